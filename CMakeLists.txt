@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+# VTK's and HDF5's package files need the C language.
+project(Tensorscope VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Shows what happened inside a training run")
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(model)
+add_subdirectory(readers)
+add_subdirectory(views)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+# Makes the current folder a library whose headers, spelled "<folder>/...", are visible only to the
+# targets that link it. An include against the direction of the dependencies then does not compile.
+function(tensorscope_layer name)
+    add_library(${name} STATIC)
+    set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+    file(MAKE_DIRECTORY ${include_root})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+    target_include_directories(${name} PUBLIC ${include_root})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds the current folder's sources to a target. The lint preset checks them as one unit, so names in
+# unnamed namespaces must differ within a folder. Files after ALONE stay apart, as Highway's must.
+function(tensorscope_sources target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ALONE)
+    target_sources(${target} PRIVATE ${arg_UNPARSED_ARGUMENTS} ${arg_ALONE})
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    if(arg_UNPARSED_ARGUMENTS)
+        set_source_files_properties(${arg_UNPARSED_ARGUMENTS} TARGET_DIRECTORY ${target}
+                                    PROPERTIES UNITY_GROUP ${group})
+    endif()
+endfunction()
+
+# The headers that nearly every file includes.
+set(TENSORSCOPE_COMMON_HEADERS
+    <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex> <optional> <span>
+    <stop_token> <unordered_map> <variant> <vector>
+    <QCoreApplication> <QHash> <QObject> <QString> <QStringList>)

@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    Catalog.cpp
+    Graph.cpp
+    LayerGuess.cpp
+    LayerTable.cpp
+)

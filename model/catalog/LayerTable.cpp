@@ -1,0 +1,174 @@
+#include "model/catalog/LayerTable.h"
+
+#include "model/catalog/LayerGuess.h"
+
+#include <QSet>
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+bool isInScope(const QString& name, const QString& scope)
+{
+    const bool endsInSeparator = scope.endsWith('/') || scope.endsWith('.');
+    const QString stem = endsInSeparator ? scope.chopped(1) : scope;
+    return matchesPattern(name, stem) || matchesPattern(name, stem + "/*")
+        || matchesPattern(name, stem + ".*");
+}
+
+QStringList layerNames(const std::vector<Layer>& rows)
+{
+    QStringList names;
+    for (const Layer& row : rows)
+        names << row.name;
+    return names;
+}
+
+bool layersAreConnected(const std::vector<Layer>& rows)
+{
+    return std::ranges::any_of(rows, [](const Layer& row) { return !row.inputs.isEmpty(); });
+}
+
+void keepUpstreamLayers(std::vector<Layer>& rows, const QString& last)
+{
+    QHash<QString, QStringList> inputs;
+    for (const Layer& row : rows)
+        inputs.insert(row.name, row.inputs);
+    if (!inputs.contains(last))
+        throw unknownName(Text::tr("layer"), last, layerNames(rows));
+
+    QSet<QString> kept;
+    QStringList waiting{last};
+    while (!waiting.isEmpty()) {
+        const QString name = waiting.takeLast();
+        if (!kept.contains(name)) {
+            kept.insert(name);
+            waiting << inputs.value(name);
+        }
+    }
+    std::erase_if(rows, [&](const Layer& row) { return !kept.contains(row.name); });
+}
+
+/// The nodes that a name stands for: itself, or the working nodes of the scope so called.
+std::vector<std::size_t> nodesNamed(const Graph& graph, const QString& name)
+{
+    std::vector<std::size_t> inScope;
+    for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+        const GraphNode& node = graph.nodes[index];
+        if (!node.function.isEmpty())
+            continue;
+        if (node.name == name || node.fetchName == name)
+            return {index};
+        if (!node.isAuxiliary && isInScope(node.name, name))
+            inScope.push_back(index);
+    }
+    return inScope;
+}
+
+void keepUpstreamInGraph(std::vector<Layer>& rows, const Catalog& catalog, const QString& last)
+{
+    const Graph& graph = *catalog.graph;
+    const std::vector<std::size_t> targets = nodesNamed(graph, last);
+    if (targets.empty())
+        throw unknownName(Text::tr("layer or graph node"), last, layerNames(rows));
+
+    // A weight is a node in TensorFlow, and only an input's name in ONNX.
+    const std::vector<bool> reached = upstreamOf(graph, targets);
+    QSet<QString> used;
+    for (std::size_t index = 0; index < reached.size(); ++index) {
+        if (!reached[index])
+            continue;
+        used.insert(graph.nodes[index].name);
+        for (const QString& input : graph.nodes[index].inputs)
+            used.insert(input);
+    }
+    const auto isUsed = [&](std::size_t weight) { return used.contains(catalog.tensors[weight].name); };
+    std::erase_if(rows, [&](const Layer& row) { return std::ranges::none_of(row.weights, isUsed); });
+}
+
+void keepUpstream(std::vector<Layer>& rows, const Catalog& catalog, const QString& last)
+{
+    if (layersAreConnected(rows))
+        keepUpstreamLayers(rows, last);
+    else if (catalog.graph)
+        keepUpstreamInGraph(rows, catalog, last);
+    else
+        throw Error(
+            Text::tr("the file does not record how its layers are connected; select by scope instead"));
+}
+
+} // namespace
+
+ParameterCount countParameters(const Catalog& catalog, std::span<const std::size_t> weights)
+{
+    ParameterCount count;
+    QSet<std::size_t> seenEntries;
+    QSet<QString> seenStorage;
+    for (const std::size_t weight : weights) {
+        const TensorEntry& entry = catalog.tensors[weight];
+        if (seenEntries.contains(weight) || seenStorage.contains(entry.storage))
+            continue;
+        seenEntries.insert(weight);
+        if (!entry.storage.isEmpty())
+            seenStorage.insert(entry.storage);
+
+        count.bytes += entry.tensor.storedBytes();
+        if (entry.role == Role::Trainable)
+            count.trainable += entry.tensor.size();
+        else if (entry.role == Role::NonTrainable)
+            count.nonTrainable += entry.tensor.size();
+        else
+            count.uncounted += entry.tensor.size();
+    }
+    return count;
+}
+
+LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter)
+{
+    LayerTable table;
+    table.rows = catalog.layers;
+    std::vector<bool> isPlaced(catalog.tensors.size());
+    for (const Layer& row : table.rows) {
+        for (const std::size_t weight : row.weights)
+            isPlaced[weight] = true;
+    }
+
+    std::vector<std::size_t> looseParameters;
+    for (std::size_t index = 0; index < catalog.tensors.size(); ++index) {
+        const TensorEntry& entry = catalog.tensors[index];
+        if (isPlaced[index])
+            continue;
+        if (entry.isParameter())
+            looseParameters.push_back(index);
+        else
+            (entry.role == Role::Optimizer ? table.optimizerState : table.others).push_back(index);
+    }
+    std::ranges::move(guessLayers(catalog, looseParameters), std::back_inserter(table.rows));
+
+    if (!filter.upTo.isEmpty())
+        keepUpstream(table.rows, catalog, filter.upTo);
+    if (!filter.scope.isEmpty()) {
+        const QStringList names = layerNames(table.rows);
+        std::erase_if(table.rows, [&](const Layer& row) { return !isInScope(row.name, filter.scope); });
+        if (table.rows.empty())
+            throw unknownName(Text::tr("scope"), filter.scope, names);
+    }
+    if (!filter.upTo.isEmpty() || !filter.scope.isEmpty()) {
+        table.optimizerState.clear();
+        table.others.clear();
+    }
+
+    std::vector<std::size_t> weights;
+    for (const Layer& row : table.rows)
+        weights.insert(weights.end(), row.weights.begin(), row.weights.end());
+    table.count = countParameters(catalog, weights);
+    return table;
+}
+
+bool recordsConnections(const Catalog& catalog)
+{
+    return catalog.graph || layersAreConnected(catalog.layers);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,11 @@
+tensorscope_sources(model
+    Activity.cpp
+    Error.cpp
+    LatestJob.cpp
+    Names.cpp
+    Numbers.cpp
+    Parallel.cpp
+    Properties.cpp
+    Step.cpp
+    ThreadPool.cpp
+)

@@ -1,0 +1,12 @@
+tensorscope_sources(model
+    Column.cpp
+    LoggedSeries.cpp
+    Run.cpp
+    RunState.cpp
+    Series.cpp
+    SeriesBuilder.cpp
+    Snapshot.cpp
+    Source.cpp
+    Store.cpp
+    TensorTrack.cpp
+)

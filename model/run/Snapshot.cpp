@@ -1,0 +1,82 @@
+#include "model/run/Snapshot.h"
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+RunEntry runEntryOf(const Source& source, const RunPointer& run, bool isOnlySource)
+{
+    const QString& sourceName = source.spec.name;
+    const bool isRoot = run->name == ".";
+    const QString qualified = isRoot ? sourceName : sourceName + '/' + run->name;
+    return {.address = {sourceName, run->name},
+            .name = isOnlySource ? run->name : qualified,
+            .label = isOnlySource && !isRoot ? run->name : qualified,
+            .run = run};
+}
+
+} // namespace
+
+SourcePointer Snapshot::findSource(const QString& name) const
+{
+    const auto found = std::ranges::find(sources, name, [](const auto& source) { return source->spec.name; });
+    return found == sources.end() ? nullptr : *found;
+}
+
+RunPointer Snapshot::findRun(const RunAddress& address) const
+{
+    const SourcePointer source = findSource(address.source);
+    return source ? source->findRun(address.run) : nullptr;
+}
+
+RunEntry Snapshot::entry(const RunAddress& address) const
+{
+    const SourcePointer source = findSource(address.source);
+    if (!source)
+        throw Error(Text::tr("\"%1\" is not open").arg(address.source));
+    if (source->failure)
+        throw Error(*source->failure);
+    const RunPointer run = source->findRun(address.run);
+    if (!run)
+        throw unknownName(Text::tr("run"), address.run, source->runNames());
+    return runEntryOf(*source, run, sources.size() == 1);
+}
+
+std::vector<RunEntry> Snapshot::runs() const
+{
+    std::vector<RunEntry> entries;
+    for (const SourcePointer& source : sources) {
+        for (const RunPointer& run : source->runs)
+            entries.push_back(runEntryOf(*source, run, sources.size() == 1));
+    }
+    return entries;
+}
+
+std::vector<RunEntry> Snapshot::runsMatching(const QStringList& patterns) const
+{
+    std::vector<RunEntry> entries = runs();
+    if (patterns.isEmpty())
+        return entries;
+
+    QStringList known;
+    for (const RunEntry& candidate : entries)
+        known << candidate.name << candidate.label;
+    requireMatches(Text::tr("run"), patterns, known);
+    std::erase_if(entries, [&](const RunEntry& candidate) {
+        return !matchesAnyPattern(candidate.name, patterns) && !matchesAnyPattern(candidate.label, patterns);
+    });
+    return entries;
+}
+
+QStringList Snapshot::paths() const
+{
+    QStringList all;
+    for (const SourcePointer& source : sources) {
+        if (!source->spec.path.isEmpty() && !source->failure)
+            all << source->spec.path;
+    }
+    return all;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    Field.cpp
+    RawOptions.cpp
+    Session.cpp
+    Workspace.cpp
+)

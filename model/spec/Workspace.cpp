@@ -1,0 +1,104 @@
+#include "model/spec/Workspace.h"
+
+#include <algorithm>
+
+namespace tensorscope {
+
+QStringList pageNames()
+{
+    return {"curves", "tensor", "layers", "density", "compare"};
+}
+
+void Workspace::assignRunColors(const Snapshot& snapshot)
+{
+    int next = 0;
+    for (const auto& [run, color] : runColors)
+        next = std::max(next, color + 1);
+    for (const RunEntry& entry : snapshot.runs()) {
+        if (runColors.try_emplace(entry.address, next).second)
+            ++next;
+    }
+}
+
+int Workspace::colorIndex(const RunAddress& run) const
+{
+    const auto found = runColors.find(run);
+    return found == runColors.end() ? 0 : found->second;
+}
+
+void Workspace::closeSource(const QString& name)
+{
+    std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });
+    std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
+    std::erase_if(runColors, [&](const auto& item) { return item.first.source == name; });
+    std::erase_if(curveLinks,
+                  [&](const auto& link) { return link.first.source == name || link.second.source == name; });
+    if (selection.source == name)
+        selection = {};
+}
+
+std::vector<RunAddress> curveRunsOf(const Snapshot& snapshot, const Workspace& workspace,
+                                    const RunAddress& run)
+{
+    const auto link = workspace.curveLinks.find(run);
+    if (link != workspace.curveLinks.end() && snapshot.findRun(link->second))
+        return {link->second};
+
+    const RunPointer found = snapshot.findRun(run);
+    if (!found)
+        return {};
+    if (!found->scalars.empty())
+        return {run};
+    std::vector<RunAddress> runs;
+    for (const QString& name : found->curveRuns)
+        runs.push_back({run.source, name});
+    return runs;
+}
+
+std::optional<RunAddress> checkpointRunOf(const Snapshot& snapshot, const Workspace& workspace,
+                                          const RunAddress& run)
+{
+    for (const auto& [checkpoints, curves] : workspace.curveLinks) {
+        if (curves == run && snapshot.findRun(checkpoints))
+            return checkpoints;
+    }
+    const SourcePointer source = snapshot.findSource(run.source);
+    const RunPointer own = snapshot.findRun(run);
+    if (!own)
+        return std::nullopt;
+    if (own->mainPart() && own->mainPart()->kind != Part::Kind::Graph)
+        return run;
+    for (const RunPointer& other : source->runs) {
+        const RunAddress address{run.source, other->name};
+        if (other->curveRuns.contains(run.run) && !workspace.curveLinks.contains(address))
+            return address;
+    }
+    return own->parts.empty() ? std::nullopt : std::optional(run);
+}
+
+std::optional<TensorAddress> selectedPart(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const TensorAddress& selection = workspace.selection;
+    const RunPointer selected = snapshot.findRun(selection.runAddress());
+    if (selected && selected->findPart(selection.part))
+        return TensorAddress{selection.source, selection.run, selection.part};
+
+    if (const auto linked = checkpointRunOf(snapshot, workspace, selection.runAddress())) {
+        if (const Part* main = snapshot.findRun(*linked)->mainPart())
+            return TensorAddress{linked->source, linked->run, main->name};
+    }
+    std::optional<TensorAddress> best;
+    std::optional<Part::Kind> bestKind;
+    for (const SourcePointer& source : snapshot.sources) {
+        for (const RunPointer& run : source->runs) {
+            const Part* main = run->mainPart();
+            if (main && (!bestKind || main->kind < *bestKind)) {
+                best = TensorAddress{source->spec.name, run->name, main->name};
+                bestKind = main->kind;
+            }
+        }
+    }
+    return best;
+}
+
+} // namespace tensorscope

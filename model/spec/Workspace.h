@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/run/Snapshot.h"
+#include "model/spec/Field.h"
+
+#include <set>
+
+namespace tensorscope {
+
+enum class PageId { Curves, Tensor, Layers, Density, Compare };
+
+/// As `--view` spells them, in the order of the enumeration.
+QStringList pageNames();
+
+/// All that the user has chosen, and nothing that was read. With a snapshot it decides every picture.
+struct Workspace {
+    std::vector<SourceSpec> sources;
+    PageId page = PageId::Curves;
+    /// None follows the newest step.
+    std::optional<Step> cursor;
+    /// The Tensor page shows this tensor; the Layers and Density pages its part, or its run's main part.
+    TensorAddress selection;
+    std::set<RunAddress> hiddenRuns;
+    /// Indexes into the palette. A run keeps its colour when others come and go.
+    std::map<RunAddress, int> runColors;
+    /// The curves that the user has linked to a run's checkpoints, in place of those found with them.
+    std::map<RunAddress, RunAddress> curveLinks;
+    /// Each page's spec, under the spec's `key`.
+    std::map<QString, Settings> specs;
+
+    template <class Spec>
+    Spec spec() const
+    {
+        const auto found = specs.find(Spec::key);
+        return found == specs.end() ? Spec() : specFrom<Spec>(found->second);
+    }
+
+    template <class Spec>
+    void setSpec(const Spec& value)
+    {
+        Settings settings = settingsOf(value);
+        if (settings.empty())
+            specs.erase(Spec::key);
+        else
+            specs[Spec::key] = std::move(settings);
+    }
+
+    /// Gives each run that has no colour yet the next one.
+    void assignRunColors(const Snapshot& snapshot);
+    int colorIndex(const RunAddress& run) const;
+    /// Forgets a source, and all that refers to it outside the specs.
+    void closeSource(const QString& name);
+
+    bool operator==(const Workspace&) const = default;
+};
+
+/// The runs whose curves go with this run's checkpoints.
+std::vector<RunAddress> curveRunsOf(const Snapshot& snapshot, const Workspace& workspace,
+                                    const RunAddress& run);
+/// The run whose checkpoints go with this run's curves.
+std::optional<RunAddress> checkpointRunOf(const Snapshot& snapshot, const Workspace& workspace,
+                                          const RunAddress& run);
+
+/// The part that the Layers and Density pages show, as an address with no name: the selected one, else
+/// the main part of the selected run, else that of the first run which has one.
+std::optional<TensorAddress> selectedPart(const Snapshot& snapshot, const Workspace& workspace);
+
+} // namespace tensorscope

@@ -1,0 +1,11 @@
+tensorscope_sources(model
+    ByteSource.cpp
+    DType.cpp
+    Gather.cpp
+    Shape.cpp
+    Slicing.cpp
+    Sources.cpp
+    Statistics.cpp
+    Tensor.cpp
+    ALONE FloatKernels.cpp
+)

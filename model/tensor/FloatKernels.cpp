@@ -1,0 +1,94 @@
+#include "model/tensor/FloatKernels.h"
+
+#include <algorithm>
+#include <limits>
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "model/tensor/FloatKernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorscope::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+FloatSums sumFloatsOnTarget(const float* values, std::size_t count)
+{
+    const hn::ScalableTag<double> doubles;
+    const hn::Rebind<float, decltype(doubles)> floats;
+    const std::size_t lanes = hn::Lanes(doubles);
+
+    auto evenSum = hn::Zero(doubles);
+    auto oddSum = hn::Zero(doubles);
+    auto low = hn::Set(floats, std::numeric_limits<float>::infinity());
+    auto high = hn::Neg(low);
+    FloatSums result;
+    std::size_t index = 0;
+    for (; index + 2 * lanes <= count; index += 2 * lanes) {
+        const auto even = hn::LoadU(floats, values + index);
+        const auto odd = hn::LoadU(floats, values + index + lanes);
+        evenSum = hn::Add(evenSum, hn::PromoteTo(doubles, even));
+        oddSum = hn::Add(oddSum, hn::PromoteTo(doubles, odd));
+        low = hn::Min(low, hn::Min(even, odd));
+        high = hn::Max(high, hn::Max(even, odd));
+        result.zeros += std::int64_t(hn::CountTrue(floats, hn::Eq(even, hn::Zero(floats))));
+        result.zeros += std::int64_t(hn::CountTrue(floats, hn::Eq(odd, hn::Zero(floats))));
+    }
+    result.sum = hn::GetLane(hn::SumOfLanes(doubles, hn::Add(evenSum, oddSum)));
+    result.min = hn::GetLane(hn::MinOfLanes(floats, low));
+    result.max = hn::GetLane(hn::MaxOfLanes(floats, high));
+    for (; index < count; ++index) {
+        result.sum += values[index];
+        result.min = std::min(result.min, values[index]);
+        result.max = std::max(result.max, values[index]);
+        result.zeros += values[index] == 0;
+    }
+    return result;
+}
+
+double sumSquaredDistancesOnTarget(const float* values, std::size_t count, double centre)
+{
+    const hn::ScalableTag<double> doubles;
+    const hn::Rebind<float, decltype(doubles)> floats;
+    const std::size_t lanes = hn::Lanes(doubles);
+
+    const auto centres = hn::Set(doubles, centre);
+    auto evenSum = hn::Zero(doubles);
+    auto oddSum = hn::Zero(doubles);
+    std::size_t index = 0;
+    for (; index + 2 * lanes <= count; index += 2 * lanes) {
+        const auto even = hn::Sub(hn::PromoteTo(doubles, hn::LoadU(floats, values + index)), centres);
+        const auto odd = hn::Sub(hn::PromoteTo(doubles, hn::LoadU(floats, values + index + lanes)), centres);
+        evenSum = hn::MulAdd(even, even, evenSum);
+        oddSum = hn::MulAdd(odd, odd, oddSum);
+    }
+    double sum = hn::GetLane(hn::SumOfLanes(doubles, hn::Add(evenSum, oddSum)));
+    for (; index < count; ++index)
+        sum += (values[index] - centre) * (values[index] - centre);
+    return sum;
+}
+
+} // namespace tensorscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensorscope {
+
+HWY_EXPORT(sumFloatsOnTarget);
+HWY_EXPORT(sumSquaredDistancesOnTarget);
+
+FloatSums sumFloats(std::span<const float> values)
+{
+    return HWY_DYNAMIC_DISPATCH(sumFloatsOnTarget)(values.data(), values.size());
+}
+
+double sumSquaredDistances(std::span<const float> values, double centre)
+{
+    return HWY_DYNAMIC_DISPATCH(sumSquaredDistancesOnTarget)(values.data(), values.size(), centre);
+}
+
+} // namespace tensorscope
+#endif

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "model/run/Run.h"
+#include "model/tensor/ByteSource.h"
+
+// What a reader offers. A format is one function that returns a Format, and one line in the registry.
+namespace tensorscope {
+
+/// A file that is being told apart. Formats go by its content; its name is only a hint.
+struct Probe {
+    QString path;
+    ByteRange bytes;
+    /// Its first 4 KiB, or all of it.
+    QByteArray head;
+};
+
+/// What one log file has given so far.
+struct LogContents : Log {
+    /// What the log holds that is like a file of its own, such as a graph.
+    std::vector<Part> parts;
+    std::vector<Error> problems;
+};
+
+/// Reads a log that may still be growing. It keeps an offset and a fingerprint, never a descriptor.
+/// One thread at a time uses it.
+class LogTail {
+public:
+    virtual ~LogTail() = default;
+
+    /// Reads what is new, and starts again if the file is no longer what was read. An unfinished last
+    /// record is left for next time. After about `budget` bytes it may stop early, and then returns true.
+    virtual bool readMore(std::int64_t budget, const Task& task) = 0;
+    virtual LogContents contents() const = 0;
+};
+
+struct Format {
+    /// For users: "PyTorch checkpoint".
+    QString name;
+    /// The usual file names, for dialogs and help: `*.pt`.
+    QStringList globs;
+    /// Whether the file is this format's to read, even if it is broken or unfinished. Must be quick.
+    std::function<bool(const Probe&)> recognises;
+
+    /// Exactly one of these two is set. A scan reads indexes only, and keeps what is readable.
+    std::function<Catalog(const Probe&, const Task&)> scan;
+    std::function<std::unique_ptr<LogTail>(const QString& path)> openLog;
+
+    /// For a format of several files: the name that all of them share, such as a checkpoint's prefix or a
+    /// SavedModel's folder. They are then one checkpoint, called and numbered after that name, and a scan
+    /// of any of them gives the same catalog. The name need not exist as a file.
+    std::function<QString(const Probe&)> setName;
+    Part::Kind kind = Part::Kind::Model;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    ByteCursor.cpp
+    InputFile.cpp
+)

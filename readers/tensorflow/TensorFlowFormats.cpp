@@ -1,0 +1,10 @@
+#include "readers/tensorflow/TensorFlowFormats.h"
+
+namespace tensorscope {
+
+std::vector<Format> tensorFlowFormats()
+{
+    return {};
+}
+
+} // namespace tensorscope

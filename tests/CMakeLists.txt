@@ -1,0 +1,42 @@
+# Suites mirror the source folders. They share a few executables, since linking each apart is slow, but
+# CTest runs every suite in a process of its own.
+
+function(tensorscope_test_executable name main)
+    add_executable(${name} ${PROJECT_SOURCE_DIR}/tests/support/${main})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON UNITY_BUILD_MODE GROUP
+                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    target_compile_options(${name} PRIVATE -O0)
+    target_precompile_headers(${name} PRIVATE ${TENSORSCOPE_COMMON_HEADERS} <random> <QTest>)
+endfunction()
+
+# Adds suites, each a file named as its class is, and any helper files beside them.
+function(tensorscope_suites target)
+    tensorscope_sources(${target} ${ARGN})
+    foreach(file IN LISTS ARGN)
+        if(file MATCHES "([A-Za-z0-9]+Test)\\.cpp$")
+            add_test(NAME ${CMAKE_MATCH_1} COMMAND ${target} ${CMAKE_MATCH_1})
+            set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600 LABELS ${target})
+        endif()
+    endforeach()
+endfunction()
+
+# A benchmark is a program that prints its figures. `./dev bench` builds and runs them; tests never do.
+add_custom_target(benchmarks)
+function(tensorscope_benchmark name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    add_dependencies(benchmarks ${name})
+endfunction()
+
+add_library(test_support STATIC)
+set_target_properties(test_support PROPERTIES UNITY_BUILD_MODE GROUP)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC model Qt6::Test)
+target_compile_definitions(test_support PRIVATE TENSORSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+tensorscope_sources(test_support support/Fixtures.cpp support/Suite.cpp)
+
+add_subdirectory(model)
+add_subdirectory(readers)

@@ -1,0 +1,13 @@
+tensorscope_test_executable(model_tests CoreMain.cpp model Eigen3::Eigen hwy::hwy)
+
+add_subdirectory(catalog)
+add_subdirectory(compare)
+add_subdirectory(core)
+add_subdirectory(curves)
+add_subdirectory(health)
+add_subdirectory(heatmap)
+add_subdirectory(inference)
+add_subdirectory(nerf)
+add_subdirectory(run)
+add_subdirectory(spec)
+add_subdirectory(tensor)

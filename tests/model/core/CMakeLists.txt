@@ -1,0 +1,3 @@
+tensorscope_suites(model_tests
+    NamesTest.cpp
+)
