@@ -9,5 +9,7 @@ tensorscope_sources(readers Registry.cpp)
 
 add_subdirectory(folder)
 add_subdirectory(io)
+add_subdirectory(json)
 add_subdirectory(keras)
 add_subdirectory(tensorflow)
+add_subdirectory(zip)

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Inflate.cpp
+    ZipArchive.cpp
+)
