@@ -1,3 +1,4 @@
 tensorscope_sources(readers
     KerasFormats.cpp
+    Picture.cpp
 )

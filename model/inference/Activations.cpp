@@ -1,0 +1,117 @@
+#include "model/inference/Activations.h"
+
+#include "model/inference/Elementwise.h"
+#include "model/inference/Evaluation.h"
+#include "model/inference/Layout.h"
+
+#include <algorithm>
+
+namespace tensorscope::inference {
+namespace {
+
+/// The placeholders that `target` depends on, the likeliest to be the model's main input first.
+std::vector<std::size_t> openPlaceholders(const Network& network, std::size_t target, const FedValues& fed)
+{
+    std::vector<std::size_t> found = evaluationOrder(network, target, fed);
+    std::erase_if(found, [&](std::size_t index) {
+        return network.nodes[index].kind != Node::Kind::Placeholder || fed.contains(index);
+    });
+    std::ranges::sort(found, {}, [&](std::size_t index) {
+        const Node& node = network.nodes[index];
+        // One of any shape comes after the batches of data, and before the scalars.
+        const double rank = node.shape ? double(node.shape->size()) : 0.5;
+        return std::tuple(!node.inputs.empty(), -rank, index);
+    });
+    return found;
+}
+
+/// `given` with the axes of size 1 that it lacks, if it then fits the placeholder.
+std::optional<Shape> completedShape(const Shape& given, const Node& placeholder)
+{
+    if (!placeholder.shape)
+        return given;
+    const Shape& wanted = *placeholder.shape;
+    if (shapesAgree(given, wanted))
+        return given;
+
+    Shape batched = given;
+    batched.insert(batched.begin(), 1);
+    Shape withChannel = given;
+    withChannel.push_back(1);
+    Shape withBoth = batched;
+    withBoth.push_back(1);
+    for (const Shape& shape : {batched, withChannel, withBoth}) {
+        if (shapesAgree(shape, wanted))
+            return shape;
+    }
+
+    // A graph built for a fixed batch gets one example in every place.
+    for (Shape shape : {given, batched}) {
+        if (shape.size() > 1 && shape.size() == wanted.size() && shape.front() == 1 && wanted.front() > 1) {
+            shape.front() = wanted.front();
+            if (shapesAgree(shape, wanted))
+                return shape;
+        }
+    }
+    return std::nullopt;
+}
+
+Array fedValue(const Tensor& tensor, const Node& node, const Task& task)
+{
+    if (node.kind != Node::Kind::Placeholder)
+        return Array::read(tensor, task);
+    const std::optional<Shape> shape = completedShape(tensor.shape(), node);
+    if (!shape)
+        throw Error(Text::tr("the input \"%1\" takes the shape %2, but was given %3")
+                        .arg(node.name, shapeText(*node.shape), shapeText(tensor.shape())));
+    const Array array = cast(Array::read(tensor, task), node.dtype);
+    return elementCount(*shape) == tensor.size() ? array.withShape(*shape) : broadcastTo(array, *shape);
+}
+
+std::optional<std::size_t> placeholderFor(const Tensor& input, const Network& network,
+                                          std::vector<std::size_t> candidates)
+{
+    const auto hasDefault = [&](std::size_t index) { return !network.nodes[index].inputs.empty(); };
+    const bool isOptional = std::ranges::all_of(candidates, hasDefault);
+    if (!isOptional)
+        std::erase_if(candidates, hasDefault);
+
+    for (const std::size_t index : candidates) {
+        const Node& node = network.nodes[index];
+        // Of several inputs, one that takes any shape is more likely a rate or a flag than the data.
+        const bool isGuess = !node.shape && (isOptional || index != candidates.front());
+        if (!isGuess && completedShape(input.shape(), node))
+            return index;
+    }
+    return isOptional ? std::nullopt : std::optional(candidates.front());
+}
+
+} // namespace
+
+std::vector<Input> inputsOf(const Network& network, const QString& layer)
+{
+    std::vector<Input> inputs;
+    for (const std::size_t index : openPlaceholders(network, network.find(layer).node, {})) {
+        const Node& node = network.nodes[index];
+        inputs.push_back({node.name, node.shape, node.dtype, !node.inputs.empty()});
+    }
+    return inputs;
+}
+
+Tensor activationOf(const Network& network, const QString& layer, const Tensor& input, const Feeds& feeds,
+                    const Task& task)
+{
+    const Port target = network.find(layer);
+    FedValues fed;
+    for (const auto& [name, tensor] : feeds) {
+        const Port port = network.find(name);
+        if (port.output != 0)
+            throw Error(Text::tr("\"%1\" cannot be fed: only a node's first output can").arg(name));
+        fed[port.node] = fedValue(tensor, network.nodes[port.node], task);
+    }
+    if (const auto main = placeholderFor(input, network, openPlaceholders(network, target.node, fed)))
+        fed[*main] = fedValue(input, network.nodes[*main], task);
+    return evaluate(network, target, fed, task).toTensor();
+}
+
+} // namespace tensorscope::inference

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/tensor/Tensor.h"
+
+#include <map>
+#include <optional>
+
+// What a layer or a graph node puts out for an input. A layer inside a nested model is `outer/inner`, a
+// node's second output is `name:1`, and a shared layer's second call is `name@1`.
+namespace tensorscope::inference {
+
+struct Network;
+
+struct Input {
+    QString name;
+    /// With unknown sizes. None where any shape will do.
+    std::optional<Shape> shape;
+    DType dtype = DType::Float32;
+    bool hasDefault = false;
+};
+
+using Feeds = std::map<QString, Tensor>;
+
+/// The inputs that `layer` depends on: those without a default first, and of them the highest rank first.
+/// Throws for an unknown layer, with the nearest names.
+std::vector<Input> inputsOf(const Network& network, const QString& layer);
+
+/// Runs what `layer` depends on, in inference mode. `input` goes to the first of inputsOf() that it fits and
+/// that `feeds` leaves open; a missing batch axis, or a missing last axis of size 1, is added. A feed may
+/// also stand in for any other node.
+Tensor activationOf(const Network& network, const QString& layer, const Tensor& input,
+                    const Feeds& feeds = {}, const Task& task = {});
+
+/// What a picture's 0 … 255 become.
+enum class PictureScaling { ZeroToOne, MinusOneToOne, ZeroTo255 };
+
+/// A uint8 [H, W, C] picture as a batch of one for `input`: resized with antialiasing, made grey or RGB,
+/// with its channels first if the shape asks for that. Throws if the input takes no pictures.
+Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling);
+
+} // namespace tensorscope::inference

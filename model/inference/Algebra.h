@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/inference/Array.h"
+
+namespace tensorscope::inference {
+
+/// Multiplies the matrices in the last two axes; the axes before them broadcast. For a transposed operand,
+/// pass `moveAxis(x, -1, -2)`.
+Array matMul(const Array& left, const Array& right, const Task& task = {});
+/// Sums over the last `axes` axes of `x` and the first of `kernel`. With one, this is a dense layer.
+Array contract(const Array& x, const Array& kernel, const Task& task = {}, int axes = 1);
+
+/// A matrix in row-major memory whose rows begin `stride` values apart.
+template <class T>
+struct MatrixView {
+    T* values;
+    std::int64_t rows;
+    std::int64_t columns;
+    std::int64_t stride = columns;
+};
+
+/// `product = left × right`, on the calling thread. Every matrix product goes through here.
+void multiplyMatrices(MatrixView<const float> left, MatrixView<const float> right, MatrixView<float> product);
+
+} // namespace tensorscope::inference

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "model/inference/Array.h"
+
+// Operations on each element. A NaN stays a NaN in all that give numbers.
+namespace tensorscope::inference {
+
+enum class Unary {
+    Abs,
+    Atan,
+    Ceil,
+    Cos,
+    Elu,
+    Erf,
+    Erfc,
+    Exp,
+    Expm1,
+    Floor,
+    Gelu,
+    /// The approximation by tanh.
+    GeluTanh,
+    IsFinite,
+    IsNan,
+    Log,
+    Log1p,
+    Mish,
+    Negate,
+    Not,
+    Reciprocal,
+    Relu,
+    Relu6,
+    /// Halves go to the even neighbour.
+    Round,
+    Rsqrt,
+    Selu,
+    Sigmoid,
+    Sign,
+    Silu,
+    Sin,
+    Softplus,
+    Softsign,
+    Sqrt,
+    Square,
+    Tan,
+    Tanh,
+};
+
+enum class Binary {
+    Add,
+    Subtract,
+    Multiply,
+    /// Gives floats, also for integers.
+    Divide,
+    /// 0 where the divisor is 0.
+    DivideOrZero,
+    FloorDivide,
+    FloorModulo,
+    Power,
+    Maximum,
+    Minimum,
+    SquaredDifference,
+    // The rest give booleans.
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    And,
+    Or,
+};
+
+Array apply(Unary function, const Array& x);
+/// Broadcasts as NumPy does.
+Array apply(Binary function, const Array& left, const Array& right);
+/// Joins one or more arrays from left to right.
+Array fold(Binary function, const Arrays& arrays);
+
+Array operator+(const Array& left, const Array& right);
+Array operator-(const Array& left, const Array& right);
+Array operator*(const Array& left, const Array& right);
+Array operator/(const Array& left, const Array& right);
+
+/// Broadcasts all three.
+Array select(const Array& condition, const Array& ifTrue, const Array& ifFalse);
+Array clip(const Array& x, float low, float high);
+/// The slope is a scalar, or broadcasts.
+Array leakyRelu(const Array& x, const Array& slope);
+/// To integers it cuts toward zero. Every float type is float32.
+Array cast(const Array& x, DType dtype);
+
+} // namespace tensorscope::inference

@@ -1,0 +1,215 @@
+#include "model/inference/Evaluation.h"
+
+#include <algorithm>
+
+namespace tensorscope::inference {
+namespace {
+
+/// A node's outputs, of which a dead one is empty; a dead node has none. A failure is passed along like a
+/// value, since it does not matter on a branch that is not taken.
+using Outcome = Result<std::vector<std::optional<Array>>>;
+
+std::vector<std::size_t> prerequisitesOf(const Node& node)
+{
+    std::vector<std::size_t> nodes = node.guards;
+    for (const Port& input : node.inputs)
+        nodes.push_back(input.node);
+    return nodes;
+}
+
+Error failureAt(const Node& node, const Error& error)
+{
+    if (node.name.isEmpty())
+        return error;
+    const QString cause = Text::tr("\"%1\" (%2) cannot be run: %3").arg(node.name, node.type, error.cause());
+    return Error(cause, error.path(), error.kind());
+}
+
+/// Why the node cannot give a value, whatever its inputs are.
+std::optional<Error> obstacleAt(const Node& node)
+{
+    if (node.kind == Node::Kind::Placeholder && node.inputs.empty()) {
+        const QString shape = node.shape ? shapeText(*node.shape) : Text::tr("any shape");
+        return Error(Text::tr("the input \"%1\" (%2, %3) needs a value: give it with --feed %1=VALUE")
+                         .arg(node.name, dtypeName(node.dtype), shape));
+    }
+    if (node.kind != Node::Kind::Computed || node.operation)
+        return std::nullopt;
+    const QString reason = node.refusal.isEmpty() ? Text::tr("this type is not supported") : node.refusal;
+    return failureAt(node, Error(Text::tr("%1; what comes before it can be shown").arg(reason)));
+}
+
+class Evaluator {
+public:
+    Evaluator(const Network& network, const FedValues& fed, const Task& task)
+        : m_nodes(network.nodes)
+        , m_fed(fed)
+        , m_task(task)
+    {
+    }
+
+    Array run(const std::vector<std::size_t>& order, Port target)
+    {
+        std::map<std::size_t, int> usesLeft;
+        for (const std::size_t index : order) {
+            for (const std::size_t needed : neededBy(index))
+                ++usesLeft[needed];
+        }
+
+        for (std::size_t done = 0; done < order.size(); ++done) {
+            m_task.throwIfStopped();
+            m_task.report(double(done), double(order.size()));
+            const std::size_t index = order[done];
+            m_outcomes.emplace(index, attempt([&] { return outputsOf(index); }));
+            for (const std::size_t needed : neededBy(index)) {
+                if (--usesLeft[needed] == 0)
+                    m_outcomes.erase(needed);
+            }
+        }
+
+        if (isDead(target))
+            throw failureAt(m_nodes[target.node],
+                            Error(Text::tr("it lies on a branch that these inputs do not take")));
+        return valueAt(target);
+    }
+
+private:
+    std::vector<std::size_t> neededBy(std::size_t index) const
+    {
+        return m_fed.contains(index) ? std::vector<std::size_t>() : prerequisitesOf(m_nodes[index]);
+    }
+
+    bool isDead(Port port) const
+    {
+        const Outcome& outcome = m_outcomes.at(port.node);
+        return outcome && (outcome->empty() || (port.output < outcome->size() && !(*outcome)[port.output]));
+    }
+
+    Array valueAt(Port port) const
+    {
+        const Outcome& outcome = m_outcomes.at(port.node);
+        if (!outcome)
+            throw Error(outcome.error());
+        if (port.output >= outcome->size())
+            throw Error(Text::tr("\"%1\" has no output %2 in inference; its last is %3")
+                            .arg(m_nodes[port.node].name, QString::number(port.output),
+                                 QString::number(outcome->size() - 1)));
+        return *(*outcome)[port.output];
+    }
+
+    Outcome::value_type merged(const Node& node) const
+    {
+        for (std::size_t input = 0; input < node.inputs.size(); ++input) {
+            if (!isDead(node.inputs[input]))
+                return {valueAt(node.inputs[input]), Array::scalar(float(input), DType::Int32)};
+        }
+        return {};
+    }
+
+    Outcome::value_type outputsOf(std::size_t index) const
+    {
+        if (m_fed.contains(index))
+            return {m_fed.at(index)};
+        const Node& node = m_nodes[index];
+        if (node.kind == Node::Kind::Merge)
+            return merged(node);
+        if (std::ranges::any_of(node.inputs, [this](Port input) { return isDead(input); })
+            || std::ranges::any_of(node.guards, [this](std::size_t guard) { return isDeadNode(guard); }))
+            return {};
+
+        Operands operands{{}, m_task.quiet()};
+        for (const Port& input : node.inputs)
+            operands.arrays.push_back(valueAt(input));
+        if (const std::optional<Error> obstacle = obstacleAt(node))
+            throw Error(*obstacle);
+        const Outcome outcome = attempt([&] { return compute(node, operands); });
+        if (!outcome)
+            throw failureAt(node, outcome.error());
+        return *outcome;
+    }
+
+    bool isDeadNode(std::size_t index) const
+    {
+        const Outcome& outcome = m_outcomes.at(index);
+        return outcome && outcome->empty();
+    }
+
+    static Outcome::value_type compute(const Node& node, const Operands& operands)
+    {
+        if (node.kind == Node::Kind::Placeholder)
+            return {operands[0]};
+        if (node.kind == Node::Kind::Switch) {
+            Outcome::value_type branches(2);
+            branches[operands[1].number() != 0 ? 1 : 0] = operands[0];
+            return branches;
+        }
+        const Arrays outputs = node.operation(operands);
+        if (outputs.empty())
+            throw Error(Text::tr("it has no value"));
+        return {outputs.begin(), outputs.end()};
+    }
+
+    const std::vector<Node>& m_nodes;
+    const FedValues& m_fed;
+    const Task& m_task;
+    std::map<std::size_t, Outcome> m_outcomes;
+};
+
+/// Without branches every node is needed, so the user need not wait to hear that one cannot run.
+void refuseEarly(const Network& network, const std::vector<std::size_t>& order, const FedValues& fed)
+{
+    const auto isSwitch = [&](std::size_t index) { return network.nodes[index].kind == Node::Kind::Switch; };
+    if (std::ranges::any_of(order, isSwitch))
+        return;
+    for (const std::size_t index : order) {
+        const std::optional<Error> obstacle = obstacleAt(network.nodes[index]);
+        if (obstacle && !fed.contains(index))
+            throw Error(*obstacle);
+    }
+}
+
+} // namespace
+
+std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t target, const FedValues& fed)
+{
+    enum class Mark : std::uint8_t { Unseen, Open, Placed };
+    struct Visit {
+        std::size_t node;
+        bool isReturn;
+    };
+
+    // A graph can be deeper than the call stack.
+    std::vector<Mark> marks(network.nodes.size(), Mark::Unseen);
+    std::vector<Visit> visits{{target, false}};
+    std::vector<std::size_t> order;
+    while (!visits.empty()) {
+        const auto [index, isReturn] = visits.back();
+        visits.pop_back();
+        if (index >= marks.size())
+            throw Error(Text::tr("the graph is damaged: a node's input is missing"));
+        if (isReturn) {
+            marks[index] = Mark::Placed;
+            order.push_back(index);
+        } else if (marks[index] == Mark::Open) {
+            throw failureAt(network.nodes[index], Error(Text::tr("it is part of a loop")));
+        } else if (marks[index] == Mark::Unseen) {
+            marks[index] = Mark::Open;
+            visits.push_back({index, true});
+            if (fed.contains(index))
+                continue;
+            const std::vector<std::size_t> needed = prerequisitesOf(network.nodes[index]);
+            for (auto next = needed.rbegin(); next != needed.rend(); ++next)
+                visits.push_back({*next, false});
+        }
+    }
+    return order;
+}
+
+Array evaluate(const Network& network, Port target, const FedValues& fed, const Task& task)
+{
+    const std::vector<std::size_t> order = evaluationOrder(network, target.node, fed);
+    refuseEarly(network, order, fed);
+    return Evaluator(network, fed, task).run(order, target);
+}
+
+} // namespace tensorscope::inference

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/inference/Array.h"
+
+// Reductions over axes, and the normalisations that are made of them.
+namespace tensorscope::inference {
+
+enum class Reduction { Sum, Mean, Product, Max, Min, All, Any };
+
+/// No axes means that nothing is reduced.
+Array reduce(Reduction reduction, const Array& x, const Integers& axes, bool keepsAxes = false);
+/// The index of the first largest value; negate `x` for the smallest.
+Array argMax(const Array& x, std::int64_t axis);
+
+Array softmax(const Array& x, const Integers& axes = {-1});
+Array logSoftmax(const Array& x, const Integers& axes = {-1});
+/// `x / sqrt(max(sum(x²), epsilon))`
+Array l2Normalize(const Array& x, const Integers& axes, float epsilon = 1e-12F);
+
+/// Both broadcast against the array that they describe: see alongAxes().
+struct Moments {
+    Array mean;
+    Array variance;
+};
+
+Moments momentsOf(const Array& x, const Integers& axes);
+/// `(x - mean) / sqrt(variance + epsilon)`. With stored moments this is batch normalisation, and with those
+/// of `x` it is layer normalisation; scale and offset come after.
+Array standardize(const Array& x, const Moments& moments, float epsilon);
+/// `x / (bias + alpha × sum of x² within radius on the last axis) ^ beta`
+Array localResponseNormalize(const Array& x, std::int64_t radius, float bias, float alpha, float beta);
+
+} // namespace tensorscope::inference

@@ -1,0 +1,194 @@
+#include "model/inference/Windows.h"
+
+#include "model/core/Parallel.h"
+#include "model/inference/Algebra.h"
+#include "model/inference/Sweep.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tensorscope::inference {
+namespace {
+
+/// Places are worked on in blocks of about this many values, which stay in the cache.
+constexpr std::int64_t blockValues = 1 << 18;
+
+Array toChannelsLast(const Array& x, const Window& window)
+{
+    return window.isChannelsFirst ? moveAxis(x, 1, -1) : x;
+}
+
+Array fromChannelsLast(const Array& x, const Window& window)
+{
+    return window.isChannelsFirst ? moveAxis(x, -1, 1) : x;
+}
+
+Shape windowSizeOf(const Array& kernel)
+{
+    return {kernel.shape().begin(), kernel.shape().begin() + kernel.axis(-2)};
+}
+
+std::int64_t placesInBlock(std::int64_t valuesEach)
+{
+    return std::clamp<std::int64_t>(blockValues / std::max<std::int64_t>(valuesEach, 1), 16, 1024);
+}
+
+/// Makes a sweep's result on all cores: `fill(first, count, out)` writes that many places' channels.
+template <class Fill>
+Array sweptInBlocks(const Sweep& sweep, std::int64_t channels, std::int64_t block, const Task& task,
+                    Fill fill)
+{
+    const Shape shape = sweep.resultShape(channels);
+    std::vector<float> values = valuesFor(shape);
+    const std::int64_t places = sweep.placeCount();
+    parallelFor((places + block - 1) / block, task, [&](std::int64_t index) {
+        const std::int64_t first = index * block;
+        fill(first, std::min(block, places - first), values.data() + first * channels);
+    });
+    return {shape, std::move(values)};
+}
+
+/// The same, for work that is done place by place.
+template <class Fill>
+Array sweptByPlace(const Sweep& sweep, std::int64_t channels, const Task& task, Fill fill)
+{
+    const auto fillBlock = [&](std::int64_t first, std::int64_t count, float* out) {
+        for (std::int64_t place = 0; place < count; ++place)
+            fill(first + place, out + place * channels);
+    };
+    return sweptInBlocks(sweep, channels, placesInBlock(channels), task, fillBlock);
+}
+
+} // namespace
+
+Array convolve(const Array& x, const Array& kernel, const Window& window, const Task& task)
+{
+    const Array input = toChannelsLast(x, window);
+    const Sweep sweep(input.shape(), windowSizeOf(kernel), window);
+    const std::int64_t channels = input.sizeOf(-1);
+    const std::int64_t groupChannels = kernel.sizeOf(-2);
+    const std::int64_t filters = kernel.sizeOf(-1);
+    if (channels != unknownSize) {
+        const bool formsGroups = groupChannels > 0 && channels > 0 && channels % groupChannels == 0;
+        requireFit(formsGroups && filters % (channels / groupChannels) == 0, x.shape(), kernel.shape());
+    }
+    if (x.isOutline() || kernel.isOutline())
+        return fromChannelsLast(Array::outline(sweep.resultShape(filters)), window);
+
+    // Each place's patch becomes a row of a matrix, which the kernel multiplies.
+    const std::int64_t groups = channels / groupChannels;
+    const std::int64_t groupFilters = filters / groups;
+    const std::int64_t patch = elementCount(windowSizeOf(kernel)) * groupChannels;
+    const auto fill = [&](std::int64_t first, std::int64_t count, float* out) {
+        std::vector<float> patches = valuesFor({count, patch});
+        for (std::int64_t group = 0; group < groups; ++group) {
+            const float* const pixels = input.values().data() + group * groupChannels;
+            for (std::int64_t place = 0; place < count; ++place) {
+                sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
+                    std::copy_n(pixels + pixel * channels, groupChannels,
+                                patches.data() + place * patch + tap * groupChannels);
+                });
+            }
+            multiplyMatrices({patches.data(), count, patch},
+                             {kernel.values().data() + group * groupFilters, patch, groupFilters, filters},
+                             {out + group * groupFilters, count, groupFilters, filters});
+        }
+    };
+    return fromChannelsLast(sweptInBlocks(sweep, filters, placesInBlock(patch), task, fill), window);
+}
+
+Array convolveDepthwise(const Array& x, const Array& kernel, const Window& window, const Task& task)
+{
+    const Array input = toChannelsLast(x, window);
+    const Sweep sweep(input.shape(), windowSizeOf(kernel), window);
+    const std::int64_t channels = kernel.sizeOf(-2);
+    const std::int64_t multiplier = kernel.sizeOf(-1);
+    const std::int64_t filters = sizeProduct(channels, multiplier);
+    requireFit(sizesAgree(input.sizeOf(-1), channels), x.shape(), kernel.shape());
+    if (x.isOutline() || kernel.isOutline())
+        return fromChannelsLast(Array::outline(sweep.resultShape(filters)), window);
+
+    // With each channel repeated for its filters, the innermost loop is a plain product.
+    Shape repeatedShape = input.shape();
+    repeatedShape.push_back(multiplier);
+    const Array repeated = broadcastTo(expandDims(input, -1), repeatedShape);
+    const float* const pixels = repeated.values().data();
+    const float* const weights = kernel.values().data();
+    const auto fill = [&](std::int64_t place, float* out) {
+        sweep.forEachTap(place, [&](std::int64_t tap, std::int64_t pixel) {
+            for (std::int64_t filter = 0; filter < filters; ++filter)
+                out[filter] += pixels[pixel * filters + filter] * weights[tap * filters + filter];
+        });
+    };
+    return fromChannelsLast(sweptByPlace(sweep, filters, task, fill), window);
+}
+
+Array convolveTransposed(const Array& x, const Array& kernel, const Window& window, const Shape& sizes,
+                         const Task& task)
+{
+    const Array input = toChannelsLast(x, window);
+    const std::int64_t filters = kernel.sizeOf(-2);
+    const std::int64_t channels = kernel.sizeOf(-1);
+    Shape shape = sizes;
+    shape.insert(shape.begin(), input.sizeOf(0));
+    shape.push_back(filters);
+    const Array outline = Array::outline(shape);
+    const Sweep sweep(shape, windowSizeOf(kernel), window);
+    if (x.isOutline() || kernel.isOutline())
+        return fromChannelsLast(outline, window);
+    requireFit(sweep.resultShape(channels) == input.shape(), x.shape(), shape);
+
+    // Each input pixel gives a patch, which is added to the output. Patches overlap, so one thread does it.
+    std::vector<float> values = valuesFor(shape);
+    const std::int64_t patch = elementCount(windowSizeOf(kernel)) * filters;
+    const Array weights = transpose(kernel.withShape({patch, channels}), {1, 0});
+    const Array rows = input.withShape({sweep.placeCount(), channels});
+    const std::int64_t block = placesInBlock(patch) * coreCount();
+    for (std::int64_t first = 0; first < sweep.placeCount(); first += block) {
+        const std::int64_t count = std::min(block, sweep.placeCount() - first);
+        const Array patches = matMul(slice(rows, 0, first, count), weights, task);
+        for (std::int64_t place = 0; place < count; ++place) {
+            const float* const source = patches.values().data() + place * patch;
+            sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
+                for (std::int64_t filter = 0; filter < filters; ++filter)
+                    values[pixel * filters + filter] += source[tap * filters + filter];
+            });
+        }
+    }
+    return fromChannelsLast(Array(shape, std::move(values)), window);
+}
+
+Array pool(Pooling pooling, const Array& x, const Shape& size, const Window& window, const Task& task)
+{
+    const Array input = toChannelsLast(x, window);
+    const Sweep sweep(input.shape(), size, window);
+    const std::int64_t channels = input.sizeOf(-1);
+    if (x.isOutline())
+        return fromChannelsLast(Array::outline(sweep.resultShape(channels)), window);
+
+    const float* const pixels = input.values().data();
+    const auto largest = [&](std::int64_t place, float* out) {
+        std::fill_n(out, channels, -std::numeric_limits<float>::infinity());
+        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
+            for (std::int64_t channel = 0; channel < channels; ++channel) {
+                const float value = pixels[pixel * channels + channel];
+                out[channel] = std::isnan(value) ? value : std::max(out[channel], value);
+            }
+        });
+    };
+    const auto average = [&](std::int64_t place, float* out) {
+        std::int64_t count = 0;
+        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
+            ++count;
+            for (std::int64_t channel = 0; channel < channels; ++channel)
+                out[channel] += pixels[pixel * channels + channel];
+        });
+        for (std::int64_t channel = 0; channel < channels; ++channel)
+            out[channel] /= float(count);
+    };
+    const Array pooled = pooling == Pooling::Max ? sweptByPlace(sweep, channels, task, largest)
+                                                 : sweptByPlace(sweep, channels, task, average);
+    return fromChannelsLast(pooled, window);
+}
+
+} // namespace tensorscope::inference
