@@ -14,15 +14,20 @@ public:
     void append(Step step, double wallTime, T value)
     {
         auto* values = std::get_if<std::vector<T>>(&m_values);
-        if (!values || m_steps.size() == chunkSize) {
-            seal();
-            if (!values)
-                values = &m_values.emplace<std::vector<T>>();
+        if (!values || values->size() == values->capacity()) [[unlikely]] {
+            makeRoom(std::vector<T>());
+            values = std::get_if<std::vector<T>>(&m_values);
         }
+        if (m_isRegular && step == m_nextStep) [[likely]]
+            m_nextStep += m_stride;
+        else
+            appendOtherStep(step);
         values->push_back(value);
-        m_steps.push_back(step);
         m_wallTimes.push_back(wallTime);
     }
+
+    /// Takes over the points that another builder collected from a later part of the file.
+    void append(SeriesBuilder&& later);
 
     void setUnit(StepUnit unit) { m_sealed.setUnit(unit); }
 
@@ -30,14 +35,28 @@ public:
     Series series() const;
     /// Ends the current chunk early.
     void seal();
+    /// For a pause in reading: the tail becomes a chunk, so that it is held once and series() copies nothing.
+    /// If it is short, the next point reopens it.
+    void rest();
 
 private:
-    std::shared_ptr<const SeriesChunk> tailChunk() const;
+    using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>>;
 
-    Series m_sealed;
-    std::vector<Step> m_steps;
+    void makeRoom(Values ofType);
+    void appendOtherStep(Step step);
+    void appendPointsOf(const SeriesChunk& chunk);
+    std::shared_ptr<const SeriesChunk> takeTail();
+
+    Values m_values;
     std::vector<double> m_wallTimes;
-    std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>> m_values;
+    /// While the tail's steps are evenly spaced, `m_steps` holds only the first.
+    bool m_isRegular = false;
+    Step m_nextStep = 0;
+    Step m_stride = 0;
+    std::vector<Step> m_steps;
+    Series m_sealed;
+    /// A short chunk after the sealed ones. There is no tail while there is one.
+    std::shared_ptr<const SeriesChunk> m_resting;
 };
 
 } // namespace tensorscope

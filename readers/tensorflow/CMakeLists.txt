@@ -1,3 +1,8 @@
 tensorscope_sources(readers
     TensorFlowFormats.cpp
 )
+
+add_subdirectory(events)
+add_subdirectory(graph)
+add_subdirectory(proto)
+add_subdirectory(wire)

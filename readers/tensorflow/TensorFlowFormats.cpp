@@ -1,10 +1,12 @@
 #include "readers/tensorflow/TensorFlowFormats.h"
 
+#include "readers/tensorflow/events/EventTail.h"
+
 namespace tensorscope {
 
 std::vector<Format> tensorFlowFormats()
 {
-    return {};
+    return {tf::eventFormat()};
 }
 
 } // namespace tensorscope

@@ -1,0 +1,290 @@
+#include "readers/tensorflow/events/EventDecoder.h"
+
+#include "readers/tensorflow/events/EventValues.h"
+#include "readers/tensorflow/proto/event.pb.h"
+#include "readers/tensorflow/wire/Messages.h"
+
+namespace tensorscope::tf {
+namespace {
+
+// A field's number and wire type, as the byte that comes before it.
+constexpr char wallTimeKey = 0x09;
+constexpr char stepKey = 0x10;
+constexpr char summaryKey = 0x2a;
+constexpr char valueKey = 0x0a;
+constexpr char tagKey = 0x0a;
+
+/// A tag whose encoding keeps changing is not worth learning.
+constexpr int mostLayouts = 8;
+
+/// Takes a varint of up to `longest` bytes from the front.
+bool takeVarint(std::string_view& bytes, std::size_t longest, std::uint64_t& value)
+{
+    value = 0;
+    for (std::size_t index = 0; index < std::min(longest, bytes.size()); ++index) {
+        value |= std::uint64_t(bytes[index] & 0x7f) << (7 * index);
+        if ((bytes[index] & 0x80) == 0) {
+            bytes.remove_prefix(index + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Takes a length-delimited field with this key from the front.
+inline bool takeField(std::string_view& bytes, char key, std::string_view& body)
+{
+    if (bytes.size() < 2 || bytes[0] != key)
+        return false;
+    std::uint64_t size = std::uint8_t(bytes[1]);
+    bytes.remove_prefix(size < 0x80 ? 2 : 1);
+    if ((size >= 0x80 && !takeVarint(bytes, 4, size)) || size > bytes.size())
+        return false;
+    body = {bytes.data(), size};
+    bytes.remove_prefix(size);
+    return true;
+}
+
+/// Keras counts these in epochs, and the rest of the same file in batches.
+StepUnit unitOfTag(const QString& tag, bool isKerasLog)
+{
+    const bool isOfWeights = isKerasLog && (tag.endsWith("/histogram") || tag.endsWith("/image"));
+    return tag.startsWith("epoch_") || isOfWeights ? StepUnit::Epochs : StepUnit::Iterations;
+}
+
+} // namespace
+
+EventDecoder::EventDecoder(QString path, Route route)
+    : m_path(std::move(path))
+    , m_route(route)
+    , m_values(eventValueSource(m_path))
+{
+}
+
+inline void EventDecoder::addValue(std::string_view encoded, const Place& place)
+{
+    Tag* const expected = m_lastTag ? m_lastTag->successor : nullptr;
+    if (expected && expected->layout.fits(encoded)) [[likely]] {
+        expected->layout.append(encoded, place.step, place.wallTime, expected->scalars);
+        m_lastTag = expected;
+    } else {
+        addUnexpectedValue(encoded, place);
+    }
+}
+
+/// Handles an event that is a time, a step and a summary, in that order, as every writer's are.
+inline bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
+{
+    constexpr std::size_t timeBytes = 1 + sizeof(double);
+    if (payload.size() <= timeBytes || payload[0] != wallTimeKey)
+        return false;
+    const auto wallTime = loadUnaligned<double>(payload.data() + 1);
+    payload.remove_prefix(timeBytes);
+    std::uint64_t step = 0;
+    if (payload[0] == stepKey) {
+        payload.remove_prefix(1);
+        if (!takeVarint(payload, 9, step))
+            return false;
+    }
+
+    std::string_view summary;
+    std::string_view value;
+    if (!takeField(payload, summaryKey, summary) || !payload.empty() || !takeField(summary, valueKey, value))
+        return false;
+    // Nothing is added until all of the event is known to be in this form.
+    for (std::string_view rest = summary, later; !rest.empty();) {
+        if (!takeField(rest, valueKey, later))
+            return false;
+    }
+    std::uint32_t item = 0;
+    do
+        addValue(value, {offset, item++, Step(step), wallTime});
+    while (takeField(summary, valueKey, value));
+    return true;
+}
+
+void EventDecoder::decode(const RecordBatch& batch)
+{
+    batch.forEach([this](std::int64_t offset, std::string_view payload) {
+        if (m_route == Route::ProtobufOnly || !decodeDirectly(offset, payload))
+            decodeEvent(offset, payload);
+    });
+}
+
+void EventDecoder::decodeEvent(std::int64_t offset, std::string_view payload)
+{
+    pb::Event event;
+    if (!tryParse(payload, event))
+        return m_damage.note(offset, std::ssize(payload), Text::tr("a record is no event"));
+    Place place{offset, 0, event.step(), event.wall_time()};
+    if (event.has_graph_def() || event.has_meta_graph_def())
+        addGraph("graph", place);
+    for (const std::string& value : event.summary().value()) {
+        addValue(value, place);
+        ++place.item;
+    }
+}
+
+void EventDecoder::addUnexpectedValue(std::string_view encoded, const Place& place)
+{
+    std::string_view rest = encoded;
+    std::string_view name;
+    const auto found = takeField(rest, tagKey, name) ? m_tags.find(name) : m_tags.end();
+    if (found != m_tags.end() && found->second.layout.fits(encoded)) {
+        found->second.layout.append(encoded, place.step, place.wallTime, found->second.scalars);
+        follow(found->second);
+    } else if (const auto decoded = attempt([&] { decodeValue(encoded, place); }); !decoded) {
+        m_damage.note(place.offset, std::ssize(encoded), decoded.error().cause());
+    }
+}
+
+void EventDecoder::decodeValue(std::string_view encoded, const Place& place)
+{
+    pb::SummaryValue value;
+    if (!tryParse(encoded, value))
+        throw Error(Text::tr("a value cannot be decoded"));
+    const std::string& name = tagOf(value);
+    Tag& tag = m_tags[name];
+    const Plugin plugin = resolvePlugin(tag, name, pluginOf(value));
+    const std::optional<SeriesKind> kind = kindOf(value, plugin);
+    if (kind == SeriesKind::Scalar) {
+        const Number number = numberOf(value);
+        std::visit([&](auto exact) { tag.scalars.append(place.step, place.wallTime, exact); }, number);
+        if (m_route == Route::Direct && tag.layoutsLearnt < mostLayouts) {
+            ++tag.layoutsLearnt;
+            tag.layout = ScalarLayout::learn(encoded, plugin, number);
+        }
+        follow(tag);
+    } else if (kind) {
+        pointsToExtend(tag, *kind)
+            .push_back({place.step, place.wallTime, m_values, place.offset, place.item});
+    } else if (plugin == Plugin::HParams) {
+        for (auto& [key, property] : hparamsOf(value))
+            m_hparams[key] = std::move(property);
+    } else if (plugin == Plugin::Trace) {
+        addGraph(name.empty() ? "graph" : textOf(name), place);
+    }
+}
+
+void EventDecoder::follow(Tag& tag)
+{
+    if (m_lastTag)
+        m_lastTag->successor = &tag;
+    m_lastTag = &tag;
+}
+
+Plugin EventDecoder::resolvePlugin(Tag& tag, const std::string& name, Plugin named)
+{
+    if (named != Plugin::None && named != tag.plugin) {
+        tag.plugin = named;
+        tag.layout = {};
+    }
+    if (tag.plugin != Plugin::None)
+        return tag.plugin;
+    tag.reliedOnEarlierPlugin = true;
+    return earlierPlugin(name);
+}
+
+Plugin EventDecoder::earlierPlugin(const std::string& name) const
+{
+    const auto found = m_earlierPlugins.find(name);
+    return found == m_earlierPlugins.end() ? Plugin::None : found->second;
+}
+
+Plugin EventDecoder::currentPlugin(const std::string& name) const
+{
+    const auto found = m_tags.find(name);
+    return found == m_tags.end() ? Plugin::None : found->second.plugin;
+}
+
+std::vector<LoggedPoint>& EventDecoder::pointsToExtend(Tag& tag, SeriesKind kind)
+{
+    auto& [growing, published] = tag.logged[kind];
+    if (published)
+        growing = std::exchange(published, nullptr)->points;
+    return growing;
+}
+
+void EventDecoder::addGraph(const QString& name, const Place& place)
+{
+    auto scan = [path = m_path, place](const Task& task) {
+        return loggedGraph(path, place.offset, place.item, task);
+    };
+    m_graphs[name] = {.path = m_path, .contents = std::make_shared<Lazy<Catalog>>(std::move(scan))};
+}
+
+void EventDecoder::rest()
+{
+    const bool isKerasLog = m_tags.contains("epoch_loss");
+    for (auto& [name, tag] : m_tags) {
+        const StepUnit unit = unitOfTag(textOf(name), isKerasLog);
+        tag.scalars.setUnit(unit);
+        tag.scalars.rest();
+        for (auto& [kind, logged] : tag.logged) {
+            if (!logged.published || logged.published->unit != unit) {
+                LoggedSeries series{kind, unit, std::move(pointsToExtend(tag, kind))};
+                logged.published = std::make_shared<const LoggedSeries>(std::move(series));
+            }
+        }
+    }
+}
+
+LogContents EventDecoder::contents() const
+{
+    LogContents contents;
+    for (const auto& [name, tag] : m_tags) {
+        const QString title = textOf(name);
+        Series series = tag.scalars.series();
+        bool isTitleTaken = !series.isEmpty();
+        if (isTitleTaken)
+            contents.scalars[title].append(series);
+        for (const auto& [kind, logged] : tag.logged) {
+            if (!logged.published)
+                continue;
+            const QString unique = isTitleTaken ? QString("%1 (%2)").arg(title, kindName(kind)) : title;
+            contents.logged[unique] = logged.published;
+            isTitleTaken = true;
+        }
+    }
+    contents.hparams = m_hparams;
+    for (const auto& [name, checkpoint] : m_graphs)
+        contents.parts.push_back({name, Part::Kind::Graph, {checkpoint}});
+    return contents;
+}
+
+EventDecoder EventDecoder::fork() const
+{
+    EventDecoder later(m_path, m_route);
+    later.m_values = m_values;
+    for (const auto& [name, tag] : m_tags) {
+        if (tag.plugin != Plugin::None)
+            later.m_earlierPlugins[name] = tag.plugin;
+    }
+    return later;
+}
+
+bool EventDecoder::canAppend(const EventDecoder& later) const
+{
+    return std::ranges::all_of(later.m_tags, [&](const auto& entry) {
+        return !entry.second.reliedOnEarlierPlugin
+            || later.earlierPlugin(entry.first) == currentPlugin(entry.first);
+    });
+}
+
+void EventDecoder::append(EventDecoder&& later)
+{
+    for (auto& [name, laterTag] : later.m_tags) {
+        Tag& tag = m_tags[name];
+        resolvePlugin(tag, name, laterTag.plugin);
+        tag.scalars.append(std::move(laterTag.scalars));
+        for (auto& [kind, logged] : laterTag.logged)
+            std::ranges::move(logged.growing, std::back_inserter(pointsToExtend(tag, kind)));
+    }
+    for (auto& [key, property] : later.m_hparams)
+        m_hparams[key] = std::move(property);
+    for (auto& [name, checkpoint] : later.m_graphs)
+        m_graphs[name] = std::move(checkpoint);
+    m_damage.append(later.m_damage);
+}
+
+} // namespace tensorscope::tf

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/catalog/Catalog.h"
+#include "model/run/LoggedSeries.h"
+
+// Goes back to an event file for what was left there.
+namespace tensorscope::tf {
+
+std::shared_ptr<const LoggedValueSource> eventValueSource(const QString& path);
+
+/// The graph in the event at `offset`: its own, or that of the trace which is its value `item`.
+Catalog loggedGraph(const QString& path, std::int64_t offset, std::uint32_t item, const Task& task);
+
+} // namespace tensorscope::tf

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    GraphDescription.cpp
+    Nodes.cpp
+)

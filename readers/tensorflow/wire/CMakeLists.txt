@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    Crc32c.cpp
+    Messages.cpp
+    RecordScanner.cpp
+    TensorMessage.cpp
+)
