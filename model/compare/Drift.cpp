@@ -1,0 +1,216 @@
+#include "model/compare/Drift.h"
+
+#include <QElapsedTimer>
+#include <QHash>
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+constexpr double explodingGrowth = 10;
+constexpr double resetCosine = 0.1;
+/// In a smaller tensor, an ordinary update can turn the whole direction.
+constexpr std::int64_t smallestReset = 16;
+constexpr int driftProgressMilliseconds = 200;
+
+DriftCell::Kind kindOf(const Difference& difference, Role role)
+{
+    using enum DriftCell::Kind;
+    if (difference.newNonfinite > 0 || (difference.nonfiniteB > 0 && difference.finite == 0))
+        return Nonfinite;
+    if (difference.changed == 0)
+        return Frozen;
+    // An optimizer's moments and a batch's activations turn and swell as a matter of course.
+    if (role != Role::Trainable)
+        return Moved;
+    if (difference.growth().value_or(1) >= explodingGrowth)
+        return Exploded;
+    const bool lostDirection = difference.aa > 0 && difference.cosine().value_or(0) < resetCosine;
+    return lostDirection && difference.count >= smallestReset ? Reset : Moved;
+}
+
+void addOnce(std::vector<Error>& problems, const std::vector<Error>& more)
+{
+    for (const Error& problem : more) {
+        if (std::ranges::count(problems, problem) == 0)
+            problems.push_back(problem);
+    }
+}
+
+DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later, const Task& task)
+{
+    QHash<QString, const Tensor*> before;
+    for (const TensorEntry& entry : earlier.tensors)
+        before.insert(entry.name, &entry.tensor);
+
+    DriftCache::Measures measures;
+    std::vector<Operands> operands;
+    std::vector<std::size_t> entries;
+    for (const TensorEntry& entry : later.tensors) {
+        const Tensor* old = before.value(entry.name);
+        DriftCell cell;
+        if (old && old->shape() != entry.tensor.shape()) {
+            cell.kind = DriftCell::Kind::Reshaped;
+        } else if (old) {
+            operands.push_back({*old, entry.tensor});
+            entries.push_back(measures.cells.size());
+        }
+        measures.cells.emplace_back(entry.name, cell);
+    }
+
+    measureAll(operands, {}, task, [&](std::size_t index, const Result<Difference>& result) {
+        if (!result)
+            return addOnce(measures.problems, {result.error()});
+        DriftCell& cell = measures.cells[entries[index]].second;
+        cell = {.kind = kindOf(*result, later.tensors[entries[index]].role),
+                .nonfiniteBefore = result->nonfiniteA,
+                .nonfiniteAfter = result->nonfiniteB};
+        if (result->finite > 0 || result->count == 0)
+            cell.relativeL2 = result->relativeL2();
+    });
+    std::ranges::sort(measures.problems, {}, &Error::message);
+    return measures;
+}
+
+class DriftBuilder {
+public:
+    DriftBuilder(const RunEntry& run, const DriftRequest& request, const Task& task)
+        : m_request(request)
+        , m_drift{.run = run.address, .title = run.label}
+    {
+        for (const Part& part : run.run->parts) {
+            for (const Checkpoint& checkpoint : part.checkpoints) {
+                if (part.checkpoints.size() > 1 && isWanted(checkpoint)) {
+                    m_drift.steps.push_back(*checkpoint.step);
+                    m_drift.unit = checkpoint.unit;
+                }
+            }
+        }
+        std::vector<Step>& steps = m_drift.steps;
+        std::ranges::sort(steps);
+        steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+
+        const RunState newest = runStateAt(*run.run, std::nullopt, task);
+        m_showsParts = std::ranges::any_of(newest.tensors, [&](const NamedTensor& tensor) {
+            return !newest.entry(tensor).name.isEmpty() && tensor.name != newest.entry(tensor).name;
+        });
+    }
+
+    Drift& drift() { return m_drift; }
+
+    bool isWanted(const Checkpoint& checkpoint) const
+    {
+        const auto& range = m_request.steps;
+        return !range || (range->first <= checkpoint.step && checkpoint.step <= range->second);
+    }
+
+    /// False if the checkpoint cannot be read.
+    bool addRows(const Part& part, const Checkpoint& checkpoint, const Task& task)
+    {
+        const Result<CatalogPointer> catalog = attempt([&] { return checkpoint.catalog(task); });
+        if (!catalog && catalog.error().kind() == Error::Kind::Changed)
+            throw Error(catalog.error());
+        addOnce(m_drift.problems, catalog ? (*catalog)->problems : std::vector{catalog.error()});
+        if (!catalog)
+            return false;
+
+        for (const TensorEntry& entry : (*catalog)->tensors) {
+            const bool isHidden = m_request.hidesOptimizer && entry.role == Role::Optimizer;
+            if (isHidden || m_rows.contains({part.name, entry.name}))
+                continue;
+            const TensorAddress address{m_drift.run.source, m_drift.run.run, part.name, entry.name};
+            const QString name = m_showsParts || entry.name.isEmpty() ? commandLineName(address) : entry.name;
+            m_rows.insert({part.name, entry.name}, m_drift.rows.size());
+            m_drift.rows.push_back({name, address, entry.role, entry.tensor.dtype(), entry.tensor.shape(),
+                                    std::vector<DriftCell>(m_drift.steps.size() - 1)});
+        }
+        return true;
+    }
+
+    void addCells(const Part& part, Step from, Step to, const DriftCache::Measures& measures)
+    {
+        addOnce(m_drift.problems, measures.problems);
+        const auto column = std::ranges::lower_bound(m_drift.steps, to) - m_drift.steps.begin() - 1;
+        for (const auto& [name, cell] : measures.cells) {
+            const auto row = m_rows.constFind({part.name, name});
+            if (row == m_rows.constEnd())
+                continue;
+            m_drift.rows[*row].cells[column] = cell;
+            m_drift.rows[*row].cells[column].from = from;
+        }
+    }
+
+private:
+    const DriftRequest& m_request;
+    Drift m_drift;
+    QHash<std::pair<QString, QString>, std::size_t> m_rows;
+    bool m_showsParts = false;
+};
+
+} // namespace
+
+QString driftKindText(DriftCell::Kind kind)
+{
+    const QStringList texts{Text::tr("no data"), Text::tr("frozen"),   Text::tr("changed"),
+                            Text::tr("reset"),   Text::tr("exploded"), Text::tr("NaN or Inf"),
+                            Text::tr("reshaped")};
+    return texts[int(kind)];
+}
+
+const DriftCache::Measures& DriftCache::between(const Checkpoint& earlier, const Checkpoint& later,
+                                                const Task& task)
+{
+    Entry& entry = m_byLater[later.contents];
+    if (entry.earlier.lock() != earlier.contents)
+        entry = {earlier.contents, measureBetween(*earlier.catalog(task), *later.catalog(task), task)};
+    return entry.measures;
+}
+
+void DriftCache::prune()
+{
+    std::erase_if(m_byLater, [](const auto& item) { return item.first.expired(); });
+}
+
+bool hasDrift(const Run& run)
+{
+    return std::ranges::any_of(run.parts, [](const Part& part) { return part.checkpoints.size() > 1; });
+}
+
+Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftCache& cache, const Task& task,
+                   const std::function<void(const Drift&)>& progressed)
+{
+    const RunEntry run = snapshot.entry(request.run);
+    if (!hasDrift(*run.run))
+        throw Error(Text::tr("drift needs a folder with checkpoints of at least two steps"), run.run->folder);
+
+    const Task quiet = task.quiet();
+    DriftBuilder builder(run, request, quiet);
+    std::vector<std::pair<const Part*, const Checkpoint*>> work;
+    for (const Part& part : run.run->parts) {
+        for (const Checkpoint& checkpoint : part.checkpoints) {
+            if (part.checkpoints.size() > 1 && builder.isWanted(checkpoint))
+                work.emplace_back(&part, &checkpoint);
+        }
+    }
+
+    QElapsedTimer sinceProgress;
+    sinceProgress.start();
+    std::map<const Part*, const Checkpoint*> lastRead;
+    for (std::size_t done = 0; done < work.size(); ++done) {
+        task.throwIfStopped();
+        task.report(double(done), double(work.size()));
+        const auto [part, later] = work[done];
+        if (!builder.addRows(*part, *later, quiet))
+            continue;
+        if (const Checkpoint* earlier = std::exchange(lastRead[part], later))
+            builder.addCells(*part, *earlier->step, *later->step, cache.between(*earlier, *later, quiet));
+        if (progressed && sinceProgress.hasExpired(driftProgressMilliseconds)) {
+            progressed(builder.drift());
+            sinceProgress.start();
+        }
+    }
+    return std::move(builder.drift());
+}
+
+} // namespace tensorscope

@@ -1,0 +1,119 @@
+#include "model/compare/Suspects.h"
+
+#include <QHash>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+/// How many intervals on either side say what is usual.
+constexpr std::ptrdiff_t usualReach = 2;
+/// A tensor that hardly moves is not suspect for moving a little: its usual change counts as at least
+/// this share of the median tensor's.
+constexpr double leastUsualShare = 0.1;
+
+std::optional<double> medianOf(std::vector<double> values)
+{
+    if (values.empty())
+        return std::nullopt;
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// Updates add up much as a random walk does, so this makes long and short intervals alike.
+std::optional<double> paceOf(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)
+{
+    if (column < 0 || column >= std::ssize(row.cells) || !row.cells[column].relativeL2)
+        return std::nullopt;
+    const DriftCell& cell = row.cells[column];
+    return *cell.relativeL2 / std::sqrt(double(stepDistance(cell.from, drift.steps[column + 1])));
+}
+
+std::optional<double> usualPace(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)
+{
+    std::vector<double> paces;
+    for (std::ptrdiff_t other = column - usualReach; other <= column + usualReach; ++other) {
+        const auto pace = paceOf(drift, row, other);
+        if (pace && other != column)
+            paces.push_back(*pace);
+    }
+    return medianOf(std::move(paces));
+}
+
+std::vector<const DriftRow*> candidateRows(const Drift& drift)
+{
+    const auto isTrained = [](const DriftRow& row) {
+        return row.role == Role::Trainable && !isInteger(row.dtype);
+    };
+    const bool anyIsTrained = std::ranges::any_of(drift.rows, isTrained);
+    std::vector<const DriftRow*> rows;
+    for (const DriftRow& row : drift.rows) {
+        if (!anyIsTrained || isTrained(row))
+            rows.push_back(&row);
+    }
+    return rows;
+}
+
+} // namespace
+
+std::vector<Suspect> suspectsAt(const Drift& drift, Step to)
+{
+    const std::ptrdiff_t column = std::ranges::find(drift.steps, to) - drift.steps.begin() - 1;
+    if (column < 0 || column + 1 >= std::ssize(drift.steps))
+        return {};
+
+    const std::vector<const DriftRow*> rows = candidateRows(drift);
+    std::vector<double> paces;
+    for (const DriftRow* row : rows) {
+        if (const double pace = paceOf(drift, *row, column).value_or(0); pace > 0)
+            paces.push_back(pace);
+    }
+    const double commonPace = medianOf(std::move(paces)).value_or(0);
+
+    std::vector<Suspect> suspects;
+    for (const DriftRow* row : rows) {
+        const DriftCell& cell = row->cells[column];
+        const double pace = paceOf(drift, *row, column).value_or(0);
+        if (cell.nonfiniteAfter > cell.nonfiniteBefore) {
+            suspects.push_back({row->name, row->address, std::numeric_limits<double>::infinity()});
+        } else if (pace > 0) {
+            const double usual = usualPace(drift, *row, column).value_or(commonPace);
+            suspects.push_back(
+                {row->name, row->address, pace / std::max(usual, leastUsualShare * commonPace)});
+        }
+    }
+    std::ranges::stable_sort(suspects, std::greater(), &Suspect::unusualness);
+    return suspects;
+}
+
+bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b)
+{
+    const RunPointer run = snapshot.findRun(a.address.runAddress());
+    const bool isLogged = a.address.part.isEmpty() && !a.address.name.isEmpty();
+    if (!run || a.address != b.address || isLogged || !a.step || !b.step)
+        return false;
+    return stepsAround(*run, *b.step) == std::pair(*a.step, *b.step);
+}
+
+void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const RunAddress& run,
+                       DriftCache& cache, const Task& task)
+{
+    const std::vector<Step> steps = snapshot.entry(run).run->checkpointSteps();
+    const auto positionOf = [&](Step step) { return std::ranges::lower_bound(steps, step) - steps.begin(); };
+    const Step first = steps[std::max<std::ptrdiff_t>(positionOf(*comparison.stepA) - usualReach, 0)];
+    const Step last = steps[std::min(positionOf(*comparison.stepB) + usualReach, std::ssize(steps) - 1)];
+    const Drift drift = measureDrift(snapshot, {.run = run, .steps = std::pair(first, last)}, cache, task);
+
+    QHash<QString, double> scores;
+    for (const Suspect& suspect : suspectsAt(drift, *comparison.stepB))
+        scores.insert(commandLineName(suspect.address), suspect.unusualness);
+    for (ComparedPair& pair : comparison.pairs) {
+        const auto score = scores.constFind(commandLineName(pair.either().address));
+        if (score != scores.constEnd())
+            pair.unusualness = *score;
+    }
+}
+
+} // namespace tensorscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/compare/Suspects.h"
+
+namespace tensorscope {
+
+/// Something about a run that its owner should know, and where to see it.
+struct Finding {
+    enum class Severity { Error, Warning, Note };
+    enum class Kind { Nonfinite, Spike, Restart, Frozen, Dead, Damaged, Skipped };
+
+    Severity severity = Severity::Note;
+    Kind kind = Kind::Damaged;
+    /// The run's name is empty for a file that belongs to none.
+    RunAddress run;
+    /// A curve's tag, a tensor's name or a file's path.
+    QString name;
+    std::optional<Step> step;
+    /// A few words for a list, and the whole sentence.
+    QString title;
+    QString message;
+    /// The names of the findings that were folded into this one.
+    QStringList related;
+
+    bool isOnCurve = false;
+    std::optional<TensorAddress> tensor;
+    /// The checkpoints on either side of it, and the tensors whose change between them is most unusual.
+    std::optional<std::pair<Side, Side>> sides;
+    std::vector<Suspect> suspects;
+};
+
+/// As `check` spells them.
+QString severityName(Finding::Severity severity);
+QString findingKindName(Finding::Kind kind);
+
+/// "; also a, b and 3 more", or nothing.
+QString alsoText(const QStringList& related);
+
+} // namespace tensorscope

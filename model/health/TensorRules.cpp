@@ -1,0 +1,266 @@
+#include "model/health/TensorRules.h"
+
+#include "model/core/Numbers.h"
+#include "model/health/DeadChannels.h"
+#include "model/tensor/Statistics.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+/// With more frozen layers than this, they are one finding: a frozen backbone.
+constexpr std::size_t mostFrozenLayers = 4;
+
+/// Constants that frameworks save among the weights. Masks hold -inf, and none of them trains.
+bool isConstantBuffer(const QString& name)
+{
+    static const QRegularExpression buffer(
+        R"(mask|inv_freq|freqs|_ids$|_index$|_cached$|(^|[./])(pe|attn\.bias|min_val|max_val)$)");
+    return name.contains(buffer);
+}
+
+Finding findingOn(Finding::Kind kind, const QString& name, const TensorAddress& address,
+                  std::optional<Step> step)
+{
+    return {.kind = kind, .run = address.runAddress(), .name = name, .step = step, .tensor = address};
+}
+
+Finding nonfiniteFinding(const QString& name, const TensorAddress& address, std::optional<Step> step,
+                         StepUnit unit, std::int64_t count, std::int64_t size)
+{
+    Finding finding = findingOn(Finding::Kind::Nonfinite, name, address, step);
+    finding.severity = isConstantBuffer(name) ? Finding::Severity::Note : Finding::Severity::Error;
+    finding.title = Text::tr("%1 holds NaN or Inf").arg(name);
+    finding.message = Text::tr("%1 holds NaN or Inf in %2 of its %3 values")
+                          .arg(name, groupedText(count), groupedText(size));
+    if (step)
+        finding.message += Text::tr(", first at %1").arg(stepText(step, unit));
+    return finding;
+}
+
+std::optional<Finding> nonfiniteIn(const Tensor& tensor, const QString& name, const TensorAddress& address,
+                                   std::optional<Step> step, StepUnit unit, const Task& task)
+{
+    if (!tensor.isNumeric())
+        return std::nullopt;
+    const Statistics statistics = statisticsOf(tensor, task);
+    if (statistics.nan + statistics.inf == 0)
+        return std::nullopt;
+    return nonfiniteFinding(name, address, step, unit, statistics.nan + statistics.inf, tensor.size());
+}
+
+std::optional<Finding> nonfiniteOverSteps(const Drift& drift, const DriftRow& row)
+{
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const DriftCell& cell = row.cells[column];
+        const std::int64_t size = elementCount(row.shape);
+        if (cell.nonfiniteBefore > 0)
+            return nonfiniteFinding(row.name, row.address, cell.from, drift.unit, cell.nonfiniteBefore, size);
+        if (cell.nonfiniteAfter > 0) {
+            const Step step = drift.steps[column + 1];
+            return nonfiniteFinding(row.name, row.address, step, drift.unit, cell.nonfiniteAfter, size);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Finding> deadIn(const Tensor& tensor, bool isKernel, AxisOrder order, const QString& name,
+                              const TensorAddress& address, std::optional<Step> step, const Task& task)
+{
+    // An embedding's padding row is 0 by design.
+    if (isConstantBuffer(name) || name.contains("emb", Qt::CaseInsensitive))
+        return std::nullopt;
+    const std::optional<DeadChannels> found = findDeadChannels(tensor, isKernel, order, task);
+    if (!found)
+        return std::nullopt;
+
+    QStringList indexes;
+    for (const std::int64_t channel : found->dead)
+        indexes << QString::number(channel);
+    Finding finding = findingOn(Finding::Kind::Dead, name, address, step);
+    // Sound networks with ReLUs have a few.
+    finding.severity =
+        2 * indexes.size() >= found->channels ? Finding::Severity::Warning : Finding::Severity::Note;
+    finding.title = Text::tr("%1 has dead channels").arg(name);
+    finding.message = Text::tr("%1 is all 0 in %2 of its %3 channels on axis %4 (%5)")
+                          .arg(name, groupedText(indexes.size()), groupedText(found->channels),
+                               QString::number(found->axis), shortList(indexes, 5));
+    return finding;
+}
+
+bool isTrainedWeight(const Run& run, const DriftRow& row)
+{
+    return row.role == Role::Trainable && !isInteger(row.dtype) && row.dtype != DType::String
+        && elementCount(row.shape) > 1 && run.findPart(row.address.part)->kind == Part::Kind::Model
+        && !isConstantBuffer(row.name);
+}
+
+std::vector<Finding> frozenFindings(const Run& run, const Drift& drift)
+{
+    using enum DriftCell::Kind;
+    std::map<QString, std::vector<const DriftRow*>, NaturalOrder> layers;
+    std::vector<const DriftRow*> all;
+    bool othersTrain = false;
+    for (const DriftRow& row : drift.rows) {
+        if (!isTrainedWeight(run, row))
+            continue;
+        const auto count = [&](DriftCell::Kind kind) {
+            return std::ranges::count(row.cells, kind, &DriftCell::kind);
+        };
+        othersTrain |= count(Moved) > 0;
+        if (count(Frozen) > 0 && count(Frozen) + count(Missing) == std::ssize(row.cells)) {
+            const qsizetype leaf = std::max(row.name.lastIndexOf('.'), row.name.lastIndexOf('/'));
+            layers[row.name.left(leaf + 1)].push_back(&row);
+            all.push_back(&row);
+        }
+    }
+    if (!othersTrain)
+        return {};
+    if (layers.size() > mostFrozenLayers)
+        layers = {{QString(), all}};
+
+    std::vector<Finding> findings;
+    for (const auto& [layer, rows] : layers) {
+        const DriftRow* kernel =
+            std::ranges::max(rows, {}, [](const DriftRow* row) { return row->shape.size(); });
+        Finding finding = findingOn(Finding::Kind::Frozen, kernel->name, kernel->address, std::nullopt);
+        finding.severity = Finding::Severity::Warning;
+        for (const DriftRow* row : rows) {
+            if (row != kernel)
+                finding.related << row->name;
+        }
+        finding.title = Text::tr("%1 never changes").arg(kernel->name);
+        finding.message = Text::tr("%1 never changes from %2 to %3, while other tensors train")
+                              .arg(kernel->name, stepText(drift.steps.front(), drift.unit),
+                                   stepText(drift.steps.back(), drift.unit))
+                        + alsoText(finding.related);
+        findings.push_back(std::move(finding));
+    }
+    return findings;
+}
+
+/// Those of one kind, weight and step become one, under the first one's name.
+std::vector<Finding> foldedByStep(std::vector<Finding> findings)
+{
+    std::vector<Finding> folded;
+    for (Finding& finding : findings) {
+        const auto host = std::ranges::find_if(folded, [&](const Finding& other) {
+            return other.kind == finding.kind && other.severity == finding.severity
+                && other.step == finding.step;
+        });
+        if (host == folded.end())
+            folded.push_back(std::move(finding));
+        else
+            host->related << finding.name;
+    }
+    for (Finding& finding : folded)
+        finding.message += alsoText(finding.related);
+    return folded;
+}
+
+void noteProblem(std::vector<Error>& problems, const Error& problem)
+{
+    if (problem.kind() == Error::Kind::Changed)
+        throw Error(problem);
+    if (std::ranges::count(problems, problem) == 0)
+        problems.push_back(problem);
+}
+
+/// Dead channels in each part's newest checkpoint, and NaNs in those tensors that the drift did not measure.
+void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointHealth& health,
+                 const Task& task)
+{
+    const RunState state = runStateAt(*run.run, std::nullopt, task.quiet());
+    for (const Error& failure : state.failures)
+        noteProblem(health.problems, failure);
+    for (const ScannedPart& part : state.parts) {
+        for (const Error& problem : part.catalog->problems)
+            noteProblem(health.problems, problem);
+    }
+
+    for (const NamedTensor& named : state.tensors) {
+        const ScannedPart& part = state.parts[named.part];
+        const TensorEntry& entry = state.entry(named);
+        const TensorAddress address{run.address.source, run.address.run, part.name, entry.name};
+        const std::optional<Step> step = part.checkpoint.step;
+        const bool isDump = entry.name.isEmpty() || run.run->findPart(part.name)->kind == Part::Kind::Array;
+        const auto keep = [&](const std::optional<Finding>& finding) {
+            if (finding)
+                health.findings.push_back(*finding);
+        };
+        const Result<void> checked = attempt([&] {
+            if (!measured.contains(named.name))
+                keep(
+                    nonfiniteIn(entry.tensor, named.name, address, step, part.checkpoint.unit, task.quiet()));
+            if (isDump || entry.role == Role::Trainable)
+                keep(deadIn(entry.tensor, !isDump, part.catalog->axisOrder, named.name, address, step, task));
+        });
+        if (!checked)
+            noteProblem(health.problems, checked.error());
+    }
+}
+
+} // namespace
+
+CheckpointHealth checkpointHealth(const Snapshot& snapshot, const RunEntry& run, DriftCache& cache,
+                                  const Task& task)
+{
+    CheckpointHealth health;
+    QSet<QString> measured;
+    if (hasDrift(*run.run)) {
+        health.drift = measureDrift(snapshot, {run.address}, cache, task);
+        health.problems = health.drift->problems;
+        for (const DriftRow& row : health.drift->rows) {
+            const std::optional<Finding> finding = nonfiniteOverSteps(*health.drift, row);
+            if (finding)
+                health.findings.push_back(*finding);
+            const DriftCell::Kind newest = row.cells.back().kind;
+            if (finding || (newest != DriftCell::Kind::Missing && newest != DriftCell::Kind::Reshaped))
+                measured << row.name;
+        }
+    }
+    checkNewest(run, measured, health, task);
+
+    health.findings = foldedByStep(std::move(health.findings));
+    if (health.drift)
+        std::ranges::move(frozenFindings(*run.run, *health.drift), std::back_inserter(health.findings));
+    return health;
+}
+
+std::vector<Finding> LoggedScan::update(const TensorAddress& address, const LoggedSeries& series,
+                                        const Task& task)
+{
+    const auto& points = series.points;
+    const bool hasOnlyGrown = m_scanned > 0 && m_scanned <= points.size()
+                           && points[m_scanned - 1].source == m_lastScanned.source
+                           && points[m_scanned - 1].offset == m_lastScanned.offset;
+    if (!hasOnlyGrown)
+        *this = {};
+
+    for (; m_scanned < points.size(); m_lastScanned = points[m_scanned++]) {
+        task.throwIfStopped();
+        const bool isNewest = m_scanned + 1 == points.size();
+        if (m_nonfinite && !isNewest)
+            continue;
+        const Step step = points[m_scanned].step;
+        for (const Tensor& tensor : series.load(m_scanned)) {
+            if (!m_nonfinite)
+                m_nonfinite = nonfiniteIn(tensor, address.name, address, step, series.unit, task.quiet());
+            if (isNewest)
+                m_dead = deadIn(tensor, false, AxisOrder::Unknown, address.name, address, step, task);
+        }
+    }
+
+    std::vector<Finding> findings;
+    for (const std::optional<Finding>& finding : {m_nonfinite, m_dead}) {
+        if (finding)
+            findings.push_back(*finding);
+    }
+    return findings;
+}
+
+} // namespace tensorscope

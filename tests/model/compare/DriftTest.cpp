@@ -1,0 +1,104 @@
+#include "MadeRuns.h"
+#include "model/compare/Suspects.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+namespace tensorscope::testing {
+namespace {
+
+Drift driftOf(const Run& run)
+{
+    DriftCache cache;
+    return measureDrift(madeSnapshot(run), {madeAddress()}, cache);
+}
+
+} // namespace
+
+class DriftTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void accidentsAreToldApart()
+    {
+        const Drift drift =
+            driftOf(madeTraining([](const QString& name, Step step, std::vector<float>& values) {
+                if (name == "b.weight" && step == 200)
+                    std::ranges::transform(values, values.begin(), [](float value) { return value * 20; });
+                if (name == "b.weight" && step == 400)
+                    std::ranges::transform(values, values.begin(), std::negate());
+                if (name == "b.weight" && step == 600)
+                    values[0] = std::nanf("");
+                if (name == "c.weight")
+                    values.assign(64, 1);
+            }));
+        using enum DriftCell::Kind;
+        std::vector<DriftCell::Kind> kinds;
+        for (const DriftCell& cell : drift.rows[1].cells)
+            kinds.push_back(cell.kind);
+        QCOMPARE(drift.steps, std::vector<Step>({100, 200, 300, 400, 500, 600}));
+        QCOMPARE(kinds, std::vector({Exploded, Moved, Reset, Moved, Nonfinite}));
+        QCOMPARE(drift.rows[2].cells[3].kind, Frozen);
+    }
+
+    void anUnreadableCheckpointIsBridgedAndReported()
+    {
+        Run run = madeTraining();
+        run.parts[0].checkpoints[2].contents =
+            std::make_shared<Lazy<Catalog>>([](const Task&) -> Catalog { throw Error("it ends early"); });
+        const Drift drift = driftOf(run);
+        QCOMPARE(drift.rows[0].cells[1].kind, DriftCell::Kind::Missing);
+        QCOMPARE(drift.rows[0].cells[2].from, 200);
+        QCOMPARE(drift.problems.size(), 1U);
+        QCOMPARE(drift.problems[0].message(), "/made/step_300: it ends early");
+    }
+
+    void aRewrittenCheckpointIsMeasuredAgain()
+    {
+        Run run;
+        run.parts.push_back({.name = "model",
+                             .checkpoints = {madeCheckpoint(1, {{"w", vectorOf({1})}}),
+                                             madeCheckpoint(2, {{"w", vectorOf({2})}})}});
+        DriftCache cache;
+        const auto change = [&] {
+            return measureDrift(madeSnapshot(run), {madeAddress()}, cache).rows[0].cells[0].relativeL2;
+        };
+        QCOMPARE(change(), std::optional(1.0));
+        run.parts[0].checkpoints[0] = madeCheckpoint(1, {{"w", vectorOf({4})}});
+        QCOMPARE(change(), std::optional(0.5));
+    }
+
+    void theSuspectIsTheUnusualChangeAndNotTheLargest()
+    {
+        const Drift drift =
+            driftOf(madeTraining([](const QString& name, Step step, std::vector<float>& values) {
+                if (name == "c.weight" && step == 400)
+                    values[0] += 1;
+            }));
+        QVERIFY(drift.rows[0].cells[2].relativeL2 > drift.rows[2].cells[2].relativeL2);
+        QCOMPARE(suspectsAt(drift, 400).front().name, "c.weight");
+    }
+
+    void aStepLiesBetweenTheCheckpointBeforeAndTheOneThatHoldsIt()
+    {
+        const Run run = madeTraining();
+        using Around = std::optional<std::pair<Step, Step>>;
+        QVERIFY(stepsAround(run, 250) == Around({200, 300}));
+        QVERIFY(stepsAround(run, 300) == Around({200, 300}));
+        QVERIFY(stepsAround(run, 100) == Around({100, 200}));
+        QVERIFY(!stepsAround(run, 99));
+        QVERIFY(!stepsAround(run, 601));
+    }
+
+    void oneCheckpointHasNoDrift()
+    {
+        Run run = madeTraining();
+        run.parts[0].checkpoints.resize(1);
+        VERIFY_CONTAINS(errorOf([&] { driftOf(run); }), "at least two steps");
+    }
+};
+
+TENSORSCOPE_SUITE(DriftTest);
+
+} // namespace tensorscope::testing
+
+#include "DriftTest.moc"
