@@ -30,3 +30,5 @@ set(TENSORSCOPE_COMMON_HEADERS
     <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex> <optional> <span>
     <stop_token> <unordered_map> <variant> <vector>
     <QCoreApplication> <QHash> <QObject> <QString> <QStringList>)
+set(TENSORSCOPE_WIDGET_HEADERS
+    <QAbstractItemView> <QApplication> <QBoxLayout> <QLabel> <QMenu> <QMouseEvent> <QPainter> <QPushButton>)

@@ -40,3 +40,5 @@ tensorscope_sources(test_support support/Fixtures.cpp support/Suite.cpp)
 
 add_subdirectory(model)
 add_subdirectory(readers)
+add_subdirectory(views)
+add_subdirectory(app)

@@ -3,4 +3,5 @@ tensorscope_sources(model
     Graph.cpp
     LayerGuess.cpp
     LayerTable.cpp
+    LayersSpec.cpp
 )

@@ -1,5 +1,6 @@
 tensorscope_sources(model
     Column.cpp
+    Listing.cpp
     LoggedSeries.cpp
     Run.cpp
     RunState.cpp

@@ -1,0 +1,37 @@
+#include "app/cli/Command.h"
+
+#include "model/run/RunState.h"
+#include "views/export/FigureFile.h"
+
+namespace tensorscope {
+
+Field outputField(QString& path, const QString& valueName, const QString& help)
+{
+    return field("output", path, valueName, help);
+}
+
+Command::Needs needsFor(const QString& output)
+{
+    return figureFormatOf(output) ? Command::Needs::Painter : Command::Needs::Nothing;
+}
+
+Fields CheckpointChoice::fields()
+{
+    return {
+        field("run", run, "R", Text::tr("The run, where several have checkpoints")),
+        field("step", step, "N", Text::tr("The checkpoint's step; the latest by default")),
+        field("part", part, "NAME", Text::tr("The part of that step, such as model_fine")),
+    };
+}
+
+CatalogPointer CheckpointChoice::catalog(const Snapshot& snapshot, Console& console) const
+{
+    const RunEntry entry = checkpointRun(snapshot, run);
+    const Checkpoint& checkpoint = checkpointAt(partNamed(*entry.run, part), step);
+    CatalogPointer scanned = checkpoint.catalog(console.task());
+    for (const Error& problem : scanned->problems)
+        console.warn(problem, checkpoint.path);
+    return scanned;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,158 @@
+#include "app/cli/Console.h"
+
+#include "readers/folder/SourceReader.h"
+#include "views/export/FigureFile.h"
+#include "views/export/OutputFile.h"
+
+#include <condition_variable>
+#include <cstdio>
+
+namespace tensorscope {
+namespace {
+
+void showProgressUntilStopped(const std::stop_token& stop, const Task::Progress& progress)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any sleeper;
+    bool hasDrawn = false;
+    while (!sleeper.wait_for(lock, stop, std::chrono::milliseconds(400),
+                             [&] { return stop.stop_requested(); })) {
+        if (progress >= 0) {
+            std::fprintf(stderr, "\r%3.0f%%", 100 * progress);
+            hasDrawn = true;
+        }
+    }
+    if (hasDrawn)
+        std::fputs("\r    \r", stderr);
+}
+
+} // namespace
+
+Console::Console(QIODevice& out, QIODevice& err, bool showsProgress)
+    : m_out(out)
+    , m_err(err)
+    , m_progress(std::make_shared<Task::Progress>(-1))
+    , m_task({}, m_progress)
+{
+    if (showsProgress)
+        m_progressThread = std::jthread(
+            [this](const std::stop_token& stop) { showProgressUntilStopped(stop, *m_progress); });
+}
+
+Console::~Console() = default;
+
+Fields Console::jsonOption()
+{
+    return {flag("json", m_wantsJson, Text::tr("Print one JSON object in place of a table"))};
+}
+
+Snapshot Console::open(const QStringList& paths)
+{
+    std::vector<SourceSpec> sources;
+    for (const QString& path : paths) {
+        sources.push_back(sourceSpecFor(path, sources));
+        sources.back().raw = m_raw.layout();
+    }
+    return open(sources);
+}
+
+Snapshot Console::open(const std::vector<SourceSpec>& sources)
+{
+    Snapshot snapshot;
+    for (const SourceSpec& spec : sources) {
+        snapshot.sources.push_back(readSource(spec, m_task));
+        for (const Error& problem : snapshot.sources.back()->problems)
+            warn(problem, spec.path);
+    }
+    return snapshot;
+}
+
+void Console::clearProgress()
+{
+    m_progressThread = {};
+}
+
+QIODevice& Console::out()
+{
+    clearProgress();
+    return m_out;
+}
+
+void Console::print(const QString& line)
+{
+    writeBytes(out(), line.toUtf8() + '\n');
+}
+
+void Console::complain(const QString& line)
+{
+    m_err.write((m_progressThread.joinable() ? "\r" : "") + printable(line).toUtf8() + '\n');
+}
+
+void Console::warn(const QString& message)
+{
+    if (m_warnings.contains(message))
+        return;
+    m_warnings.insert(message);
+    complain(Text::tr("warning: %1").arg(message));
+}
+
+void Console::warn(const Error& error, const QString& path)
+{
+    warn(error.path().isEmpty() ? Error(error.cause(), path).message() : error.message());
+}
+
+void Console::fail(const QString& message)
+{
+    clearProgress();
+    complain(Text::tr("error: %1").arg(message));
+}
+
+void Console::write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
+                    const Snapshot& open)
+{
+    requireNotASource(path, open);
+    const auto format = figureFormatOf(path);
+    if (format && recipe.prepare) {
+        const FigureStyle style = options.style();
+        const RenderedFigure figure = renderFigure(recipe.prepare(style, m_task), style, *format);
+        return writeOutput(path, open, [&](QIODevice& file) { writeFigure(file, figure); });
+    }
+
+    QStringList suffixes = recipe.prepare ? QStringList{".png", ".svg", ".pdf"} : QStringList();
+    for (const DataFile& data : recipe.data) {
+        if (data.suffix == suffixOf(path))
+            return writeOutput(path, open, [&](QIODevice& file) { data.write(file, m_task); });
+        suffixes << '.' + data.suffix;
+    }
+    suffixes.removeDuplicates();
+    if (path.isEmpty())
+        throw Error(Text::tr("say where to write with -o, and a name that ends in one of %1")
+                        .arg(suffixes.join(", ")));
+    throw Error(Text::tr("the name must end in one of %1").arg(suffixes.join(", ")), path);
+}
+
+Workspace freshWorkspace(const Snapshot& snapshot)
+{
+    Workspace workspace;
+    for (const SourcePointer& source : snapshot.sources)
+        workspace.sources.push_back(source->spec);
+    workspace.assignRunColors(snapshot);
+    return workspace;
+}
+
+QString printable(const QString& text)
+{
+    QString shown;
+    shown.reserve(text.size());
+    for (const QChar character : text) {
+        if (character.category() == QChar::Other_Control)
+            shown +=
+                character == '\n' ? "\\n" : QString("\\x%1").arg(int(character.unicode()), 2, 16, QChar('0'));
+        else
+            shown += character;
+    }
+    return shown;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/spec/RawOptions.h"
+#include "model/spec/Workspace.h"
+#include "views/export/FigureOptions.h"
+
+#include <QIODevice>
+#include <QSet>
+
+#include <thread>
+
+namespace tensorscope {
+
+/// A command's surroundings: its streams, its progress line, and the steps that most commands share.
+class Console {
+public:
+    /// With `showsProgress`, long work draws a percentage on standard error.
+    Console(QIODevice& out, QIODevice& err, bool showsProgress = false);
+    ~Console();
+
+    /// `--json`
+    Fields jsonOption();
+    bool wantsJson() const { return m_wantsJson; }
+    /// `--dtype`, `--shape` and their kin, which open() applies.
+    Fields rawOptions() { return m_raw.fields(); }
+
+    /// Reads the paths, and warns of what was damaged. Throws if one cannot be read at all.
+    Snapshot open(const QStringList& paths);
+    Snapshot open(const std::vector<SourceSpec>& sources);
+    const Task& task() const { return m_task; }
+
+    QIODevice& out();
+    void print(const QString& line);
+    /// Said once, however often it is called with the same text.
+    void warn(const QString& message);
+    /// Names `path` if the error names no file.
+    void warn(const Error& error, const QString& path = {});
+    void fail(const QString& message);
+
+    /// Writes the figure, or the data with that suffix, to `path`.
+    void write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
+               const Snapshot& open);
+
+private:
+    void complain(const QString& line);
+    void clearProgress();
+
+    QIODevice& m_out;
+    QIODevice& m_err;
+    bool m_wantsJson = false;
+    RawOptions m_raw;
+    QSet<QString> m_warnings;
+    std::shared_ptr<Task::Progress> m_progress;
+    Task m_task;
+    std::jthread m_progressThread;
+};
+
+/// What a window that had just opened the snapshot would have: its sources, and colours for its runs.
+Workspace freshWorkspace(const Snapshot& snapshot);
+
+/// For a terminal: control characters in text from files are spelled out, so they cannot steer it.
+QString printable(const QString& text);
+
+} // namespace tensorscope

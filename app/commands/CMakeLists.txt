@@ -1,0 +1,17 @@
+tensorscope_sources(app
+    ActivationsCommand.cpp
+    CaptureModuleCommand.cpp
+    CheckCommand.cpp
+    Commands.cpp
+    DensityCommand.cpp
+    DiffCommand.cpp
+    DriftCommand.cpp
+    DumpCommand.cpp
+    ExportCommand.cpp
+    GraphCommand.cpp
+    HeatmapCommand.cpp
+    LayersCommand.cpp
+    ListCommand.cpp
+    PlotCommand.cpp
+    ScalarsCommand.cpp
+)

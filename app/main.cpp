@@ -1,0 +1,96 @@
+#include "app/cli/CommandLine.h"
+#include "app/cli/Help.h"
+#include "app/commands/Commands.h"
+#include "app/window/Launch.h"
+#include "readers/io/InputFile.h"
+
+#include <QApplication>
+#include <QFile>
+
+#include <unistd.h>
+
+namespace tensorscope {
+namespace {
+
+bool hasDisplay()
+{
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+}
+
+/// Qt is given no arguments, so that it takes none of ours, such as `--title`, for its own.
+std::unique_ptr<QCoreApplication> startQt(Command::Needs needs, char** argv)
+{
+    static int argumentCount = 1;
+    QCoreApplication::setOrganizationName("tensorscope");
+    QCoreApplication::setApplicationName("tensorscope");
+    QCoreApplication::setApplicationVersion(TENSORSCOPE_VERSION);
+    if (needs == Command::Needs::Nothing)
+        return std::make_unique<QCoreApplication>(argumentCount, argv);
+
+    if (needs == Command::Needs::Painter || !hasDisplay())
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    else if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM") && qEnvironmentVariableIsSet("DISPLAY"))
+        qputenv("QT_QPA_PLATFORM", "xcb"); // Debian's VTK draws through GLX only.
+    return std::make_unique<QApplication>(argumentCount, argv);
+}
+
+/// Qt's remarks on its platform are of no use to someone who asked for a figure.
+void hideQtChatter(QtMsgType type, const QMessageLogContext&, const QString& message)
+{
+    const bool isChatter = message.contains("XDG_RUNTIME_DIR")
+                        || message.startsWith("This plugin does not support")
+                        || message.startsWith("Detected system locale");
+    if (type == QtFatalMsg || !isChatter)
+        std::fprintf(stderr, "%s\n", qUtf8Printable(message));
+}
+
+ExitCode runWithoutCommand(const QStringList& words, Console& console,
+                           const std::function<void(Command::Needs)>& prepare)
+{
+    LaunchOptions options;
+    if (asksForHelp(words) || words == QStringList{"help"}) {
+        console.print(programHelp(options.fields()));
+        return Done;
+    }
+    const QStringList paths = parseFlags(words, options.fields());
+    if (options.showsVersion) {
+        console.print("tensorscope " TENSORSCOPE_VERSION);
+        return Done;
+    }
+    if (!hasDisplay() && options.screenshot.isEmpty() && !qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
+        throw Error(Text::tr(
+            "there is no display for the window; use --screenshot, or a command: see tensorscope --help"));
+    prepare(Command::Needs::Display);
+    return runWindow(paths, options, console);
+}
+
+int runProgram(int argc, char** argv)
+{
+    qInstallMessageHandler(hideQtChatter);
+    QStringList words;
+    for (int index = 1; index < argc; ++index)
+        words << pathFromSystem(argv[index]);
+
+    std::unique_ptr<QCoreApplication> application;
+    const auto prepare = [&](Command::Needs needs) { application = startQt(needs, argv); };
+    QFile out;
+    QFile err;
+    out.open(STDOUT_FILENO, QIODevice::WriteOnly | QIODevice::Unbuffered);
+    err.open(STDERR_FILENO, QIODevice::WriteOnly | QIODevice::Unbuffered);
+    const bool isCommand = commandNamed(words.value(0)) != nullptr;
+    Console console(out, err, isCommand && ::isatty(STDERR_FILENO));
+    try {
+        return isCommand ? runCommand(words, console, prepare) : runWithoutCommand(words, console, prepare);
+    } catch (...) {
+        console.fail(currentError().message());
+        return Failed;
+    }
+}
+
+} // namespace
+} // namespace tensorscope
+
+int main(int argc, char** argv)
+{
+    return tensorscope::runProgram(argc, argv);
+}

@@ -1,0 +1,6 @@
+tensorscope_sources(app
+    SourceTree.cpp
+    SourceTreeModel.cpp
+    TreeDelegate.cpp
+    TreeItems.cpp
+)

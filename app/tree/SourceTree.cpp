@@ -1,0 +1,243 @@
+#include "app/tree/SourceTree.h"
+
+#include "app/tree/TreeDelegate.h"
+#include "views/common/Widgets.h"
+#include "views/compare/ComparePage.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QInputDialog>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QMenu>
+#include <QTreeView>
+
+namespace tensorscope {
+namespace {
+
+/// It tells the keyboard's moves from the rest: a row that becomes current because the view gained
+/// focus, or because another vanished, is no choice of the user's.
+class SourceView : public QTreeView {
+public:
+    std::function<void(const QModelIndex&)> onKeyboardMove;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        const QPersistentModelIndex before = currentIndex();
+        QTreeView::keyPressEvent(event);
+        if (currentIndex() != before || event->key() == Qt::Key_Return)
+            onKeyboardMove(currentIndex());
+    }
+};
+
+} // namespace
+
+void reveal(Workspace& workspace, const TreeItem& item)
+{
+    const bool showsParts = workspace.page == PageId::Layers || workspace.page == PageId::Density;
+    switch (item.kind) {
+    case TreeItem::Kind::Tag: {
+        const bool isTensor = item.seriesKind == SeriesKind::Tensor || item.seriesKind == SeriesKind::Mesh;
+        const bool staysOnTensorPage =
+            workspace.page == PageId::Tensor && item.seriesKind == SeriesKind::Image;
+        workspace.page = isTensor || staysOnTensorPage ? PageId::Tensor : PageId::Curves;
+        workspace.selection = item.address;
+        break;
+    }
+    case TreeItem::Kind::Tensor:
+        workspace.page = PageId::Tensor;
+        workspace.selection = item.address;
+        break;
+    case TreeItem::Kind::Part:
+        workspace.page = showsParts ? workspace.page : PageId::Layers;
+        workspace.selection = item.address;
+        break;
+    case TreeItem::Kind::Checkpoint:
+        workspace.cursor = item.step;
+        [[fallthrough]];
+    case TreeItem::Kind::Source:
+    case TreeItem::Kind::Run:
+        // The part and name stay, so that going from run to run shows the same tensor of each.
+        if (!item.address.run.isEmpty()) {
+            workspace.selection.source = item.address.source;
+            workspace.selection.run = item.address.run;
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+SourceTree::SourceTree(ViewContext& context)
+    : m_context(context)
+    , m_model(new SourceTreeModel(context, this))
+    , m_filter(filterBox(tr("Filter runs, tags and tensors")))
+{
+    auto* view = new SourceView;
+    view->onKeyboardMove = [this](const QModelIndex& index) { choose(index); };
+    m_view = view;
+    m_view->setAccessibleName(tr("Sources"));
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new TreeDelegate(context, *m_model, m_view));
+    m_view->setHeaderHidden(true);
+    m_view->setUniformRowHeights(true);
+    m_view->setFrameShape(QFrame::NoFrame);
+    m_view->setIndentation(14);
+    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_view->viewport()->setBackgroundRole(QPalette::Window);
+
+    auto* filterRow = new QHBoxLayout;
+    filterRow->setContentsMargins(8, 5, 8, 5);
+    filterRow->addWidget(m_filter);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addLayout(filterRow);
+    layout->addWidget(m_view);
+
+    connect(m_filter, &QLineEdit::textChanged, this, &SourceTree::applyFilter);
+    connect(m_view, &QTreeView::clicked, this, &SourceTree::choose);
+    connect(m_view, &QTreeView::customContextMenuRequested, this, &SourceTree::showMenu);
+    connect(m_view, &QTreeView::activated, this, [this](const QModelIndex& index) {
+        if (m_model->itemAt(index).kind == TreeItem::Kind::Path)
+            emit openAsked(QString(m_model->itemAt(index).key));
+    });
+    connect(m_model, &QAbstractItemModel::rowsInserted, this, &SourceTree::expandNewRows);
+    connect(&context.session, &Session::changed, m_view->viewport(), qOverload<>(&QWidget::update));
+}
+
+void SourceTree::choose(const QModelIndex& index)
+{
+    const TreeItem item = m_model->itemAt(index);
+    m_context.session.edit([&](Workspace& workspace) { reveal(workspace, item); });
+}
+
+void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
+{
+    constexpr int fewRuns = 3;
+    constexpr int fewMatches = 20;
+    const int siblings = m_model->rowCount(parent);
+    for (int row = first; row <= last; ++row) {
+        const QPersistentModelIndex index = m_model->index(row, 0, parent);
+        const TreeItem::Kind kind = m_model->itemAt(index).kind;
+        const bool opens = kind == TreeItem::Kind::Source
+                        || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
+                        || (!m_filter->text().isEmpty() && siblings <= fewMatches);
+        if (!opens)
+            continue;
+        const auto expand = [this, index] {
+            if (index.isValid())
+                m_model->fill(index);
+            m_view->expand(index);
+        };
+        QMetaObject::invokeMethod(this, expand, Qt::QueuedConnection);
+    }
+}
+
+void SourceTree::applyFilter(const QString& filter)
+{
+    m_model->setFilter(filter);
+    const std::function<void(const QModelIndex&)> expandMatches = [&](const QModelIndex& parent) {
+        expandNewRows(parent, 0, m_model->rowCount(parent) - 1);
+        for (int row = 0; row < m_model->rowCount(parent); ++row)
+            expandMatches(m_model->index(row, 0, parent));
+    };
+    if (!filter.isEmpty())
+        expandMatches({});
+}
+
+void SourceTree::addRunActions(QMenu& menu, const TreeItem& item)
+{
+    Session& session = m_context.session;
+    const RunAddress run = item.address.runAddress();
+    const auto hideRuns = [this, &session](const std::function<bool(const RunEntry&)>& isHidden) {
+        session.edit([&](Workspace& workspace) {
+            workspace.hiddenRuns.clear();
+            for (const RunEntry& entry : m_context.snapshot().runs()) {
+                if (isHidden(entry))
+                    workspace.hiddenRuns.insert(entry.address);
+            }
+        });
+    };
+    if (item.hasCurves)
+        menu.addAction(tr("Show Only This Run"),
+                       [=] { hideRuns([&](const RunEntry& entry) { return entry.address != run; }); });
+    if (const QString filter = m_filter->text(); !filter.isEmpty()) {
+        menu.addAction(tr("Show Only Runs That Match the Filter"), [=] {
+            hideRuns([&](const RunEntry& entry) { return !matchesFilter(entry.label, filter); });
+        });
+    }
+    if (!m_context.workspace().hiddenRuns.empty())
+        menu.addAction(tr("Show All Runs"), [=] { hideRuns([](const RunEntry&) { return false; }); });
+}
+
+void SourceTree::addCheckpointActions(QMenu& menu, const TreeItem& item)
+{
+    for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
+        menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"), [this, side, item] {
+            m_context.session.edit([&](Workspace& workspace) {
+                setCompareSide(workspace, side, item.address, item.step ? item.step : workspace.cursor);
+                workspace.page = PageId::Compare;
+            });
+        });
+    }
+
+    std::vector<RunEntry> candidates = m_context.snapshot().runs();
+    std::erase_if(candidates, [](const RunEntry& entry) { return entry.run->scalars.empty(); });
+    if (candidates.empty() || (item.kind != TreeItem::Kind::Run && item.kind != TreeItem::Kind::Source))
+        return;
+    menu.addAction(tr("Link Checkpoints to Curves…"), [this, candidates, run = item.address.runAddress()] {
+        QStringList labels;
+        for (const RunEntry& entry : candidates)
+            labels << entry.label;
+        bool isChosen = false;
+        const QString label = QInputDialog::getItem(this, tr("Link Checkpoints"),
+                                                    tr("These checkpoints go with the curves of:"), labels, 0,
+                                                    false, &isChosen);
+        if (isChosen)
+            m_context.session.edit([&](Workspace& workspace) {
+                workspace.curveLinks[run] = candidates[labels.indexOf(label)].address;
+            });
+    });
+}
+
+void SourceTree::addSourceActions(QMenu& menu, const Source& source)
+{
+    const SourceSpec spec = source.spec;
+    if (source.isUnrecognised || spec.raw)
+        menu.addAction(tr("Read as Raw Dump…"), [this, spec] { emit rawLayoutAsked(spec); });
+    if (source.failure && !spec.path.isEmpty())
+        menu.addAction(tr("Locate…"), [this, spec] { emit relinkAsked(spec); });
+    if (!spec.path.isEmpty())
+        menu.addAction(tr("Copy Path"), [spec] { QApplication::clipboard()->setText(spec.path); });
+    menu.addAction(tr("Close %1").arg(plainMenuText(spec.name)), [this, spec] {
+        m_context.session.edit([&](Workspace& workspace) { workspace.closeSource(spec.name); });
+    });
+}
+
+void SourceTree::showMenu(const QPoint& position)
+{
+    const QModelIndex index = m_view->indexAt(position);
+    if (!index.isValid())
+        return;
+    const TreeItem item = m_model->itemAt(index);
+    const RunPointer run = m_context.snapshot().findRun(item.address.runAddress());
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+
+    addRunActions(*menu, item);
+    menu->addSeparator();
+    const bool isLoggedTensor = item.kind == TreeItem::Kind::Tag && item.seriesKind != SeriesKind::Scalar;
+    const bool isCurve = item.kind == TreeItem::Kind::Tag || item.kind == TreeItem::Kind::Tags;
+    if (isLoggedTensor || (run && !run->parts.empty() && !isCurve))
+        addCheckpointActions(*menu, item);
+    menu->addSeparator();
+    if (item.kind == TreeItem::Kind::Path)
+        menu->addAction(tr("Open"), [this, item] { emit openAsked(item.key); });
+    const QString name = item.address.name.isEmpty() ? item.text : item.address.name;
+    menu->addAction(tr("Copy Name"), [name] { QApplication::clipboard()->setText(name); });
+    if (const SourcePointer source = m_context.snapshot().findSource(item.address.source))
+        addSourceActions(*menu, *source);
+    menu->popup(m_view->viewport()->mapToGlobal(position));
+}
+
+} // namespace tensorscope

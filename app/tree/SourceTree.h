@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/tree/SourceTreeModel.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QMenu;
+class QTreeView;
+
+namespace tensorscope {
+
+/// The open sources, with a filter. Choosing a row selects it in the workspace, and turns to a page that
+/// shows it.
+class SourceTree : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SourceTree(ViewContext& context);
+
+signals:
+    void openAsked(const QString& path);
+    void relinkAsked(const tensorscope::SourceSpec& source);
+    void rawLayoutAsked(const tensorscope::SourceSpec& source);
+
+private:
+    void choose(const QModelIndex& index);
+    void expandNewRows(const QModelIndex& parent, int first, int last);
+    void applyFilter(const QString& filter);
+    void showMenu(const QPoint& position);
+    void addRunActions(QMenu& menu, const TreeItem& item);
+    void addCheckpointActions(QMenu& menu, const TreeItem& item);
+    void addSourceActions(QMenu& menu, const Source& source);
+
+    ViewContext& m_context;
+    SourceTreeModel* m_model;
+    QLineEdit* m_filter;
+    QTreeView* m_view;
+};
+
+/// Selects a tag, tensor or part, and turns to a page that shows it.
+void reveal(Workspace& workspace, const TreeItem& item);
+
+} // namespace tensorscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/tree/SourceTreeModel.h"
+
+#include <QStyledItemDelegate>
+
+namespace tensorscope {
+
+/// Draws a row's name, its detail at the right, and a run's check box in the run's colour.
+class TreeDelegate : public QStyledItemDelegate {
+public:
+    TreeDelegate(const ViewContext& context, const SourceTreeModel& model, QObject* parent);
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override;
+
+private:
+    const ViewContext& m_context;
+    const SourceTreeModel& m_model;
+};
+
+} // namespace tensorscope

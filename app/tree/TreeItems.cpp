@@ -1,0 +1,286 @@
+#include "app/tree/TreeItems.h"
+
+#include "model/core/Numbers.h"
+
+namespace tensorscope {
+namespace {
+
+using Kind = TreeItem::Kind;
+using Items = std::vector<TreeItem>;
+
+/// Longer lists end in a note that says so, and the filter reaches the rest.
+constexpr std::size_t longestList = 1000;
+
+class ItemList {
+public:
+    bool isFull() const { return m_items.size() >= longestList; }
+
+    template <class Make>
+    void add(Make make)
+    {
+        if (isFull())
+            ++m_leftOut;
+        else
+            m_items.push_back(make());
+    }
+
+    Items take()
+    {
+        if (m_leftOut > 0)
+            m_items.push_back({.key = "more",
+                               .text = Text::tr("%1 more; filter to find them").arg(groupedText(m_leftOut))});
+        return std::move(m_items);
+    }
+
+private:
+    Items m_items;
+    std::int64_t m_leftOut = 0;
+};
+
+QString groupTitle(SeriesKind kind)
+{
+    const std::array titles{Text::tr("Curves"),    Text::tr("Histograms"), Text::tr("Images"),
+                            Text::tr("Text"),      Text::tr("Audio"),      Text::tr("Tensors"),
+                            Text::tr("PR curves"), Text::tr("Meshes")};
+    return titles[std::size_t(kind)];
+}
+
+/// A filter's words may be spread over the run's name and the item's.
+bool passes(const TreeInputs& inputs, const Run& run, const QString& name)
+{
+    return inputs.filter.isEmpty() || matchesFilter(name, inputs.filter)
+        || matchesFilter(run.name + '/' + name, inputs.filter);
+}
+
+template <class Visit>
+void forEachTag(const Run& run, const TreeInputs& inputs, Visit visit)
+{
+    for (const auto& [tag, series] : run.scalars) {
+        if (passes(inputs, run, tag))
+            visit(tag, SeriesKind::Scalar, std::int64_t(series.size()));
+    }
+    for (const auto& [tag, series] : run.logged) {
+        if (passes(inputs, run, tag))
+            visit(tag, series->kind, std::ssize(series->points));
+    }
+}
+
+Items tagItems(const TreeItem& group, const Run& run, const TreeInputs& inputs)
+{
+    ItemList list;
+    forEachTag(run, inputs, [&](const QString& tag, SeriesKind kind, std::int64_t count) {
+        if (kind != group.seriesKind)
+            return;
+        const TensorAddress address{group.address.source, run.name, {}, tag};
+        list.add([&] { return TreeItem{Kind::Tag, tag, tag, groupedText(count), tag, address, kind}; });
+    });
+    return list.take();
+}
+
+Items tensorItems(const TensorAddress& owner, const Run& run, const Part& part, const TreeInputs& inputs)
+{
+    const auto catalog = inputs.catalogOf(part.nearest({}));
+    if (!catalog)
+        return {{.key = "reading", .text = Text::tr("Reading…")}};
+    if (!*catalog)
+        return {{.key = "error",
+                 .text = catalog->error().cause(),
+                 .tip = catalog->error().message(),
+                 .isProblem = true}};
+
+    ItemList list;
+    for (const TensorEntry& entry : (**catalog)->tensors) {
+        if (!inputs.filter.isEmpty()
+            && !passes(inputs, run, part.name + '/' + entry.name + ' ' + entry.label))
+            continue;
+        list.add([&] {
+            const QString name = entry.name.isEmpty() ? part.name : entry.name;
+            const QString shape = shapeText(entry.tensor.shape());
+            const QString tip = name + '\n' + entry.tensor.storedType() + ' ' + shape;
+            return TreeItem{Kind::Tensor, entry.name, entry.label.isEmpty() ? name : entry.label,
+                            shape,        tip,        {owner.source, run.name, part.name, entry.name}};
+        });
+    }
+    return list.take();
+}
+
+void append(Items& items, Items more)
+{
+    std::ranges::move(more, std::back_inserter(items));
+}
+
+Items runContents(const TensorAddress& address, const Source& source, const Run& run,
+                  const TreeInputs& inputs)
+{
+    if (!source.isFolder && run.parts.size() == 1 && run.scalars.empty() && run.logged.empty())
+        return tensorItems(address, run, run.parts.front(), inputs);
+
+    std::map<SeriesKind, std::int64_t> tagCounts;
+    forEachTag(run, inputs, [&](const QString&, SeriesKind kind, std::int64_t) { ++tagCounts[kind]; });
+    Items items;
+    for (const auto& [kind, count] : tagCounts)
+        items.push_back(
+            {Kind::Tags, kindName(kind), groupTitle(kind), groupedText(count), {}, address, kind, {}, true});
+
+    const auto stepCount = std::ssize(run.checkpointSteps());
+    if (stepCount > 1 && passes(inputs, run, {}))
+        items.push_back(
+            {Kind::Steps, {}, Text::tr("Checkpoints"), groupedText(stepCount), {}, address, {}, {}, true});
+
+    ItemList parts;
+    for (const Part& part : run.parts) {
+        const TensorAddress partAddress{address.source, run.name, part.name};
+        const bool isArray = part.kind == Part::Kind::Array;
+        if (!passes(inputs, run, part.name) && (isArray || tensorItems(address, run, part, inputs).empty()))
+            continue;
+        parts.add([&] {
+            const QString steps =
+                part.checkpoints.size() > 1 ? Text::tr("%1 steps").arg(part.checkpoints.size()) : QString();
+            return TreeItem{isArray ? Kind::Tensor : Kind::Part,
+                            part.name,
+                            part.name,
+                            steps,
+                            part.checkpoints.back().path,
+                            partAddress,
+                            {},
+                            {},
+                            !isArray && part.kind != Part::Kind::Graph};
+        });
+    }
+    append(items, parts.take());
+    return items;
+}
+
+bool runPasses(const Run& run, const TreeInputs& inputs)
+{
+    bool hasTag = false;
+    forEachTag(run, inputs, [&](const QString&, SeriesKind, std::int64_t) { hasTag = true; });
+    return hasTag || passes(inputs, run, {}) || !run.parts.empty();
+}
+
+Items sourceContents(const Source& source, const TreeInputs& inputs)
+{
+    const TensorAddress own{source.spec.name};
+    Items items;
+    if (source.runs.size() == 1 && source.runs.front()->name == ".") {
+        items = runContents({source.spec.name, "."}, source, *source.runs.front(), inputs);
+    } else {
+        for (const RunPointer& run : source.runs) {
+            if (!inputs.filter.isEmpty() && !runPasses(*run, inputs))
+                continue;
+            items.push_back({.kind = Kind::Run,
+                             .key = run->name,
+                             .text = run->name == "." ? source.spec.name : run->name,
+                             .tip = run->folder,
+                             .address = {source.spec.name, run->name},
+                             .hasChildren = true,
+                             .hasCurves = !run->scalars.empty() || !run->logged.empty()});
+        }
+    }
+    if (!source.problems.empty()) {
+        items.push_back({.kind = Kind::Problems,
+                         .text = Text::tr("Problems"),
+                         .detail = QString::number(source.problems.size()),
+                         .address = own,
+                         .hasChildren = true,
+                         .isProblem = true});
+    }
+    if (!source.passedOver.empty() && inputs.filter.isEmpty()) {
+        items.push_back({.kind = Kind::PassedOver,
+                         .text = Text::tr("Passed over"),
+                         .detail = QString::number(source.passedOver.size()),
+                         .tip = Text::tr("Not looked into. Double-click one to open it."),
+                         .address = own,
+                         .hasChildren = true});
+    }
+    return items;
+}
+
+Items noticeItems(Kind kind, const Source& source)
+{
+    ItemList list;
+    if (kind == Kind::Problems) {
+        for (const Error& problem : source.problems) {
+            const QString text = problem.path().section('/', -1) + ": " + problem.cause();
+            list.add(
+                [&] { return TreeItem{.key = problem.message(), .text = text, .tip = problem.message()}; });
+        }
+        return list.take();
+    }
+    for (const PassedOver& item : source.passedOver) {
+        const QString tip = item.path + '\n' + item.reason;
+        list.add([&] {
+            return TreeItem{Kind::Path, item.path, item.path.section('/', -1), item.reason, tip};
+        });
+    }
+    return list.take();
+}
+
+Items stepItems(const TreeItem& parent, const Run& run)
+{
+    Items items;
+    const StepUnit unit = run.parts.empty() ? StepUnit::Iterations : run.mainPart()->checkpoints.front().unit;
+    for (const Step step : run.checkpointSteps())
+        items.push_back({Kind::Checkpoint,
+                         QString::number(step),
+                         stepText(step, unit),
+                         {},
+                         {},
+                         parent.address,
+                         {},
+                         step});
+    return items;
+}
+
+} // namespace
+
+Items sourceItems(const TreeInputs& inputs)
+{
+    Items items;
+    for (const SourcePointer& source : inputs.snapshot.sources) {
+        const SourceSpec& spec = source->spec;
+        const bool isOneRun = source->runs.size() == 1 && source->runs.front()->name == ".";
+        TreeItem item{.kind = Kind::Source, .key = spec.name, .text = spec.name, .tip = spec.path};
+        item.address = {spec.name, isOneRun ? "." : ""};
+        item.hasChildren = !source->runs.empty() || !source->problems.empty() || !source->passedOver.empty();
+        item.hasCurves = isOneRun && !source->runs.front()->scalars.empty();
+        item.isProblem = source->failure.has_value();
+        if (source->failure) {
+            item.detail = Text::tr("not read");
+            item.tip = source->failure->message();
+        } else if (source->isLoading) {
+            item.detail = Text::tr("loading…");
+        } else if (source->runs.size() != 1) {
+            item.detail = source->runs.empty()
+                            ? Text::tr("empty")
+                            : Text::tr("%1 runs").arg(groupedText(std::ssize(source->runs)));
+        }
+        items.push_back(std::move(item));
+    }
+    return items;
+}
+
+Items childItems(const TreeItem& parent, const TreeInputs& inputs)
+{
+    const SourcePointer source = inputs.snapshot.findSource(parent.address.source);
+    if (!source)
+        return {};
+    if (parent.kind == Kind::Source)
+        return sourceContents(*source, inputs);
+    if (parent.kind == Kind::Problems || parent.kind == Kind::PassedOver)
+        return noticeItems(parent.kind, *source);
+
+    const RunPointer run = source->findRun(parent.address.run);
+    if (!run)
+        return {};
+    if (parent.kind == Kind::Run)
+        return runContents(parent.address, *source, *run, inputs);
+    if (parent.kind == Kind::Tags)
+        return tagItems(parent, *run, inputs);
+    if (parent.kind == Kind::Steps)
+        return stepItems(parent, *run);
+    const Part* part = run->findPart(parent.address.part);
+    return part && parent.kind == Kind::Part ? tensorItems(parent.address, *run, *part, inputs) : Items();
+}
+
+} // namespace tensorscope

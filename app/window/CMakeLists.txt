@@ -1,0 +1,11 @@
+tensorscope_sources(app
+    Launch.cpp
+    MainWindow.cpp
+    Opener.cpp
+    PageArea.cpp
+    Pages.cpp
+    SourceLoader.cpp
+    StatusStrip.cpp
+    StepBar.cpp
+    StepTrack.cpp
+)

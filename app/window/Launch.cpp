@@ -1,0 +1,106 @@
+#include "app/window/Launch.h"
+
+#include "app/window/MainWindow.h"
+#include "views/common/Theme.h"
+#include "views/export/FigureFile.h"
+#include "views/export/OutputFile.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QTimer>
+
+namespace tensorscope {
+
+template <>
+QString Spelling<PageId>::write(const PageId& value)
+{
+    return pageNames()[int(value)];
+}
+
+template <>
+PageId Spelling<PageId>::read(const QString& text)
+{
+    return PageId(readChoice(text, pageNames()));
+}
+
+namespace {
+
+/// Drawing may itself start work, as when a pane first learns its size, so the picture is taken only
+/// after one that was followed by none.
+QImage grabWhenSettled(MainWindow& window)
+{
+    const auto settle = [&window] {
+        bool hasWaited = false;
+        for (int quietPasses = 0; quietPasses < 3; ++quietPasses) {
+            QApplication::processEvents();
+            if (window.isSettled())
+                continue;
+            hasWaited = true;
+            quietPasses = -1;
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+        return hasWaited;
+    };
+    QTimer heartbeat;
+    heartbeat.start(5);
+    QImage picture;
+    settle();
+    do
+        picture = window.grab().toImage();
+    while (settle());
+    return picture;
+}
+
+} // namespace
+
+Fields LaunchOptions::fields()
+{
+    const Fields own{
+        field("view", view, pageNames().join('|'), Text::tr("The page to open on")),
+        field("screenshot", screenshot, "OUT.png",
+              Text::tr("Save the window once all work has finished, and exit")),
+        field("size", size, "WxH", Text::tr("The window's size")),
+        field("theme", theme, "light|dark", Text::tr("The theme, for this run only")),
+        flag("demo", opensDemo, Text::tr("Open the demo: two training runs of a small NeRF")),
+        flag("version", showsVersion, Text::tr("Print the version")),
+    };
+    return own + raw.fields();
+}
+
+QString demoFolder()
+{
+    const QString installed =
+        QDir::cleanPath(QApplication::applicationDirPath() + "/../share/tensorscope/demo");
+    if (QFileInfo::exists(installed))
+        return installed;
+    // The build links it beside the program.
+    return QFileInfo(QApplication::applicationDirPath() + "/demo").canonicalFilePath();
+}
+
+ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Console& console)
+{
+    applyTheme(options.theme == "dark" ? Theme::dark() : Theme::light());
+    Workbench bench;
+    MainWindow window(bench);
+    if (options.size)
+        window.resize(int(options.size->width), int(options.size->height));
+    bench.opener.open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, options.view,
+                      options.raw.layout());
+    window.show();
+    if (options.screenshot.isEmpty())
+        return ExitCode(QApplication::exec());
+
+    const QImage picture = grabWhenSettled(window);
+    writeOutput(options.screenshot, bench.store.snapshot(),
+                [&](QIODevice& file) { writeFigure(file, picture); });
+    ExitCode status = Done;
+    for (const SourcePointer& source : bench.store.snapshot().sources) {
+        if (source->failure) {
+            console.fail(source->failure->message());
+            status = Failed;
+        }
+    }
+    return status;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "views/common/ViewContext.h"
+
+namespace tensorscope {
+
+/// Adds sources to the workspace, and turns to the page that suits them as soon as they show what they
+/// are: a log folder to its curves, a checkpoint to its layers, an array to its heatmap, a NeRF to its
+/// density, and two checkpoints to their comparison.
+class Opener : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Opener(ViewContext& context);
+
+    /// With `page`, it turns to that one whatever they hold.
+    void open(const QStringList& paths, std::optional<PageId> page = {},
+              const std::optional<RawLayout>& raw = {});
+    void openText(const QString& text);
+    /// Reads an open source from another path, or with another layout.
+    void replace(const SourceSpec& source);
+
+private:
+    void await(QStringList names, std::optional<PageId> page);
+    void chooseWhenReady();
+
+    ViewContext& m_context;
+    LatestJob m_job;
+    QStringList m_awaited;
+    std::optional<PageId> m_wantedPage;
+    PageId m_pageAtOpening = PageId::Curves;
+};
+
+} // namespace tensorscope

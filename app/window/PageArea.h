@@ -1,0 +1,42 @@
+#pragma once
+
+#include "views/common/Page.h"
+
+#include <array>
+
+class QScrollArea;
+class QStackedWidget;
+class QTabBar;
+
+namespace tensorscope {
+
+/// The tabs, the page that the workspace names, and that page's options beside it.
+class PageArea : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `notices` goes between the tabs and the page.
+    PageArea(ViewContext& context, QWidget* notices);
+
+    /// Null while nothing is open.
+    Page* currentPage() const;
+    void setOptionsVisible(bool visible);
+    /// Makes every page do its work again.
+    void redo();
+
+signals:
+    /// Another page is shown, or the page has other steps.
+    void stepsChanged();
+
+private:
+    void showWantedPage();
+
+    ViewContext& m_context;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pageStack;
+    QStackedWidget* m_optionsStack;
+    QWidget* m_side;
+    std::map<PageId, std::pair<Page*, QScrollArea*>> m_pages;
+};
+
+} // namespace tensorscope

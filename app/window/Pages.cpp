@@ -1,0 +1,35 @@
+#include "app/window/Pages.h"
+
+#include "views/compare/ComparePage.h"
+#include "views/curves/CurvesPage.h"
+#include "views/density/DensityPage.h"
+#include "views/layers/LayersPage.h"
+#include "views/tensor/TensorPage.h"
+
+namespace tensorscope {
+namespace {
+
+template <class PageClass>
+Page* makePage(ViewContext& context)
+{
+    return new PageClass(context);
+}
+
+} // namespace
+
+const std::vector<PageKind>& pageKinds()
+{
+    static const std::vector<PageKind> kinds{
+        {Text::tr("Curves"), Text::tr("Scalars, images, histograms and text over steps"),
+         makePage<CurvesPage>, curveFigures},
+        {Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"), makePage<TensorPage>, tensorFigures},
+        {Text::tr("Layers"), Text::tr("The layer table and the graph"), makePage<LayersPage>, layerFigures},
+        {Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), makePage<DensityPage>,
+         densityFigures},
+        {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>,
+         compareFigures},
+    };
+    return kinds;
+}
+
+} // namespace tensorscope

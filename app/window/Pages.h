@@ -1,0 +1,18 @@
+#pragma once
+
+#include "views/common/Page.h"
+
+namespace tensorscope {
+
+/// What the window, and `tensorscope export`, know of a page.
+struct PageKind {
+    QString title;
+    QString summary;
+    std::function<Page*(ViewContext&)> make;
+    std::function<std::vector<FigureRecipe>(const Snapshot&, const Workspace&)> figures;
+};
+
+/// In the order of PageId.
+const std::vector<PageKind>& pageKinds();
+
+} // namespace tensorscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/core/Activity.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QToolButton;
+
+namespace tensorscope {
+
+/// The window's last line: long work with its progress and Cancel, brief messages, and the read-out.
+class StatusStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StatusStrip(Activity& activity);
+
+    void showReadout(const QString& text);
+    void showMessage(const QString& text);
+
+private:
+    void showProgress();
+
+    Activity& m_activity;
+    QLabel* m_message;
+    QProgressBar* m_progress;
+    QToolButton* m_cancel;
+    QLabel* m_readout;
+    QTimer m_progressTimer;
+    QTimer m_messageTimer;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "views/common/ViewContext.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLineEdit;
+class QToolButton;
+
+namespace tensorscope {
+
+class PageArea;
+class StepTrack;
+
+/// The one step cursor that every page follows. It is hidden while nothing open has two steps.
+class StepBar : public QWidget {
+    Q_OBJECT
+
+public:
+    StepBar(ViewContext& context, PageArea& pages);
+
+    /// The steps that playing and the arrow keys go through: the page's, else the selected run's checkpoints.
+    std::vector<Step> stops() const;
+    /// One stop forwards or back; false at the end.
+    bool advance(int direction);
+    void togglePlaying();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+    void setPlaying(bool playing);
+    void playNext();
+    void moveTo(std::optional<Step> step);
+    void showMenu(const QPoint& position);
+
+    ViewContext& m_context;
+    PageArea& m_pages;
+    QToolButton* m_play;
+    StepTrack* m_track;
+    QLineEdit* m_number;
+    QToolButton* m_follow;
+    QTimer m_playTimer;
+    std::optional<std::pair<Step, Step>> m_range;
+};
+
+} // namespace tensorscope

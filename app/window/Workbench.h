@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/window/Opener.h"
+#include "app/window/SourceLoader.h"
+
+namespace tensorscope {
+
+/// All of a window that is no widget. It must outlive the window.
+struct Workbench {
+    Activity activity;
+    Store store;
+    Session session;
+    ViewContext context{store, session, activity};
+    SourceLoader loader{context};
+    Opener opener{context};
+};
+
+} // namespace tensorscope

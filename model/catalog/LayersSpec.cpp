@@ -1,0 +1,19 @@
+#include "model/catalog/LayersSpec.h"
+
+namespace tensorscope {
+
+Fields LayersSpec::fields()
+{
+    return {
+        field("up-to", filter.upTo, "LAYER", Text::tr("Keep only what this layer depends on")),
+        field("scope", filter.scope, "P",
+              Text::tr("Keep only the layers in this scope: a name, a prefix or a glob")),
+        windowOnly(field("find", find, {}, {})),
+        windowOnly(flag("graph", showsGraph, {})),
+        windowOnly(field("find-node", nodes.text, {}, {})),
+        windowOnly(field("op", nodes.op, {}, {})),
+        windowOnly(flag("auxiliary", nodes.showsAuxiliary, {})),
+    };
+}
+
+} // namespace tensorscope

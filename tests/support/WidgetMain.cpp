@@ -1,0 +1,20 @@
+#include "support/Suite.h"
+#include "views/common/Theme.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+int main(int argc, char** argv)
+{
+    // Suites run side by side on one X server, where they would take the focus and pointer from each
+    // other. Only those that need OpenGL ask for it, with an ENVIRONMENT property.
+    if (!qEnvironmentVariableIsSet("TENSORSCOPE_TEST_ON_DISPLAY") || !qEnvironmentVariableIsSet("DISPLAY"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QTemporaryDir settings;
+    qputenv("XDG_CONFIG_HOME", settings.path().toUtf8());
+
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("tensorscope");
+    tensorscope::applyTheme(tensorscope::Theme::light());
+    return tensorscope::testing::runSuites(argc, argv);
+}

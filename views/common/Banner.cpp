@@ -1,0 +1,72 @@
+#include "views/common/Banner.h"
+
+#include "views/common/Theme.h"
+#include "views/common/Widgets.h"
+
+#include <QPainter>
+#include <QPushButton>
+
+namespace tensorscope {
+
+Banner::Banner(QWidget* parent)
+    : QWidget(parent)
+    , m_label(plainLabel())
+    , m_button(new QPushButton)
+{
+    m_label->setWordWrap(true);
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 7, 10, 7);
+    layout->addWidget(m_label, 1);
+    layout->addWidget(m_button);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    connect(m_button, &QPushButton::clicked, this, [this] {
+        // A copy, as the action may replace itself.
+        const std::function<void()> action = m_action;
+        action();
+    });
+    hide();
+}
+
+void Banner::showText(Tone tone, const QString& text)
+{
+    constexpr qsizetype longest = 900;
+    m_tone = tone;
+    m_label->setText(text.size() > longest ? text.left(longest) + u'…' : text);
+    m_button->hide();
+    setHidden(text.isEmpty());
+    update();
+}
+
+void Banner::showProblem(const Error& error)
+{
+    if (error.kind() == Error::Kind::Cancelled)
+        showText(Tone::Notice, Text::tr("Cancelled. Press F5 to try again."));
+    else
+        showText(error.kind() == Error::Kind::Changed ? Tone::Notice : Tone::Error, sentence(error));
+}
+
+void Banner::offer(const QString& label, std::function<void()> action)
+{
+    m_action = std::move(action);
+    m_button->setText(label);
+    m_button->show();
+}
+
+QString Banner::text() const
+{
+    return m_label->text();
+}
+
+void Banner::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::of(this);
+    const std::array colors{theme.accent, theme.warning, theme.error};
+    const QColor& color = colors[std::size_t(m_tone)];
+    QPainter painter(this);
+    painter.fillRect(rect(), blend(theme.canvas, color, 0.12));
+    painter.fillRect(0, 0, 3, height(), color);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,11 @@
+tensorscope_sources(views
+    Banner.cpp
+    ColorScale.cpp
+    FigureParts.cpp
+    FlatStyle.cpp
+    OptionsPanel.cpp
+    Page.cpp
+    PlotGestures.cpp
+    Theme.cpp
+    Widgets.cpp
+)

@@ -1,0 +1,158 @@
+#include "views/common/FigureParts.h"
+
+#include "model/core/Text.h"
+
+#include <QPaintEngine>
+
+namespace tensorscope {
+namespace {
+
+constexpr double tickLength = 4;
+constexpr double labelHeight = 15;
+constexpr int unclipped = Qt::TextDontClip | Qt::TextSingleLine;
+
+struct PlacedTick {
+    double fraction;
+    QString label;
+};
+
+std::vector<PlacedTick> placeTicks(const Axis& axis, int count)
+{
+    const double shift = axis.countsCells ? 0.5 : 0;
+    const Interval range{std::min(axis.ends.low, axis.ends.high) - shift,
+                         std::max(axis.ends.low, axis.ends.high) - shift};
+    const std::vector<double> values = roundTicks(range, count, axis.countsCells ? 1 : 0);
+    const QStringList labels = tickLabels(values);
+    std::vector<PlacedTick> ticks;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const QString label =
+            axis.countsCells ? QString::number(qint64(values[index])) : labels[qsizetype(index)];
+        ticks.push_back({axis.ends.fractionOf(values[index] + shift), label});
+    }
+    return ticks;
+}
+
+/// Draws the keys upwards from the foot of `area`, and gives the height that they took.
+double paintSpecialKeys(QPainter& painter, const QRectF& area, SpecialValues special)
+{
+    const std::array<std::tuple<bool, QRgb, QString>, 3> keys{{
+        {special.negativeInf, ColorScale::negativeInfColor, QStringLiteral("−Inf")},
+        {special.positiveInf, ColorScale::positiveInfColor, "+Inf"},
+        {special.nan, ColorScale::nanColor, "NaN"},
+    }};
+    double top = area.bottom();
+    for (const auto& [isShown, color, name] : keys) {
+        if (!isShown)
+            continue;
+        top -= 17;
+        painter.fillRect(QRectF(area.left(), top + 5, 12, 12), QColor(color));
+        painter.drawText(QRectF(area.left() + 18, top + 5, 40, 12), Qt::AlignVCenter | unclipped, name);
+    }
+    return top < area.bottom() ? area.bottom() - top + 6 : 0;
+}
+
+} // namespace
+
+void paintBottomAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme)
+{
+    painter.setFont(figureFont(11));
+    for (const PlacedTick& tick : placeTicks(axis, int(plot.width() / 70))) {
+        const double x = plot.left() + tick.fraction * plot.width();
+        painter.fillRect(QRectF(x - 0.5, plot.bottom(), 1, tickLength), theme.mutedText);
+        painter.setPen(theme.mutedText);
+        painter.drawText(QRectF(x - 40, plot.bottom() + tickLength, 80, labelHeight),
+                         Qt::AlignCenter | unclipped, tick.label);
+    }
+    painter.setPen(theme.text);
+    const QRectF labelArea(plot.left(), plot.bottom() + tickLength + labelHeight, plot.width(), labelHeight);
+    painter.drawText(labelArea, Qt::AlignCenter | unclipped, axis.label);
+}
+
+void paintLeftAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme, double width)
+{
+    painter.setFont(figureFont(11));
+    double widest = 0;
+    for (const PlacedTick& tick : placeTicks(axis, int(plot.height() / 55))) {
+        const double y = plot.bottom() - tick.fraction * plot.height();
+        painter.fillRect(QRectF(plot.left() - tickLength, y - 0.5, tickLength, 1), theme.mutedText);
+        painter.setPen(theme.mutedText);
+        const QRectF area(plot.left() - width, y - labelHeight / 2, width - tickLength - 3, labelHeight);
+        painter.drawText(area, Qt::AlignRight | Qt::AlignVCenter | unclipped, tick.label);
+        widest = std::max<double>(widest, painter.fontMetrics().horizontalAdvance(tick.label));
+    }
+    painter.save();
+    painter.setPen(theme.text);
+    painter.translate(plot.left() - std::min(width, widest + tickLength + labelHeight + 8),
+                      plot.center().y());
+    painter.rotate(-90);
+    painter.drawText(QRectF(-100, 0, 200, labelHeight), Qt::AlignCenter | unclipped, axis.label);
+    painter.restore();
+}
+
+void paintColorBar(QPainter& painter, const QRectF& area, const ColorScale& colors, const Theme& theme,
+                   const QString& label, SpecialValues special)
+{
+    painter.setFont(figureFont(11));
+    painter.setPen(theme.text);
+    QRectF inner = area.adjusted(12, 0, 0, 0);
+    if (!label.isEmpty()) {
+        const QString shown = painter.fontMetrics().elidedText(label, Qt::ElideRight, int(inner.width()));
+        painter.drawText(inner, Qt::AlignTop | unclipped, shown);
+        inner.setTop(inner.top() + labelHeight + 7);
+    }
+    inner.setBottom(inner.bottom() - paintSpecialKeys(painter, inner, special));
+
+    const QRectF bar(inner.left(), inner.top(), 12, inner.height());
+    QImage gradient(1, 256, QImage::Format_RGB32);
+    for (int row = 0; row < gradient.height(); ++row)
+        gradient.setPixel(0, row, colors.colorAt(1 - row / 255.0));
+    painter.drawImage(bar, gradient);
+    painter.setPen(QPen(theme.border, 1));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(bar);
+
+    const std::vector<double> ticks = colors.scale().ticks(std::clamp(int(bar.height() / 45), 3, 9));
+    const QStringList labels = tickLabels(ticks);
+    painter.setPen(theme.mutedText);
+    for (std::size_t index = 0; index < ticks.size(); ++index) {
+        const double y = bar.bottom() - colors.scale().fractionOf(ticks[index]) * bar.height();
+        painter.fillRect(QRectF(bar.right(), y - 0.5, 3, 1), theme.mutedText);
+        const QRectF text(bar.right() + 6, y - labelHeight / 2, 48, labelHeight);
+        painter.drawText(text, Qt::AlignVCenter | unclipped, labels[qsizetype(index)]);
+    }
+}
+
+void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
+                const Theme& theme)
+{
+    constexpr int flags = Qt::AlignVCenter | Qt::TextSingleLine;
+    painter.setFont(figureFont(13, QFont::DemiBold));
+    painter.setPen(theme.text);
+    const double room = note.isEmpty() ? area.width() : area.width() * 0.6;
+    const QString shown = painter.fontMetrics().elidedText(title, Qt::ElideMiddle, int(room));
+    painter.drawText(area, flags, shown);
+
+    const QRectF rest = area.adjusted(painter.fontMetrics().horizontalAdvance(shown) + 10, 0, 0, 0);
+    painter.setFont(figureFont(12));
+    painter.setPen(theme.mutedText);
+    painter.drawText(rest, flags, painter.fontMetrics().elidedText(note, Qt::ElideRight, int(rest.width())));
+}
+
+void paintCells(QPainter& painter, const QRectF& target, const QImage& cells)
+{
+    if (cells.isNull())
+        return;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+    if (painter.paintEngine()->type() == QPaintEngine::Raster)
+        return painter.drawImage(target, cells);
+
+    // Enlarged beforehand, a viewer's smoothing touches only the very edge of each cell.
+    const auto factor = [](double length, int count) {
+        return std::max(1, int(std::min(3 * length, 4096.0) / count));
+    };
+    const QSize enlarged(cells.width() * factor(target.width(), cells.width()),
+                         cells.height() * factor(target.height(), cells.height()));
+    painter.drawImage(target, cells.scaled(enlarged));
+}
+
+} // namespace tensorscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "views/common/ColorScale.h"
+#include "views/common/Theme.h"
+
+#include <QPainter>
+
+// Pieces of the figures that are drawn with QPainter, on screen and in exported files alike.
+namespace tensorscope {
+
+/// The room that these parts need beside a plot, in pixels.
+inline constexpr int colorBarWidth = 78;
+inline constexpr int bottomAxisHeight = 36;
+inline constexpr int leftAxisWidth = 54;
+inline constexpr int titleHeight = 26;
+
+struct Axis {
+    /// The values at the left and right, or at the bottom and top. `low` may be above `high`.
+    Interval ends;
+    QString label;
+    /// Ticks are whole numbers, set in the middle of their cells.
+    bool countsCells = false;
+};
+
+void paintBottomAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme);
+/// `width` is the room that there is to the left of the plot.
+void paintLeftAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme,
+                   double width = leftAxisWidth);
+
+/// Which of the special colours a colour bar should explain.
+struct SpecialValues {
+    bool nan = false;
+    bool positiveInf = false;
+    bool negativeInf = false;
+};
+
+/// A vertical bar with its ticks, inside `area`, which should be `colorBarWidth` wide.
+void paintColorBar(QPainter& painter, const QRectF& area, const ColorScale& colors, const Theme& theme,
+                   const QString& label = {}, SpecialValues special = {});
+
+/// A title and a quieter note after it, elided to fit.
+void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
+                const Theme& theme);
+
+/// Stretches one pixel a cell over `target` with hard edges, also in PDF and SVG viewers, which like to blur.
+void paintCells(QPainter& painter, const QRectF& target, const QImage& cells);
+
+} // namespace tensorscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "model/spec/Session.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QSlider;
+
+namespace tensorscope {
+
+/// Where a control finds its value, and where it puts a new one.
+template <class T>
+struct Binding {
+    std::function<T()> get;
+    std::function<void(T)> set;
+};
+
+/// A member of a page's spec. An enumeration is bound as an int.
+template <class Spec, class T>
+auto bindSpec(Session& session, T Spec::*member)
+{
+    using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
+    const auto get = [&session, member] { return Value(session.workspace().spec<Spec>().*member); };
+    const auto set = [&session, member](Value value) {
+        session.editSpec<Spec>([&](Spec& spec) { spec.*member = T(std::move(value)); });
+    };
+    return Binding<Value>{get, set};
+}
+
+/// A field of a page's spec, spelled as on the command line. Empty text is its default.
+template <class Spec>
+Binding<QString> bindField(Session& session, const QString& name)
+{
+    const auto get = [&session, name] {
+        return settingsOf(session.workspace().spec<Spec>())[name].join(' ');
+    };
+    const auto set = [&session, name](const QString& text) {
+        Settings settings = settingsOf(session.workspace().spec<Spec>());
+        settings.erase(name);
+        if (!text.trimmed().isEmpty())
+            settings[name] = QStringList{text.trimmed()};
+        session.editSpec<Spec>([edited = specFrom<Spec>(settings)](Spec& spec) { spec = edited; });
+    };
+    return {get, set};
+}
+
+/// The column of controls beside a page. Controls hold no state: they follow the session.
+/// Each has its label as its accessible name, which is also how tests find it.
+class OptionsPanel : public QWidget {
+public:
+    explicit OptionsPanel(Session& session, QWidget* parent = nullptr);
+
+    QLabel* addSection(const QString& title);
+    QCheckBox* addCheck(const QString& label, const Binding<bool>& binding, const QString& tip = {});
+    QComboBox* addChoice(const QString& label, const QStringList& items, const Binding<int>& binding,
+                         const QString& tip = {});
+    /// With the value beside it.
+    QSlider* addSlider(const QString& label, Interval range, double step, const Binding<double>& binding,
+                       const QString& tip = {});
+    /// If the binding throws an Error for what was typed, its cause is shown under the box.
+    QLineEdit* addText(const QString& label, const QString& placeholder, const Binding<QString>& binding,
+                       const QString& tip = {});
+    QPushButton* addButton(const QString& label, const std::function<void()>& action,
+                           const QString& tip = {});
+    /// A value that the page fills in.
+    QLabel* addReading(const QString& label);
+    /// Any other widget; with no label it takes the whole width.
+    void addRow(const QString& label, QWidget* widget, const QString& tip = {});
+    void setRowVisible(QWidget* control, bool visible);
+
+private:
+    void follow(const std::function<void()>& update);
+
+    Session& m_session;
+    QFormLayout* m_form;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "views/common/OptionsPanel.h"
+#include "views/common/ViewContext.h"
+#include "views/export/FigureRecipe.h"
+
+#include <QWidget>
+
+namespace tensorscope {
+
+/// One tab of the window. It owns no state: it draws the store as the workspace says, and edits the
+/// workspace. A page is made when it is first shown, and does no work while it is hidden.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Page(ViewContext& context);
+
+    /// The page fills it, and the window shows it at the side.
+    OptionsPanel* options() const { return m_options; }
+
+    /// The figures that it shows, the one that the user last touched first, as they would be in
+    /// `workspace`: an export of many steps asks for other cursors than the window's.
+    virtual std::vector<FigureRecipe> figures(const Workspace& workspace) const = 0;
+    /// The key F: undoes zooming.
+    virtual void fit() { }
+    /// Ctrl+C. Returns false to have the first figure's picture copied.
+    virtual bool copySelection() { return false; }
+    /// A file was dropped on the page. Returns false to have it opened as a source.
+    virtual bool takeDroppedFile(const QString&) { return false; }
+    /// The steps that Space and the arrow keys go through. None means those of the selected run's
+    /// checkpoints.
+    virtual std::vector<Step> steps() const { return {}; }
+    /// F5: forgets what refresh() remembers of its last request, so that it does the work again.
+    virtual void forget() { }
+
+    /// Calls refresh() once control returns to the event loop, however often this is called before then.
+    void scheduleRefresh();
+    bool hasRefreshPending() const { return m_isRefreshPending; }
+
+signals:
+    void stepsChanged();
+
+protected:
+    /// Brings the page in line with the store, the workspace and the theme. It is called for any change
+    /// to them, so it should start a job only if something that the job reads has changed.
+    virtual void refresh() = 0;
+    /// The page has been hidden: stop any long jobs.
+    virtual void pause() { }
+
+    ViewContext& context() const { return m_context; }
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    ViewContext& m_context;
+    OptionsPanel* m_options;
+    bool m_isRefreshPending = false;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,122 @@
+#include "views/common/Theme.h"
+
+#include "views/common/FlatStyle.h"
+
+#include <QApplication>
+#include <QToolTip>
+#include <QWidget>
+
+#include <array>
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+QPalette paletteOf(const Theme& theme)
+{
+    QPalette palette(theme.canvas, theme.panel);
+    palette.setColor(QPalette::Base, theme.canvas);
+    palette.setColor(QPalette::AlternateBase, blend(theme.canvas, theme.panel, 0.6));
+    palette.setColor(QPalette::Mid, theme.border);
+    palette.setColor(QPalette::Highlight, blend(theme.canvas, theme.accent, theme.isDark ? 0.32 : 0.18));
+    palette.setColor(QPalette::Link, theme.accent);
+    palette.setColor(QPalette::LinkVisited, theme.accent);
+    palette.setColor(QPalette::ToolTipBase, theme.canvas);
+    palette.setColor(QPalette::PlaceholderText, theme.mutedText);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
+        palette.setColor(role, theme.text);
+        palette.setColor(QPalette::Disabled, role, blend(theme.mutedText, theme.panel, 0.35));
+    }
+    return palette;
+}
+
+} // namespace
+
+const Theme& Theme::light()
+{
+    static const Theme theme{.isDark = false,
+                             .canvas = QColor(0xffffff),
+                             .panel = QColor(0xf4f6f9),
+                             .border = QColor(0xd5dae2),
+                             .grid = QColor(0xe9ecf1),
+                             .text = QColor(0x1c2330),
+                             .mutedText = QColor(0x626d7e),
+                             .accent = QColor(0x2463d6),
+                             .warning = QColor(0xa86200),
+                             .error = QColor(0xc62f3a)};
+    return theme;
+}
+
+const Theme& Theme::dark()
+{
+    static const Theme theme{.isDark = true,
+                             .canvas = QColor(0x14171d),
+                             .panel = QColor(0x1c2028),
+                             .border = QColor(0x363d4a),
+                             .grid = QColor(0x262b35),
+                             .text = QColor(0xe3e7ee),
+                             .mutedText = QColor(0x96a0b1),
+                             .accent = QColor(0x6ba3ff),
+                             .warning = QColor(0xf0b24a),
+                             .error = QColor(0xff7a80)};
+    return theme;
+}
+
+const Theme& Theme::of(const QWidget* widget)
+{
+    return widget->palette().color(QPalette::Base).lightness() < 128 ? dark() : light();
+}
+
+QColor Theme::runColor(int index) const
+{
+    // After Okabe and Ito's palette, with its yellow and black changed to show on both backgrounds.
+    static constexpr std::array<QRgb, 8> onLight{0x0072b2, 0xe07b00, 0x009e73, 0xcc5fa0,
+                                                 0x4ab0e6, 0xc43d00, 0x9a8f00, 0x5b5b78};
+    static constexpr std::array<QRgb, 8> onDark{0x4a9ff0, 0xf5a033, 0x2fc79a, 0xe58fc2,
+                                                0x9fdcff, 0xf0663a, 0xe6dc55, 0xb0b0c8};
+    if (index >= 0 && index < std::ssize(onLight))
+        return {(isDark ? onDark : onLight)[index]};
+
+    // Steps of the golden angle keep any few neighbours apart.
+    const auto hue = float(std::fmod(std::abs(index) * 0.381966, 1.0));
+    const float lightness = (isDark ? 0.58F : 0.36F) + 0.06F * float(std::abs(index) % 3);
+    return QColor::fromHslF(hue, 0.62F, lightness).toRgb();
+}
+
+void applyTheme(const Theme& theme)
+{
+    if (!dynamic_cast<FlatStyle*>(QApplication::style()))
+        QApplication::setStyle(new FlatStyle);
+    QApplication::setFont(figureFont(13));
+    QApplication::setPalette(paletteOf(theme));
+    QToolTip::setPalette(paletteOf(theme));
+}
+
+QFont figureFont(int pixelSize, QFont::Weight weight)
+{
+    QFont font;
+    font.setFamilies({"Inter", "DejaVu Sans"});
+    font.setStyleHint(QFont::SansSerif);
+    font.setPixelSize(pixelSize);
+    font.setWeight(weight);
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    return font;
+}
+
+QColor withAlpha(QColor color, double alpha)
+{
+    color.setAlphaF(float(alpha));
+    return color;
+}
+
+QColor blend(const QColor& from, const QColor& to, double fraction)
+{
+    const auto mix = [fraction](int start, int end) {
+        return int(std::lround(std::lerp(start, end, fraction)));
+    };
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+} // namespace tensorscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/core/Activity.h"
+#include "model/run/Store.h"
+#include "model/spec/Session.h"
+
+namespace tensorscope {
+
+/// What a window lends to its views. It outlives them.
+struct ViewContext {
+    Store& store;
+    Session& session;
+    Activity& activity;
+
+    /// Shows what is under the pointer in the status bar; an empty text clears it.
+    std::function<void(const QString&)> showReadout = [](const QString&) {};
+    /// Says for a moment that something has been done, such as a copy.
+    std::function<void(const QString&)> showMessage = [](const QString&) {};
+    /// "What changed here?": compares the checkpoints on either side of a step of a run's curves.
+    std::function<void(const RunAddress&, Step)> explainChange = [](const RunAddress&, Step) {};
+    /// Opens the export dialog on the current page's figures.
+    std::function<void()> exportFigures = [] {};
+    /// Reads a dropped array or picture. Views know no file format, so the window supplies it. For workers.
+    std::function<Tensor(const QString& path, const Task&)> readInput = {};
+
+    const Snapshot& snapshot() const { return store.snapshot(); }
+    const Workspace& workspace() const { return session.workspace(); }
+};
+
+} // namespace tensorscope

@@ -1,0 +1,88 @@
+#include "views/export/FigureFile.h"
+
+#include "views/export/OutputFile.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+
+namespace tensorscope {
+namespace {
+
+constexpr int vectorResolution = 96;
+
+QByteArray renderSvg(const Painting& painting, const FigureStyle& style)
+{
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(vectorResolution);
+    svg.setSize(style.size.toSize());
+    svg.setViewBox(QRectF(QPointF(), style.size));
+    svg.setTitle("Tensorscope");
+    svg.setDescription("");
+    painting(Canvas(svg, style, true));
+
+    // Qt escapes markup in text, but lets through the control characters that XML forbids.
+    static const QRegularExpression forbidden(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
+    QString text = QString::fromUtf8(buffer.data());
+    text.replace(forbidden, QStringLiteral("\ufffd"));
+    text.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
+    return text.toUtf8();
+}
+
+QByteArray renderPdf(const Painting& painting, const FigureStyle& style)
+{
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&buffer);
+    pdf.setCreator("Tensorscope");
+    pdf.setResolution(vectorResolution);
+    pdf.setPageSize(QPageSize(style.size / vectorResolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    painting(Canvas(pdf, style, true));
+    return buffer.data();
+}
+
+} // namespace
+
+QString suffixOf(const QString& path)
+{
+    const QString name = path.section('/', -1);
+    return name.contains('.') ? name.section('.', -1).toLower() : QString();
+}
+
+std::optional<FigureFormat> figureFormatOf(const QString& path)
+{
+    const qsizetype index = QStringList{"png", "svg", "pdf"}.indexOf(suffixOf(path));
+    return index < 0 ? std::nullopt : std::optional(FigureFormat(index));
+}
+
+QImage renderImage(const Painting& painting, const FigureStyle& style)
+{
+    QImage image(style.pixelSize(), QImage::Format_RGB32);
+    image.fill(Qt::white);
+    painting(Canvas(image, style, false));
+    const int dotsPerMetre = int(std::lround(style.scale * vectorResolution / 0.0254));
+    image.setDotsPerMeterX(dotsPerMetre);
+    image.setDotsPerMeterY(dotsPerMetre);
+    return image;
+}
+
+RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format)
+{
+    if (format == FigureFormat::Png)
+        return renderImage(painting, style);
+    return format == FigureFormat::Svg ? renderSvg(painting, style) : renderPdf(painting, style);
+}
+
+void writeFigure(QIODevice& file, const RenderedFigure& figure)
+{
+    if (const auto* bytes = std::get_if<QByteArray>(&figure))
+        return writeBytes(file, *bytes);
+    if (!std::get<QImage>(figure).save(&file, "PNG"))
+        throw Error(file.errorString());
+}
+
+} // namespace tensorscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "model/core/Task.h"
+
+#include <QRectF>
+#include <QStringList>
+
+#include <functional>
+
+class QIODevice;
+class QPaintDevice;
+class QPainter;
+
+// The one path from a spec to a file. A page and its command make the same FigureRecipe, so the window,
+// the command line and a saved workspace give the same picture.
+namespace tensorscope {
+
+struct FigureStyle {
+    /// In points of 1/96 inch, which is what figures lay themselves out in.
+    QSizeF size{900, 560};
+    /// Pixels for each point, in a PNG or in an image inside a PDF or SVG.
+    double scale = 1;
+    /// Replaces the figure's own title.
+    QString title;
+
+    QSize pixelSize() const { return (size * scale).toSize(); }
+};
+
+/// Somewhere to draw a figure. It is a device and not a painter, as QCustomPlot brings a painter of its own.
+class Canvas {
+public:
+    Canvas(QPaintDevice& device, FigureStyle style, bool isVector);
+
+    const FigureStyle& style() const { return m_style; }
+    QRectF rect() const { return {QPointF(), m_style.size}; }
+    bool isVector() const { return m_isVector; }
+    /// Begins `painter` on a white page, scaled to points. Call it once.
+    void begin(QPainter& painter) const;
+
+private:
+    QPaintDevice& m_device;
+    FigureStyle m_style;
+    bool m_isVector;
+};
+
+/// Draws prepared data in the light theme. It runs on the GUI thread, and reads no file.
+using Painting = std::function<void(const Canvas&)>;
+
+/// The numbers behind a figure, in full.
+struct DataFile {
+    /// For the export dialog: "Every point".
+    QString description;
+    /// Without the dot.
+    QString suffix;
+    /// Runs on a worker.
+    std::function<void(QIODevice&, const Task&)> write;
+    /// Slow or large: written when asked for, but not by the export of a whole workspace.
+    bool isBulky = false;
+};
+
+/// Making one is cheap. It holds the snapshot and spec that it was made from.
+struct FigureRecipe {
+    /// For the export dialog, and for file names.
+    QString name;
+    /// The words after `tensorscope` that make this figure, without `-o` and the figure's size and title.
+    QStringList command;
+    /// Runs on a worker. Empty for something that has data but no picture.
+    std::function<Painting(const FigureStyle&, const Task&)> prepare;
+    std::vector<DataFile> data;
+    /// The 3D scene: it is drawn in pixels, and needs OpenGL.
+    bool needsDisplay = false;
+};
+
+} // namespace tensorscope

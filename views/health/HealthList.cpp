@@ -1,0 +1,7 @@
+#include "views/health/HealthList.h"
+
+namespace tensorscope {
+
+HealthList::HealthList(ViewContext&) { }
+
+} // namespace tensorscope

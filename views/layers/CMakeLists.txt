@@ -1,0 +1,5 @@
+tensorscope_sources(views
+    LayerText.cpp
+    LayersPage.cpp
+    LayersRecipe.cpp
+)
