@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/core/Task.h"
+#include "model/nerf/Geometry.h"
+
+#include <memory>
+
+namespace tensorscope {
+class Tensor;
+}
+
+namespace tensorscope::nerf {
+
+struct Network;
+
+/// What to measure at each point: the density, unless a layer of the trunk is named.
+struct Channel {
+    std::optional<int> layer;
+    /// None stands for the mean of the layer's units.
+    std::optional<int> unit;
+
+    bool operator==(const Channel&) const = default;
+};
+
+/// Something that has a value at every point of space. Immutable; any thread may sample it.
+class DensityField {
+public:
+    DensityField();
+    virtual ~DensityField() = default;
+
+    /// No other field has it, now or later, so it can stand for this one in a cache.
+    std::uint64_t serial() const { return m_serial; }
+
+    /// One value for each point, on all cores. Throws at once if they would not fit in memory.
+    virtual std::vector<float> sample(const Grid& grid, const Channel& channel = {},
+                                      const Task& task = {}) const = 0;
+    /// `[points, units]`
+    virtual std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task = {}) const = 0;
+    /// The units of each layer that a Channel may name.
+    virtual std::vector<int> layerWidths() const { return {}; }
+    /// The size of a stored grid, beyond which there is no more detail.
+    virtual std::optional<Counts> storedCounts() const { return std::nullopt; }
+
+    /// Throws if it has no such layer or unit.
+    void require(const Channel& channel) const;
+
+private:
+    std::uint64_t m_serial;
+};
+
+using FieldPointer = std::shared_ptr<const DensityField>;
+
+/// The first `trunkDepth` layers can be sampled.
+FieldPointer networkField(const Network& network, int trunkDepth);
+/// A rank-3 tensor, indexed `[x, y, z]` and stretched over `box`. A point has its nearest element's value.
+FieldPointer tensorField(const Tensor& tensor, const Box& box, const Task& task = {});
+
+/// Throws, with the figures, unless that many floats fit in memory.
+void requireRoom(const Counts& counts, std::int64_t valuesPerPoint = 1);
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,230 @@
+#include "model/nerf/Geometry.h"
+
+#include "model/core/Numbers.h"
+
+#include <cmath>
+
+namespace tensorscope::nerf {
+namespace {
+
+double spacing(const Interval& range, std::int64_t count)
+{
+    return count > 1 ? range.size() / double(count - 1) : 0;
+}
+
+double firstOf(const Interval& range, std::int64_t count)
+{
+    return count > 1 ? range.low : range.centre();
+}
+
+} // namespace
+
+Vec3 Vec3::along(int axis, double length)
+{
+    Vec3 vector{};
+    vector[axis] = length;
+    return vector;
+}
+
+Vec3 operator+(const Vec3& left, const Vec3& right)
+{
+    return {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
+}
+
+Vec3 operator-(const Vec3& left, const Vec3& right)
+{
+    return left + right * -1;
+}
+
+Vec3 operator*(const Vec3& vector, double factor)
+{
+    return {vector[0] * factor, vector[1] * factor, vector[2] * factor};
+}
+
+double dot(const Vec3& left, const Vec3& right)
+{
+    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
+}
+
+Vec3 cross(const Vec3& left, const Vec3& right)
+{
+    return {left[1] * right[2] - left[2] * right[1], left[2] * right[0] - left[0] * right[2],
+            left[0] * right[1] - left[1] * right[0]};
+}
+
+double length(const Vec3& vector)
+{
+    return std::sqrt(dot(vector, vector));
+}
+
+Vec3 normalized(const Vec3& vector)
+{
+    return vector * (1 / length(vector));
+}
+
+QString axisName(int axis)
+{
+    return QChar('x' + axis);
+}
+
+Box Box::cube(double low, double high)
+{
+    Box box;
+    box.fill({low, high});
+    return box;
+}
+
+Vec3 Box::centre() const
+{
+    return {at(0).centre(), at(1).centre(), at(2).centre()};
+}
+
+Vec3 Box::extent() const
+{
+    return {at(0).size(), at(1).size(), at(2).size()};
+}
+
+Vec3 Box::corner(int index) const
+{
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis)
+        point[axis] = (index >> axis & 1) ? at(axis).high : at(axis).low;
+    return point;
+}
+
+std::vector<std::pair<Vec3, Vec3>> Box::edges() const
+{
+    std::vector<std::pair<Vec3, Vec3>> result;
+    for (int index = 0; index < 8; ++index) {
+        for (const int bit : {1, 2, 4}) {
+            if (!(index & bit))
+                result.emplace_back(corner(index), corner(index | bit));
+        }
+    }
+    return result;
+}
+
+Vec3 Box::clamped(const Vec3& point) const
+{
+    Vec3 inside;
+    for (int axis = 0; axis < 3; ++axis)
+        inside[axis] = std::clamp(point[axis], at(axis).low, at(axis).high);
+    return inside;
+}
+
+Box Box::grown(double share) const
+{
+    Box box = *this;
+    for (Interval& range : box)
+        range = {range.at(-share), range.at(1 + share)};
+    return box;
+}
+
+Interval Box::rangeAlong(const Vec3& direction) const
+{
+    Interval range;
+    for (int index = 0; index < 8; ++index)
+        range.include(dot(corner(index), direction));
+    return range;
+}
+
+std::optional<int> Plane::axis() const
+{
+    for (int candidate = 0; candidate < 3; ++candidate) {
+        if (normal == Vec3::along(candidate))
+            return candidate;
+    }
+    return std::nullopt;
+}
+
+Vec3 Plane::u() const
+{
+    if (const auto across = axis())
+        return Vec3::along(*across == 0 ? 1 : 0);
+    const Vec3 level = cross(Vec3::along(2), normalized(normal));
+    return length(level) > 1e-12 ? normalized(level) : Vec3::along(0);
+}
+
+Vec3 Plane::v() const
+{
+    if (const auto across = axis())
+        return Vec3::along(*across == 2 ? 1 : 2);
+    return cross(normalized(normal), u());
+}
+
+Vec3 Plane::pointAt(double alongU, double alongV) const
+{
+    return normal * (offset / dot(normal, normal)) + u() * alongU + v() * alongV;
+}
+
+Window Plane::windowOn(const Box& box) const
+{
+    return {box.rangeAlong(u()), box.rangeAlong(v())};
+}
+
+std::vector<Vec3> Plane::sectionOf(const Box& box) const
+{
+    std::vector<Vec3> corners;
+    Vec3 sum{};
+    const double tolerance = 1e-9 * length(box.extent());
+    for (const auto& [from, to] : box.edges()) {
+        const double fraction = (offset - dot(normal, from)) / dot(normal, to - from);
+        if (!(fraction >= -1e-12 && fraction <= 1 + 1e-12))
+            continue;
+        const Vec3 point = from + (to - from) * fraction;
+        if (std::ranges::any_of(corners,
+                                [&](const Vec3& other) { return length(other - point) < tolerance; }))
+            continue;
+        corners.push_back(point);
+        sum = sum + point;
+    }
+    if (corners.size() < 3)
+        return {};
+    const Vec3 middle = sum * (1.0 / double(corners.size()));
+    std::ranges::sort(corners, {}, [&](const Vec3& point) {
+        return std::atan2(dot(point - middle, v()), dot(point - middle, u()));
+    });
+    return corners;
+}
+
+QString Plane::label() const
+{
+    if (const auto across = axis())
+        return axisName(*across) + " = " + roundedText(offset);
+    QString sum;
+    for (int term = 0; term < 3; ++term) {
+        if (normal[term] == 0)
+            continue;
+        if (normal[term] < 0)
+            sum += sum.isEmpty() ? u"−" : u" − ";
+        else if (!sum.isEmpty())
+            sum += " + ";
+        const double size = std::abs(normal[term]);
+        sum += (size == 1 ? QString() : roundedText(size, 2)) + axisName(term);
+    }
+    return sum + " = " + roundedText(offset);
+}
+
+Grid Grid::filling(const Box& box, const Counts& counts)
+{
+    Grid grid{.counts = counts};
+    for (int axis = 0; axis < 3; ++axis) {
+        grid.origin[axis] = firstOf(box[axis], counts[axis]);
+        grid.steps[axis] = Vec3::along(axis, spacing(box[axis], counts[axis]));
+    }
+    return grid;
+}
+
+Grid Grid::onPlane(const Plane& plane, const Window& window, std::int64_t alongU, std::int64_t alongV)
+{
+    return {plane.pointAt(firstOf(window.u, alongU), firstOf(window.v, alongV)),
+            {plane.u() * spacing(window.u, alongU), plane.v() * spacing(window.v, alongV), Vec3{}},
+            {alongU, alongV, 1}};
+}
+
+Vec3 Grid::pointAt(const Counts& at) const
+{
+    return origin + steps[0] * double(at[0]) + steps[1] * double(at[1]) + steps[2] * double(at[2]);
+}
+
+} // namespace tensorscope::nerf

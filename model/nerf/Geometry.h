@@ -1,0 +1,96 @@
+#pragma once
+
+#include "model/core/Interval.h"
+
+#include <QString>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+// Points, boxes, planes and grids, in the world's units. All in double: the encoding magnifies an error
+// in a coordinate hundreds of times, so a point is rounded to float once, as it enters the network.
+namespace tensorscope::nerf {
+
+struct Vec3 : std::array<double, 3> {
+    static Vec3 along(int axis, double length = 1);
+};
+
+Vec3 operator+(const Vec3& left, const Vec3& right);
+Vec3 operator-(const Vec3& left, const Vec3& right);
+Vec3 operator*(const Vec3& vector, double factor);
+double dot(const Vec3& left, const Vec3& right);
+Vec3 cross(const Vec3& left, const Vec3& right);
+double length(const Vec3& vector);
+Vec3 normalized(const Vec3& vector);
+
+/// `x`, `y` or `z`
+QString axisName(int axis);
+
+struct Box : std::array<Interval, 3> {
+    static Box cube(double low, double high);
+
+    Vec3 centre() const;
+    Vec3 extent() const;
+    /// Bit `a` of `index` picks the high end of axis `a`.
+    Vec3 corner(int index) const;
+    std::vector<std::pair<Vec3, Vec3>> edges() const;
+    Vec3 clamped(const Vec3& point) const;
+    /// Larger on every side, by this share of its size.
+    Box grown(double share) const;
+    /// The values that dot(direction, point) takes inside it.
+    Interval rangeAlong(const Vec3& direction) const;
+};
+
+/// A rectangle in a plane's own coordinates.
+struct Window {
+    Interval u;
+    Interval v;
+
+    bool operator==(const Window&) const = default;
+};
+
+/// The points for which dot(normal, point) is `offset`. The normal need not have length 1.
+struct Plane {
+    Vec3 normal = Vec3::along(2);
+    double offset = 0;
+
+    static Plane across(int axis, double position) { return {Vec3::along(axis), position}; }
+
+    /// The axis that it crosses; none for an oblique plane.
+    std::optional<int> axis() const;
+    /// Unit vectors in the plane. Across an axis they are the other two, in order.
+    Vec3 u() const;
+    Vec3 v() const;
+    Vec3 pointAt(double alongU, double alongV) const;
+    /// The smallest window that holds the box's shadow.
+    Window windowOn(const Box& box) const;
+    /// The polygon that it cuts from the box; empty if it misses.
+    std::vector<Vec3> sectionOf(const Box& box) const;
+    /// `z = 0.1`, for a title.
+    QString label() const;
+
+    bool operator==(const Plane&) const = default;
+};
+
+using Counts = std::array<std::int64_t, 3>;
+
+/// Evenly spaced points. Values on it are in C order; a plane's grid is `[u, v, 1]`.
+struct Grid {
+    Vec3 origin{};
+    std::array<Vec3, 3> steps{};
+    Counts counts{1, 1, 1};
+
+    /// Both ends of each range are included.
+    static Grid filling(const Box& box, const Counts& counts);
+    static Grid onPlane(const Plane& plane, const Window& window, std::int64_t alongU, std::int64_t alongV);
+
+    std::int64_t size() const { return counts[0] * counts[1] * counts[2]; }
+    std::int64_t indexOf(const Counts& at) const { return (at[0] * counts[1] + at[1]) * counts[2] + at[2]; }
+    Vec3 pointAt(const Counts& at) const;
+
+    bool operator==(const Grid&) const = default;
+};
+
+} // namespace tensorscope::nerf

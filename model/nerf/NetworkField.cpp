@@ -1,0 +1,188 @@
+#include "model/core/Parallel.h"
+#include "model/nerf/DensityField.h"
+#include "model/nerf/Kernel.h"
+
+#include <numeric>
+
+namespace tensorscope::nerf {
+namespace {
+
+/// Cuts a grid into compact blocks, each one batch for the kernel.
+class Blocks {
+public:
+    Blocks(const Grid& grid, const Encoding& encoding)
+        : m_grid(grid)
+        , m_encoding(encoding)
+    {
+        // Doubling the shortest side each time keeps a block compact, and puts its points in Z order.
+        while (m_order.size() < Batch::mostPoints) {
+            const std::optional<int> side = shortestSide();
+            if (!side)
+                break;
+            for (Counts at : std::vector(m_order)) {
+                at[*side] += m_sides[*side];
+                m_order.push_back(at);
+            }
+            m_sides[*side] *= 2;
+        }
+        for (int side = 0; side < 3; ++side)
+            m_blockCounts[side] = (grid.counts[side] + m_sides[side] - 1) / m_sides[side];
+
+        for (int axis = 0; axis < 3; ++axis) {
+            int movers = 0;
+            for (int side = 0; side < 3; ++side) {
+                if (grid.steps[side][axis] != 0) {
+                    m_sideOfAxis[axis] = side;
+                    ++movers;
+                }
+            }
+            m_isSeparable = m_isSeparable && movers <= 1;
+        }
+    }
+
+    std::int64_t count() const { return m_blockCounts[0] * m_blockCounts[1] * m_blockCounts[2]; }
+
+    /// `places` gets each point's index in the grid.
+    Batch batchOf(std::int64_t block, std::vector<std::int64_t>& places) const
+    {
+        Counts corner;
+        for (int side = 2; side >= 0; --side) {
+            corner[side] = block % m_blockCounts[side] * m_sides[side];
+            block /= m_blockCounts[side];
+        }
+
+        Batch batch;
+        batch.points.reserve(m_order.size());
+        places.reserve(m_order.size());
+        const std::array<int, 3> firstTerms =
+            m_isSeparable ? addSideTerms(corner, batch) : std::array<int, 3>{};
+        const int zeros = m_isSeparable ? 0 : addTerm({}, {}, batch);
+        for (const Counts& offset : m_order) {
+            const Counts at{corner[0] + offset[0], corner[1] + offset[1], corner[2] + offset[2]};
+            if (at[0] >= m_grid.counts[0] || at[1] >= m_grid.counts[1] || at[2] >= m_grid.counts[2])
+                continue;
+            places.push_back(m_grid.indexOf(at));
+            if (m_isSeparable) {
+                batch.points.push_back({firstTerms[0] + int(offset[0]), firstTerms[1] + int(offset[1]),
+                                        firstTerms[2] + int(offset[2])});
+            } else {
+                batch.points.push_back(
+                    {addTerm(m_grid.pointAt(at), {true, true, true}, batch), zeros, zeros});
+            }
+        }
+        return batch;
+    }
+
+private:
+    std::optional<int> shortestSide() const
+    {
+        const auto reach = [this](int side) { return length(m_grid.steps[side]) * double(m_sides[side]); };
+        std::optional<int> shortest;
+        for (int side = 2; side >= 0; --side) {
+            if (m_sides[side] < m_grid.counts[side] && (!shortest || reach(side) < reach(*shortest)))
+                shortest = side;
+        }
+        return shortest;
+    }
+
+    int addTerm(const Vec3& point, const std::array<bool, 3>& hasAxis, Batch& batch) const
+    {
+        const std::size_t first = batch.terms.size();
+        batch.terms.resize(first + m_encoding.size());
+        for (int axis = 0; axis < 3; ++axis) {
+            if (hasAxis[axis])
+                m_encoding.encodeAxis(axis, float(point[axis]), &batch.terms[first]);
+        }
+        return int(first / m_encoding.size());
+    }
+
+    /// One term for each index on each side of the block. Gives where each side's terms begin.
+    std::array<int, 3> addSideTerms(const Counts& corner, Batch& batch) const
+    {
+        std::array<int, 3> firstTerms{};
+        for (int side = 0; side < 3; ++side) {
+            firstTerms[side] = int(batch.terms.size() / m_encoding.size());
+            const std::array hasAxis{m_sideOfAxis[0] == side, m_sideOfAxis[1] == side,
+                                     m_sideOfAxis[2] == side};
+            for (Counts at = corner; at[side] < corner[side] + m_sides[side]; ++at[side])
+                addTerm(m_grid.pointAt(at), hasAxis, batch);
+        }
+        return firstTerms;
+    }
+
+    const Grid& m_grid;
+    const Encoding& m_encoding;
+    Counts m_sides{1, 1, 1};
+    Counts m_blockCounts{};
+    std::vector<Counts> m_order{Counts{}};
+    /// Whether each coordinate changes along one side of the grid at most, and which side that is.
+    bool m_isSeparable = true;
+    std::array<int, 3> m_sideOfAxis{};
+};
+
+class NetworkField : public DensityField {
+public:
+    NetworkField(const Network& network, int trunkDepth)
+        : m_ends{network.encoding, {}, network.activation}
+        , m_kernel(compileKernel(network))
+        , m_head(int(network.layers.size()) - 1)
+    {
+        for (int layer = 0; layer < trunkDepth; ++layer)
+            m_widths.push_back(network.layers[layer].units);
+    }
+
+    std::vector<float> sample(const Grid& grid, const Channel& channel, const Task& task) const override
+    {
+        require(channel);
+        if (!channel.layer)
+            return evaluate(grid, m_head, 1, task,
+                            [&](const float* units, float* out) { *out = m_ends.densityFrom(*units); });
+        const int width = m_widths[*channel.layer];
+        return evaluate(grid, *channel.layer, 1, task, [&](const float* units, float* out) {
+            *out = channel.unit ? units[*channel.unit] : std::reduce(units, units + width) / float(width);
+        });
+    }
+
+    std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task) const override
+    {
+        require({layer});
+        const int width = m_widths[layer];
+        return evaluate(grid, layer, width, task,
+                        [&](const float* units, float* out) { std::copy_n(units, width, out); });
+    }
+
+    std::vector<int> layerWidths() const override { return m_widths; }
+
+private:
+    /// `keep(units, out)` turns a point's units in `layer` into its `valuesPerPoint` results.
+    template <class Keep>
+    std::vector<float> evaluate(const Grid& grid, int layer, int valuesPerPoint, const Task& task,
+                                Keep keep) const
+    {
+        requireRoom(grid.counts, valuesPerPoint);
+        std::vector<float> values(grid.size() * valuesPerPoint);
+        const Blocks blocks(grid, m_ends.encoding);
+        parallelFor(blocks.count(), task, [&](std::int64_t block) {
+            std::vector<std::int64_t> places;
+            const Kernel::Outputs outputs = m_kernel->run(blocks.batchOf(block, places), layer);
+            for (std::size_t point = 0; point < places.size(); ++point)
+                keep(outputs.values + point * outputs.stride, &values[places[point] * valuesPerPoint]);
+        });
+        return values;
+    }
+
+    /// The network without its layers, which the kernel holds in its own form.
+    Network m_ends;
+    std::unique_ptr<const Kernel> m_kernel;
+    int m_head;
+    std::vector<int> m_widths;
+};
+
+} // namespace
+
+FieldPointer networkField(const Network& network, int trunkDepth)
+{
+    return std::make_shared<NetworkField>(network, trunkDepth);
+}
+
+} // namespace tensorscope::nerf

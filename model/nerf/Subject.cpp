@@ -1,0 +1,265 @@
+#include "model/nerf/Subject.h"
+
+#include "model/core/Numbers.h"
+#include "model/nerf/SceneSettings.h"
+#include "model/run/TensorTrack.h"
+
+#include <QFileInfo>
+
+namespace tensorscope::nerf {
+namespace {
+
+/// One network of one checkpoint.
+struct Found {
+    const Part* part;
+    const Checkpoint* checkpoint;
+    Layout layout;
+    std::optional<Stage> stage;
+};
+
+struct KeptField {
+    /// Held so that its address, which is in the key, cannot come to mean another file.
+    std::shared_ptr<const void> origin;
+    FieldPointer field;
+    std::int64_t nonFiniteWeights = 0;
+};
+
+QString stageText(Stage stage)
+{
+    return stage == Stage::Fine ? Text::tr("fine network") : Text::tr("coarse network");
+}
+
+QString joinedTitle(QStringList phrases)
+{
+    phrases.removeAll(QString());
+    return phrases.join(", ");
+}
+
+std::vector<Found> networksIn(const Part& part, std::optional<Step> step, const Task& task)
+{
+    const Checkpoint& checkpoint = part.nearest(step);
+    std::vector<Found> found;
+    for (Layout& layout : blaming(checkpoint.path, [&] { return recognise(*checkpoint.catalog(task)); })) {
+        std::optional<Stage> stage = stageNamedBy(layout.prefix);
+        if (!stage)
+            stage = stageNamedBy(QFileInfo(checkpoint.path).fileName());
+        found.push_back({&part, &checkpoint, std::move(layout), stage});
+    }
+    return found;
+}
+
+Found chooseNetwork(const Run& run, const Part& part, std::optional<Step> step,
+                    FieldOptions::NetworkChoice choice, const Task& task)
+{
+    const std::vector<Found> own = networksIn(part, step, task);
+    const Stage wanted = choice == FieldOptions::NetworkChoice::Coarse ? Stage::Coarse : Stage::Fine;
+    if (const auto match = std::ranges::find(own, wanted, &Found::stage); match != own.end())
+        return *match;
+    if (choice == FieldOptions::NetworkChoice::Auto)
+        return own.front();
+    if (const auto unnamed = std::ranges::find(own, std::optional<Stage>(), &Found::stage);
+        unnamed != own.end())
+        return *unnamed;
+
+    // `model_fine` goes with `model`, and `nerf_fine` with `nerf_coarse`.
+    const auto stem = [](QString name) {
+        return name.remove("fine").remove("coarse").remove('_').remove('-');
+    };
+    for (const Part& other : run.parts) {
+        if (&other == &part || stem(other.name) != stem(part.name))
+            continue;
+        for (const Found& found : networksIn(other, step, task)) {
+            if (found.stage.value_or(wanted) == wanted)
+                return found;
+        }
+    }
+    throw Error(Text::tr("it holds only this NeRF's %1; if the %2 is in another file, open their folder")
+                    .arg(stageText(*own.front().stage), stageText(wanted)),
+                own.front().checkpoint->path);
+}
+
+/// The user's word, else the files', else custom; the last is noted in `assumed`.
+Conventions conventionsFor(const Layout& layout, const SceneSettings& settings, const FieldOptions& options,
+                           QStringList& assumed)
+{
+    Conventions conventions{.multipliesByPi = options.multipliesByPi};
+    if (options.skip == FieldOptions::SkipChoice::PositionLast)
+        conventions.skipSide = SkipSide::PositionLast;
+    else if (options.skip == FieldOptions::SkipChoice::Auto && layout.skipSide)
+        conventions.skipSide = *layout.skipSide;
+    else if (options.skip == FieldOptions::SkipChoice::Auto && !layout.skips().empty())
+        assumed << Text::tr("a skip puts the position first");
+
+    const bool isEncoded = layout.frequencyCount() > 0;
+    if (options.spacing == FieldOptions::SpacingChoice::Even)
+        conventions.spacing = Spacing::Even;
+    else if (options.spacing == FieldOptions::SpacingChoice::Auto && settings.spacing)
+        conventions.spacing = *settings.spacing;
+    else if (options.spacing == FieldOptions::SpacingChoice::Auto && isEncoded)
+        assumed << Text::tr("doubling frequencies");
+    if (!options.multipliesByPi && isEncoded)
+        assumed << Text::tr("no factor of π");
+
+    const bool isActivationOpen = options.activation == FieldOptions::ActivationChoice::Auto;
+    if (isActivationOpen ? layout.usesSoftplus
+                         : options.activation == FieldOptions::ActivationChoice::Softplus)
+        conventions.activation = Activation::Softplus;
+    else if (isActivationOpen)
+        assumed << Text::tr("ReLU on the density");
+    if (layout.head.outputs() > 1)
+        assumed << Text::tr("density is output 3 of 0–%1").arg(layout.head.outputs() - 1);
+    return conventions;
+}
+
+QStringList describe(const Layout& layout, const Conventions& conventions)
+{
+    QStringList phrases;
+    if (!layout.family.isEmpty())
+        phrases << layout.family;
+    phrases << Text::tr("%1 layers of %2").arg(layout.trunk.size()).arg(layout.trunk.front().outputs());
+
+    QStringList skips;
+    for (const int layer : layout.skips())
+        skips << QString::number(layer);
+    const QString join = conventions.skipSide == SkipSide::PositionFirst ? Text::tr("position first")
+                                                                         : Text::tr("position last");
+    phrases << (skips.isEmpty() ? Text::tr("no skip")
+                                : Text::tr("skip after layer %1 (%2)").arg(skips.join(", "), join));
+
+    const int frequencies = layout.frequencyCount();
+    if (frequencies == 0)
+        phrases << Text::tr("no encoding");
+    else if (conventions.spacing == Spacing::Even)
+        phrases << Text::tr("%1 even frequencies").arg(frequencies);
+    else
+        phrases << Text::tr("%1 frequencies").arg(frequencies);
+    if (conventions.activation == Activation::Softplus)
+        phrases << Text::tr("softplus");
+    return phrases;
+}
+
+KeptField loadField(const Found& found, const Conventions& conventions, Cache& cache, const Task& task)
+{
+    const QByteArray key =
+        "network"
+        + cacheKey(quintptr(found.checkpoint->contents.get()), found.layout.head.entry, conventions.skipSide,
+                   conventions.activation, conventions.spacing, conventions.multipliesByPi);
+    if (auto kept = cache.find<KeptField>(key))
+        return *kept;
+
+    const Network network =
+        blaming(found.checkpoint->path, [&] { return loadNetwork(found.layout, conventions, task); });
+    KeptField kept{found.checkpoint->contents, networkField(network, int(found.layout.trunk.size())),
+                   network.nonFiniteCount()};
+    std::int64_t weights = 0;
+    for (const DenseLayer& layer : found.layout.path())
+        weights += layer.matrix.size();
+    cache.keep(key, kept, weights * std::int64_t(sizeof(float)));
+    return kept;
+}
+
+Subject networkSubject(const RunEntry& run, const Found& found, const FieldOptions& options, Cache& cache,
+                       const Task& task)
+{
+    const SceneSettings settings = sceneSettingsOf(run.run->hparams, found.stage);
+    Subject subject{.bounds = options.bounds.value_or(settings.bounds),
+                    .isForwardFacing = settings.isForwardFacing,
+                    .address = {run.address.source, run.address.run, found.part->name},
+                    .path = found.checkpoint->path,
+                    .step = found.checkpoint->step,
+                    .hasSkips = !found.layout.skips().empty()};
+    subject.title = joinedTitle({run.label, found.stage ? stageText(*found.stage) : QString(),
+                                 stepText(subject.step, found.checkpoint->unit)});
+
+    const Conventions conventions = conventionsFor(found.layout, settings, options, subject.assumed);
+    subject.recognised = describe(found.layout, conventions);
+    if (settings.isForwardFacing)
+        subject.recognised << Text::tr("forward-facing: z runs from the near plane to infinity");
+    if (!options.bounds && !settings.isKnown)
+        subject.assumed << Text::tr("the scene lies within ±%1").arg(roundedText(settings.bounds[0].high));
+    if (!settings.dataset.isEmpty() && !settings.isKnown && found.layout.head.outputs() > 1) {
+        subject.warnings
+            << Text::tr("The data set's type is \"%1\", so the network's fourth output may be no density.")
+                   .arg(settings.dataset);
+    }
+
+    const KeptField kept = loadField(found, conventions, cache, task);
+    subject.field = kept.field;
+    if (kept.nonFiniteWeights > 0) {
+        subject.warnings
+            << Text::tr("Weights that are NaN or infinite: %1. So is every value that depends on one.")
+                   .arg(groupedText(kept.nonFiniteWeights));
+    }
+    return subject;
+}
+
+Subject volumeSubject(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
+                      const FieldOptions& options, Cache& cache, const Task& task)
+{
+    const TensorTrack track(snapshot, address);
+    const std::size_t position = track.nearestPosition(step);
+    const TensorAtStep loaded = track.load(position, task);
+    const Shape& shape = loaded.tensor.shape();
+
+    Subject subject{.address = address, .path = loaded.path, .step = loaded.step};
+    for (int axis = 0; axis < std::min(3, loaded.tensor.rank()); ++axis)
+        subject.bounds[axis] = shape[axis] > 1 ? Interval{0, double(shape[axis] - 1)} : Interval{-0.5, 0.5};
+    subject.bounds = options.bounds.value_or(subject.bounds);
+    subject.title = joinedTitle({loaded.title, stepText(loaded.step, loaded.unit)});
+    subject.recognised
+        << Text::tr("a stored volume, %1 %2").arg(loaded.tensor.storedType(), shapeText(shape));
+    subject.assumed << Text::tr("its axes are x, y, z");
+
+    const auto [origin, item] = track.identityAt(position);
+    const QByteArray key = "volume" + cacheKey(quintptr(origin.get()), item, subject.bounds);
+    if (const auto kept = cache.find<KeptField>(key)) {
+        subject.field = kept->field;
+    } else {
+        subject.field =
+            blaming(loaded.path, [&] { return tensorField(loaded.tensor, subject.bounds, task); });
+        cache.keep(key, KeptField{origin, subject.field}, loaded.tensor.size() * std::int64_t(sizeof(float)));
+    }
+    return subject;
+}
+
+/// The name of the tensor to show as a volume, unless the file is to be read as a NeRF.
+std::optional<QString> volumeIn(const Catalog& catalog, const QString& selected)
+{
+    const auto isVolume = [](const TensorEntry& entry) {
+        return entry.tensor.rank() == 3 && entry.tensor.isNumeric();
+    };
+    if (looksLikeNerf(catalog))
+        return std::nullopt;
+    if (const TensorEntry* entry = catalog.find(selected); entry && isVolume(*entry))
+        return selected;
+    if (std::ranges::count_if(catalog.tensors, isVolume) == 1 && denseLayersOf(catalog).empty())
+        return std::ranges::find_if(catalog.tensors, isVolume)->name;
+    return std::nullopt;
+}
+
+} // namespace
+
+Subject openSubject(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
+                    const FieldOptions& options, Cache& cache, const Task& task)
+{
+    const RunEntry run = snapshot.entry(address.runAddress());
+    const Part* part = run.run->findPart(address.part);
+    if (!part)
+        return volumeSubject(snapshot, address, step, options, cache, task);
+    if (const auto name = volumeIn(*part->nearest(step).catalog(task), address.name))
+        return volumeSubject(snapshot, {address.source, address.run, address.part, *name}, step, options,
+                             cache, task);
+    return networkSubject(run, chooseNetwork(*run.run, *part, step, options.network, task), options, cache,
+                          task);
+}
+
+Levels levelsOf(const Subject& subject, const Channel& channel, Cache& cache, const Task& task)
+{
+    constexpr std::int64_t points = 32;
+    const Counts counts = subject.field->storedCounts().value_or(Counts{points, points, points});
+    const SamplesPointer survey =
+        cache.sample(*subject.field, Grid::filling(subject.bounds, counts), channel, task);
+    return {survey->range, suggestedThreshold(*survey)};
+}
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,185 @@
+#include "model/nerf/Subject.h"
+
+#include "Reference.h"
+#include "model/tensor/Sources.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+namespace tensorscope::testing {
+
+using namespace nerf;
+
+class SubjectTest : public QObject {
+    Q_OBJECT
+
+    static Part partOf(const QString& name, const Catalog& catalog, const std::vector<Step>& steps)
+    {
+        Part part{name};
+        for (const Step step : steps) {
+            const auto contents = std::make_shared<Lazy<Catalog>>([catalog](const Task&) { return catalog; });
+            part.checkpoints.push_back({QString("/logs/%1_%2.npy").arg(name).arg(step), step, {}, contents});
+        }
+        return part;
+    }
+
+    static Snapshot snapshotOf(std::vector<Part> parts, Properties hparams = {})
+    {
+        const auto run = std::make_shared<Run>();
+        run->name = ".";
+        run->parts = std::move(parts);
+        run->hparams = std::move(hparams);
+        return {{std::make_shared<Source>(Source{.spec = {"lego"}, .runs = {run}})}};
+    }
+
+    static Catalog nerfOfWidth(int width)
+    {
+        return MadeUpModel().listed({{9, width}, {width + 9, width}, {width, 4}}).catalog;
+    }
+
+    Subject open(const Snapshot& snapshot, const QString& part, const FieldOptions& options = {},
+                 std::optional<Step> step = {})
+    {
+        return openSubject(snapshot, {"lego", ".", part}, step, options, m_cache);
+    }
+
+    /// A ball of density 20 around `centre`, and fog beyond x = 2.5.
+    static FieldPointer ballInFog(const Vec3& centre)
+    {
+        const Box box = Box::cube(-3, 3);
+        const Grid grid = Grid::filling(box, {41, 41, 41});
+        std::vector<float> values;
+        for (std::int64_t index = 0; index < grid.size(); ++index) {
+            const Vec3 point = grid.pointAt({index / 41 / 41, index / 41 % 41, index % 41});
+            values.push_back(point[0] > 2.5 ? 500 : length(point - centre) < 0.5 ? 20 : 0);
+        }
+        return tensorField(memoryTensor({41, 41, 41}, values), box);
+    }
+
+    Cache m_cache;
+
+private slots:
+    void theOtherNetworkIsFoundInItsOwnFiles()
+    {
+        const Snapshot snapshot = snapshotOf(
+            {partOf("model", nerfOfWidth(6), {0, 600}), partOf("model_fine", nerfOfWidth(8), {0, 600})});
+        const Subject coarse = open(snapshot, "model_fine", {FieldOptions::NetworkChoice::Coarse}, 200);
+        QCOMPARE(coarse.title, "lego, coarse network, step 0");
+        QCOMPARE(coarse.field->layerWidths(), std::vector({6, 6}));
+        QCOMPARE(open(snapshot, "model_fine").title, "lego, fine network, step 600");
+        QCOMPARE(open(snapshot, "model").address.part, "model");
+
+        const Snapshot lone = snapshotOf({partOf("model", nerfOfWidth(6), {0})});
+        VERIFY_CONTAINS(errorOf([&] { open(lone, "model", {FieldOptions::NetworkChoice::Fine}); }),
+                        "model_0.npy: it holds only");
+    }
+
+    void anOverrideChangesTheFieldAndIsNoLongerAssumed()
+    {
+        const Snapshot snapshot = snapshotOf({partOf("model", nerfOfWidth(8), {0})});
+        const Subject usual = open(snapshot, "model");
+        const Subject other = open(snapshot, "model", {.skip = FieldOptions::SkipChoice::PositionLast});
+        QVERIFY(usual.assumed.contains("a skip puts the position first"));
+        QVERIFY(!other.assumed.contains("a skip puts the position first"));
+        const Grid grid = Grid::filling(usual.bounds, {2, 2, 2});
+        QVERIFY(usual.field->sampleUnits(grid, 0) == other.field->sampleUnits(grid, 0));
+        QVERIFY(usual.field->sampleUnits(grid, 1) != other.field->sampleUnits(grid, 1));
+        QCOMPARE(open(snapshot, "model").field, usual.field);
+    }
+
+    void theRunsSettingsGiveTheBounds()
+    {
+        const auto boundsWith = [&](const Properties& hparams) {
+            return Spelling<Box>::write(
+                open(snapshotOf({partOf("model", nerfOfWidth(6), {0})}, hparams), "model").bounds);
+        };
+        QCOMPARE(boundsWith({}), "-1.2,1.2");
+        QCOMPARE(boundsWith({{"dataset_type", QString("llff")}, {"no_ndc", false}}), "-1,1");
+        QCOMPARE(boundsWith({{"dataset_type", QString("llff")}, {"no_ndc", true}}), "-1.2,1.2");
+        QCOMPARE(boundsWith({{"dataset.near", 2.0}, {"dataset.far", 12.0}}), "-3,3");
+    }
+
+    void nanWeightsGiveAWarningAndMarkedValues()
+    {
+        Catalog catalog = nerfOfWidth(6);
+        catalog.tensors[1].tensor = memoryTensor({6}, std::vector<float>{0, 0, NAN, 0, 0, 0});
+        const Subject subject = open(snapshotOf({partOf("model", catalog, {0})}), "model");
+        VERIFY_CONTAINS(subject.warnings.value(0), "NaN or infinite: 1");
+        QCOMPARE(m_cache.sample(*subject.field, Grid::filling(subject.bounds, {2, 2, 2}), {}, {})->nonFinite,
+                 8);
+    }
+
+    void aTensorOfRankThreeIsAVolume()
+    {
+        const Catalog catalog = MadeUpModel().tensor("", {3, 1, 5}).catalog;
+        const Subject subject = open(snapshotOf({partOf("grid", catalog, {0})}), "grid");
+        QVERIFY(subject.isStoredVolume());
+        QCOMPARE(subject.field->sample(Grid::filling(subject.bounds, {3, 1, 5})),
+                 catalog.tensors[0].tensor.readAll<float>());
+        QCOMPARE(levelsOf(subject, {}, m_cache).threshold, 0);
+    }
+
+    void theThresholdFollowsTheMatterAndNotTheEmptySpace()
+    {
+        for (const std::int64_t size : {10, 10'000}) {
+            std::vector<float> values(size);
+            values[0] = 240;
+            values[1] = NAN;
+            QCOMPARE(suggestedThreshold(Samples({.counts = {size, 1, 1}}, values)), 50);
+        }
+    }
+
+    void fittingLeavesOutTheFogAndFindsWhatTheBoxCuts()
+    {
+        const Vec3 centre{0.6, -0.3, 0};
+        const FieldPointer field = ballInFog(centre);
+        for (const Box& searched : {Box::cube(-3, 3), Box::cube(-0.7, 0.7)}) {
+            const Box fitted = fitToContent(*field, searched, 5);
+            for (int axis = 0; axis < 3; ++axis) {
+                QVERIFY(std::abs(fitted[axis].centre() - centre[axis]) < 0.15);
+                QVERIFY(fitted[axis].size() > 1 && fitted[axis].size() < 1.6);
+            }
+        }
+        VERIFY_CONTAINS(errorOf([&] { fitToContent(*field, Box::cube(-1, 1), 1000); }),
+                        "lower the threshold");
+    }
+
+    void theCacheKeepsToItsBudget()
+    {
+        const Subject subject = open(snapshotOf({partOf("model", nerfOfWidth(6), {0})}), "model");
+        const auto gridAt = [](double z) {
+            return Grid::onPlane(Plane::across(2, z), {{0, 1}, {0, 1}}, 10, 10);
+        };
+        Cache cache(1000);
+        for (const double z : {0, 1, 0, 2})
+            cache.sample(*subject.field, gridAt(z), {}, {});
+        QVERIFY(cache.find(*subject.field, gridAt(0)));
+        QVERIFY(!cache.find(*subject.field, gridAt(1)));
+        QVERIFY(!cache.find(*subject.field, gridAt(2), {0}));
+    }
+
+    void boundsAndPlanesReadBackOrAreRefused()
+    {
+        QCOMPARE(Spelling<Box>::write(Spelling<Box>::read("-1,1,0,2,-0.5,3")), "-1,1,0,2,-0.5,3");
+        QCOMPARE(Spelling<Plane>::write(Spelling<Plane>::read("Y=-0.3")), "y=-0.3");
+        QCOMPARE(Spelling<Plane>::read("1,-2,0=0.5").label(), u"x − 2y = 0.5");
+        VERIFY_CONTAINS(errorOf([] { Spelling<Box>::read("0,1,2,-2,0,1"); }), "y runs from 2 to -2");
+        VERIFY_CONTAINS(errorOf([] { Spelling<Box>::read("-1e300,1e300"); }), "float32");
+        VERIFY_CONTAINS(errorOf([] { Spelling<Plane>::read("0,0,0=1"); }), "no plane");
+    }
+
+    void aPlaneCutsAPolygonFromABox()
+    {
+        const Box box = Box::cube(-1, 1);
+        QCOMPARE(Plane::across(0, 1).sectionOf(box).size(), 4U);
+        QVERIFY(Plane::across(0, 1.1).sectionOf(box).empty());
+        const Plane slanted{{1, 1, 1}, 0.25};
+        QCOMPARE(slanted.sectionOf(box).size(), 6U);
+        QCOMPARE(dot(slanted.pointAt(0.3, -2), slanted.normal), 0.25);
+    }
+};
+
+TENSORSCOPE_SUITE(SubjectTest);
+
+} // namespace tensorscope::testing
+
+#include "SubjectTest.moc"
