@@ -1,0 +1,84 @@
+#include "model/nerf/Camera.h"
+
+#include "model/core/Numbers.h"
+
+#include <QtMath>
+
+namespace tensorscope {
+namespace nerf {
+namespace {
+
+constexpr double firstTilt = 24;
+
+} // namespace
+
+Camera Camera::limited() const
+{
+    return {std::remainder(turn, 360), std::clamp(tilt, -89 - firstTilt, 89 - firstTilt), std::clamp(zoom, 0.2, 50.0),
+            std::clamp(shiftRight, -2.0, 2.0), std::clamp(shiftUp, -2.0, 2.0)};
+}
+
+Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size)
+    : m_middle(size.width() / 2, size.height() / 2)
+    , m_isMirrored(isForwardFacing)
+{
+    // A forward-facing scene makes sense only from near its cameras; an object, from a corner.
+    const Vec3 upright = Vec3::along(isForwardFacing ? 1 : 2);
+    const Vec3 front = Vec3::along(isForwardFacing ? 2 : 1, -1);
+    const double turn = qDegreesToRadians(camera.turn + (isForwardFacing ? 12 : 54));
+    const double tilt = qDegreesToRadians(camera.tilt + (isForwardFacing ? firstTilt / 3 : firstTilt));
+    const Vec3 level = front * std::cos(turn) + Vec3::along(0) * std::sin(turn);
+    m_forward = (level * std::cos(tilt) + upright * std::sin(tilt)) * -1;
+    m_right = Vec3::along(0) * std::cos(turn) - front * std::sin(turn);
+    m_up = upright * std::cos(tilt) - level * std::sin(tilt);
+
+    // Zooming narrows the view and leaves the eye outside the box, so nothing is ever behind it.
+    const double halfView = qDegreesToRadians(viewDegrees / 2);
+    const double radius = length(bounds.extent()) / 2;
+    const double distance = radius / std::sin(halfView);
+    m_target = bounds.centre() + (m_right * camera.shiftRight + m_up * camera.shiftUp) * radius;
+    m_eye = m_target - m_forward * distance;
+    m_focalLength = camera.zoom * std::min(m_middle.x(), m_middle.y()) / std::tan(halfView);
+    m_pixelsPerRadius = m_focalLength * radius / distance;
+}
+
+QPointF Projection::pixelOf(const Vec3& point) const
+{
+    const Vec3 seen = point - m_eye;
+    return m_middle + QPointF(dot(seen, m_right), -dot(seen, m_up)) * (m_focalLength / dot(seen, m_forward));
+}
+
+std::optional<double> Projection::distanceAlong(const Vec3& start, const Vec3& direction, QPointF pixel) const
+{
+    const QPointF offset = pixel - m_middle;
+    const Vec3 ray = normalized(m_forward * m_focalLength + m_right * offset.x() - m_up * offset.y());
+    const Vec3 across = direction - ray * dot(direction, ray);
+    if (length(across) < 0.05 * length(direction))
+        return std::nullopt;
+    return dot(m_eye - start, across) / dot(across, across);
+}
+
+} // namespace nerf
+
+template <>
+QString Spelling<nerf::Camera>::write(const nerf::Camera& value)
+{
+    QStringList numbers;
+    for (const double number : {value.turn, value.tilt, value.zoom, value.shiftRight, value.shiftUp})
+        numbers << exactText(number);
+    return numbers.first(value.shiftRight == 0 && value.shiftUp == 0 ? 3 : 5).join(',');
+}
+
+template <>
+nerf::Camera Spelling<nerf::Camera>::read(const QString& text)
+{
+    std::vector<double> numbers = readNumberList(text);
+    if (numbers.size() == 2)
+        numbers.push_back(1);
+    if ((numbers.size() != 3 && numbers.size() != 5) || numbers[2] <= 0)
+        throw Error(Text::tr("\"%1\" is no view: write TURN,TILT in degrees, then perhaps ZOOM and RIGHT,UP").arg(text));
+    numbers.resize(5);
+    return nerf::Camera{numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]}.limited();
+}
+
+} // namespace tensorscope
