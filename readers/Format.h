@@ -12,6 +12,9 @@ struct Probe {
     ByteRange bytes;
     /// Its first 4 KiB, or all of it.
     QByteArray head;
+    /// It was found in a folder, among files of every kind, rather than named by the user. A format that
+    /// must guess should then ask for more evidence, and go by the head alone.
+    bool isFoundInFolder = false;
 };
 
 /// What one log file has given so far.
@@ -50,6 +53,10 @@ struct Format {
     /// of any of them gives the same catalog. The name need not exist as a file.
     std::function<QString(const Probe&)> setName;
     Part::Kind kind = Part::Kind::Model;
+    /// Whether a scan may give `Catalog::storedStep`, and is quick enough to do for that alone.
+    bool mayStoreStep = false;
+    /// Whether a run's logs of this format carry on from one another, so that equal tags are one series.
+    bool continuesAcrossFiles = true;
 };
 
 } // namespace tensorscope

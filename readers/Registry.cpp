@@ -2,16 +2,24 @@
 
 #include "readers/io/InputFile.h"
 #include "readers/keras/KerasFormats.h"
+#include "readers/python/PythonFormats.h"
 #include "readers/tensorflow/TensorFlowFormats.h"
 
 namespace tensorscope {
+namespace {
+
+constexpr std::int64_t headBytes = 4096;
+
+} // namespace
 
 const std::vector<Format>& formats()
 {
     static const std::vector<Format> all = [] {
-        std::vector<Format> list;
+        std::vector<Format> list{objectNpyFormat(), npyFormat(), npzFormat(), torchFormat(),
+                                 legacyTorchFormat()};
         for (const std::vector<Format>& family : {kerasFormats(), tensorFlowFormats()})
             list.insert(list.end(), family.begin(), family.end());
+        list.push_back(pickleFormat());
         return list;
     }();
     return all;
@@ -19,9 +27,17 @@ const std::vector<Format>& formats()
 
 Probe probeOf(ByteRange bytes)
 {
-    constexpr std::int64_t headBytes = 4096;
     QByteArray head = bytes.slice(0, std::min(headBytes, bytes.size())).readAll(headBytes);
     return {bytes.path(), std::move(bytes), std::move(head)};
+}
+
+Probe probeFile(const QString& path)
+{
+    const OpenFile file(path);
+    const FileStamp stamp = file.stamp();
+    QByteArray head(std::min(headBytes, stamp.size), Qt::Uninitialized);
+    head.truncate(file.readSome(0, head.size(), reinterpret_cast<std::byte*>(head.data())));
+    return {path, fileBytes(path, stamp), std::move(head)};
 }
 
 const Format* recognise(const Probe& probe)
@@ -33,18 +49,25 @@ const Format* recognise(const Probe& probe)
     return nullptr;
 }
 
+Catalog scanAs(const Format& format, const Probe& probe, const Task& task)
+{
+    Catalog catalog = blaming(probe.path, [&] { return format.scan(probe, task); });
+    if (catalog.format.isEmpty())
+        catalog.format = format.name;
+    for (Error& problem : catalog.problems) {
+        if (problem.path().isEmpty())
+            problem = Error(problem.cause(), probe.path, problem.kind());
+    }
+    return catalog;
+}
+
 Catalog scanFile(const QString& path, const Task& task)
 {
-    return blaming(path, [&] {
-        const Probe probe = probeOf(fileBytes(path));
-        const Format* format = recognise(probe);
-        if (!format || !format->scan)
-            throw Error(Text::tr("it is no checkpoint, model or tensor file"));
-        Catalog catalog = format->scan(probe, task);
-        if (catalog.format.isEmpty())
-            catalog.format = format->name;
-        return catalog;
-    });
+    const Probe probe = probeFile(path);
+    const Format* format = recognise(probe);
+    if (!format || !format->scan)
+        throw Error(Text::tr("it is no checkpoint, model or tensor file"), path);
+    return scanAs(*format, probe, task);
 }
 
 } // namespace tensorscope

@@ -1,7 +1,5 @@
 #include "readers/io/InputFile.h"
 
-#include "model/core/Error.h"
-
 #include <QUtf8StringView>
 
 #include <fcntl.h>
@@ -16,14 +14,6 @@ namespace {
 
 constexpr char16_t escapedByteBase = 0xdc00;
 
-Error systemError(const QString& path, int code)
-{
-    if (code == ENOENT)
-        return Error(Text::tr("no such file or folder"), path);
-    const QString reason = QString::fromStdString(std::generic_category().message(code));
-    return Error(Text::tr("cannot be read: %1").arg(reason), path);
-}
-
 FileStamp stampFrom(const struct stat& status)
 {
     const std::int64_t modified = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
@@ -32,9 +22,9 @@ FileStamp stampFrom(const struct stat& status)
 
 class UnchangedFile : public ByteSource {
 public:
-    explicit UnchangedFile(QString path)
+    UnchangedFile(QString path, const FileStamp& stamp)
         : m_path(std::move(path))
-        , m_stamp(OpenFile(m_path).stamp())
+        , m_stamp(stamp)
     {
     }
 
@@ -55,6 +45,14 @@ private:
 };
 
 } // namespace
+
+Error systemError(const QString& path, int code)
+{
+    if (code == ENOENT)
+        return Error(Text::tr("no such file or folder"), path);
+    const QString reason = QString::fromStdString(std::generic_category().message(code));
+    return Error(Text::tr("cannot be read: %1").arg(reason), path);
+}
 
 OpenFile::OpenFile(QString path)
     : m_path(std::move(path))
@@ -97,6 +95,14 @@ std::int64_t OpenFile::readSome(std::int64_t offset, std::int64_t count, std::by
     return done;
 }
 
+std::optional<FileStamp> folderStampOf(const QString& path)
+{
+    struct stat status { };
+    if (::stat(pathToSystem(path).constData(), &status) != 0 || !S_ISDIR(status.st_mode))
+        return std::nullopt;
+    return stampFrom(status);
+}
+
 std::optional<FileStamp> stampOf(const QString& path)
 {
     struct stat status { };
@@ -107,7 +113,23 @@ std::optional<FileStamp> stampOf(const QString& path)
 
 ByteRange fileBytes(const QString& path)
 {
-    return ByteRange(std::make_shared<UnchangedFile>(path));
+    return fileBytes(path, OpenFile(path).stamp());
+}
+
+ByteRange fileBytes(const QString& path, const FileStamp& stamp)
+{
+    return ByteRange(std::make_shared<UnchangedFile>(path, stamp));
+}
+
+QString folderOf(const QString& path)
+{
+    const qsizetype slash = path.lastIndexOf('/');
+    return slash < 0 ? QString(".") : path.left(std::max<qsizetype>(slash, 1));
+}
+
+QString fileNameOf(const QString& path)
+{
+    return path.mid(path.lastIndexOf('/') + 1);
 }
 
 QString pathInside(const QString& folder, const QString& name)

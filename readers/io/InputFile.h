@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/Error.h"
 #include "model/tensor/ByteSource.h"
 
 #include <optional>
@@ -37,11 +38,22 @@ private:
     int m_descriptor;
 };
 
+/// Nothing unless it is a folder, or a link to one.
+std::optional<FileStamp> folderStampOf(const QString& path);
 /// Nothing unless it is a regular file, or a link to one.
 std::optional<FileStamp> stampOf(const QString& path);
 
+/// For an `errno`.
+Error systemError(const QString& path, int code);
+
 /// The file as it is now. A later read throws Error::Kind::Changed if it has been rewritten since.
 ByteRange fileBytes(const QString& path);
+/// The file as it was when it had that stamp.
+ByteRange fileBytes(const QString& path, const FileStamp& stamp);
+
+/// `a/b` and `c.pt` of `a/b/c.pt`. Unlike QFileInfo, they leave every character as it is.
+QString folderOf(const QString& path);
+QString fileNameOf(const QString& path);
 
 /// The path of a file that another names, such as a shard. Throws if `name` is absolute or leaves `folder`.
 QString pathInside(const QString& folder, const QString& name);

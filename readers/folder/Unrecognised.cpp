@@ -1,0 +1,65 @@
+#include "readers/folder/Unrecognised.h"
+
+#include "model/core/Numbers.h"
+#include "readers/Registry.h"
+#include "readers/folder/PassingOver.h"
+#include "readers/io/InputFile.h"
+#include "readers/zip/Inflate.h"
+#include "readers/zip/ZipArchive.h"
+
+namespace tensorscope {
+
+std::optional<Error> knownMishap(const Probe& probe)
+{
+    const QByteArray& head = probe.head;
+    const QString name = fileNameOf(probe.path);
+    if (head.isEmpty())
+        return Error::unfinished(Text::tr("the file is empty"), probe.path);
+    if (head.startsWith("version https://git-lfs")) {
+        return Error(Text::tr("it is a Git LFS pointer, and the file itself was never downloaded; run "
+                              "\"git lfs pull\" in its repository"),
+                     probe.path);
+    }
+    const QByteArray start = head.left(256).trimmed().toLower();
+    if (start.startsWith("<!doctype html") || start.startsWith("<html"))
+        return Error(Text::tr("it is a web page, as when a download link led to a page about the file"),
+                     probe.path);
+    if (hasUnfinishedName(name))
+        return Error::unfinished(Text::tr("it is incomplete: its download or save has not finished"),
+                                 probe.path);
+    if (head.count('\0') == head.size() && hasCheckpointName(name) && !name.endsWith(u".bin")) {
+        return Error::unfinished(
+            Text::tr("it begins with nothing but zeros, as an incomplete download or save does"), probe.path);
+    }
+    if (isZip(head)) {
+        if (const auto archive = attempt([&] { return ZipArchive(probe.bytes); }); !archive)
+            return archive.error();
+    }
+    if (isZip(head) || isGzip(head) || head.mid(257, 5) == "ustar")
+        return Error(Text::tr("it is an archive; unpack it, and open what it holds"), probe.path);
+    return std::nullopt;
+}
+
+Error unrecognisedError(const Probe& probe)
+{
+    const QString cause = Text::tr("it is in no known format; if its %1 bytes are a raw dump, give their "
+                                   "--dtype and --shape");
+    return Error(cause.arg(groupedText(probe.bytes.size())), probe.path);
+}
+
+bool hasCheckpointName(const QString& name)
+{
+    static const QStringList globs = [] {
+        QStringList binary{"*.raw"};
+        for (const Format& format : formats()) {
+            if (format.scan)
+                binary << format.globs;
+        }
+        for (const char* text : {"*.txt", "*.csv", "*.tsv", "*.log", "*.out", "*.pb", "*.pbtxt"})
+            binary.removeAll(text);
+        return binary;
+    }();
+    return matchesAnyPattern(name, globs);
+}
+
+} // namespace tensorscope

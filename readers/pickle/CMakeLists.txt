@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Pickle.cpp
+    Unpickler.cpp
+)

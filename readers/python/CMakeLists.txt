@@ -1,0 +1,10 @@
+tensorscope_sources(readers
+    NumpyArray.cpp
+    NumpyFormats.cpp
+    ObjectWalk.cpp
+    PickledArray.cpp
+    PlainValues.cpp
+    TorchFormats.cpp
+    TorchStorage.cpp
+    TorchTensor.cpp
+)

@@ -1,0 +1,183 @@
+#include "model/tensor/Sources.h"
+#include "readers/json/Json.h"
+#include "readers/python/NumpyArray.h"
+#include "readers/python/ObjectWalk.h"
+#include "readers/python/PythonFormats.h"
+#include "readers/weights/Conventions.h"
+#include "readers/weights/Salvage.h"
+#include "readers/zip/ZipArchive.h"
+
+namespace tensorscope {
+namespace {
+
+const QByteArray npyMagic("\x93NUMPY");
+
+Error damagedNpyHeader()
+{
+    return Error(Text::tr("the array's header is damaged"));
+}
+
+/// Copies the Python string at `position` as JSON, and gives the position of its closing quote.
+qsizetype copyQuoted(const QString& literal, qsizetype position, QString& json)
+{
+    const QChar quote = literal[position];
+    json += '"';
+    for (++position; position < literal.size() && literal[position] != quote; ++position) {
+        if (literal[position] == '\\' && position + 1 < literal.size()) {
+            const QChar code = literal[++position];
+            json += code == 'x' ? QString("\\u00") : code == '\'' ? QString(code) : '\\' + code;
+        } else {
+            json += literal[position] == '"' ? QString("\\\"") : QString(literal[position]);
+        }
+    }
+    json += '"';
+    return position;
+}
+
+/// The header is a Python literal, which differs from JSON in its quotes, tuples, commas and capitals.
+Json parseLiteral(const QString& literal)
+{
+    QString json;
+    for (qsizetype position = 0; position < literal.size(); ++position) {
+        const QChar character = literal[position];
+        if (character == '\'' || character == '"') {
+            // Python 2 may write u'name'.
+            json.chop(json.endsWith('u') ? 1 : 0);
+            position = copyQuoted(literal, position, json);
+        } else if (character == ')' || character == ']' || character == '}') {
+            json.chop(json.endsWith(',') ? 1 : 0);
+            json += character == '}' ? '}' : ']';
+        } else if (!character.isSpace() && character != 'L') {
+            json += character == '(' ? QChar('[') : character.toLower();
+        }
+    }
+    Result<Json> parsed = attempt([&] { return parseJson(json.toUtf8()); });
+    if (!parsed)
+        throw damagedNpyHeader();
+    return std::move(*parsed);
+}
+
+Shape npyShape(const Json& sizes)
+{
+    Shape shape;
+    for (const Json& size : sizes)
+        shape.push_back(integerOf(size).value_or(-1));
+    return shape;
+}
+
+NumpyType npyType(const Json& description)
+{
+    if (!description.is_array())
+        return numpyType(textOf(description));
+
+    NumpyType record;
+    for (const Json& item : description) {
+        if (!item.is_array() || item.size() < 2)
+            throw damagedNpyHeader();
+        // A field with a title is called (title, name), and padding has no name.
+        const QString name = textOf(item[0].is_array() && !item[0].empty() ? item[0].back() : item[0]);
+        NumpyField field{name, npyType(item[1]), record.bytes, item.size() > 2 ? npyShape(item[2]) : Shape()};
+        record.bytes += NumpyArray{field.type, field.shape}.byteCount();
+        if (record.bytes > limits::elements)
+            throw damagedNpyHeader();
+        if (!name.isEmpty())
+            record.fields.push_back(std::move(field));
+    }
+    return record;
+}
+
+/// Its `data` begins after the header.
+NumpyArray readNpyHeader(const ByteRange& bytes)
+{
+    ByteCursor cursor(bytes);
+    if (cursor.take(npyMagic.size()) != npyMagic)
+        throw damagedNpyHeader();
+    const int version = cursor.readByte();
+    cursor.skip(1);
+    const std::int64_t length =
+        version == 1 ? cursor.readLittleEndian<std::uint16_t>() : cursor.readLittleEndian<std::uint32_t>();
+    const QByteArray text = cursor.take(length, limits::mebibyte);
+
+    const Json header = parseLiteral(version < 3 ? QString::fromLatin1(text) : QString::fromUtf8(text));
+    if (!member(header, "shape").is_array())
+        throw damagedNpyHeader();
+    return {npyType(member(header, "descr")), npyShape(member(header, "shape")),
+            member(header, "fortran_order") == true, cursor.remainder()};
+}
+
+void addNpy(Catalog& catalog, const QString& name, const NumpyArray& array, const Task& task)
+{
+    if (array.type.kind != 'O')
+        return addNumpyArray(catalog, name, array);
+    ByteCursor cursor(array.data);
+    addPickled(catalog, name, *pickle::readPickle(cursor, task).root, {}, task);
+}
+
+Catalog scanNpy(const Probe& probe, const Task& task)
+{
+    Catalog catalog;
+    addNpy(catalog, {}, readNpyHeader(probe.bytes), task);
+    assignRoles(catalog);
+    findStoredStep(catalog);
+    return catalog;
+}
+
+void addNpzEntry(Catalog& catalog, const ZipArchive& archive, const ZipEntry& entry, const Task& task)
+{
+    // The header is read through a stream of its own, so that the tensor's holds no memory until it is used.
+    const ByteRange bytes = archive.open(entry);
+    NumpyArray array = readNpyHeader(bytes);
+    array.data = archive.open(entry).from(bytes.size() - array.data.size());
+
+    const std::size_t first = catalog.tensors.size();
+    addNpy(catalog, entry.name.chopped(4), array, task);
+    for (TensorEntry& added : std::span(catalog.tensors).subspan(first))
+        added.tensor = withChecksum(added.tensor, archive.checker(entry));
+}
+
+Catalog scanNpz(const Probe& probe, const Task& task)
+{
+    const ZipArchive archive(probe.bytes);
+    Catalog catalog;
+    for (const ZipEntry& entry : archive.entries()) {
+        task.throwIfStopped();
+        if (!entry.name.endsWith(u".npy"))
+            continue;
+        if (const auto added = attempt([&] { addNpzEntry(catalog, archive, entry, task); }); !added)
+            noteTensorProblem(catalog, entry.name.chopped(4), added.error());
+    }
+    assignRoles(catalog);
+    return catalog;
+}
+
+} // namespace
+
+Format npyFormat()
+{
+    return {.name = Text::tr("NumPy array"),
+            .globs = {"*.npy"},
+            .recognises = [](const Probe& probe) { return probe.head.startsWith(npyMagic); },
+            .scan = scanNpy,
+            .kind = Part::Kind::Array};
+}
+
+Format objectNpyFormat()
+{
+    const auto recognises = [](const Probe& probe) {
+        return probe.head.startsWith(npyMagic) && probe.head.left(32).contains("'|O");
+    };
+    return {.name = Text::tr("NumPy object array"),
+            .globs = {"*.npy"},
+            .recognises = recognises,
+            .scan = scanNpy};
+}
+
+Format npzFormat()
+{
+    return {.name = Text::tr("NumPy archive"),
+            .globs = {"*.npz"},
+            .recognises = [](const Probe& probe) { return firstZipEntryName(probe.head).endsWith(u".npy"); },
+            .scan = scanNpz};
+}
+
+} // namespace tensorscope

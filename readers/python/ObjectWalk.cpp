@@ -1,0 +1,313 @@
+#include "readers/python/ObjectWalk.h"
+
+#include "model/core/Numbers.h"
+#include "model/tensor/Sources.h"
+#include "readers/python/PickledArray.h"
+#include "readers/python/PlainValues.h"
+#include "readers/python/TorchTensor.h"
+#include "readers/weights/Conventions.h"
+#include "readers/weights/Salvage.h"
+
+namespace tensorscope {
+namespace {
+
+using Entries = std::span<const std::pair<pickle::Value*, pickle::Value*>>;
+
+Entries entriesOf(const pickle::Value& value)
+{
+    return value.object() ? Entries(value.object()->entries) : Entries();
+}
+
+QString keyText(const pickle::Value& key)
+{
+    return propertyText(propertyOf(key));
+}
+
+bool isScriptModule(const pickle::Object& object)
+{
+    return object.type.startsWith(u"__torch__.") && object.stateOrNone().object();
+}
+
+bool isModule(const pickle::Object& object)
+{
+    return isScriptModule(object) || object.stateOrNone().entry(u"_modules").object();
+}
+
+class ObjectWalk {
+public:
+    ObjectWalk(StorageLookup storages, Task task)
+        : m_storages(std::move(storages))
+        , m_task(std::move(task))
+    {
+    }
+
+    Catalog run(const QString& name, const pickle::Value& root)
+    {
+        visit(name, root);
+        assignRoles(m_catalog, m_modelPaths);
+        // A copy that is not the model, such as its moving average, gets no rows.
+        for (const ModuleRows& module : m_modules) {
+            const auto tensors = std::span(m_catalog.tensors).subspan(module.firstTensor, module.tensorCount);
+            if (std::ranges::any_of(tensors, &TensorEntry::isParameter))
+                m_catalog.layers.insert(m_catalog.layers.end(), module.rows.begin(), module.rows.end());
+        }
+        return std::move(m_catalog);
+    }
+
+private:
+    struct ModuleRows {
+        std::size_t firstTensor = 0;
+        std::size_t tensorCount = 0;
+        std::vector<Layer> rows;
+    };
+
+    /// Shared references can make a small file expand without end, so every visit is paid for.
+    void spend(std::int64_t values, const QString& name)
+    {
+        m_task.throwIfStopped();
+        m_spent += values + name.size() / 16;
+        if (m_spent > limits::expandedValues) {
+            const QString cause = Text::tr("the pickle expands past the limit of %1 values");
+            throw Error(cause.arg(groupedText(limits::expandedValues)));
+        }
+    }
+
+    /// Runs `work` inside `value`, unless that is where it already is.
+    template <class Work>
+    void enter(const QString& name, const pickle::Value& value, Work work)
+    {
+        spend(1, name);
+        if (std::ranges::count(m_path, &value) > 0)
+            return;
+        if (std::ssize(m_path) >= limits::nesting)
+            throw Error(Text::tr("the pickle is nested past the limit of %1 levels").arg(limits::nesting));
+        m_path.push_back(&value);
+        work();
+        m_path.pop_back();
+    }
+
+    void visit(const QString& name, const pickle::Value& value)
+    {
+        enter(name, value, [&] {
+            if (value.object())
+                visitObject(name, value);
+            else if (isPlain(value) || (!addHistory(name, value.items()) && !visitItems(name, value.items())))
+                addMetadata(name, value);
+        });
+    }
+
+    /// False if they are all plain, and so are better shown as one value.
+    bool visitItems(const QString& name, std::span<pickle::Value* const> items)
+    {
+        spend(std::ssize(items), {});
+        if (std::ranges::all_of(items, [](const pickle::Value* item) { return isPlain(*item); }))
+            return false;
+        for (std::size_t index = 0; index < items.size(); ++index)
+            visit(joinedName(name, QString::number(index)), *items[index]);
+        return true;
+    }
+
+    /// A long list of floats, such as each epoch's loss, is worth plotting.
+    bool addHistory(const QString& name, std::span<pickle::Value* const> items)
+    {
+        constexpr std::size_t longestSetting = 16;
+        const bool isWholeFile = m_path.size() == 1 && !items.empty();
+        if (!isWholeFile && (items.size() <= longestSetting || !items.back()->as<double>()))
+            return false;
+        spend(std::ssize(items), {});
+        const std::optional<Tensor> tensor = tensorOfPlainItems(items);
+        if (tensor)
+            m_catalog.tensors.push_back({name, *tensor, Role::Other});
+        return tensor.has_value();
+    }
+
+    void visitObject(const QString& name, const pickle::Value& value)
+    {
+        const pickle::Object& object = *value.object();
+        if (addTensor(name, object) || addArray(name, object))
+            return;
+        if (isModule(object))
+            return addModel(name, object);
+        // Instances of unknown classes tend to refer to each other, so each is entered once.
+        if (object.type != pickle::dictType && m_seenInstances.contains(&object))
+            return;
+        m_seenInstances.insert(&object);
+
+        const std::size_t first = m_catalog.tensors.size();
+        const pickle::Value& state = object.stateOrNone();
+        const bool isStateDict = !state.entry(u"_metadata").isNone() && !object.entries.empty();
+        if (isStateDict)
+            m_modelPaths.insert(name);
+        for (const auto& [key, item] : object.entries)
+            visit(joinedName(name, keyText(*key)), *item);
+        // A class that derives from dict or list only repeats its items in its state.
+        const bool hasItems = !object.entries.empty() || visitItems(name, object.items);
+        if (!hasItems && !state.isNone())
+            visit(name, state);
+        else if (!hasItems && object.type != pickle::dictType && !visitItems(name, object.arguments))
+            addMetadata(name, value);
+
+        if (!object.entry(u"param_groups").isNone()) {
+            for (TensorEntry& entry : std::span(m_catalog.tensors).subspan(first))
+                entry.role = Role::Optimizer;
+        }
+    }
+
+    bool addTensor(const QString& name, const pickle::Object& object)
+    {
+        if (!isTorchTensor(object))
+            return false;
+        spend(tensorCost, {});
+        if (const auto added = attempt([&] { addTorchTensor(m_catalog, name, object, m_storages); }); !added)
+            noteTensorProblem(m_catalog, name, added.error());
+        return true;
+    }
+
+    bool addArray(const QString& name, const pickle::Object& object)
+    {
+        const auto parsed = attempt([&] { return pickledArray(object); });
+        if (parsed && !*parsed)
+            return false;
+        const auto before = std::ssize(m_catalog.tensors);
+        if (!parsed) {
+            noteTensorProblem(m_catalog, name, parsed.error());
+        } else if (const PickledArray& array = **parsed; array.type.kind == 'O') {
+            addObjects(name, array);
+        } else if (const auto added = attempt([&] { addNumbers(name, array); }); !added) {
+            noteTensorProblem(m_catalog, name, added.error());
+        }
+        spend(tensorCost * (std::ssize(m_catalog.tensors) - before), {});
+        return true;
+    }
+
+    void addNumbers(const QString& name, const PickledArray& array)
+    {
+        addNumpyArray(m_catalog, name, array);
+        if (!array.isScalar || !array.type.fields.empty() || name.isEmpty())
+            return;
+        m_catalog.tensors.back().role = Role::Other;
+        if (hasRoomForMetadata())
+            m_catalog.metadata[name] = propertyOf(m_catalog.tensors.back().tensor);
+    }
+
+    void addObjects(const QString& name, const PickledArray& array)
+    {
+        spend(std::ssize(array.objects), {});
+        if (array.shape.empty() && array.objects.size() == 1)
+            visit(name, *array.objects.front());
+        else if (const auto tensor = tensorOfPlainItems(array.objects))
+            m_catalog.tensors.push_back({name, reshaped(*tensor, array.shape)});
+        else
+            visitItems(name, array.objects);
+    }
+
+    bool hasRoomForMetadata()
+    {
+        constexpr std::size_t mostValues = 5000;
+        if (m_catalog.metadata.size() == mostValues)
+            m_catalog.metadata[QString(u'…')] =
+                Text::tr("only the first %1 values are listed").arg(mostValues);
+        return m_catalog.metadata.size() < mostValues;
+    }
+
+    void addMetadata(const QString& name, const pickle::Value& value)
+    {
+        if (hasRoomForMetadata())
+            m_catalog.metadata[name.isEmpty() ? QString("value") : name] = propertyOf(value);
+    }
+
+    void addModel(const QString& name, const pickle::Object& module)
+    {
+        ModuleRows model{.firstTensor = m_catalog.tensors.size()};
+        m_modelPaths.insert(name);
+        visitModule(name, name.isEmpty() ? name : name + '/', module, model.rows);
+        model.tensorCount = m_catalog.tensors.size() - model.firstTensor;
+        m_modules.push_back(std::move(model));
+    }
+
+    /// Names its tensors as `state_dict()` does.
+    void visitModule(const QString& name, const QString& prefix, const pickle::Object& module,
+                     std::vector<Layer>& rows)
+    {
+        const pickle::Value& state = module.stateOrNone();
+        const QString type = module.type.section('.', -1);
+        Layer row{.name = name.isEmpty() ? type : name, .type = type};
+        spend(tensorCost, name);
+        if (isScriptModule(module)) {
+            for (const auto& [key, value] : entriesOf(state))
+                addWeight(row, prefix + keyText(*key), *value, true);
+        }
+        for (const auto& [key, value] : entriesOf(state.entry(u"_parameters")))
+            addWeight(row, prefix + keyText(*key), *value, value->object() && requiresGrad(*value->object()));
+        const QSet<QString> unsaved = namesIn(state.entry(u"_non_persistent_buffers_set"));
+        for (const auto& [key, value] : entriesOf(state.entry(u"_buffers"))) {
+            if (!unsaved.contains(keyText(*key)))
+                addWeight(row, prefix + keyText(*key), *value, false);
+        }
+        if (!row.weights.empty())
+            rows.push_back(std::move(row));
+
+        for (const auto& entry : entriesOf(isScriptModule(module) ? state : state.entry(u"_modules"))) {
+            const QString childName = prefix + keyText(*entry.first);
+            const pickle::Object* child = entry.second->object();
+            enter(childName, *entry.second, [&] {
+                if (child && isModule(*child))
+                    visitModule(childName, childName + '.', *child, rows);
+            });
+        }
+    }
+
+    /// Protocol 2 writes a set as a call with a list.
+    QSet<QString> namesIn(const pickle::Value& set)
+    {
+        QSet<QString> names;
+        for (const pickle::Value* name : (set.object() ? set.object()->argument(0) : set).items()) {
+            spend(1, {});
+            names.insert(name->text());
+        }
+        return names;
+    }
+
+    void addWeight(Layer& row, const QString& name, const pickle::Value& value, bool isTrained)
+    {
+        spend(1, name);
+        const std::size_t index = m_catalog.tensors.size();
+        if (!value.object() || !addTensor(name, *value.object()) || index == m_catalog.tensors.size())
+            return;
+        m_catalog.tensors.back().role = isTrained ? Role::Trainable : Role::NonTrainable;
+        row.weights.push_back(index);
+    }
+
+    /// A listed tensor takes as much memory as this many values.
+    static constexpr std::int64_t tensorCost = 16;
+
+    StorageLookup m_storages;
+    Task m_task;
+    Catalog m_catalog;
+    QSet<QString> m_modelPaths;
+    std::vector<ModuleRows> m_modules;
+    std::vector<const pickle::Value*> m_path;
+    QSet<const pickle::Object*> m_seenInstances;
+    std::int64_t m_spent = 0;
+};
+
+} // namespace
+
+void addPickled(Catalog& catalog, const QString& name, const pickle::Value& root,
+                const StorageLookup& storages, const Task& task)
+{
+    Catalog found = ObjectWalk(storages, task).run(name, root);
+    for (Layer& layer : found.layers) {
+        for (std::size_t& weight : layer.weights)
+            weight += catalog.tensors.size();
+        catalog.layers.push_back(std::move(layer));
+    }
+    std::ranges::move(found.tensors, std::back_inserter(catalog.tensors));
+    catalog.metadata.merge(found.metadata);
+    for (const Error& problem : found.problems)
+        noteProblem(catalog, problem);
+    if (found.axisOrder != AxisOrder::Unknown)
+        catalog.axisOrder = found.axisOrder;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "readers/Format.h"
+
+namespace tensorscope {
+
+Format npyFormat();
+/// An `.npy` that holds pickled objects, which is how the original NeRF saves its weights.
+Format objectNpyFormat();
+Format npzFormat();
+
+/// The zip archives of `torch.save` and TorchScript.
+Format torchFormat();
+Format legacyTorchFormat();
+Format pickleFormat();
+
+} // namespace tensorscope

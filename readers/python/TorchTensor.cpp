@@ -1,0 +1,196 @@
+#include "readers/python/TorchTensor.h"
+
+#include "model/tensor/Sources.h"
+#include "readers/python/PickledArray.h"
+#include "readers/weights/Salvage.h"
+
+#include <cstring>
+
+namespace tensorscope {
+namespace {
+
+/// A call of `_rebuild_tensor` or its like, whose arguments begin: storage, offset, shape, strides.
+struct RebuildCall {
+    QString function;
+    std::span<pickle::Value* const> arguments;
+    bool isTrained = false;
+
+    const pickle::Value& operator[](std::size_t index) const
+    {
+        if (index >= arguments.size())
+            throw pickle::damaged(Text::tr("a tensor's description is incomplete"));
+        return *arguments[index];
+    }
+};
+
+/// Looks inside parameters and subclasses of Tensor.
+std::optional<RebuildCall> rebuildCallOf(const pickle::Object& object)
+{
+    constexpr int mostWrappers = 4;
+    RebuildCall call{object.type, object.arguments};
+    for (int level = 0; level < mostWrappers && call.function.startsWith(u"torch."); ++level) {
+        const QStringView name = QStringView(call.function).mid(call.function.lastIndexOf('.') + 1);
+        if (name.startsWith(u"_rebuild_tensor") || name == u"_rebuild_qtensor")
+            return call;
+        const bool isParameter = name.startsWith(u"_rebuild_parameter") || name == u"Parameter";
+        if (isParameter && !call.arguments.empty() && call[0].object())
+            call = {call[0].object()->type, call[0].object()->arguments,
+                    call.arguments.size() < 2 || call[1].isTrue()};
+        else if (name.startsWith(u"_rebuild_from_type") && call.arguments.size() > 2)
+            call = {call[0].text(), call[2].items(), call.isTrained};
+        else
+            break;
+    }
+    return std::nullopt;
+}
+
+/// (q - zero point) * scale, with one pair for the whole tensor or for each index of one axis.
+class AffineSource : public TensorSource {
+public:
+    AffineSource(Tensor integers, std::vector<double> scales, std::vector<double> zeros, std::int64_t stride)
+        : m_integers(std::move(integers))
+        , m_scales(std::move(scales))
+        , m_zeros(std::move(zeros))
+        , m_stride(stride)
+    {
+    }
+
+    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
+    {
+        std::vector<double> integers(count);
+        m_integers.readValues(first, count, integers.data());
+        for (std::int64_t index = 0; index < count; ++index) {
+            const std::size_t channel = (first + index) / m_stride % m_scales.size();
+            const float value = float(integers[index] - m_zeros[channel]) * float(m_scales[channel]);
+            std::memcpy(out + index * sizeof value, &value, sizeof value);
+        }
+    }
+
+    bool hasRandomAccess() const override { return m_integers.source()->hasRandomAccess(); }
+    void verify(const Task& task) const override { m_integers.source()->verify(task); }
+
+private:
+    Tensor m_integers;
+    std::vector<double> m_scales;
+    std::vector<double> m_zeros;
+    std::int64_t m_stride;
+};
+
+/// The elements of a storage that a call picks out.
+struct StorageView {
+    StorageType type;
+    Shape shape;
+    Shape strides;
+    std::int64_t offset = 0;
+    QString key;
+    StorageLookup storages;
+    QString identity;
+
+    Tensor tensor() const
+    {
+        if (!storages)
+            throw pickle::damaged(Text::tr("a tensor's values are stored elsewhere"));
+        const TorchStorage storage = storages(key);
+        const ByteRange bytes =
+            storage.bytes.from(elementCount(shape) > 0 ? offset * elementSize(type.dtype) : 0);
+        const Tensor view = stridedTensor(type.dtype, shape, strides, bytes, storage.order);
+        return storage.check ? withChecksum(view, storage.check) : view;
+    }
+};
+
+StorageView storageViewOf(const RebuildCall& call, const StorageLookup& storages)
+{
+    StorageView view{.shape = pickledShape(call[2]), .strides = pickledShape(call[3]), .storages = storages};
+    const pickle::Object* id = call[0].object();
+    // In a plain pickle, each storage is a whole legacy file of its own.
+    std::optional<LegacyTorchFile> embedded;
+    if (id && id->type == u"torch.storage._load_from_bytes") {
+        embedded = readLegacyTorchFile(pickledBytes(id->argument(0)));
+        view.storages = embedded->storages;
+        id = embedded->object.root->object();
+    }
+    if (!id || id->type != pickle::persistentIdType)
+        throw pickle::damaged(Text::tr("a tensor has no storage"));
+
+    // ("storage", class, key, device, count), and in the oldest files (key, offset, count) of a view.
+    view.type = storageType(id->argument(1).text());
+    view.key = id->argument(2).text();
+    view.offset = elementCount({call[1].integer()});
+    if (!id->argument(5).isNone())
+        view.offset += elementCount({id->argument(5).item(1).integer()});
+    if (call.function.endsWith(u"_v3")) {
+        const auto dtype = dtypeNamed(call[6].text().section('.', -1));
+        if (!dtype || *dtype == DType::String)
+            throw Error(Text::tr("the dtype \"%1\" is not supported").arg(call[6].text()));
+        view.type.dtype = *dtype;
+    }
+    view.identity =
+        view.key + '+' + QString::number(view.offset) + shapeText(view.shape) + shapeText(view.strides);
+    return view;
+}
+
+/// A scale or zero point: one number, or a list or tensor of `count`.
+std::vector<double> channelValues(const pickle::Value& value, std::int64_t count,
+                                  const StorageLookup& storages)
+{
+    std::vector<double> values;
+    if (const auto call = value.object() ? rebuildCallOf(*value.object()) : std::nullopt) {
+        const Tensor tensor = storageViewOf(*call, storages).tensor();
+        if (tensor.size() == count && count <= limits::expandedValues)
+            values = tensor.readAll<double>();
+    } else if (const auto number = value.number()) {
+        values = {*number};
+    }
+    for (const pickle::Value* item : value.items())
+        values.push_back(item->number().value_or(0));
+    if (std::ssize(values) != count)
+        throw pickle::damaged(Text::tr("a quantized tensor's scales do not fit it"));
+    return values;
+}
+
+/// `scheme` is (per_tensor_affine, scale, zero) or (per_channel_affine, scales, zeros, axis).
+Tensor dequantized(const Tensor& integers, const pickle::Value& scheme, const StorageLookup& storages)
+{
+    std::int64_t channels = 1;
+    std::int64_t stride = 1;
+    if (!scheme.item(3).isNone()) {
+        const std::int64_t axis = scheme.item(3).integer();
+        if (axis < 0 || axis >= integers.rank())
+            throw pickle::damaged(Text::tr("a quantized tensor's scales do not fit it"));
+        channels = integers.shape()[axis];
+        stride = cStrides(integers.shape())[axis];
+    }
+    return {DType::Float32, integers.shape(),
+            std::make_shared<AffineSource>(integers, channelValues(scheme.item(1), channels, storages),
+                                           channelValues(scheme.item(2), channels, storages), stride)};
+}
+
+} // namespace
+
+bool isTorchTensor(const pickle::Object& object)
+{
+    return rebuildCallOf(object).has_value();
+}
+
+bool requiresGrad(const pickle::Object& object)
+{
+    const auto call = rebuildCallOf(object);
+    return call && call->isTrained;
+}
+
+void addTorchTensor(Catalog& catalog, const QString& name, const pickle::Object& object,
+                    const StorageLookup& storages)
+{
+    const RebuildCall call = *rebuildCallOf(object);
+    const StorageView view = storageViewOf(call, storages);
+    const bool isQuantized = call.function.endsWith(u"qtensor");
+    const Tensor tensor =
+        salvaged(catalog, name, isQuantized ? DType::Float32 : view.type.dtype, view.shape,
+                 [&] { return isQuantized ? dequantized(view.tensor(), call[4], storages) : view.tensor(); });
+    const std::int64_t bytes = tensor.size() * elementSize(view.type.dtype);
+    catalog.tensors.push_back(
+        {.name = name, .tensor = tensor.storedAs(view.type.quantizedName, bytes), .storage = view.identity});
+    catalog.axisOrder = AxisOrder::ChannelsFirst;
+}
+
+} // namespace tensorscope

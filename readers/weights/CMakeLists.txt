@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Conventions.cpp
+    Salvage.cpp
+)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/catalog/Catalog.h"
+
+#include <QSet>
+
+// What the names in a checkpoint mean by custom, where its format does not say.
+namespace tensorscope {
+
+/// Takes optimizer state, counters, moving averages and arrays beside the model out of the parameters, and
+/// marks running statistics as not trainable. Nested names are joined with `/`. `modelPaths` are those
+/// that the file itself marks as a model; the empty path is the whole file.
+void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths = {});
+
+/// Sets the stored step from the metadata: `global_step` and its like, else `epoch`.
+void findStoredStep(Catalog& catalog);
+
+/// Orders the tensors by name, for a format that stores them in no useful order. There must be no layers.
+void sortByName(Catalog& catalog);
+
+} // namespace tensorscope

@@ -1,0 +1,35 @@
+#include "readers/weights/Salvage.h"
+
+#include "model/tensor/Sources.h"
+
+namespace tensorscope {
+
+void noteProblem(Catalog& catalog, const Error& problem)
+{
+    constexpr std::size_t mostProblems = 8;
+    if (catalog.problems.size() > mostProblems || std::ranges::count(catalog.problems, problem) > 0)
+        return;
+    const Error more(Text::tr("more of its tensors cannot be read either"), problem.path(), problem.kind());
+    catalog.problems.push_back(catalog.problems.size() < mostProblems ? problem : more);
+}
+
+Error noteTensorProblem(Catalog& catalog, const QString& name, const Error& problem)
+{
+    if (problem.kind() == Error::Kind::Changed)
+        throw Error(problem);
+    const QString cause = Text::tr("\"%1\" cannot be read: %2").arg(name, problem.cause());
+    Error named(name.isEmpty() ? problem.cause() : cause, problem.path(), problem.kind());
+    noteProblem(catalog, named);
+    return named;
+}
+
+Tensor salvaged(Catalog& catalog, const QString& name, DType dtype, const Shape& shape,
+                const std::function<Tensor()>& make)
+{
+    Result<Tensor> tensor = attempt(make);
+    if (tensor)
+        return std::move(*tensor);
+    return unreadableTensor(dtype, shape, noteTensorProblem(catalog, name, tensor.error()));
+}
+
+} // namespace tensorscope
