@@ -2,6 +2,8 @@ tensorscope_sources(readers
     TensorFlowFormats.cpp
 )
 
+add_subdirectory(checkpoint)
+add_subdirectory(dumps)
 add_subdirectory(events)
 add_subdirectory(graph)
 add_subdirectory(proto)

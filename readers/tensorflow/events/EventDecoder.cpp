@@ -162,7 +162,7 @@ void EventDecoder::decodeValue(std::string_view encoded, const Place& place)
         for (auto& [key, property] : hparamsOf(value))
             m_hparams[key] = std::move(property);
     } else if (plugin == Plugin::Trace) {
-        addGraph(name.empty() ? "graph" : textOf(name), place);
+        addGraph(name.empty() ? "graph" : toText(name), place);
     }
 }
 
@@ -217,7 +217,7 @@ void EventDecoder::rest()
 {
     const bool isKerasLog = m_tags.contains("epoch_loss");
     for (auto& [name, tag] : m_tags) {
-        const StepUnit unit = unitOfTag(textOf(name), isKerasLog);
+        const StepUnit unit = unitOfTag(toText(name), isKerasLog);
         tag.scalars.setUnit(unit);
         tag.scalars.rest();
         for (auto& [kind, logged] : tag.logged) {
@@ -233,7 +233,7 @@ LogContents EventDecoder::contents() const
 {
     LogContents contents;
     for (const auto& [name, tag] : m_tags) {
-        const QString title = textOf(name);
+        const QString title = toText(name);
         Series series = tag.scalars.series();
         bool isTitleTaken = !series.isEmpty();
         if (isTitleTaken)

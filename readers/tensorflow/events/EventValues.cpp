@@ -1,18 +1,15 @@
 #include "readers/tensorflow/events/EventValues.h"
 
 #include "model/core/Limits.h"
-#include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 #include "readers/io/InputFile.h"
+#include "readers/keras/Picture.h"
 #include "readers/tensorflow/graph/GraphDescription.h"
 #include "readers/tensorflow/proto/event.pb.h"
 #include "readers/tensorflow/proto/graph.pb.h"
 #include "readers/tensorflow/wire/Crc32c.h"
 #include "readers/tensorflow/wire/Messages.h"
 #include "readers/tensorflow/wire/TensorMessage.h"
-
-#include <QBuffer>
-#include <QImageReader>
 
 namespace tensorscope::tf {
 namespace {
@@ -52,51 +49,16 @@ pb::SummaryValue valueIn(const pb::Event& event, std::uint32_t item)
     return value;
 }
 
-/// The offsets, in an RGBA pixel, of the channels that the file stores.
-std::vector<int> storedChannels(const QByteArray& encoded, const QImage& image)
-{
-    // Qt widens grey with alpha to RGBA, so only the PNG's colour type can tell them apart.
-    constexpr qsizetype colourTypeOffset = 25;
-    const bool isPng = encoded.startsWith("\x89PNG") && encoded.size() > colourTypeOffset;
-    const bool isGrey =
-        isPng ? (encoded[colourTypeOffset] & 2) == 0 : image.format() == QImage::Format_Grayscale8;
-    std::vector<int> channels = isGrey ? std::vector{0} : std::vector{0, 1, 2};
-    if (image.hasAlphaChannel())
-        channels.push_back(3);
-    return channels;
-}
-
 Tensor decodeLoggedImage(const std::string& bytes)
 {
-    QByteArray encoded = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
-    QBuffer buffer(&encoded);
-    QImageReader reader(&buffer);
-    if (!QByteArrayList{"png", "jpeg", "gif", "bmp"}.contains(reader.format()))
-        throw Error(Text::tr("a logged image is damaged, or is no PNG, JPEG, GIF or BMP"));
-    const QSize size = reader.size();
-    if (std::int64_t(size.width()) * size.height() > limits::imagePixels) {
-        throw Error(Text::tr("a logged image is %1×%2, and the limit is %3 pixels")
-                        .arg(size.width())
-                        .arg(size.height())
-                        .arg(groupedText(limits::imagePixels)));
-    }
-    QImage image = reader.read();
-    const std::vector<int> channels = storedChannels(encoded, image);
-    image.convertTo(QImage::Format_RGBA8888);
-    if (image.isNull())
-        throw Error(Text::tr("a logged image is damaged: %1").arg(reader.errorString()));
-
-    const Shape shape{image.height(), image.width(), std::ssize(channels)};
-    std::vector<std::uint8_t> values(elementCount(shape));
-    std::uint8_t* out = values.data();
-    for (int row = 0; row < image.height(); ++row) {
-        const uchar* pixel = image.constScanLine(row);
-        for (int column = 0; column < image.width(); ++column, pixel += 4) {
-            for (const int channel : channels)
-                *out++ = pixel[channel];
-        }
-    }
-    return memoryTensor(shape, std::move(values));
+    const Tensor picture = decodePicture(ByteRange(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))));
+    // Grey with alpha is decoded as RGBA, and only the PNG's colour type tells them apart.
+    constexpr std::size_t colourTypeOffset = 25;
+    constexpr char greyWithAlpha = 4;
+    Region region = wholeRegion(picture.shape());
+    if (bytes.starts_with("\x89PNG") && region.back().count == 4 && bytes[colourTypeOffset] == greyWithAlpha)
+        region.back() = {.start = 0, .count = 2, .step = 3};
+    return regionOf(picture, region);
 }
 
 /// The outer limits are unbounded, and the outer buckets often empty, so the edges come from min and max.

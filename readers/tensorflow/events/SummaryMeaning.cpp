@@ -119,11 +119,11 @@ Properties hparamsOf(const pb::SummaryValue& value)
     Properties hparams;
     for (const auto& entry : data.session_start_info().hparams()) {
         if (entry.value().has_number_value())
-            hparams[textOf(entry.key())] = entry.value().number_value();
+            hparams[toText(entry.key())] = entry.value().number_value();
         else if (entry.value().has_bool_value())
-            hparams[textOf(entry.key())] = entry.value().bool_value();
+            hparams[toText(entry.key())] = entry.value().bool_value();
         else
-            hparams[textOf(entry.key())] = textOf(entry.value().string_value());
+            hparams[toText(entry.key())] = toText(entry.value().string_value());
     }
     return hparams;
 }

@@ -5,6 +5,8 @@
 #include "readers/tensorflow/wire/Messages.h"
 #include "readers/tensorflow/wire/TensorMessage.h"
 
+#include <set>
+
 namespace tensorscope::tf {
 
 const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
@@ -19,6 +21,11 @@ const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
 bool hasAttribute(const pb::NodeDef& node, std::string_view name)
 {
     return attribute(node, name).value_case() != pb::AttrValue::VALUE_NOT_SET;
+}
+
+float numberOr(const pb::NodeDef& node, std::string_view name, float fallback)
+{
+    return hasAttribute(node, name) ? attribute(node, name).f() : fallback;
 }
 
 Shape integersOf(const pb::NodeDef& node, std::string_view name)
@@ -47,10 +54,68 @@ bool isVariable(const pb::NodeDef& node)
     return node.op() == "VariableV2" || node.op() == "Variable" || node.op() == "VarHandleOp";
 }
 
+std::optional<Shape> recordedShape(const pb::NodeDef& node)
+{
+    const pb::TensorShape* shape = nullptr;
+    if (node.op() == "Const")
+        shape = &attribute(node, "value").tensor().tensor_shape();
+    else if (attribute(node, "shape").has_shape()
+             && (isVariable(node) || node.op().starts_with("Placeholder")))
+        shape = &attribute(node, "shape").shape();
+    for (const char* name : {"_output_shapes", "output_shapes"}) {
+        const auto& shapes = attribute(node, name).list().shape();
+        if ((!shape || shape->unknown_rank()) && !shapes.empty())
+            shape = &shapes[0];
+    }
+    if (!shape || shape->unknown_rank() || shape->dim_size() > limits::rank)
+        return std::nullopt;
+    return shapeFrom(*shape);
+}
+
+int outputType(const pb::NodeDef& node)
+{
+    static const std::set<std::string_view> tests{"All",
+                                                  "Any",
+                                                  "Equal",
+                                                  "Greater",
+                                                  "GreaterEqual",
+                                                  "InTopK",
+                                                  "InTopKV2",
+                                                  "IsFinite",
+                                                  "IsInf",
+                                                  "IsNan",
+                                                  "IsVariableInitialized",
+                                                  "Less",
+                                                  "LessEqual",
+                                                  "LogicalAnd",
+                                                  "LogicalNot",
+                                                  "LogicalOr",
+                                                  "NotEqual"};
+    if (tests.contains(node.op()))
+        return pb::DT_BOOL;
+    if (node.op().ends_with("Summary"))
+        return pb::DT_STRING;
+    if (node.op() == "Rank")
+        return pb::DT_INT32;
+    for (const char* name : {"DstT", "out_type", "output_type", "dtype", "Tparams", "T"}) {
+        if (const int type = attribute(node, name).type())
+            return type;
+    }
+    return 0;
+}
+
+QStringView withoutSerial(QStringView name)
+{
+    qsizetype end = name.size();
+    while (end > 0 && name[end - 1].isDigit())
+        --end;
+    return end > 1 && end < name.size() && name[end - 1] == '_' ? name.first(end - 1) : name;
+}
+
 Endpoint endpointOf(std::string_view input)
 {
     const bool isControl = input.starts_with('^');
-    const QString text = textOf(input.substr(isControl ? 1 : 0));
+    const QString text = toText(input.substr(isControl ? 1 : 0));
     const qsizetype colon = text.indexOf(':');
     if (colon < 0)
         return {text, 0, isControl};

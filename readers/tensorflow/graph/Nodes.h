@@ -2,8 +2,6 @@
 
 #include "model/tensor/Shape.h"
 
-#include <QHash>
-
 #include <optional>
 #include <span>
 #include <string_view>
@@ -19,11 +17,20 @@ class NodeDef;
 /// An attribute that is absent reads as an empty one.
 const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name);
 bool hasAttribute(const pb::NodeDef& node, std::string_view name);
+/// A graph may leave out an attribute that has its default value.
+float numberOr(const pb::NodeDef& node, std::string_view name, float fallback);
 /// A list of integers, such as strides.
 Shape integersOf(const pb::NodeDef& node, std::string_view name);
 /// The values of a Const that holds a few integers, such as a shape or axes.
 std::optional<Shape> smallConstant(const pb::NodeDef& node);
 bool isVariable(const pb::NodeDef& node);
+/// The shape of its first output, where the graph records it.
+std::optional<Shape> recordedShape(const pb::NodeDef& node);
+/// The DataType of its first output; 0 where its attributes do not tell.
+int outputType(const pb::NodeDef& node);
+
+/// `Relu` for `Relu_1`: without the number that makes a name unique.
+QStringView withoutSerial(QStringView name);
 
 /// `node`, `node:1`, `^node`, or inside a function, `node:output:1`.
 struct Endpoint {

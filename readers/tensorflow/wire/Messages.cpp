@@ -136,7 +136,7 @@ public:
     void AddError(int line, int, const std::string& message) override
     {
         if (text.isEmpty())
-            text = Text::tr("line %1: %2").arg(line + 1).arg(textOf(message));
+            text = Text::tr("line %1: %2").arg(line + 1).arg(toText(message));
     }
 
     QString text;

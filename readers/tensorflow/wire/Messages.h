@@ -18,7 +18,7 @@ inline std::string_view viewOf(const QByteArray& bytes)
     return {bytes.constData(), std::size_t(bytes.size())};
 }
 
-inline QString textOf(std::string_view bytes)
+inline QString toText(std::string_view bytes)
 {
     return QString::fromUtf8(bytes.data(), std::ssize(bytes));
 }

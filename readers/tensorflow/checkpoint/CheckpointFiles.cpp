@@ -1,0 +1,123 @@
+#include "readers/tensorflow/checkpoint/CheckpointFiles.h"
+
+#include "readers/Registry.h"
+#include "readers/io/ByteCursor.h"
+#include "readers/io/InputFile.h"
+#include "readers/tensorflow/checkpoint/Table.h"
+#include "readers/tensorflow/checkpoint/Variables.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace tensorscope::tf {
+namespace {
+
+enum class TableKind { None, V1, V2 };
+
+/// A table's first key is empty, and its value is a list of tensors in V1 and a count of shards in V2.
+TableKind tableKindOf(const Probe& probe)
+{
+    if (!probe.head.startsWith(QByteArray(2, '\0')))
+        return TableKind::None;
+    const auto kind = attempt([&] {
+        ByteCursor cursor(ByteRange(probe.head).from(2));
+        const std::uint64_t valueBytes = cursor.readVarint();
+        const std::uint8_t key = cursor.readByte();
+        const std::uint64_t first = cursor.readVarint();
+        if (key == 0x08)
+            return probe.path.endsWith(".index") || hasTableFooter(probe.bytes) ? TableKind::V2
+                                                                                : TableKind::None;
+        const bool startsWithName =
+            cursor.readByte() == 0x0a && cursor.readVarint() < first && cursor.readByte() == 0x0a;
+        return key == 0x0a && first < valueBytes && (startsWithName || hasTableFooter(probe.bytes))
+                 ? TableKind::V1
+                 : TableKind::None;
+    });
+    return kind.value_or(TableKind::None);
+}
+
+CheckpointFiles filesOfTable(const QString& path)
+{
+    static const QRegularExpression shardSuffix(R"(-(\d{5})-of-(\d{5})$)");
+    const QRegularExpressionMatch shard = shardSuffix.match(path.right(15));
+    const int count = shard.captured(2).toInt();
+    if (shard.captured(1).toInt() >= count)
+        return {path, {path}};
+    CheckpointFiles files{path.chopped(shard.capturedLength()), {}};
+    for (int number = 0; number < count; ++number)
+        files.tables << shardPath(files.prefix, number, count);
+    return files;
+}
+
+QString folderOf(const QString& path)
+{
+    return path.contains('/') ? path.section('/', 0, -2) : ".";
+}
+
+std::optional<CheckpointFiles> filesWithPrefix(const QString& prefix)
+{
+    if (stampOf(prefix + ".index"))
+        return CheckpointFiles{prefix, {}};
+    QStringList candidates{prefix};
+    const QString firstShard = prefix.section('/', -1) + "-00000-of-";
+    for (const QString& name : QDir(folderOf(prefix)).entryList({"*-00000-of-?????"}, QDir::Files)) {
+        if (name.chopped(5) == firstShard)
+            candidates << prefix + name.right(15);
+    }
+    for (const QString& path : std::as_const(candidates)) {
+        if (stampOf(path) && tableKindOf(probeOf(fileBytes(path))) == TableKind::V1)
+            return filesOfTable(path);
+    }
+    return std::nullopt;
+}
+
+/// The prefix, if the path is that of a V2 checkpoint's data shard. Nothing in its bytes tells one.
+std::optional<QString> prefixOfDataShard(const QString& path)
+{
+    static const QRegularExpression suffix(R"(^\.data-\d{5}-of-\d{5}$)");
+    constexpr qsizetype suffixLength = 20;
+    if (!path.contains(".data-") || !suffix.match(path.right(suffixLength)).hasMatch())
+        return std::nullopt;
+    return path.chopped(suffixLength);
+}
+
+} // namespace
+
+std::optional<CheckpointFiles> checkpointFilesOf(const Probe& probe)
+{
+    if (const std::optional<QString> prefix = prefixOfDataShard(probe.path))
+        return CheckpointFiles{*prefix, {}};
+    if (probe.path.endsWith(".meta"))
+        return filesWithPrefix(probe.path.chopped(5));
+    const TableKind kind = tableKindOf(probe);
+    if (kind == TableKind::V1)
+        return filesOfTable(probe.path);
+    if (kind == TableKind::V2 && probe.path.endsWith(".index"))
+        return CheckpointFiles{probe.path.chopped(6), {}};
+    return std::nullopt;
+}
+
+QString savedModelFolderOf(const Probe& probe)
+{
+    static const QStringList topFiles{"saved_model.pb", "saved_model.pbtxt", "keras_metadata.pb",
+                                      "fingerprint.pb"};
+    const QString name = probe.path.section('/', -1);
+    QString folder = folderOf(probe.path);
+    if (folder.section('/', -1) == "variables"
+        && (name == "variables.index" || prefixOfDataShard(name) == "variables"))
+        folder = folderOf(folder);
+    else if (!topFiles.contains(name))
+        return {};
+    return savedModelFileIn(folder).isEmpty() ? QString() : folder;
+}
+
+QString savedModelFileIn(const QString& folder)
+{
+    for (const char* name : {"/saved_model.pb", "/saved_model.pbtxt"}) {
+        if (stampOf(folder + name))
+            return folder + name;
+    }
+    return {};
+}
+
+} // namespace tensorscope::tf

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    RecordFile.cpp
+    SerializedTensor.cpp
+)
