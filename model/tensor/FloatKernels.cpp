@@ -71,6 +71,26 @@ double sumSquaredDistancesOnTarget(const float* values, std::size_t count, doubl
     return sum;
 }
 
+template <class Tag>
+HWY_INLINE void widenLanes(Tag floats, const float* values, float* lows, float* highs)
+{
+    const auto value = hn::LoadU(floats, values);
+    const auto low = hn::LoadU(floats, lows);
+    const auto high = hn::LoadU(floats, highs);
+    hn::StoreU(hn::IfThenElse(hn::Lt(value, low), value, low), floats, lows);
+    hn::StoreU(hn::IfThenElse(hn::Or(hn::Gt(value, high), hn::IsNaN(value)), value, high), floats, highs);
+}
+
+void widenExtremesOnTarget(const float* values, std::size_t count, float* lows, float* highs)
+{
+    const hn::ScalableTag<float> floats;
+    std::size_t index = 0;
+    for (; index + hn::Lanes(floats) <= count; index += hn::Lanes(floats))
+        widenLanes(floats, values + index, lows + index, highs + index);
+    for (; index < count; ++index)
+        widenLanes(hn::CappedTag<float, 1>(), values + index, lows + index, highs + index);
+}
+
 } // namespace tensorscope::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -79,6 +99,12 @@ namespace tensorscope {
 
 HWY_EXPORT(sumFloatsOnTarget);
 HWY_EXPORT(sumSquaredDistancesOnTarget);
+HWY_EXPORT(widenExtremesOnTarget);
+
+void widenExtremes(std::span<const float> values, float* lows, float* highs)
+{
+    HWY_DYNAMIC_DISPATCH(widenExtremesOnTarget)(values.data(), values.size(), lows, highs);
+}
 
 FloatSums sumFloats(std::span<const float> values)
 {

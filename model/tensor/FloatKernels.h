@@ -16,5 +16,7 @@ struct FloatSums {
 
 FloatSums sumFloats(std::span<const float> values);
 double sumSquaredDistances(std::span<const float> values, double centre);
+/// Lowers each of `lows` and raises each of `highs` to take in its value. A NaN goes into `highs`, and stays.
+void widenExtremes(std::span<const float> values, float* lows, float* highs);
 
 } // namespace tensorscope

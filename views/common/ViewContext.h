@@ -20,8 +20,6 @@ struct ViewContext {
     std::function<void(const RunAddress&, Step)> explainChange = [](const RunAddress&, Step) {};
     /// Opens the export dialog on the current page's figures.
     std::function<void()> exportFigures = [] {};
-    /// Reads a dropped array or picture. Views know no file format, so the window supplies it. For workers.
-    std::function<Tensor(const QString& path, const Task&)> readInput = {};
 
     const Snapshot& snapshot() const { return store.snapshot(); }
     const Workspace& workspace() const { return session.workspace(); }

@@ -1,3 +1,6 @@
 tensorscope_sources(views
+    HeatmapFigure.cpp
+    HeatmapPane.cpp
+    HeatmapScene.cpp
     TensorPage.cpp
 )

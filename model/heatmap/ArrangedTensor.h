@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/heatmap/Arrangement.h"
+
+namespace tensorscope {
+
+struct Cell {
+    std::int64_t tile = 0;
+    std::int64_t row = 0;
+    std::int64_t column = 0;
+
+    bool operator==(const Cell&) const = default;
+};
+
+/// A tensor as planes of rows and columns: one plane for each tile, or three if an axis is RGB.
+class ArrangedTensor {
+public:
+    /// Throws if the arrangement does not fit the tensor.
+    ArrangedTensor(const Tensor& tensor, Arrangement arrangement);
+
+    /// With its reductions applied, which leave axes of size 1.
+    const Tensor& tensor() const { return m_tensor; }
+    const Arrangement& arrangement() const { return m_arrangement; }
+    std::int64_t tiles() const { return m_tiles; }
+    /// The sizes of the axes that are tiles.
+    Shape tileShape() const;
+    int channels() const { return axisWith(m_arrangement, AxisRole::Rgb) >= 0 ? 3 : 1; }
+    std::int64_t rows() const { return sizeOf(AxisRole::Rows); }
+    std::int64_t columns() const { return sizeOf(AxisRole::Columns); }
+    bool isLine() const { return rows() == 1 && columns() > 1 && m_tiles == 1 && channels() == 1; }
+    /// Whether every element of the original tensor is one of its cells.
+    bool showsAll() const { return m_showsAll; }
+
+    /// In the order tile, channel, row, column; of one tile, or of all. T is float or double.
+    template <class T>
+    std::vector<T> read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns) const;
+    /// A view with the axes: each tile axis, rows, columns, RGB; of those that it has.
+    Tensor asShown() const;
+
+    /// The cell's index in tensor(), with 0 on an RGB axis.
+    Shape indexOf(const Cell& cell) const;
+    Cell cellOf(const Shape& index) const;
+    /// `[0, 3, mean, :]`
+    QString indexText(const Cell& cell) const;
+    /// Exact, and three values for RGB. It reads the file.
+    QString valueText(const Cell& cell) const;
+    /// Its index on the tile axes: `7`, or `2, 7`.
+    QString tileLabel(std::int64_t tile) const;
+
+private:
+    std::int64_t sizeOf(AxisRole role) const;
+    Region regionOfCells(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns) const;
+    /// The axes with these roles, in the order given, after all the others.
+    std::vector<int> axesEndingIn(std::initializer_list<AxisRole> roles) const;
+
+    Tensor m_tensor;
+    Arrangement m_arrangement;
+    std::int64_t m_tiles = 1;
+    bool m_showsAll = true;
+};
+
+} // namespace tensorscope

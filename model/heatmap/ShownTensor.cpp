@@ -1,0 +1,232 @@
+#include "model/heatmap/ShownTensor.h"
+
+#include "model/catalog/LayerTable.h"
+#include "model/core/Numbers.h"
+#include "model/inference/Network.h"
+#include "model/run/RunState.h"
+#include "model/tensor/Slicing.h"
+#include "model/tensor/Sources.h"
+
+namespace tensorscope {
+namespace {
+
+const TensorEntry& mostTellingEntry(const Catalog& catalog, const QString& path)
+{
+    if (catalog.tensors.empty())
+        throw Error(Text::tr("it holds no tensors"), path);
+    const auto rank = [](const TensorEntry& entry) {
+        return std::tuple(!entry.tensor.isNumeric(), entry.tensor.size() < 2, !entry.isParameter(),
+                          entry.tensor.rank() < 2);
+    };
+    return *std::ranges::min_element(catalog.tensors, {}, rank);
+}
+
+Tensor numbersIfPossible(const Tensor& tensor)
+{
+    if (tensor.isNumeric())
+        return tensor;
+    const QByteArrayList strings = tensor.readStrings();
+    std::vector<double> numbers;
+    for (const QByteArray& string : strings) {
+        const auto number = string.size() < 400 ? parseNumber(QString::fromUtf8(string)) : std::nullopt;
+        if (!number)
+            return stringTensor(tensor.shape(), strings);
+        numbers.push_back(*number);
+    }
+    return memoryTensor(tensor.shape(), std::move(numbers)).storedAs("string", tensor.storedBytes());
+}
+
+bool looksLikePicture(const Tensor& tensor)
+{
+    return tensor.dtype() == DType::UInt8 && tensor.rank() == 3 && tensor.shape().back() <= 4;
+}
+
+Tensor tensorOfSource(const Snapshot& snapshot, const QString& name, const Task& task)
+{
+    const SourcePointer source = snapshot.findSource(name);
+    if (!source)
+        throw Error(Text::tr("the input \"%1\" is not open; drop an array or a picture here").arg(name));
+    if (source->failure)
+        throw Error(*source->failure);
+    const Checkpoint& file = partNamed(*checkpointRun({{source}}, {}).run, {}).nearest({});
+    return mostTellingEntry(*file.catalog(task), file.path).tensor;
+}
+
+inference::Feeds feedsOf(const Snapshot& snapshot, const QStringList& assignments, const Task& task)
+{
+    inference::Feeds feeds;
+    for (const QString& assignment : assignments) {
+        const QString value = assignment.section('=', 1);
+        if (value.isEmpty())
+            throw Error(Text::tr("\"%1\" is no feed: write NAME=VALUE").arg(assignment));
+        Tensor& tensor = feeds[assignment.section('=', 0, 0)];
+        if (snapshot.findSource(value)) {
+            tensor = tensorOfSource(snapshot, value, task);
+        } else {
+            std::vector<double> numbers =
+                readNumberList(value.toLower().replace("true", "1").replace("false", "0"));
+            const Shape shape = numbers.size() == 1 ? Shape() : Shape{std::ssize(numbers)};
+            tensor = memoryTensor(shape, std::move(numbers));
+        }
+    }
+    return feeds;
+}
+
+void collectLayerNames(const std::vector<Layer>& layers, const QString& prefix, QStringList& names)
+{
+    for (const Layer& layer : layers) {
+        collectLayerNames(layer.inner, prefix + layer.name + '/', names);
+        names << prefix + layer.name;
+    }
+}
+
+QStringList computableNames(const Catalog& catalog)
+{
+    QStringList names;
+    if (!catalog.graph) {
+        collectLayerNames(catalog.layers, {}, names);
+        return names;
+    }
+    static const QStringList holders{"Const",       "Identity",       "Variable", "VariableV2",
+                                     "VarHandleOp", "ReadVariableOp", "NoOp"};
+    for (const GraphNode& node : catalog.graph->nodes) {
+        if (!node.isAuxiliary && node.function.isEmpty() && !holders.contains(node.op))
+            names << node.name;
+    }
+    return names;
+}
+
+QString firstTellingLayer(const Catalog& catalog)
+{
+    for (const QString& kind : {QString("Conv"), QString("Dense"), QString("MatMul"), QString()}) {
+        for (const Layer& layer : catalog.graph ? std::vector<Layer>() : catalog.layers) {
+            if (layer.type.contains(kind) && !layer.weights.empty())
+                return layer.name;
+        }
+        for (std::size_t node = 0; catalog.graph && node < catalog.graph->nodes.size(); ++node) {
+            if (!kind.isEmpty() && catalog.graph->nodes[node].op.contains(kind)
+                && !catalog.graph->nodes[node].isAuxiliary)
+                return catalog.graph->nodes[node].name;
+        }
+    }
+    return computableNames(catalog).value(0);
+}
+
+} // namespace
+
+TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation)
+    : m_snapshot(std::move(snapshot))
+    , m_address(address)
+    , m_activation(std::move(activation))
+    , m_track(m_snapshot, address)
+{
+    const Part* part = m_snapshot.findRun(address.runAddress())->findPart(address.part);
+    if (!part || !address.name.isEmpty() || m_activation.input.isEmpty()
+        || m_activation.input == address.source)
+        m_activation = {};
+}
+
+TensorChoice::Identity TensorChoice::identityAt(std::size_t position) const
+{
+    std::vector<SourcePointer> inputs;
+    if (isActivation())
+        inputs.push_back(m_snapshot.findSource(m_activation.input));
+    return {m_track.identityAt(position), m_activation, inputs};
+}
+
+TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) const
+{
+    TensorAddress address = m_address;
+    bool isWeight = false;
+    if (!address.part.isEmpty()) {
+        const Checkpoint& checkpoint =
+            m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
+        if (isActivation())
+            return blaming(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
+        const CatalogPointer catalog = checkpoint.catalog(task);
+        if (address.name.isEmpty())
+            address.name = mostTellingEntry(*catalog, checkpoint.path).name;
+        const TensorEntry* entry = catalog->find(address.name);
+        const QString names = entry ? (entry->name + entry->label).toLower() : QString();
+        isWeight = names.contains("weight") || names.contains("kernel") || names.contains("filter");
+    }
+
+    Loaded loaded{TensorTrack(m_snapshot, address).load(position, task), address};
+    loaded.tensor = numbersIfPossible(loaded.tensor);
+    loaded.hints = {loaded.axisOrder, isWeight,
+                    loaded.kind == SeriesKind::Image || loaded.tensor.dtype() == DType::UInt8};
+    return loaded;
+}
+
+TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, const Task& task) const
+{
+    const CatalogPointer catalog = checkpoint.catalog(task);
+    if (!catalog->network) {
+        throw Error(
+            Text::tr("it does not say enough to run the model. That takes a whole Keras model, or a "
+                     "TensorFlow 1 graph with its weights; for others, see tensorscope capture-module"));
+    }
+    const std::shared_ptr<const inference::Network> network = catalog->network->get(task);
+    Loaded loaded;
+    loaded.layer = m_activation.layer.isEmpty() ? firstTellingLayer(*catalog) : m_activation.layer;
+    loaded.layers = computableNames(*catalog);
+
+    const inference::Feeds feeds = feedsOf(m_snapshot, m_activation.feeds, task);
+    Tensor input = tensorOfSource(m_snapshot, m_activation.input, task);
+    std::vector<inference::Input> open = inference::inputsOf(*network, loaded.layer);
+    std::erase_if(open, [&](const inference::Input& other) { return feeds.contains(other.name); });
+    loaded.isFromPicture = looksLikePicture(input) && !open.empty();
+    if (loaded.isFromPicture)
+        input = inference::fitPicture(input, open.front(), m_activation.scaling);
+
+    loaded.tensor = inference::activationOf(*network, loaded.layer, input, feeds, task);
+    loaded.step = checkpoint.step;
+    loaded.unit = checkpoint.unit;
+    loaded.title = Text::tr("%1 for %2").arg(loaded.layer, m_activation.input);
+    loaded.path = checkpoint.path;
+    loaded.address = m_address;
+    loaded.hints.order = catalog->axisOrder;
+    return loaded;
+}
+
+std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const ActivationSpec activation = workspace.spec<TensorSpec>().activation;
+    const TensorAddress& selection = workspace.selection;
+    if (const RunPointer run = snapshot.findRun(selection.runAddress())) {
+        if (selection.part.isEmpty() ? run->logged.contains(selection.name)
+                                     : run->findPart(selection.part) != nullptr)
+            return TensorChoice(snapshot, selection, activation);
+    }
+    if (const auto part = selectedPart(snapshot, workspace)) {
+        if (snapshot.findRun(part->runAddress())->findPart(part->part)->kind != Part::Kind::Graph
+            || !activation.input.isEmpty())
+            return TensorChoice(snapshot, *part, activation);
+    }
+    for (const RunEntry& entry : snapshot.runs()) {
+        for (const auto& [tag, series] : entry.run->logged) {
+            if (series->kind == SeriesKind::Tensor || series->kind == SeriesKind::Image
+                || series->kind == SeriesKind::Mesh)
+                return TensorChoice(snapshot, {entry.address.source, entry.address.run, {}, tag});
+        }
+    }
+    return std::nullopt;
+}
+
+ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing)
+{
+    Tensor tensor = framing.slice.isEmpty() ? loaded.tensor : sliced(loaded.tensor, framing.slice);
+
+    // A compressed stream would be started again for every tile and every zoom.
+    constexpr std::int64_t mostHeldBytes = 128 << 20;
+    if (tensor.isNumeric() && !tensor.source()->hasRandomAccess()
+        && tensor.size() * elementSize(tensor.dtype()) <= mostHeldBytes) {
+        tensor.source()->verify({});
+        const auto held =
+            std::make_shared<std::vector<std::byte>>(tensor.readElements(wholeRegion(tensor.shape())));
+        tensor = memoryTensor(tensor.dtype(), tensor.shape(), held, held->data(), tensor.size());
+    }
+    return {tensor, framing.axes.value_or(defaultArrangement(tensor.shape(), loaded.hints))};
+}
+
+} // namespace tensorscope

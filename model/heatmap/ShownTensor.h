@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/heatmap/TensorSpec.h"
+#include "model/run/TensorTrack.h"
+#include "model/spec/Workspace.h"
+
+namespace tensorscope {
+
+/// Which tensor to show over steps: a stored one, or a layer's output from each checkpoint of a part.
+/// Making one reads nothing.
+class TensorChoice {
+public:
+    /// An address with no name means the part's activations if there is an input, else its first matrix.
+    TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation = {});
+
+    const TensorTrack& track() const { return m_track; }
+    const TensorAddress& address() const { return m_address; }
+    bool isActivation() const { return !m_activation.input.isEmpty(); }
+    /// Equal for two choices and positions only if they load the same tensor.
+    using Identity = std::tuple<std::pair<std::shared_ptr<const void>, std::int64_t>, ActivationSpec,
+                                std::vector<SourcePointer>>;
+    Identity identityAt(std::size_t position) const;
+
+    struct Loaded : TensorAtStep {
+        /// With the name that was settled on.
+        TensorAddress address;
+        ArrangementHints hints;
+        /// For an activation: the layer that was settled on, and the others that could be.
+        QString layer;
+        QStringList layers;
+        bool isFromPicture = false;
+    };
+    /// A table of numbers that was logged as text comes as numbers.
+    Loaded load(std::size_t position, const Task& task) const;
+
+private:
+    Loaded loadActivation(const Checkpoint& checkpoint, const Task& task) const;
+
+    Snapshot m_snapshot;
+    TensorAddress m_address;
+    ActivationSpec m_activation;
+    TensorTrack m_track;
+};
+
+/// What the Tensor page shows in this workspace; nothing if no tensor is open.
+std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspace& workspace);
+
+/// The slice and the axes applied. Throws if they do not fit the tensor.
+ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing);
+
+} // namespace tensorscope

@@ -1,0 +1,62 @@
+#include "model/heatmap/StepTrace.h"
+
+#include "model/tensor/Slicing.h"
+
+namespace tensorscope {
+namespace {
+
+double measure(const Tensor& tensor, const Framing& framing, int kind, const Task& task)
+{
+    if (kind == 0) {
+        Region element;
+        for (const std::int64_t index : *framing.mark)
+            element.push_back({index, 1});
+        return tensor.readValues<double>(element).front();
+    }
+    const Statistics all = statisticsOf(tensor, task);
+    const auto ifAnyFinite = [&](long double value) {
+        return all.finite() > 0 ? double(value) : std::nan("");
+    };
+    const std::array values{ifAnyFinite(all.mean),    ifAnyFinite(all.deviation()), ifAnyFinite(all.min),
+                            ifAnyFinite(all.max),     ifAnyFinite(all.norm()),      double(all.zeros),
+                            double(all.nan + all.inf)};
+    return values[kind - 1];
+}
+
+} // namespace
+
+QStringList traceNames()
+{
+    return {"cell", "mean", "std", "min", "max", "norm", "zeros", "nonfinite"};
+}
+
+StepTrace traceOverSteps(const TensorChoice& choice, const Framing& framing, const QString& what,
+                         const Task& task)
+{
+    const int kind = readChoice(what, traceNames());
+    if (kind == 0 && !framing.mark)
+        throw Error(Text::tr("no cell is marked: click one, or give --mark"));
+
+    StepTrace trace{.label = kind == 0 ? shapeText(*framing.mark) : what};
+    const TensorTrack& track = choice.track();
+    for (std::size_t position = 0; position < track.size(); ++position) {
+        task.throwIfStopped();
+        task.report(double(position), double(track.size()));
+        const Result<double> value = attempt([&] {
+            const TensorChoice::Loaded loaded = choice.load(position, task.quiet());
+            trace.unit = loaded.unit;
+            return measure(sliced(loaded.tensor, framing.slice), framing, kind, task.quiet());
+        });
+        if (!value) {
+            trace.problems.push_back(value.error());
+            continue;
+        }
+        trace.steps.push_back(track.stepAt(position).value_or(0));
+        trace.values.push_back(*value);
+    }
+    if (trace.values.empty())
+        throw Error(trace.problems.front());
+    return trace;
+}
+
+} // namespace tensorscope
