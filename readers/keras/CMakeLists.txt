@@ -1,4 +1,14 @@
 tensorscope_sources(readers
+    CallConfig.cpp
     KerasFormats.cpp
+    KerasModel.cpp
+    LegacyWeights.cpp
+    ModelConfig.cpp
+    Options.cpp
     Picture.cpp
+    Translation.cpp
+    VariableGroups.cpp
 )
+
+add_subdirectory(hdf5)
+add_subdirectory(layers)

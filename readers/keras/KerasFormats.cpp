@@ -1,10 +1,98 @@
 #include "readers/keras/KerasFormats.h"
 
+#include "model/core/Limits.h"
+#include "model/tensor/Sources.h"
+#include "readers/keras/KerasModel.h"
+#include "readers/keras/Options.h"
+#include "readers/zip/ZipArchive.h"
+
 namespace tensorscope {
+namespace {
+
+const QString archiveWeights = "model.weights.h5";
+const QString archiveConfig = "config.json";
+const QString archiveMetadata = "metadata.json";
+
+Catalog withBlame(Catalog catalog, const QString& path)
+{
+    for (Error& problem : catalog.problems)
+        problem = Error(problem.cause(), path, problem.kind());
+    return catalog;
+}
+
+Catalog scanHdf5(const Probe& probe, const Task& task)
+{
+    Hdf5File file = readHdf5(probe.bytes, task);
+    const QByteArray description = file.text({}, "model_config").toUtf8();
+    const QString version = file.text({}, "keras_version");
+    return withBlame(keras::catalogOf(std::move(file), description, version, task), probe.path);
+}
+
+bool isKerasArchive(const Probe& probe)
+{
+    if (!isZip(probe.head))
+        return false;
+    if (const Result<ZipArchive> archive = attempt([&] { return ZipArchive(probe.bytes); }))
+        return archive->find(archiveWeights)
+            || (archive->find(archiveConfig) && probe.path.endsWith(".keras"));
+    return firstZipEntryName(probe.head) == archiveMetadata && probe.head.contains("keras_version");
+}
+
+/// The library jumps about in a file, which a compressed stream cannot do. Keras itself stores the entry.
+ByteRange seekableBytes(const ZipArchive& archive, const ZipEntry& entry, const QString& path)
+{
+    return entry.isStored() ? archive.open(entry)
+                            : ByteRange(archive.read(entry, limits::inflatedBytes), path);
+}
+
+Catalog scanKerasArchive(const Probe& probe, const Task& task)
+{
+    const ZipArchive archive(probe.bytes);
+    const ZipEntry* const weights = archive.find(archiveWeights);
+    if (!weights)
+        throw Error(Text::tr("the archive holds no %1; sharded and npz weights are not supported")
+                        .arg(archiveWeights));
+    Hdf5File file = readHdf5(seekableBytes(archive, *weights, probe.path), task);
+
+    const auto textOfEntry = [&](const QString& name) {
+        const ZipEntry* const entry = archive.find(name);
+        const Result<QByteArray> text =
+            attempt([&] { return entry ? archive.read(*entry, limits::headerBytes) : QByteArray(); });
+        if (!text)
+            file.catalog.problems.push_back(text.error());
+        return text.value_or(QByteArray());
+    };
+    const QByteArray description = textOfEntry(archiveConfig);
+    const QByteArray metadataText = textOfEntry(archiveMetadata);
+    const keras::Options metadata(
+        attempt([&] { return keras::parseConfig(metadataText).toMap(); }).value_or(QVariantMap()));
+    for (const QString& name : metadata.values().keys())
+        file.catalog.metadata[name] = metadata.value(name).toString();
+
+    // One checksum covers all the weights, so it is verified once, for whichever is first read whole.
+    const Tensor checked = withChecksum({}, archive.checker(*weights));
+    for (TensorEntry& entry : file.catalog.tensors)
+        entry.tensor =
+            withChecksum(entry.tensor, [checked](const Task& pass) { checked.source()->verify(pass); });
+    return withBlame(
+        keras::catalogOf(std::move(file), description, metadata.text("keras_version", "3"), task),
+        probe.path);
+}
+
+} // namespace
 
 std::vector<Format> kerasFormats()
 {
-    return {};
+    return {
+        {.name = Text::tr("Keras model"),
+         .globs = {"*.keras"},
+         .recognises = isKerasArchive,
+         .scan = scanKerasArchive},
+        {.name = Text::tr("HDF5"),
+         .globs = {"*.h5", "*.hdf5"},
+         .recognises = [](const Probe& probe) { return isHdf5(probe.head); },
+         .scan = scanHdf5},
+    };
 }
 
 } // namespace tensorscope

@@ -14,6 +14,8 @@ const char* pictureEncoding(const QByteArray& head)
 {
     if (head.startsWith("\x89PNG\r\n\x1a\n"))
         return "png";
+    if (head.startsWith("GIF8"))
+        return "gif";
     return head.startsWith("\xff\xd8\xff") ? "jpeg" : nullptr;
 }
 
@@ -21,7 +23,7 @@ QImage readImage(QByteArray bytes)
 {
     const char* const encoding = pictureEncoding(bytes);
     if (!encoding)
-        throw Error(Text::tr("it is no PNG or JPEG picture"));
+        throw Error(Text::tr("it is no PNG, JPEG or GIF picture"));
     QBuffer buffer(&bytes);
     QImageReader reader(&buffer, encoding);
     reader.setAutoDetectImageFormat(false);

@@ -1,0 +1,9 @@
+tensorscope_sources(readers
+    ElementType.cpp
+    Hdf5File.cpp
+    Hdf5Values.cpp
+    Isolation.cpp
+    Library.cpp
+    Lzf.cpp
+    Walk.cpp
+)

@@ -1,0 +1,103 @@
+#include "readers/keras/hdf5/Hdf5File.h"
+
+#include "model/tensor/Sources.h"
+#include "readers/keras/hdf5/Hdf5Values.h"
+
+namespace tensorscope {
+namespace {
+
+/// Longer text, such as a model's description, is no property to show.
+constexpr qsizetype longestPropertyText = 200;
+
+void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& dataset, bool isFileCutOff)
+{
+    TensorEntry entry;
+    entry.name =
+        QString::fromUtf8(dataset.column.isEmpty() ? dataset.path : dataset.path + '/' + dataset.column);
+    if (dataset.dtype == DType::String || dataset.address == 0)
+        entry.role = Role::Other;
+    if (dataset.address != 0)
+        entry.storage = QString::number(dataset.address) + '/' + QString::fromUtf8(dataset.column);
+
+    const Result<Tensor> tensor = attempt([&] {
+        if (!dataset.obstacle.isEmpty())
+            throw Error(dataset.obstacle, {},
+                        dataset.isCutOff ? Error::Kind::Unfinished : Error::Kind::Failed);
+        return hdf5::datasetTensor(bytes, dataset);
+    });
+    if (tensor) {
+        entry.tensor = *tensor;
+    } else {
+        const QString cause = Text::tr("\"%1\" cannot be read: %2").arg(entry.name, tensor.error().cause());
+        const Error error(cause, bytes.path(), tensor.error().kind());
+        entry.tensor = unreadableTensor(dataset.dtype, dataset.shape, error);
+        if (!isFileCutOff || error.kind() != Error::Kind::Unfinished)
+            catalog.problems.push_back(error);
+    }
+    catalog.tensors.push_back(std::move(entry));
+}
+
+/// Only datasets that have several names keep their identity: an address means nothing in another file.
+void keepSharedStorage(Catalog& catalog)
+{
+    QHash<QString, int> uses;
+    for (const TensorEntry& entry : catalog.tensors)
+        ++uses[entry.storage];
+    for (TensorEntry& entry : catalog.tensors) {
+        if (uses.value(entry.storage) == 1)
+            entry.storage.clear();
+    }
+}
+
+Properties propertiesOf(const QVariantMap& attributes)
+{
+    Properties properties;
+    for (const auto& [name, value] : attributes.asKeyValueRange()) {
+        const QStringList texts = value.toStringList();
+        if (value.typeId() == QMetaType::LongLong)
+            properties[name] = std::int64_t(value.toLongLong());
+        else if (value.typeId() == QMetaType::Double)
+            properties[name] = value.toDouble();
+        else if (texts.size() == 1 && texts.front().size() <= longestPropertyText)
+            properties[name] = texts.front();
+    }
+    return properties;
+}
+
+} // namespace
+
+QStringList Hdf5File::texts(const QString& group, const QString& attribute) const
+{
+    return groups.value(group).value(attribute).toStringList();
+}
+
+QString Hdf5File::text(const QString& group, const QString& attribute) const
+{
+    return texts(group, attribute).value(0);
+}
+
+bool isHdf5(const QByteArray& head)
+{
+    // The signature may follow a user block, such as MATLAB's header.
+    const auto isSignedAt = [&](int offset) { return head.mid(offset, 8) == "\x89HDF\r\n\x1a\n"; };
+    return std::ranges::any_of(std::array{0, 512, 1024, 2048}, isSignedAt);
+}
+
+Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
+{
+    const hdf5::Listing listing = hdf5::listContents(bytes, task);
+    Hdf5File file{.groups = listing.groups};
+    Catalog& catalog = file.catalog;
+    if (listing.isCutOff)
+        catalog.problems.push_back(Error::unfinished(
+            Text::tr("the file is cut off; only what lies before the cut is read"), bytes.path()));
+    for (const QString& omission : listing.omissions)
+        catalog.problems.emplace_back(omission, bytes.path());
+    for (const hdf5::Dataset& dataset : listing.datasets)
+        addDataset(catalog, bytes, dataset, listing.isCutOff);
+    keepSharedStorage(catalog);
+    catalog.metadata = propertiesOf(listing.groups.value({}));
+    return file;
+}
+
+} // namespace tensorscope

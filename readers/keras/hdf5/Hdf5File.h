@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/catalog/Catalog.h"
+#include "model/tensor/ByteSource.h"
+
+#include <QVariantMap>
+
+namespace tensorscope {
+
+/// What an HDF5 file holds. Nothing stays open.
+struct Hdf5File {
+    /// Every dataset, named by its path with no leading slash, and what is wrong with the file.
+    Catalog catalog;
+    /// The attributes of every group, by its path; the root's path is empty.
+    QMap<QString, QVariantMap> groups;
+
+    /// An attribute's strings; none if there is no such attribute, or if it holds something else.
+    QStringList texts(const QString& group, const QString& attribute) const;
+    QString text(const QString& group, const QString& attribute) const;
+};
+
+/// `head` is the file's first 4 KiB.
+bool isHdf5(const QByteArray& head);
+Hdf5File readHdf5(const ByteRange& bytes, const Task& task);
+
+} // namespace tensorscope

@@ -1,0 +1,10 @@
+tensorscope_sources(readers
+    ActivationLayers.cpp
+    AttentionLayers.cpp
+    CoreLayers.cpp
+    Invocation.cpp
+    OperationLayers.cpp
+    RecurrentLayers.cpp
+    Rules.cpp
+    SpatialLayers.cpp
+)
