@@ -1,8 +1,13 @@
 #include "readers/Registry.h"
 
+#include "readers/flax/Flax.h"
+#include "readers/gguf/Gguf.h"
 #include "readers/io/InputFile.h"
 #include "readers/keras/KerasFormats.h"
+#include "readers/onnx/Onnx.h"
 #include "readers/python/PythonFormats.h"
+#include "readers/safetensors/Safetensors.h"
+#include "readers/safetensors/ShardedModel.h"
 #include "readers/tensorflow/TensorFlowFormats.h"
 
 namespace tensorscope {
@@ -15,11 +20,20 @@ constexpr std::int64_t headBytes = 4096;
 const std::vector<Format>& formats()
 {
     static const std::vector<Format> all = [] {
-        std::vector<Format> list{objectNpyFormat(), npyFormat(), npzFormat(), torchFormat(),
-                                 legacyTorchFormat()};
-        for (const std::vector<Format>& family : {kerasFormats(), tensorFlowFormats()})
+        // safetensors begins with a length, which may look like the start of anything.
+        const std::vector<Format> weights{safetensorsFormat(), ggufFormat(), torchFormat(),
+                                          legacyTorchFormat()};
+        const std::vector<std::vector<Format>> families{
+            {shardedModelFormat(weights)},
+            weights,
+            {objectNpyFormat(), npyFormat(), npzFormat()},
+            kerasFormats(),
+            tensorFlowFormats(),
+            {onnxFormat(), flaxFormat(), pickleFormat()},
+        };
+        std::vector<Format> list;
+        for (const std::vector<Format>& family : families)
             list.insert(list.end(), family.begin(), family.end());
-        list.push_back(pickleFormat());
         return list;
     }();
     return all;

@@ -1,5 +1,7 @@
 #include "readers/weights/Conventions.h"
 
+#include "model/core/Numbers.h"
+
 #include <QRegularExpression>
 
 namespace tensorscope {
@@ -53,6 +55,17 @@ Role roleByLastName(const TensorEntry& entry)
     return statistics.contains(last) ? Role::NonTrainable : entry.role;
 }
 
+std::optional<Step> integerNamed(const Catalog& catalog, const QString& name)
+{
+    const auto found = catalog.metadata.find(name);
+    if (found != catalog.metadata.end() && std::holds_alternative<Step>(found->second))
+        return std::get<Step>(found->second);
+    const TensorEntry* entry = catalog.find(name);
+    if (!entry || entry->tensor.rank() > 0 || !isInteger(entry->tensor.dtype()))
+        return std::nullopt;
+    return parseInteger(attempt([&] { return entry->tensor.textAt({}); }).value_or(QString()));
+}
+
 } // namespace
 
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)
@@ -84,8 +97,7 @@ void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)
 void findStoredStep(Catalog& catalog)
 {
     for (const QString key : {"global_step", "step", "iteration", "iter", "iter_num", "epoch"}) {
-        const auto found = catalog.metadata.find(key);
-        const auto* step = found == catalog.metadata.end() ? nullptr : std::get_if<Step>(&found->second);
+        const std::optional<Step> step = integerNamed(catalog, key);
         // Finished models often have -1 here.
         if (step && *step >= 0) {
             catalog.storedStep = *step;

@@ -12,7 +12,7 @@ namespace tensorscope {
 /// that the file itself marks as a model; the empty path is the whole file.
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths = {});
 
-/// Sets the stored step from the metadata: `global_step` and its like, else `epoch`.
+/// Sets the stored step from a plain value or a scalar: `global_step` and its like, else `epoch`.
 void findStoredStep(Catalog& catalog);
 
 /// Orders the tensors by name, for a format that stores them in no useful order. There must be no layers.

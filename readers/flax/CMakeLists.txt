@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Flax.cpp
+    MessagePack.cpp
+)

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    BlockTypes.cpp
+    Gguf.cpp
+)

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Safetensors.cpp
+    ShardedModel.cpp
+)
