@@ -1,13 +1,138 @@
+#include "app/cli/JsonWriter.h"
 #include "app/commands/Commands.h"
+#include "model/run/RunState.h"
+#include "model/run/TensorTrack.h"
+#include "views/density/DensityRecipes.h"
+#include "views/export/FigureFile.h"
 
 namespace tensorscope {
 namespace {
 
 class DensityCommand : public Command {
 public:
-    Info info() const override { return {"density", "PATH", Text::tr("Not built yet"), {}}; }
-    Fields options(Console&) override { return {}; }
-    ExitCode run(const QStringList&, Console&) override { throw Error(Text::tr("not built yet")); }
+    Info info() const override
+    {
+        return {"density", "PATH", Text::tr("A NeRF's density: values, a slice, the 3D scene or the surface"),
+                "tensorscope density logs/lego --bounds=-1.2,1.2 --resolution 256 -o lego.npy\n"
+                "tensorscope density logs/lego --plane z=0.1 -o slice.pdf"};
+    }
+
+    Fields options(Console& console) override
+    {
+        const Fields own{
+            outputField(m_output, "OUT",
+                        Text::tr(".npy or .vti for values, .ply or .stl for the surface, or a figure")),
+            field("plane", m_plane, "z=0.1",
+                  Text::tr("A slice: AXIS=POSITION, A,B,C=D, or x, y, z or oblique to go through --at")),
+            within({1, 1024},
+                   field("stack", m_stack, "N", Text::tr("N slices across the axis that --plane names"))),
+            flag("fit", m_fitsContent, Text::tr("Fit the bounds to the content first")),
+            field("tensor", m_tensor, "NAME", Text::tr("A tensor of rank 3, to show as a volume")),
+        };
+        return own + m_spec.fields() + m_choice.fields() + m_figure.fields() + console.rawOptions()
+             + console.jsonOption();
+    }
+
+    Needs needs() const override
+    {
+        const bool isScene = figureFormatOf(m_output) && m_plane.isEmpty() && !m_stack;
+        return isScene ? Needs::Display : needsFor(m_output);
+    }
+
+    ExitCode run(const QStringList& arguments, Console& console) override
+    {
+        const Snapshot snapshot = console.open(arguments);
+        const nerf::Origin origin = originIn(snapshot, console);
+        const auto cache = std::make_shared<nerf::Cache>();
+        nerf::Subject subject =
+            nerf::openSubject(snapshot, origin.address, origin.step, m_spec.model, *cache, console.task());
+        for (const QString& warning : subject.warnings)
+            console.warn(Error(warning, subject.path));
+        if (m_fitsContent && !subject.isStoredVolume()) {
+            const double threshold =
+                m_spec.threshold ? *m_spec.threshold : nerf::levelsOf(subject, {}, *cache).threshold;
+            subject.bounds = nerf::fitToContent(*subject.field, subject.bounds, threshold, console.task());
+            m_spec.model.bounds = subject.bounds;
+        }
+        if (m_plane == "oblique" && !m_spec.oblique)
+            m_spec.oblique.emplace();
+
+        console.write(recipeFrom(nerf::Recipes(origin, m_spec, cache)), m_figure, m_output, snapshot);
+        report(subject, console);
+        return Done;
+    }
+
+private:
+    nerf::Origin originIn(const Snapshot& snapshot, Console& console) const
+    {
+        for (const RunEntry& entry :
+             snapshot.runsMatching(m_choice.run.isEmpty() ? QStringList() : QStringList{m_choice.run})) {
+            if (!m_choice.part.isEmpty() || !entry.run->logged.contains(m_tensor))
+                continue;
+            const TensorAddress address{entry.address.source, entry.address.run, {}, m_tensor};
+            const TensorTrack track(snapshot, address);
+            return {snapshot, address,
+                    m_choice.step ? track.stepAt(track.exactPosition(*m_choice.step)) : std::nullopt};
+        }
+
+        const CatalogPointer catalog = m_choice.catalog(snapshot, console);
+        const RunEntry entry = checkpointRun(snapshot, m_choice.run);
+        const TensorAddress address{entry.address.source, entry.address.run,
+                                    partNamed(*entry.run, m_choice.part).name, m_tensor};
+        if (!m_tensor.isEmpty()) {
+            // Only so that a name which is not there is refused.
+            const TensorTrack track(snapshot, address);
+            track.load(track.nearestPosition(m_choice.step), console.task());
+        }
+        return {snapshot, address, m_choice.step};
+    }
+
+    FigureRecipe recipeFrom(const nerf::Recipes& recipes) const
+    {
+        const qsizetype pane = QStringList{"x", "y", "z", "oblique"}.indexOf(m_plane);
+        if (m_stack) {
+            if (!m_plane.isEmpty() && (pane < 0 || pane > 2))
+                throw Error(Text::tr("a stack lies across an axis: write --plane x, y or z"));
+            return recipes.stack(m_plane.isEmpty() ? 2 : int(pane), *m_stack);
+        }
+        if (m_plane.isEmpty())
+            return recipes.scene();
+        return pane >= 0 ? recipes.slice(DensitySpec::Pane(pane))
+                         : recipes.slice(Spelling<nerf::Plane>::read(m_plane));
+    }
+
+    static void report(const nerf::Subject& subject, Console& console)
+    {
+        const QString bounds = Spelling<nerf::Box>::write(subject.bounds);
+        if (!console.wantsJson()) {
+            console.print(printable(subject.title));
+            console.print(Text::tr("found    %1").arg(subject.recognised.join(", ")));
+            if (!subject.assumed.isEmpty())
+                console.print(Text::tr("assumed  %1").arg(subject.assumed.join(", ")));
+            return console.print(Text::tr("bounds   %1").arg(bounds));
+        }
+        JsonWriter json;
+        json.member("path", subject.path);
+        json.member("step", subject.step);
+        json.member("found", subject.recognised);
+        json.member("assumed", subject.assumed);
+        json.array("bounds", [&] {
+            for (const Interval& range : subject.bounds) {
+                json.value(range.low);
+                json.value(range.high);
+            }
+        });
+        json.finish(console.out());
+    }
+
+    QString m_output;
+    QString m_plane;
+    std::optional<int> m_stack;
+    bool m_fitsContent = false;
+    QString m_tensor;
+    DensitySpec m_spec;
+    CheckpointChoice m_choice;
+    FigureOptions m_figure;
 };
 
 } // namespace

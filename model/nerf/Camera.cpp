@@ -14,8 +14,8 @@ constexpr double firstTilt = 24;
 
 Camera Camera::limited() const
 {
-    return {std::remainder(turn, 360), std::clamp(tilt, -89 - firstTilt, 89 - firstTilt), std::clamp(zoom, 0.2, 50.0),
-            std::clamp(shiftRight, -2.0, 2.0), std::clamp(shiftUp, -2.0, 2.0)};
+    return {std::remainder(turn, 360), std::clamp(tilt, -89 - firstTilt, 89 - firstTilt),
+            std::clamp(zoom, 0.2, 50.0), std::clamp(shiftRight, -2.0, 2.0), std::clamp(shiftUp, -2.0, 2.0)};
 }
 
 Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size)
@@ -76,7 +76,8 @@ nerf::Camera Spelling<nerf::Camera>::read(const QString& text)
     if (numbers.size() == 2)
         numbers.push_back(1);
     if ((numbers.size() != 3 && numbers.size() != 5) || numbers[2] <= 0)
-        throw Error(Text::tr("\"%1\" is no view: write TURN,TILT in degrees, then perhaps ZOOM and RIGHT,UP").arg(text));
+        throw Error(Text::tr("\"%1\" is no view: write TURN,TILT in degrees, then perhaps ZOOM and RIGHT,UP")
+                        .arg(text));
     numbers.resize(5);
     return nerf::Camera{numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]}.limited();
 }

@@ -38,6 +38,8 @@ public:
     virtual std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task = {}) const = 0;
     /// The units of each layer that a Channel may name.
     virtual std::vector<int> layerWidths() const { return {}; }
+    /// About how many multiplications a point takes.
+    virtual std::int64_t cost() const { return 1; }
     /// The size of a stored grid, beyond which there is no more detail.
     virtual std::optional<Counts> storedCounts() const { return std::nullopt; }
 

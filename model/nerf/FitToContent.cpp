@@ -32,8 +32,7 @@ std::vector<Lump> lumpsIn(const DensityField& field, const Box& box, double thre
 
     std::vector<Lump> lumps;
     for (std::int64_t index = 0; index < grid.size(); ++index) {
-        visit(
-            {index / searchPoints / searchPoints, index / searchPoints % searchPoints, index % searchPoints});
+        visit(grid.placeOf(index));
         if (!waiting.empty())
             lumps.emplace_back();
         while (!waiting.empty()) {

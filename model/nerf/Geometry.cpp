@@ -62,6 +62,14 @@ Vec3 normalized(const Vec3& vector)
     return vector * (1 / length(vector));
 }
 
+double roundedTo(double value, double precision)
+{
+    if (!(precision > 0))
+        return value;
+    const double scale = std::pow(10.0, -std::floor(std::log10(precision)));
+    return std::round(value * scale) / scale + 0.0;
+}
+
 QString axisName(int axis)
 {
     return QChar('x' + axis);
@@ -220,6 +228,11 @@ Grid Grid::onPlane(const Plane& plane, const Window& window, std::int64_t alongU
     return {plane.pointAt(firstOf(window.u, alongU), firstOf(window.v, alongV)),
             {plane.u() * spacing(window.u, alongU), plane.v() * spacing(window.v, alongV), Vec3{}},
             {alongU, alongV, 1}};
+}
+
+Counts Grid::placeOf(std::int64_t index) const
+{
+    return {index / counts[2] / counts[1], index / counts[2] % counts[1], index % counts[2]};
 }
 
 Vec3 Grid::pointAt(const Counts& at) const

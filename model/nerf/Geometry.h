@@ -25,6 +25,9 @@ Vec3 cross(const Vec3& left, const Vec3& right);
 double length(const Vec3& vector);
 Vec3 normalized(const Vec3& vector);
 
+/// Without the decimal digits that are finer than `precision`, so that it is short to read and to save.
+double roundedTo(double value, double precision);
+
 /// `x`, `y` or `z`
 QString axisName(int axis);
 
@@ -88,6 +91,7 @@ struct Grid {
 
     std::int64_t size() const { return counts[0] * counts[1] * counts[2]; }
     std::int64_t indexOf(const Counts& at) const { return (at[0] * counts[1] + at[1]) * counts[2] + at[2]; }
+    Counts placeOf(std::int64_t index) const;
     Vec3 pointAt(const Counts& at) const;
 
     bool operator==(const Grid&) const = default;

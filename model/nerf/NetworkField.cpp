@@ -129,6 +129,8 @@ public:
     {
         for (int layer = 0; layer < trunkDepth; ++layer)
             m_widths.push_back(network.layers[layer].units);
+        for (const Network::Layer& layer : network.layers)
+            m_cost += std::ssize(layer.fromHidden) + std::ssize(layer.fromEncoding);
     }
 
     std::vector<float> sample(const Grid& grid, const Channel& channel, const Task& task) const override
@@ -152,6 +154,7 @@ public:
     }
 
     std::vector<int> layerWidths() const override { return m_widths; }
+    std::int64_t cost() const override { return m_cost; }
 
 private:
     /// `keep(units, out)` turns a point's units in `layer` into its `valuesPerPoint` results.
@@ -176,6 +179,7 @@ private:
     std::unique_ptr<const Kernel> m_kernel;
     int m_head;
     std::vector<int> m_widths;
+    std::int64_t m_cost = 0;
 };
 
 } // namespace

@@ -64,4 +64,23 @@ double suggestedThreshold(const Samples& volume)
     return range.low + roundLevel(shareOfTypical * weightedMass / mass);
 }
 
+std::optional<Vec3> middleOfMatter(const Samples& volume, double threshold)
+{
+    const Grid& grid = volume.grid;
+    Vec3 sum{};
+    double count = 0;
+    for (std::int64_t index = 0; index < grid.size(); ++index) {
+        if (volume.values[index] > threshold) {
+            sum = sum + grid.pointAt(grid.placeOf(index));
+            ++count;
+        }
+    }
+    if (count == 0)
+        return std::nullopt;
+    Vec3 middle = sum * (1 / count);
+    for (int axis = 0; axis < 3; ++axis)
+        middle[axis] = roundedTo(middle[axis], length(grid.steps[axis]) * 2);
+    return middle;
+}
+
 } // namespace tensorscope::nerf

@@ -259,7 +259,8 @@ Levels levelsOf(const Subject& subject, const Channel& channel, Cache& cache, co
     const Counts counts = subject.field->storedCounts().value_or(Counts{points, points, points});
     const SamplesPointer survey =
         cache.sample(*subject.field, Grid::filling(subject.bounds, counts), channel, task);
-    return {survey->range, suggestedThreshold(*survey)};
+    const double threshold = suggestedThreshold(*survey);
+    return {survey->range, threshold, middleOfMatter(*survey, threshold).value_or(subject.bounds.centre())};
 }
 
 } // namespace tensorscope::nerf

@@ -1,9 +1,25 @@
 #pragma once
 
 #include "views/common/Page.h"
+#include "views/density/DensityOptions.h"
+#include "views/density/DensityRecipes.h"
+
+#include <deque>
 
 namespace tensorscope {
 
+class Banner;
+class EmptyState;
+
+namespace nerf {
+class PaneGrid;
+}
+
+/// A NeRF's density, or a stored volume, as linked slices and a 3D scene.
+///
+/// Work flows from the checkpoint to the slices, and once they are sharp, to the volume and its surface.
+/// Each step is a feed. After any result advance() asks all of them for what is now wanted, and those
+/// whose request is unchanged do nothing.
 class DensityPage : public Page {
     Q_OBJECT
 
@@ -11,12 +27,66 @@ public:
     explicit DensityPage(ViewContext& context);
 
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
+    std::vector<Step> steps() const override;
+    void fit() override;
+    void forget() override;
 
 protected:
     void refresh() override;
-};
+    void pause() override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
-/// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
-std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace);
+private:
+    struct SurveyRequest {
+        nerf::Origin origin;
+        nerf::FieldOptions options;
+        nerf::Channel channel;
+
+        bool operator==(const SurveyRequest&) const = default;
+    };
+
+    void buildWidgets();
+    void connectPanes();
+    void edit(const std::function<void(DensitySpec&)>& change) const;
+    void fitToContent();
+    template <class Action>
+    void forEachPictureFeed(Action action);
+
+    /// Stores a feed's result, or shows its failure, and goes on.
+    template <class T>
+    std::function<void(Result<T>)> storeIn(T& place);
+    void takeSurvey(Result<nerf::Surveyed> surveyed);
+    void advance();
+    void advanceSlices(const nerf::Setting& setting);
+    void advanceScene(const nerf::Setting& setting);
+    void showNothing(const QString& heading, const QString& hint);
+    void showTexts(const nerf::Setting& setting);
+
+    std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
+    std::optional<nerf::Surveyed> m_surveyed;
+    std::array<nerf::SlicePointer, 4> m_slices;
+    std::array<nerf::SlicePointer, 4> m_scenePlanes;
+    nerf::SamplesPointer m_volume;
+    nerf::Solids m_solids;
+    /// Nothing more is started after one, until something changes or the user asks.
+    std::optional<Error> m_failure;
+    std::pair<nerf::Origin, Settings> m_lastRequest;
+    DensitySpec::Pane m_touched = DensitySpec::Pane::Scene;
+
+    nerf::DensityOptions m_controls;
+    QWidget* m_header = nullptr;
+    QLabel* m_title = nullptr;
+    QLabel* m_recognised = nullptr;
+    Banner* m_banner = nullptr;
+    EmptyState* m_empty = nullptr;
+    nerf::PaneGrid* m_panes = nullptr;
+
+    nerf::Feed<SurveyRequest, nerf::Surveyed> m_surveyFeed;
+    std::deque<nerf::SliceFeed> m_sliceFeeds;
+    std::deque<nerf::SliceFeed> m_scenePlaneFeeds;
+    nerf::VolumeFeed m_volumeFeed;
+    nerf::Feed<nerf::SolidsRequest, nerf::Solids> m_solidsFeed;
+    LatestJob m_fitJob;
+};
 
 } // namespace tensorscope

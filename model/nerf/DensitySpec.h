@@ -1,0 +1,69 @@
+#pragma once
+
+#include "model/heatmap/ValueScale.h"
+#include "model/nerf/Camera.h"
+#include "model/nerf/DensityField.h"
+#include "model/nerf/FieldOptions.h"
+
+namespace tensorscope {
+namespace nerf {
+
+/// How closely slices are looked at. All of a box's slices share one.
+struct Zoom {
+    Vec3 centre{};
+    double factor = 1;
+
+    /// The part of the plane that shows. It never leaves the box's shadow.
+    Window windowOn(const Plane& plane, const Box& bounds) const;
+    bool operator==(const Zoom&) const = default;
+};
+
+/// A direction, in degrees: from x towards y, and then up towards z.
+struct Heading {
+    double turn = 45;
+    double tilt = 30;
+
+    Vec3 direction() const;
+    bool operator==(const Heading&) const = default;
+};
+
+} // namespace nerf
+
+/// `X,Y,Z,FACTOR`
+TENSORSCOPE_DECLARE_SPELLING(nerf::Zoom);
+/// `TURN,TILT`
+TENSORSCOPE_DECLARE_SPELLING(nerf::Heading);
+
+/// The Density page's choices. What is unset follows from the data.
+struct DensitySpec {
+    static constexpr auto key = "density";
+
+    enum class Scale { Auto, Linear, Log, SymmetricLog };
+    /// The first four are slices, and the first three count as their axes do.
+    enum class Pane { X, Y, Z, Oblique, Scene, None };
+
+    nerf::FieldOptions model;
+    std::optional<int> resolution;
+    nerf::Channel channel;
+    std::optional<double> threshold;
+
+    Scale scale = Scale::Auto;
+    ColorMap colorMap = ColorMap::Automatic;
+    std::optional<Interval> range;
+    bool hidesContour = false;
+    std::optional<nerf::Zoom> zoom;
+
+    /// Every plane goes through it.
+    std::optional<nerf::Vec3> crosshair;
+    std::optional<nerf::Heading> oblique;
+    std::optional<nerf::Camera> camera;
+    bool hidesSurface = false;
+    bool hidesPlanes = false;
+    bool showsCloud = false;
+
+    Pane maximised = Pane::None;
+
+    Fields fields();
+};
+
+} // namespace tensorscope

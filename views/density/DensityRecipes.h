@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/spec/Workspace.h"
+#include "views/density/Setting.h"
+#include "views/export/FigureRecipe.h"
+
+namespace tensorscope {
+namespace nerf {
+
+/// The field that a workspace has on the Density page.
+std::optional<Origin> originOf(const Snapshot& snapshot, const Workspace& workspace);
+
+/// Makes the recipes of one field, for the page and the command alike.
+class Recipes {
+public:
+    Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache = std::make_shared<Cache>());
+
+    /// With the volume and the surface as its data.
+    FigureRecipe scene() const;
+    FigureRecipe slice(const Plane& plane) const;
+    /// The slice of one of the page's panes. Where that lies may follow from the data.
+    FigureRecipe slice(DensitySpec::Pane pane) const;
+    /// Evenly spaced across an axis, each in the middle of its share of the bounds.
+    FigureRecipe stack(int axis, int count) const;
+
+    /// All that the page shows, with `first` first.
+    std::vector<FigureRecipe> all(DensitySpec::Pane first) const;
+
+private:
+    using PlanesOf = std::function<std::vector<Plane>(const Task&)>;
+
+    FigureRecipe slices(const QString& name, const QStringList& flags, const PlanesOf& planesOf,
+                        bool isStack) const;
+    QStringList command(const DensitySpec& spec, const QStringList& flags) const;
+    Subject subject(const Task& task) const;
+    Setting setting(const Task& task) const;
+
+    Origin m_origin;
+    DensitySpec m_spec;
+    std::shared_ptr<Cache> m_cache;
+};
+
+} // namespace nerf
+
+/// Every figure that the workspace has on the Density page, without a widget: for `tensorscope export`.
+std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace);
+
+} // namespace tensorscope
