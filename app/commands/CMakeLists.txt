@@ -1,5 +1,4 @@
 tensorscope_sources(app
-    ActivationsCommand.cpp
     CaptureModuleCommand.cpp
     CheckCommand.cpp
     Commands.cpp
@@ -9,7 +8,7 @@ tensorscope_sources(app
     DumpCommand.cpp
     ExportCommand.cpp
     GraphCommand.cpp
-    HeatmapCommand.cpp
+    HeatmapCommands.cpp
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp

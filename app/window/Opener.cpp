@@ -79,14 +79,8 @@ void Opener::open(const QStringList& paths, std::optional<PageId> page, const st
 {
     QStringList names;
     m_context.session.edit([&](Workspace& workspace) {
-        for (const QString& path : paths) {
-            SourceSpec spec = sourceSpecFor(path, workspace.sources);
-            spec.raw = raw;
-            const auto known = std::ranges::find(workspace.sources, spec.path, &SourceSpec::path);
-            names << (known == workspace.sources.end() ? spec.name : known->name);
-            if (known == workspace.sources.end())
-                workspace.sources.push_back(spec);
-        }
+        for (const QString& path : paths)
+            names << workspace.openSource(path, raw);
         workspace.page = page.value_or(workspace.page);
     });
     await(names, page);

@@ -22,7 +22,7 @@ struct SourceLoader::Follower {
 SourceLoader::SourceLoader(ViewContext& context)
     : m_context(context)
 {
-    m_timer.setInterval(700);
+    m_timer.setInterval(500);
     connect(&m_timer, &QTimer::timeout, this, &SourceLoader::poll);
     connect(&context.session, &Session::changed, this, &SourceLoader::matchWorkspace);
 }

@@ -133,6 +133,22 @@ Cell ArrangedTensor::cellOf(const Shape& index) const
     return cell;
 }
 
+std::optional<Cell> ArrangedTensor::shownCell(const std::optional<Shape>& index) const
+{
+    if (!index || index->size() != m_arrangement.size())
+        return std::nullopt;
+    for (std::size_t axis = 0; axis < index->size(); ++axis) {
+        const AxisUse& use = m_arrangement[axis];
+        const bool isShown =
+            use.role == AxisRole::Slider
+                ? (*index)[axis] == use.index
+                : use.role >= AxisRole::Mean || fitsAxis({(*index)[axis]}, m_tensor.shape()[axis]);
+        if (!isShown)
+            return std::nullopt;
+    }
+    return cellOf(*index);
+}
+
 QString ArrangedTensor::indexText(const Cell& cell) const
 {
     const Shape index = indexOf(cell);

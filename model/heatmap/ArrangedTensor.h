@@ -40,6 +40,8 @@ public:
     /// The cell's index in tensor(), with 0 on an RGB axis.
     Shape indexOf(const Cell& cell) const;
     Cell cellOf(const Shape& index) const;
+    /// None unless it is an index of the tensor, and the sliders stand at it.
+    std::optional<Cell> shownCell(const std::optional<Shape>& index) const;
     /// `[0, 3, mean, :]`
     QString indexText(const Cell& cell) const;
     /// Exact, and three values for RGB. It reads the file.

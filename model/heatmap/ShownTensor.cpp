@@ -60,14 +60,7 @@ inference::Feeds feedsOf(const Snapshot& snapshot, const QStringList& assignment
         if (value.isEmpty())
             throw Error(Text::tr("\"%1\" is no feed: write NAME=VALUE").arg(assignment));
         Tensor& tensor = feeds[assignment.section('=', 0, 0)];
-        if (snapshot.findSource(value)) {
-            tensor = tensorOfSource(snapshot, value, task);
-        } else {
-            std::vector<double> numbers =
-                readNumberList(value.toLower().replace("true", "1").replace("false", "0"));
-            const Shape shape = numbers.size() == 1 ? Shape() : Shape{std::ssize(numbers)};
-            tensor = memoryTensor(shape, std::move(numbers));
-        }
+        tensor = snapshot.findSource(value) ? tensorOfSource(snapshot, value, task) : feedNumbers(value);
     }
     return feeds;
 }
@@ -114,6 +107,13 @@ QString firstTellingLayer(const Catalog& catalog)
 
 } // namespace
 
+Tensor feedNumbers(const QString& text)
+{
+    std::vector<double> numbers = readNumberList(text.toLower().replace("true", "1").replace("false", "0"));
+    const Shape shape = numbers.size() == 1 ? Shape() : Shape{std::ssize(numbers)};
+    return memoryTensor(shape, std::move(numbers));
+}
+
 TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation)
     : m_snapshot(std::move(snapshot))
     , m_address(address)
@@ -124,6 +124,12 @@ TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, Acti
     if (!part || !address.name.isEmpty() || m_activation.input.isEmpty()
         || m_activation.input == address.source)
         m_activation = {};
+}
+
+bool TensorChoice::isWaitingForInput() const
+{
+    const SourcePointer input = isActivation() ? m_snapshot.findSource(m_activation.input) : nullptr;
+    return input && input->isLoading;
 }
 
 TensorChoice::Identity TensorChoice::identityAt(std::size_t position) const
@@ -138,12 +144,14 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
 {
     TensorAddress address = m_address;
     bool isWeight = false;
+    bool canRun = false;
     if (!address.part.isEmpty()) {
         const Checkpoint& checkpoint =
             m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
         if (isActivation())
             return blaming(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
         const CatalogPointer catalog = checkpoint.catalog(task);
+        canRun = catalog->network != nullptr;
         if (address.name.isEmpty())
             address.name = mostTellingEntry(*catalog, checkpoint.path).name;
         const TensorEntry* entry = catalog->find(address.name);
@@ -152,6 +160,7 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
     }
 
     Loaded loaded{TensorTrack(m_snapshot, address).load(position, task), address};
+    loaded.canRun = canRun;
     loaded.tensor = numbersIfPossible(loaded.tensor);
     loaded.hints = {loaded.axisOrder, isWeight,
                     loaded.kind == SeriesKind::Image || loaded.tensor.dtype() == DType::UInt8};

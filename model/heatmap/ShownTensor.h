@@ -16,6 +16,7 @@ public:
     const TensorTrack& track() const { return m_track; }
     const TensorAddress& address() const { return m_address; }
     bool isActivation() const { return !m_activation.input.isEmpty(); }
+    bool isWaitingForInput() const;
     /// Equal for two choices and positions only if they load the same tensor.
     using Identity = std::tuple<std::pair<std::shared_ptr<const void>, std::int64_t>, ActivationSpec,
                                 std::vector<SourcePointer>>;
@@ -29,6 +30,8 @@ public:
         QString layer;
         QStringList layers;
         bool isFromPicture = false;
+        /// Its file says enough to compute activations.
+        bool canRun = false;
     };
     /// A table of numbers that was logged as text comes as numbers.
     Loaded load(std::size_t position, const Task& task) const;
@@ -44,6 +47,9 @@ private:
 
 /// What the Tensor page shows in this workspace; nothing if no tensor is open.
 std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspace& workspace);
+
+/// A feed's value: a scalar, a truth value, or a vector between commas. Throws for anything else.
+Tensor feedNumbers(const QString& text);
 
 /// The slice and the axes applied. Throws if they do not fit the tensor.
 ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing);

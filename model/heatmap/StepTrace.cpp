@@ -30,22 +30,22 @@ QStringList traceNames()
     return {"cell", "mean", "std", "min", "max", "norm", "zeros", "nonfinite"};
 }
 
-StepTrace traceOverSteps(const TensorChoice& choice, const Framing& framing, const QString& what,
-                         const Task& task)
+StepTrace traceOverSteps(const TensorChoice& choice, const TensorSpec& spec, const Task& task)
 {
-    const int kind = readChoice(what, traceNames());
-    if (kind == 0 && !framing.mark)
-        throw Error(Text::tr("no cell is marked: click one, or give --mark"));
-
-    StepTrace trace{.label = kind == 0 ? shapeText(*framing.mark) : what};
     const TensorTrack& track = choice.track();
+    const TensorChoice::Loaded newest = choice.load(track.nearestPosition({}), task.quiet());
+    const Framing framing = spec.framingFor(newest.tensor.shape());
+    const int kind = readChoice(spec.trace, traceNames());
+    if (kind == 0 && !framing.mark)
+        throw Error(Text::tr("no cell is marked: click one in the heatmap, or give --mark"));
+
+    StepTrace trace{newest.title, kind == 0 ? shapeText(*framing.mark) : spec.trace, newest.unit};
     for (std::size_t position = 0; position < track.size(); ++position) {
         task.throwIfStopped();
         task.report(double(position), double(track.size()));
         const Result<double> value = attempt([&] {
-            const TensorChoice::Loaded loaded = choice.load(position, task.quiet());
-            trace.unit = loaded.unit;
-            return measure(sliced(loaded.tensor, framing.slice), framing, kind, task.quiet());
+            const Tensor tensor = sliced(choice.load(position, task.quiet()).tensor, framing.slice);
+            return measure(tensor, framing, kind, task.quiet());
         });
         if (!value) {
             trace.problems.push_back(value.error());

@@ -9,6 +9,8 @@ QStringList traceNames();
 
 /// One number from a tensor at each of its steps.
 struct StepTrace {
+    /// The tensor's, and the number's.
+    QString title;
     QString label;
     StepUnit unit = StepUnit::Iterations;
     std::vector<Step> steps;
@@ -17,8 +19,7 @@ struct StepTrace {
     std::vector<Error> problems;
 };
 
-/// The statistics are those of the whole slice. `cell` is the element that the framing marks.
-StepTrace traceOverSteps(const TensorChoice& choice, const Framing& framing, const QString& what,
-                         const Task& task);
+/// Of `spec.trace`. The statistics are those of the whole slice; `cell` is the marked element.
+StepTrace traceOverSteps(const TensorChoice& choice, const TensorSpec& spec, const Task& task);
 
 } // namespace tensorscope

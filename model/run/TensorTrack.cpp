@@ -49,12 +49,19 @@ std::size_t TensorTrack::exactPosition(Step step) const
     const std::size_t nearest = nearestPosition(step);
     if (stepAt(nearest) == step)
         return nearest;
-    std::vector<Step> known;
+    throw unknownStep(step, steps());
+}
+
+std::vector<Step> TensorTrack::steps() const
+{
+    std::vector<Step> all;
     for (std::size_t position = 0; position < size(); ++position) {
-        if (const auto other = stepAt(position))
-            known.push_back(*other);
+        if (const auto step = stepAt(position))
+            all.push_back(*step);
     }
-    throw unknownStep(step, std::move(known));
+    std::ranges::sort(all);
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
 }
 
 TensorAtStep TensorTrack::load(std::size_t position, const Task& task) const

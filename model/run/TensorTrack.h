@@ -25,6 +25,8 @@ public:
 
     std::size_t size() const;
     std::optional<Step> stepAt(std::size_t position) const;
+    /// Ascending and distinct.
+    std::vector<Step> steps() const;
     /// The newest for no step.
     std::size_t nearestPosition(std::optional<Step> step) const;
     /// Throws, naming the steps that there are, if none is exactly `step`.

@@ -26,6 +26,17 @@ int Workspace::colorIndex(const RunAddress& run) const
     return found == runColors.end() ? 0 : found->second;
 }
 
+QString Workspace::openSource(const QString& path, const std::optional<RawLayout>& raw)
+{
+    SourceSpec spec = sourceSpecFor(path, sources);
+    const auto known = std::ranges::find(sources, spec.path, &SourceSpec::path);
+    if (known != sources.end())
+        return known->name;
+    spec.raw = raw;
+    sources.push_back(spec);
+    return spec.name;
+}
+
 void Workspace::closeSource(const QString& name)
 {
     std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });

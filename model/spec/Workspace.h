@@ -48,6 +48,8 @@ struct Workspace {
     /// Gives each run that has no colour yet the next one.
     void assignRunColors(const Snapshot& snapshot);
     int colorIndex(const RunAddress& run) const;
+    /// Adds a source for the path, unless it is open already, and gives its name.
+    QString openSource(const QString& path, const std::optional<RawLayout>& raw = {});
     /// Forgets a source, and all that refers to it outside the specs.
     void closeSource(const QString& name);
 

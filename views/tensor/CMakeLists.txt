@@ -1,6 +1,13 @@
 tensorscope_sources(views
+    AxisControls.cpp
     HeatmapFigure.cpp
     HeatmapPane.cpp
     HeatmapScene.cpp
+    HistogramStrip.cpp
+    ModelInput.cpp
+    TensorOptions.cpp
     TensorPage.cpp
+    TensorRecipe.cpp
+    TracePane.cpp
+    ValueTable.cpp
 )

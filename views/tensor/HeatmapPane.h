@@ -25,6 +25,7 @@ public:
     QRectF zoomAround(const Cell& cell) const;
     /// The middle of the cell, in the pane's pixels.
     QPointF positionOf(const Cell& cell) const;
+    std::optional<Cell> cellAt(QPointF position) const;
 
 signals:
     void zoomAsked(const std::optional<QRectF>& zoom);
@@ -52,7 +53,7 @@ private:
     HeatmapGeometry geometry() const { return {*m_scene, rect(), m_zoom}; }
     void prepare();
     void askFor(const QRectF& box);
-    std::optional<Cell> cellAt(QPointF position) const;
+
     void hover(const std::optional<Cell>& cell);
 
     LatestJob m_frameJob;

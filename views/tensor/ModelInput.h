@@ -1,0 +1,13 @@
+#pragma once
+
+#include "views/common/ViewContext.h"
+
+namespace tensorscope {
+
+/// If the file is an array or a picture, opens it as the selected model's input, and shows the activations.
+bool takeModelInput(ViewContext& context, const QString& path);
+
+/// Turns to the Tensor page, on that layer's output for the input already chosen.
+void showActivations(Workspace& workspace, const TensorAddress& part, const QString& layer);
+
+} // namespace tensorscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/heatmap/ShownTensor.h"
+#include "views/export/FigureRecipe.h"
+
+namespace tensorscope {
+
+/// "step 600 · float32 [63, 256] · at [0, :, :]"
+QString heatmapNote(const TensorChoice::Loaded& loaded, const ArrangedTensor& arranged,
+                    const Framing& framing);
+
+/// The heatmap of the choice at one position of its track. Neither of these has a command yet.
+FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, const TensorSpec& spec);
+/// `spec.trace` over all of its steps.
+FigureRecipe traceRecipe(const TensorChoice& choice, const TensorSpec& spec);
+
+/// What is known of the choice once it has been loaded, and its command must spell out.
+struct SettledChoice {
+    QString name;
+    QString layer;
+    Shape shape;
+};
+
+/// The figures of the Tensor page. Their commands are there only if `settled` is.
+std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace,
+                                        const std::optional<SettledChoice>& settled);
+
+} // namespace tensorscope
