@@ -4,11 +4,13 @@
 #include "readers/gguf/Gguf.h"
 #include "readers/io/InputFile.h"
 #include "readers/keras/KerasFormats.h"
+#include "readers/metrics/MetricFormats.h"
 #include "readers/onnx/Onnx.h"
 #include "readers/python/PythonFormats.h"
 #include "readers/safetensors/Safetensors.h"
 #include "readers/safetensors/ShardedModel.h"
 #include "readers/tensorflow/TensorFlowFormats.h"
+#include "readers/text/TextFormats.h"
 
 namespace tensorscope {
 namespace {
@@ -30,6 +32,7 @@ const std::vector<Format>& formats()
             kerasFormats(),
             tensorFlowFormats(),
             {onnxFormat(), flaxFormat(), pickleFormat()},
+            {jsonHistoryFormat(), jsonLinesFormat(), csvLogFormat(), matrixFormat(), printedTensorsFormat()},
         };
         std::vector<Format> list;
         for (const std::vector<Format>& family : families)

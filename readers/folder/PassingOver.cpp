@@ -55,7 +55,7 @@ bool showsRunFiles(const QString& path, int levels, std::size_t& entriesLeft)
 QString reasonToPassFolder(const QString& path)
 {
     static const QSet<QString> packages{"node_modules", "site-packages", "dist-packages", "__pycache__"};
-    static const QSet<QString> data{"data", "dataset", "datasets"};
+    static const QSet<QString> data{"data", "dataset", "datasets", "labels", "annotations"};
 
     const QString name = fileNameOf(path);
     if (name.startsWith('.'))

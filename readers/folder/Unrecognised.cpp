@@ -4,6 +4,7 @@
 #include "readers/Registry.h"
 #include "readers/folder/PassingOver.h"
 #include "readers/io/InputFile.h"
+#include "readers/text/TextFile.h"
 #include "readers/zip/Inflate.h"
 #include "readers/zip/ZipArchive.h"
 
@@ -42,8 +43,12 @@ std::optional<Error> knownMishap(const Probe& probe)
 
 Error unrecognisedError(const Probe& probe)
 {
-    const QString cause = Text::tr("it is in no known format; if its %1 bytes are a raw dump, give their "
-                                   "--dtype and --shape");
+    const QString cause =
+        encodingOf(probe.head) ? Text::tr(
+            "it is text, but holds no table of numbers, metric log or printed tensor; if its %1 bytes are "
+            "a raw dump, give their --dtype and --shape")
+                               : Text::tr("it is in no known format; if its %1 bytes are a raw dump, give "
+                                          "their --dtype and --shape");
     return Error(cause.arg(groupedText(probe.bytes.size())), probe.path);
 }
 

@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    CsvLog.cpp
+    JsonLogs.cpp
+    LineTail.cpp
+    MetricRows.cpp
+)

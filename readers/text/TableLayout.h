@@ -1,0 +1,33 @@
+#pragma once
+
+#include "readers/text/Cells.h"
+
+#include <QStringList>
+
+namespace tensorscope {
+
+/// How a table of numbers is written.
+struct TableLayout {
+    /// As for splitCells().
+    char separator = ',';
+    DecimalMark mark = DecimalMark::Unknown;
+    /// How many lines of titles and comments come before the header, or before the first row.
+    std::int64_t skippedLines = 0;
+    /// The header; empty for a matrix.
+    QStringList names;
+    /// Whether each row begins with its number, as pandas writes a matrix.
+    bool hasRowNumbers = false;
+};
+
+/// From the first lines of a file. Nothing if they are no table of numbers.
+std::optional<TableLayout> tableLayoutOf(std::string_view sample);
+
+/// The names that a step goes by, the most telling first.
+const QStringList& stepNames();
+/// Its place in stepNames(), in any letter case and with spaces for underscores; -1 if it is none.
+qsizetype stepRank(const QString& name);
+
+QStringList headerNames(const Cells& cells);
+bool isCommentLine(std::string_view line);
+
+} // namespace tensorscope
