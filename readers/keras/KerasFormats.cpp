@@ -87,11 +87,13 @@ std::vector<Format> kerasFormats()
         {.name = Text::tr("Keras model"),
          .globs = {"*.keras"},
          .recognises = isKerasArchive,
-         .scan = scanKerasArchive},
+         .scan = scanKerasArchive,
+         .mayStoreStep = true},
         {.name = Text::tr("HDF5"),
          .globs = {"*.h5", "*.hdf5"},
          .recognises = [](const Probe& probe) { return isHdf5(probe.head); },
-         .scan = scanHdf5},
+         .scan = scanHdf5,
+         .mayStoreStep = true},
     };
 }
 

@@ -21,12 +21,12 @@ void tieSharedLayers(LayerConfig& model, Catalog& catalog)
     };
     forEachLayer(model, [&](LayerConfig& layer) {
         if (!layer.weights.empty() && !layer.sharedId.isEmpty())
-            stored.emplace(identity(layer), layer.weights);
+            stored.emplace(layer.sharedId, layer.weights);
     });
     forEachLayer(model, [&](LayerConfig& layer) {
-        if (!stored.contains(identity(layer)))
+        if (!stored.contains(layer.sharedId))
             return;
-        const std::vector<Weight>& first = stored.at(identity(layer));
+        const std::vector<Weight>& first = stored.at(layer.sharedId);
         if (layer.weights.empty())
             layer.weights = first;
         for (std::size_t index = 0; index < first.size() && layer.weights.size() == first.size(); ++index) {

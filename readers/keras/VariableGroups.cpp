@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace tensorscope::keras {
 namespace {
 
@@ -185,6 +187,11 @@ private:
             const int repeat = repeats[key]++;
             const Group* const numbered =
                 groups.member(repeat == 0 ? key : key + '_' + QString::number(repeat));
+            // A shared layer is stored once. Keras 3 still gives it a number in each model; Keras 2 does not.
+            if (!layer.sharedId.isEmpty() && !m_sharedLayers.insert(layer.sharedId).second) {
+                repeats[key] -= numbered ? 1 : 0;
+                continue;
+            }
             if (const Group* const group = byName.value(layer.name, numbered))
                 attach(*group, layer, label + layer.name + '/', isTrainable);
         }
@@ -221,6 +228,7 @@ private:
     }
 
     std::vector<TensorEntry>& m_tensors;
+    std::set<QString> m_sharedLayers;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "model/tensor/Sources.h"
 #include "readers/keras/hdf5/Hdf5Values.h"
+#include "readers/weights/Salvage.h"
 
 namespace tensorscope {
 namespace {
@@ -32,7 +33,7 @@ void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& d
         const Error error(cause, bytes.path(), tensor.error().kind());
         entry.tensor = unreadableTensor(dataset.dtype, dataset.shape, error);
         if (!isFileCutOff || error.kind() != Error::Kind::Unfinished)
-            catalog.problems.push_back(error);
+            noteProblem(catalog, error);
     }
     catalog.tensors.push_back(std::move(entry));
 }
@@ -92,7 +93,7 @@ Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
         catalog.problems.push_back(Error::unfinished(
             Text::tr("the file is cut off; only what lies before the cut is read"), bytes.path()));
     for (const QString& omission : listing.omissions)
-        catalog.problems.emplace_back(omission, bytes.path());
+        noteProblem(catalog, Error(omission, bytes.path()));
     for (const hdf5::Dataset& dataset : listing.datasets)
         addDataset(catalog, bytes, dataset, listing.isCutOff);
     keepSharedStorage(catalog);

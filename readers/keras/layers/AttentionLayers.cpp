@@ -68,10 +68,12 @@ Arrays multiHeadAttention(Invocation& call)
 
     const Array isAllowed = fold(Binary::And, allowed);
     Array weights = softmax(select(isAllowed, scores, Array::scalar(-1e9F)));
-    if (call.dialect().kerasVersion >= 3)
+    // Where a query may see no key, Keras 3 gives zeros, unless it takes its fused path.
+    const bool givesScores = call.options().flag("return_attention_scores");
+    if (call.dialect().kerasVersion >= 3 && (givesScores || call.options().number("dropout", 0) > 0))
         weights = weights * isAllowed;
     const Array output = projection(call, moveAxis(matMul(weights, values, call.task()), 1, 2), 2);
-    return call.options().flag("return_attention_scores") ? Arrays{output, weights} : Arrays{output};
+    return givesScores ? Arrays{output, weights} : Arrays{output};
 }
 
 Arrays attentionShape(Invocation& call)

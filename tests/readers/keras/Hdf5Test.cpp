@@ -1,0 +1,180 @@
+#include "model/tensor/Slicing.h"
+#include "readers/Registry.h"
+#include "readers/keras/hdf5/Isolation.h"
+#include "readers/keras/hdf5/Lzf.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+#include <QDir>
+
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <numeric>
+#include <random>
+
+namespace tensorscope::testing {
+
+class Hdf5Test : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyWayOfStoringGivesTheSameNumbers_data()
+    {
+        QTest::addColumn<QString>("dtype");
+        QTest::newRow("contiguous") << "float32";
+        QTest::newRow("big_endian") << "int16";
+        QTest::newRow("gzip") << "float64";
+        QTest::newRow("half") << "float16";
+        QTest::newRow("lzf") << "int64";
+    }
+
+    void everyWayOfStoringGivesTheSameNumbers()
+    {
+        QFETCH(QString, dtype);
+        const Tensor tensor = dataset(QString("numbers/") + QTest::currentDataTag());
+        QCOMPARE(dtypeName(tensor.dtype()), dtype);
+        std::vector<float> numbers(120);
+        std::iota(numbers.begin(), numbers.end(), 0);
+        QCOMPARE(tensor.readAll<float>(), numbers);
+        QCOMPARE(sliced(tensor, "::-2,1,1::3").readAll<float>(), std::vector<float>({97, 100, 37, 40}));
+    }
+
+    void aLargeChunkedDatasetIsReadByRegion()
+    {
+        const Tensor tensor = dataset("vast");
+        QCOMPARE(tensor.shape(), Shape({1'000'000, 100'000}));
+        QCOMPARE(tensor.readValues<float>({{500'000, 2, 2}, {69'999, 3}}),
+                 std::vector<float>({0, 1, 2, 0, 7, 8}));
+    }
+
+    void otherTypesAreRead()
+    {
+        QCOMPARE(dataset("flags").textAt({2}), "true");
+        QCOMPARE(dataset("complex").textAt({0}), "3+4j");
+        QCOMPARE(dataset("words").readStrings(), QByteArrayList({"one", "zwölf"}));
+        QCOMPARE(dataset("fixed").readStrings(), QByteArrayList({"ab", "cde"}));
+        QCOMPARE(dataset("table/loss").readAll<double>(), std::vector<double>({0.5, 1.5}));
+        QCOMPARE(dataset("unwritten").readAll<float>(), std::vector<float>(4, 7));
+    }
+
+    void attributesAreMetadataAndLinksAreTies()
+    {
+        const Catalog catalog = scanFile(m_path);
+        QVERIFY(catalog.metadata
+                == Properties({{"epoch", std::int64_t(7)}, {"note", QString("café")}, {"rate", 0.5}}));
+        QVERIFY(!catalog.find("alias")->storage.isEmpty());
+        QCOMPARE(catalog.find("alias")->storage, catalog.find("numbers/contiguous")->storage);
+        QVERIFY(!catalog.find("numbers/loop/contiguous"));
+    }
+
+    void otherFilesAreNeverFollowed()
+    {
+        const Catalog catalog = scanFile(m_path);
+        QStringList problems;
+        for (const Error& problem : catalog.problems)
+            problems << problem.message();
+        for (const char* name : {"\"elsewhere\"", "\"outside\"", "\"virtual\""})
+            VERIFY_CONTAINS(problems.filter(name).join(' '), "never followed");
+        VERIFY_CONTAINS(errorOf([&] { catalog.find("outside")->tensor.readAll<float>(); }), "never followed");
+    }
+
+    void aCutOffFileKeepsItsWholeTensors()
+    {
+        const QString path = fixture("keras/keras2-nested.h5");
+        const Catalog intact = scanFile(path);
+        const Scratch scratch;
+        const Catalog catalog = scanFile(scratch.write("model.h5", contentsOf(path).chopped(5000)));
+        QCOMPARE(catalog.problems.at(0).kind(), Error::Kind::Unfinished);
+        VERIFY_CONTAINS(catalog.problems.at(0).message(), "model.h5: the file is cut off");
+        int kept = 0;
+        for (const TensorEntry& entry : catalog.tensors) {
+            const Result<std::vector<float>> values = attempt([&] { return entry.tensor.readAll<float>(); });
+            kept += values ? 1 : 0;
+            if (values)
+                QCOMPARE(*values, intact.find(entry.name)->tensor.readAll<float>());
+            else
+                VERIFY_CONTAINS(values.error().message(), "cut off");
+        }
+        QVERIFY(kept > 0 && kept < std::ssize(catalog.tensors));
+    }
+
+    void aWriterIsNeverInTheWayOrLockedOut()
+    {
+        const Scratch scratch;
+        const QString path = scratch.copy(m_path, "data.h5");
+        const qsizetype descriptors = QDir("/proc/self/fd").entryList().size();
+        Tensor later;
+        {
+            QFile writer(path);
+            QVERIFY(writer.open(QIODevice::ReadWrite));
+            QCOMPARE(::flock(writer.handle(), LOCK_EX | LOCK_NB), 0);
+            const Catalog catalog = scanFile(path);
+            QCOMPARE(catalog.find("numbers/gzip")->tensor.textAt({3, 4, 5}), "119");
+            later = catalog.find("numbers/lzf")->tensor;
+        }
+        QCOMPARE(QDir("/proc/self/fd").entryList().size(), descriptors);
+
+        scratch.append("data.h5", "more");
+        QCOMPARE(attempt([&] { return later.readAll<float>(); }).error().kind(), Error::Kind::Changed);
+    }
+
+    void aCrashOfTheLibraryIsAnError()
+    {
+        const auto crash = [] { return QByteArray::number(std::raise(SIGSEGV)); };
+        VERIFY_CONTAINS(errorOf([&] { hdf5::isolated(crash); }), "damaged");
+    }
+
+    void aChildIsStoppedWithItsTask()
+    {
+        std::stop_source stop;
+        stop.request_stop();
+        const auto wait = [] { return QByteArray::number(::pause()); };
+        QVERIFY_THROWS_EXCEPTION(Error, hdf5::isolated(wait, Task(stop.get_token())));
+    }
+
+    void damageAnywhereGivesErrorsThatNameTheFile()
+    {
+        const QByteArray sound = contentsOf(m_path);
+        const Scratch scratch;
+        std::mt19937 random(3);
+        for (int round = 0; round < 25; ++round) {
+            QByteArray bytes = sound;
+            for (int change = 0; change < 20; ++change)
+                bytes[qsizetype(random() % bytes.size())] = char(random());
+            const QString path = scratch.write("damaged.h5", bytes);
+            const QString error = errorOf([&] {
+                for (const TensorEntry& entry : scanFile(path).tensors) {
+                    if (entry.name.startsWith("numbers/") && entry.tensor.size() < 1000)
+                        entry.tensor.readAll<float>();
+                }
+            });
+            QVERIFY2(error.isEmpty() || error.startsWith(path), qPrintable(error));
+        }
+    }
+
+    void lzfRefusesWhatPointsOutside()
+    {
+        const QByteArray repeated = QByteArray::fromHex("0161626001");
+        QCOMPARE(hdf5::decompressLzf(repeated, 100).value_or(""), "abababa");
+        QVERIFY(!hdf5::decompressLzf(repeated, 6));
+        QVERIFY(!hdf5::decompressLzf(repeated.chopped(1), 100));
+        QVERIFY(!hdf5::decompressLzf(QByteArray::fromHex("0161626002"), 100));
+    }
+
+private:
+    Tensor dataset(const QString& name) const
+    {
+        const Catalog catalog = scanFile(m_path);
+        return catalog.find(name) ? catalog.find(name)->tensor : Tensor();
+    }
+
+    const QString m_path = fixture("keras/datasets.h5");
+};
+
+TENSORSCOPE_SUITE(Hdf5Test);
+
+} // namespace tensorscope::testing
+
+#include "Hdf5Test.moc"
