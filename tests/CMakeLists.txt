@@ -39,6 +39,7 @@ target_compile_definitions(test_support PRIVATE TENSORSCOPE_SOURCE_DIR="${PROJEC
 tensorscope_sources(test_support support/Fixtures.cpp support/Suite.cpp)
 
 add_subdirectory(model)
+add_subdirectory(python)
 add_subdirectory(readers)
 add_subdirectory(views)
 add_subdirectory(app)
