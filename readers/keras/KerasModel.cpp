@@ -11,14 +11,10 @@
 namespace tensorscope::keras {
 namespace {
 
-/// A layer that several models share is described in each. Keras 3 stores its weights once, Keras 2 each
-/// time.
+/// A layer that several models share is described in each, and its weights may be stored once or each time.
 void tieSharedLayers(LayerConfig& model, Catalog& catalog)
 {
     std::map<QString, std::vector<Weight>> stored;
-    const auto identity = [](const LayerConfig& layer) {
-        return layer.sharedId.isEmpty() ? layer.name : layer.sharedId;
-    };
     forEachLayer(model, [&](LayerConfig& layer) {
         if (!layer.weights.empty() && !layer.sharedId.isEmpty())
             stored.emplace(layer.sharedId, layer.weights);

@@ -155,11 +155,15 @@ private:
         if (given)
             return addAlias(name, layer.type,
                             {given->port, given->shape ? given->shape : declared, given->mask});
+        // A model that was built by its first batch records that batch's size, but takes any.
+        std::optional<Shape> accepted = declared;
+        if (accepted && !accepted->empty())
+            accepted->front() = unknownSize;
         const DType dtype = dtypeNamed(layer.options.text("dtype")).value_or(DType::Float32);
         return {add({.name = name,
                      .type = layer.type,
                      .kind = Node::Kind::Placeholder,
-                     .shape = declared,
+                     .shape = accepted,
                      .dtype = dtype}),
                 declared};
     }

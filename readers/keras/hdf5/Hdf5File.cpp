@@ -15,9 +15,11 @@ void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& d
     TensorEntry entry;
     entry.name =
         QString::fromUtf8(dataset.column.isEmpty() ? dataset.path : dataset.path + '/' + dataset.column);
-    if (dataset.dtype == DType::String || dataset.address == 0)
+    // Of an object whose header is damaged, only the name is known.
+    const bool isDescribed = dataset.address != 0;
+    if (dataset.dtype == DType::String || !isDescribed)
         entry.role = Role::Other;
-    if (dataset.address != 0)
+    if (isDescribed)
         entry.storage = QString::number(dataset.address) + '/' + QString::fromUtf8(dataset.column);
 
     const Result<Tensor> tensor = attempt([&] {
@@ -32,6 +34,8 @@ void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& d
         const QString cause = Text::tr("\"%1\" cannot be read: %2").arg(entry.name, tensor.error().cause());
         const Error error(cause, bytes.path(), tensor.error().kind());
         entry.tensor = unreadableTensor(dataset.dtype, dataset.shape, error);
+        if (!isDescribed)
+            entry.tensor = entry.tensor.storedAs("unknown", 0);
         if (!isFileCutOff || error.kind() != Error::Kind::Unfinished)
             noteProblem(catalog, error);
     }

@@ -139,14 +139,14 @@ public:
         if (m_size <= pageBytes / m_elementBytes || shape != m_dataset.shape || !runsForward)
             return TensorSource::readRegion(shape, elementBytes, region, out);
         const QByteArray bytes = readRegions({region});
-        std::memcpy(out, bytes.constData(), bytes.size());
+        std::ranges::copy(std::as_bytes(std::span(bytes)), out);
     }
 
     QByteArrayList readStrings() const override
     {
         if (m_dataset.dtype != DType::String)
             return TensorSource::readStrings();
-        const QByteArray packed = throughLibrary([this](const OpenDataset& dataset) {
+        const QByteArray packed = throughLibrary(limits::headerBytes, [this](const OpenDataset& dataset) {
             QByteArray bytes;
             QDataStream stream(&bytes, QIODevice::WriteOnly);
             stream << dataset.strings(m_size);
@@ -161,10 +161,11 @@ public:
     bool hasRandomAccess() const override { return false; }
 
 private:
-    QByteArray throughLibrary(const std::function<QByteArray(const OpenDataset&)>& work) const
+    QByteArray throughLibrary(std::int64_t answerBytes,
+                              const std::function<QByteArray(const OpenDataset&)>& work) const
     {
-        const Result<QByteArray> bytes =
-            attempt([&] { return isolated([&] { return work(OpenDataset(m_file, m_dataset)); }); });
+        const Result<QByteArray> bytes = attempt(
+            [&] { return isolated([&] { return work(OpenDataset(m_file, m_dataset)); }, {}, answerBytes); });
         if (bytes)
             return *bytes;
         const QString cause =
@@ -174,13 +175,17 @@ private:
 
     QByteArray readRegions(const std::vector<Region>& regions) const
     {
-        return throughLibrary([&](const OpenDataset& dataset) {
-            QByteArray bytes;
+        std::int64_t size = 0;
+        for (const Region& region : regions)
+            size += elementCount(shapeOf(region)) * m_elementBytes;
+        if (size == 0)
+            return {};
+        return throughLibrary(size, [&](const OpenDataset& dataset) {
+            QByteArray bytes(size, 0);
+            char* out = bytes.data();
             for (const Region& region : regions) {
-                const qsizetype start = bytes.size();
-                bytes.append(elementCount(shapeOf(region)) * m_elementBytes, 0);
-                if (bytes.size() > start)
-                    dataset.read(region, bytes.data() + start);
+                dataset.read(region, out);
+                out += elementCount(shapeOf(region)) * m_elementBytes;
             }
             if (m_dataset.isBigEndian)
                 swapByteOrder(m_dataset.dtype, reinterpret_cast<std::byte*>(bytes.data()),

@@ -1,10 +1,13 @@
 #include "readers/keras/hdf5/Isolation.h"
 
+#include "model/core/Limits.h"
+
 #include <QScopeGuard>
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +15,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 #include <system_error>
 
 namespace tensorscope::hdf5 {
@@ -19,6 +23,8 @@ namespace {
 
 /// Processor time, so that a slow disk or a busy machine is not taken for a loop.
 constexpr int patienceSeconds = 10;
+/// Enough for the largest chunk, packed and unpacked.
+constexpr std::int64_t workingBytes = 3 * limits::inflatedBytes;
 constexpr int stopCheckMilliseconds = 20;
 
 /// Goes before the answer, which is the work's bytes or an error's cause.
@@ -56,6 +62,16 @@ void readFully(int descriptor, void* bytes, std::int64_t count, const Task& task
             throw Error(Text::tr("the file is damaged: the HDF5 library crashed or hung on it"));
         done += std::max<ssize_t>(got, 0);
     }
+}
+
+void limitGrowth(std::int64_t bytes)
+{
+    std::int64_t pages = 0;
+    if (!(std::ifstream("/proc/self/statm") >> pages))
+        return;
+    const auto size = rlim_t(pages * ::sysconf(_SC_PAGESIZE) + bytes);
+    const rlimit limit{size, size};
+    ::setrlimit(RLIMIT_AS, &limit);
 }
 
 [[noreturn]] void serve(const std::function<QByteArray()>& work, int descriptor)
@@ -107,9 +123,12 @@ std::pair<pid_t, int> startChild(const std::function<QByteArray()>& work)
 
 } // namespace
 
-QByteArray isolated(const std::function<QByteArray()>& work, const Task& task)
+QByteArray isolated(const std::function<QByteArray()>& work, const Task& task, std::int64_t answerBytes)
 {
-    const std::pair<pid_t, int> child = startChild(work);
+    const std::pair<pid_t, int> child = startChild([&] {
+        limitGrowth(workingBytes + 2 * answerBytes);
+        return work();
+    });
     const auto endChild = qScopeGuard([&] {
         ::kill(child.first, SIGKILL);
         ::close(child.second);

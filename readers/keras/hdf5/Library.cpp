@@ -16,6 +16,7 @@ constexpr H5Z_filter_t lzfFilterId = 32000;
 struct DriverState {
     ByteRange bytes;
     haddr_t claimedSize = 0;
+    std::int64_t bytesRead = 0;
     std::optional<Error> readFailure;
 };
 
@@ -27,12 +28,16 @@ DriverState& driverState()
 
 herr_t readForLibrary(H5FD_t*, H5FD_mem_t, hid_t, haddr_t address, size_t count, void* out)
 {
-    noteProgress();
+    // Reading the file over and over is a loop, not progress.
+    constexpr std::int64_t mostPasses = 64;
     DriverState& state = driverState();
+    if (state.bytesRead / mostPasses < state.bytes.size())
+        noteProgress();
     const Result<void> done = attempt([&] {
         if (!state.bytes.contains(std::int64_t(address), std::int64_t(count)))
             throw Error::unfinished(Text::tr("the file is cut off"));
         state.bytes.read(std::int64_t(address), std::int64_t(count), static_cast<std::byte*>(out));
+        state.bytesRead += std::int64_t(count);
     });
     if (!done)
         state.readFailure = done.error();

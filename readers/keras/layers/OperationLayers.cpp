@@ -252,6 +252,23 @@ Arrays squeezing(Invocation& call)
     return {squeeze(operand(call), call.integers(call.argument(1, {"axis", "squeeze_dims"})))};
 }
 
+template <int value>
+Arrays filledLike(Invocation& call)
+{
+    const Array x = operand(call);
+    return {x.isOutline() ? x : broadcastTo(Array::scalar(value, x.dtype()), x.shape())};
+}
+
+Arrays broadcasting(Invocation& call)
+{
+    return {broadcastTo(operand(call), call.integers(call.argument(1, {"shape"})))};
+}
+
+Arrays tiling(Invocation& call)
+{
+    return {tile(operand(call), call.integers(call.argument(1, {"multiples", "repeats"})))};
+}
+
 Arrays gelu(Invocation& call)
 {
     return {apply(call.options().flag("approximate") ? Unary::GeluTanh : Unary::Gelu, operand(call))};
@@ -272,6 +289,7 @@ Rules operationRules()
     addRules<Arrays (*)(Invocation&)>(
         rules,
         {
+            {"broadcastto", broadcasting},
             {"cast", casting},
             {"clip clipbyvalue", clipping},
             {"concat concatenate", concatenation},
@@ -283,6 +301,9 @@ Rules operationRules()
             {"identity stopgradient converttotensor", identity},
             {"leakyrelu", leaking},
             {"matmul", matrixProduct},
+            {"oneslike", filledLike<1>},
+            {"tile", tiling},
+            {"zeroslike", filledLike<0>},
             {"pad mirrorpad", padding},
             {"reshape", reshaping},
             {"shape", [](Invocation& call) { return Arrays{shapeAsArray(operand(call))}; }},

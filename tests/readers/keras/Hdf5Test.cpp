@@ -82,10 +82,10 @@ private slots:
 
     void aCutOffFileKeepsItsWholeTensors()
     {
-        const QString path = fixture("keras/keras2-nested.h5");
+        const QString path = fixture("keras/keras3-nested.weights.h5");
         const Catalog intact = scanFile(path);
         const Scratch scratch;
-        const Catalog catalog = scanFile(scratch.write("model.h5", contentsOf(path).chopped(5000)));
+        const Catalog catalog = scanFile(scratch.write("model.h5", contentsOf(path).chopped(15000)));
         QCOMPARE(catalog.problems.at(0).kind(), Error::Kind::Unfinished);
         VERIFY_CONTAINS(catalog.problems.at(0).message(), "model.h5: the file is cut off");
         int kept = 0;
