@@ -30,6 +30,55 @@ std::size_t entryCount(const std::vector<T>& values)
     return values.size();
 }
 
+template <class Entries>
+Extent extentOfEach(const Entries& entries, std::size_t first, std::size_t last)
+{
+    Extent extent;
+    for (std::size_t index = first; index < last; ++index)
+        extent.include(double(entryOf(entries, index)));
+    return extent;
+}
+
+Extent extentOf(const Column::Progression& progression, std::size_t first, std::size_t last)
+{
+    const std::int64_t from = entryOf(progression, first);
+    const std::int64_t to = entryOf(progression, last - 1);
+    // The ends tell all, unless the entries wrap around or the smallest positive one lies between them.
+    const double reach = double(progression.stride) * double(last - 1 - first);
+    if (std::abs(double(from) + reach) > 9e18 || std::min(from, to) < 0 || progression.stride < 0)
+        return extentOfEach(progression, first, last);
+    Extent extent = extentOfEach(progression, first, std::min(first + 2, last));
+    extent.include(double(to));
+    return extent;
+}
+
+/// Nearly all stretches are finite throughout, and need no branch for each value.
+template <class T>
+Extent extentOf(const std::vector<T>& values, std::size_t first, std::size_t last)
+{
+    T low = values[first];
+    T high = low;
+    bool hasNan = false;
+    for (std::size_t index = first; index < last; ++index) {
+        low = std::min(low, values[index]);
+        high = std::max(high, values[index]);
+        hasNan |= std::isnan(values[index]);
+    }
+    if (hasNan || !std::isfinite(low) || !std::isfinite(high))
+        return extentOfEach(values, first, last);
+
+    Extent extent;
+    extent.include(double(low));
+    extent.include(double(high));
+    if (low <= 0 && high > 0) {
+        T smallest = high;
+        for (std::size_t index = first; index < last; ++index)
+            smallest = std::min(smallest, values[index] > 0 ? values[index] : high);
+        extent.smallestPositive = double(smallest);
+    }
+    return extent;
+}
+
 } // namespace
 
 void Extent::include(double value)
@@ -86,13 +135,9 @@ void Column::appendText(std::string& text, std::size_t index) const
 
 Extent Column::scan(std::size_t first, std::size_t last) const
 {
-    const auto extentOf = [=](const auto& entries) {
-        Extent extent;
-        for (std::size_t index = first; index < last; ++index)
-            extent.include(double(entryOf(entries, index)));
-        return extent;
-    };
-    return std::visit(extentOf, m_storage);
+    if (first == last)
+        return {};
+    return std::visit([=](const auto& entries) { return extentOf(entries, first, last); }, m_storage);
 }
 
 void Column::buildPyramid() const
@@ -110,7 +155,8 @@ void Column::buildPyramid() const
 
 Extent Column::extent(std::size_t first, std::size_t last) const
 {
-    if (last - first < 2 * fanOut)
+    const auto* progression = std::get_if<Progression>(&m_storage);
+    if (last - first < 2 * fanOut || (progression && progression->first >= 0 && progression->stride >= 0))
         return scan(first, last);
     std::call_once(m_pyramidBuilt, [this] { buildPyramid(); });
 

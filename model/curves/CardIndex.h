@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/curves/CurveSpec.h"
+#include "model/curves/ShownRuns.h"
+
+namespace tensorscope {
+
+struct CardSection {
+    /// Unique; what the spec calls it by.
+    QString id;
+    /// Empty for the tags that have no prefix.
+    QString title;
+    std::vector<Card> cards;
+
+    bool operator==(const CardSection&) const = default;
+};
+
+/// Every tag of some runs, as the cards of the Curves page.
+struct CardIndex {
+    /// Scalars first, then by kind; each kind in natural order.
+    std::vector<Card> cards;
+    QStringList hparams;
+
+    static CardIndex of(const ShownRuns& runs, const Task& task = {});
+
+    /// Those that the spec's tab and filter let through: the user's own first, then by tag prefix.
+    std::vector<CardSection> sections(const CurveSpec& spec) const;
+    QStringList scalarTags() const;
+    const Card* findTag(const QString& tag) const;
+
+    bool operator==(const CardIndex&) const = default;
+};
+
+CurveSpec::Tab tabOf(SeriesKind kind);
+
+} // namespace tensorscope

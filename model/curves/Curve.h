@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/curves/ColumnChain.h"
+#include "model/curves/Lineage.h"
+
+#include <QStringList>
+
+namespace tensorscope {
+
+struct Curve;
+using CurvePointer = std::shared_ptr<const Curve>;
+
+/// All points of one line on a chart. Its chains are indexed by the positions of its series.
+struct Curve {
+    struct Band {
+        ColumnChain low;
+        ColumnChain high;
+        /// The headings of their columns in a table of the data.
+        QString lowName;
+        QString highName;
+    };
+
+    /// Its values against their steps, unsmoothed.
+    explicit Curve(Series points);
+
+    Series series;
+    Lineage lineage;
+    /// NaN where a point has no x.
+    ColumnChain x;
+    ColumnChain values;
+    /// Empty without smoothing.
+    ColumnChain smoothed;
+    /// The widest first.
+    std::vector<Band> bands;
+    /// The runs that a group's curve is the mean of.
+    std::vector<CurvePointer> members;
+    /// The first current points with the lowest and the highest finite value.
+    std::optional<std::size_t> lowest;
+    std::optional<std::size_t> highest;
+
+    /// What the bold line shows.
+    const ColumnChain& shown() const { return smoothed.isEmpty() ? values : smoothed; }
+    std::size_t positionAt(std::optional<Step> cursor) const { return lineage.nearestPosition(series, cursor); }
+    std::optional<std::size_t> best(bool isHigherBetter) const { return isHigherBetter ? highest : lowest; }
+};
+
+/// Going by the name: true for an accuracy or a reward, false for a loss and for anything unknown.
+/// A tag among `reversed` gets the other answer.
+bool isHigherBetter(const QString& tag, const QStringList& reversed = {});
+
+} // namespace tensorscope

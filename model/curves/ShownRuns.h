@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/curves/ChartSpec.h"
+#include "model/spec/Workspace.h"
+
+// Which runs and tags a chart draws, and in which colours, for the window and for the command line.
+namespace tensorscope {
+
+struct ShownRun : RunEntry {
+    /// Its place in the palette.
+    int color = 0;
+
+    bool operator==(const ShownRun& other) const
+    {
+        return run == other.run && address == other.address && label == other.label && color == other.color;
+    }
+};
+
+using ShownRuns = std::vector<ShownRun>;
+
+/// Those that have logged anything, are not hidden, and fit the filter.
+ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
+/// Those that the spec names. Throws for a pattern that fits none.
+ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec);
+/// Sets the spec's runs and colours, as briefly as will do, so that it draws what `runs` do.
+void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs);
+
+bool hasLogs(const Run& run);
+/// Null unless the run has logged the tag as that kind.
+std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind);
+QStringList scalarTags(const ShownRuns& runs);
+
+/// Replaces the spec's tag patterns with the tags that they mean, and gives the kind of those. A pattern that
+/// is a tag means that tag alone. Throws for an unknown tag, and for tags that cannot share a figure.
+SeriesKind resolveTags(ChartSpec& spec, const ShownRuns& runs);
+
+} // namespace tensorscope
