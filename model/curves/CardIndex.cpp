@@ -1,6 +1,10 @@
 #include "model/curves/CardIndex.h"
 
+#include "model/curves/RunTable.h"
+
 #include <QSet>
+
+#include <ranges>
 
 namespace tensorscope {
 namespace {
@@ -51,7 +55,15 @@ CardIndex CardIndex::of(const ShownRuns& runs, const Task& task)
 
 std::vector<CardSection> CardIndex::sections(const CurveSpec& spec) const
 {
-    const auto isOnTab = [&](const Card& card) { return spec.tab == CurveSpec::Tab::All || spec.tab == tabOf(card.kind); };
+    if (spec.tab == CurveSpec::Tab::Runs) {
+        CardSection ofTable{"table", {}, {}};
+        for (const QString& tag : tableTagsOf(spec, scalarTags()))
+            ofTable.cards.push_back(Card::of(SeriesKind::Scalar, tag));
+        return ofTable.cards.empty() ? std::vector<CardSection>() : std::vector{ofTable};
+    }
+    const auto isOnTab = [&](const Card& card) {
+        return spec.tab == CurveSpec::Tab::All || spec.tab == tabOf(card.kind);
+    };
 
     // The user's own cards stay while the filter looks for others to set beside them.
     CardSection own{"pinned", Text::tr("Pinned"), {}};
@@ -64,7 +76,8 @@ std::vector<CardSection> CardIndex::sections(const CurveSpec& spec) const
 
     std::map<QString, std::vector<Card>, NaturalOrder> byPrefix;
     for (const Card& card : cards) {
-        if (isOnTab(card) && !spec.pinned.contains(card.id) && matchesFilter(card.tags.front(), spec.tagFilter))
+        if (isOnTab(card) && !spec.pinned.contains(card.id)
+            && matchesFilter(card.tags.front(), spec.tagFilter))
             byPrefix[prefixOf(card)].push_back(card);
     }
 
@@ -80,9 +93,15 @@ std::vector<CardSection> CardIndex::sections(const CurveSpec& spec) const
     std::ranges::stable_sort(loose.cards, {}, &Card::kind);
     if (!loose.cards.empty())
         found.insert(found.begin(), std::move(loose));
-    std::ranges::stable_partition(found, [](const CardSection& section) { return section.cards.front().kind == SeriesKind::Scalar; });
+    std::ranges::stable_partition(
+        found, [](const CardSection& section) { return section.cards.front().kind == SeriesKind::Scalar; });
     if (!own.cards.empty())
         found.insert(found.begin(), std::move(own));
+    // Without a heading, they would seem to belong to the section above.
+    for (CardSection& section : found | std::views::drop(1)) {
+        if (section.title.isEmpty())
+            section.title = Text::tr("Other tags");
+    }
     return found;
 }
 

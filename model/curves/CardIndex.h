@@ -8,7 +8,7 @@ namespace tensorscope {
 struct CardSection {
     /// Unique; what the spec calls it by.
     QString id;
-    /// Empty for the tags that have no prefix.
+    /// Empty for the tags that share no prefix, if they come first.
     QString title;
     std::vector<Card> cards;
 

@@ -32,7 +32,8 @@ std::vector<Segment> supersededBranches(const Lineage& lineage)
 {
     std::vector<Segment> branches = lineage.superseded;
     for (Segment& branch : branches) {
-        const bool isResumption = std::ranges::binary_search(lineage.resumptions, branch.first, {}, &Lineage::Resumption::position);
+        const bool isResumption =
+            std::ranges::binary_search(lineage.resumptions, branch.first, {}, &Lineage::Resumption::position);
         if (branch.first > 0 && !isResumption)
             --branch.first;
     }
@@ -49,10 +50,11 @@ bool traceCurve(DrawnCurve& drawn, TraceRequest request, XKind xKind, const Task
         hasUnplaced |= trace.hasUnplaced;
         return std::move(trace.path);
     };
-    drawn.superseded = marked(traceOf(curve.x, curve.values, supersededBranches(curve.lineage), request, task));
+    drawn.superseded =
+        marked(traceOf(curve.x, curve.values, supersededBranches(curve.lineage), request, task));
 
     // In time, the pieces of a resumed run do not meet.
-    request.joinsPieces = xKind == XKind::Step || xKind == XKind::Tag;
+    request.joinsPieces = xKind == XKind::Steps || xKind == XKind::Tag;
     const std::vector<Segment>& pieces = curve.lineage.current;
     drawn.line = marked(traceOf(curve.x, curve.values, pieces, request, task));
     if (!curve.smoothed.isEmpty())
@@ -139,7 +141,8 @@ Interval bulkOf(const Curve& curve, const AxisScale& x, bool isLog)
     std::vector<double> values;
     for (std::size_t index = 0; index < count; ++index) {
         // The squared term keeps the picks from falling in with a period of the data.
-        const std::size_t position = stretch.first + index * length / count + index * index % (length / count);
+        const std::size_t position =
+            stretch.first + index * length / count + index * index % (length / count);
         const double value = curve.values.at(position);
         if (AxisScale{.isLog = isLog}.canPlace(value))
             values.push_back(value);
@@ -156,8 +159,10 @@ void markCutOff(DrawnCurve& drawn, const AxisScale& x, const AxisScale& y)
 {
     forEachPath(drawn, [&](const Path& path) {
         for (const Vertex& vertex : path.vertices) {
-            if (!y.range.contains(vertex.y) && y.canPlace(vertex.y) && x.range.contains(vertex.x) && !path.isCloud)
-                drawn.marks.push_back({vertex.y > y.range.high ? Mark::Kind::Above : Mark::Kind::Below, vertex.x});
+            if (!y.range.contains(vertex.y) && y.canPlace(vertex.y) && x.range.contains(vertex.x)
+                && !path.isCloud)
+                drawn.marks.push_back(
+                    {vertex.y > y.range.high ? Mark::Kind::Above : Mark::Kind::Below, vertex.x});
         }
     });
 }
@@ -179,7 +184,8 @@ AxisScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& opt
     }
     const AxisScale scale = AxisScale::around(data, options.isLogY, 0.06);
     for (DrawnCurve& drawn : picture.curves) {
-        if (drawn.isOnRight == isOnRight && (options.ignoresOutliers || scale.range.low > data.low || scale.range.high < data.high))
+        if (drawn.isOnRight == isOnRight
+            && (options.ignoresOutliers || scale.range.low > data.low || scale.range.high < data.high))
             markCutOff(drawn, picture.x, scale);
     }
     return scale;
@@ -187,7 +193,9 @@ AxisScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& opt
 
 QString xLabelOf(const ChartCurves& chart, const CurveOptions& options)
 {
-    const auto countsEpochs = [](const ChartCurve& entry) { return entry.curve->series.unit() == StepUnit::Epochs; };
+    const auto countsEpochs = [](const ChartCurve& entry) {
+        return entry.curve->series.unit() == StepUnit::Epochs;
+    };
     switch (options.xKind()) {
     case XKind::RelativeTime:
         return Text::tr("time since the run began");
@@ -195,7 +203,7 @@ QString xLabelOf(const ChartCurves& chart, const CurveOptions& options)
         return Text::tr("wall time");
     case XKind::Tag:
         return options.xTag();
-    case XKind::Step:
+    case XKind::Steps:
         break;
     }
     if (std::ranges::none_of(chart.curves, countsEpochs))
@@ -262,7 +270,8 @@ ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int 
     std::atomic<int> unplacedCurves = 0;
     parallelFor(std::ssize(picture.curves), task, [&](std::int64_t index) {
         DrawnCurve& drawn = picture.curves[index];
-        const TraceRequest request{picture.x, std::max(columns, 1), options.isLogY, drawn.isOnRight ? zoom.right : zoom.y};
+        const TraceRequest request{picture.x, std::max(columns, 1), options.isLogY,
+                                   drawn.isOnRight ? zoom.right : zoom.y};
         if (traceCurve(drawn, request, picture.xKind, task))
             ++unplacedCurves;
     });

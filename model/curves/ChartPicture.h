@@ -22,7 +22,7 @@ struct DrawnCurve : ChartCurve {
 /// All that one chart draws, in the units of its axes.
 struct ChartPicture {
     SeriesKind kind = SeriesKind::Scalar;
-    XKind xKind = XKind::Step;
+    XKind xKind = XKind::Steps;
     AxisScale x;
     AxisScale y;
     std::optional<AxisScale> right;
@@ -38,6 +38,7 @@ struct ChartPicture {
 
 /// Reduces the curves to `columns` columns, and fits the axes that the spec leaves free.
 /// Throws for a range that its axis cannot show.
-ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int columns, const Task& task = {});
+ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int columns,
+                          const Task& task = {});
 
 } // namespace tensorscope

@@ -28,15 +28,24 @@ void CurveOptions::setXTag(const QString& tag)
 Fields CurveOptions::fields()
 {
     return {
-        within({0, 0.9999}, field("smooth", smoothing, "WEIGHT", Text::tr("Smooth as TensorBoard does, from 0 to 0.9999"))),
+        within({0, 0.9999}, field("smooth", smoothing, "WEIGHT",
+                                  Text::tr("Smooth as TensorBoard does, from 0 to 0.9999"))),
         field("x", x, "step|relative|wall|TAG", Text::tr("What the x axis shows")),
         flag("log-x", isLogX, Text::tr("Use a logarithmic x axis")),
         flag("log-y", isLogY, Text::tr("Use a logarithmic y axis")),
-        flag("ignore-outliers", ignoresOutliers, Text::tr("Fit the y axis to the bulk of each run, and mark the rest")),
-        field("group", groups, "KEY", Text::tr("Average runs by a hyperparameter, a glob, or what a (regular expression) captures")),
+        flag("ignore-outliers", ignoresOutliers,
+             Text::tr("Fit the y axis to the bulk of each run, and mark the rest")),
+        field("group", groups, "KEY",
+              Text::tr("Average runs by a hyperparameter, a glob, or what a (regular expression) captures")),
         choice("band", band, {"std", "sem", "range"}, Text::tr("What the band around a group's mean spans")),
         choice("histograms", histograms, {"ridges", "bands"}, Text::tr("How histograms are drawn")),
     };
+}
+
+bool drawsCurves(SeriesKind kind, const CurveOptions& options)
+{
+    return kind == SeriesKind::Scalar || kind == SeriesKind::PrCurve
+        || (kind == SeriesKind::Histogram && options.histograms == HistogramStyle::Bands);
 }
 
 Fields ChartSpec::fields()
@@ -50,7 +59,8 @@ Fields ChartSpec::fields()
         field("x-range", zoom.x, "LO,HI", Text::tr("The range of the x axis; times are in seconds")),
         field("y-range", zoom.y, "LO,HI", Text::tr("The range of the y axis")),
         field("right-range", zoom.right, "LO,HI", Text::tr("The range of the second y axis")),
-        field("step", step, "N", Text::tr("The step of an image, a PR curve or the outlined histogram; the nearest is taken")),
+        field("step", step, "N",
+              Text::tr("The step of an image, a PR curve or the outlined histogram; the nearest is taken")),
         field("colors", colors, "N,N,...", Text::tr("Each run's place in the palette")),
     };
     return subject + options.fields() + view;

@@ -4,7 +4,7 @@
 
 namespace tensorscope {
 
-enum class XKind { Step, RelativeTime, WallTime, Tag };
+enum class XKind { Steps, RelativeTime, WallTime, Tag };
 enum class BandKind { Deviation, StandardError, Range };
 enum class HistogramStyle { Ridges, Bands };
 
@@ -28,6 +28,9 @@ struct CurveOptions {
     Fields fields();
     bool operator==(const CurveOptions&) const = default;
 };
+
+/// Whether that kind of tag is drawn as lines: scalars, PR curves, and histograms as bands.
+bool drawsCurves(SeriesKind kind, const CurveOptions& options);
 
 /// The part of a chart that is in view. An axis with no range fits its data.
 struct Zoom {

@@ -40,7 +40,10 @@ struct Curve {
 
     /// What the bold line shows.
     const ColumnChain& shown() const { return smoothed.isEmpty() ? values : smoothed; }
-    std::size_t positionAt(std::optional<Step> cursor) const { return lineage.nearestPosition(series, cursor); }
+    std::size_t positionAt(std::optional<Step> cursor) const
+    {
+        return lineage.nearestPosition(series, cursor);
+    }
     std::optional<std::size_t> best(bool isHigherBetter) const { return isHigherBetter ? highest : lowest; }
 };
 

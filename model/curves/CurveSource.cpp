@@ -51,7 +51,7 @@ ColumnChain xChainOf(const Run& run, const Series& series, const CurveOptions& o
         return {series, &SeriesChunk::wallTimes};
     case XKind::Tag:
         return valuesAtSteps(run, options.xTag(), series, task);
-    case XKind::Step:
+    case XKind::Steps:
         break;
     }
     return {series, &SeriesChunk::steps};
@@ -72,7 +72,9 @@ std::shared_ptr<Curve> percentileCurve(const PercentileTrack& track, StepUnit un
             values.push_back(point.values[level]);
         return ColumnChain(std::move(values));
     };
-    const auto nameOf = [](std::size_t level) { return 'p' + roundedText(PercentileTrack::fractions[level] * 100); };
+    const auto nameOf = [](std::size_t level) {
+        return 'p' + roundedText(PercentileTrack::fractions[level] * 100);
+    };
     auto curve = std::make_shared<Curve>(medians.series());
     for (std::size_t low = 0, high = count - 1; low < high; ++low, --high)
         curve->bands.push_back({chainOf(low), chainOf(high), nameOf(low), nameOf(high)});
@@ -116,7 +118,7 @@ void tellTagsApart(std::vector<ChartCurve>& curves, qsizetype tagCount)
     const auto isFirstRun = [&](const ChartCurve& curve) { return curve.runs == curves.front().runs; };
     const bool isOneRun = std::ranges::all_of(curves, isFirstRun);
     for (ChartCurve& curve : curves) {
-        curve.label = isOneRun ? curve.tag : curve.label + u" · " + curve.tag;
+        curve.label = isOneRun ? curve.tag : curve.label + " · " + curve.tag;
         if (isOneRun)
             curve.color += std::exchange(curve.style, 0);
     }
@@ -124,7 +126,8 @@ void tellTagsApart(std::vector<ChartCurve>& curves, qsizetype tagCount)
 
 } // namespace
 
-ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const ChartSpec& spec, const Task& task)
+ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const ChartSpec& spec,
+                                const Task& task)
 {
     for (auto& [key, kept] : m_kept)
         kept.isUsed = false;
@@ -141,7 +144,8 @@ ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const Ch
     return chart;
 }
 
-void CurveSource::addScalars(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec, const Task& task)
+void CurveSource::addScalars(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec,
+                             const Task& task)
 {
     const CurveOptions& options = spec.options;
     const std::vector<RunGroup> groups = groupRuns(runs, options.groups);
@@ -168,14 +172,16 @@ void CurveSource::addScalars(ChartCurves& chart, const ShownRuns& runs, const Ch
                 continue;
             if (members.size() > 1)
                 entry.label = Text::tr("%1 (%2 runs)").arg(group.label, QString::number(members.size()));
-            entry.curve = members.size() == 1 ? members.front() : keptMean(std::move(members), options.band, task);
+            entry.curve =
+                members.size() == 1 ? members.front() : keptMean(std::move(members), options.band, task);
             chart.curves.push_back(std::move(entry));
         }
     }
     tellTagsApart(chart.curves, tags.size());
 }
 
-void CurveSource::addLogged(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec, const Task& task)
+void CurveSource::addLogged(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec,
+                            const Task& task)
 {
     const QString tag = spec.tags.value(0);
     for (const ShownRun& run : runs) {
@@ -183,10 +189,12 @@ void CurveSource::addLogged(ChartCurves& chart, const ShownRuns& runs, const Cha
         const auto series = findLogged(*run.run, tag, chart.kind);
         if (!series)
             continue;
-        ChartCurve entry{.label = run.label, .tag = tag, .runName = run.name, .runs = {run.address}, .color = run.color};
+        ChartCurve entry{
+            .label = run.label, .tag = tag, .runName = run.name, .runs = {run.address}, .color = run.color};
         QString note;
         if (chart.kind == SeriesKind::PrCurve) {
-            const auto curve = attempt([&] { return precisionRecallCurve(*series, series->nearestPosition(spec.step)); });
+            const auto curve =
+                attempt([&] { return precisionRecallCurve(*series, series->nearestPosition(spec.step)); });
             entry.curve = curve.value_or(nullptr);
             if (!entry.curve)
                 note = curve ? Text::tr("nothing is predicted at this step") : curve.error().cause();
@@ -228,7 +236,7 @@ CurvePointer CurveSource::scalarCurve(const ShownRun& run, const QString& tag, c
     Kept& kept = keptFor(run, tag);
 
     // Only steps and wall times are the series' own; the other axes depend on the rest of the run.
-    const bool hasOwnX = options.xKind() == XKind::Step || options.xKind() == XKind::WallTime;
+    const bool hasOwnX = options.xKind() == XKind::Steps || options.xKind() == XKind::WallTime;
     const bool isSameData = kept.run == run.run || (hasOwnX && kept.chunks == series.chunks());
     const bool isSameX = isSameData && kept.x == options.x;
     if (!isSameX || kept.smoothing != options.smoothing) {

@@ -57,7 +57,8 @@ private:
     void addScalars(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec, const Task& task);
     void addLogged(ChartCurves& chart, const ShownRuns& runs, const ChartSpec& spec, const Task& task);
     Kept& keptFor(const ShownRun& run, const QString& tag);
-    CurvePointer scalarCurve(const ShownRun& run, const QString& tag, const CurveOptions& options, const Task& task);
+    CurvePointer scalarCurve(const ShownRun& run, const QString& tag, const CurveOptions& options,
+                             const Task& task);
     CurvePointer keptMean(std::vector<CurvePointer> members, BandKind band, const Task& task);
 
     std::map<std::pair<RunAddress, QString>, Kept> m_kept;

@@ -27,7 +27,8 @@ Field combinedField(std::vector<Card>& cards)
     const auto get = [&cards] {
         QStringList items;
         for (const Card& card : cards)
-            items << recordText({card.id, QJsonArray::fromStringList(card.tags), QJsonArray::fromStringList(card.rightTags)});
+            items << recordText(
+                {card.id, QJsonArray::fromStringList(card.tags), QJsonArray::fromStringList(card.rightTags)});
         return items;
     };
     const auto set = [&cards](const QStringList& items) {
@@ -93,8 +94,7 @@ QString Card::title() const
 
 bool CurveSpec::sharesX(const Card& card) const
 {
-    const bool isBands = card.kind == SeriesKind::Histogram && options.histograms == HistogramStyle::Bands;
-    return !isUnlinked && (card.kind == SeriesKind::Scalar || isBands);
+    return !isUnlinked && drawsCurves(card.kind, options) && card.kind != SeriesKind::PrCurve;
 }
 
 ChartSpec CurveSpec::chartFor(const Card& card) const
@@ -135,6 +135,12 @@ void CurveSpec::setZoom(const Card& card, Zoom zoom)
         zooms[card.id] = zoom;
 }
 
+void CurveSpec::resetZooms()
+{
+    zooms.clear();
+    linkedRange.reset();
+}
+
 QString CurveSpec::combine(const Card& card, const QString& tag, bool isOnRight)
 {
     auto target = std::ranges::find(combined, card.id, &Card::id);
@@ -172,7 +178,8 @@ void CurveSpec::separate(const QString& id, const QString& tag)
 
 Fields CurveSpec::fields()
 {
-    const QStringList tabs{"all", "scalars", "histograms", "images", "text", "audio", "pr-curves", "tensors", "runs"};
+    const QStringList tabs{"all",   "scalars",   "histograms", "images", "text",
+                           "audio", "pr-curves", "tensors",    "runs"};
     Fields page{
         choice("tab", tab, tabs, {}),
         choice("card-size", cardSize, {"small", "medium", "large"}, {}),

@@ -55,6 +55,7 @@ struct CurveSpec {
     /// What the card draws, the runs and the step aside.
     ChartSpec chartFor(const Card& card) const;
     void setZoom(const Card& card, Zoom zoom);
+    void resetZooms();
     /// Puts a tag on a combined card, or on a new one beside the tag of a plain card. Gives that card's id.
     QString combine(const Card& card, const QString& tag, bool isOnRight);
     /// Takes a tag off a combined card. The card goes with its last tag.

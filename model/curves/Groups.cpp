@@ -12,7 +12,8 @@ namespace {
 /// What the key says of each run; an empty text where it does not apply.
 QStringList labelsUnder(const ShownRuns& runs, const QString& key)
 {
-    const bool isHparam = std::ranges::any_of(runs, [&](const ShownRun& run) { return run.run->hparams.contains(key); });
+    const bool isHparam =
+        std::ranges::any_of(runs, [&](const ShownRun& run) { return run.run->hparams.contains(key); });
     const QRegularExpression expression(!isHparam && key.contains('(') ? key : QString());
     if (!expression.isValid())
         throw Error(Text::tr("\"%1\" is no regular expression: %2").arg(key, expression.errorString()));
@@ -122,8 +123,6 @@ std::vector<RunGroup> groupRuns(const ShownRuns& runs, const QStringList& keys)
     std::vector<QStringList> labels(runs.size());
     for (const QString& key : keys) {
         const QStringList underKey = labelsUnder(runs, key);
-        if (!runs.empty() && underKey.count(QString()) == underKey.size())
-            throw unknownGroupKey(runs, key);
         for (qsizetype run = 0; run < underKey.size(); ++run) {
             if (!underKey[run].isEmpty())
                 labels[run] << underKey[run];
@@ -143,6 +142,21 @@ std::vector<RunGroup> groupRuns(const ShownRuns& runs, const QStringList& keys)
         groups[place->second].members.push_back(run);
     }
     return groups;
+}
+
+bool groupsAny(const ShownRuns& runs, const QString& key)
+{
+    const QStringList labels = attempt([&] { return labelsUnder(runs, key); }).value_or(QStringList());
+    return labels.count(QString()) < labels.size();
+}
+
+void requireGroupKeys(const ShownRuns& runs, const QStringList& keys)
+{
+    for (const QString& key : keys) {
+        const QStringList labels = labelsUnder(runs, key);
+        if (labels.count(QString()) == labels.size())
+            throw unknownGroupKey(runs, key);
+    }
 }
 
 CurvePointer meanCurve(std::vector<CurvePointer> members, BandKind band, const Task& task)

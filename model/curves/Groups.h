@@ -12,9 +12,13 @@ struct RunGroup {
 };
 
 /// Each key is the name of a hyperparameter, whose values part the runs; a regular expression with brackets,
-/// whose captures do; or a glob, which makes one group. Runs that agree under every key are a group, and a run
-/// that no key applies to stays alone. Throws for a key that applies to no run.
+/// whose captures do; or a glob, which makes one group. Runs that agree under every key are a group, and a
+/// run that no key applies to stays alone.
 std::vector<RunGroup> groupRuns(const ShownRuns& runs, const QStringList& keys);
+/// Whether the key applies to at least one run.
+bool groupsAny(const ShownRuns& runs, const QString& key);
+/// Throws for a key that applies to none, or is no regular expression although it looks like one.
+void requireGroupKeys(const ShownRuns& runs, const QStringList& keys);
 
 /// The members' mean and its band, at every step that any of them has. A member counts from its first step to
 /// its last, with a straight line between its points, and wherever it is finite.

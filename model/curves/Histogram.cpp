@@ -100,7 +100,8 @@ void PercentileTrack::update(const LoggedSeries& series, const Task& task)
         else if (histogram->isBroken())
             point.fault = Text::tr("NaN or infinite bounds");
         else
-            std::ranges::transform(fractions, point.values.begin(), [&](double fraction) { return histogram->quantile(fraction); });
+            std::ranges::transform(fractions, point.values.begin(),
+                                   [&](double fraction) { return histogram->quantile(fraction); });
         m_points.push_back(std::move(point));
     }
 }

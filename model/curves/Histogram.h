@@ -39,7 +39,8 @@ private:
 /// The percentiles of every step of a histogram tag. It remembers them, so each record is read once.
 class PercentileTrack {
 public:
-    /// TensorBoard's: the extremes, the median, and a half, one and one and a half standard deviations each way.
+    /// TensorBoard's: the extremes, the median, and a half, one and one and a half standard deviations each
+    /// way.
     static constexpr std::array fractions{0.0, 0.0668, 0.1587, 0.3085, 0.5, 0.6915, 0.8413, 0.9332, 1.0};
 
     struct Point {

@@ -22,7 +22,8 @@ std::optional<std::pair<std::size_t, std::size_t>> lastUpTo(const Series& series
                                                             Step step)
 {
     const auto hasBegun = [&](const Segment& piece) { return series.stepAt(piece.first) <= step; };
-    const std::size_t begun = std::ranges::partition_point(lineage.current, hasBegun) - lineage.current.begin();
+    const std::size_t begun =
+        std::ranges::partition_point(lineage.current, hasBegun) - lineage.current.begin();
     if (begun == 0)
         return std::nullopt;
     const auto isEarly = [step](Step other) { return other <= step; };
@@ -118,7 +119,8 @@ std::optional<StepWalker::Place> StepWalker::placeOf(Step step)
         return Place{*m_before, *m_before, 0};
     if (!m_before || !m_after)
         return std::nullopt;
-    const double fraction = double(stepDistance(m_beforeStep, step)) / double(stepDistance(m_beforeStep, m_afterStep));
+    const double fraction =
+        double(stepDistance(m_beforeStep, step)) / double(stepDistance(m_beforeStep, m_afterStep));
     return Place{*m_before, *m_after, fraction};
 }
 

@@ -38,7 +38,8 @@ public:
         template <class ValueAt>
         double blend(ValueAt valueAt) const
         {
-            return before == after ? valueAt(before) : valueAt(before) * (1 - fraction) + valueAt(after) * fraction;
+            return before == after ? valueAt(before)
+                                   : valueAt(before) * (1 - fraction) + valueAt(after) * fraction;
         }
     };
 

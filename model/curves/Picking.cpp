@@ -25,7 +25,8 @@ double distanceToSegment(QPointF point, QPointF from, QPointF to)
 {
     const QPointF along = to - from;
     const double length = QPointF::dotProduct(along, along);
-    const double way = length > 0 ? std::clamp(QPointF::dotProduct(point - from, along) / length, 0.0, 1.0) : 0;
+    const double way =
+        length > 0 ? std::clamp(QPointF::dotProduct(point - from, along) / length, 0.0, 1.0) : 0;
     const QPointF gap = point - from - along * way;
     return std::sqrt(QPointF::dotProduct(gap, gap));
 }
@@ -36,7 +37,9 @@ double distanceToPath(const Path& path, const PixelFrame& frame, QPointF pointer
     auto first = path.vertices.begin();
     auto last = path.vertices.end();
     if (path.isAscending) {
-        const auto xAt = [&](double offset) { return frame.x.at((pointer.x() + offset) / frame.area.width()); };
+        const auto xAt = [&](double offset) {
+            return frame.x.at((pointer.x() + offset) / frame.area.width());
+        };
         first = std::ranges::lower_bound(path.vertices, xAt(-window), {}, &Vertex::x);
         last = std::ranges::upper_bound(path.vertices, xAt(window), {}, &Vertex::x);
         first -= first != path.vertices.begin() ? 1 : 0;
@@ -63,8 +66,7 @@ double distanceToCurve(const DrawnCurve& drawn, const PixelFrame& frame, QPointF
     for (const Mark& mark : drawn.marks) {
         if (mark.kind == Mark::Kind::NotPositiveX)
             continue;
-        const bool isAtTop = mark.kind == Mark::Kind::Nan || mark.kind == Mark::Kind::PositiveInf || mark.kind == Mark::Kind::Above;
-        const QPointF place(frame.across(mark.place), isAtTop ? 0 : frame.area.height());
+        const QPointF place(frame.across(mark.place), mark.isAtTop() ? 0 : frame.area.height());
         nearest = std::min(nearest, distanceToSegment(pointer, place, place));
     }
     return nearest;
@@ -104,7 +106,9 @@ private:
         if (across.isEmpty())
             return nowhere;
         const auto heightGap = [&](double low, double high) {
-            const auto inView = [&](double value) { return std::clamp(m_frame.down(value), 0.0, m_frame.area.height()); };
+            const auto inView = [&](double value) {
+                return std::clamp(m_frame.down(value), 0.0, m_frame.area.height());
+            };
             return gap(m_pointer.y(), inView(low), inView(high));
         };
         const Extent up = m_curve.values.extent(segment);

@@ -34,7 +34,8 @@ QString ridgeSummary(const Histogram& histogram)
     if (histogram.isEmpty())
         return Text::tr("no values");
     return Text::tr("%1 to %2, median %3")
-        .arg(roundedText(histogram.range().low), roundedText(histogram.range().high), roundedText(histogram.quantile(0.5)));
+        .arg(roundedText(histogram.range().low), roundedText(histogram.range().high),
+             roundedText(histogram.quantile(0.5)));
 }
 
 /// Bins much finer than the logged buckets would show their steps as if they were detail.
@@ -77,7 +78,7 @@ RidgePicture RidgeSource::picture(const ShownRuns& runs, const ChartSpec& spec, 
             continue;
 
         if (const QString note = track.faultNote(series->unit); !note.isEmpty())
-            picture.notes << u"× " + run.label + ": " + note;
+            picture.notes << "× " + run.label + ": " + note;
         RidgePanel& panel = picture.panels.emplace_back(run, series->unit);
         auto& loaded = histograms.emplace_back();
         const std::size_t atCursor = series->nearestPosition(spec.step);

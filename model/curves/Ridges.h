@@ -41,7 +41,8 @@ public:
     /// More steps than this would hide each other, so some are picked evenly, and a note says so.
     static constexpr std::size_t mostRidges = 32;
 
-    /// The scales fit all of `runs` that have the tag; those from `firstPanel` on, up to `panelCount`, get a panel.
+    /// The scales fit all of `runs` that have the tag; those from `firstPanel` on, up to `panelCount`, get a
+    /// panel.
     RidgePicture picture(const ShownRuns& runs, const ChartSpec& spec, const Task& task = {},
                          std::size_t firstPanel = 0, std::size_t panelCount = 1'000'000);
 

@@ -13,7 +13,9 @@ QStringList tellingTags(QStringList tags)
 {
     constexpr qsizetype count = 3;
     const auto rankOf = [](const QString& tag) {
-        const auto has = [&](const char* word) { return tag.contains(QLatin1String(word), Qt::CaseInsensitive); };
+        const auto has = [&](const char* word) {
+            return tag.contains(QLatin1String(word), Qt::CaseInsensitive);
+        };
         const bool isResult = has("loss") || has("hparam") || has("metric") || isHigherBetter(tag);
         return (isResult ? 0 : 2) + (has("val") || has("test") ? 0 : 1);
     };
@@ -46,6 +48,11 @@ RunTable::Cell pointCell(const Series& series, std::optional<std::size_t> positi
 
 } // namespace
 
+QStringList tableTagsOf(const CurveSpec& spec, const QStringList& tags)
+{
+    return spec.tableTags.isEmpty() ? tellingTags(tags) : spec.tableTags;
+}
+
 QString RunTable::Heading::text() const
 {
     const QStringList forms{"%1", Text::tr("%1 (min)"), Text::tr("%1 (max)"), Text::tr("%1 (last)")};
@@ -54,7 +61,7 @@ QString RunTable::Heading::text() const
 
 RunTable RunTable::of(const ShownRuns& runs, const CurveSpec& spec, const Task& task)
 {
-    RunTable table{.tags = spec.tableTags.isEmpty() ? tellingTags(scalarTags(runs)) : spec.tableTags};
+    RunTable table;
     std::set<QString, NaturalOrder> names;
     for (const ShownRun& run : runs) {
         table.rows.push_back({run, {}});
@@ -65,17 +72,17 @@ RunTable RunTable::of(const ShownRuns& runs, const CurveSpec& spec, const Task& 
     for (const QString& name : names) {
         task.throwIfStopped();
         const Cell first = hparamCell(*runs.front().run, name);
-        const auto isSame = [&](const ShownRun& run) { return hparamCell(*run.run, name).text == first.text; };
-        if (spec.showsOnlyDiffering && std::ranges::all_of(runs, isSame)) {
-            ++table.sameCount;
+        const auto isSame = [&](const ShownRun& run) {
+            return hparamCell(*run.run, name).text == first.text;
+        };
+        if (spec.showsOnlyDiffering && std::ranges::all_of(runs, isSame))
             continue;
-        }
         table.headings.push_back({Heading::Kind::Hparam, name});
         for (Row& row : table.rows)
             row.cells.push_back(hparamCell(*row.run.run, name));
     }
 
-    for (const QString& tag : table.tags) {
+    for (const QString& tag : tableTagsOf(spec, scalarTags(runs))) {
         const bool isHigher = isHigherBetter(tag, spec.reversedTags);
         table.headings.push_back({isHigher ? Heading::Kind::Highest : Heading::Kind::Lowest, tag});
         table.headings.push_back({Heading::Kind::Last, tag});

@@ -31,15 +31,14 @@ struct RunTable {
         std::vector<Cell> cells;
     };
 
-    /// The tags that it shows: the spec's, or else a few that look like results.
-    QStringList tags;
     std::vector<Heading> headings;
     std::vector<Row> rows;
-    /// How many hyperparameters were left out for being the same in all runs.
-    int sameCount = 0;
 
     static RunTable of(const ShownRuns& runs, const CurveSpec& spec, const Task& task = {});
 };
+
+/// The tags that the table shows: the spec's, or else a few of `tags` that look like results.
+QStringList tableTagsOf(const CurveSpec& spec, const QStringList& tags);
 
 /// Numbers by value, then texts, then NaN and what is missing. Those two stay last when `isDescending`.
 bool comesBefore(const RunTable::Cell& left, const RunTable::Cell& right, bool isDescending);

@@ -15,7 +15,8 @@ ShownRuns runsInOrder(const Snapshot& snapshot)
 
 bool drawsAny(const Run& run, const QStringList& tags)
 {
-    return std::ranges::any_of(tags, [&](const QString& tag) { return run.scalars.contains(tag) || run.logged.contains(tag); });
+    return std::ranges::any_of(
+        tags, [&](const QString& tag) { return run.scalars.contains(tag) || run.logged.contains(tag); });
 }
 
 /// Each pattern that is a name stands for itself; the others for all names that fit them.
@@ -29,26 +30,34 @@ QStringList namesMeant(const QString& what, const QStringList& patterns, const Q
             continue;
         }
         requireMatches(what, {pattern}, known);
-        std::ranges::copy_if(known, std::back_inserter(names), [&](const QString& name) { return matchesPattern(name, pattern); });
+        std::ranges::copy_if(known, std::back_inserter(names),
+                             [&](const QString& name) { return matchesPattern(name, pattern); });
     }
     names.removeDuplicates();
     return names;
 }
-
-} // namespace
 
 bool hasLogs(const Run& run)
 {
     return !run.scalars.empty() || !run.logged.empty() || !run.hparams.empty();
 }
 
-ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
+} // namespace
+
+ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
 {
     ShownRuns runs;
     for (const RunEntry& entry : snapshot.runs()) {
-        if (hasLogs(*entry.run) && !workspace.hiddenRuns.contains(entry.address) && matchesFilter(entry.label, filter))
+        if (hasLogs(*entry.run) && matchesFilter(entry.label, filter))
             runs.push_back({entry, workspace.colorIndex(entry.address)});
     }
+    return runs;
+}
+
+ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
+{
+    ShownRuns runs = listedRuns(snapshot, workspace, filter);
+    std::erase_if(runs, [&](const ShownRun& run) { return workspace.hiddenRuns.contains(run.address); });
     return runs;
 }
 
@@ -61,7 +70,9 @@ ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec)
             known << run.name << run.label;
         const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
         const QSet<QString> wanted(names.begin(), names.end());
-        std::erase_if(runs, [&](const ShownRun& run) { return !wanted.contains(run.name) && !wanted.contains(run.label); });
+        std::erase_if(runs, [&](const ShownRun& run) {
+            return !wanted.contains(run.name) && !wanted.contains(run.label);
+        });
     }
     const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
     for (qsizetype index = 0; index < std::min(colors.size(), std::ssize(runs) + qsizetype(0)); ++index) {
@@ -103,6 +114,18 @@ std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& ta
     return found != run.logged.end() && found->second->kind == kind ? found->second : nullptr;
 }
 
+std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesKind kind)
+{
+    std::vector<Step> steps;
+    for (const ShownRun& run : runs) {
+        if (const auto series = findLogged(*run.run, tag, kind))
+            std::ranges::transform(series->points, std::back_inserter(steps), &LoggedPoint::step);
+    }
+    std::ranges::sort(steps);
+    steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+    return steps;
+}
+
 QStringList scalarTags(const ShownRuns& runs)
 {
     QSet<QString> distinct;
@@ -134,12 +157,14 @@ SeriesKind resolveTags(ChartSpec& spec, const ShownRuns& runs)
     spec.tags = spec.tags.isEmpty() ? scalars : namesMeant(Text::tr("tag"), spec.tags, known);
     spec.rightTags = namesMeant(Text::tr("scalar tag"), spec.rightTags, scalars);
     if (spec.options.xKind() == XKind::Tag && !scalars.contains(spec.options.xTag()))
-        throw unknownName(Text::tr("x axis"), spec.options.xTag(), QStringList{"step", "relative", "wall"} + scalars);
+        throw unknownName(Text::tr("x axis"), spec.options.xTag(),
+                          QStringList{"step", "relative", "wall"} + scalars);
 
     const QSet<QString> isScalar(scalars.begin(), scalars.end());
     if (std::ranges::any_of(spec.tags, [&](const QString& tag) { return isScalar.contains(tag); })) {
         // `train/*` means the curves under it, whatever else was logged there.
-        spec.tags.removeIf([&](const QString& tag) { return !isScalar.contains(tag) || spec.rightTags.contains(tag); });
+        spec.tags.removeIf(
+            [&](const QString& tag) { return !isScalar.contains(tag) || spec.rightTags.contains(tag); });
         if (spec.tags.isEmpty())
             std::swap(spec.tags, spec.rightTags);
         return SeriesKind::Scalar;

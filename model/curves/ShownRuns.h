@@ -20,14 +20,17 @@ using ShownRuns = std::vector<ShownRun>;
 
 /// Those that have logged anything, are not hidden, and fit the filter.
 ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
+/// The same with the hidden ones.
+ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
 /// Those that the spec names. Throws for a pattern that fits none.
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec);
 /// Sets the spec's runs and colours, as briefly as will do, so that it draws what `runs` do.
 void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs);
 
-bool hasLogs(const Run& run);
 /// Null unless the run has logged the tag as that kind.
 std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind);
+/// Ascending and distinct. None for a scalar.
+std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesKind kind);
 QStringList scalarTags(const ShownRuns& runs);
 
 /// Replaces the spec's tag patterns with the tags that they mean, and gives the kind of those. A pattern that

@@ -8,7 +8,8 @@ namespace tensorscope {
 
 /// TensorBoard's smoothing: an exponential moving average, corrected for having started from nothing.
 /// NaN and Inf stay in their places and leave the average alone. A resumed run takes the average up where
-/// it was at that step. The smoother remembers its work, so a series that has grown costs only its new chunks.
+/// it was at that step. The smoother remembers its work, so a series that has grown costs only its new
+/// chunks.
 class Smoother {
 public:
     /// `weight` is what each point keeps of the past, from 0 to below 1.

@@ -262,9 +262,9 @@ private:
         const std::size_t columns = std::clamp(m_request.columns / 2, 1, 500);
         const std::size_t rows = 250;
         const AxisScale& across = m_request.x;
-        const AxisScale up = m_request.y
-            ? AxisScale{*m_request.y, m_request.isLogY}
-            : AxisScale::around(placeable(m_y.extent(), m_request.isLogY), m_request.isLogY, 1e-9);
+        const AxisScale up = m_request.y ? AxisScale{*m_request.y, m_request.isLogY}
+                                         : AxisScale::around(placeable(m_y.extent(), m_request.isLogY),
+                                                             m_request.isLogY, 1e-9);
 
         std::vector<bool> isTaken(columns * rows);
         const auto cellOf = [](double fraction, std::size_t count) {
@@ -274,7 +274,8 @@ private:
             m_task.throwIfStopped();
             forEachPoint(m_x, m_y, piece, [&](double x, double y) {
                 if (placeOrMark(x, y) && across.range.contains(x) && up.range.contains(y))
-                    isTaken[cellOf(across.fractionOf(x), columns) * rows + cellOf(up.fractionOf(y), rows)] = true;
+                    isTaken[cellOf(across.fractionOf(x), columns) * rows + cellOf(up.fractionOf(y), rows)] =
+                        true;
             });
         }
 

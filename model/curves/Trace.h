@@ -32,6 +32,7 @@ struct Mark {
     /// The point's x; for NotPositiveX, its y.
     double place;
 
+    bool isAtTop() const { return kind == Kind::Nan || kind == Kind::PositiveInf || kind == Kind::Above; }
     bool operator==(const Mark&) const = default;
 };
 
