@@ -1,13 +1,65 @@
 #include "app/commands/Commands.h"
+#include "model/curves/Groups.h"
+#include "views/curves/CurveRecipes.h"
 
 namespace tensorscope {
 namespace {
 
 class PlotCommand : public Command {
 public:
-    Info info() const override { return {"plot", "PATH", Text::tr("Not built yet"), {}}; }
-    Fields options(Console&) override { return {}; }
-    ExitCode run(const QStringList&, Console&) override { throw Error(Text::tr("not built yet")); }
+    Info info() const override
+    {
+        return {"plot", "PATH...", Text::tr("Draw curves, histograms or logged images"),
+                "tensorscope plot logs --tag loss --smooth 0.9 --log-y -o loss.pdf"};
+    }
+
+    Fields options(Console&) override
+    {
+        const Fields table{
+            flag("table", m_wantsTable,
+                 Text::tr("Write the table of runs as CSV, with the best and last of the tags")),
+            flag("only-differing", m_table.showsOnlyDiffering,
+                 Text::tr("Leave out of the table the hyperparameters that all runs share")),
+            field("reverse", m_table.reversedTags, "TAG",
+                  Text::tr("In the table, take the other extreme of this tag as its best")),
+        };
+        const Field output =
+            outputField(m_output, "FIGURE", Text::tr("A .png, .svg or .pdf, or a .csv for the data"));
+        return Fields{output} + m_spec.fields() + m_figure.fields() + table;
+    }
+
+    Needs needs() const override { return needsFor(m_output); }
+
+    ExitCode run(const QStringList& arguments, Console& console) override
+    {
+        if (m_output.isEmpty())
+            throw Error(Text::tr("say where the figure goes, as in -o loss.png"));
+        const Snapshot snapshot = console.open(arguments);
+        const FigureRecipe recipe = blaming(arguments.join(", "), [&] { return recipeFor(snapshot); });
+        console.write(recipe, m_figure, m_output, snapshot);
+        return Done;
+    }
+
+private:
+    FigureRecipe recipeFor(const Snapshot& snapshot)
+    {
+        const ShownRuns runs = shownRuns(snapshot, m_spec);
+        if (m_wantsTable) {
+            if (!m_spec.tags.isEmpty() && resolveTags(m_spec, runs) != SeriesKind::Scalar)
+                throw Error(Text::tr("the table of runs takes scalar tags only"));
+            m_table.tableTags = m_spec.tags;
+            return runTableRecipe(snapshot, runs, m_table);
+        }
+        const SeriesKind kind = resolveTags(m_spec, runs);
+        requireGroupKeys(runs, m_spec.options.groups);
+        return chartRecipe(snapshot, runs, kind, m_spec);
+    }
+
+    ChartSpec m_spec;
+    FigureOptions m_figure;
+    QString m_output;
+    bool m_wantsTable = false;
+    CurveSpec m_table;
 };
 
 } // namespace

@@ -1,3 +1,21 @@
 tensorscope_sources(views
+    CardFrame.cpp
+    CardGrid.cpp
+    ChartOverlay.cpp
+    ChartPlot.cpp
+    Clipping.cpp
+    CurveCard.cpp
+    CurveControls.cpp
+    CurvePainter.cpp
+    CurveRecipes.cpp
     CurvesPage.cpp
+    FigureFrame.cpp
+    GlyphButton.cpp
+    PageState.cpp
+    ReadoutTable.cpp
+    RunTableView.cpp
+    StepSlider.cpp
+    TagPicker.cpp
+    Ticks.cpp
+    Zooming.cpp
 )

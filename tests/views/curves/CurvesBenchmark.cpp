@@ -1,0 +1,134 @@
+// Times the Curves page from a change of its spec to the finished frame: the job, the drawing and the replot.
+#include "model/run/SeriesBuilder.h"
+#include "views/curves/CardGrid.h"
+#include "views/curves/CurveCard.h"
+#include "views/curves/CurvesPage.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QScrollBar>
+
+#include <cstdio>
+#include <random>
+
+using namespace tensorscope;
+
+namespace {
+
+/// Falling, noisy losses.
+SourcePointer madeSource(int runs, int tags, int steps)
+{
+    std::minstd_rand random(1);
+    std::normal_distribution<float> noise(1, 0.08F);
+    auto source = std::make_shared<Source>();
+    source->spec.name = "made";
+    for (int index = 0; index < runs; ++index) {
+        auto run = std::make_shared<Run>();
+        run->name = QString("run%1").arg(index);
+        for (int tag = 0; tag < tags; ++tag) {
+            SeriesBuilder builder;
+            for (int step = 0; step < steps; ++step)
+                builder.append(step, 1.7e9 + step,
+                               noise(random) * (0.2F + std::exp(-5.0F * float(step) / float(steps))));
+            run->scalars[QString("group%1/loss%2").arg(tag / 100).arg(tag)] = builder.series();
+        }
+        source->runs.push_back(run);
+    }
+    return source;
+}
+
+class TimedPage {
+public:
+    TimedPage(const char* title, const SourcePointer& source, QSize size)
+    {
+        std::printf("%s\n", title);
+        m_store.put(source);
+        m_session.amend([this](Workspace& workspace) { workspace.assignRunColors(m_store.snapshot()); });
+        page.resize(size);
+        time("first picture", 1, [this](int) { page.show(); });
+    }
+
+    void time(const char* label, int frames, const std::function<void(int)>& change)
+    {
+        std::vector<double> milliseconds;
+        for (int frame = 0; frame < frames; ++frame) {
+            QElapsedTimer timer;
+            timer.start();
+            change(frame);
+            while (m_activity.isBusy() || page.hasRefreshPending())
+                QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            QApplication::processEvents();
+            milliseconds.push_back(double(timer.nsecsElapsed()) / 1e6);
+        }
+        std::ranges::sort(milliseconds);
+        std::printf("  %-28s median %7.1f ms   slowest %7.1f ms\n", label, milliseconds[frames / 2],
+                    milliseconds.back());
+    }
+
+    void timeSpec(const char* label, int frames, const std::function<void(CurveSpec&, int)>& change)
+    {
+        time(label, frames, [&](int frame) {
+            m_session.editSpec<CurveSpec>([&](CurveSpec& spec) { change(spec, frame); });
+        });
+    }
+
+private:
+    Activity m_activity;
+    Store m_store;
+    Session m_session;
+    ViewContext m_context{m_store, m_session, m_activity};
+
+public:
+    CurvesPage page{m_context};
+};
+
+void timeOneLongRun()
+{
+    constexpr double steps = 1e7;
+    TimedPage timed("One run of 10,000,000 points", madeSource(1, 1, int(steps)), {1092, 600});
+    const QRectF area = timed.page.findChild<CurveCard*>()->plot().area();
+    std::printf("  the plot is %g x %g pixels\n", area.width(), area.height());
+    const auto zoom = [](CurveSpec& spec, int frame) {
+        const double half = steps / 2 * std::pow(0.8, frame);
+        spec.linkedRange = {steps / 2 - half, steps / 2 + half};
+    };
+    const auto pan = [](CurveSpec& spec, int frame) {
+        spec.linkedRange = {frame * 3e4, frame * 3e4 + 0.8 * steps};
+    };
+    timed.timeSpec("zoom", 60, zoom);
+    timed.timeSpec("pan", 60, pan);
+    timed.timeSpec("change of smoothing", 10,
+                   [](CurveSpec& spec, int frame) { spec.options.smoothing = 0.9 + frame * 0.01; });
+    timed.timeSpec("zoom, smoothed", 60, zoom);
+    timed.timeSpec("pan, smoothed", 60, pan);
+}
+
+void timeManyRuns()
+{
+    TimedPage timed("2,000 runs of 1,000 points", madeSource(2000, 1, 1000), {1092, 600});
+    timed.timeSpec("pan", 10, [](CurveSpec& spec, int frame) {
+        spec.linkedRange = {frame * 10.0, frame * 10.0 + 800};
+    });
+}
+
+void timeManyTags()
+{
+    TimedPage timed("5,000 tags of 1,000 points", madeSource(1, 5000, 1000), {1092, 600});
+    QScrollBar& bar = *timed.page.findChild<CardGrid*>()->verticalScrollBar();
+    timed.time("scroll by a wheel's notch", 60,
+               [&](int frame) { bar.setValue((frame + 1) * 3 * bar.singleStep()); });
+    timed.time("jump to another place", 20,
+               [&](int frame) { bar.setValue(bar.maximum() / 20 * (frame + 1)); });
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    applyTheme(Theme::light());
+    timeOneLongRun();
+    timeManyRuns();
+    timeManyTags();
+}

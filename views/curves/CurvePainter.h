@@ -1,0 +1,54 @@
+#pragma once
+
+#include "model/curves/ChartPicture.h"
+#include "views/curves/ChartPlot.h"
+
+#include <QImage>
+#include <QPen>
+
+#include <set>
+
+namespace tensorscope {
+
+/// The axes of a picture. The window's cards have their tag as a heading, and so go without most labels.
+PlotAxes axesOf(const ChartPicture& picture, bool withLabels);
+/// A curve's colour and dashes, as its legend shows them too.
+QPen penOf(const ChartCurve& curve, const Theme& theme);
+
+/// Draws a picture's lines, bands and marks into a plot's area. It needs no widget, so a worker may use it.
+class CurvePainter {
+public:
+    /// On screen, dense data is drawn with hairlines, which are many times quicker than any wider line.
+    enum class Medium { Screen, Image, Vector };
+
+    CurvePainter(QPainter& painter, const QRectF& area, const ChartPicture& picture, const Theme& theme,
+                 Medium medium);
+
+    void paintAll(const Task& task = {});
+    /// One curve's line again, heavier.
+    void paintHighlighted(const DrawnCurve& drawn);
+    /// Where a value is drawn; for one with no place on its axis, where its mark is.
+    QPointF placeOf(const ChartCurve& curve, double x, double y) const;
+
+private:
+    QPointF pointOf(const Vertex& vertex, const AxisScale& y) const;
+    std::vector<QPolygonF> linesOf(const Path& path, const AxisScale& y) const;
+    void paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots);
+    void stroke(const std::vector<QPolygonF>& lines, QPen pen);
+    void paintBands(const DrawnCurve& drawn);
+    void paintMarks(const DrawnCurve& drawn);
+
+    QPainter& m_painter;
+    QRectF m_area;
+    const ChartPicture& m_picture;
+    const Theme& m_theme;
+    Medium m_medium;
+    /// The places along the edges that have a mark of a kind already.
+    std::set<std::pair<Mark::Kind, int>> m_marked;
+};
+
+/// The picture's content alone, for a plot area of that size on screen.
+QImage renderCurves(const ChartPicture& picture, QSizeF area, double pixelRatio, const Theme& theme,
+                    const Task& task = {});
+
+} // namespace tensorscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/curves/CardIndex.h"
+#include "views/common/ViewContext.h"
+
+namespace tensorscope {
+
+/// What the Curves page works out once for all its cards, and the ways in which they change the workspace.
+class PageState : public QObject {
+    Q_OBJECT
+
+public:
+    explicit PageState(ViewContext& context)
+        : view(context)
+    {
+    }
+
+    ViewContext& view;
+    CurveSpec spec;
+    /// These keep their pointers for as long as they stay the same.
+    std::shared_ptr<const ShownRuns> runs = std::make_shared<ShownRuns>();
+    std::shared_ptr<const CardIndex> index = std::make_shared<CardIndex>();
+    /// The selection whose card has been brought into view.
+    TensorAddress revealed;
+    /// The id of a card to bring into view, once the grid has it.
+    QString wanted;
+
+    std::optional<Step> cursor() const { return view.workspace().cursor; }
+    void edit(const std::function<void(CurveSpec&)>& change) const
+    {
+        view.session.editSpec<CurveSpec>(change);
+    }
+    void moveCursor(Step step) const;
+    /// Moves the cursor and selects the run. A selected tensor stays selected if that run has it too.
+    void pick(const RunAddress& run, Step step);
+    void showOnly(const std::vector<RunAddress>& chosen) const;
+    void showAllRuns() const;
+    void openAsTensor(const RunAddress& run, const QString& tag);
+
+    /// The card that the user last touched.
+    const QString& touched() const { return m_touched; }
+    void touch(const QString& cardId);
+    /// The step under the pointer, which linked charts show too.
+    std::optional<Step> hoveredStep() const { return m_hoveredStep; }
+    void hover(std::optional<Step> step);
+
+signals:
+    void touchedChanged();
+    void hoverChanged();
+
+private:
+    QString m_touched;
+    std::optional<Step> m_hoveredStep;
+};
+
+} // namespace tensorscope
