@@ -88,8 +88,6 @@ ChartPlot::ChartPlot(QWidget* parent)
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->hide();
-    new PaintedLayerable(m_plot, "main", m_content);
-    new PaintedLayerable(m_plot, "overlay", m_overlay);
 }
 
 void ChartPlot::setPaints(PlotPaint content, PlotPaint overlay)
@@ -101,7 +99,11 @@ void ChartPlot::setPaints(PlotPaint content, PlotPaint overlay)
 void ChartPlot::setAxes(const PlotAxes& axes)
 {
     m_axes = axes;
-    m_hasAxes = true;
+    // No sooner, as QCustomPlot draws itself once unasked, when its owner has nothing to paint yet.
+    if (!std::exchange(m_hasAxes, true)) {
+        new PaintedLayerable(m_plot, "main", m_content);
+        new PaintedLayerable(m_plot, "overlay", m_overlay);
+    }
     setUpPlot(*m_plot, m_axes, size(), Theme::of(this));
     if (m_plot->bufferDevicePixelRatio() != devicePixelRatioF())
         m_plot->setBufferDevicePixelRatio(devicePixelRatioF());
