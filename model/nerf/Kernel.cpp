@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 // A tile is an array of vectors, which those of no fixed size cannot form.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -162,6 +163,16 @@ private:
     std::size_t m_stride = 0;
 };
 
+/// GCC would load a vector again for each multiplication that uses it, and loads are the scarcer of the two.
+HWY_INLINE hn::Vec<Floats> loadOnce(const float* values)
+{
+    auto vector = hn::Load(Floats(), values);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    asm("" : "+v"(vector.raw));
+#endif
+    return vector;
+}
+
 template <int Vectors>
 HWY_NOINLINE void multiplyPanel(const Product product, const PackedMatrix::Panel panel,
                                 const LiveInputs& live)
@@ -184,7 +195,7 @@ HWY_NOINLINE void multiplyPanel(const Product product, const PackedMatrix::Panel
             const float* weights = panel.weights + input * (Vectors * lanes);
 #pragma GCC unroll 8
             for (int vector = 0; vector < Vectors; ++vector) {
-                const auto weight = hn::Load(floats, weights + vector * lanes);
+                const auto weight = loadOnce(weights + vector * lanes);
 #pragma GCC unroll 4
                 for (int row = 0; row < groupSize; ++row)
                     sums[row][vector] =

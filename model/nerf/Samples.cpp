@@ -64,23 +64,47 @@ double suggestedThreshold(const Samples& volume)
     return range.low + roundLevel(shareOfTypical * weightedMass / mass);
 }
 
-std::optional<Vec3> middleOfMatter(const Samples& volume, double threshold)
+std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold)
 {
+    // For each axis and each of its slices, the length of the contour in that slice.
     const Grid& grid = volume.grid;
-    Vec3 sum{};
-    double count = 0;
+    std::array<std::vector<double>, 3> outlines;
+    for (int axis = 0; axis < 3; ++axis)
+        outlines[axis].resize(grid.counts[axis]);
     for (std::int64_t index = 0; index < grid.size(); ++index) {
-        if (volume.values[index] > threshold) {
-            sum = sum + grid.pointAt(grid.placeOf(index));
-            ++count;
+        const Counts at = grid.placeOf(index);
+        for (int along = 0; along < 3; ++along) {
+            Counts next = at;
+            if (++next[along] == grid.counts[along])
+                continue;
+            if ((volume.values[index] > threshold) == (volume.values[grid.indexOf(next)] > threshold))
+                continue;
+            for (const int across : {(along + 1) % 3, (along + 2) % 3})
+                ++outlines[across][at[across]];
         }
     }
-    if (count == 0)
-        return std::nullopt;
-    Vec3 middle = sum * (1 / count);
-    for (int axis = 0; axis < 3; ++axis)
-        middle[axis] = roundedTo(middle[axis], length(grid.steps[axis]) * 2);
-    return middle;
+
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis) {
+        // With its neighbours, so that a slice which only grazes a ragged face does not win.
+        const std::vector<double>& lengths = outlines[axis];
+        std::size_t best = 0;
+        double longest = 0;
+        for (std::size_t slice = 0; slice < lengths.size(); ++slice) {
+            const double before = lengths[slice > 0 ? slice - 1 : 0];
+            const double after = lengths[std::min(slice + 1, lengths.size() - 1)];
+            const double score = lengths[slice] + 2 * std::min({before, lengths[slice], after});
+            if (score > longest) {
+                longest = score;
+                best = slice;
+            }
+        }
+        if (longest == 0)
+            return std::nullopt;
+        const double step = grid.steps[axis][axis];
+        point[axis] = roundedTo(grid.origin[axis] + step * double(best), step);
+    }
+    return point;
 }
 
 } // namespace tensorscope::nerf

@@ -23,8 +23,8 @@ using SamplesPointer = std::shared_ptr<const Samples>;
 /// A round level at which a surface shows the scene: 50 for the Lego bulldozer, less for thinner matter.
 double suggestedThreshold(const Samples& volume);
 
-/// The mean of the points above the threshold, if there are any, rounded to about the grid's spacing.
-std::optional<Vec3> middleOfMatter(const Samples& volume, double threshold);
+/// Where the three slices meet that cut the most surface; none if there is no surface.
+std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold);
 
 /// A box around the object, leaving out the fog where no camera looked. It may reach beyond `searched`,
 /// if that cuts the object. Throws if nothing is above the threshold.

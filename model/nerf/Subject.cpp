@@ -256,11 +256,14 @@ Subject openSubject(const Snapshot& snapshot, const TensorAddress& address, std:
 Levels levelsOf(const Subject& subject, const Channel& channel, Cache& cache, const Task& task)
 {
     constexpr std::int64_t points = 32;
-    const Counts counts = subject.field->storedCounts().value_or(Counts{points, points, points});
+    constexpr std::int64_t mostStoredPoints = 256;
+    Counts counts = subject.field->storedCounts().value_or(Counts{points, points, points});
+    for (std::int64_t& count : counts)
+        count = std::min(count, mostStoredPoints);
     const SamplesPointer survey =
         cache.sample(*subject.field, Grid::filling(subject.bounds, counts), channel, task);
     const double threshold = suggestedThreshold(*survey);
-    return {survey->range, threshold, middleOfMatter(*survey, threshold).value_or(subject.bounds.centre())};
+    return {survey->range, threshold, mostTellingPoint(*survey, threshold).value_or(subject.bounds.centre())};
 }
 
 } // namespace tensorscope::nerf

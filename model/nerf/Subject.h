@@ -38,7 +38,7 @@ Subject openSubject(const Snapshot& snapshot, const TensorAddress& address, std:
 struct Levels {
     Interval range;
     double threshold = 1;
-    /// The middle of the matter, which need not be that of the box.
+    /// Where slices show the most.
     Vec3 focus{};
 
     bool operator==(const Levels&) const = default;

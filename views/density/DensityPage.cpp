@@ -309,8 +309,8 @@ void DensityPage::advanceSlices(const Setting& setting)
                       .bounds = subject.bounds,
                       .zoom = zoom,
                       .crosshair = setting.crosshair,
-                      .title = plane.label(),
-                      .note = zoom.factor > 1 ? tr("%1× zoom").arg(roundedText(zoom.factor, 2)) : QString(),
+                      .title = index < 3 ? plane.label() : tr("oblique"),
+                      .note = index < 3 ? QString() : plane.label(),
                       .colorLabel = setting.valueName()});
         pane.setPicture(m_slices[index]);
         const bool hasOwnCells = subject.isStoredVolume() && plane.axis();

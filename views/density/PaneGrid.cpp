@@ -65,7 +65,7 @@ void PaneGrid::place()
     QRect& scenePlace = places[int(DensitySpec::Pane::Scene)];
     if (m_maximised != DensitySpec::Pane::None) {
         places[int(m_maximised)] = cellOf(area, 1, 1, 0);
-    } else if (m_hasOblique || area.height() >= 690) {
+    } else if (m_hasOblique || area.height() >= 640) {
         // With room for it, the scene is the large picture and the slices stand beside it.
         const int columns = m_hasOblique ? 2 : 1;
         const int rows = m_hasOblique ? 2 : 3;

@@ -1,5 +1,9 @@
 #include "views/density/SceneProps.h"
 
+#include "views/common/Theme.h"
+
+#include <QPainter>
+
 #include <vtkActor.h>
 #include <vtkCellArray.h>
 #include <vtkColorTransferFunction.h>
@@ -41,9 +45,12 @@ vtkSmartPointer<vtkActor> actorOf(vtkPolyData* shape)
     return actor;
 }
 
-vtkSmartPointer<vtkTexture> textureOf(const QImage& picture)
+/// Where the picture is clear, the plane still shows as a faint pane of its own colour.
+vtkSmartPointer<vtkTexture> textureOf(const ScenePlane& plane)
 {
-    const QImage rows = picture.convertToFormat(QImage::Format_RGBA8888).mirrored();
+    QImage rows(plane.image.size(), QImage::Format_RGBA8888);
+    rows.fill(withAlpha(plane.frame, 0.07));
+    QPainter(&rows).drawImage(0, 0, plane.image.mirrored());
     vtkNew<vtkImageData> image;
     image->SetDimensions(rows.width(), rows.height(), 1);
     image->AllocateScalars(VTK_UNSIGNED_CHAR, 4);
@@ -63,7 +70,7 @@ Prop surfaceProp(const SceneSurface& surface)
     std::vector<std::array<std::uint8_t, 3>> colors;
     colors.reserve(mesh.openness.size());
     for (const float openness : mesh.openness) {
-        const float light = 0.2F + 0.8F * openness * openness;
+        const float light = 0.22F + 0.78F * openness * std::sqrt(openness);
         const auto lit = [light](int channel) { return std::uint8_t(light * float(channel)); };
         colors.push_back({lit(surface.color.red()), lit(surface.color.green()), lit(surface.color.blue())});
     }
@@ -81,8 +88,8 @@ Prop surfaceProp(const SceneSurface& surface)
     const auto actor = actorOf(shape);
     vtkProperty& look = *actor->GetProperty();
     look.SetOpacity(surface.color.alphaF());
-    look.SetAmbient(0.3);
-    look.SetDiffuse(0.75);
+    look.SetAmbient(0.36);
+    look.SetDiffuse(0.78);
     look.SetSpecular(0.12);
     look.SetSpecularPower(24);
     return actor;
@@ -117,6 +124,10 @@ Prop cloudProp(const Cloud& cloud, const Box& bounds)
     look.SetScalarOpacity(opacities);
     look.SetScalarOpacityUnitDistance(length(bounds.extent()) / 50);
     look.SetInterpolationTypeToLinear();
+    look.ShadeOn();
+    look.SetAmbient(0.45);
+    look.SetDiffuse(0.65);
+    look.SetSpecular(0);
     return volume;
 }
 
@@ -154,7 +165,7 @@ Prop pictureProp(const ScenePlane& plane, const std::vector<Vec3>& section)
     shape->GetPointData()->SetTCoords(arrayOf<vtkFloatArray>(places));
 
     const auto actor = actorOf(shape);
-    actor->SetTexture(textureOf(plane.image));
+    actor->SetTexture(textureOf(plane));
     actor->GetProperty()->LightingOff();
     return actor;
 }

@@ -49,7 +49,8 @@ QRgb cellColor(float value, const SliceLook& look)
     const ValueScale& scale = look.colors.scale();
     const double empty = std::clamp(scale.fractionOf(0), 0.0, 1.0);
     const double strength = std::abs(std::clamp(scale.fractionOf(value), 0.0, 1.0) - empty);
-    return qRgba(qRed(color), qGreen(color), qBlue(color), int(255 * std::min(1.0, 0.06 + 2.5 * strength)));
+    return qRgba(qRed(color), qGreen(color), qBlue(color),
+                 int(255 * std::min(1.0, 2.5 * strength * strength + strength / 2)));
 }
 
 } // namespace
@@ -87,8 +88,8 @@ SlicePointer paintSlice(const Plane& plane, SamplesPointer samples, const SliceL
     }
     if (look.contourLevel) {
         picture->contour = contourOf(*samples, picture->cover, *look.contourLevel);
-        const bool isOnLight = qGray(look.colors.colorOf(*look.contourLevel)) > 190;
-        picture->contourColor = isOnLight ? QColor(20, 24, 32, 200) : QColor(120, 235, 255, 220);
+        const bool isOnLight = qGray(look.colors.colorOf(*look.contourLevel)) > 170;
+        picture->contourColor = isOnLight ? QColor(20, 24, 32, 200) : QColor(90, 225, 255, 200);
     }
     picture->samples = std::move(samples);
     return picture;

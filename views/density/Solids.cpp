@@ -37,7 +37,7 @@ std::shared_ptr<const Cloud> cloudOf(const Samples& volume, const ColorScale& co
                     std::uint8_t(255 * levelOf(volume.values[grid.indexOf({x, y, z})]));
         }
     });
-    const Interval ramp{std::max(0.0, levelOf(threshold) - 0.25), levelOf(threshold) + 0.35};
+    const Interval ramp{std::max(0.0, levelOf(threshold) - 0.25), std::min(1.0, levelOf(threshold) + 0.35)};
     for (int level = 0; level < 256; ++level) {
         const double strength = std::clamp(ramp.fractionOf(level / 255.0), 0.0, 1.0);
         cloud->colors[level] = withAlpha(colors.colorAt(level / 255.0), 0.9 * strength * strength).rgba();
