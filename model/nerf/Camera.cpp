@@ -25,8 +25,8 @@ Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFa
     // A forward-facing scene makes sense only from near its cameras; an object, from a corner.
     const Vec3 upright = Vec3::along(isForwardFacing ? 1 : 2);
     const Vec3 front = Vec3::along(isForwardFacing ? 2 : 1, -1);
-    const double turn = qDegreesToRadians(camera.turn + (isForwardFacing ? 12 : 54));
-    const double tilt = qDegreesToRadians(camera.tilt + (isForwardFacing ? firstTilt / 3 : firstTilt));
+    const double turn = qDegreesToRadians(camera.turn + (isForwardFacing ? 8 : 54));
+    const double tilt = qDegreesToRadians(camera.tilt + (isForwardFacing ? 5 : firstTilt));
     const Vec3 level = front * std::cos(turn) + Vec3::along(0) * std::sin(turn);
     m_forward = (level * std::cos(tilt) + upright * std::sin(tilt)) * -1;
     m_right = Vec3::along(0) * std::cos(turn) - front * std::sin(turn);
@@ -38,7 +38,8 @@ Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFa
     const double distance = radius / std::sin(halfView);
     m_target = bounds.centre() + (m_right * camera.shiftRight + m_up * camera.shiftUp) * radius;
     m_eye = m_target - m_forward * distance;
-    m_focalLength = camera.zoom * std::min(m_middle.x(), m_middle.y()) / std::tan(halfView);
+    const double closeness = isForwardFacing ? 1.15 : 1;
+    m_focalLength = closeness * camera.zoom * std::min(m_middle.x(), m_middle.y()) / std::tan(halfView);
     m_pixelsPerRadius = m_focalLength * radius / distance;
 }
 

@@ -96,9 +96,7 @@ Box objectAmong(const std::vector<Lump>& lumps, const Box& searched)
     return object;
 }
 
-} // namespace
-
-Box fitToContent(const DensityField& field, const Box& searched, double threshold, const Task& task)
+Box fitOnce(const DensityField& field, const Box& searched, double threshold, const Task& task)
 {
     const std::vector<Lump> lumps = lumpsIn(field, searched, threshold, task);
     if (!lumps.empty() && !lumps.front().reachesEdge)
@@ -113,6 +111,24 @@ Box fitToContent(const DensityField& field, const Box& searched, double threshol
                         .arg(roundedText(threshold)));
     }
     return objectAmong(lumps, searched);
+}
+
+} // namespace
+
+Box fitToContent(const DensityField& field, const Box& searched, double threshold, const Task& task)
+{
+    // In a box far too large the grid misses thin parts, so the search closes in.
+    Box box = searched;
+    Box object = fitOnce(field, box, threshold, task);
+    for (int pass = 0; pass < 3; ++pass) {
+        const double size = std::ranges::max(object.extent());
+        if (std::ranges::max(box.extent()) < 1.8 * size)
+            break;
+        for (int axis = 0; axis < 3; ++axis)
+            box[axis] = {object[axis].centre() - 0.75 * size, object[axis].centre() + 0.75 * size};
+        object = attempt([&] { return fitOnce(field, box, threshold, task); }).value_or(object);
+    }
+    return object;
 }
 
 } // namespace tensorscope::nerf

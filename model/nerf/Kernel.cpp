@@ -6,6 +6,7 @@
 #include "model/nerf/Kernel.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -112,16 +113,31 @@ struct Product {
     bool hasRelu;
 };
 
+using Column = std::uint16_t;
+
+/// For each byte, the places of its set bits. Highway 1.0's CompressStore would do the same, but copies its
+/// table on every call, which took a third of all the time.
+constexpr auto bitPlaces = [] {
+    std::array<std::array<Column, 8>, 256> table{};
+    for (int byte = 0; byte < 256; ++byte) {
+        for (int bit = 0, found = 0; bit < 8; ++bit) {
+            if (byte >> bit & 1)
+                table[byte][found++] = Column(bit);
+        }
+    }
+    return table;
+}();
+
 /// For each group of rows, the columns that are not zero in all of them.
 class LiveInputs {
 public:
     void find(const Product& product, const PackedMatrix& matrix)
     {
-        m_stride = roundedUp(matrix.inputs, lanes) + lanes;
+        m_stride = roundedUp(matrix.inputs, lanes) + 8;
         m_counts.resize(product.groups);
         m_columns.reserve(m_stride * product.groups);
         for (int group = 0; group < product.groups; ++group) {
-            std::int32_t* columns = m_columns.data() + group * m_stride;
+            Column* columns = m_columns.data() + group * m_stride;
             if (matrix.canSkipZeros) {
                 const Rows rows{product.in[group * groupSize], product.in.stride};
                 m_counts[group] = listNonZero(rows, matrix.inputs, columns);
@@ -132,17 +148,16 @@ public:
         }
     }
 
-    std::span<const std::int32_t> of(int group) const
+    std::span<const Column> of(int group) const
     {
         return {m_columns.data() + group * m_stride, std::size_t(m_counts[group])};
     }
 
 private:
-    static int listNonZero(const Rows rows, int width, std::int32_t* HWY_RESTRICT columns)
+    static int listNonZero(const Rows rows, int width, Column* HWY_RESTRICT columns)
     {
         const Integers integers;
-        auto indexes = hn::Iota(integers, 0);
-        std::size_t count = 0;
+        int count = 0;
         for (int first = 0; first < width; first += lanes) {
             auto bits = hn::Load(Floats(), rows[0] + first);
 #pragma GCC unroll 4
@@ -152,13 +167,20 @@ private:
             // Padding is NaN where an input was, and has no weights.
             if (HWY_UNLIKELY(first + lanes > width))
                 isLive = hn::And(isLive, hn::FirstN(integers, width - first));
-            count += hn::CompressStore(indexes, isLive, integers, columns + count);
-            indexes = hn::Add(indexes, hn::Set(integers, lanes));
+
+            std::uint8_t mask[8];
+            hn::StoreMaskBits(integers, isLive, mask);
+            for (int byte = 0; byte < (lanes + 7) / 8; ++byte) {
+                const auto& places = bitPlaces[mask[byte]];
+                for (int place = 0; place < 8; ++place)
+                    columns[count + place] = Column(first + 8 * byte + places[place]);
+                count += std::popcount(mask[byte]);
+            }
         }
-        return int(count);
+        return count;
     }
 
-    AlignedBuffer<std::int32_t> m_columns;
+    AlignedBuffer<Column> m_columns;
     std::vector<int> m_counts;
     std::size_t m_stride = 0;
 };

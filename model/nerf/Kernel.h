@@ -9,7 +9,7 @@ namespace tensorscope::nerf {
 /// A point's encoding is given as the sum of three terms. On a grid, a term holds one coordinate's
 /// values and zeros elsewhere, so a few terms serve many points and meet the weights only once.
 struct Batch {
-    static constexpr int mostPoints = 256;
+    static constexpr int mostPoints = 128;
 
     /// `[terms, encoding size]`
     std::vector<float> terms;

@@ -55,7 +55,7 @@ public:
         batch.points.reserve(m_order.size());
         places.reserve(m_order.size());
         const std::array<int, 3> firstTerms =
-            m_isSeparable ? addSideTerms(corner, batch) : std::array<int, 3>{};
+            m_isSeparable ? addAxisTerms(corner, batch) : std::array<int, 3>{};
         const int zeros = m_isSeparable ? 0 : addTerm({}, {}, batch);
         for (const Counts& offset : m_order) {
             const Counts at{corner[0] + offset[0], corner[1] + offset[1], corner[2] + offset[2]};
@@ -63,11 +63,12 @@ public:
                 continue;
             places.push_back(m_grid.indexOf(at));
             if (m_isSeparable) {
-                batch.points.push_back({firstTerms[0] + int(offset[0]), firstTerms[1] + int(offset[1]),
-                                        firstTerms[2] + int(offset[2])});
+                const auto term = [&](int axis) {
+                    return firstTerms[axis] + int(offset[m_sideOfAxis[axis]]);
+                };
+                batch.points.push_back({term(0), term(1), term(2)});
             } else {
-                batch.points.push_back(
-                    {addTerm(m_grid.pointAt(at), {true, true, true}, batch), zeros, zeros});
+                batch.points.push_back({addTerm(m_grid.pointAt(at), {0, 1, 2}, batch), zeros, zeros});
             }
         }
         return batch;
@@ -85,27 +86,26 @@ private:
         return shortest;
     }
 
-    int addTerm(const Vec3& point, const std::array<bool, 3>& hasAxis, Batch& batch) const
+    /// Of the point's coordinates, only those on `axes` are encoded.
+    int addTerm(const Vec3& point, std::initializer_list<int> axes, Batch& batch) const
     {
         const std::size_t first = batch.terms.size();
         batch.terms.resize(first + m_encoding.size());
-        for (int axis = 0; axis < 3; ++axis) {
-            if (hasAxis[axis])
-                m_encoding.encodeAxis(axis, float(point[axis]), &batch.terms[first]);
-        }
+        for (const int axis : axes)
+            m_encoding.encodeAxis(axis, float(point[axis]), &batch.terms[first]);
         return int(first / m_encoding.size());
     }
 
-    /// One term for each index on each side of the block. Gives where each side's terms begin.
-    std::array<int, 3> addSideTerms(const Counts& corner, Batch& batch) const
+    /// One term for each value that a coordinate takes in the block. Gives where each axis's terms begin.
+    /// Every grid sums them as x, y, z, so a slice equals the same cut of a volume to the last bit.
+    std::array<int, 3> addAxisTerms(const Counts& corner, Batch& batch) const
     {
         std::array<int, 3> firstTerms{};
-        for (int side = 0; side < 3; ++side) {
-            firstTerms[side] = int(batch.terms.size() / m_encoding.size());
-            const std::array hasAxis{m_sideOfAxis[0] == side, m_sideOfAxis[1] == side,
-                                     m_sideOfAxis[2] == side};
-            for (Counts at = corner; at[side] < corner[side] + m_sides[side]; ++at[side])
-                addTerm(m_grid.pointAt(at), hasAxis, batch);
+        for (int axis = 0; axis < 3; ++axis) {
+            firstTerms[axis] = addTerm(m_grid.pointAt(corner), {axis}, batch);
+            const int side = m_sideOfAxis[axis];
+            for (Counts at = corner; ++at[side] < corner[side] + m_sides[side];)
+                addTerm(m_grid.pointAt(at), {axis}, batch);
         }
         return firstTerms;
     }
@@ -115,9 +115,10 @@ private:
     Counts m_sides{1, 1, 1};
     Counts m_blockCounts{};
     std::vector<Counts> m_order{Counts{}};
-    /// Whether each coordinate changes along one side of the grid at most, and which side that is.
+    /// Whether each coordinate changes along one side of the grid at most, and which side that is. One that
+    /// never changes goes with a plane's third side, which has one point.
     bool m_isSeparable = true;
-    std::array<int, 3> m_sideOfAxis{};
+    std::array<int, 3> m_sideOfAxis{2, 2, 2};
 };
 
 class NetworkField : public DensityField {

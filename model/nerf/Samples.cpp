@@ -107,4 +107,18 @@ std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold)
     return point;
 }
 
+std::vector<double> visibleDepths(const Samples& volume, double threshold)
+{
+    const Grid& grid = volume.grid;
+    std::vector<double> depths;
+    for (auto line = volume.values.begin(); line != volume.values.end(); line += grid.counts[2]) {
+        const auto hit =
+            std::find_if(line, line + grid.counts[2], [&](float value) { return value > threshold; });
+        if (hit != line + grid.counts[2])
+            depths.push_back(grid.pointAt({0, 0, hit - line})[2]);
+    }
+    std::ranges::sort(depths);
+    return depths;
+}
+
 } // namespace tensorscope::nerf

@@ -26,6 +26,9 @@ double suggestedThreshold(const Samples& volume);
 /// Where the three slices meet that cut the most surface; none if there is no surface.
 std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold);
 
+/// For each line along z that meets matter, the z at which it first does; in ascending order.
+std::vector<double> visibleDepths(const Samples& volume, double threshold);
+
 /// A box around the object, leaving out the fog where no camera looked. It may reach beyond `searched`,
 /// if that cuts the object. Throws if nothing is above the threshold.
 Box fitToContent(const DensityField& field, const Box& searched, double threshold, const Task& task = {});

@@ -263,7 +263,17 @@ Levels levelsOf(const Subject& subject, const Channel& channel, Cache& cache, co
     const SamplesPointer survey =
         cache.sample(*subject.field, Grid::filling(subject.bounds, counts), channel, task);
     const double threshold = suggestedThreshold(*survey);
-    return {survey->range, threshold, mostTellingPoint(*survey, threshold).value_or(subject.bounds.centre())};
+    Levels levels{survey->range, threshold, subject.bounds.centre()};
+    if (!subject.isForwardFacing) {
+        levels.focus = mostTellingPoint(*survey, threshold).value_or(levels.focus);
+    } else if (const std::vector<double> depths = visibleDepths(*survey, threshold); !depths.empty()) {
+        // All that lies behind the first surface is unseen, and arbitrary. The subject is in the foreground.
+        const auto depthAt = [&](double share) { return depths[std::size_t(share * double(depths.size()))]; };
+        const double step = survey->grid.steps[2][2];
+        levels.focus[2] = roundedTo(depthAt(0.3), step);
+        levels.middleDistance = Interval{depthAt(0.3), depthAt(0.5) + step};
+    }
+    return levels;
 }
 
 } // namespace tensorscope::nerf

@@ -40,6 +40,8 @@ struct Levels {
     double threshold = 1;
     /// Where slices show the most.
     Vec3 focus{};
+    /// In a forward-facing scene, the stretch of z over which the foreground gives way to the background.
+    std::optional<Interval> middleDistance;
 
     bool operator==(const Levels&) const = default;
 };

@@ -18,7 +18,7 @@ void fillImage(const Samples& volume, double threshold, vtkImageData& image, con
 {
     const Grid& grid = volume.grid;
     const int margin = volume.range.low >= 0 ? 1 : 0;
-    const auto outside = float(std::max(threshold - 100 * volume.range.size(), -1e37));
+    const auto outside = float(std::max(threshold - 200 * (volume.range.high - threshold), -1e37));
     Vec3 spacing;
     for (int axis = 0; axis < 3; ++axis)
         spacing[axis] = grid.counts[axis] > 1 ? grid.steps[axis][axis] : 1;

@@ -11,6 +11,8 @@ namespace tensorscope::nerf {
 struct SceneSurface {
     MeshPointer mesh;
     QColor color;
+    /// Along this stretch of z it fades to a dull colour, which sets a foreground off from its background.
+    std::optional<Interval> fade;
 
     bool operator==(const SceneSurface&) const = default;
 };

@@ -69,10 +69,15 @@ Prop surfaceProp(const SceneSurface& surface)
     const Mesh& mesh = *surface.mesh;
     std::vector<std::array<std::uint8_t, 3>> colors;
     colors.reserve(mesh.openness.size());
-    for (const float openness : mesh.openness) {
-        const float light = 0.22F + 0.78F * openness * std::sqrt(openness);
-        const auto lit = [light](int channel) { return std::uint8_t(light * float(channel)); };
-        colors.push_back({lit(surface.color.red()), lit(surface.color.green()), lit(surface.color.blue())});
+    const QColor distant(0x56678a);
+    for (std::size_t index = 0; index < mesh.points.size(); ++index) {
+        const double light = 0.22 + 0.78 * mesh.openness[index] * std::sqrt(mesh.openness[index]);
+        const double faded =
+            surface.fade ? std::clamp(surface.fade->fractionOf(mesh.points[index][2]), 0.0, 1.0) : 0;
+        const auto lit = [&](int own, int dull) { return std::uint8_t(light * std::lerp(own, dull, faded)); };
+        colors.push_back({lit(surface.color.red(), distant.red()),
+                          lit(surface.color.green(), distant.green()),
+                          lit(surface.color.blue(), distant.blue())});
     }
 
     vtkNew<vtkPoints> points;
@@ -125,8 +130,8 @@ Prop cloudProp(const Cloud& cloud, const Box& bounds)
     look.SetScalarOpacityUnitDistance(length(bounds.extent()) / 50);
     look.SetInterpolationTypeToLinear();
     look.ShadeOn();
-    look.SetAmbient(0.45);
-    look.SetDiffuse(0.65);
+    look.SetAmbient(0.5);
+    look.SetDiffuse(0.6);
     look.SetSpecular(0);
     return volume;
 }

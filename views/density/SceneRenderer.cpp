@@ -82,6 +82,7 @@ private:
         light->SetLightTypeToCameraLight();
         light->SetPosition(from.data());
         light->SetIntensity(intensity);
+        light->SetAmbientColor(1, 1, 1);
         m_renderer->AddLight(light);
     }
 

@@ -57,6 +57,7 @@ Setting::Setting(const Surveyed& surveyed, const DensitySpec& chosen)
     , spec(chosen)
     , threshold(chosen.threshold.value_or(surveyed.density.threshold))
     , crosshair(subject.bounds.clamped(chosen.crosshair.value_or(surveyed.density.focus)))
+    , middleDistance(surveyed.density.middleDistance)
 {
     const bool isDensity = !subject.isStoredVolume();
     densityColors = colorsFor(surveyed.density.range, isDensity, spec.channel.layer ? DensitySpec() : spec);

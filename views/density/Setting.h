@@ -36,6 +36,7 @@ struct Setting {
     DensitySpec spec;
     double threshold;
     Vec3 crosshair;
+    std::optional<Interval> middleDistance;
     ColorScale densityColors;
     /// Of what slices show, which may be a layer.
     ColorScale colors;

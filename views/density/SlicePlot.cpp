@@ -1,8 +1,30 @@
 #include "views/density/SlicePlot.h"
 
+#include <QPaintEngine>
 #include <QPainterPath>
 
 namespace tensorscope::nerf {
+namespace {
+
+/// Draws the part `shown` of cells that would fill `target`.
+void paintPartOf(QPainter& painter, const QImage& cells, const QRectF& target, const QRectF& shown)
+{
+    if (shown.isEmpty())
+        return;
+    const QTransform toCells =
+        QTransform::fromScale(cells.width() / target.width(), cells.height() / target.height());
+    const QRectF source = toCells.mapRect(shown.translated(-target.topLeft()));
+    if (painter.paintEngine()->type() == QPaintEngine::Raster)
+        return painter.drawImage(shown, cells, source);
+
+    // SVG has no clipping, so the cells at the edges are cut in a finer image.
+    QImage cut((shown.size() * 3).boundedTo({4096, 4096}).expandedTo(source.size()).toSize(),
+               QImage::Format_RGB32);
+    QPainter(&cut).drawImage(QRectF(cut.rect()), cells, source);
+    paintCells(painter, shown, cut);
+}
+
+} // namespace
 
 QColor planeColor(std::optional<int> axis, const Theme& theme)
 {
@@ -55,20 +77,7 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     if (picture.cells.height() == 1)
         target = {target.left(), m_rect.top(), target.width(), m_rect.height()};
 
-    // Only the cells that show are drawn, as SVG has no clipping.
-    const QSizeF cell(target.width() / picture.cells.width(), target.height() / picture.cells.height());
-    const QRectF shown = target & m_rect;
-    const QRect cells =
-        QRectF((shown.left() - target.left()) / cell.width(), (shown.top() - target.top()) / cell.height(),
-               shown.width() / cell.width(), shown.height() / cell.height())
-            .toAlignedRect()
-        & picture.cells.rect();
-    if (!cells.isEmpty()) {
-        paintCells(painter,
-                   {target.left() + cells.left() * cell.width(), target.top() + cells.top() * cell.height(),
-                    cells.width() * cell.width(), cells.height() * cell.height()},
-                   picture.cells.copy(cells));
-    }
+    paintPartOf(painter, picture.cells, target, target & m_rect);
 
     QPainterPath contour;
     for (const QLineF& line : picture.contour) {

@@ -85,7 +85,8 @@ Scene sceneOf(const Setting& setting, const Solids& solids, std::span<const Slic
                 .isForwardFacing = setting.subject.isForwardFacing,
                 .cloud = solids.cloud};
     // With the cloud in it, the surface is a glass skin.
-    scene.surfaces.push_back({solids.surface, withAlpha(QColor(0xffc56b), solids.cloud ? 0.25 : 1)});
+    scene.surfaces.push_back(
+        {solids.surface, withAlpha(QColor(0xffc56b), solids.cloud ? 0.25 : 1), setting.middleDistance});
     if (setting.spec.hidesPlanes)
         return scene;
     for (const Plane& plane : setting.planes()) {

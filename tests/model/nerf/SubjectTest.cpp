@@ -143,6 +143,15 @@ private slots:
                         "lower the threshold");
     }
 
+    void slicesOpenOnTheObjectOrTheForeground()
+    {
+        Subject subject{.field = ballInFog({0.6, -0.3, 0}), .bounds = Box::cube(-2, 2)};
+        QVERIFY(length(levelsOf(subject, {}, m_cache).focus - Vec3{0.6, -0.3, 0}) < 0.3);
+        subject.isForwardFacing = true;
+        const double depth = levelsOf(subject, {}, m_cache).focus[2];
+        QVERIFY(depth > -0.6 && depth < -0.25);
+    }
+
     void theCacheKeepsToItsBudget()
     {
         const Subject subject = open(snapshotOf({partOf("model", nerfOfWidth(6), {0})}), "model");
