@@ -3,8 +3,23 @@
 #include "readers/Registry.h"
 #include "readers/folder/SideFiles.h"
 #include "readers/folder/Unrecognised.h"
+#include "readers/keras/Picture.h"
 
 namespace tensorscope {
+namespace {
+
+const Format* formatOfFound(const Probe& probe)
+{
+    static const Format picture = pictureFormat();
+    if (isStandIn(probe.head))
+        return nullptr;
+    if (const Format* format = recognise(probe))
+        return format;
+    // A picture opens by itself, but a folder of them is a data set.
+    return !probe.isFoundInFolder && picture.recognises(probe) ? &picture : nullptr;
+}
+
+} // namespace
 
 FoundFile::Change FoundFile::update(bool hasNewNeighbours)
 {
@@ -50,12 +65,12 @@ void FoundFile::identify()
             settings = std::make_shared<Properties>(readSideFile(path));
             return;
         }
-        const Format* found = recognise(probe);
+        const Format* found = formatOfFound(probe);
         if (found && found->setName)
             setName = blaming(path, [&] { return found->setName(probe); });
         format = found;
         // An empty file is about to be written.
-        if (!format && stamp->size > 0 && hasCheckpointName(fileNameOf(path)))
+        if (!format && stamp->size > 0 && (hasCheckpointName(fileNameOf(path)) || path.contains(u"tfevents")))
             problem = knownMishap(probe);
     });
     if (!outcome && stampOf(path))

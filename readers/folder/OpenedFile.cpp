@@ -23,10 +23,10 @@ Checkpoint steppedCheckpoint(const QString& path, const std::shared_ptr<const La
                              const Catalog& catalog)
 {
     const auto own = stepInName(stemOf(fileNameOf(path)));
-    const auto folders = stepInName(fileNameOf(folderOf(path)));
+    const auto folders = stepOfFolder(fileNameOf(folderOf(path)));
     if (own && own->evidence != StepName::Evidence::Possible)
         return {path, own->step, own->unit, contents};
-    if (folders && folders->evidence == StepName::Evidence::Marked)
+    if (folders)
         return {path, folders->step, folders->unit, contents};
     return {path, catalog.storedStep, catalog.storedStepUnit, contents};
 }

@@ -54,13 +54,15 @@ public:
         }
     }
 
-    void addSettings(const QString& folder, RunPlan& plan) const
+    /// A project has many such files, and only a run's own are worth a warning.
+    void addSettings(const QString& folder, RunPlan& plan)
     {
-        const auto found = m_settings.find(folder);
-        if (found == m_settings.end())
-            return;
-        for (const auto& [rank, settings] : found->second)
-            plan.settings.push_back(settings);
+        for (const auto& [rank, file] : m_sideFiles[folder]) {
+            if (file->settings)
+                plan.settings.push_back(file->settings);
+            else if (file->problem && std::ranges::count(m_survey.problems, *file->problem) == 0)
+                m_survey.problems.push_back(*file->problem);
+        }
     }
 
 private:
@@ -72,16 +74,25 @@ private:
         if (const FoundFile* target = file.isLink && file.format ? linkTarget(folder, file) : nullptr)
             m_survey.passedOver.push_back(
                 {file.path, Text::tr("a link to %1").arg(fileNameOf(target->path))});
+        else if (sideFileNames().contains(name))
+            m_sideFiles[folder.name].emplace(sideFileNames().indexOf(name), &file);
         else if (file.problem)
             m_survey.problems.push_back(*file.problem);
-        else if (file.settings)
-            m_settings[folder.name].emplace(sideFileNames().indexOf(name), file.settings);
         else if (file.log && !noteHistory(folder, file))
             addLog(folder.name, file.log);
         else if (file.format && file.format->scan)
             addMember(folder, file);
-        else if (!file.format && file.stamp && file.stamp->size > 0 && hasCheckpointName(name))
-            m_survey.passedOver.push_back({file.path, Text::tr("it is in no known format")});
+        else if (!file.format && file.stamp && file.stamp->size > 0)
+            noteUnclaimed(file.path);
+    }
+
+    /// Only those that the user might look for are worth a word.
+    void noteUnclaimed(const QString& path)
+    {
+        if (hasCheckpointName(fileNameOf(path)))
+            m_survey.passedOver.push_back({path, Text::tr("it is in no known format")});
+        else if (matchesAnyPattern(path, {"*.csv", "*.tsv", "*.jsonl"}))
+            m_survey.passedOver.push_back({path, Text::tr("a table with no steps or metrics")});
     }
 
     /// The file beside it that `latest.pt` stands for.
@@ -96,8 +107,8 @@ private:
     bool noteHistory(const FoundFolder& folder, const FoundFile& file)
     {
         const auto step =
-            fileNameOf(file.path) == historyName ? stepInName(fileNameOf(folder.name)) : std::nullopt;
-        if (!step || step->evidence != StepName::Evidence::Marked)
+            fileNameOf(file.path) == historyName ? stepOfFolder(fileNameOf(folder.name)) : std::nullopt;
+        if (!step)
             return false;
         auto& newest = m_histories[folderOf(folder.name)];
         if (step->step >= newest.first)
@@ -123,7 +134,7 @@ private:
     }
 
     Survey& m_survey;
-    std::map<QString, std::map<qsizetype, std::shared_ptr<const Properties>>> m_settings;
+    std::map<QString, std::map<qsizetype, const FoundFile*>> m_sideFiles;
     std::map<QString, std::pair<Step, std::shared_ptr<LogFile>>> m_histories;
 };
 

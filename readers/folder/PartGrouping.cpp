@@ -65,9 +65,8 @@ private:
             const QString folderStem = folderName(folder);
             const bool isNumber =
                 std::ranges::all_of(folderStem, [](QChar digit) { return digit.isDigit(); });
-            const std::optional<StepName> step = stepInName(folderStem);
-            const bool isStepFolder =
-                step && (isNumber ? own == Evidence::Possible : step->evidence == Evidence::Marked);
+            const std::optional<StepName> step = isNumber ? stepInName(folderStem) : stepOfFolder(folderStem);
+            const bool isStepFolder = step && (!isNumber || own == Evidence::Possible);
             if (isStepFolder && (folder == u"." ? level == 0 : !holdsAnyOf(folder, m_logFolders))) {
                 const bool keepsOwn =
                     own == Evidence::Marked || (placement.step && placement.step->step == step->step);

@@ -86,7 +86,14 @@ bool isPlainlyDataSet(const Listing& listing)
 {
     constexpr std::size_t telling = 5000;
     const auto isData = [](const FolderEntry& entry) { return isSample(entry) || isLabel(entry); };
-    return listing.size() == telling && std::ranges::all_of(listing, isData);
+    if (listing.size() != telling)
+        return false;
+    const QString extension = extensionOf(listing.front().name);
+    const auto isAlike = [&](const FolderEntry& entry) {
+        return entry.kind == FolderEntry::Kind::File && !extension.isEmpty()
+            && extensionOf(entry.name) == extension;
+    };
+    return std::ranges::all_of(listing, isData) || std::ranges::all_of(listing, isAlike);
 }
 
 bool holdsOnlySamples(const Listing& listing)

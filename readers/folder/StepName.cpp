@@ -118,6 +118,14 @@ std::optional<StepName> stepInName(const QString& stem)
     return std::nullopt;
 }
 
+std::optional<StepName> stepOfFolder(const QString& name)
+{
+    static const QRegularExpression saved = namePattern("^$|(checkpoint|ckpt|snapshot|model|weights|state)$");
+    const std::optional<StepName> step = stepInName(name);
+    return step && step->evidence == StepName::Evidence::Marked && step->base.contains(saved) ? step
+                                                                                              : std::nullopt;
+}
+
 QString matchable(const QString& name)
 {
     return name.isValidUtf16() ? name : QString::fromStdU32String(name.toStdU32String());

@@ -25,6 +25,9 @@ QString stemOf(const QString& fileName);
 /// Nothing where the numbers are plainly no steps: `layer2`, `resnet50`, `version_0`, a shard or a date.
 std::optional<StepName> stepInName(const QString& stem);
 
+/// Of a folder that holds one step, such as `checkpoint-500` or `step_100`; but not of `resnet_90epochs`.
+std::optional<StepName> stepOfFolder(const QString& name);
+
 /// The name with U+FFFD for each byte that is not UTF-8, as regular expressions match nothing otherwise.
 QString matchable(const QString& name);
 

@@ -9,6 +9,25 @@
 #include "readers/zip/ZipArchive.h"
 
 namespace tensorscope {
+namespace {
+
+bool isLfsPointer(const QByteArray& head)
+{
+    return head.startsWith("version https://git-lfs");
+}
+
+bool isWebPage(const QByteArray& head)
+{
+    const QByteArray start = head.left(256).trimmed().toLower();
+    return start.startsWith("<!doctype html") || start.startsWith("<html");
+}
+
+} // namespace
+
+bool isStandIn(const QByteArray& head)
+{
+    return isLfsPointer(head) || isWebPage(head);
+}
 
 std::optional<Error> knownMishap(const Probe& probe)
 {
@@ -16,13 +35,12 @@ std::optional<Error> knownMishap(const Probe& probe)
     const QString name = fileNameOf(probe.path);
     if (head.isEmpty())
         return Error::unfinished(Text::tr("the file is empty"), probe.path);
-    if (head.startsWith("version https://git-lfs")) {
+    if (isLfsPointer(head)) {
         return Error(Text::tr("it is a Git LFS pointer, and the file itself was never downloaded; run "
                               "\"git lfs pull\" in its repository"),
                      probe.path);
     }
-    const QByteArray start = head.left(256).trimmed().toLower();
-    if (start.startsWith("<!doctype html") || start.startsWith("<html"))
+    if (isWebPage(head))
         return Error(Text::tr("it is a web page, as when a download link led to a page about the file"),
                      probe.path);
     if (hasUnfinishedName(name))
@@ -60,7 +78,7 @@ bool hasCheckpointName(const QString& name)
             if (format.scan)
                 binary << format.globs;
         }
-        for (const char* text : {"*.txt", "*.csv", "*.tsv", "*.log", "*.out", "*.pb", "*.pbtxt"})
+        for (const char* text : {"*.txt", "*.csv", "*.tsv", "*.log", "*.out", "*.json", "*.pb", "*.pbtxt"})
             binary.removeAll(text);
         return binary;
     }();

@@ -4,6 +4,9 @@
 
 namespace tensorscope {
 
+/// Whether it is a Git LFS pointer or a web page, which must not be read as the text that it is.
+bool isStandIn(const QByteArray& head);
+
 /// Why a file that no format claims is not what its name promises: a Git LFS pointer, an unfinished
 /// download, a web page. Nothing if it may well be a raw dump.
 std::optional<Error> knownMishap(const Probe& probe);

@@ -33,9 +33,8 @@ std::optional<CellValue> spelledNumber(const QString& text, DecimalMark mark)
 {
     const auto pattern = [](const char* decimal, const char* group) {
         return QRegularExpression(
-            QString(
-                R"(^'?(?<sign>[-+\x{2212}\x{2013}]?)(?<whole>\d+|[1-9]\d{0,2}(?:[%2 '\x{a0}\x{202f}\x{2019}]\d{3})+))"
-                R"((?:[%1](?<part>\d+))?(?:[eEdD](?<power>[-+\x{2212}]?\d+))?(?<percent>[ \x{a0}\x{202f}]?%)?$)")
+            QString(R"(^'?(?<sign>[-+\x{2212}\x{2013}]?)(?<whole>\d+|[1-9]\d{0,2}(?:[%2 '\x{2019}]\d{3})+))"
+                    R"((?:[%1](?<part>\d+))?(?:[eEdD](?<power>[-+\x{2212}]?\d+))?(?<percent> ?%)?$)")
                 .arg(decimal, group));
     };
     static const QRegularExpression withPoint = pattern(".", ",");
@@ -85,6 +84,12 @@ bool mayBeSpelledNumber(std::string_view cell)
     return cell.size() <= longest && std::ranges::all_of(cell, fits);
 }
 
+/// Full-width digits become ASCII ones.
+QString normalizedCell(std::string_view cell)
+{
+    return textFromBytes(cell).normalized(QString::NormalizationForm_KC);
+}
+
 /// The position of the quote that closes the one at the start. A doubled quote stands for one.
 std::size_t closingQuote(std::string_view text)
 {
@@ -112,7 +117,9 @@ bool splitCells(std::string_view line, char separator, Cells& cells)
         const std::size_t end = separator == ' '  ? line.find_first_of(" \t", quoteEnd)
                               : separator == '\0' ? notFound
                                                   : line.find(separator, quoteEnd);
-        cells.push_back(trimmed(quoteEnd > 0 ? line.substr(1, quoteEnd - 1) : line.substr(0, end)));
+        const std::string_view cell = trimmed(line.substr(0, end));
+        cells.push_back(quoteEnd > 0 && quoteEnd + 1 == cell.size() ? trimmed(cell.substr(1, quoteEnd - 1))
+                                                                    : cell);
         hasMore = end != notFound;
         line.remove_prefix(hasMore ? end + 1 : 0);
     }
@@ -129,7 +136,7 @@ CellValue cellValue(std::string_view cell, DecimalMark mark)
     if (!mayBeSpelledNumber(cell))
         return plain.value_or(CellValue());
 
-    const QString text = textFromBytes(cell);
+    const QString text = normalizedCell(cell);
     const std::optional<CellValue> withComma = spelledNumber(text, DecimalMark::Comma);
     if (withComma && mark == DecimalMark::Comma)
         return *withComma;
@@ -143,7 +150,7 @@ DecimalMark markShownBy(std::string_view cell)
 {
     if (cell.find_first_of(".,") == notFound || !mayBeSpelledNumber(cell))
         return DecimalMark::Unknown;
-    const QString text = textFromBytes(cell);
+    const QString text = normalizedCell(cell);
     const bool fitsPoint = plainNumber(cell) || spelledNumber(text, DecimalMark::Point);
     const bool fitsComma = spelledNumber(text, DecimalMark::Comma).has_value();
     if (fitsPoint == fitsComma)

@@ -145,7 +145,8 @@ bool isMatrix(const Probe& probe)
     // A folder has many small files that hold a number, such as a process id.
     const bool isTableName =
         matchesAnyPattern(probe.path.toLower(), {"*.txt", "*.csv", "*.tsv", "*.dat", "*.out"});
-    return (isTableName || !probe.isFoundInFolder) && matrixLayout(probe);
+    const auto layout = isTableName || !probe.isFoundInFolder ? matrixLayout(probe) : std::nullopt;
+    return layout && (layout->beginsWithNumbers || !probe.isFoundInFolder);
 }
 
 Catalog scanMatrix(const Probe& probe, const Task& task)

@@ -153,11 +153,12 @@ const TrialRow* headerOf(const Trial& trial, std::size_t firstData)
 
 std::size_t firstDataRow(const Trial& trial)
 {
-    // Where most rows hold only numbers, one with words is a title or a header, even if it has a number.
+    // Where most rows hold only numbers, one with as many words is a title or a header.
     const bool isMostlyNumbers =
         std::ranges::count_if(trial.rows, &TrialRow::isAllNumbers) * 2 >= std::ssize(trial.rows);
     const auto isData = [&](const TrialRow& row) {
-        return row.isAllNumbers() || (!isMostlyNumbers && row.numbers > 0 && row.cells.size() == trial.width);
+        const bool hasEnough = row.numbers > (isMostlyNumbers ? row.words : 0);
+        return row.isAllNumbers() || (hasEnough && row.cells.size() == trial.width);
     };
     return std::ranges::find_if(trial.rows, isData) - trial.rows.begin();
 }
@@ -171,6 +172,14 @@ std::optional<TableLayout> headerAlone(std::string_view sample)
             return TableLayout{separator, {}, trial.rows.front().line, headerNames(trial.rows.front().cells)};
     }
     return std::nullopt;
+}
+
+/// A stray word does not stop it being one: reading it then names the word.
+bool isMatrixRow(const TrialRow& row, char separator)
+{
+    const bool isPrinted =
+        row.cells.front().find_first_of("([") != std::string_view::npos || row.cells.back().ends_with(']');
+    return !isPrinted && (row.isAllNumbers() || (separator != ' ' && row.numbers > row.words));
 }
 
 /// The wrapped rows of a printed array or of JSON can pass for a table.
@@ -204,7 +213,7 @@ std::optional<TableLayout> tableLayoutOf(std::string_view sample)
     const bool namesStep = header && header->namesStep();
     const auto fitting = std::ranges::count_if(rows, [&](const TrialRow& row) {
         if (!header)
-            return row.isAllNumbers() && !row.cells.front().ends_with(')');
+            return isMatrixRow(row, trial.separator);
         const bool isLenient = trial.separator != ' ' && namesStep;
         return row.cells == header->cells
             || (row.numbers > 0
@@ -221,6 +230,7 @@ std::optional<TableLayout> tableLayoutOf(std::string_view sample)
         layout.names = headerNames(header->cells);
     layout.hasRowNumbers =
         !header && rows.size() > 1 && numbersItsColumns(rows.front()) && !rows[1].cells.front().empty();
+    layout.beginsWithNumbers = rows.front().isAllNumbers();
     layout.skippedLines += int(layout.hasRowNumbers);
     return layout;
 }
@@ -248,7 +258,10 @@ QStringList headerNames(const Cells& cells)
 bool isCommentLine(std::string_view line)
 {
     const std::string_view text = trimmed(line);
-    return text.empty() || (text.starts_with('#') && !text.starts_with("#N/A"));
+    // A spreadsheet's failed formula in the first column is no comment.
+    constexpr std::array failures{"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"};
+    const auto begins = [&](const char* failure) { return text.starts_with(failure); };
+    return text.empty() || (text.starts_with('#') && std::ranges::none_of(failures, begins));
 }
 
 } // namespace tensorscope

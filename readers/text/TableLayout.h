@@ -17,6 +17,8 @@ struct TableLayout {
     QStringList names;
     /// Whether each row begins with its number, as pandas writes a matrix.
     bool hasRowNumbers = false;
+    /// Whether the first row holds nothing else.
+    bool beginsWithNumbers = false;
 };
 
 /// From the first lines of a file. Nothing if they are no table of numbers.

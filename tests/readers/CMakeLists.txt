@@ -1,4 +1,12 @@
 tensorscope_test_executable(readers_tests CoreMain.cpp readers)
+target_link_libraries(readers_tests PRIVATE nlohmann_json::nlohmann_json)
+tensorscope_suites(readers_tests DamageSweepTest.cpp)
 
+add_subdirectory(containers)
+add_subdirectory(folder)
 add_subdirectory(keras)
+add_subdirectory(metrics)
+add_subdirectory(python)
 add_subdirectory(tensorflow)
+add_subdirectory(text)
+add_subdirectory(weights)
