@@ -58,7 +58,7 @@ bool listAgain(FoundFolder& folder)
         now.problem = listing.error();
     else if (now.reasonToPass.isEmpty())
         sortEntries(now, *listing, files);
-    now.holdsOnlySamples = listing && holdsOnlySamples(*listing);
+    now.holdsOnlySamples = folder.holdsOnlySamples = listing && holdsOnlySamples(*listing);
 
     const auto isSameFile = [](const FolderEntry& entry, const FoundFile& file) {
         return entry.name == fileNameOf(file.path) && entry.isLink == file.isLink;

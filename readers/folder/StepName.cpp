@@ -74,7 +74,7 @@ std::optional<StepName> bareStep(const QString& stem)
         "fold|split|seed|rank|worker|gpu|rng_state|version|v|run|exp|trial|shard|part|of|lr|bs|dim|size|arr)"
         "[-_=. ]?$");
     static const QRegularExpression saved =
-        namePattern("(^|model|weights|params|state|optimizer|net)[-_. ]?$");
+        namePattern("(^|model|weights|params|state|optimizer|(?<![a-z])net)[-_. ]?$");
     static const QRegularExpression date(R"((^|\D)20\d\d[-_]?[01]\d[-_]?[0-3]\d(\D|$))");
 
     std::optional<StepName> found;

@@ -58,7 +58,12 @@ Catalog scanSafetensors(const Probe& probe, const Task& task)
 {
     // A 64-bit length, a JSON header, then the tensors. Listing them needs only the header.
     ByteCursor cursor(probe.bytes);
-    const Json header = parseJson(cursor.take(cursor.readLittleEndian<std::int64_t>()));
+    const auto length = cursor.readLittleEndian<std::int64_t>();
+    if (length > limits::headerBytes) {
+        const QString cause = Text::tr("its header is damaged, or past the limit of %1");
+        throw Error(cause.arg(byteSizeText(limits::headerBytes)));
+    }
+    const Json header = parseJson(cursor.take(length));
     const ByteRange payload = cursor.remainder();
 
     Catalog catalog;

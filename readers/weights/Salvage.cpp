@@ -13,14 +13,12 @@ void noteProblem(Catalog& catalog, const Error& problem)
     catalog.problems.push_back(catalog.problems.size() < mostProblems ? problem : more);
 }
 
-Error noteTensorProblem(Catalog& catalog, const QString& name, const Error& problem)
+void noteTensorProblem(Catalog& catalog, const QString& name, const Error& problem)
 {
     if (problem.kind() == Error::Kind::Changed)
         throw Error(problem);
     const QString cause = Text::tr("\"%1\" cannot be read: %2").arg(name, problem.cause());
-    Error named(name.isEmpty() ? problem.cause() : cause, problem.path(), problem.kind());
-    noteProblem(catalog, named);
-    return named;
+    noteProblem(catalog, name.isEmpty() ? problem : Error(cause, problem.path(), problem.kind()));
 }
 
 Tensor salvaged(Catalog& catalog, const QString& name, DType dtype, const Shape& shape,
@@ -29,7 +27,8 @@ Tensor salvaged(Catalog& catalog, const QString& name, DType dtype, const Shape&
     Result<Tensor> tensor = attempt(make);
     if (tensor)
         return std::move(*tensor);
-    return unreadableTensor(dtype, shape, noteTensorProblem(catalog, name, tensor.error()));
+    noteTensorProblem(catalog, name, tensor.error());
+    return unreadableTensor(dtype, shape, tensor.error());
 }
 
 } // namespace tensorscope

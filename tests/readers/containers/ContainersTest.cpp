@@ -79,7 +79,7 @@ private slots:
 
     void jsonMayHoldPythonsNonFiniteNumbers()
     {
-        const Json json = parseJson(R"({"a": [NaN, -Infinity, -1], "b": "NaN \" Infinity"})");
+        const Json json = parseJson("{\"a\": [NaN, -Infinity, -1], \"b\": \"NaN \\\" Infinity\"}");
         QVERIFY(std::isnan(json["a"][0].get<double>()));
         QCOMPARE(json["a"][1].get<double>(), -std::numeric_limits<double>::infinity());
         QCOMPARE(integerOf(json["a"][2]), -1);
