@@ -3,5 +3,6 @@ tensorscope_sources(model
     Graph.cpp
     LayerGuess.cpp
     LayerTable.cpp
+    LayerTree.cpp
     LayersSpec.cpp
 )

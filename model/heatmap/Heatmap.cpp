@@ -73,20 +73,6 @@ Binning alignedTo(const Binning& overview, Binning wanted, bool usesOverview)
     return {first, whole.startOf(whole.binOf(wanted.first + wanted.cells - 1) + 1) - first, whole.cellsEach};
 }
 
-template <class T>
-void countValues(ValueHistogram& histogram, std::span<const T> values)
-{
-    const auto buckets = double(histogram.counts.size());
-    const double low = histogram.range.low / 2;
-    const double perHalf = histogram.range.size() > 0 ? buckets / (histogram.range.high / 2 - low) : 0;
-    for (const double value : values) {
-        if (histogram.range.contains(value))
-            ++histogram.counts[std::size_t(std::min(buckets - 1, (value / 2 - low) * perHalf))];
-        else if (value < histogram.range.low && std::isfinite(value))
-            ++histogram.below;
-    }
-}
-
 } // namespace
 
 Heatmap::Heatmap(ArrangedTensor arranged, const Task& task)
@@ -189,15 +175,13 @@ ValueHistogram Heatmap::histogram(Interval range, int buckets, const Task& task)
     std::vector<ValueHistogram> parts(stripes.size(), total);
     parallelFor(range.isEmpty() ? 0 : std::ssize(stripes), task, [&](std::int64_t stripe) {
         const auto takeBlock = [&](std::span<const double> values, AxisRange, AxisRange) {
-            countValues(parts[stripe], values);
+            parts[stripe].add(values);
         };
         forEachBlock<double>(m_arranged, std::nullopt, stripes[stripe], {0, m_arranged.columns()}, task,
                              takeBlock);
     });
-    for (const ValueHistogram& part : parts) {
-        total.below += part.below;
-        std::ranges::transform(total.counts, part.counts, total.counts.begin(), std::plus());
-    }
+    for (const ValueHistogram& part : parts)
+        total.merge(part);
     return total;
 }
 

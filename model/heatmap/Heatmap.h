@@ -2,16 +2,10 @@
 
 #include "model/heatmap/ArrangedTensor.h"
 #include "model/heatmap/BinGrid.h"
+#include "model/tensor/Histogram.h"
 #include "model/tensor/Statistics.h"
 
 namespace tensorscope {
-
-/// Counts of the finite values in equal buckets of a range.
-struct ValueHistogram {
-    Interval range;
-    std::vector<std::int64_t> counts;
-    std::int64_t below = 0;
-};
 
 /// An arranged tensor with what one pass over it has learnt: statistics, and an overview of a few million
 /// bins. Whatever its size, any view of it then costs about as much as the view's pixels. Immutable.

@@ -2,6 +2,7 @@ tensorscope_sources(model
     ByteSource.cpp
     DType.cpp
     Gather.cpp
+    Histogram.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp

@@ -58,6 +58,12 @@ void OptionsPanel::setRowVisible(QWidget* control, bool visible)
         m_form->setRowVisible(control, visible);
 }
 
+void OptionsPanel::setRowsVisible(const QWidgetList& controls, bool visible)
+{
+    for (QWidget* control : controls)
+        setRowVisible(control, visible);
+}
+
 QCheckBox* OptionsPanel::addCheck(const QString& label, const Binding<bool>& binding, const QString& tip)
 {
     auto* box = new QCheckBox(label);

@@ -73,6 +73,7 @@ public:
     /// Any other widget; with no label it takes the whole width.
     void addRow(const QString& label, QWidget* widget, const QString& tip = {});
     void setRowVisible(QWidget* control, bool visible);
+    void setRowsVisible(const QWidgetList& controls, bool visible);
 
 private:
     void follow(const std::function<void()>& update);

@@ -1,5 +1,11 @@
 tensorscope_sources(views
+    ActivationPreview.cpp
+    GraphFinder.cpp
     LayerText.cpp
+    LayerTreeModel.cpp
+    LayerTreeView.cpp
+    LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
+    WeightProfiles.cpp
 )

@@ -17,6 +17,12 @@ QString fittedNumber(double value, DType dtype, const QFontMetricsF& metrics, do
     return metrics.horizontalAdvance(text) <= width ? text : QString();
 }
 
+QColor inkFor(QRgb background)
+{
+    const double brightness = 0.3 * qRed(background) + 0.59 * qGreen(background) + 0.11 * qBlue(background);
+    return brightness > 125 ? Qt::black : Qt::white;
+}
+
 QString axisName(const ArrangedTensor& arranged, AxisRole role)
 {
     const int axis = axisWith(arranged.arrangement(), role);
@@ -96,10 +102,10 @@ void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
                 m_geometry.toPixels({patch.box.topLeft() + QPointF(column, row), QSizeF(1, 1)});
             if (!box.intersects(m_geometry.plot))
                 continue;
-            m_painter.setPen(qGray(patch.image.pixel(column, row)) > 135 ? Qt::black : Qt::white);
+            m_painter.setPen(inkFor(patch.image.pixel(column, row)));
             m_painter.drawText(
                 box, Qt::AlignCenter,
-                fittedNumber(patch.bins->at(row, column).high, dtype, metrics, box.width() - 5));
+                fittedNumber(patch.bins->at(row, column).high, dtype, metrics, box.width() * 0.84));
         }
     }
 }

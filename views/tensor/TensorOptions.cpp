@@ -189,12 +189,6 @@ void TensorOptions::addStatisticsSection()
                                 traceIndex, tr("Plot one number of this tensor at every step"));
 }
 
-void TensorOptions::setRowsVisible(const QWidgetList& rows, bool visible)
-{
-    for (QWidget* row : rows)
-        m_panel.setRowVisible(row, visible);
-}
-
 void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,
                                bool hasSteps)
 {
@@ -208,9 +202,9 @@ void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const Arrange
         const Arrangement fallback = arranged ? arranged->arrangement() : Arrangement(part->shape().size());
         m_axes->display(part->shape(), framing.axes.value_or(fallback));
     }
-    setRowsVisible(m_axisRows, !m_shape.empty());
-    setRowsVisible(m_numberRows, isNumeric);
-    setRowsVisible(m_tileRows, isNumeric && arranged && arranged->tiles() > 1);
+    m_panel.setRowsVisible(m_axisRows, !m_shape.empty());
+    m_panel.setRowsVisible(m_numberRows, isNumeric);
+    m_panel.setRowsVisible(m_tileRows, isNumeric && arranged && arranged->tiles() > 1);
     m_panel.setRowVisible(m_trace, isNumeric && hasSteps);
 }
 

@@ -38,7 +38,6 @@ private:
     void addColorSection();
     void addStatisticsSection();
     Binding<int> rangeModeBinding();
-    void setRowsVisible(const QWidgetList& rows, bool visible);
 
     ViewContext& m_context;
     OptionsPanel& m_panel;

@@ -1,0 +1,112 @@
+#include "views/layers/LayerTreeModel.h"
+
+#include "model/core/Numbers.h"
+#include "views/common/Widgets.h"
+#include "views/layers/LayerText.h"
+
+namespace tensorscope {
+namespace {
+
+int alignmentOfColumn(int column)
+{
+    const bool isNumber = column == LayerTreeModel::Parameters || column == LayerTreeModel::Size;
+    return int((isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
+} // namespace
+
+void LayerTreeModel::setTree(std::shared_ptr<const LayerTree> tree)
+{
+    beginResetModel();
+    m_tree = std::move(tree);
+    endResetModel();
+}
+
+QModelIndex LayerTreeModel::indexOf(int node) const
+{
+    return node > 0 ? createIndex(m_tree->node(node).row, 0, quintptr(node)) : QModelIndex();
+}
+
+QModelIndex LayerTreeModel::index(int row, int column, const QModelIndex& parent) const
+{
+    if (!hasIndex(row, column, parent))
+        return {};
+    return createIndex(row, column, quintptr(m_tree->node(nodeAt(parent)).children[row]));
+}
+
+QModelIndex LayerTreeModel::parent(const QModelIndex& child) const
+{
+    return child.isValid() ? indexOf(m_tree->node(nodeAt(child)).parent) : QModelIndex();
+}
+
+int LayerTreeModel::rowCount(const QModelIndex& parent) const
+{
+    return m_tree && parent.column() <= 0 ? int(m_tree->node(nodeAt(parent)).children.size()) : 0;
+}
+
+int LayerTreeModel::columnCount(const QModelIndex&) const
+{
+    return ColumnCount;
+}
+
+QString LayerTreeModel::textOf(const LayerTree::Node& node, int column) const
+{
+    const Catalog& catalog = m_tree->catalog();
+    const bool isWeight = node.kind == LayerTree::Node::Kind::Weight;
+    switch (column) {
+    case Name:
+        return node.text;
+    case Type:
+        return isWeight && catalog.tensors[*node.tensor].role == Role::NonTrainable ? tr("non-trainable")
+                                                                                    : node.layer.type;
+    case Output:
+        return outputShapeText(node.layer);
+    case Weights:
+        return weightShapesText(catalog, node.layer);
+    case Parameters:
+        // What is not counted stands in brackets.
+        return node.count.uncounted > 0 && node.count.total() == 0
+                 ? '(' + groupedText(node.count.uncounted) + ')'
+                 : groupedText(node.count.total());
+    case Dtype:
+        return storedTypesText(
+            catalog,
+            std::span(node.layer.weights).first(std::min<std::size_t>(node.layer.weights.size(), 500)));
+    case Size:
+        return node.count.bytes > 0 ? byteSizeText(node.count.bytes) : QString();
+    case Inputs:
+        return node.layer.inputs.join(", ");
+    default:
+        return {};
+    }
+}
+
+QVariant LayerTreeModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const LayerTree::Node& node = m_tree->node(nodeAt(index));
+    if (role == Qt::DisplayRole)
+        return textOf(node, index.column());
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOfColumn(index.column());
+    if (role != Qt::ToolTipRole)
+        return {};
+    if (index.column() == Share && m_tree->table().count.total() > 0)
+        return roundedText(100 * double(node.count.total()) / double(m_tree->table().count.total()), 3)
+             + " %";
+    return plainTip(index.column() == Name ? node.name : textOf(node, index.column()));
+}
+
+QVariant LayerTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    const QStringList titles{tr("Layer"), tr("Type"),   tr("Output"), tr("Weights"), tr("Parameters"),
+                             tr("Share"), tr("Values"), tr("Dtype"),  tr("Size"),    tr("Connected to")};
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOfColumn(section);
+    return role == Qt::DisplayRole ? titles.value(section) : QVariant();
+}
+
+} // namespace tensorscope
