@@ -1,13 +1,118 @@
 #include "app/commands/Commands.h"
+#include "app/window/Pages.h"
+#include "app/window/WorkspaceFile.h"
+#include "views/export/Exporter.h"
+
+#include <QDir>
 
 namespace tensorscope {
 namespace {
 
 class ExportCommand : public Command {
 public:
-    Info info() const override { return {"export", "PATH", Text::tr("Not built yet"), {}}; }
-    Fields options(Console&) override { return {}; }
-    ExitCode run(const QStringList&, Console&) override { throw Error(Text::tr("not built yet")); }
+    Info info() const override
+    {
+        return {"export", "WORKSPACE", Text::tr("Rebuild every figure of a saved workspace, with its data"),
+                "tensorscope export paper.tscope -o figures --format pdf"};
+    }
+
+    Fields options(Console&) override
+    {
+        const Fields own{
+            outputField(m_folder, "FOLDER", Text::tr("Where the files go")),
+            choice("format", m_format, {"png", "svg", "pdf"}, Text::tr("The figures' format")),
+        };
+        return own + m_figure.fields();
+    }
+
+    Needs needs() const override { return Needs::Display; }
+
+    ExitCode run(const QStringList& arguments, Console& console) override
+    {
+        if (m_folder.isEmpty())
+            throw Error(Text::tr("say where to write with -o FOLDER"));
+        Workspace workspace = readWorkspace(arguments[0]);
+        Settings settings = settingsOf(m_figure);
+        settings.merge(workspace.specs[FigureOptions::key]);
+        m_figure = specFrom<FigureOptions>(settings);
+
+        for (const SourceSpec& source : workspace.sources) {
+            if (!succeeds(console, true, [&] {
+                    m_snapshot.sources.push_back(console.open(std::vector{source}).sources.front());
+                }))
+                m_snapshot.sources.push_back(std::make_shared<Source>(Source{.spec = source}));
+        }
+        workspace.assignRunColors(m_snapshot);
+        if (!QDir().mkpath(m_folder))
+            throw Error(Text::tr("the folder cannot be made"), m_folder);
+
+        for (int page = 0; page < std::ssize(pageKinds()); ++page) {
+            // A page that the user never set up may have nothing that suits it, such as Density without a
+            // NeRF.
+            const bool isWanted =
+                workspace.page == PageId(page) || workspace.specs.contains(pageNames()[page]);
+            for (const FigureRecipe& recipe : pageKinds()[page].figures(m_snapshot, workspace))
+                writeAll(recipe, pageNames()[page], isWanted, console);
+        }
+        if (m_written == 0)
+            throw Error(Text::tr("the workspace has no figures"), arguments[0]);
+        return m_status;
+    }
+
+private:
+    enum class Format { Png, Svg, Pdf };
+
+    bool succeeds(Console& console, bool isRequired, const std::function<void()>& work)
+    {
+        const Result<void> outcome = attempt(work);
+        if (!outcome && isRequired) {
+            console.fail(outcome.error().message());
+            m_status = Failed;
+        } else if (!outcome) {
+            console.warn(Text::tr("a figure was left out: %1").arg(outcome.error().message()));
+        }
+        return outcome.has_value();
+    }
+
+    QString unusedStem(const QString& page, const FigureRecipe& recipe)
+    {
+        const QString name = fileNameFor(recipe);
+        const QString wanted = name.startsWith(page, Qt::CaseInsensitive) ? name : page + '-' + name;
+        QString stem = wanted;
+        for (int number = 2; m_stems.contains(stem.toLower()); ++number)
+            stem = wanted + '-' + QString::number(number);
+        m_stems.insert(stem.toLower());
+        return QDir(m_folder).filePath(stem);
+    }
+
+    void writeAll(const FigureRecipe& recipe, const QString& page, bool isWanted, Console& console)
+    {
+        QStringList suffixes;
+        if (recipe.prepare)
+            suffixes << (recipe.needsDisplay ? "png" : QStringList{"png", "svg", "pdf"}[int(m_format)]);
+        for (const DataFile& data : recipe.data) {
+            if (!data.isBulky && !suffixes.contains(data.suffix))
+                suffixes << data.suffix;
+        }
+
+        const QString stem = unusedStem(page, recipe);
+        for (const QString& suffix : std::as_const(suffixes)) {
+            const QString path = stem + '.' + suffix;
+            if (!succeeds(console, isWanted && !recipe.needsDisplay,
+                          [&] { console.write(recipe, m_figure, path, m_snapshot); }))
+                return;
+            console.print(printable(path));
+            ++m_written;
+        }
+    }
+
+    QString m_folder;
+    Format m_format = Format::Png;
+    FigureOptions m_figure;
+    Snapshot m_snapshot;
+    QSet<QString> m_stems;
+    int m_written = 0;
+    ExitCode m_status = Done;
 };
 
 } // namespace

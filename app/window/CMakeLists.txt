@@ -1,11 +1,18 @@
 tensorscope_sources(app
+    Documents.cpp
+    KeyRouter.cpp
     Launch.cpp
     MainWindow.cpp
+    Menus.cpp
+    Notices.cpp
     Opener.cpp
     PageArea.cpp
     Pages.cpp
+    Preferences.cpp
     SourceLoader.cpp
     StatusStrip.cpp
     StepBar.cpp
     StepTrack.cpp
+    Welcome.cpp
+    WorkspaceFile.cpp
 )

@@ -1,12 +1,11 @@
 #include "app/window/Launch.h"
 
+#include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
-#include "views/common/Theme.h"
 #include "views/export/FigureFile.h"
 #include "views/export/OutputFile.h"
 
 #include <QApplication>
-#include <QDir>
 #include <QTimer>
 
 namespace tensorscope {
@@ -24,6 +23,11 @@ PageId Spelling<PageId>::read(const QString& text)
 }
 
 namespace {
+
+QStringList lookNames()
+{
+    return {"saved", "light", "dark"};
+}
 
 /// Drawing may itself start work, as when a pane first learns its size, so the picture is taken only
 /// after one that was followed by none.
@@ -60,40 +64,45 @@ Fields LaunchOptions::fields()
         field("screenshot", screenshot, "OUT.png",
               Text::tr("Save the window once all work has finished, and exit")),
         field("size", size, "WxH", Text::tr("The window's size")),
-        field("theme", theme, "light|dark", Text::tr("The theme, for this run only")),
+        choice("theme", theme, lookNames(), Text::tr("The theme, for this run only")),
         flag("demo", opensDemo, Text::tr("Open the demo: two training runs of a small NeRF")),
         flag("version", showsVersion, Text::tr("Print the version")),
     };
     return own + raw.fields();
 }
 
-QString demoFolder()
-{
-    const QString installed =
-        QDir::cleanPath(QApplication::applicationDirPath() + "/../share/tensorscope/demo");
-    if (QFileInfo::exists(installed))
-        return installed;
-    // The build links it beside the program.
-    return QFileInfo(QApplication::applicationDirPath() + "/demo").canonicalFilePath();
-}
-
 ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Console& console)
 {
-    applyTheme(options.theme == "dark" ? Theme::dark() : Theme::light());
-    Workbench bench;
+    // A screenshot neither depends on the user's layout nor disturbs it.
+    const bool isInteractive = options.screenshot.isEmpty();
+    Workbench bench{isInteractive ? Preferences::load() : Preferences()};
+    applyNamedTheme(options.theme == LaunchOptions::Look::Saved ? bench.preferences.theme
+                                                                : lookNames()[int(options.theme)]);
+    QApplication::setWindowIcon(QIcon(":/icons/tensorscope.svg"));
+    QApplication::setDesktopFileName("org.tensorscope.Tensorscope");
+
     MainWindow window(bench);
     if (options.size)
-        window.resize(int(options.size->width), int(options.size->height));
-    bench.opener.open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, options.view,
-                      options.raw.layout());
+        window.resize(QSizeF(options.size->width, options.size->height).boundedTo({8192, 8192}).toSize());
+    ExitCode status = Done;
+    if (!isInteractive) {
+        QObject::connect(&window.documents(), &Documents::failed, [&](const Error& error) {
+            console.fail(error.message());
+            status = Failed;
+        });
+    }
+    window.documents().open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, options.view,
+                            options.raw.layout());
     window.show();
-    if (options.screenshot.isEmpty())
-        return ExitCode(QApplication::exec());
+    if (isInteractive) {
+        QApplication::exec();
+        bench.preferences.save();
+        return Done;
+    }
 
     const QImage picture = grabWhenSettled(window);
     writeOutput(options.screenshot, bench.store.snapshot(),
                 [&](QIODevice& file) { writeFigure(file, picture); });
-    ExitCode status = Done;
     for (const SourcePointer& source : bench.store.snapshot().sources) {
         if (source->failure) {
             console.fail(source->failure->message());

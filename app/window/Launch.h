@@ -6,10 +6,12 @@ namespace tensorscope {
 
 /// The flags of `tensorscope [PATH...]`.
 struct LaunchOptions {
+    enum class Look { Saved, Light, Dark };
+
     std::optional<PageId> view;
     QString screenshot;
     std::optional<FigureSize> size;
-    QString theme;
+    Look theme = Look::Saved;
     bool opensDemo = false;
     bool showsVersion = false;
     RawOptions raw;
@@ -19,8 +21,5 @@ struct LaunchOptions {
 
 /// Shows the window until it is closed, or until its screenshot is saved. A QApplication must exist.
 ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Console& console);
-
-/// The demo run: beside an installed program, else in the source tree that it was built from.
-QString demoFolder();
 
 } // namespace tensorscope

@@ -1,26 +1,97 @@
 #include "app/window/MainWindow.h"
 
 #include "app/tree/SourceTree.h"
+#include "app/window/Documents.h"
+#include "app/window/KeyRouter.h"
+#include "app/window/Menus.h"
+#include "app/window/Notices.h"
 #include "app/window/PageArea.h"
 #include "app/window/StatusStrip.h"
 #include "app/window/StepBar.h"
-#include "views/common/Banner.h"
+#include "app/window/Welcome.h"
+#include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/compare/ComparePage.h"
+#include "views/export/ExportDialog.h"
+#include "views/export/Exporter.h"
 #include "views/health/HealthList.h"
 
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPointer>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace tensorscope {
+namespace {
+
+QStringList localPathsOf(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+} // namespace
+
+void applyNamedTheme(const QString& name)
+{
+    // Asked once, before our own palette hides the desktop's.
+    static const bool isDesktopDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    applyTheme(name == "dark" || (name != "light" && isDesktopDark) ? Theme::dark() : Theme::light());
+}
 
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench)
-    , m_pages(new PageArea(bench.context, new Banner))
+    , m_documents(new Documents(bench, this))
+    , m_exporter(new Exporter(bench.context, this))
 {
     auto* status = new StatusStrip(bench.activity);
-    ViewContext& context = bench.context;
-    context.showReadout = [status](const QString& text) { status->showReadout(text); };
+    lendToViews(status);
+    auto* stack = new QStackedWidget;
+    stack->addWidget(new Welcome(*m_documents, bench.preferences, new Notices(bench.context, *m_documents)));
+    stack->addWidget(makeWorkArea());
+    auto* central = new QWidget;
+    QVBoxLayout* layout = tightColumn(central);
+    layout->addWidget(stack, 1);
+    layout->addWidget(status);
+    setCentralWidget(central);
+
+    addMenus(*this);
+    new KeyRouter(this);
+    setAcceptDrops(true);
+    resize(1280, 720);
+    restoreGeometry(bench.preferences.geometry);
+    showPanels();
+    updateTitle();
+
+    connect(m_documents, &Documents::changed, this, &MainWindow::updateTitle);
+    connect(m_exporter, &Exporter::finished, this, [status](const Result<QString>& outcome) {
+        status->showMessage(outcome ? *outcome : sentence(outcome.error()));
+    });
+    connect(&bench.session, &Session::changed, this, [this, stack] {
+        const int wanted = m_bench.session.workspace().sources.empty() ? 0 : 1;
+        if (stack->currentIndex() != wanted) {
+            stack->setCurrentIndex(wanted);
+            stack->setFocus();
+        }
+        updateTitle();
+    });
+}
+
+void MainWindow::lendToViews(StatusStrip* status)
+{
+    ViewContext& context = m_bench.context;
+    const QPointer<StatusStrip> strip(status);
+    context.showReadout = [strip](const QString& text) {
+        if (strip)
+            strip->showReadout(text);
+    };
     context.showMessage = [status](const QString& text) { status->showMessage(text); };
+    context.exportFigures = [this] { showExportDialog(); };
     context.explainChange = [&context](const RunAddress& run, Step step) {
         const auto explain = [&](Workspace& workspace) {
             explainChange(workspace, context.snapshot(), run, step);
@@ -28,28 +99,53 @@ MainWindow::MainWindow(Workbench& bench)
         if (const Result<void> done = attempt([&] { context.session.edit(explain); }); !done)
             context.showMessage(sentence(done.error()));
     };
+}
 
-    auto* left = new QSplitter(Qt::Vertical);
-    left->addWidget(new SourceTree(context));
-    left->addWidget(new HealthList(context));
-    left->setStretchFactor(0, 1);
-    left->setSizes({500, 170});
+QWidget* MainWindow::makeWorkArea()
+{
+    ViewContext& context = m_bench.context;
+    auto* tree = new SourceTree(context);
+    connect(tree, &SourceTree::openAsked, this, [this](const QString& path) { m_documents->open({path}); });
+    connect(tree, &SourceTree::relinkAsked, m_documents, &Documents::relink);
+    connect(tree, &SourceTree::rawLayoutAsked, m_documents, &Documents::chooseRawLayout);
+    m_leftRows = new QSplitter(Qt::Vertical);
+    m_leftRows->addWidget(tree);
+    m_leftRows->addWidget(new HealthList(context));
+    m_leftRows->setStretchFactor(0, 1);
+    m_leftRows->setSizes({500, 170});
+    m_leftRows->restoreState(m_bench.preferences.leftRows);
+
+    m_pages = new PageArea(context, new Notices(context, *m_documents));
+    m_stepBar = new StepBar(context, *m_pages);
     auto* right = new QWidget;
     QVBoxLayout* rightLayout = tightColumn(right);
     rightLayout->addWidget(m_pages, 1);
-    rightLayout->addWidget(new StepBar(context, *m_pages));
-    auto* splitter = new QSplitter;
-    splitter->addWidget(left);
-    splitter->addWidget(right);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({250, 1030});
+    rightLayout->addWidget(m_stepBar);
 
-    auto* central = new QWidget;
-    QVBoxLayout* layout = tightColumn(central);
-    layout->addWidget(splitter, 1);
-    layout->addWidget(status);
-    setCentralWidget(central);
-    resize(1280, 720);
+    m_columns = new QSplitter;
+    m_columns->addWidget(m_leftRows);
+    m_columns->addWidget(right);
+    m_columns->setStretchFactor(1, 1);
+    m_columns->setSizes({250, 1030});
+    m_columns->restoreState(m_bench.preferences.columns);
+    m_columns->setChildrenCollapsible(false);
+    return m_columns;
+}
+
+void MainWindow::showPanels()
+{
+    m_leftRows->setVisible(m_bench.preferences.showsSources);
+    m_pages->setOptionsVisible(m_bench.preferences.showsOptions);
+}
+
+void MainWindow::updateTitle()
+{
+    QStringList names;
+    for (const SourceSpec& source : m_bench.session.workspace().sources)
+        names << source.name;
+    const QString& workspace = m_documents->workspacePath();
+    const QString subject = workspace.isEmpty() ? names.mid(0, 4).join(", ") : workspace.section('/', -1);
+    setWindowTitle(subject.isEmpty() ? "Tensorscope" : subject + QStringLiteral(" – Tensorscope"));
 }
 
 Page* MainWindow::currentPage() const
@@ -60,6 +156,58 @@ Page* MainWindow::currentPage() const
 bool MainWindow::isSettled() const
 {
     return !m_bench.activity.isBusy() && !(currentPage() && currentPage()->hasRefreshPending());
+}
+
+void MainWindow::showExportDialog()
+{
+    const Page* page = currentPage();
+    const auto figures = [page](const Workspace& workspace) { return page->figures(workspace); };
+    if (figures(m_bench.session.workspace()).empty())
+        return m_bench.context.showMessage(tr("This page has nothing to export"));
+    (new ExportDialog(m_bench.context, *m_exporter, figures, m_stepBar->stops(), this))->open();
+}
+
+void MainWindow::copy()
+{
+    if (currentPage()->copySelection())
+        return;
+    const std::vector<FigureRecipe> figures = currentPage()->figures(m_bench.session.workspace());
+    if (figures.empty() || !figures.front().prepare)
+        return m_bench.context.showMessage(tr("This page has no picture to copy"));
+    m_exporter->copyPicture(figures.front());
+}
+
+void MainWindow::copyCommand()
+{
+    const std::vector<FigureRecipe> figures = currentPage()->figures(m_bench.session.workspace());
+    if (figures.empty())
+        return m_bench.context.showMessage(tr("This page has nothing to export"));
+    m_exporter->copyCommand(figures.front(), fileNameFor(figures.front()) + ".png");
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // Never a move, which would have the file manager delete the user's file.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!localPathsOf(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    const QStringList paths = localPathsOf(*event->mimeData());
+    Page* page = currentPage();
+    if (paths.size() != 1 || !page || !page->isVisible() || !page->takeDroppedFile(paths.front()))
+        m_documents->open(paths);
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    Preferences& preferences = m_bench.preferences;
+    preferences.geometry = saveGeometry();
+    preferences.columns = m_columns->saveState();
+    preferences.leftRows = m_leftRows->saveState();
 }
 
 } // namespace tensorscope

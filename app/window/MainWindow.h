@@ -4,24 +4,59 @@
 
 #include <QMainWindow>
 
+class QSplitter;
+
 namespace tensorscope {
 
-class PageArea;
+class Documents;
+class Exporter;
 class Page;
+class PageArea;
+class StatusStrip;
+class StepBar;
 
+/// Lays the parts out and wires them together; each part does its own work.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     explicit MainWindow(Workbench& bench);
 
+    Workbench& bench() const { return m_bench; }
+    Documents& documents() const { return *m_documents; }
+    PageArea& pages() const { return *m_pages; }
+    StepBar& stepBar() const { return *m_stepBar; }
+    /// Null until something has been opened.
     Page* currentPage() const;
     /// Whether all work has finished, and the page shows its result.
     bool isSettled() const;
 
+    void showExportDialog();
+    void copy();
+    void copyCommand();
+    /// As the preferences say.
+    void showPanels();
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
 private:
+    QWidget* makeWorkArea();
+    void lendToViews(StatusStrip* status);
+    void updateTitle();
+
     Workbench& m_bench;
-    PageArea* m_pages;
+    Documents* m_documents;
+    Exporter* m_exporter;
+    PageArea* m_pages = nullptr;
+    StepBar* m_stepBar = nullptr;
+    QSplitter* m_columns = nullptr;
+    QSplitter* m_leftRows = nullptr;
 };
+
+/// `light`, `dark`, or anything else for the desktop's.
+void applyNamedTheme(const QString& name);
 
 } // namespace tensorscope

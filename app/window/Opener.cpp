@@ -1,5 +1,6 @@
 #include "app/window/Opener.h"
 
+#include "model/nerf/Layout.h"
 #include "views/compare/ComparePage.h"
 
 namespace tensorscope {
@@ -21,6 +22,8 @@ bool hasCurves(const Run& run)
 
 PageId pageForCatalog(const Catalog& catalog)
 {
+    if (looksLikeNerf(catalog))
+        return PageId::Density;
     if (!catalog.layers.empty() || catalog.graph)
         return PageId::Layers;
     const auto isParameter = [](const TensorEntry& entry) { return entry.isParameter(); };
@@ -77,6 +80,8 @@ Opener::Opener(ViewContext& context)
 
 void Opener::open(const QStringList& paths, std::optional<PageId> page, const std::optional<RawLayout>& raw)
 {
+    if (paths.isEmpty())
+        return;
     QStringList names;
     m_context.session.edit([&](Workspace& workspace) {
         for (const QString& path : paths)
@@ -102,6 +107,12 @@ void Opener::replace(const SourceSpec& source)
     });
     if (source.raw)
         await({source.name}, PageId::Tensor);
+}
+
+void Opener::forget()
+{
+    m_awaited.clear();
+    m_job.cancel();
 }
 
 void Opener::await(QStringList names, std::optional<PageId> page)

@@ -20,6 +20,8 @@ public:
     void openText(const QString& text);
     /// Reads an open source from another path, or with another layout.
     void replace(const SourceSpec& source);
+    /// Leaves the page as it is, whatever the sources still loading turn out to hold.
+    void forget();
 
 private:
     void await(QStringList names, std::optional<PageId> page);

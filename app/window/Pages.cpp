@@ -1,5 +1,8 @@
 #include "app/window/Pages.h"
 
+#include "model/compare/CompareSpec.h"
+#include "model/curves/CurveSpec.h"
+#include "model/nerf/DensitySpec.h"
 #include "views/compare/ComparePage.h"
 #include "views/curves/CurvesPage.h"
 #include "views/density/DensityPage.h"
@@ -15,19 +18,27 @@ Page* makePage(ViewContext& context)
     return new PageClass(context);
 }
 
+template <class Spec>
+void checkSpec(const Workspace& workspace)
+{
+    workspace.spec<Spec>();
+}
+
 } // namespace
 
 const std::vector<PageKind>& pageKinds()
 {
     static const std::vector<PageKind> kinds{
         {Text::tr("Curves"), Text::tr("Scalars, images, histograms and text over steps"),
-         makePage<CurvesPage>, curveFigures},
-        {Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"), makePage<TensorPage>, tensorFigures},
-        {Text::tr("Layers"), Text::tr("The layer table and the graph"), makePage<LayersPage>, layerFigures},
+         makePage<CurvesPage>, curveFigures, checkSpec<CurveSpec>},
+        {Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"), makePage<TensorPage>, tensorFigures,
+         checkSpec<TensorSpec>},
+        {Text::tr("Layers"), Text::tr("The layer table and the graph"), makePage<LayersPage>, layerFigures,
+         checkSpec<LayersSpec>},
         {Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), makePage<DensityPage>,
-         densityFigures},
-        {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>,
-         compareFigures},
+         densityFigures, checkSpec<DensitySpec>},
+        {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>, compareFigures,
+         checkSpec<CompareSpec>},
     };
     return kinds;
 }

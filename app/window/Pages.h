@@ -10,6 +10,8 @@ struct PageKind {
     QString summary;
     std::function<Page*(ViewContext&)> make;
     std::function<std::vector<FigureRecipe>(const Snapshot&, const Workspace&)> figures;
+    /// Throws if the workspace holds settings that the page cannot read.
+    std::function<void(const Workspace&)> checkSpec;
 };
 
 /// In the order of PageId.

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "app/window/Opener.h"
+#include "app/window/Preferences.h"
 #include "app/window/SourceLoader.h"
 
 namespace tensorscope {
 
 /// All of a window that is no widget. It must outlive the window.
 struct Workbench {
+    Preferences preferences;
     Activity activity;
     Store store;
     Session session;

@@ -3,4 +3,5 @@ tensorscope_sources(model
     RawOptions.cpp
     Session.cpp
     Workspace.cpp
+    WorkspaceJson.cpp
 )

@@ -1,5 +1,7 @@
 #include "support/Driver.h"
 
+#include "app/window/Documents.h"
+
 #include <QAbstractButton>
 #include <QApplication>
 #include <QBuffer>
@@ -45,7 +47,7 @@ Driver::Driver(const QStringList& paths, std::optional<PageId> page)
     window.activateWindow();
     if (!QTest::qWaitForWindowExposed(&window))
         throw Error("the window was never shown");
-    bench.opener.open(paths, page);
+    window.documents().open(paths, page);
     settle();
 }
 

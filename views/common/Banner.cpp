@@ -11,7 +11,7 @@ namespace tensorscope {
 Banner::Banner(QWidget* parent)
     : QWidget(parent)
     , m_label(plainLabel())
-    , m_button(new QPushButton)
+
 {
     m_label->setWordWrap(true);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -19,13 +19,8 @@ Banner::Banner(QWidget* parent)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 7, 10, 7);
     layout->addWidget(m_label, 1);
-    layout->addWidget(m_button);
+    layout->setSpacing(8);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    connect(m_button, &QPushButton::clicked, this, [this] {
-        // A copy, as the action may replace itself.
-        const std::function<void()> action = m_action;
-        action();
-    });
     hide();
 }
 
@@ -34,7 +29,9 @@ void Banner::showText(Tone tone, const QString& text)
     constexpr qsizetype longest = 900;
     m_tone = tone;
     m_label->setText(text.size() > longest ? text.left(longest) + u'…' : text);
-    m_button->hide();
+    m_actions.clear();
+    for (QPushButton* button : m_buttons)
+        button->hide();
     setHidden(text.isEmpty());
     update();
 }
@@ -49,9 +46,20 @@ void Banner::showProblem(const Error& error)
 
 void Banner::offer(const QString& label, std::function<void()> action)
 {
-    m_action = std::move(action);
-    m_button->setText(label);
-    m_button->show();
+    const std::size_t slot = m_actions.size();
+    m_actions.push_back(std::move(action));
+    if (slot == m_buttons.size()) {
+        m_buttons.push_back(new QPushButton);
+        m_buttons.back()->setAutoDefault(false);
+        layout()->addWidget(m_buttons.back());
+        connect(m_buttons.back(), &QPushButton::clicked, this, [this, slot] {
+            // A copy, as the action may replace itself.
+            const std::function<void()> chosen = m_actions.at(slot);
+            chosen();
+        });
+    }
+    m_buttons[slot]->setText(label);
+    m_buttons[slot]->show();
 }
 
 QString Banner::text() const

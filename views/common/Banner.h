@@ -31,8 +31,9 @@ protected:
 private:
     Tone m_tone = Tone::Notice;
     QLabel* m_label;
-    QPushButton* m_button;
-    std::function<void()> m_action;
+    /// Buttons are kept for the next text, as one may be in the middle of being clicked.
+    std::vector<QPushButton*> m_buttons;
+    std::vector<std::function<void()>> m_actions;
 };
 
 } // namespace tensorscope

@@ -1,8 +1,11 @@
 tensorscope_sources(views
     DataWriters.cpp
+    ExportDialog.cpp
+    Exporter.cpp
     FigureFile.cpp
     FigureOptions.cpp
     FigureRecipe.cpp
+    FigureSizeForm.cpp
     OutputFile.cpp
     Table.cpp
 )

@@ -1,0 +1,5 @@
+tensorscope_sources(app
+    FindDialog.cpp
+    HelpDialogs.cpp
+    RawDialog.cpp
+)

@@ -1,0 +1,209 @@
+#include "app/dialogs/FindDialog.h"
+
+#include "app/tree/SourceTree.h"
+#include "views/common/Theme.h"
+#include "views/common/Widgets.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QTreeWidget>
+
+namespace tensorscope {
+namespace {
+
+constexpr std::size_t mostFound = 100;
+
+class Search {
+public:
+    explicit Search(QString words)
+        : m_words(std::move(words))
+    {
+    }
+
+    bool isFull() const { return m_found.size() > mostFound; }
+
+    /// Names that fit by themselves come before those that fit only with their run's.
+    std::vector<TreeItem> take()
+    {
+        std::ranges::stable_partition(
+            m_found, [this](const TreeItem& item) { return matchesFilter(item.text, m_words); });
+        return std::move(m_found);
+    }
+
+    void lookAtNames(const RunEntry& entry)
+    {
+        const auto& [source, run] = entry.address;
+        offer({TreeItem::Kind::Run, {}, entry.label, Text::tr("run"), {}, {source, run}}, {});
+        for (const auto& [tag, series] : entry.run->scalars)
+            offer({TreeItem::Kind::Tag, {}, tag, Text::tr("curve"), {}, {source, run, {}, tag}}, entry.label);
+        for (const auto& [tag, series] : entry.run->logged)
+            offer({TreeItem::Kind::Tag,
+                   {},
+                   tag,
+                   kindName(series->kind),
+                   {},
+                   {source, run, {}, tag},
+                   series->kind},
+                  entry.label);
+        for (const Part& part : entry.run->parts) {
+            const bool isArray = part.kind == Part::Kind::Array;
+            offer({isArray ? TreeItem::Kind::Tensor : TreeItem::Kind::Part,
+                   {},
+                   part.name,
+                   isArray ? Text::tr("array") : Text::tr("checkpoint"),
+                   {},
+                   {source, run, part.name}},
+                  entry.label);
+        }
+    }
+
+    void lookAtTensors(const RunEntry& entry, const Part& part, const Task& task)
+    {
+        const Result<CatalogPointer> catalog = attempt([&] { return part.nearest({}).catalog(task); });
+        if (!catalog)
+            return;
+        const QString place = entry.run->parts.size() > 1 ? entry.label + ", " + part.name : entry.label;
+        for (const TensorEntry& tensor : (*catalog)->tensors) {
+            const TensorAddress address{entry.address.source, entry.address.run, part.name, tensor.name};
+            offer({TreeItem::Kind::Tensor,
+                   {},
+                   tensor.label.isEmpty() ? tensor.name : tensor.label,
+                   shapeText(tensor.tensor.shape()),
+                   {},
+                   address},
+                  place);
+        }
+    }
+
+private:
+    void offer(TreeItem item, const QString& place)
+    {
+        if (isFull()
+            || !(matchesFilter(item.text, m_words) || matchesFilter(place + ' ' + item.text, m_words)))
+            return;
+        if (!place.isEmpty())
+            item.detail = Text::tr("%1 in %2").arg(item.detail, place);
+        m_found.push_back(std::move(item));
+    }
+
+    QString m_words;
+    std::vector<TreeItem> m_found;
+};
+
+} // namespace
+
+FindDialog::FindDialog(ViewContext& context, QMainWindow* window)
+    : QDialog(window)
+    , m_context(context)
+    , m_window(window)
+    , m_box(filterBox(tr("Find a run, tag, tensor or command")))
+    , m_list(new QTreeWidget)
+    , m_job(context.activity, tr("Searching"))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Find Anything"));
+    resize(660, 420);
+    m_box->setMinimumHeight(34);
+    m_list->setAccessibleName(tr("Found"));
+    m_list->setColumnCount(2);
+    m_list->setHeaderHidden(true);
+    m_list->setRootIsDecorated(false);
+    m_list->setFocusPolicy(Qt::NoFocus);
+    m_list->setTextElideMode(Qt::ElideMiddle);
+    m_list->header()->setSectionResizeMode(QHeaderView::Stretch);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_box);
+    layout->addWidget(m_list);
+
+    connect(m_box, &QLineEdit::textChanged, this, &FindDialog::search);
+    connect(m_list, &QTreeWidget::itemClicked, this, &FindDialog::go);
+    search();
+}
+
+void FindDialog::search()
+{
+    using Found = std::vector<TreeItem>;
+    const auto work = [snapshot = m_context.snapshot(),
+                       words = m_box->text()](const Task& task, const LatestJob::Publish<Found>& publish) {
+        Search finder(words);
+        const std::vector<RunEntry> runs = snapshot.runs();
+        for (const RunEntry& entry : runs)
+            finder.lookAtNames(entry);
+        // Tensors come second, as a checkpoint may have to be scanned for them.
+        for (const RunEntry& entry : runs) {
+            for (const Part& part : entry.run->parts) {
+                task.throwIfStopped();
+                if (part.kind != Part::Kind::Model || finder.isFull() || words.isEmpty())
+                    continue;
+                publish(Search(finder).take());
+                finder.lookAtTensors(entry, part, task);
+            }
+        }
+        return finder.take();
+    };
+    m_job.startInStages<Found>(work, [this](const Result<Found>& found) { list(found.value_or(Found())); });
+}
+
+void FindDialog::list(std::vector<TreeItem> found)
+{
+    m_list->clear();
+    m_targets.clear();
+    const auto add = [this](const QString& text, const QString& detail, std::function<void()> target) {
+        (new QTreeWidgetItem(m_list, {text, detail}))->setForeground(1, Theme::of(this).mutedText);
+        m_targets.push_back(std::move(target));
+    };
+    const bool hasMore = found.size() > mostFound;
+    found.resize(std::min(found.size(), mostFound));
+    for (const TreeItem& item : found)
+        add(item.text, item.detail, [&session = m_context.session, item] {
+            session.edit([&](Workspace& workspace) { reveal(workspace, item); });
+        });
+
+    for (const QAction* menu : m_window->menuBar()->actions()) {
+        for (QAction* action : menu->menu()->actions()) {
+            if (action->isEnabled() && !action->isSeparator() && !action->menu()
+                && matchesFilter(action->iconText(), m_box->text()))
+                add(action->iconText(), tr("command  %1").arg(action->shortcut().toString()),
+                    [action] { action->trigger(); });
+        }
+    }
+    if (hasMore || m_targets.empty()) {
+        auto* note =
+            new QTreeWidgetItem(m_list, {hasMore ? tr("There are more; type on") : tr("Nothing fits")});
+        note->setFlags(Qt::NoItemFlags);
+    }
+    m_list->setCurrentItem(m_list->topLevelItem(0));
+    if (!m_job.isRunning() && std::exchange(m_goesWhenFound, false))
+        go();
+}
+
+void FindDialog::go()
+{
+    const int row = m_list->currentIndex().row();
+    if (row < 0 || row >= std::ssize(m_targets))
+        return;
+    const std::function<void()> target = m_targets[row];
+    accept();
+    target();
+}
+
+void FindDialog::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        m_goesWhenFound = m_job.isRunning();
+        if (!m_goesWhenFound)
+            go();
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        const int row = m_list->currentIndex().row() + (key == Qt::Key_Down ? 1 : -1);
+        if (row >= 0 && row < std::ssize(m_targets))
+            m_list->setCurrentItem(m_list->topLevelItem(row));
+    } else {
+        QDialog::keyPressEvent(event);
+    }
+}
+
+} // namespace tensorscope

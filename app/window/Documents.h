@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/window/Workbench.h"
+
+class QWidget;
+
+namespace tensorscope {
+
+/// Every way in which files enter or leave a window: open, drop, paste, relink, and saving the workspace.
+class Documents : public QObject {
+    Q_OBJECT
+
+public:
+    Documents(Workbench& bench, QWidget* window);
+
+    /// A workspace among the paths replaces what is open; the others are added to it.
+    void open(const QStringList& paths, std::optional<PageId> page = {},
+              const std::optional<RawLayout>& raw = {});
+    void openDemo();
+    void paste();
+    void closeAll();
+    void saveTo(const QString& path);
+
+    /// These ask the user first.
+    void chooseFiles();
+    void chooseFolder();
+    void save();
+    void saveAs();
+    void relink(const SourceSpec& source);
+    void chooseRawLayout(const SourceSpec& source);
+
+    /// Empty until the workspace has been opened from a file, or saved to one.
+    const QString& workspacePath() const { return m_workspacePath; }
+
+signals:
+    void failed(const tensorscope::Error& error);
+    /// The workspace's path, or the list of recent items.
+    void changed();
+
+private:
+    void openWorkspace(const QString& path, const QStringList& others, std::optional<PageId> page);
+    void remember(const QString& path);
+    QString startFolder() const;
+
+    Workbench& m_bench;
+    QWidget* m_window;
+    LatestJob m_openJob;
+    LatestJob m_saveJob;
+    QString m_workspacePath;
+};
+
+/// The demo run: beside an installed program, else where the build linked it.
+QString demoFolder();
+
+} // namespace tensorscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+
+namespace tensorscope {
+
+/// What the window remembers from one run to the next. It is read once at the start, and written at the end.
+struct Preferences {
+    /// `light`, `dark`, or empty for the desktop's.
+    QString theme;
+    /// The newest first.
+    QStringList recent;
+    QByteArray geometry;
+    QByteArray columns;
+    QByteArray leftRows;
+    bool showsSources = true;
+    bool showsOptions = true;
+
+    static Preferences load();
+    void save() const;
+    void addRecent(const QString& path);
+};
+
+} // namespace tensorscope

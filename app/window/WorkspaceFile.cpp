@@ -1,0 +1,53 @@
+#include "app/window/WorkspaceFile.h"
+
+#include "app/window/Pages.h"
+#include "model/core/Limits.h"
+#include "model/spec/WorkspaceJson.h"
+#include "readers/io/InputFile.h"
+#include "views/export/FigureFile.h"
+#include "views/export/FigureOptions.h"
+#include "views/export/OutputFile.h"
+
+#include <QJsonDocument>
+
+namespace tensorscope {
+namespace {
+
+QString folderOfWorkspace(const QString& path)
+{
+    const QString folder = sourceSpecFor(path).path.section('/', 0, -2);
+    return folder.isEmpty() ? "/" : folder;
+}
+
+} // namespace
+
+bool isWorkspacePath(const QString& path)
+{
+    return suffixOf(path) == "tscope";
+}
+
+Workspace readWorkspace(const QString& path)
+{
+    return blaming(path, [&] {
+        Workspace workspace =
+            workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), folderOfWorkspace(path));
+        for (const PageKind& kind : pageKinds())
+            kind.checkSpec(workspace);
+        workspace.spec<FigureOptions>();
+        return workspace;
+    });
+}
+
+void writeWorkspace(const QString& path, const Workspace& workspace, const Snapshot& open)
+{
+    const QByteArray old =
+        attempt([&] { return fileBytes(path).readAll(limits::headerBytes); }).value_or(QByteArray());
+    if (QJsonDocument::fromJson(old)["version"].toDouble() > workspaceVersion)
+        throw Error(
+            Text::tr("it was saved by a newer Tensorscope, and is left as it is; choose another name"), path);
+    writeOutput(path, open, [&](QIODevice& file) {
+        writeBytes(file, workspaceToJson(workspace, folderOfWorkspace(path)));
+    });
+}
+
+} // namespace tensorscope

@@ -1,0 +1,211 @@
+#include "model/spec/WorkspaceJson.h"
+
+#include "model/spec/RawOptions.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace tensorscope {
+namespace {
+
+constexpr auto formatName = "tensorscope-workspace";
+
+Error damagedWorkspace(const QString& detail)
+{
+    return Error(Text::tr("the workspace is damaged: %1").arg(detail));
+}
+
+/// An absent member is an empty one of its type.
+QJsonValue typedMember(const QJsonObject& object, const QString& name, QJsonValue::Type type)
+{
+    QJsonValue value = object[name];
+    if (!value.isUndefined() && !value.isNull() && value.type() != type)
+        throw damagedWorkspace(Text::tr("\"%1\" has the wrong type").arg(name));
+    return value;
+}
+
+QString textMember(const QJsonObject& object, const QString& name)
+{
+    return typedMember(object, name, QJsonValue::String).toString();
+}
+
+QJsonObject objectMember(const QJsonObject& object, const QString& name)
+{
+    return typedMember(object, name, QJsonValue::Object).toObject();
+}
+
+QJsonObject settingsToJson(const Settings& settings)
+{
+    QJsonObject object;
+    for (const auto& [name, items] : settings) {
+        if (items.size() != 1)
+            object[name] = QJsonArray::fromStringList(items);
+        else
+            object[name] = items.front().isEmpty() ? QJsonValue(true) : QJsonValue(items.front());
+    }
+    return object;
+}
+
+Settings settingsFromJson(const QJsonObject& object)
+{
+    Settings settings;
+    for (auto member = object.begin(); member != object.end(); ++member) {
+        const QJsonValue value = member.value();
+        if (value.isObject())
+            throw damagedWorkspace(Text::tr("\"%1\" has the wrong type").arg(member.key()));
+        if (value.isBool())
+            settings[member.key()] = value.toBool() ? QStringList{QString()} : QStringList();
+        else
+            settings[member.key()] = value.isArray() ? value.toVariant().toStringList()
+                                                     : QStringList{value.toVariant().toString()};
+    }
+    return settings;
+}
+
+QJsonObject runToJson(const RunAddress& run)
+{
+    return {{"source", run.source}, {"run", run.run}};
+}
+
+RunAddress runFromJson(const QJsonObject& object)
+{
+    return {textMember(object, "source"), textMember(object, "run")};
+}
+
+QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const QDir& folder)
+{
+    QJsonArray array;
+    for (const SourceSpec& source : sources) {
+        QJsonObject object{{"name", source.name}};
+        if (source.path.isEmpty())
+            object["text"] = source.text;
+        else
+            object["path"] = folder.relativeFilePath(source.path);
+        if (source.raw)
+            object["raw"] = settingsToJson(settingsOf(RawOptions::of(source.raw)));
+        array << object;
+    }
+    return array;
+}
+
+std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const QString& folder)
+{
+    std::vector<SourceSpec> sources;
+    for (const auto& item : array) {
+        const QJsonObject object = item.toObject();
+        SourceSpec source{.name = textMember(object, "name"), .text = textMember(object, "text")};
+        if (source.name.isEmpty() || source.name != unusedSourceName(source.name, sources))
+            throw damagedWorkspace(Text::tr("every source needs a name of its own"));
+        if (object.contains("path")) {
+            const QString path = textMember(object, "path");
+            source.path = QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
+        }
+        source.raw = specFrom<RawOptions>(settingsFromJson(objectMember(object, "raw"))).layout();
+        sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+QJsonArray runsToJson(const Workspace& workspace)
+{
+    std::map<RunAddress, QJsonObject> runs;
+    const auto entryOf = [&](const RunAddress& run) -> QJsonObject& {
+        return runs.try_emplace(run, runToJson(run)).first->second;
+    };
+    for (const auto& [run, color] : workspace.runColors)
+        entryOf(run)["color"] = color;
+    for (const RunAddress& run : workspace.hiddenRuns)
+        entryOf(run)["hidden"] = true;
+    for (const auto& [run, curves] : workspace.curveLinks)
+        entryOf(run)["curves"] = runToJson(curves);
+
+    QJsonArray array;
+    for (const auto& [run, object] : runs)
+        array << object;
+    return array;
+}
+
+void readRuns(const QJsonArray& array, Workspace& workspace)
+{
+    constexpr int mostColors = 1 << 24;
+    for (const auto& item : array) {
+        const QJsonObject object = item.toObject();
+        const RunAddress run = runFromJson(object);
+        if (object.contains("color"))
+            workspace.runColors[run] =
+                std::clamp(typedMember(object, "color", QJsonValue::Double).toInt(), 0, mostColors);
+        if (typedMember(object, "hidden", QJsonValue::Bool).toBool())
+            workspace.hiddenRuns.insert(run);
+        if (object.contains("curves"))
+            workspace.curveLinks[run] = runFromJson(objectMember(object, "curves"));
+    }
+}
+
+QJsonObject checkedRoot(const QByteArray& json)
+{
+    QJsonParseError error{};
+    QJsonObject root = QJsonDocument::fromJson(json, &error).object();
+    if (error.error != QJsonParseError::NoError)
+        throw damagedWorkspace(Text::tr("%1 at byte %2").arg(error.errorString()).arg(error.offset));
+    if (root["format"] != formatName)
+        throw Error(Text::tr("it is no Tensorscope workspace"));
+    const double version = root["version"].toDouble();
+    if (version > workspaceVersion) {
+        const QString cause = Text::tr(
+            "the workspace is of version %1, and this Tensorscope reads up to %2; open it with a newer one");
+        throw Error(cause.arg(version).arg(workspaceVersion));
+    }
+    if (version < 1)
+        throw damagedWorkspace(Text::tr("it has no version"));
+    return root;
+}
+
+} // namespace
+
+QByteArray workspaceToJson(const Workspace& workspace, const QString& folder)
+{
+    QJsonObject selection = runToJson(workspace.selection.runAddress());
+    selection["part"] = workspace.selection.part;
+    selection["name"] = workspace.selection.name;
+    QJsonObject specs;
+    for (const auto& [key, settings] : workspace.specs)
+        specs[key] = settingsToJson(settings);
+
+    return QJsonDocument(
+               QJsonObject{
+                   {"format", formatName},
+                   {"version", workspaceVersion},
+                   {"sources", sourcesToJson(workspace.sources, QDir(folder))},
+                   {"page", pageNames()[int(workspace.page)]},
+                   {"cursor", workspace.cursor ? QJsonValue(qint64(*workspace.cursor)) : QJsonValue()},
+                   {"selection", selection},
+                   {"runs", runsToJson(workspace)},
+                   {"specs", specs},
+               })
+        .toJson();
+}
+
+Workspace workspaceFromJson(const QByteArray& json, const QString& folder)
+{
+    const QJsonObject root = checkedRoot(json);
+    Workspace workspace;
+    workspace.sources = sourcesFromJson(typedMember(root, "sources", QJsonValue::Array).toArray(), folder);
+    if (root.contains("page"))
+        workspace.page = PageId(readChoice(textMember(root, "page"), pageNames()));
+    if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())
+        workspace.cursor = cursor.toInteger();
+
+    const QJsonObject selection = objectMember(root, "selection");
+    const RunAddress run = runFromJson(selection);
+    workspace.selection = {run.source, run.run, textMember(selection, "part"), textMember(selection, "name")};
+    readRuns(typedMember(root, "runs", QJsonValue::Array).toArray(), workspace);
+
+    const QJsonObject specs = objectMember(root, "specs");
+    for (const QString& key : specs.keys())
+        workspace.specs[key] = settingsFromJson(objectMember(specs, key));
+    return workspace;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/spec/Workspace.h"
+
+// The .tscope format, which docs/workspaces.md describes. Every version that was ever released must
+// keep opening: a change that older files do not fit needs a new number, and a migration here.
+namespace tensorscope {
+
+inline constexpr int workspaceVersion = 1;
+
+/// `folder` is where the file lies; the sources' paths are relative to it.
+QByteArray workspaceToJson(const Workspace& workspace, const QString& folder);
+/// Throws for a file that is no workspace, is damaged, or is of a newer version.
+Workspace workspaceFromJson(const QByteArray& json, const QString& folder);
+
+} // namespace tensorscope

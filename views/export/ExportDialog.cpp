@@ -1,0 +1,306 @@
+#include "views/export/ExportDialog.h"
+
+#include "views/common/Banner.h"
+#include "views/common/Theme.h"
+#include "views/common/Widgets.h"
+#include "views/export/FigureFile.h"
+#include "views/export/FigureSizeForm.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPushButton>
+
+namespace tensorscope {
+namespace {
+
+QString withoutSuffix(const QString& path)
+{
+    const QString suffix = suffixOf(path);
+    return suffix.isEmpty() ? path : path.chopped(suffix.size() + 1);
+}
+
+/// Where the last export of this run of the program went.
+QString& lastExportFolder()
+{
+    static QString folder = QDir::currentPath() == "/" ? QDir::homePath() : QDir::currentPath();
+    return folder;
+}
+
+} // namespace
+
+class ExportDialog::Preview : public QWidget {
+public:
+    void display(QImage picture, QString caption)
+    {
+        m_picture = std::move(picture);
+        m_caption = std::move(caption);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        const Theme& theme = Theme::of(this);
+        QPainter painter(this);
+        painter.fillRect(rect(), blend(theme.panel, theme.border, 0.55));
+        const QRect room = rect().adjusted(20, 20, -20, -40);
+        painter.setPen(theme.mutedText);
+        if (m_picture.isNull())
+            return painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap, m_caption);
+
+        QRect page(QPoint(), m_picture.size().scaled(room.size(), Qt::KeepAspectRatio));
+        page.moveCenter(room.center());
+        painter.drawImage(page, m_picture.scaled(page.size() * devicePixelRatioF(), Qt::IgnoreAspectRatio,
+                                                 Qt::SmoothTransformation));
+        painter.drawText(QRect(room.left(), page.bottom() + 6, room.width(), 22), Qt::AlignCenter, m_caption);
+    }
+
+private:
+    QImage m_picture;
+    QString m_caption;
+};
+
+ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures figures, std::vector<Step> steps,
+                           QWidget* parent)
+    : QDialog(parent)
+    , m_context(context)
+    , m_exporter(exporter)
+    , m_figuresFor(std::move(figures))
+    , m_figures(m_figuresFor(context.workspace()))
+    , m_steps(std::move(steps))
+    , m_panel(new OptionsPanel(context.session))
+    , m_figureBox(new QComboBox)
+    , m_kindBox(new QComboBox)
+    , m_everyStep(new QCheckBox(tr("One file for each of %1 steps").arg(m_steps.size())))
+    , m_path(new QLineEdit)
+    , m_banner(new Banner)
+    , m_preview(new Preview)
+    , m_previewJob(context.activity, tr("Preparing the preview"))
+    , m_checkJob(context.activity, tr("Exporting"))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Export"));
+    resize(1000, 580);
+    m_preview->setAccessibleName(tr("Preview"));
+    QHBoxLayout* body = tightRow();
+    body->addWidget(makeSide());
+    body->addWidget(divider(Qt::Horizontal));
+    body->addWidget(m_preview, 1);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addLayout(body, 1);
+    layout->addWidget(divider());
+    layout->addWidget(m_banner);
+    layout->addLayout(makeFooter());
+
+    connect(m_figureBox, &QComboBox::activated, this, &ExportDialog::chooseFigure);
+    connect(m_kindBox, &QComboBox::activated, this, &ExportDialog::chooseKind);
+    connect(&context.session, &Session::changed, this, &ExportDialog::preview);
+    connect(m_path, &QLineEdit::textEdited, this, [this](const QString& text) {
+        const auto typed = std::ranges::find(m_kinds, suffixOf(text), &Kind::suffix);
+        if (typed != m_kinds.end() && typed->suffix != kind().suffix) {
+            m_kindBox->setCurrentIndex(int(typed - m_kinds.begin()));
+            chooseKind();
+        }
+    });
+    connect(&exporter, &Exporter::finished, this, [this](const Result<QString>& outcome) {
+        m_save->setEnabled(true);
+        if (std::exchange(m_isSaving, false) && outcome)
+            return accept();
+        m_banner->showText(outcome ? Banner::Tone::Notice : Banner::Tone::Error,
+                           outcome ? *outcome : sentence(outcome.error()));
+    });
+    chooseFigure();
+}
+
+QWidget* ExportDialog::makeSide()
+{
+    for (const FigureRecipe& figure : m_figures)
+        m_figureBox->addItem(figure.name.left(200));
+    for (QComboBox* box : {m_figureBox, m_kindBox})
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_panel->addSection(tr("What"));
+    m_panel->addRow(tr("Figure"), m_figureBox);
+    m_panel->addRow(tr("Format"), m_kindBox);
+    m_panel->addRow({}, m_everyStep, tr("The step goes at the end of each file's name"));
+    m_panel->setRowVisible(m_everyStep, m_steps.size() > 1);
+    m_sizeRows << m_panel->addSection(tr("Size")) << addFigureSizeControls(*m_panel, m_context.session);
+    m_panel->setFixedWidth(300);
+    return m_panel;
+}
+
+QLayout* ExportDialog::makeFooter()
+{
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(12, 10, 12, 10);
+    row->setSpacing(8);
+    const auto addButton = [&](const QString& text, const std::function<void()>& action) {
+        auto* button = new QPushButton(text);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, action);
+        row->addWidget(button);
+        return button;
+    };
+    m_copyPicture = addButton(tr("Copy Picture"), [this] { m_exporter.copyPicture(recipe()); });
+    m_copyCommand = addButton(tr("Copy as Command"), [this] { m_exporter.copyCommand(recipe(), path()); });
+    row->addSpacing(10);
+    m_path->setAccessibleName(tr("File"));
+    row->addWidget(m_path, 1);
+    addButton(tr("Browse…"), [this] { browse(); });
+    addButton(tr("Cancel"), [this] { reject(); });
+    m_save = addButton(tr("Save"), [this] { save(false); });
+    m_save->setFont(figureFont(13, QFont::DemiBold));
+    connect(m_path, &QLineEdit::returnPressed, m_save, &QPushButton::click);
+    return row;
+}
+
+const FigureRecipe& ExportDialog::recipe() const
+{
+    return m_figures[m_figureBox->currentIndex()];
+}
+
+const ExportDialog::Kind& ExportDialog::kind() const
+{
+    return m_kinds[m_kindBox->currentIndex()];
+}
+
+QString ExportDialog::path() const
+{
+    QString typed = m_path->text().trimmed();
+    if (typed.startsWith("~/"))
+        typed = QDir::homePath() + typed.sliced(1);
+    return suffixOf(typed) == kind().suffix ? typed : typed + '.' + kind().suffix;
+}
+
+void ExportDialog::chooseFigure()
+{
+    const QString previous = m_kindBox->currentText();
+    m_kinds.clear();
+    m_kindBox->clear();
+    for (const QString& suffix : recipe().prepare ? QStringList{"png", "svg", "pdf"} : QStringList()) {
+        m_kinds.push_back({suffix});
+        m_kindBox->addItem(suffix.toUpper());
+    }
+    for (std::size_t index = 0; index < recipe().data.size(); ++index) {
+        m_kinds.push_back({recipe().data[index].suffix, index});
+        m_kindBox->addItem(
+            QString("%1 (.%2)").arg(recipe().data[index].description, recipe().data[index].suffix));
+    }
+    m_kindBox->setCurrentText(previous);
+    m_path->setText(lastExportFolder() + '/' + fileNameFor(recipe()));
+    m_copyCommand->setEnabled(!recipe().command.isEmpty());
+    m_copyPicture->setEnabled(bool(recipe().prepare));
+    chooseKind();
+}
+
+void ExportDialog::chooseKind()
+{
+    if (suffixOf(m_path->text()) != kind().suffix)
+        m_path->setText(withoutSuffix(m_path->text()) + '.' + kind().suffix);
+    m_panel->setRowsVisible(m_sizeRows, !kind().data);
+    m_banner->clear();
+    preview();
+}
+
+void ExportDialog::preview()
+{
+    const Result<FigureStyle> style =
+        attempt([this] { return m_context.workspace().spec<FigureOptions>().style(); });
+    if (!style || !recipe().prepare) {
+        m_previewJob.cancel();
+        return m_preview->display({}, style ? tr("This has data, but no picture") : sentence(style.error()));
+    }
+    const QSize pixels = style->pixelSize();
+    const QSizeF millimetres = style->size * 25.4 / 96;
+    const QString caption = kind().data ? tr("The data behind this figure, in full")
+                                        : tr("%1 × %2 pixels, %3 × %4 mm")
+                                              .arg(pixels.width())
+                                              .arg(pixels.height())
+                                              .arg(millimetres.width(), 0, 'f', 0)
+                                              .arg(millimetres.height(), 0, 'f', 0);
+    FigureStyle shown = *style;
+    shown.scale = std::min(2 * devicePixelRatioF(), 1600 / std::max(shown.size.width(), shown.size.height()));
+    const auto prepare = [figure = recipe(), shown](const Task& task) { return figure.prepare(shown, task); };
+    m_previewJob.start(prepare, [this, shown, caption](const Result<Painting>& painting) {
+        const Result<QImage> picture = painting.and_then(
+            [&](const Painting& paint) { return attempt([&] { return renderImage(paint, shown); }); });
+        m_preview->display(picture.value_or(QImage()), picture ? caption : sentence(picture.error()));
+    });
+}
+
+void ExportDialog::browse()
+{
+    const QString chosen = QFileDialog::getSaveFileName(this, tr("Export To"), path(), "*." + kind().suffix,
+                                                        nullptr, QFileDialog::DontConfirmOverwrite);
+    if (!chosen.isEmpty())
+        m_path->setText(chosen);
+}
+
+std::deque<Exporter::Request> ExportDialog::requests() const
+{
+    if (!m_everyStep->isChecked())
+        return {{recipe(), kind().data, path()}};
+
+    std::deque<Exporter::Request> series;
+    Workspace workspace = m_context.workspace();
+    const auto digits = int(QString::number(m_steps.back()).size());
+    for (const Step step : m_steps) {
+        workspace.cursor = step;
+        const std::vector<FigureRecipe> figures = m_figuresFor(workspace);
+        const auto named = std::ranges::find(figures, recipe().name, &FigureRecipe::name);
+        const auto position =
+            std::size_t(named == figures.end() ? m_figureBox->currentIndex() : named - figures.begin());
+        const QString number = QString("%1").arg(step, digits, 10, QChar('0'));
+        if (position >= figures.size() || (kind().data && *kind().data >= figures[position].data.size()))
+            throw Error(tr("this figure does not exist at step %1").arg(step));
+        series.push_back(
+            {figures[position], kind().data, withoutSuffix(path()) + '_' + number + '.' + kind().suffix});
+    }
+    return series;
+}
+
+void ExportDialog::save(bool mayReplace)
+{
+    const Result<std::deque<Exporter::Request>> wanted = attempt([this] { return requests(); });
+    if (!wanted)
+        return m_banner->showProblem(wanted.error());
+    const auto findExisting = [wanted, mayReplace](const Task&) {
+        for (const Exporter::Request& request : *wanted) {
+            if (!mayReplace && QFileInfo::exists(request.path))
+                return request.path;
+        }
+        return QString();
+    };
+    m_checkJob.start(findExisting, [this, wanted](const Result<QString>& existing) {
+        if (!existing)
+            return;
+        if (!existing->isEmpty()) {
+            m_banner->showText(Banner::Tone::Warning, tr("%1 exists already.").arg(*existing));
+            return m_banner->offer(tr("Replace"), [this] { save(true); });
+        }
+        lastExportFolder() = QFileInfo(path()).absolutePath();
+        m_isSaving = true;
+        m_save->setEnabled(false);
+        m_banner->showText(Banner::Tone::Notice, tr("Writing…"));
+        m_exporter.write(*wanted);
+    });
+}
+
+void ExportDialog::reject()
+{
+    if (m_isSaving)
+        m_exporter.cancel();
+    QDialog::reject();
+}
+
+void ExportDialog::keyPressEvent(QKeyEvent* event)
+{
+    // Return in a size box applies the size, and must not press a button as well.
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        QDialog::keyPressEvent(event);
+}
+
+} // namespace tensorscope

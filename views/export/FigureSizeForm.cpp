@@ -1,0 +1,101 @@
+#include "views/export/FigureSizeForm.h"
+
+#include "model/core/Numbers.h"
+#include "views/export/FigureOptions.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace tensorscope {
+namespace {
+
+using SizeUnit = FigureSize::Unit;
+
+const std::vector<FigureOptions>& sizePresets()
+{
+    static const std::vector<FigureOptions> presets{
+        {},
+        {{88, 66, SizeUnit::Millimetres}},
+        {{180, 100, SizeUnit::Millimetres}},
+        {{1920, 1080, SizeUnit::Pixels}, 192},
+    };
+    return presets;
+}
+
+Binding<int> presetBinding(Session& session)
+{
+    const auto get = [&session] {
+        auto current = session.workspace().spec<FigureOptions>();
+        current.title.clear();
+        const auto isCurrent = [&](const FigureOptions& preset) {
+            return settingsOf(preset) == settingsOf(current);
+        };
+        return int(std::ranges::find_if(sizePresets(), isCurrent) - sizePresets().begin());
+    };
+    const auto set = [&session](int index) {
+        if (index >= std::ssize(sizePresets()))
+            return;
+        session.editSpec<FigureOptions>([&](FigureOptions& options) {
+            options = {sizePresets()[index].size, sizePresets()[index].dpi, options.title};
+        });
+    };
+    return {get, set};
+}
+
+Binding<QString> lengthBinding(Session& session, double FigureSize::*length)
+{
+    const auto get = [&session, length] {
+        return exactText(session.workspace().spec<FigureOptions>().size.*length);
+    };
+    const auto set = [&session, length](const QString& text) {
+        const double value = Spelling<double>::read(text);
+        if (value < 0.01 || value > 1e6)
+            throw Error(Text::tr("%1 is no size for a figure").arg(text));
+        session.editSpec<FigureOptions>([&](FigureOptions& options) { options.size.*length = value; });
+    };
+    return {get, set};
+}
+
+/// Another unit spells the same figure.
+Binding<int> unitBinding(Session& session)
+{
+    const auto get = [&session] { return int(session.workspace().spec<FigureOptions>().size.unit); };
+    const auto set = [&session](int unit) {
+        session.editSpec<FigureOptions>([&](FigureOptions& options) {
+            options.dpi = options.resolvedDpi();
+            const std::array perInch{*options.dpi, 25.4, 1.0};
+            const double precision = std::array{1.0, 10.0, 100.0}[unit];
+            const double factor = perInch[unit] / perInch[int(options.size.unit)];
+            const auto convert = [&](double length) {
+                return std::max(1.0, std::round(length * factor * precision)) / precision;
+            };
+            options.size = {convert(options.size.width), convert(options.size.height), SizeUnit(unit)};
+        });
+    };
+    return {get, set};
+}
+
+} // namespace
+
+QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session)
+{
+    const QStringList presets{Text::tr("Screen"), Text::tr("One column (88 mm)"),
+                              Text::tr("Two columns (180 mm)"), Text::tr("Slide (1920 × 1080)"),
+                              Text::tr("Custom")};
+    const Binding<QString> dpi{
+        [&session] { return exactText(session.workspace().spec<FigureOptions>().resolvedDpi()); },
+        bindField<FigureOptions>(session, "dpi").set};
+    return {
+        panel.addChoice(Text::tr("Preset"), presets, presetBinding(session)),
+        panel.addText(Text::tr("Width"), {}, lengthBinding(session, &FigureSize::width)),
+        panel.addText(Text::tr("Height"), {}, lengthBinding(session, &FigureSize::height)),
+        panel.addChoice(Text::tr("Unit"), {Text::tr("Pixels"), Text::tr("Millimetres"), Text::tr("Inches")},
+                        unitBinding(session)),
+        panel.addText(Text::tr("DPI"), {}, dpi,
+                      Text::tr("For a size in pixels, a higher DPI makes the text larger")),
+        panel.addText(Text::tr("Title"), Text::tr("the figure's own"),
+                      bindField<FigureOptions>(session, "title")),
+    };
+}
+
+} // namespace tensorscope
