@@ -12,10 +12,10 @@
 namespace tensorscope {
 namespace {
 
-using Column = LayerTreeModel::Column;
+using LayerColumn = LayerTreeModel::Column;
 using RowKind = LayerTree::Node::Kind;
 
-constexpr std::array<LayerOrder, Column::ColumnCount> columnOrders{
+constexpr std::array<LayerOrder, LayerColumn::ColumnCount> columnOrders{
     LayerOrder::Name,       LayerOrder::Type,       LayerOrder::OutputShape, LayerOrder::WeightShape,
     LayerOrder::Parameters, LayerOrder::Parameters, LayerOrder::File,        LayerOrder::Dtype,
     LayerOrder::Size,       LayerOrder::File};
@@ -34,21 +34,21 @@ public:
         const Theme& theme = Theme::of(option.widget);
         const LayerTree::Node& node = m_model.tree()->node(LayerTreeModel::nodeAt(index));
         const bool isQuiet =
-            node.kind == RowKind::Weight || index.column() == Column::Dtype || index.column() == Column::Size;
-        const QColor color = index.column() == Column::Inputs ? theme.accent
+            node.kind == RowKind::Weight || index.column() == LayerColumn::Dtype || index.column() == LayerColumn::Size;
+        const QColor color = index.column() == LayerColumn::Inputs ? theme.accent
                            : isQuiet                          ? theme.mutedText
                                                               : theme.text;
         QStyleOptionViewItem styled = option;
         styled.palette.setColor(QPalette::Text, color);
         styled.palette.setColor(QPalette::HighlightedText, color);
-        if (index.column() == Column::Name && (node.kind == RowKind::Scope || node.kind == RowKind::Apart))
+        if (index.column() == LayerColumn::Name && (node.kind == RowKind::Scope || node.kind == RowKind::Apart))
             styled.font.setWeight(QFont::DemiBold);
         QStyledItemDelegate::paint(painter, styled, index);
 
         const QRectF area = QRectF(option.rect).adjusted(5, 4, -5, -4);
-        if (index.column() == Column::Share)
+        if (index.column() == LayerColumn::Share)
             paintShare(*painter, area, node, theme);
-        else if (index.column() == Column::Values && node.tensor)
+        else if (index.column() == LayerColumn::Values && node.tensor)
             paintProfile(*painter, area, *node.tensor, theme);
     }
 
@@ -145,9 +145,9 @@ void LayerTreeView::display(std::shared_ptr<const LayerTree> next, const LayersS
     m_spec = spec;
     m_model->setTree(std::move(next));
     restoreExpansion(!spec.find.isEmpty());
-    setColumnHidden(Column::Type, !tree()->hasTypes());
-    setColumnHidden(Column::Output, !tree()->hasOutputShapes());
-    setColumnHidden(Column::Inputs, !tree()->hasConnections());
+    setColumnHidden(LayerColumn::Type, !tree()->hasTypes());
+    setColumnHidden(LayerColumn::Output, !tree()->hasOutputShapes());
+    setColumnHidden(LayerColumn::Inputs, !tree()->hasConnections());
     header()->setSortIndicatorShown(spec.order != LayerOrder::File);
     header()->setSortIndicator(int(std::ranges::find(columnOrders, spec.order) - columnOrders.begin()),
                                spec.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
@@ -192,8 +192,8 @@ void LayerTreeView::fitColumns()
     if (!tree())
         return;
     int others = 0;
-    for (int column = Column::Type; column < Column::ColumnCount; ++column) {
-        const bool isChart = column == Column::Share || column == Column::Values;
+    for (int column = LayerColumn::Type; column < LayerColumn::ColumnCount; ++column) {
+        const bool isChart = column == LayerColumn::Share || column == LayerColumn::Values;
         const int title = fontMetrics().horizontalAdvance(
             m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
         const bool isSorted = header()->isSortIndicatorShown() && header()->sortIndicatorSection() == column;
@@ -201,8 +201,8 @@ void LayerTreeView::fitColumns()
             column, isChart ? 62 : std::clamp(sizeHintForColumn(column), title + (isSorted ? 30 : 12), 190));
         others += columnWidth(column);
     }
-    setColumnWidth(Column::Name, std::max(viewport()->width() - others,
-                                          std::clamp(sizeHintForColumn(Column::Name), 110, 230)));
+    setColumnWidth(LayerColumn::Name, std::max(viewport()->width() - others,
+                                          std::clamp(sizeHintForColumn(LayerColumn::Name), 110, 230)));
 }
 
 void LayerTreeView::resizeEvent(QResizeEvent* event)
@@ -227,7 +227,7 @@ void LayerTreeView::sortBy(int column)
 void LayerTreeView::followLink(const QModelIndex& index)
 {
     const LayerTree::Node& node = tree()->node(LayerTreeModel::nodeAt(index));
-    if (index.column() != Column::Inputs || node.layer.inputs.isEmpty())
+    if (index.column() != LayerColumn::Inputs || node.layer.inputs.isEmpty())
         return;
     const int x = viewport()->mapFromGlobal(QCursor::pos()).x() - visualRect(index).left();
     qsizetype chosen = 0;
@@ -238,7 +238,7 @@ void LayerTreeView::followLink(const QModelIndex& index)
     const QModelIndex target =
         m_model->indexOf(tree()->find(RowKind::Layer, prefix + node.layer.inputs[chosen]));
     if (target.isValid())
-        setCurrentIndex(target.siblingAtColumn(Column::Inputs));
+        setCurrentIndex(target.siblingAtColumn(LayerColumn::Inputs));
 }
 
 } // namespace tensorscope
