@@ -1,6 +1,5 @@
 #include "app/window/Pages.h"
 
-#include "model/compare/CompareSpec.h"
 #include "model/curves/CurveSpec.h"
 #include "model/nerf/DensitySpec.h"
 #include "views/compare/ComparePage.h"
@@ -38,7 +37,7 @@ const std::vector<PageKind>& pageKinds()
         {Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), makePage<DensityPage>,
          densityFigures, checkSpec<DensitySpec>},
         {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>, compareFigures,
-         checkSpec<CompareSpec>},
+         checkSpec<LayersSpec>},
     };
     return kinds;
 }
