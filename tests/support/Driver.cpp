@@ -10,6 +10,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
+#include <QProcess>
 #include <QTabBar>
 
 namespace tensorscope::testing {
@@ -28,6 +30,14 @@ CommandResult command(const QStringList& words)
     Console console(out, err);
     const ExitCode status = runCommand(words, console);
     return {status, QString::fromUtf8(out.data()), QString::fromUtf8(err.data())};
+}
+
+CommandResult commandFromShellLine(const QString& line)
+{
+    QProcess shell;
+    shell.start("sh", {"-c", R"(printf '%s\0' )" + line});
+    shell.waitForFinished();
+    return command(QString::fromUtf8(shell.readAllStandardOutput().chopped(1)).split(QChar(0)).mid(1));
 }
 
 QPoint rowCentre(QAbstractItemView& view, const QString& text)
@@ -149,6 +159,26 @@ void Driver::hover(QWidget& widget, QPoint position)
 {
     QMouseEvent move(QEvent::MouseMove, position, widget.mapToGlobal(position), Qt::NoButton, {}, {});
     QApplication::sendEvent(&widget, &move);
+    settle();
+}
+
+void Driver::drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers)
+{
+    QTest::mousePress(&widget, Qt::LeftButton, modifiers, from);
+    QMouseEvent move(QEvent::MouseMove, to, widget.mapToGlobal(to), Qt::NoButton, Qt::LeftButton, modifiers);
+    QApplication::sendEvent(&widget, &move);
+    QTest::mouseRelease(&widget, Qt::LeftButton, modifiers, to);
+    settle();
+}
+
+void Driver::drop(const QString& path)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent dropped(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &dropped);
     settle();
 }
 

@@ -52,6 +52,9 @@ public:
     /// Opens the context menu at a point of the widget, and clicks the entry that begins with `entry`.
     void chooseFromMenu(QWidget& widget, QPoint position, const QString& entry);
     void hover(QWidget& widget, QPoint position);
+    void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {});
+    /// Drops a file on the window, as a file manager would.
+    void drop(const QString& path);
 
     /// The text of every visible label, a line each.
     QString visibleText() const;
@@ -62,6 +65,9 @@ public:
 private:
     QWidget* findVisible(const QString& name, const std::function<bool(QWidget*)>& fits) const;
 };
+
+/// Runs a line that "Copy as command" gave, split into words by the real shell.
+CommandResult commandFromShellLine(const QString& line);
 
 /// Where the row that shows `text` is, in the view's viewport; it is scrolled into view.
 QPoint rowCentre(QAbstractItemView& view, const QString& text);

@@ -1,3 +1,5 @@
 tensorscope_suites(model_tests
+    JobTest.cpp
     NamesTest.cpp
+    NumbersTest.cpp
 )

@@ -1,0 +1,198 @@
+#include "model/core/Numbers.h"
+#include "model/tensor/Tensor.h"
+#include "readers/Registry.h"
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+#include <QDirIterator>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace tensorscope::testing {
+
+class CorpusTest : public QObject {
+    Q_OBJECT
+
+private:
+    QJsonObject m_case;
+    QString m_folder;
+    QStringList m_target;
+
+    static QJsonObject rowWith(const QJsonArray& rows, const QJsonObject& wanted, const QStringList& keys)
+    {
+        for (const auto& row : rows) {
+            if (std::ranges::all_of(keys,
+                                    [&](const QString& key) { return row.toObject()[key] == wanted[key]; }))
+                return row.toObject();
+        }
+        return {};
+    }
+
+    static void compareNumber(double found, const QJsonValue& wanted, double tolerance)
+    {
+        const double expected = wanted.isString() ? *parseNumber(wanted.toString()) : wanted.toDouble();
+        const bool isClose = found == expected || std::abs(found - expected) <= tolerance
+                          || (std::isnan(found) && std::isnan(expected));
+        QVERIFY2(isClose, qPrintable(exactText(found) + " is not " + exactText(expected)));
+    }
+
+    static double magnitudeOf(const QJsonObject& tensor)
+    {
+        return std::max(std::abs(tensor["min"].toDouble()), std::abs(tensor["max"].toDouble()));
+    }
+
+    /// Runs a command that writes an array, and holds that to the framework's samples.
+    static void checkWritten(const QStringList& words, const QJsonObject& wanted, double tolerance)
+    {
+        const Scratch scratch;
+        const CommandResult result = command(words + QStringList{"-o", scratch.path("out.npy")});
+        QVERIFY2(result.status == Done, qPrintable(result.err));
+        const Tensor written = scanFile(scratch.path("out.npy")).tensors.front().tensor;
+        QCOMPARE(shapeText(written.shape()),
+                 '[' + wanted["shape"].toVariant().toStringList().join(", ") + ']');
+        const std::vector<double> values = written.readAll<double>();
+        for (const auto& sample : wanted["samples"].toArray())
+            compareNumber(values.at(sample.toArray()[0].toInteger()), sample.toArray()[1],
+                          tolerance * magnitudeOf(wanted));
+    }
+
+    void checkTensors(const QJsonArray& listed) const
+    {
+        const QJsonObject tensors = m_case["tensors"].toObject();
+        int dumpsLeft = 20;
+        for (const QString& name : tensors.keys()) {
+            const QJsonObject wanted = tensors[name].toObject();
+            const QJsonObject found = rowWith(listed, {{"name", name}}, {"name"});
+            for (const QString& key : wanted.keys()) {
+                if (QStringList{"dtype", "shape", "nan", "inf"}.contains(key))
+                    QCOMPARE(found[key], wanted[key]);
+                else if (key != "samples")
+                    compareNumber(found[key].toDouble(std::nan("")), wanted[key], 1e-5 * magnitudeOf(wanted));
+            }
+            if (wanted.contains("samples") && wanted["dtype"] != "string" && dumpsLeft-- > 0)
+                checkWritten(QStringList{"dump", m_target.front(), name} + m_target.mid(1), wanted, 1e-6);
+        }
+    }
+
+    void checkSeries(const QJsonArray& listed) const
+    {
+        for (const auto& item : m_case["series"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            const QJsonObject found = rowWith(listed, wanted, {"run", "tag"});
+            QCOMPARE(found["kind"], wanted["kind"]);
+            QCOMPARE(found["count"], wanted["count"]);
+            if (wanted.contains("last")) {
+                const double last = *parseNumber(found["last"].toVariant().toString());
+                compareNumber(last, wanted["last"][1], std::isfinite(last) ? 1e-6 * std::abs(last) : 0);
+            }
+        }
+        for (const auto& item : m_case["logged"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            const QStringList words{"dump",
+                                    m_target.front(),
+                                    wanted["tag"].toString(),
+                                    "--run",
+                                    wanted["run"].toString(),
+                                    "--step",
+                                    QString::number(wanted["step"].toInteger())};
+            if (wanted["tensor"]["dtype"] != "string")
+                checkWritten(words, wanted["tensor"].toObject(), 1e-6);
+        }
+    }
+
+    static void compareRows(const QJsonArray& found, const QJsonArray& wanted)
+    {
+        for (const auto& item : wanted) {
+            const QJsonObject row = item.toObject();
+            const QJsonObject same = rowWith(found, row, {"name"});
+            for (const QString& key : row.keys())
+                QCOMPARE(same[key], row[key]);
+        }
+    }
+
+    void checkLayers() const
+    {
+        const QJsonObject wanted = m_case["layers"].toObject();
+        if (wanted.isEmpty())
+            return;
+        const QStringList words = QStringList{"layers", "--json"} + m_target;
+        const QJsonObject found = command(words).json();
+        for (const char* key : {"total", "trainable", "non_trainable"}) {
+            if (wanted.contains(key))
+                QCOMPARE(found[key], wanted[key]);
+        }
+        compareRows(found["rows"].toArray(), wanted["rows"].toArray());
+        const QJsonObject totals = wanted["up_to"].toObject();
+        for (const QString& layer : totals.keys())
+            QCOMPARE(command(words + QStringList{"--up-to", layer}).json().value("total"), totals[layer]);
+    }
+
+    void checkGraph() const
+    {
+        const QJsonObject wanted = m_case["graph"].toObject();
+        if (wanted.isEmpty())
+            return;
+        const QJsonArray nodes =
+            command(QStringList{"graph", "--json"} + m_target).json().value("nodes").toArray();
+        QCOMPARE(nodes.size(), wanted["count"].toInteger(nodes.size()));
+        compareRows(nodes, wanted["nodes"].toArray());
+    }
+
+    void checkComputed() const
+    {
+        for (const auto& item : m_case["activations"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            checkWritten({"activations", m_target.front(), "--input", m_folder + wanted["input"].toString(),
+                          "--layer", wanted["layer"].toString()},
+                         wanted["tensor"].toObject(), 1e-4);
+        }
+        for (const auto& item : m_case["density"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            if (wanted.contains("tensor"))
+                checkWritten(QStringList{"density", m_target.front()}
+                                 + wanted["args"].toVariant().toStringList(),
+                             wanted["tensor"].toObject(), 1e-3);
+        }
+    }
+
+private slots:
+    void readsAsTheFrameworkDoes_data()
+    {
+        QTest::addColumn<QString>("description");
+        for (QDirIterator groups(fixture("cases"), QDir::Dirs | QDir::NoDotAndDotDot); groups.hasNext();) {
+            for (const QFileInfo& file : QDir(groups.next()).entryInfoList({"*.json"}, QDir::Files))
+                QTest::newRow(qPrintable(groups.fileName() + '/' + file.completeBaseName()))
+                    << file.filePath();
+        }
+    }
+
+    void readsAsTheFrameworkDoes()
+    {
+        QFETCH(QString, description);
+        m_case = QJsonDocument::fromJson(contentsOf(description)).object();
+        const QFileInfo file(description);
+        m_folder = file.path() + '/' + m_case["folder"].toString(file.completeBaseName()) + '/';
+        m_target =
+            QStringList{m_folder + m_case["open"].toString()} + m_case["args"].toVariant().toStringList();
+
+        const CommandResult listing = command(QStringList{"ls", "--stats", "--json"} + m_target);
+        const QString complaint = m_case["error"].toString(m_case["warning"].toString());
+        const QRegularExpression pattern(complaint, QRegularExpression::CaseInsensitiveOption);
+        QVERIFY2(QString(listing.err).remove(m_folder).contains(pattern), qPrintable(listing.err));
+        QCOMPARE(listing.status, m_case.contains("error") ? Failed : Done);
+        if (listing.status == Failed)
+            return;
+        checkTensors(listing.json()["tensors"].toArray());
+        checkSeries(listing.json()["series"].toArray());
+        checkLayers();
+        checkGraph();
+        checkComputed();
+    }
+};
+
+TENSORSCOPE_SUITE(CorpusTest);
+
+} // namespace tensorscope::testing
+
+#include "CorpusTest.moc"

@@ -1,0 +1,125 @@
+#include "app/window/Documents.h"
+#include "app/window/Pages.h"
+#include "app/window/WorkspaceFile.h"
+#include "model/catalog/LayersSpec.h"
+#include "model/curves/CurveSpec.h"
+#include "model/heatmap/TensorSpec.h"
+#include "model/nerf/DensitySpec.h"
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/tensor/HeatmapPane.h"
+#include "views/tensor/TracePane.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QLineEdit>
+
+namespace tensorscope::testing {
+
+class SavedWorkspaceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    // This file must open, whole, in every release. Never edit it; add one for a new version.
+    void aVersionOneFileOpensWhole()
+    {
+        Driver driver({fixture("workspaces/version-1.tscope")});
+        const Workspace& workspace = driver.workspace();
+        for (const SourcePointer& source : driver.bench.store.snapshot().sources)
+            QVERIFY2(!source->failure && !source->runs.empty(), qPrintable(source->spec.name));
+        QCOMPARE(workspace.sources.size(), 3U);
+        QCOMPARE(workspace.colorIndex({"demo", "summaries/toys_fast"}), 4);
+        QCOMPARE(workspace.hiddenRuns.size(), 1U);
+        QCOMPARE(workspace.curveLinks.size(), 1U);
+
+        const HeatmapScene& scene = *driver.find<HeatmapPane>().scene();
+        QCOMPARE(scene.title, "model_fine/2");
+        VERIFY_CONTAINS(scene.note, "step 1,200");
+        QCOMPARE(scene.colors.scale().range(), (Interval{-0.5, 0.5}));
+        QCOMPARE(driver.find<TracePane>().trace().label, "[10, 12]");
+
+        // A field that had been renamed would be missing from what its spec gives back.
+        QCOMPARE(settingsOf(workspace.spec<CurveSpec>()), workspace.specs.at("curves"));
+        QCOMPARE(settingsOf(workspace.spec<TensorSpec>()), workspace.specs.at("tensor"));
+        QCOMPARE(settingsOf(workspace.spec<LayersSpec>()), workspace.specs.at("layers"));
+        QCOMPARE(settingsOf(workspace.spec<DensitySpec>()), workspace.specs.at("density"));
+        QCOMPARE(settingsOf(workspace.spec<FigureOptions>()), workspace.specs.at("figure"));
+    }
+
+    void itReopensToTheSamePictureAfterItsFolderHasMoved()
+    {
+        const Scratch scratch;
+        Driver before({scratch.copy(demoPath("toys_fast"), "here/run")}, PageId::Tensor);
+        before.press(Qt::Key_Left);
+        before.choose("Scale", "Symmetric log");
+        before.drag(before.find<HeatmapPane>(), {200, 200}, {400, 330});
+        before.window.documents().saveTo(scratch.path("here/paper.tscope"));
+        before.settle();
+        const QImage picture = before.find<HeatmapPane>().grab().toImage();
+        QVERIFY(QDir().rename(scratch.path("here"), scratch.path("there")));
+
+        const Driver after({scratch.path("there/paper.tscope")});
+        QCOMPARE(after.find<HeatmapPane>().grab().toImage(), picture);
+    }
+
+    void aMissingSourceStaysAndCanBeRelinked()
+    {
+        const Scratch scratch;
+        Workspace workspace{.page = PageId::Tensor};
+        workspace.openSource(scratch.path("values.npy"));
+        writeWorkspace(scratch.path("a.tscope"), workspace, {});
+
+        Driver driver({scratch.path("a.tscope")});
+        VERIFY_CONTAINS(driver.visibleText(), "values.npy: no such file");
+        driver.click("Locate…");
+        auto* name = driver.find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit");
+        name->setText(fixture("cases/dumps/npy-nan-inf/values.npy"));
+        QTest::keyClick(name, Qt::Key_Return);
+        driver.settle();
+        QCOMPARE(driver.find<HeatmapPane>().scene()->heatmap->statistics().nan, 3);
+    }
+
+    void aNewerFileIsRefusedAndLeftAsItIs()
+    {
+        const Scratch scratch;
+        const QByteArray newer = R"({"format": "tensorscope-workspace", "version": 2})";
+        const QString path = scratch.write("new.tscope", newer);
+        const Driver driver({path});
+        VERIFY_CONTAINS(driver.visibleText(), "version 2");
+        VERIFY_CONTAINS(errorOf([&] { writeWorkspace(path, {}, {}); }), "newer");
+        QCOMPARE(contentsOf(path), newer);
+    }
+
+    void aSettingThatMakesNoSenseIsRefusedForEveryPage()
+    {
+        const Scratch scratch;
+        for (const char* specs : {R"("curves": {"smooth": "x"})", R"("tensor": {"range": "1"})",
+                                  R"("layers": {"sort": "x"})", R"("density": {"resolution": "x"})",
+                                  R"("compare": {"rtol": "x"})", R"("figure": {"size": "x"})"}) {
+            const QString path = scratch.write(
+                "bad.tscope",
+                QByteArray(R"({"format": "tensorscope-workspace", "version": 1, "specs": {)") + specs + "}}");
+            VERIFY_CONTAINS(errorOf([&] { readWorkspace(path); }), "bad.tscope: --");
+        }
+    }
+
+    void exportRebuildsEveryFigureWithItsData()
+    {
+        const Scratch scratch;
+        const CommandResult result =
+            command({"export", fixture("workspaces/version-1.tscope"), "-o", scratch.path("out")});
+        QVERIFY2(result.status == Done, qPrintable(result.err));
+        const QString files = QDir(scratch.path("out")).entryList(QDir::Files).join(' ');
+        for (const char* name : {"curves-loss.png", "curves-loss.csv", "tensor-heatmap.png",
+                                 "tensor-heatmap.npy", "tensor-over-steps.csv", "layers.csv", "density"})
+            VERIFY_CONTAINS(files, name);
+        QCOMPARE(QImage(scratch.path("out/tensor-heatmap.png")).size(), QSize(709, 472));
+    }
+};
+
+TENSORSCOPE_SUITE(SavedWorkspaceTest);
+
+} // namespace tensorscope::testing
+
+#include "SavedWorkspaceTest.moc"

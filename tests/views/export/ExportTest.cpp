@@ -1,0 +1,130 @@
+#include "model/tensor/Sources.h"
+#include "readers/Registry.h"
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/export/DataWriters.h"
+#include "views/export/ExportDialog.h"
+#include "views/export/OutputFile.h"
+#include "views/tensor/HeatmapPane.h"
+
+#include <QClipboard>
+#include <QDir>
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+namespace tensorscope::testing {
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theCopiedCommandMakesTheSameFigure_data()
+    {
+        QTest::addColumn<QString>("tab");
+        for (const char* tab : {"Curves", "Tensor", "Layers", "Density"})
+            QTest::newRow(tab) << tab;
+    }
+
+    void theCopiedCommandMakesTheSameFigure()
+    {
+        QFETCH(QString, tab);
+        const Scratch scratch;
+        Driver driver({scratch.copy(demoPath(), "it's a run")});
+        driver.press(Qt::Key_Left);
+        driver.clickTab(tab);
+        if (tab == "Tensor") {
+            driver.choose("Map", "Magma");
+            driver.drag(driver.find<HeatmapPane>(), {200, 200}, {400, 330});
+        }
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.choose("Preset", "Two columns (180 mm)");
+        driver.type("Title", "$(a) 'b'");
+        driver.click("Copy as Command");
+        const QString line = QApplication::clipboard()->text();
+        driver.type("File", scratch.path("window.png"));
+
+        const CommandResult result = commandFromShellLine(line + " -o " + scratch.path("command.png"));
+        QVERIFY2(result.status == Done, qPrintable(line + '\n' + result.err));
+        QCOMPARE(QImage(scratch.path("window.png")).size(), QSize(2126, 1181));
+        QCOMPARE(QImage(scratch.path("window.png")), QImage(scratch.path("command.png")));
+    }
+
+    void aSeriesHasOneFileForEachStepAndAsksBeforeReplacing()
+    {
+        const Scratch scratch;
+        Driver driver({demoPath("toys_fast")}, PageId::Tensor);
+        scratch.write("w_0600.png", "old");
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.click("One file for each of 5 steps");
+        driver.type("File", scratch.path("w.png"));
+        QCOMPARE(contentsOf(scratch.path("w_0600.png")), "old");
+        driver.click("Replace");
+        QCOMPARE(QDir(scratch.path()).entryList(QDir::Files),
+                 QStringList({"w_0000.png", "w_0600.png", "w_1200.png", "w_1800.png", "w_2400.png"}));
+        QVERIFY(QImage(scratch.path("w_0600.png")) != QImage(scratch.path("w_1200.png")));
+    }
+
+    void ctrlCCopiesALightPictureInTheDarkTheme()
+    {
+        Driver driver({fixture("cases/dumps/npy-nan-inf/values.npy")});
+        applyNamedTheme("dark");
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        applyNamedTheme("light");
+        QCOMPARE(QApplication::clipboard()->image().pixelColor(1, 1), QColor(Qt::white));
+    }
+
+    void anOpenSourceIsNeverOverwritten()
+    {
+        const Scratch scratch;
+        const QString source = scratch.copy(fixture("cases/dumps/npy-nan-inf/values.npy"), "values.npy");
+        QFile::link(source, scratch.path("alias.npy"));
+        const QByteArray before = contentsOf(source);
+        for (const QString& output : {source, scratch.path("alias.npy")})
+            VERIFY_CONTAINS(command({"dump", source, "values", "--slice", "0", "-o", output}).err,
+                            "never overwritten");
+        QCOMPARE(contentsOf(source), before);
+    }
+
+    void aFullDiskOrACancelLeavesTheOldFileWhole()
+    {
+        const Scratch scratch;
+        const QString path = scratch.write("out.csv", "old");
+        const auto cancelled = [](QIODevice& file) {
+            writeBytes(file, "half");
+            throw Error::cancelled();
+        };
+        QVERIFY_THROWS_EXCEPTION(Error, writeOutput(path, {}, cancelled));
+
+        // A limit on file size fails a write as a full disk does.
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{1000, usual.rlim_max};
+        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        const QString message = errorOf(
+            [&] { writeOutput(path, {}, [](QIODevice& file) { writeBytes(file, QByteArray(5000, 'x')); }); });
+        setrlimit(RLIMIT_FSIZE, &usual);
+        std::signal(SIGXFSZ, handler);
+
+        VERIFY_CONTAINS(message, "the old file is unchanged");
+        QCOMPARE(contentsOf(path), "old");
+        QCOMPARE(QDir(scratch.path()).entryList(QDir::Files), QStringList{"out.csv"});
+    }
+
+    void aWrittenArrayIsNumPysToTheByte()
+    {
+        const QString original = fixture("cases/dumps/npy-nan-inf/values.npy");
+        const Scratch scratch;
+        QCOMPARE(command({"dump", original, "values", "-o", scratch.path("copy.npy")}).status, Done);
+        QCOMPARE(contentsOf(scratch.path("copy.npy")), contentsOf(original));
+    }
+};
+
+TENSORSCOPE_SUITE(ExportTest);
+
+} // namespace tensorscope::testing
+
+#include "ExportTest.moc"

@@ -1,0 +1,127 @@
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/layers/LayerTreeView.h"
+#include "views/tensor/HeatmapPane.h"
+
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QListWidget>
+
+namespace tensorscope::testing {
+
+class LayersPageTest : public QObject {
+    Q_OBJECT
+
+private:
+    static QString keras() { return fixture("cases/keras/keras2-functional/model.h5"); }
+    static QString reading(const Driver& driver, const QString& name)
+    {
+        return driver.find<QLabel>(name).text();
+    }
+
+private slots:
+    void aCheckpointOpensOnItsTotals()
+    {
+        Driver driver({fixture("cases/torch/training-checkpoint/checkpoint.pth")});
+        QVERIFY(driver.workspace().page == PageId::Layers);
+        const QAbstractItemModelTester tester(driver.find<LayerTreeView>().model());
+        QCOMPARE(reading(driver, "Parameters"), "3,138");
+        QCOMPARE(reading(driver, "Trainable"), "3,090");
+        QCOMPARE(reading(driver, "Non-trainable"), "48");
+        driver.clickTab("Metadata");
+        QVERIFY(!rowCentre(driver.find<QAbstractItemView>("Metadata"), "epoch").isNull());
+    }
+
+    void aSelectedScopeShowsItsSubtotalAndARowOpensItsTensor()
+    {
+        Driver driver({fixture("cases/torch/state-dict/model.pt")});
+        auto& view = driver.find<LayerTreeView>();
+        driver.clickRow(view, "block");
+        QCOMPARE(reading(driver, "Subtotal"), "1,216");
+        driver.clickRow(view, "stem");
+        QCOMPARE(reading(driver, "Max"), "0.41776752");
+        driver.clickRow(view, "stem", true);
+        QCOMPARE(driver.find<HeatmapPane>().scene()->title, "stem.weight");
+    }
+
+    void aHeaderSortsAndTheFilterNarrows()
+    {
+        Driver driver({keras()});
+        auto& view = driver.find<LayerTreeView>();
+        const QPoint header(view.header()->sectionViewportPosition(LayerTreeModel::Parameters) + 20, 10);
+        QTest::mouseClick(view.header()->viewport(), Qt::LeftButton, {}, header);
+        driver.settle();
+        QCOMPARE(view.model()->index(0, 0).data().toString(), "separable");
+        driver.type("Filter by name, type or shape", "batchnorm");
+        QCOMPARE(view.model()->rowCount(), 1);
+
+        view.setFocus();
+        driver.chooseFromMenu(*view.viewport(), rowCentre(view, "norm"), "Copy as CSV");
+        VERIFY_CONTAINS(
+            QApplication::clipboard()->text(),
+            "\nnorm,BatchNormalization,\"[?, 11, 12, 4]\",[4] [4] [4] [4],float32,16,64,dilated\n");
+    }
+
+    void modelUpToHereKeepsWhatALayerDependsOn()
+    {
+        Driver driver({keras()});
+        auto& view = driver.find<LayerTreeView>();
+        driver.chooseFromMenu(*view.viewport(), rowCentre(view, "gate"), "Model up to Here");
+        QCOMPARE(reading(driver, "Parameters"), "121");
+        driver.click("Show All");
+        QCOMPARE(reading(driver, "Parameters"), "684");
+    }
+
+    void connectedToIsALink()
+    {
+        Driver driver({keras()});
+        auto& view = driver.find<LayerTreeView>();
+        const QModelIndex link =
+            view.indexAt(rowCentre(view, "logits")).siblingAtColumn(LayerTreeModel::Inputs);
+        view.scrollTo(link);
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(link).center());
+        QCOMPARE(view.currentIndex().siblingAtColumn(0).data().toString(), "mean");
+    }
+
+    void theGraphFinderGivesAnUnnamedNodesName()
+    {
+        Driver driver({fixture("cases/tf/saver-v2")});
+        driver.clickTab("Graph");
+        driver.type("Filter by name, type or shape", "softmax");
+        auto& nodes = driver.find<QAbstractItemView>("Graph nodes");
+        const int withoutGradients = nodes.model()->rowCount();
+        driver.clickRow(nodes, "Softmax:0");
+        driver.click("Copy Name");
+        QCOMPARE(QApplication::clipboard()->text(), "Softmax:0");
+
+        driver.clickRow(driver.find<QListWidget>("Inputs"), "logits/BiasAdd");
+        driver.click("Copy Python");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "\"logits/BiasAdd:0\"");
+        driver.click("Gradients, initializers, savers");
+        QVERIFY(nodes.model()->rowCount() > withoutGradients);
+    }
+
+    void withAnInputAClickOnARowShowsItsOutput()
+    {
+        Driver driver({keras()});
+        driver.drop(fixture("cases/keras/keras2-functional/input.npy"));
+        driver.clickTab("Layers");
+        driver.clickRow(driver.find<LayerTreeView>(), "dilated");
+        QCOMPARE(driver.find<HeatmapPane>().scene()->title, "dilated for input.npy");
+    }
+
+    void aMissingShardIsNamedAndTheRestStillShows()
+    {
+        Driver driver({fixture("cases/tf/missing-shard/model.ckpt")}, PageId::Layers);
+        VERIFY_CONTAINS(driver.visibleText(), "missing");
+        QVERIFY(driver.find<LayerTreeView>().model()->rowCount() > 0);
+    }
+};
+
+TENSORSCOPE_SUITE(LayersPageTest);
+
+} // namespace tensorscope::testing
+
+#include "LayersPageTest.moc"

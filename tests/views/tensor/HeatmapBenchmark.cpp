@@ -1,0 +1,98 @@
+// Times the Tensor page's own path on an 8192 × 8192 matrix, and on a sparse file larger than memory.
+#include "model/tensor/Sources.h"
+#include "readers/io/InputFile.h"
+#include "views/tensor/HeatmapFigure.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QPainter>
+#include <QTemporaryFile>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <random>
+
+namespace tensorscope {
+namespace {
+
+const QRectF benchmarkPane(0, 0, 1400, 1000);
+
+double millisecondsFor(const std::function<void()>& work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return double(timer.nsecsElapsed()) / 1e6;
+}
+
+void prepareAndPaint(const HeatmapScene& scene, const std::optional<QRectF>& zoom)
+{
+    static QImage screen(benchmarkPane.size().toSize(), QImage::Format_RGB32);
+    const HeatmapGeometry geometry(scene, benchmarkPane, zoom);
+    QPainter painter(&screen);
+    HeatmapFigure(painter, scene, geometry, Theme::light())
+        .paint(prepareHeatmapFrame(scene, geometry, 1, {}));
+}
+
+void measureMatrix(const QString& path, std::int64_t side, const std::vector<double>& zoomWidths)
+{
+    HeatmapScenePointer scene;
+    const double first = millisecondsFor([&] {
+        const Tensor tensor = denseTensor(DType::Float32, {side, side}, fileBytes(path));
+        const auto heatmap =
+            std::make_shared<Heatmap>(ArrangedTensor(tensor, defaultArrangement(tensor.shape())), Task());
+        scene = makeHeatmapScene(heatmap, {}, "matrix", {}, {});
+        prepareAndPaint(*scene, std::nullopt);
+    });
+    std::printf("%ld x %ld: first picture in %.0f ms\n", side, side, first);
+
+    constexpr int frames = 30;
+    for (const double width : zoomWidths) {
+        const double all = millisecondsFor([&] {
+            for (int frame = 0; frame < frames; ++frame)
+                prepareAndPaint(*scene, QRectF(frame * width / 100, frame * width / 100, width, width * 0.7));
+        });
+        std::printf("  panning across %.0f columns: %.1f ms a frame, prepared and painted\n", width,
+                    all / frames);
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("  peak memory %ld MB\n", usage.ru_maxrss / 1024);
+}
+
+void runHeatmapBenchmark()
+{
+    constexpr std::int64_t side = 8192;
+    QTemporaryFile dense;
+    dense.open();
+    std::mt19937 random(1);
+    std::normal_distribution<float> noise;
+    std::vector<float> row(side);
+    for (std::int64_t index = 0; index < side; ++index) {
+        std::ranges::generate(row, [&] { return noise(random); });
+        dense.write(reinterpret_cast<const char*>(row.data()), side * 4);
+    }
+    dense.flush();
+    measureMatrix(dense.fileName(), side, {30, 1000, 3000, 6000});
+
+    const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGE_SIZE));
+    const auto hugeSide = std::int64_t(std::sqrt(1.1 * memory / 4));
+    QTemporaryFile sparse;
+    sparse.open();
+    sparse.resize(hugeSide * hugeSide * 4);
+    measureMatrix(sparse.fileName(), hugeSide, {1000});
+}
+
+} // namespace
+} // namespace tensorscope
+
+int main(int argc, char** argv)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const auto outcome = tensorscope::attempt(tensorscope::runHeatmapBenchmark);
+    if (!outcome)
+        std::puts(outcome.error().what());
+    return outcome ? 0 : 1;
+}

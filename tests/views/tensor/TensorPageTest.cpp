@@ -1,0 +1,165 @@
+#include "model/heatmap/TensorSpec.h"
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/tensor/HeatmapPane.h"
+#include "views/tensor/HistogramStrip.h"
+#include "views/tensor/TracePane.h"
+#include "views/tensor/ValueTable.h"
+
+#include <QClipboard>
+#include <QSlider>
+
+namespace tensorscope::testing {
+
+class TensorPageTest : public QObject {
+    Q_OBJECT
+
+private:
+    static QString nanInf() { return fixture("cases/dumps/npy-nan-inf/values.npy"); }
+    static TensorSpec specOf(const Driver& driver) { return driver.workspace().spec<TensorSpec>(); }
+
+    static const HeatmapScene& sceneOf(const Driver& driver)
+    {
+        const HeatmapScenePointer& scene = driver.find<HeatmapPane>().scene();
+        if (!scene)
+            throw Error("no heatmap is shown: " + driver.visibleText());
+        return *scene;
+    }
+
+private slots:
+    void anActivationOpensAsAGridOfItsChannels()
+    {
+        Driver driver({fixture("cases/tf/save-op-activation/activation")});
+        QVERIFY(driver.workspace().page == PageId::Tensor);
+        QCOMPARE(sceneOf(driver).title, "conv0");
+        QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 8);
+
+        driver.choose("Axis 3", "Mean");
+        QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 1);
+        driver.choose("Axis 3", "Slider");
+        QTest::keyClick(&driver.find<QSlider>("Index on axis 3"), Qt::Key_End);
+        driver.settle();
+        VERIFY_CONTAINS(sceneOf(driver).note, "[0, :, :, 7]");
+    }
+
+    void hoveringGivesTheIndexAndTheExactValue()
+    {
+        Driver driver({nanInf()});
+        auto& pane = driver.find<HeatmapPane>();
+        driver.hover(pane, pane.positionOf({0, 0, 4}).toPoint());
+        QCOMPARE(driver.find<QLabel>("Under the pointer").text(), "[0, 4] = 2.0766513");
+    }
+
+    void nanHasItsOwnColourAndCanBeJumpedTo()
+    {
+        Driver driver({nanInf()});
+        auto& pane = driver.find<HeatmapPane>();
+        QCOMPARE(pane.grab().toImage().pixel(pane.positionOf({0, 1, 1}).toPoint() + QPoint(0, 20)),
+                 ColorScale::nanColor);
+        driver.click("Go to the first NaN or Inf");
+        QVERIFY(specOf(driver).framing.mark == Shape({1, 1}));
+    }
+
+    void aBoxZoomsAndTheKeyFFits()
+    {
+        Driver driver({demoPath("toys_fast/model_fine_000600.npy")}, PageId::Tensor);
+        auto& pane = driver.find<HeatmapPane>();
+        driver.drag(pane, pane.positionOf({0, 10, 20}).toPoint(), pane.positionOf({0, 14, 26}).toPoint());
+        QVERIFY(specOf(driver).framing.zoom);
+        QVERIFY(pane.cellAt(pane.positionOf({0, 12, 23})) == Cell(0, 12, 23));
+        QVERIFY(!pane.cellAt(pane.positionOf({0, 0, 0})));
+        driver.press(Qt::Key_F);
+        QVERIFY(pane.cellAt(pane.positionOf({0, 0, 0})));
+    }
+
+    void aRangeDraggedOnTheHistogramHoldsWhileStepping()
+    {
+        Driver driver({fixture("cases/dumps/tf-callback-folder")});
+        VERIFY_CONTAINS(sceneOf(driver).note, " 12 ");
+        const double top = sceneOf(driver).colors.scale().range().high;
+        auto& strip = driver.find<HistogramStrip>();
+        driver.drag(strip, {strip.width() - 5, 20}, {strip.width() / 2, 20});
+        const Interval dragged = sceneOf(driver).colors.scale().range();
+        QVERIFY(std::abs(dragged.high / top - 0.5) < 0.02);
+
+        driver.press(Qt::Key_Left);
+        VERIFY_CONTAINS(sceneOf(driver).note, " 11 ");
+        QCOMPARE(sceneOf(driver).colors.scale().range(), dragged);
+    }
+
+    void aClickedCellIsPlottedOverStepsInNumericOrder()
+    {
+        const QString folder = fixture("cases/dumps/tf-callback-folder");
+        Driver driver({folder});
+        auto& pane = driver.find<HeatmapPane>();
+        QTest::mouseClick(&pane, Qt::LeftButton, {}, pane.positionOf({3, 2, 1}).toPoint());
+        driver.choose("Over steps", "Clicked cell");
+        const StepTrace& trace = driver.find<TracePane>().trace();
+        QCOMPARE(trace.steps, (std::vector<Step>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}));
+        const QString stored =
+            command({"dump", folder + "/act_epoch_10.npy", "act_epoch_10", "--slice", "0,2,1,3"}).out;
+        QCOMPARE(float(trace.values[9]), stored.toFloat());
+    }
+
+    void theTableCopiesExactValues()
+    {
+        Driver driver({nanInf()});
+        driver.click("Show as a table");
+        auto& table = driver.find<ValueTable>();
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
+                          table.visualRect(table.model()->index(0, 0)).center());
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ShiftModifier,
+                          table.visualRect(table.model()->index(1, 1)).center());
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->text(), "0.62948555\t1.6192784\n1.2433717\tnan\n");
+    }
+
+    void stringsAreATable()
+    {
+        Driver driver({fixture("cases/events/tf2-text")});
+        driver.bench.session.edit([](Workspace& workspace) {
+            workspace.selection = {"tf2-text", ".", {}, "beams"};
+        });
+        driver.clickTab("Tensor");
+        const QString first = command({"dump", fixture("cases/events/tf2-text"), "beams", "--json"})
+                                  .json()
+                                  .value("values")[0]
+                                  .toString();
+        QVERIFY(!first.isEmpty());
+        QTRY_COMPARE(driver.find<ValueTable>().model()->index(0, 0).data().toString(), first);
+    }
+
+    void aPastedTensorOpens()
+    {
+        Driver driver;
+        QApplication::clipboard()->setText(
+            "tf.Tensor(\n[[1. 2. 3.]\n [4. 5. 6.]], shape=(2, 3), dtype=float32)");
+        driver.press(Qt::Key_V, Qt::ControlModifier);
+        QCOMPARE(sceneOf(driver).heatmap->statistics().range(), (Interval{1, 6}));
+    }
+
+    void aPictureDroppedOnAModelShowsItsFirstConvolution()
+    {
+        const Scratch scratch;
+        QImage picture(40, 30, QImage::Format_RGB32);
+        picture.fill(Qt::darkCyan);
+        picture.save(scratch.path("cat.png"));
+        Driver driver({fixture("cases/keras/keras2-functional/model.h5")});
+        driver.drop(scratch.path("cat.png"));
+        QCOMPARE(sceneOf(driver).title, "frozen_stem for cat.png");
+        QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 4);
+
+        const double unitMean = double(sceneOf(driver).heatmap->statistics().mean);
+        driver.choose("Pixels", "0 to 255");
+        QVERIFY(double(sceneOf(driver).heatmap->statistics().mean) != unitMean);
+        driver.choose("Layer", "logits");
+        QCOMPARE(sceneOf(driver).title, "logits for cat.png");
+    }
+};
+
+TENSORSCOPE_SUITE(TensorPageTest);
+
+} // namespace tensorscope::testing
+
+#include "TensorPageTest.moc"
