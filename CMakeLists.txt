@@ -14,6 +14,7 @@ add_subdirectory(model)
 add_subdirectory(readers)
 add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()
