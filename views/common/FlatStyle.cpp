@@ -226,10 +226,13 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         const bool isActive =
             control == CC_SpinBox ? hasState(*option, State_HasFocus) : hasKeyboardFocus(*option);
         drawBox(*painter, option->rect, theme.canvas, isActive ? theme.accent : theme.border);
-        if (control == CC_SpinBox)
+        const auto* spinBox = qstyleoption_cast<const QStyleOptionSpinBox*>(option);
+        if (!spinBox) {
+            drawChevron(*painter, rectOf(SC_ComboBoxArrow), Qt::DownArrow);
+        } else if (spinBox->buttonSymbols != QAbstractSpinBox::NoButtons) {
             drawChevron(*painter, rectOf(SC_SpinBoxUp), Qt::UpArrow);
-        drawChevron(*painter, rectOf(control == CC_SpinBox ? SC_SpinBoxDown : SC_ComboBoxArrow),
-                    Qt::DownArrow);
+            drawChevron(*painter, rectOf(SC_SpinBoxDown), Qt::DownArrow);
+        }
     } else if (control == CC_Slider && slider && slider->orientation == Qt::Horizontal) {
         drawSlider(*painter, *slider, rectOf(SC_SliderHandle));
     } else if (control == CC_ScrollBar) {
