@@ -28,6 +28,19 @@ bool looksLikeOptimizer(const ObjectGraph::Object& object)
                          "_trainable_variables"}));
 }
 
+/// Objects are numbered as they were attached, so a kernel comes before its bias, and layers in their order.
+void sortByObject(Catalog& catalog, const pb::TrackableObjectGraph& message)
+{
+    QHash<QString, int> objectByKey;
+    for (int id = 0; id < message.nodes_size(); ++id) {
+        for (const auto& attribute : message.nodes(id).attributes())
+            objectByKey.insert(toText(attribute.checkpoint_key()), id);
+    }
+    std::ranges::stable_sort(catalog.tensors, {}, [&](const TensorEntry& entry) {
+        return objectByKey.value(entry.name, message.nodes_size());
+    });
+}
+
 ObjectGraph linkObjects(const pb::TrackableObjectGraph& message, Catalog& catalog)
 {
     QHash<QString, std::size_t> tensorByKey;
@@ -115,6 +128,7 @@ ObjectGraph applyObjectGraph(Catalog& catalog, const pb::SavedObjectGraph& saved
                  task);
     if (message.nodes().empty())
         return {};
+    sortByObject(catalog, message);
     ObjectGraph graph = linkObjects(message, catalog);
 
     // What can be reached only through an optimizer, or as one of its slots, is the optimizer's.

@@ -8,6 +8,15 @@
 #include <set>
 
 namespace tensorscope::tf {
+namespace {
+
+const pb::TensorShape* firstShapeIn(const pb::NodeDef& node, std::string_view name)
+{
+    const auto& shapes = attribute(node, name).list().shape();
+    return shapes.empty() ? nullptr : &shapes[0];
+}
+
+} // namespace
 
 const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
 {
@@ -62,11 +71,10 @@ std::optional<Shape> recordedShape(const pb::NodeDef& node)
     else if (attribute(node, "shape").has_shape()
              && (isVariable(node) || node.op().starts_with("Placeholder")))
         shape = &attribute(node, "shape").shape();
-    for (const char* name : {"_output_shapes", "output_shapes"}) {
-        const auto& shapes = attribute(node, name).list().shape();
-        if ((!shape || shape->unknown_rank()) && !shapes.empty())
-            shape = &shapes[0];
-    }
+    else if (node.op().starts_with("IteratorGetNext"))
+        shape = firstShapeIn(node, "output_shapes");
+    if (!shape || shape->unknown_rank())
+        shape = firstShapeIn(node, "_output_shapes");
     if (!shape || shape->unknown_rank() || shape->dim_size() > limits::rank)
         return std::nullopt;
     return shapeFrom(*shape);
