@@ -62,8 +62,8 @@ void SeriesBuilder::rest()
 
 void SeriesBuilder::makeRoom(Values ofType)
 {
-    if (const auto resting = std::exchange(m_resting, nullptr))
-        appendPointsOf(*resting);
+    if (m_resting)
+        reopen(*std::exchange(m_resting, nullptr));
     const bool wasFull = m_wallTimes.size() >= chunkSize;
     if (wasFull || ofType.index() != m_values.index()) {
         seal();
@@ -74,6 +74,17 @@ void SeriesBuilder::makeRoom(Values ofType)
         wasFull ? chunkSize : std::clamp<std::size_t>(4 * m_wallTimes.size(), 16, chunkSize);
     m_wallTimes.reserve(capacity);
     std::visit([capacity](auto& values) { values.reserve(capacity); }, m_values);
+}
+
+/// The stride and the next step are still those that the chunk ended with.
+void SeriesBuilder::reopen(const SeriesChunk& chunk)
+{
+    m_isRegular = std::holds_alternative<Column::Progression>(chunk.steps->storage());
+    m_steps = m_isRegular ? std::vector{chunk.steps->integerAt(0)}
+                          : std::get<std::vector<Step>>(chunk.steps->storage());
+    m_wallTimes = std::get<std::vector<double>>(chunk.wallTimes->storage());
+    std::visit([&]<class Stored>(Stored& values) { values = std::get<Stored>(chunk.values->storage()); },
+               m_values);
 }
 
 void SeriesBuilder::appendOtherStep(Step step)

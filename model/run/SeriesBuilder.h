@@ -43,6 +43,7 @@ private:
     using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>>;
 
     void makeRoom(Values ofType);
+    void reopen(const SeriesChunk& chunk);
     void appendOtherStep(Step step);
     void appendPointsOf(const SeriesChunk& chunk);
     std::shared_ptr<const SeriesChunk> takeTail();

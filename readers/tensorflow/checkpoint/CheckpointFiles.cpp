@@ -14,26 +14,36 @@ namespace {
 
 enum class TableKind { None, V1, V2 };
 
-/// A table's first key is empty, and its value is a list of tensors in V1 and a count of shards in V2.
+/// A table's first key is empty. Its value is a list of tensors in V1, and a count of shards in V2.
+bool startsLikeTable(const QByteArray& head, TableKind kind)
+{
+    const auto fits = [&] {
+        ByteCursor cursor(ByteRange(head).from(2));
+        const std::uint64_t valueBytes = cursor.readVarint();
+        if (kind == TableKind::V2)
+            return cursor.readByte() == 0x08;
+        const auto enters = [&] { return cursor.readByte() == 0x0a && cursor.readVarint() < valueBytes; };
+        // The list, its first tensor, and that tensor's name.
+        for (int level = 0; level < 3; ++level) {
+            if (!enters())
+                return false;
+        }
+        return true;
+    };
+    return head.startsWith(QByteArray(2, '\0')) && attempt(fits).value_or(false);
+}
+
+/// The footer tells a compressed table, and the start one that is cut off.
 TableKind tableKindOf(const Probe& probe)
 {
-    if (!probe.head.startsWith(QByteArray(2, '\0')))
-        return TableKind::None;
-    const auto kind = attempt([&] {
-        ByteCursor cursor(ByteRange(probe.head).from(2));
-        const std::uint64_t valueBytes = cursor.readVarint();
-        const std::uint8_t key = cursor.readByte();
-        const std::uint64_t first = cursor.readVarint();
-        if (key == 0x08)
-            return probe.path.endsWith(".index") || hasTableFooter(probe.bytes) ? TableKind::V2
-                                                                                : TableKind::None;
-        const bool startsWithName =
-            cursor.readByte() == 0x0a && cursor.readVarint() < first && cursor.readByte() == 0x0a;
-        return key == 0x0a && first < valueBytes && (startsWithName || hasTableFooter(probe.bytes))
-                 ? TableKind::V1
-                 : TableKind::None;
-    });
-    return kind.value_or(TableKind::None);
+    if (probe.path.endsWith(".index")
+        && (startsLikeTable(probe.head, TableKind::V2) || hasTableFooter(probe.bytes)))
+        return TableKind::V2;
+    const bool mayBeCompressed =
+        probe.head.left(12).contains(QByteArray(2, '\0')) && !startsLikeTable(probe.head, TableKind::V2);
+    const bool isV1 =
+        startsLikeTable(probe.head, TableKind::V1) || (mayBeCompressed && hasTableFooter(probe.bytes));
+    return isV1 ? TableKind::V1 : TableKind::None;
 }
 
 CheckpointFiles filesOfTable(const QString& path)
@@ -49,17 +59,12 @@ CheckpointFiles filesOfTable(const QString& path)
     return files;
 }
 
-QString folderOf(const QString& path)
-{
-    return path.contains('/') ? path.section('/', 0, -2) : ".";
-}
-
 std::optional<CheckpointFiles> filesWithPrefix(const QString& prefix)
 {
     if (stampOf(prefix + ".index"))
         return CheckpointFiles{prefix, {}};
     QStringList candidates{prefix};
-    const QString firstShard = prefix.section('/', -1) + "-00000-of-";
+    const QString firstShard = fileNameOf(prefix) + "-00000-of-";
     for (const QString& name : QDir(folderOf(prefix)).entryList({"*-00000-of-?????"}, QDir::Files)) {
         if (name.chopped(5) == firstShard)
             candidates << prefix + name.right(15);
@@ -92,7 +97,7 @@ std::optional<CheckpointFiles> checkpointFilesOf(const Probe& probe)
     const TableKind kind = tableKindOf(probe);
     if (kind == TableKind::V1)
         return filesOfTable(probe.path);
-    if (kind == TableKind::V2 && probe.path.endsWith(".index"))
+    if (kind == TableKind::V2)
         return CheckpointFiles{probe.path.chopped(6), {}};
     return std::nullopt;
 }
@@ -101,9 +106,9 @@ QString savedModelFolderOf(const Probe& probe)
 {
     static const QStringList topFiles{"saved_model.pb", "saved_model.pbtxt", "keras_metadata.pb",
                                       "fingerprint.pb"};
-    const QString name = probe.path.section('/', -1);
+    const QString name = fileNameOf(probe.path);
     QString folder = folderOf(probe.path);
-    if (folder.section('/', -1) == "variables"
+    if (fileNameOf(folder) == "variables"
         && (name == "variables.index" || prefixOfDataShard(name) == "variables"))
         folder = folderOf(folder);
     else if (!topFiles.contains(name))

@@ -75,7 +75,7 @@ void interpret(Catalog& catalog, const QString& graphPath, const QString& prefix
         return;
 
     const bool isSavedModel = !graphPath.endsWith(".meta");
-    const QString folder = graphPath.section('/', 0, -2);
+    const QString folder = folderOf(graphPath);
     auto graph = std::make_shared<Graph>(describeGraph(meta.graph_def(), task));
     graph->fetchScript =
         isSavedModel ? savedModelFetchScript(folder, meta) : checkpointFetchScript(graphPath, prefix);
@@ -139,6 +139,7 @@ Format checkpointFormat()
             [](const Probe& probe) {
                 return checkpointFilesOf(probe).value_or(CheckpointFiles{probe.path, {}}).prefix;
             },
+        .mayStoreStep = true,
     };
 }
 

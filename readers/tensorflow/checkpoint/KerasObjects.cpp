@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "readers/json/Json.h"
+#include "readers/keras/KerasModel.h"
 #include "readers/tensorflow/proto/checkpoint.pb.h"
 #include "readers/tensorflow/proto/graph.pb.h"
 #include "readers/tensorflow/wire/Messages.h"
@@ -40,14 +41,20 @@ public:
     {
     }
 
-    std::vector<Layer> layersIn(std::size_t owner, int depth = 0)
+    /// The layers that `owner` holds itself, or through lists and modules.
+    std::vector<std::size_t> layerObjectsIn(std::size_t owner, int depth)
     {
         const auto isLayer = [this](std::size_t object) { return m_descriptions.contains(object); };
+        std::vector<std::size_t> objects = counted(m_graph.descendants(owner, isLayer), depth);
+        std::erase_if(objects, std::not_fn(isLayer));
+        return objects;
+    }
+
+    std::vector<Layer> layersIn(std::size_t owner, int depth = 0)
+    {
         std::vector<Layer> layers;
-        for (const std::size_t object : counted(m_graph.descendants(owner, isLayer), depth)) {
-            if (isLayer(object))
-                layers.push_back(layerOf(object, depth));
-        }
+        for (const std::size_t object : layerObjectsIn(owner, depth))
+            layers.push_back(layerOf(object, depth));
         return layers;
     }
 
@@ -57,7 +64,7 @@ private:
         const Json& description = m_descriptions.at(object);
         Layer layer{.name = textOf(member(description, "name")),
                     .type = textOf(member(description, "class_name"))};
-        for (const std::size_t part : counted(m_graph.descendants(object), depth)) {
+        for (const std::size_t part : counted(m_graph.descendants(holderOfWeights(object)), depth)) {
             std::ranges::copy_if(
                 m_graph.objects[part].tensors, std::back_inserter(layer.weights),
                 [this](std::size_t tensor) { return m_catalog.tensors[tensor].isParameter(); });
@@ -67,6 +74,14 @@ private:
             || description.contains("model_config"))
             layer.inner = layersIn(object, depth + 1);
         return layer;
+    }
+
+    /// The list `variables` has them in Keras's own order, but old files do not give every layer one.
+    std::size_t holderOfWeights(std::size_t layer) const
+    {
+        const auto& children = m_graph.objects[layer].children;
+        const auto list = std::ranges::find(children, "variables", &ObjectGraph::Child::name);
+        return list == children.end() ? layer : list->object;
     }
 
     /// Objects can be shared or refer back, so a small file could otherwise ask for endless rows.
@@ -84,6 +99,21 @@ private:
     std::int64_t m_visits = 0;
 };
 
+std::vector<std::size_t> weightsAt(const std::vector<Layer>& layers, const QStringList& path)
+{
+    std::vector<std::size_t> weights;
+    const std::vector<Layer>* level = &layers;
+    for (const QString& name : path) {
+        const auto layer = std::ranges::find(*level, name, &Layer::name);
+        // A wrapper such as TimeDistributed has no rows inside, and its weights are its layer's.
+        if (layer == level->end())
+            return level->empty() ? weights : std::vector<std::size_t>();
+        weights = layer->weights;
+        level = &layer->inner;
+    }
+    return weights;
+}
+
 } // namespace
 
 void addKerasLayers(Catalog& catalog, const ObjectGraph& graph, const pb::SavedObjectGraph& saved,
@@ -92,10 +122,23 @@ void addKerasLayers(Catalog& catalog, const ObjectGraph& graph, const pb::SavedO
     const LayerDescriptions descriptions = layerDescriptions(saved, metadataFile, task);
     if (graph.objects.empty() || descriptions.empty())
         return;
-    std::vector<Layer> layers = LayerCollector(catalog, graph, descriptions).layersIn(0);
+    LayerCollector collector(catalog, graph, descriptions);
+    std::size_t model = 0;
     // A module that only wraps a model stands for it.
-    const bool isWrapper = !descriptions.contains(0) && layers.size() == 1 && !layers.front().inner.empty();
-    catalog.layers = std::move(isWrapper ? layers.front().inner : layers);
+    const std::vector<std::size_t> topLayers = collector.layerObjectsIn(0, 0);
+    if (!descriptions.contains(0) && topLayers.size() == 1 && !collector.layersIn(topLayers.front()).empty())
+        model = topLayers.front();
+    const std::vector<Layer> layers = collector.layersIn(model);
+    catalog.layers = layers;
+
+    // Unless the model is subclassed, its configuration also gives shapes, connections and a way to run it.
+    const auto description = descriptions.find(model);
+    if (description == descriptions.end()
+        || !member(member(description->second, "config"), "layers").is_array())
+        return;
+    keras::describeModel(
+        catalog, description->second.dump().c_str(),
+        [&](const QStringList& path) { return weightsAt(layers, path); }, task);
 }
 
 } // namespace tensorscope::tf

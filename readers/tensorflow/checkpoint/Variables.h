@@ -17,8 +17,7 @@ Catalog scanBundle(const QString& prefix, const Task& task);
 /// `<stem>-00001-of-00002`
 QString shardPath(const QString& stem, int shard, int count);
 
-/// Adds the tensor that `make` gives. If that fails, the tensor is listed as unreadable, and the first such
-/// failure in each file becomes a problem.
+/// Adds the tensor that `make` gives, or an unreadable one. A type or shape that we cannot hold is a problem.
 void addVariable(Catalog& catalog, const QString& name, int dataType, const pb::TensorShape& shape,
                  const QString& path, const std::function<Tensor(DType, const Shape&)>& make);
 

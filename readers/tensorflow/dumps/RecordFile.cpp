@@ -98,13 +98,15 @@ void scanRecords(Catalog& catalog, const ByteRange& bytes, const Task& task)
     std::optional<RecordBatch> batch;
     while (catalog.tensors.size() < mostRecordTensors && (batch = scanner.next(bytes.size()))) {
         task.report(double(scanner.position()), double(bytes.size()));
-        batch->forEach([&](std::int64_t offset, std::string_view payload) {
+        while (!batch->bytes.empty()) {
+            const std::int64_t offset = batch->offset;
+            const std::string_view payload = batch->takePayload();
             const ByteRange stored = bytes.slice(offset + recordHeaderBytes, std::ssize(payload));
             // A damaged record keeps its number, so that those after it keep theirs.
             const QString name = QString::number(records++ + scanner.damage().places);
             if (const auto added = attempt([&] { addRecord(catalog, name, payload, stored, task); }); !added)
                 damage.note(offset, std::ssize(payload), added.error().cause());
-        });
+        }
     }
     damage.append(scanner.damage());
     damage.append(scanner.damagedEnd());

@@ -32,7 +32,7 @@ bool takeVarint(std::string_view& bytes, std::size_t longest, std::uint64_t& val
 }
 
 /// Takes a length-delimited field with this key from the front.
-inline bool takeField(std::string_view& bytes, char key, std::string_view& body)
+bool takeField(std::string_view& bytes, char key, std::string_view& body)
 {
     if (bytes.size() < 2 || bytes[0] != key)
         return false;
@@ -45,13 +45,6 @@ inline bool takeField(std::string_view& bytes, char key, std::string_view& body)
     return true;
 }
 
-/// Keras counts these in epochs, and the rest of the same file in batches.
-StepUnit unitOfTag(const QString& tag, bool isKerasLog)
-{
-    const bool isOfWeights = isKerasLog && (tag.endsWith("/histogram") || tag.endsWith("/image"));
-    return tag.startsWith("epoch_") || isOfWeights ? StepUnit::Epochs : StepUnit::Iterations;
-}
-
 } // namespace
 
 EventDecoder::EventDecoder(QString path, Route route)
@@ -61,7 +54,7 @@ EventDecoder::EventDecoder(QString path, Route route)
 {
 }
 
-inline void EventDecoder::addValue(std::string_view encoded, const Place& place)
+void EventDecoder::addValue(std::string_view encoded, const Place& place)
 {
     Tag* const expected = m_lastTag ? m_lastTag->successor : nullptr;
     if (expected && expected->layout.fits(encoded)) [[likely]] {
@@ -73,7 +66,7 @@ inline void EventDecoder::addValue(std::string_view encoded, const Place& place)
 }
 
 /// Handles an event that is a time, a step and a summary, in that order, as every writer's are.
-inline bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
+bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
 {
     constexpr std::size_t timeBytes = 1 + sizeof(double);
     if (payload.size() <= timeBytes || payload[0] != wallTimeKey)
@@ -103,12 +96,61 @@ inline bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view p
     return true;
 }
 
-void EventDecoder::decode(const RecordBatch& batch)
+/// Takes records for as long as each is one scalar, of the tag that is expected next, and gives their length.
+/// Nearly all of a long log goes through here, so it compares and does not parse:
+///
+///     09 time | 10 step | 2a size + 2 | 0a size | a value that fits the tag's layout
+[[gnu::flatten]] std::size_t EventDecoder::decodeExpected(std::string_view records)
 {
-    batch.forEach([this](std::int64_t offset, std::string_view payload) {
-        if (m_route == Route::ProtobufOnly || !decodeDirectly(offset, payload))
+    constexpr std::size_t stepOffset = 10;
+    constexpr std::size_t wrapperBytes = 4;
+    const char* record = records.data();
+    Tag* last = m_lastTag;
+    std::uint64_t step = 0;
+    std::uint64_t lastStepCode = 0;
+    while (record != records.data() + records.size() && last && last->successor) {
+        Tag& tag = *last->successor;
+        const char* const payload = record + recordHeaderBytes;
+        const auto length = loadUnaligned<std::uint64_t>(record);
+        const std::size_t size = tag.layout.size();
+        const std::size_t stepBytes = length - stepOffset - wrapperBytes - size;
+        if (stepBytes - 1 >= 7 || size + 2 >= 0x80)
+            break;
+        const std::string_view value(payload + length - size, size);
+        const std::size_t wrapper = summaryKey | (size + 2) << 8 | valueKey << 16 | size << 24;
+        if (payload[0] != wallTimeKey || payload[stepOffset - 1] != stepKey
+            || loadUnaligned<std::uint32_t>(value.data() - wrapperBytes) != wrapper
+            || !tag.layout.fits(value))
+            break;
+
+        // The step's bytes with their count. Consecutive records mostly share them.
+        const std::uint64_t stepCode =
+            loadUnaligned<std::uint64_t>(payload + stepOffset) << (64 - 8 * stepBytes) | stepBytes;
+        if (stepCode != lastStepCode) {
+            std::string_view encoded(payload + stepOffset, stepBytes);
+            if (!takeVarint(encoded, stepBytes, step) || !encoded.empty())
+                break;
+            lastStepCode = stepCode;
+        }
+        tag.layout.append(value, Step(step), loadUnaligned<double>(payload + 1), tag.scalars);
+        last = &tag;
+        record += length + recordFramingBytes;
+    }
+    m_lastTag = last;
+    return record - records.data();
+}
+
+void EventDecoder::decode(RecordBatch batch)
+{
+    const bool isDirect = m_route == Route::Direct;
+    while (!batch.bytes.empty()) {
+        const std::int64_t offset = batch.offset;
+        const std::string_view payload = batch.takePayload();
+        if (!isDirect || !decodeDirectly(offset, payload))
             decodeEvent(offset, payload);
-    });
+        if (isDirect)
+            batch.skip(decodeExpected(batch.bytes));
+    }
 }
 
 void EventDecoder::decodeEvent(std::int64_t offset, std::string_view payload)
@@ -213,16 +255,21 @@ void EventDecoder::addGraph(const QString& name, const Place& place)
     m_graphs[name] = {.path = m_path, .contents = std::make_shared<Lazy<Catalog>>(std::move(scan))};
 }
 
+/// Keras counts these in epochs, and the rest of the same file in batches.
+StepUnit EventDecoder::unitOf(const std::string& name) const
+{
+    const bool isOfWeights =
+        (name.ends_with("/histogram") || name.ends_with("/image")) && m_tags.contains("epoch_loss");
+    return name.starts_with("epoch_") || isOfWeights ? StepUnit::Epochs : StepUnit::Iterations;
+}
+
 void EventDecoder::rest()
 {
-    const bool isKerasLog = m_tags.contains("epoch_loss");
     for (auto& [name, tag] : m_tags) {
-        const StepUnit unit = unitOfTag(toText(name), isKerasLog);
-        tag.scalars.setUnit(unit);
         tag.scalars.rest();
         for (auto& [kind, logged] : tag.logged) {
-            if (!logged.published || logged.published->unit != unit) {
-                LoggedSeries series{kind, unit, std::move(pointsToExtend(tag, kind))};
+            if (!logged.published || logged.published->unit != unitOf(name)) {
+                LoggedSeries series{kind, unitOf(name), std::move(pointsToExtend(tag, kind))};
                 logged.published = std::make_shared<const LoggedSeries>(std::move(series));
             }
         }
@@ -235,14 +282,16 @@ LogContents EventDecoder::contents() const
     for (const auto& [name, tag] : m_tags) {
         const QString title = toText(name);
         Series series = tag.scalars.series();
+        series.setUnit(unitOf(name));
         bool isTitleTaken = !series.isEmpty();
         if (isTitleTaken)
             contents.scalars[title].append(series);
         for (const auto& [kind, logged] : tag.logged) {
-            if (!logged.published)
-                continue;
             const QString unique = isTitleTaken ? QString("%1 (%2)").arg(title, kindName(kind)) : title;
-            contents.logged[unique] = logged.published;
+            contents.logged[unique] =
+                logged.published
+                    ? logged.published
+                    : std::make_shared<const LoggedSeries>(LoggedSeries{kind, unitOf(name), logged.growing});
             isTitleTaken = true;
         }
     }

@@ -16,12 +16,13 @@ public:
 
     explicit EventDecoder(QString path, Route route = Route::Direct);
 
-    void decode(const RecordBatch& batch);
-    /// Hands what has been decoded to contents(), and frees the room kept for further points.
+    void decode(RecordBatch batch);
+    /// Frees the room kept for further points. Until there are more, contents() then copies none.
     void rest();
     /// Without problems: those are in damage().
     LogContents contents() const;
     const Damage& damage() const { return m_damage; }
+    std::int64_t tagCount() const { return std::ssize(m_tags); }
 
     /// For a later stretch, to be read on another thread. It knows the plugins named so far.
     EventDecoder fork() const;
@@ -61,6 +62,7 @@ private:
         double wallTime;
     };
 
+    std::size_t decodeExpected(std::string_view records);
     bool decodeDirectly(std::int64_t offset, std::string_view payload);
     void decodeEvent(std::int64_t offset, std::string_view payload);
     void addValue(std::string_view encoded, const Place& place);
@@ -71,6 +73,7 @@ private:
     Plugin earlierPlugin(const std::string& name) const;
     Plugin currentPlugin(const std::string& name) const;
     static std::vector<LoggedPoint>& pointsToExtend(Tag& tag, SeriesKind kind);
+    StepUnit unitOf(const std::string& name) const;
     void addGraph(const QString& name, const Place& place);
 
     QString m_path;

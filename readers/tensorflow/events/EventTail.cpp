@@ -3,8 +3,6 @@
 #include "model/core/Parallel.h"
 #include "readers/tensorflow/wire/Messages.h"
 
-#include <QFileInfo>
-
 namespace tensorscope::tf {
 namespace {
 
@@ -52,7 +50,7 @@ bool looksLikeEvents(const Probe& probe)
             return true;
     }
     // A file that is still empty, or whose start is damaged, has only its name to go by.
-    const QString name = QFileInfo(probe.path).fileName();
+    const QString name = fileNameOf(probe.path);
     return name.contains("tfevents") && !name.endsWith(".profile-empty") && !probe.head.startsWith("\x1f\x8b")
         && !probe.head.startsWith("PK\x03\x04");
 }
@@ -98,7 +96,8 @@ bool EventTail::readMore(std::int64_t budget, const Task& task)
         }
         m_isAtEnd = !goesOn || m_position == bytes.size();
         m_fingerprint = fingerprint(bytes);
-        m_decoder.rest();
+        if (m_isAtEnd)
+            m_decoder.rest();
     } catch (...) {
         // The decoder may be ahead of the position, and would then give some points twice.
         startAgain();
@@ -145,8 +144,9 @@ bool EventTail::readUntil(const ByteRange& bytes, std::int64_t stop, const Task&
 bool EventTail::readInSlices(const ByteRange& bytes, std::int64_t stop, const Task& task)
 {
     const std::int64_t start = m_position;
-    const std::int64_t count =
-        std::min<std::int64_t>(m_reading.slicesAtOnce, (stop - start) / m_reading.shortestSlice);
+    // Each slice learns every tag anew, which pays only if it then has many points of each.
+    const std::int64_t shortest = m_reading.shortestSlice * (1 + m_decoder.tagCount() / 256);
+    const std::int64_t count = std::min<std::int64_t>(m_reading.slicesAtOnce, (stop - start) / shortest);
     if (count <= 1)
         return readUntil(bytes, stop, task);
     // Most tags name their plugin early, and the slices guess better once they know it.

@@ -14,9 +14,12 @@ public:
     /// nothing if the number is not stored as plain bytes.
     static ScalarLayout learn(std::string_view encoded, Plugin plugin, const Number& number);
 
+    /// Of the values that fit; 0 if none do.
+    std::size_t size() const { return m_size; }
+
     bool fits(std::string_view encoded) const
     {
-        if (encoded.size() != m_size)
+        if (encoded.size() != m_size || m_size == 0)
             return false;
         std::uint64_t difference = 0;
         for (const Word& word : m_words)
@@ -45,7 +48,7 @@ private:
         std::uint64_t mask;
     };
 
-    std::size_t m_size = std::string_view::npos;
+    std::size_t m_size = 0;
     std::vector<Word> m_words;
     std::size_t m_numberOffset = 0;
     Number m_example;

@@ -2,6 +2,7 @@
 
 #include "readers/Registry.h"
 #include "readers/io/ByteCursor.h"
+#include "readers/io/InputFile.h"
 #include "readers/tensorflow/checkpoint/Variables.h"
 #include "readers/tensorflow/graph/FetchScripts.h"
 #include "readers/tensorflow/graph/GraphDescription.h"
@@ -177,8 +178,8 @@ Catalog scanGraphFile(const ByteRange& bytes, const Task& task)
     const std::optional<GraphEncoding> encoding = graphEncodingOf(probeOf(bytes));
     if (encoding && encoding->container == Container::Graph)
         graph->fetchScript = frozenGraphFetchScript(bytes.path(), encoding->isText);
-    else if (bytes.path().section('/', -1).startsWith("saved_model.pb"))
-        graph->fetchScript = savedModelFetchScript(bytes.path().section('/', 0, -2), meta);
+    else if (fileNameOf(bytes.path()).startsWith("saved_model.pb"))
+        graph->fetchScript = savedModelFetchScript(folderOf(bytes.path()), meta);
     return catalog;
 }
 

@@ -25,16 +25,19 @@ struct RecordBatch {
     std::int64_t offset = 0;
     std::string_view bytes;
 
-    /// Calls `visit(offset of the record, its payload)`.
-    template <class Visit>
-    void forEach(Visit visit) const
+    /// Takes the first record away, and gives its payload.
+    std::string_view takePayload()
     {
-        for (std::size_t position = 0; position < bytes.size();) {
-            const auto length = loadUnaligned<std::uint64_t>(bytes.data() + position);
-            visit(offset + std::int64_t(position),
-                  std::string_view(bytes.data() + position + recordHeaderBytes, length));
-            position += length + recordFramingBytes;
-        }
+        const std::string_view payload =
+            bytes.substr(recordHeaderBytes, loadUnaligned<std::uint64_t>(bytes.data()));
+        skip(payload.size() + recordFramingBytes);
+        return payload;
+    }
+
+    void skip(std::size_t count)
+    {
+        bytes.remove_prefix(count);
+        offset += std::int64_t(count);
     }
 };
 

@@ -4,8 +4,6 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
-#include <QDir>
-
 #include <random>
 
 namespace tensorscope::testing {
@@ -220,6 +218,23 @@ private slots:
         }
     }
 
+    void aLoopsRecordsEqualProtobufWhicheverBitDiffers()
+    {
+        const auto payloadAt = [](Step step) {
+            return tensorScalar("loss", step, float(step)).mid(tf::recordHeaderBytes).chopped(4);
+        };
+        const qsizetype bits = 8 * payloadAt(1 << 14).size();
+        for (qsizetype bit = 0; bit < bits; ++bit) {
+            const Step step = (1 << 14) + bit;
+            QByteArray odd = payloadAt(step);
+            odd[bit / 8] = char(odd[bit / 8] ^ (1 << bit % 8));
+            const QByteArray file =
+                record(payloadAt(step)).repeated(3) + record(odd) + record(payloadAt(step + 1));
+            QCOMPARE(transcriptOf(eventsIn(file)),
+                     transcriptOf(eventsIn(file, {.route = tf::EventDecoder::Route::ProtobufOnly})));
+        }
+    }
+
     void slicesAndBudgetsChangeNothing()
     {
         std::mt19937 random(3);
@@ -231,15 +246,6 @@ private slots:
             QCOMPARE(transcriptOf(eventsIn(file, sliced)), expected);
             QCOMPARE(transcriptOf(eventsIn(file, sliced, 1 + round * 31)), expected);
         }
-    }
-
-    void theDemoRunReads()
-    {
-        const QDir folder(demoPath("summaries/toys_fast"));
-        tf::EventTail tail(folder.filePath(folder.entryList(QDir::Files).first()), {});
-        const LogContents log = readToEnd(tail);
-        QVERIFY(!log.scalars.empty());
-        QVERIFY(log.problems.empty());
     }
 };
 

@@ -47,8 +47,7 @@ private slots:
         const Catalog catalog = scanFile(fixture("cases/tf/missing-shard/model.ckpt.index"));
         QVERIFY(readableTensors(catalog) > 0);
         QVERIFY(readableTensors(catalog) < std::ssize(catalog.tensors));
-        QCOMPARE(catalog.problems.size(), 1);
-        VERIFY_CONTAINS(catalog.problems[0].message(), "data-00001-of-00002: ");
+        VERIFY_CONTAINS(catalog.problems.at(0).message(), "data-00001-of-00002: ");
     }
 
     void aMissingV1ShardIsNamed()
@@ -79,13 +78,13 @@ private slots:
     void aCutV1CheckpointKeepsItsWholeTensors()
     {
         const QString path = fixture("cases/tf/saver-v1/model.ckpt");
-        const Catalog whole = scanFile(path);
+        const Catalog intact = scanFile(path);
         const Scratch scratch;
         const Catalog cut = scanFile(scratch.write("model.ckpt", contentsOf(path).chopped(300)));
         VERIFY_CONTAINS(cut.problems.at(0).message(), "cut off");
-        QCOMPARE(cut.tensors.size(), whole.tensors.size());
-        QVERIFY(readableTensors(cut) > std::ssize(whole.tensors) / 2);
-        QVERIFY(readableTensors(cut) < std::ssize(whole.tensors));
+        QCOMPARE(cut.tensors.size(), intact.tensors.size());
+        QVERIFY(readableTensors(cut) > std::ssize(intact.tensors) / 2);
+        QVERIFY(readableTensors(cut) < std::ssize(intact.tensors));
     }
 
     void aDamagedGraphDoesNotCostTheVariables()
@@ -136,6 +135,14 @@ private slots:
         const ParameterCount count = layerTable(scanFile(fixture("tensorflow/keras3/ckpt.index"))).count;
         QCOMPARE(count.trainable, 24);
         QCOMPARE(count.nonTrainable, 8);
+    }
+
+    void aKerasSavedModelHasShapesAndConnections()
+    {
+        const Catalog catalog = scanFile(fixture("cases/tf/saved-model/saved_model.pb"));
+        const LayerTable table = layerTable(catalog, {.upTo = "flatten"});
+        QCOMPARE(table.count.total(), 40 + 16);
+        QCOMPARE(shapeText(table.rows.back().outputShapes.at(0)), "[?, 100]");
     }
 
     void theGlobalStepIsTheStoredStep()

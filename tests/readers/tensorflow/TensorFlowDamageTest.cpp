@@ -27,8 +27,9 @@ bool complainsAbout(const QString& path)
                 [&] { tensor.isNumeric() ? void(statisticsOf(tensor)) : void(tensor.readStrings()); });
     }
     if (catalog->network) {
+        const QString last = catalog->layers.empty() ? "Softmax" : "head";
         const Tensor input = memoryTensor<float>({1, 12, 12, 1}, std::vector<float>(144, 1));
-        complains |= !attempt([&] { inference::activationOf(*catalog->network->get({}), "Softmax", input); });
+        complains |= !attempt([&] { inference::activationOf(*catalog->network->get({}), last, input); });
     }
     return complains;
 }

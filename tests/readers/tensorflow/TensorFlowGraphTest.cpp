@@ -77,7 +77,7 @@ private slots:
              {"images", "conv1/weights", "conv1/Conv2D", "Reshape/shape", "Softmax", "Neg"})
             QVERIFY2(!graphNodeNamed(catalog, name).isAuxiliary, name);
         for (const char* name : {"gradients/Fill", "save/RestoreV2", "conv1/weights/Adam",
-                                 "conv1/biases/Assign", "conv1/biases/Initializer/initial_value"})
+                                 "conv1/biases/Assign", "conv1/biases/initial_value"})
             QVERIFY2(graphNodeNamed(catalog, name).isAuxiliary, name);
     }
 
