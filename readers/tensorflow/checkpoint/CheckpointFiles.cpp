@@ -59,10 +59,8 @@ CheckpointFiles filesOfTable(const QString& path)
     return files;
 }
 
-std::optional<CheckpointFiles> filesWithPrefix(const QString& prefix)
+std::optional<CheckpointFiles> tablesWithPrefix(const QString& prefix)
 {
-    if (stampOf(prefix + ".index"))
-        return CheckpointFiles{prefix, {}};
     QStringList candidates{prefix};
     const QString firstShard = fileNameOf(prefix) + "-00000-of-";
     for (const QString& name : QDir(folderOf(prefix)).entryList({"*-00000-of-?????"}, QDir::Files)) {
@@ -92,8 +90,14 @@ std::optional<CheckpointFiles> checkpointFilesOf(const Probe& probe)
 {
     if (const std::optional<QString> prefix = prefixOfDataShard(probe.path))
         return CheckpointFiles{*prefix, {}};
-    if (probe.path.endsWith(".meta"))
-        return filesWithPrefix(probe.path.chopped(5));
+    if (probe.path.endsWith(".meta")) {
+        const QString prefix = probe.path.chopped(5);
+        if (stampOf(prefix + ".index"))
+            return CheckpointFiles{prefix, {}};
+        // Other programs write `.meta` files too, and the search lists the folder.
+        const bool mayBeGraph = probe.head.startsWith('\x0a') || probe.head.startsWith("meta_info_def");
+        return mayBeGraph ? tablesWithPrefix(prefix) : std::nullopt;
+    }
     const TableKind kind = tableKindOf(probe);
     if (kind == TableKind::V1)
         return filesOfTable(probe.path);

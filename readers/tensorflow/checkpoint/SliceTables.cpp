@@ -6,6 +6,7 @@
 #include "readers/tensorflow/proto/checkpoint.pb.h"
 #include "readers/tensorflow/wire/Messages.h"
 #include "readers/tensorflow/wire/TensorMessage.h"
+#include "readers/weights/Salvage.h"
 
 namespace tensorscope::tf {
 namespace {
@@ -71,7 +72,7 @@ Catalog scanSliceTables(const QStringList& paths, const Task& task)
         const auto read =
             attempt([&] { blaming(path, [&] { readSliceTable(path, tensors, catalog.problems, task); }); });
         if (!read)
-            catalog.problems.push_back(read.error());
+            noteProblem(catalog, read.error());
     }
     if (tensors.empty() && !catalog.problems.empty())
         throw Error(catalog.problems.front());

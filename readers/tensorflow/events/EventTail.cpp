@@ -2,6 +2,9 @@
 
 #include "model/core/Parallel.h"
 #include "readers/tensorflow/wire/Messages.h"
+#include "readers/zip/Inflate.h"
+
+#include <QScopeGuard>
 
 namespace tensorscope::tf {
 namespace {
@@ -51,7 +54,8 @@ bool looksLikeEvents(const Probe& probe)
     }
     // A file that is still empty, or whose start is damaged, has only its name to go by.
     const QString name = fileNameOf(probe.path);
-    return name.contains("tfevents") && !name.endsWith(".profile-empty") && !probe.head.startsWith("\x1f\x8b")
+    const bool isBinary = probe.head.isEmpty() || probe.head.contains('\0');
+    return name.contains(".tfevents") && isBinary && !isGzip(probe.head)
         && !probe.head.startsWith("PK\x03\x04");
 }
 
@@ -99,9 +103,13 @@ bool EventTail::readMore(std::int64_t budget, const Task& task)
         if (m_isAtEnd)
             m_decoder.rest();
     } catch (...) {
-        // The decoder may be ahead of the position, and would then give some points twice.
-        startAgain();
-        throw currentError(m_path);
+        // Work stops between batches, where all is in order. After another failure the decoder may be ahead
+        // of the position, and would give some points twice.
+        const Error error = currentError(m_path);
+        m_isAtEnd = false;
+        if (error.kind() != Error::Kind::Cancelled || !attempt([&] { m_fingerprint = fingerprint(bytes); }))
+            startAgain();
+        throw Error(error);
     }
     return !m_isAtEnd;
 }
@@ -132,12 +140,14 @@ QByteArray EventTail::fingerprint(const ByteRange& bytes) const
 bool EventTail::readUntil(const ByteRange& bytes, std::int64_t stop, const Task& task)
 {
     RecordScanner scanner(bytes, m_position, task);
+    const auto keepProgress = qScopeGuard([&] {
+        m_position = scanner.position();
+        m_damage.append(scanner.damage());
+        m_damagedEnd = scanner.damagedEnd();
+    });
     while (const std::optional<RecordBatch> batch = scanner.next(stop))
         m_decoder.decode(*batch);
-    m_position = scanner.position();
-    m_damage.append(scanner.damage());
-    m_damagedEnd = scanner.damagedEnd();
-    return m_position >= stop;
+    return scanner.position() >= stop;
 }
 
 /// Like readUntil(), but it may do only the first part of a long stretch.

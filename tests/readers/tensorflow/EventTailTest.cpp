@@ -183,6 +183,18 @@ private slots:
         QCOMPARE(curveOf(readToEnd(tail)), QList<double>({6, 7, 8}));
     }
 
+    void cancellingKeepsWhatWasRead()
+    {
+        const Scratch scratch;
+        tf::EventTail tail(scratch.write("events", scalar("loss", 1, 1) + scalar("loss", 2, 2)), {});
+        QVERIFY(tail.readMore(1, {}));
+        std::stop_source stop;
+        stop.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Error, tail.readMore(1000, Task(stop.get_token())));
+        QCOMPARE(curveOf(tail.contents()), QList<double>{1});
+        QCOMPARE(curveOf(readToEnd(tail)), QList<double>({1, 2}));
+    }
+
     void earlierContentsStayAsTheyWere()
     {
         const Scratch scratch;
