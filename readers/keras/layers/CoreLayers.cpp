@@ -80,8 +80,9 @@ Arrays batchNormalization(Invocation& call)
     const Integers axes = axesSetting(call);
     const Affine affine(call);
     Moments moments{alongAxes(call.takeWeight(), x, axes), alongAxes(call.takeWeight(), x, axes)};
-    // A model may ask for the batch's own statistics even in inference.
-    if (call.options().flag("training") && call.options().flag("trainable", true)) {
+    // A model may ask for the batch's own statistics even in inference, which Keras 3's predict() overrules.
+    if (call.dialect().kerasVersion < 3 && call.options().flag("training")
+        && call.options().flag("trainable", true)) {
         Integers others;
         for (int axis = 0; axis < x.rank(); ++axis) {
             if (std::ranges::none_of(axes, [&](std::int64_t kept) { return x.axis(kept) == axis; }))
