@@ -54,11 +54,11 @@ void markAuxiliary(std::vector<GraphNode>& nodes, const std::vector<std::size_t>
 
     std::vector<bool> isUsed(nodes.size());
     std::vector<bool> isUsedByModel(nodes.size());
-    for (auto index = order.rbegin(); index != order.rend(); ++index) {
-        GraphNode& node = nodes[*index];
-        const bool onlyServes = isUsed[*index] && !isUsedByModel[*index];
+    for (const std::size_t index : std::vector(order.rbegin(), order.rend())) {
+        GraphNode& node = nodes[index];
+        const bool onlyServes = isUsed[index] && !isUsedByModel[index];
         node.isAuxiliary =
-            isHousekeeping(node) || (onlyServes && (isFixed[*index] || node.op == "ReadVariableOp"));
+            isHousekeeping(node) || (onlyServes && (isFixed[index] || node.op == "ReadVariableOp"));
         for (const std::size_t producer : node.producers) {
             isUsed[producer] = true;
             isUsedByModel[producer] = isUsedByModel[producer] || !node.isAuxiliary;

@@ -96,7 +96,7 @@ Array gatherOp(const NodeDef& node, const Operands& in)
 
 Array steppedValues(float start, float step, double count, DType dtype)
 {
-    if (!(count >= 0 && count <= double(limits::elements)))
+    if (std::isnan(count) || count < 0 || count > double(limits::elements))
         throw Error(Text::tr("the range never ends"));
     std::vector<float> values = valuesFor({std::int64_t(count)});
     for (std::size_t index = 0; index < values.size(); ++index)

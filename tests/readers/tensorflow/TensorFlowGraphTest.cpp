@@ -90,9 +90,9 @@ private slots:
     void theFetchScriptNamesTheFilesAndTheNode()
     {
         const Catalog catalog = scanFile(fixture("cases/tf/saver-v2/model.ckpt.index"));
-        const QString script = fetchScriptFor(*catalog.graph, graphNodeNamed(catalog, "Relu_1"));
-        VERIFY_CONTAINS(script, "restore(session, \"" + fixture("cases/tf/saver-v2/model.ckpt") + "\")");
-        VERIFY_CONTAINS(script, "get_tensor_by_name(\"Relu_1:0\")");
+        const auto script = [&] { return fetchScriptFor(*catalog.graph, graphNodeNamed(catalog, "Relu_1")); };
+        VERIFY_CONTAINS(script(), "restore(session, \"" + fixture("cases/tf/saver-v2/model.ckpt") + "\")");
+        VERIFY_CONTAINS(script(), "get_tensor_by_name(\"Relu_1:0\")");
     }
 
     void aSavedModelListsItsFunctions()
