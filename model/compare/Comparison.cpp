@@ -95,6 +95,18 @@ const ComparedPair* Comparison::find(const QString& name) const
     return found == pairs.end() ? nullptr : &*found;
 }
 
+const ComparedPair& Comparison::pairNamed(const QString& name) const
+{
+    if (name.isEmpty() && !pairs.empty())
+        return *rankedPairs(*this).front();
+    if (const ComparedPair* pair = find(name))
+        return *pair;
+    QStringList known;
+    for (const ComparedPair& pair : pairs)
+        known << pair.name;
+    throw unknownName(Text::tr("tensor"), name, known);
+}
+
 std::int64_t Comparison::count(PairStatus status) const
 {
     return std::ranges::count(pairs, status, &ComparedPair::status);

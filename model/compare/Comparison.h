@@ -22,7 +22,7 @@ struct ComparedPair {
     PairStatus status = PairStatus::Pending;
     /// Present if it is the same or changed.
     std::optional<Difference> difference;
-    /// How many times its usual size the change is; see rankByUnusualness().
+    /// How many times its usual size the change is; see Suspects.h.
     std::optional<double> unusualness;
     std::optional<Error> error;
 
@@ -53,6 +53,8 @@ struct Comparison {
     std::vector<Error> problems;
 
     const ComparedPair* find(const QString& name) const;
+    /// The most prominent one for no name. Throws if there is none.
+    const ComparedPair& pairNamed(const QString& name) const;
     std::int64_t count(PairStatus status) const;
     bool differs() const { return count(PairStatus::Same) != std::ssize(pairs); }
 };

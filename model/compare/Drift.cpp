@@ -150,6 +150,13 @@ private:
 
 } // namespace
 
+QString driftKindName(DriftCell::Kind kind)
+{
+    static const QStringList names{"missing",  "frozen",    "changed", "reset",
+                                   "exploded", "nonfinite", "reshaped"};
+    return names[int(kind)];
+}
+
 QString driftKindText(DriftCell::Kind kind)
 {
     const QStringList texts{Text::tr("no data"), Text::tr("frozen"),   Text::tr("changed"),
@@ -175,6 +182,16 @@ void DriftCache::prune()
 bool hasDrift(const Run& run)
 {
     return std::ranges::any_of(run.parts, [](const Part& part) { return part.checkpoints.size() > 1; });
+}
+
+std::vector<std::shared_ptr<const void>> filesOf(const Run& run)
+{
+    std::vector<std::shared_ptr<const void>> files;
+    for (const Part& part : run.parts) {
+        for (const Checkpoint& checkpoint : part.checkpoints)
+            files.push_back(checkpoint.contents);
+    }
+    return files;
 }
 
 Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftCache& cache, const Task& task,

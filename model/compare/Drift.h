@@ -24,6 +24,8 @@ struct DriftCell {
     std::int64_t nonfiniteAfter = 0;
 };
 
+/// As `drift` spells it, and as people read it.
+QString driftKindName(DriftCell::Kind kind);
 QString driftKindText(DriftCell::Kind kind);
 
 struct DriftRow {
@@ -80,6 +82,8 @@ struct DriftRequest {
 };
 
 bool hasDrift(const Run& run);
+/// Equal for two runs only if they have the same checkpoints, none of them rewritten.
+std::vector<std::shared_ptr<const void>> filesOf(const Run& run);
 
 /// Throws if the run has no part with two checkpoints. `progressed` is given the drift so far now and then.
 Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftCache& cache,

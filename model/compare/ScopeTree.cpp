@@ -2,6 +2,8 @@
 
 #include <QHash>
 
+#include <algorithm>
+
 namespace tensorscope {
 namespace {
 
@@ -33,6 +35,32 @@ void addToScope(ScopeRow& scope, const ScopeRow& member)
         scope.difference = member.difference;
 }
 
+Prominence sortKey(const ScopeRow& row, const Comparison& comparison, CompareColumn column)
+{
+    const Difference difference = row.difference.value_or(Difference());
+    const auto keyOf = [&](std::optional<double> value) {
+        return Prominence(row.difference && value, value.value_or(0));
+    };
+    switch (column) {
+    case CompareColumn::Status:
+        return {prominenceOf(row.status, row.difference).first, 0};
+    case CompareColumn::Shapes:
+        return {0, double(row.pair ? comparison.pairs[*row.pair].either().tensor.size() : difference.count)};
+    case CompareColumn::Unusualness:
+        return prominenceOf(row.status, row.difference, row.unusualness);
+    case CompareColumn::MaxAbs:
+        return keyOf(difference.maxAbs());
+    case CompareColumn::Cosine:
+        return keyOf(difference.cosine() ? std::optional(-*difference.cosine()) : std::nullopt);
+    case CompareColumn::NewNans:
+        return keyOf(double(difference.newNonfinite));
+    case CompareColumn::Name:
+    case CompareColumn::Change:
+        break;
+    }
+    return prominenceOf(row.status, row.difference);
+}
+
 } // namespace
 
 std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
@@ -46,8 +74,10 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
     std::vector<ScopeRow> rows(1);
     QHash<QString, std::size_t> rowOfScope;
     const auto append = [&rows](std::size_t parent, const QString& name) {
-        rows[parent].children.push_back(rows.size());
-        rows.push_back({.name = name, .label = name.mid(rows[parent].name.size()), .parent = parent});
+        const QString label = name.mid(rows[parent].name.size());
+        rows.push_back(
+            {.name = name, .label = label, .parent = parent, .position = rows[parent].children.size()});
+        rows[parent].children.push_back(rows.size() - 1);
     };
     for (std::size_t index = 0; index < comparison.pairs.size(); ++index) {
         const ComparedPair& pair = comparison.pairs[index];
@@ -78,6 +108,31 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
     for (std::size_t row = rows.size() - 1; row > 0; --row)
         addToScope(rows[rows[row].parent], rows[row]);
     return rows;
+}
+
+void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, const QString& filter,
+                 CompareColumn column, bool isReversed)
+{
+    std::vector<Prominence> keys;
+    keys.reserve(rows.size());
+    for (const ScopeRow& row : rows)
+        keys.push_back(sortKey(row, comparison, column));
+    const auto comesFirst = [&](std::size_t left, std::size_t right) {
+        if (isReversed)
+            std::swap(left, right);
+        return column == CompareColumn::Name ? NaturalOrder()(rows[left].name, rows[right].name)
+                                             : keys[left] > keys[right];
+    };
+    const auto isLeftOut = [&](std::size_t row) {
+        return rows[row].pair ? !matchesFilter(rows[row].name, filter) : rows[row].children.empty();
+    };
+
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+        std::erase_if(row->children, isLeftOut);
+        std::ranges::stable_sort(row->children, comesFirst);
+        for (std::size_t position = 0; position < row->children.size(); ++position)
+            rows[row->children[position]].position = position;
+    }
 }
 
 } // namespace tensorscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/compare/Comparison.h"
+#include "model/compare/CompareSpec.h"
 
 namespace tensorscope {
 
@@ -12,6 +12,8 @@ struct ScopeRow {
     /// Indexes into the rows. The root is row 0, and its own parent.
     std::size_t parent = 0;
     std::vector<std::size_t> children;
+    /// Its place among its parent's children.
+    std::size_t position = 0;
     /// An index into the comparison's pairs; none for a scope.
     std::optional<std::size_t> pair;
 
@@ -27,5 +29,10 @@ struct ScopeRow {
 /// With `byScope`, names are split at `/` and `.`, and a scope with one member is joined with it. The
 /// rows' order depends on the names alone, so it holds while the comparison fills in.
 std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope);
+
+/// Drops the children that hold no pair that fits the filter, and sorts the rest: names in natural order, and
+/// every other column with its most notable value first. No row moves in the vector.
+void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, const QString& filter,
+                 CompareColumn column, bool isReversed);
 
 } // namespace tensorscope

@@ -70,8 +70,10 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
 
     const RunEntry run = snapshot.entry(side.address.runAddress());
     const RunState state = runStateAt(narrowedRun(*run.run, side.address.part), side.step, task.quiet());
-    if (state.tensors.empty() && !state.failures.empty())
-        throw Error(state.failures.front());
+    for (const Error& failure : state.failures) {
+        if (state.tensors.empty() || failure.kind() == Error::Kind::Changed)
+            throw Error(failure);
+    }
     if (state.tensors.empty()) {
         const QString path = state.parts.empty() ? run.run->folder : state.parts.front().checkpoint.path;
         throw Error(Text::tr("there are no tensors to compare"), path);
@@ -148,6 +150,16 @@ std::vector<Step> stepsOf(const Snapshot& snapshot, const Side& side)
     std::ranges::sort(steps);
     steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
     return steps;
+}
+
+bool countsAlike(const Series& curve, const Run& run)
+{
+    const Part* main = run.mainPart();
+    if (!main || !main->checkpoints.back().step)
+        return false;
+    const Checkpoint& last = main->checkpoints.back();
+    const double ratio = double(curve.stepAt(curve.size() - 1)) / double(*last.step);
+    return curve.unit() == last.unit || Interval{0.5, 2}.contains(ratio);
 }
 
 std::optional<std::pair<Step, Step>> stepsAround(const Run& run, Step step)

@@ -15,6 +15,13 @@ struct Side {
     bool operator==(const Side&) const = default;
 };
 
+struct Sides {
+    Side a;
+    Side b;
+
+    bool operator==(const Sides&) const = default;
+};
+
 struct SideTensor {
     /// As `ls` lists it.
     QString name;
@@ -47,6 +54,10 @@ SideIdentity identityOf(const Snapshot& snapshot, const Side& side);
 
 /// The steps that the side could be moved to, ascending. It touches no file.
 std::vector<Step> stepsOf(const Snapshot& snapshot, const Side& side);
+
+/// Whether a curve's steps can be held against those of the run's checkpoints. Most logs do not say that they
+/// count epochs, so a curve of the other unit passes if it ends at about the last checkpoint.
+bool countsAlike(const Series& curve, const Run& run);
 
 /// The checkpoints of `run` on either side of `step`: the last before it, and the first at or after it.
 std::optional<std::pair<Step, Step>> stepsAround(const Run& run, Step step);

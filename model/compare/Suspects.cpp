@@ -1,5 +1,8 @@
 #include "model/compare/Suspects.h"
 
+#include "model/core/Numbers.h"
+
+#include <QElapsedTimer>
 #include <QHash>
 
 #include <algorithm>
@@ -13,6 +16,8 @@ constexpr std::ptrdiff_t usualReach = 2;
 /// A tensor that hardly moves is not suspect for moving a little: its usual change counts as at least
 /// this share of the median tensor's.
 constexpr double leastUsualShare = 0.1;
+constexpr int unnoticedMilliseconds = 40;
+constexpr std::int64_t unnoticedElements = 1 << 23;
 
 std::optional<double> medianOf(std::vector<double> values)
 {
@@ -56,7 +61,33 @@ std::vector<const DriftRow*> candidateRows(const Drift& drift)
     return rows;
 }
 
+void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const RunAddress& run,
+                       const Task& task)
+{
+    const std::vector<Step> steps = snapshot.entry(run).run->checkpointSteps();
+    const auto positionOf = [&](Step step) { return std::ranges::lower_bound(steps, step) - steps.begin(); };
+    const Step first = steps[std::max<std::ptrdiff_t>(positionOf(*comparison.stepA) - usualReach, 0)];
+    const Step last = steps[std::min(positionOf(*comparison.stepB) + usualReach, std::ssize(steps) - 1)];
+    DriftCache cache;
+    const Drift drift = measureDrift(snapshot, {.run = run, .steps = std::pair(first, last)}, cache, task);
+
+    QHash<QString, double> scores;
+    for (const Suspect& suspect : suspectsAt(drift, *comparison.stepB))
+        scores.insert(commandLineName(suspect.address), suspect.unusualness);
+    for (ComparedPair& pair : comparison.pairs) {
+        const auto score = scores.constFind(commandLineName(pair.either().address));
+        if (score != scores.constEnd())
+            pair.unusualness = *score;
+    }
+}
+
 } // namespace
+
+QString unusualnessText(double unusualness)
+{
+    return std::isinf(unusualness) ? QStringLiteral("∞")
+                                   : roundedText(unusualness, unusualness < 100 ? 2 : 4) + u'×';
+}
 
 std::vector<Suspect> suspectsAt(const Drift& drift, Step to)
 {
@@ -97,23 +128,31 @@ bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b)
     return stepsAround(*run, *b.step) == std::pair(*a.step, *b.step);
 }
 
-void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const RunAddress& run,
-                       DriftCache& cache, const Task& task)
+Comparison compareSides(const Snapshot& snapshot, const Sides& sides, const CompareRules& rules,
+                        bool ranksUnusual, const Task& task,
+                        const std::function<void(const Comparison&)>& progressed)
 {
-    const std::vector<Step> steps = snapshot.entry(run).run->checkpointSteps();
-    const auto positionOf = [&](Step step) { return std::ranges::lower_bound(steps, step) - steps.begin(); };
-    const Step first = steps[std::max<std::ptrdiff_t>(positionOf(*comparison.stepA) - usualReach, 0)];
-    const Step last = steps[std::min(positionOf(*comparison.stepB) + usualReach, std::ssize(steps) - 1)];
-    const Drift drift = measureDrift(snapshot, {.run = run, .steps = std::pair(first, last)}, cache, task);
-
-    QHash<QString, double> scores;
-    for (const Suspect& suspect : suspectsAt(drift, *comparison.stepB))
-        scores.insert(commandLineName(suspect.address), suspect.unusualness);
-    for (ComparedPair& pair : comparison.pairs) {
-        const auto score = scores.constFind(commandLineName(pair.either().address));
-        if (score != scores.constEnd())
-            pair.unusualness = *score;
+    QElapsedTimer timer;
+    timer.start();
+    const SideContents a = loadSide(snapshot, sides.a, task);
+    Comparison comparison = planComparison(a, loadSide(snapshot, sides.b, task), rules);
+    const auto report = [&] {
+        if (progressed)
+            progressed(comparison);
+    };
+    const auto isLarge = [](const ComparedPair& pair) {
+        return pair.either().tensor.size() > unnoticedElements;
+    };
+    if (std::ranges::any_of(comparison.pairs, isLarge))
+        report();
+    measureComparison(comparison, rules.tolerance, task, report);
+    if (ranksUnusual && areNeighbours(snapshot, sides.a, sides.b)) {
+        // Small checkpoints are ranked at once, and their table should not be shown in another order first.
+        if (timer.hasExpired(unnoticedMilliseconds))
+            report();
+        rankByUnusualness(comparison, snapshot, sides.a.address.runAddress(), task);
     }
+    return comparison;
 }
 
 } // namespace tensorscope

@@ -10,7 +10,12 @@ struct Suspect {
     TensorAddress address;
     /// Its change over its usual change; infinite if it gained NaN or Inf.
     double unusualness = 0;
+
+    bool operator==(const Suspect&) const = default;
 };
+
+/// `3.1×`, or the sign for infinity.
+QString unusualnessText(double unusualness);
 
 /// The tensors that changed in the interval ending at step `to`, the likeliest cause first. Where the run
 /// has trainable tensors, only those are suspects: running means and moments merely follow them.
@@ -19,9 +24,11 @@ std::vector<Suspect> suspectsAt(const Drift& drift, Step to);
 /// Whether the sides are neighbouring checkpoints of one run, so that its history says what is usual.
 bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b);
 
-/// Gives the pairs their unusualness, which reads up to two more checkpoints on either side.
-/// The sides must be neighbours.
-void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const RunAddress& run,
-                       DriftCache& cache, const Task& task = {});
+/// The whole comparison of two sides. `progressed` is given it now and then as it fills in. With
+/// `ranksUnusual`, neighbours' pairs get their unusualness, which reads up to two more checkpoints on either
+/// side.
+Comparison compareSides(const Snapshot& snapshot, const Sides& sides, const CompareRules& rules,
+                        bool ranksUnusual, const Task& task = {},
+                        const std::function<void(const Comparison&)>& progressed = {});
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #include "model/health/CurveRules.h"
 
 #include "model/core/Numbers.h"
+#include "model/core/Parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -142,15 +143,16 @@ std::vector<Finding> curveFindings(const RunEntry& run, CurveScans& scans, const
     std::erase_if(scans, [&](const auto& scan) { return !run.run->scalars.contains(scan.first); });
     std::vector<ScannedCurve> curves;
     for (const auto& [tag, series] : run.run->scalars) {
-        task.throwIfStopped();
-        const CurveRole role = curveRole(tag);
-        curves.push_back({&tag, &series, role, &scans[tag].update(series, role, task)});
+        scans.try_emplace(tag);
+        curves.push_back({&tag, &series, curveRole(tag), nullptr});
     }
-    // The curve that says most comes first, and so gives its name to what is folded together.
-    std::ranges::stable_sort(curves, {}, [](const ScannedCurve& curve) {
-        const bool isCalledLoss = curve.tag->contains("loss", Qt::CaseInsensitive);
-        return std::tuple(curve.role, !isCalledLoss, -std::int64_t(curve.series->size()), curve.tag->size());
+    parallelFor(std::ssize(curves), task, [&](std::int64_t index) {
+        ScannedCurve& curve = curves[index];
+        curve.facts = &scans.at(*curve.tag).update(*curve.series, curve.role, task);
     });
+    // The curve that says most comes first, and so gives its name to what is folded together.
+    std::ranges::stable_sort(curves, {},
+                             [](const ScannedCurve& curve) { return curveRank(*curve.tag, *curve.series); });
 
     std::vector<Incident> incidents;
     for (const ScannedCurve& curve : curves) {

@@ -25,7 +25,7 @@ struct Finding {
     bool isOnCurve = false;
     std::optional<TensorAddress> tensor;
     /// The checkpoints on either side of it, and the tensors whose change between them is most unusual.
-    std::optional<std::pair<Side, Side>> sides;
+    std::optional<Sides> sides;
     std::vector<Suspect> suspects;
 };
 

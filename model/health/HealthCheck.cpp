@@ -15,16 +15,6 @@ constexpr std::size_t mostSuspects = 5;
 constexpr double costOfFile = limits::mebibyte / 4.0;
 constexpr double costOfRecord = 4096;
 
-std::vector<std::shared_ptr<const void>> filesOf(const Run& run)
-{
-    std::vector<std::shared_ptr<const void>> files;
-    for (const Part& part : run.parts) {
-        for (const Checkpoint& checkpoint : part.checkpoints)
-            files.push_back(checkpoint.contents);
-    }
-    return files;
-}
-
 bool holdsTensors(const Run& run)
 {
     const auto isTensor = [](const auto& item) { return item.second->kind == SeriesKind::Tensor; };
@@ -192,13 +182,12 @@ void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) co
     const auto around = stepsAround(*run, *finding.step);
     if (!around)
         return;
-    // Epochs and iterations cannot be told against each other.
-    const StepUnit unit = run->mainPart()->checkpoints.front().unit;
-    if (finding.isOnCurve && request.snapshot.findRun(finding.run)->scalars.at(finding.name).unit() != unit)
+    if (finding.isOnCurve
+        && !countsAlike(request.snapshot.findRun(finding.run)->scalars.at(finding.name), *run))
         return;
 
     const TensorAddress whole{saver->source, saver->run};
-    finding.sides = {{whole, around->first}, {whole, around->second}};
+    finding.sides = Sides{{whole, around->first}, {whole, around->second}};
     const auto memory = m_runs.find(*saver);
     if (!finding.isOnCurve || memory == m_runs.end() || !memory->second.checkpoints)
         return;

@@ -11,10 +11,12 @@ constexpr std::size_t warmUpPoints = 8;
 constexpr double leastRise = 0.25;
 constexpr double jittersForOnePoint = 8;
 constexpr double jittersForThreePoints = 4;
-/// The noise of a loss multiplies, so a spike must beat a power of the record, not a multiple of it.
+/// Strong noise multiplies and faint noise adds, so a spike must beat both a power and a multiple of the
+/// record.
 constexpr double recordPower = 1.8;
-/// It halves in 1,000 points.
-constexpr double recordFading = 0.9993;
+constexpr double recordMultiple = 2.5;
+/// A record fades over this many points, or over all that there have been: a long curve has rarer extremes.
+constexpr std::size_t shortestMemory = 1500;
 /// After this many points, the curve is taken to have found a new level.
 constexpr std::size_t longestSpike = 100;
 
@@ -54,10 +56,10 @@ void SpikeDetector::restart()
 
 bool SpikeDetector::standsOut(double rise, double jitters, double record) const
 {
-    if (rise < std::max({leastRise, jitters * m_jitter, record}) || m_learned < warmUpPoints)
+    if (rise < std::max({leastRise, jitters * m_jitter, recordMultiple * record}) || m_learned < warmUpPoints)
         return false;
     // A short history has not shown yet what the noise can do.
-    const double doubt = 1 + 8 / double(m_learned);
+    const double doubt = 1 + 12 / double(m_learned);
     return rise > doubt * jitters * m_jitter && 1 + rise > std::pow(1 + record, doubt * recordPower);
 }
 
@@ -73,8 +75,9 @@ void SpikeDetector::learn(double value, double rise, double heldRise)
     m_jitter += age * (jump - m_jitter);
     m_level += weight * (tamed - m_level);
     m_size += weight * (std::abs(tamed) - m_size);
-    m_record = std::max(m_record * recordFading, rise);
-    m_heldRecord = std::max(m_heldRecord * recordFading, heldRise);
+    const double fading = 1 - 1 / double(std::max(m_learned, shortestMemory));
+    m_record = std::max(m_record * fading, rise);
+    m_heldRecord = std::max(m_heldRecord * fading, heldRise);
 }
 
 void SpikeDetector::begin(std::size_t points)

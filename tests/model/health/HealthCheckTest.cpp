@@ -48,8 +48,8 @@ private slots:
     void aSpikeNamesItsSuspect()
     {
         const Finding spike = findingsIn(runWithSpike()).at(0);
-        QCOMPARE(spike.sides->first.step, std::optional<Step>(300));
-        QCOMPARE(spike.sides->second.step, std::optional<Step>(400));
+        QCOMPARE(spike.sides->a.step, std::optional<Step>(300));
+        QCOMPARE(spike.sides->b.step, std::optional<Step>(400));
         QCOMPARE(spike.suspects.at(0).name, "b.weight");
     }
 

@@ -1,0 +1,262 @@
+#include "model/compare/CompareSpec.h"
+
+#include "model/compare/Drift.h"
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+Field addressField(const QString& name, TensorAddress& address)
+{
+    const auto get = [&address] {
+        return QStringList{address.source, address.run, address.part, address.name};
+    };
+    const auto set = [&address](const QStringList& items) {
+        address = {items.value(0), items.value(1), items.value(2), items.value(3)};
+    };
+    return windowOnly({.name = name, .arity = Field::Arity::Many, .get = get, .set = set});
+}
+
+Field renameField(QStringList& rules)
+{
+    Field rename =
+        field("rename", rules, "OLD=NEW", Text::tr("Replace a piece of the names before pairing them"));
+    rename.set = [&rules](const QStringList& items) {
+        std::ranges::for_each(items, parseRename);
+        rules = items;
+    };
+    return rename;
+}
+
+Field optimizerField(CompareRules& rules)
+{
+    return flag("no-optimizer", rules.hidesOptimizer, Text::tr("Leave optimizer state out"));
+}
+
+bool isWholeRun(const TensorAddress& address)
+{
+    return address.part.isEmpty() && address.name.isEmpty();
+}
+
+bool isStillOpen(const Snapshot& snapshot, const Side& side)
+{
+    return side.isSet() && snapshot.findSource(side.address.source);
+}
+
+/// The selected tensor or run, if it has a history to be compared with.
+std::optional<TensorAddress> selectedHistory(const Snapshot& snapshot, const Workspace& workspace)
+{
+    if (const auto part = selectedPart(snapshot, workspace);
+        part && hasDrift(*snapshot.findRun(part->runAddress())))
+        return TensorAddress{part->source, part->run};
+    if (!isWholeRun(workspace.selection) && stepsOf(snapshot, {workspace.selection}).size() > 1)
+        return workspace.selection;
+    return std::nullopt;
+}
+
+/// Two things that were opened, two moments of one run, or else any two checkpoints.
+std::pair<TensorAddress, TensorAddress> defaultAddresses(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::vector<TensorAddress> ofSources;
+    std::vector<TensorAddress> parts;
+    std::optional<TensorAddress> history = selectedHistory(snapshot, workspace);
+    for (const RunEntry& entry : snapshot.runs()) {
+        const TensorAddress whole{entry.address.source, entry.address.run};
+        if (!history && hasDrift(*entry.run))
+            history = whole;
+        for (const Part& part : entry.run->parts) {
+            if (part.kind == Part::Kind::Graph && snapshot.findSource(whole.source)->isFolder)
+                continue;
+            parts.push_back({whole.source, whole.run, entry.run->parts.size() > 1 ? part.name : QString()});
+            if (ofSources.empty() || ofSources.back().source != whole.source)
+                ofSources.push_back(whole);
+        }
+    }
+    if (ofSources.size() > 1)
+        return {ofSources[0], ofSources[1]};
+    if (history)
+        return {*history, *history};
+    parts.resize(std::max<std::size_t>(parts.size(), 2));
+    return {parts[0], parts[1]};
+}
+
+/// A whole run goes by its main part, so that a side is never only an optimizer's state.
+std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side)
+{
+    const RunPointer run = snapshot.findRun(side.address.runAddress());
+    if (!run || !isWholeRun(side.address) || !run->mainPart())
+        return stepsOf(snapshot, side);
+    return stepsOf(snapshot, {{side.address.source, side.address.run, run->mainPart()->name}});
+}
+
+std::optional<Step> nearestOf(const std::vector<Step>& steps, std::optional<Step> cursor)
+{
+    if (steps.empty())
+        return std::nullopt;
+    return cursor ? std::ranges::min(steps, {}, [&](Step step) { return stepDistance(step, *cursor); })
+                  : steps.back();
+}
+
+/// Moves a side to a step that it has, and calls a run's only part by the run.
+void settle(Side& side, const Snapshot& snapshot)
+{
+    const RunPointer run = snapshot.findRun(side.address.runAddress());
+    if (run && run->parts.size() == 1 && side.address.name.isEmpty())
+        side.address.part.clear();
+    if (side.step)
+        side.step = nearestOf(stepsOf(snapshot, side), side.step);
+}
+
+void followCursor(Sides& sides, const Snapshot& snapshot, std::optional<Step> cursor)
+{
+    const std::vector<Step> stepsA = stepsToFollow(snapshot, sides.a);
+    if (sides.a.address == sides.b.address && !sides.a.step && stepsA.size() > 1) {
+        const Step end = sides.b.step.value_or(cursor.value_or(stepsA.back()));
+        const auto after = std::lower_bound(stepsA.begin() + 1, stepsA.end() - 1, end);
+        sides.a.step = *std::prev(after);
+        sides.b.step = sides.b.step.value_or(*after);
+    }
+    if (!sides.a.step)
+        sides.a.step = nearestOf(stepsA, cursor);
+    if (!sides.b.step)
+        sides.b.step = nearestOf(stepsToFollow(snapshot, sides.b), cursor);
+}
+
+} // namespace
+
+Fields CompareSpec::diffFields()
+{
+    const Interval positive{0, std::numeric_limits<double>::infinity()};
+    return {
+        within(positive, field("rtol", rules.tolerance.relative, "X",
+                               Text::tr("Values are the same if |B - A| is at most atol + rtol * |A|"))),
+        within(positive,
+               field("atol", rules.tolerance.absolute, "X", Text::tr("The absolute part of that tolerance"))),
+        renameField(rules.pairing.renames),
+        flag("transpose", rules.pairing.transposes,
+             Text::tr("Compare a Keras model with its PyTorch port, in one axis order")),
+        optimizerField(rules),
+        flag("unusual", ranksUnusual,
+             Text::tr("Rank two neighbouring checkpoints' tensors by how unusual their change is")),
+        field("tensor", tensor, "NAME", Text::tr("The pair that -o draws; the most changed by default")),
+        choice("show", detail, {"all", "one", "histograms"},
+               Text::tr("Draw A, B and B - A, one side alone, or both sides' histograms")),
+        flag("flip", showsB, Text::tr("With --show one, draw B in place of A")),
+        choice("across", sliceAxis, {"x", "y", "z"}, Text::tr("The axis that --draw slices cuts across")),
+    };
+}
+
+Fields CompareSpec::driftFields()
+{
+    return {
+        optimizerField(rules),
+        field("filter", filter, "TEXT",
+              Text::tr("Only tensors whose names hold these words, or fit this glob")),
+        field("tag", tag, "TAG", Text::tr("The curve above the map; a loss by default")),
+        field("steps", stepRange, "LO,HI", Text::tr("The steps that the map shows")),
+        field("rows", rowRange, "LO,HI", Text::tr("The rows that the map shows, counted from 0")),
+    };
+}
+
+Fields CompareSpec::fields()
+{
+    Fields drift = driftFields();
+    drift.erase(drift.begin());
+    const QStringList columns{"name",    "status",  "shape",  "change",
+                              "unusual", "max-abs", "cosine", "new-nans"};
+    const Fields ofWindow{
+        addressField("a", a.address),
+        addressField("b", b.address),
+        windowOnly(field("step-a", a.step, {}, {})),
+        windowOnly(field("step-b", b.step, {}, {})),
+        windowOnly(choice("view", view, {"tensors", "drift", "density"}, {})),
+        windowOnly(flag("by-scope", byScope, {})),
+        windowOnly(choice("sort", sortColumn, columns, {})),
+        windowOnly(flag("reversed", isSortReversed, {})),
+    };
+    return diffFields() + drift + ofWindow;
+}
+
+Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const auto spec = workspace.spec<CompareSpec>();
+    const bool hasA = isStillOpen(snapshot, spec.a);
+    const bool hasB = isStillOpen(snapshot, spec.b);
+    Sides sides{spec.a, spec.b};
+    if (!hasA || !hasB) {
+        const auto [first, second] = defaultAddresses(snapshot, workspace);
+        // The partner of a chosen side is its own history, or else the default that it is not.
+        const auto partnerOf = [&, first = first, second = second](const Side& chosen) -> Side {
+            if (stepsOf(snapshot, chosen).size() > 1)
+                return {chosen.address};
+            const bool isFirst = chosen.address.runAddress() == first.runAddress()
+                              && (first.part.isEmpty() || chosen.address.part == first.part);
+            return {isFirst ? second : first};
+        };
+        if (!hasA)
+            sides.a = hasB ? partnerOf(spec.b) : Side{first};
+        if (!hasB)
+            sides.b = hasA ? partnerOf(spec.a) : Side{second};
+    }
+    settle(sides.a, snapshot);
+    settle(sides.b, snapshot);
+    followCursor(sides, snapshot, workspace.cursor);
+    return sides;
+}
+
+void showComparison(Workspace& workspace, const Snapshot& snapshot, const Sides& sides, const QString& tensor,
+                    bool ranksUnusual)
+{
+    auto spec = workspace.spec<CompareSpec>();
+    spec.a = {sides.a.address};
+    spec.b = {sides.b.address};
+    spec.tensor = tensor;
+    spec.view = CompareSpec::View::Tensors;
+    spec.ranksUnusual = ranksUnusual;
+    spec.sortColumn = ranksUnusual ? CompareColumn::Unusualness : CompareColumn::Change;
+    spec.isSortReversed = false;
+    if (!matchesFilter(tensor, spec.filter))
+        spec.filter.clear();
+    workspace.page = PageId::Compare;
+    workspace.setSpec(spec);
+
+    if (resolveSides(snapshot, workspace) != sides)
+        workspace.cursor = sides.b.step;
+    if (resolveSides(snapshot, workspace) != sides) {
+        spec.a = sides.a;
+        spec.b = sides.b;
+        workspace.setSpec(spec);
+    }
+}
+
+std::vector<SideChoice> sideChoices(const Snapshot& snapshot)
+{
+    std::vector<SideChoice> choices;
+    for (const RunEntry& entry : snapshot.runs()) {
+        const auto& [source, run] = entry.address;
+        if (!entry.run->parts.empty())
+            choices.push_back({entry.label, {source, run}});
+        for (const Part& part : entry.run->parts) {
+            if (entry.run->parts.size() > 1)
+                choices.push_back({entry.label + " › " + part.name, {source, run, part.name}});
+        }
+        for (const auto& [tag, series] : entry.run->logged) {
+            if (series->kind == SeriesKind::Image || series->kind == SeriesKind::Tensor)
+                choices.push_back({entry.label + " › " + tag, {source, run, {}, tag}});
+        }
+    }
+    return choices;
+}
+
+std::optional<RunAddress> driftRun(const Snapshot& snapshot, const Sides& sides)
+{
+    for (const Side& side : {sides.b, sides.a}) {
+        const RunPointer run = snapshot.findRun(side.address.runAddress());
+        if (run && hasDrift(*run))
+            return side.address.runAddress();
+    }
+    return std::nullopt;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/compare/Comparison.h"
+#include "model/spec/Workspace.h"
+
+namespace tensorscope {
+
+/// The columns of the comparison's table.
+enum class CompareColumn { Name, Status, Shapes, Change, Unusualness, MaxAbs, Cosine, NewNans };
+
+/// What the user has chosen on the Compare page.
+struct CompareSpec {
+    static constexpr auto key = "compare";
+
+    enum class View { Tensors, Drift, Density };
+    enum class Detail { SideBySide, Flip, Histograms };
+    enum class SliceAxis { X, Y, Z };
+
+    /// A side that is not set is picked from what is open; one with no step follows the cursor.
+    Side a;
+    Side b;
+    CompareRules rules;
+    /// The pair that is drawn; the most prominent one if empty.
+    QString tensor;
+    bool ranksUnusual = false;
+    Detail detail = Detail::SideBySide;
+    /// Which side a flipped view has up.
+    bool showsB = false;
+    /// What the slices of two NeRFs cut across.
+    SliceAxis sliceAxis = SliceAxis::Z;
+
+    View view = View::Tensors;
+    QString filter;
+    bool byScope = false;
+    CompareColumn sortColumn = CompareColumn::Change;
+    bool isSortReversed = false;
+
+    /// The curve above the drift map; a loss if empty.
+    QString tag;
+    /// What the drift map is zoomed to.
+    std::optional<Interval> stepRange;
+    std::optional<Interval> rowRange;
+
+    Fields fields();
+    /// Those that are flags of `diff`, and of `drift`.
+    Fields diffFields();
+    Fields driftFields();
+};
+
+/// What the workspace compares, with each side at a step that it has. Two sides of one run that both follow
+/// the cursor are the checkpoints on either side of it. A side is unset if nothing open could be it.
+Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace);
+
+/// Turns to the Compare page, on those sides and that pair. If the cursor can give the sides' steps, it
+/// is moved there and they follow it, so that the arrow keys go on to the next checkpoints.
+void showComparison(Workspace& workspace, const Snapshot& snapshot, const Sides& sides, const QString& tensor,
+                    bool ranksUnusual = false);
+
+/// Whole runs, parts of runs that have several, and logged images and tensors.
+struct SideChoice {
+    QString label;
+    TensorAddress address;
+
+    bool operator==(const SideChoice&) const = default;
+};
+std::vector<SideChoice> sideChoices(const Snapshot& snapshot);
+
+/// The run that the drift map shows: B's, or else A's, if it has checkpoints of several steps.
+std::optional<RunAddress> driftRun(const Snapshot& snapshot, const Sides& sides);
+
+} // namespace tensorscope
