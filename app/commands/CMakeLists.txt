@@ -12,5 +12,6 @@ tensorscope_sources(app
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp
+    Rereading.cpp
     ScalarsCommand.cpp
 )

@@ -1,13 +1,177 @@
+#include "app/cli/JsonWriter.h"
+#include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "app/commands/Rereading.h"
+#include "model/compare/SideFlags.h"
+#include "model/compare/Suspects.h"
+#include "model/core/Numbers.h"
+#include "views/compare/DensityPairRecipe.h"
+#include "views/compare/PairRecipe.h"
 
 namespace tensorscope {
 namespace {
 
+void writePairMembers(JsonWriter& json, const ComparedPair& pair)
+{
+    const auto measureOf = [&](std::optional<double> (Difference::*member)() const) {
+        return pair.hasMeasures() ? (*pair.difference.*member)() : std::nullopt;
+    };
+    json.member("name", pair.name);
+    json.member("status", statusName(pair.status));
+    json.member("max_abs", measureOf(&Difference::maxAbs));
+    json.member("rel_l2", measureOf(&Difference::relativeL2));
+    json.member("cosine", measureOf(&Difference::cosine));
+    json.member("name_b", pair.b->name);
+    json.member("shape_a", pair.a->tensor.shape());
+    json.member("shape_b", pair.b->tensor.shape());
+    json.member("dtype_a", pair.a->tensor.storedType());
+    json.member("dtype_b", pair.b->tensor.storedType());
+    json.member("transposed", pair.isTransposed);
+    if (pair.difference) {
+        json.member("differing", pair.difference->changed);
+        json.member("new_nonfinite", pair.difference->newNonfinite);
+    }
+    if (pair.unusualness)
+        json.member("unusual", *pair.unusualness);
+}
+
+void printComparisonJson(Console& console, const Comparison& comparison)
+{
+    JsonWriter json;
+    for (const PairStatus status : {PairStatus::OnlyA, PairStatus::OnlyB}) {
+        json.array(statusName(status), [&] {
+            for (const ComparedPair& pair : comparison.pairs) {
+                if (pair.status == status)
+                    json.value(pair.name);
+            }
+        });
+    }
+    json.array("tensors", [&] {
+        for (const ComparedPair* pair : rankedPairs(comparison)) {
+            if (pair->a && pair->b)
+                json.object([&] { writePairMembers(json, *pair); });
+        }
+    });
+    json.member("restore", restoreSummary(comparison));
+    json.finish(console.out());
+}
+
+void printComparison(Console& console, const Comparison& comparison)
+{
+    const auto textOf = [](std::optional<double> value, int digits) {
+        return value ? roundedText(*value, digits) : "-";
+    };
+    std::vector<QStringList> rows;
+    for (const ComparedPair* pair : rankedPairs(comparison)) {
+        rows.push_back({pair->name, statusText(pair->status), pair->shapesText()});
+        if (!pair->hasMeasures())
+            continue;
+        const Difference& difference = *pair->difference;
+        rows.back() << textOf(difference.maxAbs(), 4) << textOf(difference.relativeL2(), 4)
+                    << textOf(difference.cosine(), 7)
+                    << (difference.newNonfinite > 0 ? groupedText(difference.newNonfinite) : QString())
+                    << (pair->unusualness ? unusualnessText(*pair->unusualness) : QString());
+    }
+    printTable(console,
+               {Text::tr("tensor"), Text::tr("status"), Text::tr("shape"), "max_abs", "rel_l2", "cosine",
+                Text::tr("new NaN"), Text::tr("unusual")},
+               rows);
+    console.print('\n' + countSummary(comparison) + '.');
+    console.print(printable(restoreSummary(comparison)));
+}
+
 class DiffCommand : public Command {
 public:
-    Info info() const override { return {"diff", "PATH", Text::tr("Not built yet"), {}}; }
-    Fields options(Console&) override { return {}; }
-    ExitCode run(const QStringList&, Console&) override { throw Error(Text::tr("not built yet")); }
+    Info info() const override
+    {
+        return {"diff", "A B", Text::tr("Compare two checkpoints, tensor by tensor; exit 1 if they differ"),
+                "tensorscope diff model.pt model.safetensors --rtol 0.01"};
+    }
+
+    Fields options(Console& console) override
+    {
+        const Fields output{
+            outputField(m_output, "FILE",
+                        Text::tr("Draw one pair, or write the table as .csv or B - A as .npy")),
+            choice("draw", m_drawing, {"pair", "slices", "surfaces"},
+                   Text::tr("What -o draws: a pair of tensors, or two NeRFs' density"))};
+        return m_spec.diffFields() + output + m_both.fields({}) + m_a.fields("a") + m_b.fields("b")
+             + m_look.fields() + sharedDensityFields(m_density) + m_figure.fields() + console.jsonOption();
+    }
+
+    Needs needs() const override
+    {
+        return m_drawing == Drawing::Surfaces ? Needs::Display : needsFor(m_output);
+    }
+
+    ExitCode run(const QStringList& arguments, Console& console) override
+    {
+        return rereadingOnChange(console, [&] { return runOnce(arguments, console); });
+    }
+
+private:
+    enum class Drawing { Pair, Slices, Surfaces };
+
+    FigureRecipe recipe(const Snapshot& snapshot, const Sides& sides,
+                        const std::shared_ptr<const Comparison>& comparison) const
+    {
+        if (m_drawing == Drawing::Pair)
+            return pairRecipe({snapshot, sides, m_spec, m_look}, comparison);
+        const DensityChoice choice{snapshot, sides, m_density, m_spec.sliceAxis};
+        return m_drawing == Drawing::Slices ? densitySlicesRecipe(choice) : densitySurfacesRecipe(choice);
+    }
+
+    ExitCode runOnce(const QStringList& arguments, Console& console) const
+    {
+        const SideFlags a = m_a.over(m_both);
+        const SideFlags b = m_b.over(m_both);
+        std::vector<SourceSpec> sources{sourceSpecFor(arguments[0])};
+        sources.push_back(sourceSpecFor(arguments[1], sources));
+        sources[0].raw = a.raw.layout();
+        sources[1].raw = b.raw.layout();
+        if (sources[0].path == sources[1].path && sources[0].raw == sources[1].raw)
+            sources.pop_back();
+        const Snapshot snapshot = console.open(sources);
+        const Sides sides{a.sideIn(snapshot.sources.front(), console.task()),
+                          b.sideIn(snapshot.sources.back(), console.task())};
+        if (m_spec.ranksUnusual && !areNeighbours(snapshot, sides.a, sides.b))
+            throw Error(Text::tr("--unusual needs one folder as both A and B, and neighbouring steps as "
+                                 "--step-a and --step-b"));
+
+        const auto comparison = std::make_shared<const Comparison>(
+            compareSides(snapshot, sides, m_spec.rules, m_spec.ranksUnusual, console.task()));
+        for (const Error& problem : comparison->problems)
+            console.warn(problem);
+        for (const QString& notice : comparison->notices)
+            console.warn(notice);
+        if (!m_spec.tensor.isEmpty())
+            comparison->pairNamed(m_spec.tensor);
+
+        if (!m_output.isEmpty() || m_drawing != Drawing::Pair)
+            console.write(recipe(snapshot, sides, comparison), m_figure, m_output, snapshot);
+        if (console.wantsJson())
+            printComparisonJson(console, *comparison);
+        else if (m_output.isEmpty())
+            printComparison(console, *comparison);
+
+        for (const ComparedPair& pair : comparison->pairs) {
+            if (pair.error)
+                console.fail(Text::tr("%1 was not compared: %2").arg(pair.name, pair.error->message()));
+        }
+        if (comparison->count(PairStatus::Unreadable) > 0)
+            return Failed;
+        return comparison->differs() ? FoundSomething : Done;
+    }
+
+    CompareSpec m_spec;
+    PairLook m_look;
+    Drawing m_drawing = Drawing::Pair;
+    DensitySpec m_density;
+    SideFlags m_both;
+    SideFlags m_a;
+    SideFlags m_b;
+    FigureOptions m_figure;
+    QString m_output;
 };
 
 } // namespace

@@ -1,3 +1,18 @@
 tensorscope_sources(views
+    CompareOptions.cpp
     ComparePage.cpp
+    ComparisonView.cpp
+    DensityPair.cpp
+    DensityPairRecipe.cpp
+    DensityPairView.cpp
+    DriftFigure.cpp
+    DriftPicture.cpp
+    DriftView.cpp
+    PairCanvas.cpp
+    PairPictures.cpp
+    PairRecipe.cpp
+    PairTableModel.cpp
+    PairTableView.cpp
+    PairView.cpp
+    SidePicker.cpp
 )

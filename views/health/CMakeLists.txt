@@ -1,3 +1,4 @@
 tensorscope_sources(views
+    FindingTree.cpp
     HealthList.cpp
 )

@@ -1,0 +1,87 @@
+#include "model/compare/CompareSpec.h"
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/compare/PairView.h"
+#include "views/health/FindingTree.h"
+
+#include <QFile>
+
+namespace tensorscope::testing {
+
+class HealthListTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void twoClicksLeadFromASpikeToTheChangeThatCausedIt()
+    {
+        Driver driver({fixture("cases/health/spike")});
+        VERIFY_CONTAINS(driver.visibleText(), "Health (1)");
+
+        driver.clickRow(driver.find<FindingTree>(), "train/loss spikes");
+        QCOMPARE(driver.workspace().page, PageId::Curves);
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(730));
+
+        driver.clickRow(driver.find<FindingTree>(), "5.weight");
+        const ComparedPair* pair = driver.find<PairView>().shownPair();
+        QCOMPARE(pair->name, "5.weight");
+        QVERIFY(std::abs(*pair->difference->relativeL2() - 3.576472372839208) < 1e-5);
+        QVERIFY(driver.find("B − A").width() > 100);
+    }
+
+    void whatChangedHerePicksTheSuspectItself()
+    {
+        Driver driver({fixture("cases/health/spike")});
+        driver.clickRow(driver.find<FindingTree>(), "train/loss spikes");
+        driver.clickRow(driver.find<FindingTree>(), "What changed here?");
+        QCOMPARE(driver.find<PairView>().shownPair()->name, "5.weight");
+        QVERIFY(driver.find<PairView>().shownPair()->unusualness > 20);
+    }
+
+    void aSoundRunSaysSo() { VERIFY_CONTAINS(Driver({demoPath()}).visibleText(), "No problems found"); }
+
+    void aNanAppearsAsTheRunGrows()
+    {
+        const Scratch scratch;
+        Driver driver(
+            {scratch.write("metrics.jsonl", "{\"step\": 1, \"loss\": 2}\n{\"step\": 2, \"loss\": 1}\n")});
+        VERIFY_CONTAINS(driver.visibleText(), "No problems found");
+        scratch.append("metrics.jsonl", "{\"step\": 3, \"loss\": NaN}\n");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("Health (1)"), 60'000);
+    }
+
+    void aLargeCheckpointIsReadOnlyWhenAsked()
+    {
+        // A sparse file, whose first value is NaN.
+        const Scratch scratch;
+        const QByteArray header =
+            QByteArray("{'descr': '<f4', 'fortran_order': False, 'shape': (70000000,), }").leftJustified(117)
+            + '\n';
+        const QString path = scratch.write("run/large.npy", QByteArray("\x93NUMPY\x01\x00\x76\x00", 10)
+                                                                + header + "\xff\xff\xff\x7f");
+        QVERIFY(QFile::resize(path, 128 + 4 * 70'000'000));
+
+        Driver driver({scratch.path("run")}, PageId::Layers);
+        VERIFY_CONTAINS(driver.visibleText(), "read only when you ask");
+        driver.click("Check tensors");
+        QCOMPARE(driver.find<FindingTree>().topLevelItem(0)->text(0), "large holds NaN or Inf");
+    }
+
+    void checkNamesTheSuspectsAndExitsByTheWorstFinding()
+    {
+        const CommandResult spike = command({"check", fixture("cases/health/spike")});
+        QCOMPARE(spike.status, Done);
+        VERIFY_CONTAINS(spike.out, "most unusual changes from 600 to 800: 5.weight");
+
+        const Scratch scratch;
+        const QString log =
+            scratch.write("metrics.jsonl", "{\"step\": 1, \"loss\": 2}\n{\"step\": 2, \"loss\": NaN}\n");
+        QCOMPARE(command({"check", log}).status, FoundSomething);
+    }
+};
+
+TENSORSCOPE_SUITE(HealthListTest);
+
+} // namespace tensorscope::testing
+
+#include "HealthListTest.moc"

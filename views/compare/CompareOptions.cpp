@@ -1,0 +1,216 @@
+#include "views/compare/CompareOptions.h"
+
+#include "model/compare/Suspects.h"
+#include "views/common/Widgets.h"
+#include "views/compare/DensityPairView.h"
+#include "views/compare/DriftPicture.h"
+#include "views/compare/PairView.h"
+#include "views/tensor/AxisControls.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSlider>
+
+namespace tensorscope {
+namespace {
+
+constexpr int slicePositions = 200;
+
+/// A member that lies deeper in a spec; `reach` gives a reference to it. An enumeration is bound as an int.
+template <class Spec, class Value, class Reach>
+Binding<Value> bindInside(Session& session, Reach reach)
+{
+    const auto get = [&session, reach] {
+        auto spec = session.workspace().spec<Spec>();
+        return Value(reach(spec));
+    };
+    const auto set = [&session, reach](Value value) {
+        session.editSpec<Spec>(
+            [&](Spec& spec) { reach(spec) = std::remove_reference_t<decltype(reach(spec))>(value); });
+    };
+    return {get, set};
+}
+
+} // namespace
+
+CompareOptions::CompareOptions(ViewContext& context, OptionsPanel& panel, PairView& pair,
+                               const DensityPairView& density)
+    : QObject(&panel)
+    , m_context(context)
+    , m_panel(panel)
+    , m_pair(pair)
+    , m_density(density)
+{
+    addTableOptions();
+    addPairingOptions();
+    addHeatmapOptions();
+    addDensityOptions();
+    connect(&pair, &PairView::picturesChanged, this, &CompareOptions::showAxes);
+    connect(&density, &DensityPairView::settingChanged, this, &CompareOptions::showSlicePosition);
+}
+
+void CompareOptions::addTableOptions()
+{
+    Session& session = m_context.session;
+    m_forNames.push_back(m_panel.addSection(tr("Tensors")));
+    m_filter = filterBox(tr("Filter tensors"));
+    m_panel.addRow({}, m_filter);
+    m_forNames.push_back(m_filter);
+    connect(m_filter, &QLineEdit::textChanged, this, [&session](const QString& text) {
+        session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+            spec.filter = text;
+            spec.rowRange.reset();
+        });
+    });
+    const auto hides = [](CompareSpec& spec) -> bool& { return spec.rules.hidesOptimizer; };
+    m_forNames.push_back(
+        m_panel.addCheck(tr("Hide optimizer state"), bindInside<CompareSpec, bool>(session, hides)));
+    m_forTensors.push_back(
+        m_panel.addCheck(tr("Roll up by scope"), bindSpec(session, &CompareSpec::byScope)));
+
+    Binding<bool> unusual = bindSpec(session, &CompareSpec::ranksUnusual);
+    unusual.set = [&session](bool isOn) {
+        session.editSpec<CompareSpec>([isOn](CompareSpec& spec) {
+            spec.ranksUnusual = isOn;
+            spec.sortColumn = isOn ? CompareColumn::Unusualness : CompareColumn::Change;
+            spec.isSortReversed = false;
+        });
+    };
+    m_unusual = m_panel.addCheck(tr("Rank by how unusual"), unusual,
+                                 tr("Holds each change against that tensor's changes before and after"));
+
+    const auto getCurve = [this] {
+        return int(m_tags.indexOf(m_context.workspace().spec<CompareSpec>().tag)) + 1;
+    };
+    const auto setCurve = [this](int index) {
+        m_context.session.editSpec<CompareSpec>(
+            [&](CompareSpec& spec) { spec.tag = m_tags.value(index - 1); });
+    };
+    m_curve = m_panel.addChoice(tr("Curve"), {}, {getCurve, setCurve}, tr("The curve above the map"));
+}
+
+void CompareOptions::addPairingOptions()
+{
+    Session& session = m_context.session;
+    Binding<QString> renames = bindField<CompareSpec>(session, "rename");
+    renames.set = [&session](const QString& text) {
+        const QStringList rules = text.split(' ', Qt::SkipEmptyParts);
+        std::ranges::for_each(rules, parseRename);
+        session.editSpec<CompareSpec>([&](CompareSpec& spec) { spec.rules.pairing.renames = rules; });
+    };
+    const auto transposes = [](CompareSpec& spec) -> bool& { return spec.rules.pairing.transposes; };
+    const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
+    const std::vector<QWidget*> controls{
+        m_panel.addSection(tr("Pairing")),
+        m_panel.addText(tr("Rename"), "OLD=NEW", renames,
+                        tr("Replaces a piece of A's names. Put spaces between rules.")),
+        m_panel.addCheck(tr("Transpose kernels"), bindInside<CompareSpec, bool>(session, transposes),
+                         tr("For a model that was ported between Keras and PyTorch")),
+        m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
+        m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance),
+    };
+    m_forTensors.insert(m_forTensors.end(), controls.begin(), controls.end());
+}
+
+void CompareOptions::addHeatmapOptions()
+{
+    Session& session = m_context.session;
+    const auto colorMap = [](PairLook& look) -> ColorMap& { return look.heatmap.colorMap; };
+    const auto scale = [](PairLook& look) -> ScaleKind& { return look.heatmap.scale; };
+    const std::vector<QWidget*> controls{
+        m_panel.addSection(tr("Heatmaps")),
+        m_panel.addChoice(tr("Colours"), colorMapLabels(), bindInside<PairLook, int>(session, colorMap),
+                          tr("Of A and B")),
+        m_panel.addChoice(tr("Scale"), scaleKindLabels(), bindInside<PairLook, int>(session, scale)),
+        m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
+                        tr("The values at the ends of A's and B's colour bar")),
+        m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
+                        tr("Leaves this percentage of the values beyond each end of the colour bars")),
+    };
+    m_forTensors.insert(m_forTensors.end(), controls.begin(), controls.end());
+
+    m_axes = new AxisControls;
+    m_panel.addRow({}, m_axes);
+    connect(m_axes, &AxisControls::arrangementAsked, &m_pair, &PairView::arrangeAs);
+}
+
+void CompareOptions::addDensityOptions()
+{
+    Session& session = m_context.session;
+    m_forDensity = {
+        m_panel.addSection(tr("NeRFs")),
+        m_panel.addChoice(tr("Slice across"), {"x", "y", "z"}, bindSpec(session, &CompareSpec::sliceAxis))};
+    m_position = new QSlider(Qt::Horizontal);
+    m_position->setRange(0, slicePositions);
+    m_panel.addRow(tr("Position"), m_position, tr("Ctrl with the wheel, over a slice, also moves it"));
+    connect(m_position, &QSlider::valueChanged, this, [this](int position) {
+        const std::optional<nerf::Setting> setting = m_density.setting();
+        if (!setting)
+            return;
+        const auto axis = std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis);
+        const Interval& range = setting->subject.bounds[axis];
+        nerf::Vec3 point = setting->crosshair;
+        point[axis] = nerf::roundedTo(range.at(double(position) / slicePositions),
+                                      range.size() / (10 * slicePositions));
+        m_context.session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
+    });
+    m_forDensity.push_back(m_position);
+    m_forDensity.push_back(m_panel.addText(tr("Threshold"), tr("automatic"),
+                                           bindField<DensitySpec>(session, "threshold"),
+                                           tr("The density of the surfaces and the contours")));
+    m_forDensity.push_back(m_panel.addText(tr("Bounds"), tr("LO,HI"),
+                                           bindField<DensitySpec>(session, "bounds"),
+                                           tr("The box that is looked at: LO,HI or X0,X1,Y0,Y1,Z0,Z1")));
+}
+
+void CompareOptions::showAxes()
+{
+    const Arrangement axes = m_pair.arrangement();
+    const bool hasChoice = axes.size() > 1 && m_pair.isVisible();
+    if (hasChoice)
+        m_axes->display(m_pair.shownPair()->either().tensor.shape(), axes);
+    m_panel.setRowVisible(m_axes, hasChoice);
+}
+
+void CompareOptions::showSlicePosition()
+{
+    const nerf::Setting setting = *m_density.setting();
+    const auto axis = std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis);
+    const QSignalBlocker quiet(m_position);
+    m_position->setValue(
+        qRound(setting.subject.bounds[axis].fractionOf(setting.crosshair[axis]) * slicePositions));
+}
+
+void CompareOptions::follow(const Sides& sides)
+{
+    const Snapshot& snapshot = m_context.snapshot();
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    const bool showsTensors = spec.view == CompareSpec::View::Tensors;
+    for (QWidget* control : m_forTensors)
+        m_panel.setRowVisible(control, showsTensors);
+    for (QWidget* control : m_forNames)
+        m_panel.setRowVisible(control, spec.view != CompareSpec::View::Density);
+    for (QWidget* control : m_forDensity)
+        m_panel.setRowVisible(control, spec.view == CompareSpec::View::Density);
+    if (!m_axes->isHidden() != m_pair.isVisible())
+        showAxes();
+    m_panel.setRowVisible(m_unusual, showsTensors && areNeighbours(snapshot, sides.a, sides.b));
+    if (m_filter->text() != spec.filter) {
+        const QSignalBlocker quiet(m_filter);
+        m_filter->setText(spec.filter);
+    }
+
+    const std::optional<RunAddress> run =
+        spec.view == CompareSpec::View::Drift ? driftRun(snapshot, sides) : std::nullopt;
+    if (QStringList tags = run ? driftTags(snapshot, m_context.workspace(), *run) : QStringList();
+        tags != m_tags) {
+        m_tags = std::move(tags);
+        m_curve->clear();
+        m_curve->addItems(QStringList{tr("Automatic")} + m_tags);
+        m_curve->setCurrentIndex(int(m_tags.indexOf(spec.tag)) + 1);
+    }
+    m_panel.setRowVisible(m_curve, !m_tags.isEmpty());
+}
+
+} // namespace tensorscope

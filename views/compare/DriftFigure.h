@@ -1,0 +1,21 @@
+#pragma once
+
+#include "views/compare/DriftPicture.h"
+#include "views/export/FigureRecipe.h"
+
+namespace tensorscope {
+
+/// An empty title is the map's own.
+void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
+                const QString& title = {});
+
+/// `position` counts the picture's rows.
+QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size_t position,
+                     std::size_t column);
+
+/// The drift map of a run as the workspace has it, and its numbers. `measured` saves reading the checkpoints
+/// again; it must be of that run.
+FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
+                         const std::shared_ptr<const Drift>& measured = {});
+
+} // namespace tensorscope

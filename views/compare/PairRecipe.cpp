@@ -1,0 +1,124 @@
+#include "views/compare/PairRecipe.h"
+
+#include "model/compare/SideFlags.h"
+#include "model/compare/Suspects.h"
+#include "model/core/Numbers.h"
+#include "views/common/FigureParts.h"
+#include "views/compare/PairPictures.h"
+#include "views/export/DataWriters.h"
+#include "views/export/OutputFile.h"
+#include "views/export/Table.h"
+#include "views/tensor/HeatmapFigure.h"
+
+namespace tensorscope {
+namespace {
+
+/// A workspace may name a pair that its sides no longer have; the page then shows the most prominent.
+const ComparedPair& chosenPair(const Comparison& comparison, const CompareSpec& spec)
+{
+    return comparison.pairNamed(comparison.find(spec.tensor) ? spec.tensor : QString());
+}
+
+Table comparisonTable(const Comparison& comparison)
+{
+    Table table{{"name", "status", "shape_a", "shape_b", "max_abs", "rel_l2", "cosine", "differing",
+                 "new_nonfinite", "unusual"}};
+    const auto textOf = [](std::optional<double> value) { return value ? exactText(*value) : QString(); };
+    const auto shapeOf = [](const auto& side) { return side ? shapeText(side->tensor.shape()) : QString(); };
+    for (const ComparedPair* pair : rankedPairs(comparison)) {
+        table.rows.push_back({pair->name, statusName(pair->status), shapeOf(pair->a), shapeOf(pair->b)});
+        if (!pair->hasMeasures())
+            continue;
+        const Difference& difference = *pair->difference;
+        table.rows.back() << textOf(difference.maxAbs()) << textOf(difference.relativeL2())
+                          << textOf(difference.cosine()) << QString::number(difference.changed)
+                          << QString::number(difference.newNonfinite) << textOf(pair->unusualness);
+    }
+    return table;
+}
+
+Painting preparePair(const PairChoice& choice, const Comparison& comparison, const FigureStyle& style,
+                     const Task& task)
+{
+    const ComparedPair& pair = chosenPair(comparison, choice.spec);
+    const Framing framing = choice.look.framingFor(pair.either().tensor.shape());
+    const PairHeatmaps heatmaps = pairHeatmaps(pair, framing.axes, task);
+    const QRectF heading(10, 6, style.size.width() - 20, titleHeight);
+    const QRectF body(QPointF(0, heading.bottom()), QPointF(style.size.width(), style.size.height()));
+
+    std::optional<PairHistograms> histograms;
+    if (choice.spec.detail == CompareSpec::Detail::Histograms)
+        histograms = pairHistograms(heatmaps, comparison, choice.look.heatmap, task);
+    const PairScenes scenes = pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task);
+    const std::array<QRectF, 3> areas = pairAreas(scenes, body);
+    std::array<HeatmapFrame, 3> frames;
+    for (std::size_t index = 0; index < scenes.size(); ++index) {
+        if (scenes[index])
+            frames[index] = prepareHeatmapFrame(*scenes[index], {*scenes[index], areas[index], framing.zoom},
+                                                style.scale, task);
+    }
+
+    return [=, name = pair.name, note = pairNote(pair)](const Canvas& canvas) {
+        const Theme& theme = Theme::light();
+        QPainter painter;
+        canvas.begin(painter);
+        const QString& title = canvas.style().title;
+        paintTitle(painter, heading, title.isEmpty() ? name : title, title.isEmpty() ? note : QString(),
+                   theme);
+        if (histograms)
+            paintHistograms(painter, body, *histograms, theme);
+        for (std::size_t index = 0; index < scenes.size(); ++index) {
+            if (!scenes[index])
+                continue;
+            const HeatmapGeometry geometry(*scenes[index], areas[index], framing.zoom);
+            HeatmapFigure figure(painter, *scenes[index], geometry, theme);
+            figure.paint(frames[index]);
+            if (const std::optional<Cell> cell = markedCell(*scenes[index]->heatmap, framing.mark))
+                figure.outline(*cell);
+        }
+    };
+}
+
+QStringList pairCommand(PairChoice choice, const Comparison* measured)
+{
+    if (measured && !measured->pairs.empty()) {
+        const ComparedPair& pair = chosenPair(*measured, choice.spec);
+        choice.spec.tensor = pair.name;
+        choice.look.framing = choice.look.framingFor(pair.either().tensor.shape());
+    }
+    return QStringList{"diff"} + sideArguments(choice.snapshot, choice.sides.a, choice.sides.b)
+         + changedFlags(choice.spec.diffFields(), CompareSpec().diffFields()) + flagsOf(choice.look);
+}
+
+} // namespace
+
+FigureRecipe pairRecipe(PairChoice choice, const std::shared_ptr<const Comparison>& measured)
+{
+    choice.spec.ranksUnusual &= areNeighbours(choice.snapshot, choice.sides.a, choice.sides.b);
+    const auto load = [choice, measured](const Task& task) {
+        if (measured)
+            return measured;
+        return std::make_shared<const Comparison>(
+            compareSides(choice.snapshot, choice.sides, choice.spec.rules, choice.spec.ranksUnusual, task));
+    };
+    const auto prepare = [choice, load](const FigureStyle& style, const Task& task) {
+        return preparePair(choice, *load(task), style, task);
+    };
+    const auto writeTable = [load](QIODevice& file, const Task& task) {
+        writeBytes(file, comparisonTable(*load(task)).toCsv().toUtf8());
+    };
+    const auto writeDifference = [spec = choice.spec, load](QIODevice& file, const Task& task) {
+        const std::shared_ptr<const Comparison> comparison = load(task);
+        const ComparedPair& pair = chosenPair(*comparison, spec);
+        if (!pair.a || !pair.b)
+            throw Error(
+                Text::tr("%1 is %2, so it has no difference").arg(pair.name, statusText(pair.status)));
+        writeNpy(file, differenceTensor(pair.a->tensor, pair.b->tensor), task);
+    };
+    return {.name = Text::tr("comparison"),
+            .command = pairCommand(choice, measured.get()),
+            .prepare = prepare,
+            .data = {{Text::tr("The table"), "csv", writeTable}, {"B − A", "npy", writeDifference, true}}};
+}
+
+} // namespace tensorscope

@@ -1,0 +1,162 @@
+#include "views/compare/PairTableView.h"
+
+#include "views/common/Theme.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+namespace tensorscope {
+namespace {
+
+constexpr int changeTextWidth = 66;
+constexpr int narrowestNameColumn = 150;
+
+/// Colours a row by its status, and draws the bar.
+class PairDelegate : public QStyledItemDelegate {
+public:
+    explicit PairDelegate(QWidget* view)
+        : QStyledItemDelegate(view)
+        , m_view(view)
+    {
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        const double length = index.data(PairTableModel::barRole).toDouble();
+        if (CompareColumn(index.column()) != CompareColumn::Change || length <= 0)
+            return;
+        const double room = option.rect.width() - changeTextWidth - 6;
+        const QRectF bar(option.rect.left() + 6, option.rect.center().y() - 3, std::max(1.5, length * room),
+                         8);
+        painter->fillRect(bar, withAlpha(Theme::of(m_view).accent, 0.8));
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const QColor color = colorOf(static_cast<const PairTableModel*>(index.model())->rowAt(index),
+                                     CompareColumn(index.column()));
+        option->palette.setColor(QPalette::Text, color);
+        option->palette.setColor(QPalette::HighlightedText, color);
+    }
+
+private:
+    QColor colorOf(const ScopeRow& row, CompareColumn column) const
+    {
+        const Theme& theme = Theme::of(m_view);
+        const bool isStatus = column == CompareColumn::Status;
+        if (column == CompareColumn::NewNans || (isStatus && row.status == PairStatus::Unreadable))
+            return theme.error;
+        if (row.status == PairStatus::Same || row.status == PairStatus::Pending
+            || column == CompareColumn::Shapes)
+            return theme.mutedText;
+        return isStatus && row.status != PairStatus::Changed ? theme.warning : theme.text;
+    }
+
+    QWidget* m_view;
+};
+
+} // namespace
+
+PairTableView::PairTableView(ViewContext& context)
+    : m_context(context)
+    , m_model(new PairTableModel(this))
+{
+    setAccessibleName(tr("Paired tensors"));
+    setModel(m_model);
+    setItemDelegate(new PairDelegate(this));
+    setFrameShape(QFrame::NoFrame);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
+    setSelectionMode(ExtendedSelection);
+    setTextElideMode(Qt::ElideMiddle);
+    header()->setStretchLastSection(false);
+    header()->setSectionsClickable(true);
+    header()->setSectionsMovable(false);
+    header()->setSortIndicatorShown(true);
+    header()->setResizeContentsPrecision(200);
+    connect(header(), &QHeaderView::sectionClicked, this, [this](int column) {
+        m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+            spec.isSortReversed = spec.sortColumn == CompareColumn(column) && !spec.isSortReversed;
+            spec.sortColumn = CompareColumn(column);
+        });
+    });
+}
+
+void PairTableView::setTable(PairTable table)
+{
+    const QScopedValueRollback following(m_isFollowing, true);
+    const bool isNew = table.outline != m_model->table().outline;
+    setRootIsDecorated(table.hasScopes);
+    m_model->setTable(std::move(table));
+    if (isNew && m_model->rowCount() == 1)
+        expand(m_model->index(0, 0));
+    fitColumns();
+}
+
+void PairTableView::follow(const CompareSpec& spec, const QString& shownPair)
+{
+    const QScopedValueRollback following(m_isFollowing, true);
+    const bool ascends = (spec.sortColumn == CompareColumn::Name || spec.sortColumn == CompareColumn::Cosine)
+                      != spec.isSortReversed;
+    header()->setSortIndicator(int(spec.sortColumn), ascends ? Qt::AscendingOrder : Qt::DescendingOrder);
+
+    const QString current = currentIndex().data(PairTableModel::pairNameRole).toString();
+    const bool isOnScope = currentIndex().isValid() && current.isEmpty() && hasFocus();
+    if (current == shownPair || isOnScope)
+        return;
+    const QModelIndex index = m_model->indexOfPair(shownPair);
+    selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    scrollTo(index);
+}
+
+QString PairTableView::selectionText() const
+{
+    QString text;
+    for (const QModelIndex& row : selectionModel()->selectedRows()) {
+        QStringList cells{m_model->rowAt(row).name};
+        for (int column = 1; column < m_model->columnCount(); ++column)
+            cells << row.siblingAtColumn(column).data().toString();
+        text += cells.join('\t') + '\n';
+    }
+    return text;
+}
+
+void PairTableView::currentChanged(const QModelIndex& current, const QModelIndex& previous)
+{
+    QTreeView::currentChanged(current, previous);
+    const QString name = current.data(PairTableModel::pairNameRole).toString();
+    if (!m_isFollowing && !name.isEmpty())
+        m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) { spec.tensor = name; });
+}
+
+void PairTableView::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    fitColumns();
+}
+
+void PairTableView::fitColumns()
+{
+    using enum CompareColumn;
+    setColumnHidden(int(Unusualness), !table().hasUnusualness);
+    setColumnHidden(int(NewNans), !table().hasNewNans);
+    int rest = viewport()->width();
+    for (const CompareColumn column : {Status, Shapes, Unusualness, MaxAbs, Cosine, NewNans}) {
+        if (isColumnHidden(int(column)))
+            continue;
+        const int width =
+            std::max(sizeHintForColumn(int(column)) + 14, header()->sectionSizeHint(int(column)));
+        setColumnWidth(int(column), std::min(width, 220));
+        rest -= columnWidth(int(column));
+    }
+    const int change = std::max(header()->sectionSizeHint(int(Change)), std::min(rest * 2 / 5, 320));
+    setColumnWidth(int(Change), change);
+    setColumnWidth(int(Name), std::max(narrowestNameColumn, rest - change));
+}
+
+} // namespace tensorscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "views/common/ViewContext.h"
+#include "views/compare/PairTableModel.h"
+
+#include <QTreeView>
+
+namespace tensorscope {
+
+/// The table of paired tensors. Its selection and its order are the spec's.
+class PairTableView : public QTreeView {
+    Q_OBJECT
+
+public:
+    explicit PairTableView(ViewContext& context);
+
+    void setTable(PairTable table);
+    const PairTable& table() const { return m_model->table(); }
+    /// Marks the pair that is drawn, and the column that sorts.
+    void follow(const CompareSpec& spec, const QString& shownPair);
+    /// The selected rows, with tabs between their cells.
+    QString selectionText() const;
+
+protected:
+    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void fitColumns();
+
+    ViewContext& m_context;
+    PairTableModel* m_model;
+    bool m_isFollowing = false;
+};
+
+} // namespace tensorscope

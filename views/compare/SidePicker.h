@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/compare/CompareSpec.h"
+#include "views/common/ViewContext.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace tensorscope {
+
+/// Shows what one side of the comparison is, and at which step, and lets the user choose another.
+class SidePicker : public QWidget {
+    Q_OBJECT
+
+public:
+    SidePicker(ViewContext& context, const QString& letter, Side CompareSpec::*member);
+
+    /// `resolved` is what the spec's side comes to.
+    void follow(std::vector<SideChoice> choices, const Side& resolved);
+
+private:
+    void choose(const TensorAddress& address, std::optional<Step> step);
+
+    ViewContext& m_context;
+    Side CompareSpec::*m_member;
+    QComboBox* m_what;
+    QComboBox* m_when;
+    std::vector<SideChoice> m_choices;
+    std::vector<Step> m_steps;
+    Side m_resolved;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,228 @@
+#include "views/health/FindingTree.h"
+
+#include "model/compare/CompareSpec.h"
+#include "model/core/Numbers.h"
+#include "model/curves/CurveSpec.h"
+#include "views/common/Theme.h"
+#include "views/common/Widgets.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace tensorscope {
+namespace {
+
+/// The quiet text at the right, the line below, and for a finding its severity.
+constexpr int asideRole = Qt::UserRole;
+constexpr int secondLineRole = Qt::UserRole + 1;
+constexpr int severityRole = Qt::UserRole + 2;
+constexpr int findingLineHeight = 22;
+constexpr int secondLineHeight = 14;
+constexpr std::size_t mostShownSuspects = 3;
+
+/// Shapes as well as colours tell the severities apart.
+void paintSeverity(QPainter& painter, QPointF centre, Finding::Severity severity, const Theme& theme)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    if (severity == Finding::Severity::Error) {
+        painter.setBrush(theme.error);
+        painter.drawEllipse(centre, 4.5, 4.5);
+    } else if (severity == Finding::Severity::Warning) {
+        painter.setBrush(theme.warning);
+        painter.drawPolygon(QPolygonF({{0, -5}, {5.5, 4.5}, {-5.5, 4.5}}).translated(centre));
+    } else {
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(QPen(theme.mutedText, 1.2));
+        painter.drawEllipse(centre, 3.5, 3.5);
+    }
+}
+
+class FindingDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const override
+    {
+        return {0,
+                findingLineHeight + (index.data(secondLineRole).toString().isEmpty() ? 0 : secondLineHeight)};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const Theme& theme = Theme::of(option.widget);
+        option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
+        const bool isLink = index.parent().isValid();
+        QRect line(option.rect.left() + 26, option.rect.top(), option.rect.width() - 34, findingLineHeight);
+        const auto write = [&](const QRect& area, const QString& text, const QColor& color,
+                               Qt::Alignment side) {
+            painter->setPen(color);
+            painter->drawText(area, int(side | Qt::AlignVCenter) | Qt::TextSingleLine,
+                              painter->fontMetrics().elidedText(text, Qt::ElideMiddle, area.width()));
+        };
+
+        painter->save();
+        if (!isLink)
+            paintSeverity(*painter, QPointF(line.left() - 11, line.center().y() + 1),
+                          Finding::Severity(index.data(severityRole).toInt()), theme);
+        painter->setFont(figureFont(11));
+        write({line.left(), line.bottom() - 3, line.width(), secondLineHeight},
+              index.data(secondLineRole).toString(), theme.mutedText, Qt::AlignLeft);
+        const QString aside = index.data(asideRole).toString();
+        write(line, aside, theme.mutedText, Qt::AlignRight);
+        line.setRight(line.right() - painter->fontMetrics().horizontalAdvance(aside) - 6);
+        painter->setFont(option.font);
+        write(line, index.data().toString(), isLink ? theme.accent : theme.text, Qt::AlignLeft);
+        painter->restore();
+    }
+};
+
+bool isSameIncident(const Finding& left, const Finding& right)
+{
+    return left.kind == right.kind && left.run == right.run && left.name == right.name
+        && left.step == right.step;
+}
+
+bool looksTheSame(const Finding& left, const Finding& right)
+{
+    return isSameIncident(left, right) && left.message == right.message && left.severity == right.severity
+        && left.sides == right.sides && left.suspects == right.suspects;
+}
+
+void showCurve(Workspace& workspace, const Finding& finding)
+{
+    auto spec = workspace.spec<CurveSpec>();
+    spec.maximised = Card::of(SeriesKind::Scalar, finding.name).id;
+    spec.zooms.erase(spec.maximised);
+    spec.linkedRange.reset();
+    spec.tagFilter.clear();
+    spec.runFilter.clear();
+    if (spec.tab != CurveSpec::Tab::Scalars)
+        spec.tab = CurveSpec::Tab::All;
+    workspace.setSpec(spec);
+    workspace.hiddenRuns.erase(finding.run);
+    workspace.selection = {finding.run.source, finding.run.run};
+    workspace.page = PageId::Curves;
+}
+
+} // namespace
+
+FindingTree::FindingTree(ViewContext& context)
+    : m_context(context)
+{
+    setAccessibleName(tr("Findings"));
+    setHeaderHidden(true);
+    setFrameShape(QFrame::NoFrame);
+    setIndentation(0);
+    setExpandsOnDoubleClick(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollMode(ScrollPerPixel);
+    setItemDelegate(new FindingDelegate(this));
+    viewport()->setAutoFillBackground(false);
+    viewport()->setCursor(Qt::PointingHandCursor);
+    connect(this, &QTreeWidget::itemClicked, this, &FindingTree::follow);
+}
+
+void FindingTree::setFindings(std::vector<Finding> findings)
+{
+    if (std::ranges::equal(findings, m_findings, looksTheSame))
+        return;
+    const QTreeWidgetItem* item = currentItem();
+    const int place = item ? indexFromItem(item->parent() ? item->parent() : item).row() : -1;
+    const std::optional<Finding> current = place < 0 ? std::nullopt : std::optional(m_findings[place]);
+
+    const std::vector<RunEntry> runs = m_context.snapshot().runs();
+    std::map<RunAddress, QString> labels;
+    for (const RunEntry& entry : runs)
+        labels[entry.address] = runs.size() > 1 ? entry.label : QString();
+    m_findings = std::move(findings);
+    clear();
+    for (const Finding& finding : m_findings) {
+        addFinding(finding, labels[finding.run]);
+        if (current && isSameIncident(finding, *current)) {
+            setCurrentItem(topLevelItem(topLevelItemCount() - 1));
+            currentItem()->setExpanded(true);
+        }
+    }
+}
+
+void FindingTree::addFinding(const Finding& finding, const QString& run)
+{
+    QStringList notes;
+    if (!run.isEmpty())
+        notes << run;
+    if (!finding.related.isEmpty() && finding.kind != Finding::Kind::Restart)
+        notes << tr("also %1").arg(shortList(finding.related, 1));
+    auto* item = new QTreeWidgetItem(this, {finding.title});
+    item->setData(0, asideRole, finding.step ? groupedText(*finding.step) : QString());
+    item->setData(0, secondLineRole, notes.join(" · "));
+    item->setData(0, severityRole, int(finding.severity));
+    item->setData(0, Qt::AccessibleDescriptionRole, finding.message);
+    item->setToolTip(0, plainTip(finding.message));
+    if (!finding.sides)
+        return;
+
+    auto* change = new QTreeWidgetItem(item, {tr("What changed here?")});
+    change->setToolTip(0, tr("Compare the checkpoints %1 and %2")
+                              .arg(groupedText(*finding.sides->a.step), groupedText(*finding.sides->b.step)));
+    for (const Suspect& suspect :
+         std::span(finding.suspects).first(std::min(finding.suspects.size(), mostShownSuspects))) {
+        auto* link = new QTreeWidgetItem(item, {suspect.name});
+        const QString times = unusualnessText(suspect.unusualness);
+        link->setData(0, asideRole,
+                      std::isinf(suspect.unusualness) ? tr("new NaN") : tr("%1 usual").arg(times));
+        link->setToolTip(0, plainTip(tr("Show the change in %1").arg(suspect.name)));
+    }
+}
+
+void FindingTree::keyPressEvent(QKeyEvent* event)
+{
+    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentItem())
+        follow(currentItem());
+    else
+        QTreeWidget::keyPressEvent(event);
+}
+
+void FindingTree::follow(QTreeWidgetItem* item)
+{
+    if (QTreeWidgetItem* parent = item->parent()) {
+        const Finding& finding = m_findings[indexOfTopLevelItem(parent)];
+        const QString tensor = parent->indexOfChild(item) == 0 ? QString() : item->text(0);
+        m_context.session.edit([&](Workspace& workspace) {
+            showComparison(workspace, m_context.snapshot(), *finding.sides, tensor, true);
+        });
+        return;
+    }
+    collapseAll();
+    item->setExpanded(true);
+    if (item->childCount() > 0)
+        scrollToItem(item->child(item->childCount() - 1));
+    scrollToItem(item);
+    goTo(m_findings[indexOfTopLevelItem(item)]);
+}
+
+void FindingTree::goTo(const Finding& finding)
+{
+    m_context.session.edit([&](Workspace& workspace) {
+        if (finding.step)
+            workspace.cursor = finding.step;
+        if (finding.isOnCurve) {
+            showCurve(workspace, finding);
+        } else if (finding.kind == Finding::Kind::Frozen) {
+            auto spec = workspace.spec<CompareSpec>();
+            spec.a = spec.b = {{finding.run.source, finding.run.run}};
+            spec.view = CompareSpec::View::Drift;
+            spec.filter.clear();
+            spec.rowRange.reset();
+            workspace.setSpec(spec);
+            workspace.page = PageId::Compare;
+        } else if (finding.tensor) {
+            workspace.selection = *finding.tensor;
+            workspace.page = PageId::Tensor;
+        }
+    });
+    m_context.showMessage(finding.message);
+}
+
+} // namespace tensorscope

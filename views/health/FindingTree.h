@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/health/Finding.h"
+#include "views/common/ViewContext.h"
+
+#include <QTreeWidget>
+
+namespace tensorscope {
+
+/// Findings as links. A click goes to the place, and unfolds the ways on from there: what changed, and the
+/// suspects.
+class FindingTree : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    explicit FindingTree(ViewContext& context);
+
+    /// The current finding stays so, if it is still there.
+    void setFindings(std::vector<Finding> findings);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void addFinding(const Finding& finding, const QString& run);
+    void follow(QTreeWidgetItem* item);
+    void goTo(const Finding& finding);
+
+    ViewContext& m_context;
+    std::vector<Finding> m_findings;
+};
+
+} // namespace tensorscope
