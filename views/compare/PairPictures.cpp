@@ -94,11 +94,15 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
     if (spec.detail == CompareSpec::Detail::Histograms)
         return scenes;
     const ValueScale scale = sharedScale(heatmaps, look, task);
+    // The lines of two vectors share their axis too.
+    HeatmapSpec shared = look;
+    if (look.scale == ScaleKind::Linear)
+        shared.range = scale.range();
     const std::array<QString, 2> notes = sideNotes(comparison);
     for (const std::size_t side : {0, 1}) {
         if (heatmaps[side])
             scenes[side] =
-                makeHeatmapScene(heatmaps[side], look, side == 0 ? "A" : "B", notes[side], task, scale);
+                makeHeatmapScene(heatmaps[side], shared, side == 0 ? "A" : "B", notes[side], task, scale);
     }
     if (spec.detail == CompareSpec::Detail::Flip) {
         const std::size_t up = (spec.showsB && scenes[1]) || !scenes[0] ? 1 : 0;

@@ -97,9 +97,9 @@ private slots:
         const auto pitchOf = [](const HeatmapPane& pane) {
             return (pane.positionOf({0, 1, 1}) - pane.positionOf({})).x();
         };
-        const double whole = pitchOf(a);
+        const double unzoomed = pitchOf(a);
         driver.click("Go to the largest change");
-        QVERIFY(pitchOf(a) > whole);
+        QVERIFY(pitchOf(a) > unzoomed);
         QCOMPARE(pitchOf(change), pitchOf(a));
 
         const Shape mark = *driver.workspace().spec<PairLook>().framing.mark;
@@ -114,6 +114,8 @@ private slots:
     void aKeyFlipsBetweenTheSides()
     {
         Driver driver(fineTunePaths());
+        driver.clickRow(driver.find<PairTableView>(), "stem.weight");
+        driver.find<PairTableView>().setFocus();
         for (const char* side : {"A", "B", "A"}) {
             driver.press(Qt::Key_X);
             QCOMPARE(driver.find<HeatmapPane>().scene()->title, side);
