@@ -68,7 +68,8 @@ void addNonfinite(std::vector<Incident>& incidents, const ScannedCurve& curve)
     Finding& finding = incident.finding;
     // Mixed precision overflows a gradient now and then, and a metric may be undefined for a batch.
     const bool isLoss = curve.role == CurveRole::Loss && !curve.tag->contains("grad", Qt::CaseInsensitive);
-    finding.severity = isLoss || lasts ? Finding::Severity::Error : Finding::Severity::Warning;
+    // So may a validation loss before any training.
+    finding.severity = (isLoss && first > 0) || lasts ? Finding::Severity::Error : Finding::Severity::Warning;
     finding.title = Text::tr("%1 is %2").arg(*curve.tag, what);
     finding.message = lasts ? Text::tr("%1 is %2 from %3 on").arg(*curve.tag, what, curve.stepTextAt(first))
                             : Text::tr("%1 is %2 at %3, and not finite at %4 of its %5 points")

@@ -120,6 +120,8 @@ private slots:
         const Series passing = madeSeries({1, std::numeric_limits<double>::infinity(), 1});
         QCOMPARE(findingsOn({{"grad_norm", passing}}).at(0).severity, Finding::Severity::Warning);
         QCOMPARE(findingsOn({{"loss", passing}}).at(0).severity, Finding::Severity::Error);
+        const Series lateStart = madeSeries({std::nan(""), 2, 1});
+        QCOMPARE(findingsOn({{"val_loss", lateStart}}).at(0).severity, Finding::Severity::Warning);
     }
 
     void aRestartIsANoteAndItsJumpIsNoSpike()

@@ -52,7 +52,7 @@ private slots:
     {
         const QString log = demoPath("summaries/toys_fast");
         const CommandResult result =
-            command({"diff", log, log, "--name=rgb_holdout/image/0", "--step-a=0", "--json"});
+            command({"diff", log, log, "--name=rgb/image/0", "--step-a=0", "--json"});
         QCOMPARE(firstPairOf(result)["status"].toString(), "changed");
         QCOMPARE(firstPairOf(result)["dtype_a"].toString(), "uint8");
     }
