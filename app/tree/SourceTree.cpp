@@ -121,6 +121,7 @@ void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
         const TreeItem::Kind kind = m_model->itemAt(index).kind;
         const bool opens = kind == TreeItem::Kind::Source
                         || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
+                        || (kind == TreeItem::Kind::Part && siblings == 1)
                         || (!m_filter->text().isEmpty() && siblings <= fewMatches);
         if (!opens)
             continue;

@@ -11,6 +11,8 @@ QString rowNameOf(const TensorEntry& entry)
 {
     if (!entry.layer.isEmpty())
         return entry.layer;
+    if (entry.name.isEmpty())
+        return Text::tr("array");
     const qsizetype separator = std::max(entry.name.lastIndexOf('.'), entry.name.lastIndexOf('/'));
     return separator > 0 ? entry.name.left(separator) : entry.name;
 }

@@ -91,8 +91,9 @@ void LayerTree::addLayer(int parent, const Layer& layer, const QString& text, co
 
     for (const Layer& inner : layer.inner)
         addLayer(index, inner, inner.name, prefix + layer.name + '/');
+    const auto isNamedAfterLayer = [&](const QString& name) { return name == layer.name || name.isEmpty(); };
     const bool isItsOwnWeight =
-        layer.weights.size() == 1 && m_catalog->tensors[layer.weights.front()].name == layer.name;
+        layer.weights.size() == 1 && isNamedAfterLayer(m_catalog->tensors[layer.weights.front()].name);
     if (layer.inner.empty() && !isItsOwnWeight) {
         for (const std::size_t weight : layer.weights)
             addWeight(index, weight, layer.name);

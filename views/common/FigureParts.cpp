@@ -152,7 +152,13 @@ void paintCells(QPainter& painter, const QRectF& target, const QImage& cells)
     };
     const QSize enlarged(cells.width() * factor(target.width(), cells.width()),
                          cells.height() * factor(target.height(), cells.height()));
-    painter.drawImage(target, cells.scaled(enlarged));
+    // Qt's SVG writer ignores clipping, so the image is cut here.
+    const QRectF shown = painter.hasClipping() ? target.intersected(painter.clipBoundingRect()) : target;
+    const QTransform toPixels =
+        QTransform::fromScale(enlarged.width() / target.width(), enlarged.height() / target.height());
+    const QRect cut = toPixels.mapRect(shown.translated(-target.topLeft())).toRect();
+    if (!cut.isEmpty())
+        painter.drawImage(shown, cells.scaled(enlarged).copy(cut.intersected({QPoint(), enlarged})));
 }
 
 } // namespace tensorscope

@@ -14,6 +14,8 @@ QString fittedNumber(double value, DType dtype, const QFontMetricsF& metrics, do
     for (int digits = std::min(6, int(width / 7)); digits >= 1 && metrics.horizontalAdvance(text) > width;
          --digits)
         text = roundedText(value, digits);
+    if (metrics.horizontalAdvance(text) > width)
+        text = QString::number(value, 'f', 2);
     return metrics.horizontalAdvance(text) <= width ? text : QString();
 }
 
@@ -100,7 +102,7 @@ void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
         for (int column = 0; column < patch.image.width(); ++column) {
             const QRectF box =
                 m_geometry.toPixels({patch.box.topLeft() + QPointF(column, row), QSizeF(1, 1)});
-            if (!box.intersects(m_geometry.plot))
+            if (!m_geometry.plot.adjusted(-3, -3, 3, 3).contains(box))
                 continue;
             m_painter.setPen(inkFor(patch.image.pixel(column, row)));
             m_painter.drawText(
@@ -118,7 +120,7 @@ void HeatmapFigure::paintLine(const HeatmapFrame::Patch& patch)
     const Interval padded{std::lerp(values.low, values.high, -0.04),
                           std::lerp(values.low, values.high, 1.04)};
     const auto yOf = [&](double value) {
-        return area.bottom() - std::clamp(padded.fractionOf(value), -1.0, 2.0) * area.height();
+        return area.bottom() - std::clamp(padded.fractionOf(value), 0.0, 1.0) * area.height();
     };
     for (const double tick : roundTicks(padded, int(area.height() / 55)))
         m_painter.fillRect(QRectF(area.left(), yOf(tick) - 0.5, area.width(), 1), m_theme.grid);
@@ -136,6 +138,8 @@ void HeatmapFigure::paintLine(const HeatmapFrame::Patch& patch)
     for (int column = 0; column < patch.image.width(); ++column) {
         const Bin& bin = patch.bins->at(0, column);
         const double x = extent.left() + (column + 0.5) * pitch;
+        if (x < area.left() || x > area.right())
+            continue;
         if (!std::isfinite(bin.high) || !std::isfinite(bin.low)) {
             m_painter.fillRect(QRectF(x - 0.5, area.top(), 1, area.height()),
                                QColor(patch.image.pixel(column, 0)));
@@ -175,7 +179,9 @@ void HeatmapFigure::paintTileLabels()
         m_painter.setPen(isDead ? m_theme.warning : m_theme.mutedText);
         const QRectF area(std::max(box.left(), m_geometry.plot.left()), box.top() - room, box.width(),
                           room - 1);
-        if (m_painter.fontMetrics().horizontalAdvance(label.trimmed()) <= box.width() + 2)
+        const double width = std::min(box.right(), m_geometry.plot.right()) - area.left();
+        if (m_painter.fontMetrics().horizontalAdvance(label.trimmed()) <= width + 2
+            && area.bottom() >= m_geometry.plot.top() + 8)
             m_painter.drawText(area, Qt::AlignBottom | Qt::TextDontClip, label);
     }
 }
