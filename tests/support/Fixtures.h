@@ -39,6 +39,6 @@ QString errorOf(Work work)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString whole = (text);                                                                        \
-        QVERIFY2(whole.contains(part), qPrintable("it was: " + whole));                                      \
+        const QString& searchedText = (text);                                                                \
+        QVERIFY2(searchedText.contains(part), qPrintable("it was: " + searchedText));                        \
     } while (false)
