@@ -8,7 +8,8 @@ namespace {
 
 constexpr std::int64_t searchPoints = 48;
 
-/// Grid points above the threshold that touch one another.
+/// Grid points above the threshold that touch one another, if only by a corner, as those of a thin
+/// slanted wall do.
 struct Lump {
     Box box;
     std::int64_t points = 0;
@@ -43,15 +44,18 @@ std::vector<Lump> lumpsIn(const DensityField& field, const Box& box, double thre
             const double remoteness = length(point - box.centre()) / length(box.extent() * 0.5);
             lump.prominence += std::exp(-16 * remoteness * remoteness);
             ++lump.points;
+            Counts low;
+            Counts high;
             for (int axis = 0; axis < 3; ++axis) {
                 lump.box[axis].include(point[axis]);
-                for (const int direction : {-1, 1}) {
-                    Counts next = at;
-                    next[axis] += direction;
-                    if (next[axis] >= 0 && next[axis] < searchPoints)
-                        visit(next);
-                    else
-                        lump.reachesEdge = true;
+                lump.reachesEdge = lump.reachesEdge || at[axis] == 0 || at[axis] == searchPoints - 1;
+                low[axis] = std::max<std::int64_t>(at[axis] - 1, 0);
+                high[axis] = std::min(at[axis] + 1, searchPoints - 1);
+            }
+            for (std::int64_t x = low[0]; x <= high[0]; ++x) {
+                for (std::int64_t y = low[1]; y <= high[1]; ++y) {
+                    for (std::int64_t z = low[2]; z <= high[2]; ++z)
+                        visit({x, y, z});
                 }
             }
         }
@@ -77,7 +81,7 @@ Box objectAmong(const std::vector<Lump>& lumps, const Box& searched)
     Box object = main.box;
     for (const Lump& lump : lumps) {
         const bool isFog = lump.reachesEdge && !main.reachesEdge;
-        if (isFog || lump.points * 50 < main.points || !liesNear(lump.box, object))
+        if (isFog || lump.points * 100 < main.points || !liesNear(lump.box, object))
             continue;
         for (int axis = 0; axis < 3; ++axis)
             object[axis].include(lump.box[axis]);

@@ -130,8 +130,9 @@ Prop cloudProp(const Cloud& cloud, const Box& bounds)
     look.SetScalarOpacityUnitDistance(length(bounds.extent()) / 50);
     look.SetInterpolationTypeToLinear();
     look.ShadeOn();
-    look.SetAmbient(0.5);
-    look.SetDiffuse(0.6);
+    // VTK adds ambient light as white, which would wash the colours out.
+    look.SetAmbient(0.06);
+    look.SetDiffuse(1.3);
     look.SetSpecular(0);
     return volume;
 }
