@@ -27,7 +27,7 @@ QStringList inNaturalOrder(const QSet<QString>& names)
 CurveSpec::Tab tabOf(SeriesKind kind)
 {
     using enum CurveSpec::Tab;
-    static constexpr std::array tabs{Scalars, Histograms, Images, Text, Audio, Tensors, PrCurves, Tensors};
+    static constexpr std::array tabs{Scalars, Histograms, Images, Text, Other, Other, Other, Other};
     return tabs[std::size_t(kind)];
 }
 

@@ -237,7 +237,7 @@ QStringList keyOf(const ChartPicture& picture)
     QStringList key;
     std::ranges::transform(kinds, std::back_inserter(key), markKey);
     if (hasSuperseded)
-        key << Text::tr("faint: superseded by a restart");
+        key << Text::tr("faint branch: superseded by a restart");
     if (hasCloud)
         key << Text::tr("points are not joined, as x goes to and fro");
     return key;

@@ -178,8 +178,7 @@ void CurveSpec::separate(const QString& id, const QString& tag)
 
 Fields CurveSpec::fields()
 {
-    const QStringList tabs{"all",   "scalars",   "histograms", "images", "text",
-                           "audio", "pr-curves", "tensors",    "runs"};
+    const QStringList tabs{"all", "scalars", "histograms", "images", "text", "other", "runs"};
     Fields page{
         choice("tab", tab, tabs, {}),
         choice("card-size", cardSize, {"small", "medium", "large"}, {}),

@@ -15,6 +15,8 @@ struct Card {
 
     static Card of(SeriesKind kind, const QString& tag);
     bool isCombined() const;
+    /// Tensors and meshes are exported from the Tensor page.
+    bool isExportable() const { return kind != SeriesKind::Tensor && kind != SeriesKind::Mesh; }
     QString title() const;
     bool operator==(const Card&) const = default;
 };
@@ -23,7 +25,7 @@ struct Card {
 struct CurveSpec {
     static constexpr auto key = "curves";
 
-    enum class Tab { All, Scalars, Histograms, Images, Text, Audio, PrCurves, Tensors, Runs };
+    enum class Tab { All, Scalars, Histograms, Images, Text, Other, Runs };
     enum class CardSize { Small, Medium, Large };
 
     CurveOptions options;

@@ -148,7 +148,7 @@ void CardFrame::showMenu(QPoint globalPosition, std::optional<QPoint> position)
                         [this] { m_state.edit([this](CurveSpec& spec) { spec.setZoom(m_card, {}); }); });
     menu->addAction(isMaximised() ? tr("Back to all charts") : tr("Maximise"), m_maximise,
                     &GlyphButton::click);
-    if (tabOf(m_card.kind) != CurveSpec::Tab::Tensors)
+    if (m_card.isExportable())
         menu->addAction(tr("Export…"), &m_state, m_state.view.exportFigures);
     menu->popup(globalPosition);
 }

@@ -108,7 +108,9 @@ const Card* CardGrid::maximisedCard() const
 void CardGrid::layOut()
 {
     constexpr std::array leastSizes{QSize(240, 230), QSize(345, 275), QSize(560, 400)};
-    const QSize least = leastSizes[std::size_t(m_state.spec.cardSize)];
+    // More runs need more rows in the table under each chart.
+    const int extraRows = std::clamp(int(m_state.runs->size()) - 2, 0, 2);
+    const QSize least = leastSizes[std::size_t(m_state.spec.cardSize)] + QSize(0, 19 * extraRows);
     const auto isOpen = [this](const CardSection& section) {
         return !m_state.spec.collapsed.contains(section.id);
     };

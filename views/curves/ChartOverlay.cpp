@@ -77,7 +77,7 @@ void ChartOverlay::paint(QPainter& painter, const QRectF& area, const ChartPictu
 {
     CurvePainter curves(painter, area, picture, theme, CurvePainter::Medium::Screen);
     if (highlighted && picture.curves.size() > 1) {
-        painter.fillRect(area, withAlpha(theme.canvas, picture.curves.size() > 8 ? 0.7 : 0.4));
+        painter.fillRect(area, withAlpha(theme.canvas, picture.curves.size() > 8 ? 0.6 : 0.2));
         curves.paintHighlighted(picture.curves[*highlighted]);
     }
     if (cursor)

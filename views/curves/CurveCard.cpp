@@ -27,6 +27,7 @@ CurveCard::CurveCard(PageState& state, const Card& card)
     body().addWidget(m_table);
     if (card.kind == SeriesKind::PrCurve) {
         m_slider = new StepSlider(state, card);
+        body().addSpacing(4);
         body().addWidget(m_slider);
     } else if (card.kind == SeriesKind::Scalar) {
         m_log = new GlyphButton(GlyphButton::Glyph::Log, tr("Log y in this chart"));
@@ -65,7 +66,7 @@ void CurveCard::refreshBody()
         m_slider->refresh();
     if (std::exchange(m_reversedTags, state().spec.reversedTags) != state().spec.reversedTags && m_picture)
         m_table->setPicture(m_picture, m_reversedTags);
-    m_table->setMostRows(std::clamp((height() - 200) / 45, 2, 10));
+    m_table->setMostRows(std::clamp((height() - 150) / 48, 2, 10));
 
     // While a slow drawing is under way, the old one is stretched to where the axes are going.
     if (m_picture && m_job.isRunning() && spec.options == m_request.spec.options

@@ -1,5 +1,6 @@
 #include "views/curves/CurveControls.h"
 
+#include "model/core/Numbers.h"
 #include "model/curves/Groups.h"
 #include "model/curves/RunTable.h"
 #include "views/common/Widgets.h"
@@ -8,10 +9,10 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCompleter>
-#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
+#include <QRegularExpressionValidator>
 #include <QSlider>
 #include <QStringListModel>
 
@@ -40,12 +41,6 @@ auto bindOption(
     };
     return Binding<Value>{get, set};
 }
-
-/// Shows as many digits as the value has.
-class WeightBox : public QDoubleSpinBox {
-public:
-    QString textFromValue(double value) const override { return locale().toString(value); }
-};
 
 } // namespace
 
@@ -85,19 +80,19 @@ void CurveControls::addSmoothing()
     m_smoothingSlider->setRange(0, int(smoothingStops.size()) - 1);
     m_smoothingSlider->setPageStep(2);
     m_smoothingSlider->setAccessibleName(tr("Smoothing"));
-    m_smoothingBox = new WeightBox;
+    m_smoothingBox = new QLineEdit;
     m_smoothingBox->setAccessibleName(tr("Smoothing weight"));
-    m_smoothingBox->setLocale(QLocale::c());
-    m_smoothingBox->setDecimals(4);
-    m_smoothingBox->setRange(0, smoothingStops.back());
-    m_smoothingBox->setSingleStep(0.01);
-    m_smoothingBox->setButtonSymbols(QDoubleSpinBox::NoButtons);
-    m_smoothingBox->setKeyboardTracking(false);
+    m_smoothingBox->setValidator(
+        new QRegularExpressionValidator(QRegularExpression(R"(0?([.,]\d{0,4})?)"), this));
+    m_smoothingBox->setAlignment(Qt::AlignRight);
     m_smoothingBox->setFixedWidth(56);
 
     const auto set = bindOption(m_state, &CurveOptions::smoothing).set;
     connect(m_smoothingSlider, &QSlider::valueChanged, this, [set](int stop) { set(smoothingStops[stop]); });
-    connect(m_smoothingBox, &QDoubleSpinBox::valueChanged, this, set);
+    connect(m_smoothingBox, &QLineEdit::editingFinished, this, [this, set] {
+        m_smoothingBox->setModified(false);
+        set(parseNumber(m_smoothingBox->text().replace(',', '.')).value_or(0));
+    });
     auto* row = new QWidget;
     QHBoxLayout* layout = tightRow(row);
     layout->setSpacing(6);
@@ -202,11 +197,10 @@ void CurveControls::refresh()
     m_x->setCurrentIndex(m_x->findData(options.x));
 
     const QSignalBlocker quietSlider(m_smoothingSlider);
-    const QSignalBlocker quietBox(m_smoothingBox);
     m_smoothingSlider->setValue(
         int(std::ranges::lower_bound(smoothingStops, options.smoothing) - smoothingStops.begin()));
-    if (m_smoothingBox->value() != options.smoothing)
-        m_smoothingBox->setValue(options.smoothing);
+    if (!m_smoothingBox->isModified())
+        m_smoothingBox->setText(exactText(options.smoothing));
 
     m_panel.setRowVisible(m_band, !options.groups.isEmpty());
     for (QWidget* row : m_tableRows)

@@ -3,9 +3,6 @@
 #include "views/common/OptionsPanel.h"
 #include "views/curves/PageState.h"
 
-class QDoubleSpinBox;
-class QMenu;
-
 namespace tensorscope {
 
 /// Fills the Curves page's options panel, and shows the rows that concern what is on the page.
@@ -28,7 +25,7 @@ private:
     OptionsPanel& m_panel;
     std::shared_ptr<const CardIndex> m_index;
     QSlider* m_smoothingSlider = nullptr;
-    QDoubleSpinBox* m_smoothingBox = nullptr;
+    QLineEdit* m_smoothingBox = nullptr;
     QComboBox* m_x = nullptr;
     QLineEdit* m_groups = nullptr;
     QComboBox* m_band = nullptr;

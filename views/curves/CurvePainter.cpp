@@ -90,8 +90,8 @@ void CurvePainter::paintAll(const Task& task)
         const auto faint = [&](double strength) {
             return QPen(blend(m_theme.canvas, penOf(drawn, m_theme).color(), strength), 1);
         };
-        paintPath(drawn.raw, m_picture.scaleOf(drawn), faint(0.3), false);
-        paintPath(drawn.superseded, m_picture.scaleOf(drawn), faint(0.38), false);
+        paintPath(drawn.raw, m_picture.scaleOf(drawn), faint(0.36), false);
+        paintPath(drawn.superseded, m_picture.scaleOf(drawn), faint(0.42), false);
     }
     for (const DrawnCurve& drawn : m_picture.curves)
         paintBands(drawn);

@@ -196,7 +196,7 @@ std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace&
     const ShownRuns runs = shownRuns(snapshot, workspace, spec.runFilter);
     std::vector<FigureRecipe> recipes;
     for (const Card& card : cards) {
-        if (tabOf(card.kind) == CurveSpec::Tab::Tensors)
+        if (!card.isExportable())
             continue;
         ChartSpec chart = spec.chartFor(card);
         chart.step = workspace.cursor;

@@ -39,14 +39,21 @@ CurvesPage::CurvesPage(ViewContext& context)
     connect(&m_state, &PageState::touchedChanged, this, &Page::stepsChanged);
 }
 
+CurvesPage::~CurvesPage()
+{
+    // They refer to the state, which would otherwise go before them.
+    delete m_grid;
+    delete m_table;
+}
+
 QLayout* CurvesPage::makeBar()
 {
     m_tabs = new QTabBar;
     m_tabs->setAccessibleName(tr("Kinds of summary"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
-    for (const QString& title : {tr("All"), tr("Scalars"), tr("Histograms"), tr("Images"), tr("Text"),
-                                 tr("Audio"), tr("PR curves"), tr("Tensors"), tr("Runs")})
+    for (const QString& title :
+         {tr("All"), tr("Scalars"), tr("Histograms"), tr("Images"), tr("Text"), tr("Other"), tr("Runs")})
         m_tabs->addTab(title);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) {
         m_state.edit([tab](CurveSpec& spec) {
@@ -161,6 +168,7 @@ void CurvesPage::refreshBar()
             m_tabs->updateGeometry();
         }
     }
+    m_tagFilter->setEnabled(m_state.spec.tab != Tab::Runs);
     m_tabs->setCurrentIndex(int(m_state.spec.tab));
     for (const auto& [box, text] :
          {std::pair(m_tagFilter, m_state.spec.tagFilter), std::pair(m_runFilter, m_state.spec.runFilter)}) {
@@ -189,7 +197,7 @@ void CurvesPage::refreshEmptyState()
 {
     const bool isEmpty = m_grid->sections().empty();
     m_grid->setVisible(!isEmpty);
-    m_empty->setVisible(isEmpty && m_state.spec.tab != Tab::Runs);
+    m_empty->setVisible(isEmpty);
     if (!isEmpty)
         return;
 
@@ -204,6 +212,8 @@ void CurvesPage::refreshEmptyState()
     else if (m_state.runs->empty())
         m_empty->setText(tr("No runs are shown"),
                          tr("Tick a run in the list of sources, or clear the filter of runs."));
+    else if (m_state.spec.tab == Tab::Runs)
+        m_empty->setText(tr("These runs have no scalars"), {});
     else if (m_state.spec.tagFilter.isEmpty())
         m_empty->setText(tr("Nothing of this kind was logged"), tr("The Runs tab has any hyperparameters."));
     else

@@ -20,6 +20,7 @@ class CurvesPage : public Page {
 
 public:
     explicit CurvesPage(ViewContext& context);
+    ~CurvesPage() override;
 
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
     void fit() override;

@@ -70,7 +70,13 @@ QRectF FigureFrame::paint(QPainter& painter, const Canvas& canvas) const
     if (!notes.isEmpty()) {
         painter.setFont(figureFont(11));
         painter.setPen(theme.mutedText);
-        const QString text = notes.mid(0, 12).join("    ");
+        // A note that fits on a line stays on one.
+        QStringList shown = notes.mid(0, 12);
+        for (QString& note : shown) {
+            if (painter.fontMetrics().horizontalAdvance(note) < area.width())
+                note.replace(' ', QChar::Nbsp);
+        }
+        const QString text = shown.join("    ");
         const double height =
             std::min(painter.boundingRect(area, Qt::TextWordWrap, text).height(), area.height() / 4);
         painter.drawText(QRectF(area.left(), area.bottom() - height, area.width(), height), Qt::TextWordWrap,

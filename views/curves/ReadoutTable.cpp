@@ -18,6 +18,16 @@ namespace {
 constexpr int readoutRowHeight = 19;
 constexpr int penRole = Qt::UserRole;
 
+/// As many of four digits as fit a narrow column.
+QString shortNumberText(double value)
+{
+    constexpr qsizetype longest = 8;
+    QString text = roundedText(value);
+    for (int digits = 3; digits > 1 && text.size() > longest; --digits)
+        text = roundedText(value, digits);
+    return text;
+}
+
 /// Draws a stretch of the curve's line before its name.
 class LegendDelegate : public QStyledItemDelegate {
 public:
@@ -202,7 +212,7 @@ private:
         if (column == StepNumber)
             return groupedText(drawn.curve->series.stepAt(*positionOf(drawn, column)));
         const auto number = numberOf(drawn, column);
-        return number ? roundedText(*number) : QString();
+        return number ? shortNumberText(*number) : QString();
     }
 
     QString tipOf(const DrawnCurve& drawn, int column) const
@@ -316,7 +326,7 @@ std::optional<std::size_t> ReadoutTable::curveAt(QPoint viewportPosition) const
 void ReadoutTable::fitColumns()
 {
     // A narrow card keeps room for the names: it gives up the step first, which the tooltips have too.
-    constexpr int numberWidth = 64;
+    constexpr int numberWidth = 66;
     const bool isNarrow = width() < (m_model->hasColumn(ReadoutModel::Smoothed) ? 5 : 4) * numberWidth + 150;
     const bool isTiny = width() < 4 * numberWidth + 90;
     for (int column = ReadoutModel::Value; column < ReadoutModel::ColumnCount; ++column) {
@@ -324,7 +334,7 @@ void ReadoutTable::fitColumns()
                             && ((column == ReadoutModel::StepNumber && isNarrow)
                                 || (column == ReadoutModel::Smoothed && isTiny));
         setColumnHidden(column, !m_model->hasColumn(column) || isGivenUp);
-        setColumnWidth(column, width() > 700 ? 96 : column == ReadoutModel::StepNumber ? 72 : numberWidth);
+        setColumnWidth(column, width() > 700 ? 96 : column == ReadoutModel::StepNumber ? 78 : numberWidth);
     }
 }
 

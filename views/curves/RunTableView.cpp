@@ -175,6 +175,9 @@ void RunTableView::display(RunTable table)
     if (!m_model->setTable(std::move(table)))
         return;
     resizeColumnsToContents();
+    // A short table leaves the room to the charts below it.
+    setMaximumHeight(horizontalHeader()->sizeHint().height()
+                     + (m_model->rowCount() + 1) * verticalHeader()->defaultSectionSize());
     horizontalHeader()->setSortIndicator(m_model->sortColumn(), horizontalHeader()->sortIndicatorOrder());
 }
 
