@@ -66,7 +66,7 @@ std::vector<CardSection> CardIndex::sections(const CurveSpec& spec) const
     };
 
     // The user's own cards stay while the filter looks for others to set beside them.
-    CardSection own{"pinned", Text::tr("Pinned"), {}};
+    CardSection own{CardSection::pinnedId, Text::tr("Pinned"), {}};
     std::ranges::copy_if(spec.combined, std::back_inserter(own.cards), isOnTab);
     for (const QString& id : spec.pinned) {
         const auto found = std::ranges::find(cards, id, &Card::id);

@@ -6,6 +6,8 @@
 namespace tensorscope {
 
 struct CardSection {
+    static constexpr auto pinnedId = "pinned";
+
     /// Unique; what the spec calls it by.
     QString id;
     /// Empty for the tags that share no prefix, if they come first.

@@ -87,30 +87,28 @@ void forEachPath(const DrawnCurve& drawn, Visit visit)
     }
 }
 
-/// The heights that the curve reaches in view, also where a line only passes through.
-Interval reachOf(const DrawnCurve& drawn, const AxisScale& x, bool isLog)
+/// The heights that the path reaches in view, also where a line only passes through.
+Interval reachOf(const Path& path, const AxisScale& x, bool isLog)
 {
     Interval reach;
     const auto include = [&](double y) {
         if (!isLog || y > 0)
             reach.include(y);
     };
-    forEachPath(drawn, [&](const Path& path) {
-        for (std::size_t index = 0; index < path.vertices.size(); ++index) {
-            const Vertex& to = path.vertices[index];
-            if (x.range.contains(to.x))
-                include(to.y);
-            if (index == 0 || to.startsLine)
+    for (std::size_t index = 0; index < path.vertices.size(); ++index) {
+        const Vertex& to = path.vertices[index];
+        if (x.range.contains(to.x))
+            include(to.y);
+        if (index == 0 || to.startsLine)
+            continue;
+        const Vertex& from = path.vertices[index - 1];
+        for (const double edge : {x.range.low, x.range.high}) {
+            if ((from.x < edge) == (to.x < edge))
                 continue;
-            const Vertex& from = path.vertices[index - 1];
-            for (const double edge : {x.range.low, x.range.high}) {
-                if ((from.x < edge) == (to.x < edge))
-                    continue;
-                const double way = AxisScale{{from.x, to.x}, x.isLog}.fractionOf(edge);
-                include(AxisScale{{from.y, to.y}, isLog && from.y > 0 && to.y > 0}.at(way));
-            }
+            const double way = AxisScale{{from.x, to.x}, x.isLog}.fractionOf(edge);
+            include(AxisScale{{from.y, to.y}, isLog && from.y > 0 && to.y > 0}.at(way));
         }
-    });
+    }
     return reach;
 }
 
@@ -174,7 +172,9 @@ AxisScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& opt
     for (const DrawnCurve& drawn : picture.curves) {
         if (drawn.isOnRight != isOnRight)
             continue;
-        Interval reach = reachOf(drawn, picture.x, options.isLogY);
+        Interval reach;
+        forEachPath(drawn,
+                    [&](const Path& path) { reach.include(reachOf(path, picture.x, options.isLogY)); });
         if (options.ignoresOutliers) {
             const Interval bulk = bulkOf(*drawn.curve, picture.x, options.isLogY);
             const Interval both{std::max(reach.low, bulk.low), std::min(reach.high, bulk.high)};
@@ -231,7 +231,7 @@ QStringList keyOf(const ChartPicture& picture)
     for (const DrawnCurve& drawn : picture.curves) {
         for (const Mark& mark : drawn.marks)
             kinds.insert(mark.kind);
-        hasSuperseded |= !drawn.superseded.vertices.empty();
+        hasSuperseded |= !reachOf(drawn.superseded, picture.x, picture.y.isLog).isEmpty();
         hasCloud |= drawn.line.isCloud;
     }
     QStringList key;

@@ -169,9 +169,14 @@ void CardGrid::layOut()
 
 QRect CardGrid::boxOf(std::size_t section, int index) const
 {
-    const QPoint corner(cardGap + index % m_columns * (m_cardSize.width() + cardGap),
-                        m_placed[section].cardsTop + index / m_columns * (m_cardSize.height() + cardGap));
-    return {corner, m_cardSize};
+    // The user's own few cards take the room that their row has to spare, up to twice their width.
+    const CardSection& owner = m_sections[section];
+    const int across = m_cardSize.width() + cardGap;
+    const int count = int(owner.cards.size());
+    const bool isWidened = owner.id == CardSection::pinnedId && count < m_columns;
+    const int pitch = isWidened ? std::min(2 * across, across * m_columns / count) : across;
+    const int top = m_placed[section].cardsTop + index / m_columns * (m_cardSize.height() + cardGap);
+    return {cardGap + index % m_columns * pitch, top, pitch - cardGap, m_cardSize.height()};
 }
 
 void CardGrid::place()

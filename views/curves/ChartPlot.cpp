@@ -1,6 +1,7 @@
 #include "views/curves/ChartPlot.h"
 
 // Its templates use Qt's foreach, which this project turns off.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define foreach(variable, container) for (variable : container)
 #include <qcustomplot.h>
 #undef foreach

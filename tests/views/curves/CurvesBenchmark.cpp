@@ -55,9 +55,10 @@ public:
             QElapsedTimer timer;
             timer.start();
             change(frame);
-            while (m_activity.isBusy() || page.hasRefreshPending())
-                QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            QApplication::processEvents();
+            const auto isBusy = [this] { return m_activity.isBusy() || page.hasRefreshPending(); };
+            // A finished job leaves layouts and paints to be done, and those may start another.
+            for (int quietPasses = 0; quietPasses < 3; quietPasses = isBusy() ? 0 : quietPasses + 1)
+                QApplication::processEvents(isBusy() ? QEventLoop::WaitForMoreEvents : QEventLoop::AllEvents);
             milliseconds.push_back(double(timer.nsecsElapsed()) / 1e6);
         }
         std::ranges::sort(milliseconds);

@@ -9,6 +9,7 @@
 #include <QApplication>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QMenu>
 #include <QScrollBar>
 #include <QTableView>
 
@@ -202,8 +203,22 @@ private slots:
     {
         const Scratch scratch;
         Driver driver({writeSweep(scratch)});
-        driver.chooseFromMenu(chart(driver, "loss"), {20, 10}, "Add a tag on a second");
-        QTest::keyClicks(&driver.find<QLineEdit>("Find a tag"), "ac\r");
+        // With no events between the two popups: the offscreen platform would close the second with the
+        // first.
+        CurveCard& loss = chart(driver, "loss");
+        QContextMenuEvent request(QContextMenuEvent::Keyboard, {}, loss.mapToGlobal(QPoint()));
+        QApplication::sendEvent(&loss, &request);
+        auto* menu = loss.findChild<QMenu*>();
+        const QList<QAction*> entries = menu->actions();
+        const auto entry =
+            std::ranges::find(entries, QString("Add a tag on a second y axis…"), &QAction::text);
+        QVERIFY(entry != entries.end());
+        menu->hide();
+        (*entry)->trigger();
+        for (const Qt::Key key : {Qt::Key_A, Qt::Key_C, Qt::Key_Return}) {
+            QKeyEvent press(QEvent::KeyPress, key, {}, key == Qt::Key_Return ? QString() : QChar(key));
+            QApplication::sendEvent(&driver.find<QLineEdit>("Find a tag"), &press);
+        }
         driver.settle();
         CurveCard& both = chart(driver, "loss, acc");
         QCOMPARE(both.picture()->curves.size(), 6);
