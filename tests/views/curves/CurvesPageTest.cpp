@@ -216,7 +216,8 @@ private slots:
         menu->hide();
         (*entry)->trigger();
         for (const Qt::Key key : {Qt::Key_A, Qt::Key_C, Qt::Key_Return}) {
-            QKeyEvent press(QEvent::KeyPress, key, {}, key == Qt::Key_Return ? QString() : QChar(key));
+            QKeyEvent press(QEvent::KeyPress, key, {},
+                            key == Qt::Key_Return ? QString() : QString(QChar(int(key))));
             QApplication::sendEvent(&driver.find<QLineEdit>("Find a tag"), &press);
         }
         driver.settle();
