@@ -1,5 +1,6 @@
 #include "app/window/Pages.h"
 
+#include "model/compare/CompareSpec.h"
 #include "model/curves/CurveSpec.h"
 #include "model/nerf/DensitySpec.h"
 #include "views/compare/ComparePage.h"
@@ -37,7 +38,7 @@ const std::vector<PageKind>& pageKinds()
         {Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), makePage<DensityPage>,
          densityFigures, checkSpec<DensitySpec>},
         {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>, compareFigures,
-         checkSpec<LayersSpec>},
+         checkSpec<CompareSpec>},
     };
     return kinds;
 }
