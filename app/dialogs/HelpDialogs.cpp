@@ -67,6 +67,7 @@ void showKeys(QMainWindow& window)
     addKeySection(last, Text::tr("On single pages"),
                   {{Text::tr("Click a curve"), Text::tr("Move the step cursor")},
                    {Text::tr("Click a cell"), Text::tr("Mark it")},
+                   {"X", Text::tr("Flip between A and B")},
                    {Text::tr("Up, Down, Ctrl+wheel"), Text::tr("Move a density slice")},
                    {Text::tr("W, A, S, D, +, -"), Text::tr("Turn and zoom the 3D scene")}});
     dialog->show();

@@ -1,6 +1,7 @@
 #include "app/window/Pages.h"
 
 #include "model/compare/CompareSpec.h"
+#include "model/compare/PairLook.h"
 #include "model/curves/CurveSpec.h"
 #include "model/nerf/DensitySpec.h"
 #include "views/compare/ComparePage.h"
@@ -18,10 +19,10 @@ Page* makePage(ViewContext& context)
     return new PageClass(context);
 }
 
-template <class Spec>
+template <class... Specs>
 void checkSpec(const Workspace& workspace)
 {
-    workspace.spec<Spec>();
+    (workspace.spec<Specs>(), ...);
 }
 
 } // namespace
@@ -38,7 +39,7 @@ const std::vector<PageKind>& pageKinds()
         {Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), makePage<DensityPage>,
          densityFigures, checkSpec<DensitySpec>},
         {Text::tr("Compare"), Text::tr("Two checkpoints side by side"), makePage<ComparePage>, compareFigures,
-         checkSpec<CompareSpec>},
+         checkSpec<CompareSpec, PairLook>},
     };
     return kinds;
 }

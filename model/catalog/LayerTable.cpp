@@ -89,7 +89,7 @@ void keepUpstreamInGraph(std::vector<Layer>& rows, const Catalog& catalog, const
 
 void keepUpstream(std::vector<Layer>& rows, const Catalog& catalog, const QString& last)
 {
-    if (layersAreConnected(rows))
+    if (layersAreConnected(rows) || (rows.size() == 1 && !catalog.graph))
         keepUpstreamLayers(rows, last);
     else if (catalog.graph)
         keepUpstreamInGraph(rows, catalog, last);
