@@ -20,7 +20,8 @@ QString roffOptions(const Fields& options)
     QString text;
     for (const Field& option : options) {
         if (option.isFlag)
-            text += ".TP\n\\fB" + roffText(flagSynopsis(option)).replace('|', "|\\:") + "\\fR\n" + roffText(option.help) + '\n';
+            text += ".TP\n\\fB" + roffText(flagSynopsis(option)).replace('|', "|\\:") + "\\fR\n"
+                  + roffText(option.help) + '\n';
     }
     return text;
 }
@@ -40,13 +41,16 @@ tensorscope \- see what happened inside a training run
 Without a command, opens a window on log folders, checkpoints, dumped tensors or a workspace.
 The commands need no display. The manual is in \fI/usr/share/doc/tensorscope\fR.
 .SH OPTIONS
-)" + roffOptions(window.fields()) + ".SH COMMANDS\n";
+)" + roffOptions(window.fields())
+                 + ".SH COMMANDS\n";
     for (const std::unique_ptr<Command>& command : allCommands()) {
         const Command::Info info = command->info();
-        text += ".SS " + roffText(info.name + ' ' + info.arguments) + '\n' + roffText(info.summary) + ", as in:\n.IP\n"
-              + roffText(info.example) + '\n' + roffOptions(command->options(console));
+        text += ".SS " + roffText(info.name + ' ' + info.arguments) + '\n' + roffText(info.summary)
+              + ", as in:\n.IP\n" + roffText(info.example) + '\n' + roffOptions(command->options(console));
     }
-    return text + ".SH EXIT STATUS\n0 when done; 1 if diff found a difference, or check an error; 2 if it could not be done.\n";
+    return text
+         + ".SH EXIT STATUS\n0 when done; 1 if diff found a difference, or check an error; 2 if it could not "
+           "be done.\n";
 }
 
 /// Cases for `$command:$previous`: an option's choices, and else the command's options.
@@ -59,7 +63,8 @@ std::pair<QString, QString> completionCases(const QString& pattern, const Fields
             continue;
         flags << "--" + option.name;
         if (option.valueName.contains('|'))
-            choices += QString("    %1:--%2) choices='%3' ;;\n").arg(pattern, option.name, QString(option.valueName).replace('|', ' '));
+            choices += QString("    %1:--%2) choices='%3' ;;\n")
+                           .arg(pattern, option.name, QString(option.valueName).replace('|', ' '));
     }
     return {choices, QString("    %1) flags='%2' ;;\n").arg(pattern, flags.join(' '))};
 }
@@ -97,7 +102,8 @@ _tensorscope() {
     fi
 }
 complete -o default -o filenames -F _tensorscope tensorscope
-)sh").arg(choiceCases, flagCases, names.join(' '));
+)sh")
+        .arg(choiceCases, flagCases, names.join(' '));
 }
 
 void describe(const QString& manualPath, const QString& completionPath)
@@ -105,7 +111,8 @@ void describe(const QString& manualPath, const QString& completionPath)
     QBuffer unused;
     Console console(unused, unused);
     writeOutput(manualPath, {}, [&](QIODevice& file) { writeBytes(file, manualPage(console).toUtf8()); });
-    writeOutput(completionPath, {}, [&](QIODevice& file) { writeBytes(file, bashCompletion(console).toUtf8()); });
+    writeOutput(completionPath, {},
+                [&](QIODevice& file) { writeBytes(file, bashCompletion(console).toUtf8()); });
 }
 
 } // namespace

@@ -66,6 +66,7 @@ void showKeys(QMainWindow& window)
                    {Text::tr("Hover"), Text::tr("Exact values")}});
     addKeySection(last, Text::tr("On single pages"),
                   {{Text::tr("Click a curve"), Text::tr("Move the step cursor")},
+                   {Text::tr("Ctrl+wheel"), Text::tr("Zoom a chart of a scrolling page")},
                    {Text::tr("Click a cell"), Text::tr("Mark it")},
                    {"X", Text::tr("Flip between A and B")},
                    {Text::tr("Up, Down, Ctrl+wheel"), Text::tr("Move a density slice")},

@@ -172,12 +172,12 @@ private slots:
         QFETCH(QString, description);
         m_case = QJsonDocument::fromJson(contentsOf(description)).object();
         const QFileInfo file(description);
-        m_folder = file.path() + '/' + m_case["folder"].toString(file.completeBaseName()) + '/';
-        m_target =
-            QStringList{m_folder + m_case["open"].toString()} + m_case["args"].toVariant().toStringList();
+        m_folder = file.path() + '/' + m_case.value("folder").toString(file.completeBaseName()) + '/';
+        m_target = QStringList{m_folder + m_case.value("open").toString()}
+                 + m_case.value("args").toVariant().toStringList();
 
         const CommandResult listing = command(QStringList{"ls", "--stats", "--json"} + m_target);
-        const QString complaint = m_case["error"].toString(m_case["warning"].toString());
+        const QString complaint = m_case.value("error").toString(m_case.value("warning").toString());
         const QRegularExpression pattern(complaint, QRegularExpression::CaseInsensitiveOption);
         QVERIFY2(QString(listing.err).remove(m_folder).contains(pattern), qPrintable(listing.err));
         QCOMPARE(listing.status, m_case.contains("error") ? Failed : Done);

@@ -57,7 +57,8 @@ void writeOutput(const QString& path, const Snapshot& open, const std::function<
         if (!file.open(QIODevice::WriteOnly))
             throw Error(file.errorString());
         write(file);
-        if (!file.commit())
+        // commit() alone would not notice that its last, buffered bytes did not fit.
+        if (!file.flush() || !file.commit())
             throw Error(file.errorString());
     });
     if (written)

@@ -33,15 +33,16 @@ public:
     {
         const Theme& theme = Theme::of(option.widget);
         const LayerTree::Node& node = m_model.tree()->node(LayerTreeModel::nodeAt(index));
-        const bool isQuiet =
-            node.kind == RowKind::Weight || index.column() == LayerColumn::Dtype || index.column() == LayerColumn::Size;
+        const bool isQuiet = node.kind == RowKind::Weight || index.column() == LayerColumn::Dtype
+                          || index.column() == LayerColumn::Size;
         const QColor color = index.column() == LayerColumn::Inputs ? theme.accent
-                           : isQuiet                          ? theme.mutedText
-                                                              : theme.text;
+                           : isQuiet                               ? theme.mutedText
+                                                                   : theme.text;
         QStyleOptionViewItem styled = option;
         styled.palette.setColor(QPalette::Text, color);
         styled.palette.setColor(QPalette::HighlightedText, color);
-        if (index.column() == LayerColumn::Name && (node.kind == RowKind::Scope || node.kind == RowKind::Apart))
+        if (index.column() == LayerColumn::Name
+            && (node.kind == RowKind::Scope || node.kind == RowKind::Apart))
             styled.font.setWeight(QFont::DemiBold);
         QStyledItemDelegate::paint(painter, styled, index);
 
@@ -202,7 +203,7 @@ void LayerTreeView::fitColumns()
         others += columnWidth(column);
     }
     setColumnWidth(LayerColumn::Name, std::max(viewport()->width() - others,
-                                          std::clamp(sizeHintForColumn(LayerColumn::Name), 110, 230)));
+                                               std::clamp(sizeHintForColumn(LayerColumn::Name), 110, 230)));
 }
 
 void LayerTreeView::resizeEvent(QResizeEvent* event)
