@@ -199,6 +199,7 @@ Prominence prominenceOf(PairStatus status, const std::optional<Difference>& diff
 std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison)
 {
     std::vector<const ComparedPair*> ranked;
+    ranked.reserve(comparison.pairs.size());
     for (const ComparedPair& pair : comparison.pairs)
         ranked.push_back(&pair);
     std::ranges::stable_sort(ranked, std::greater(), [](const ComparedPair* pair) {

@@ -198,8 +198,8 @@ std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t tar
             if (fed.contains(index))
                 continue;
             const std::vector<std::size_t> needed = prerequisitesOf(network.nodes[index]);
-            for (auto next = needed.rbegin(); next != needed.rend(); ++next)
-                visits.push_back({*next, false});
+            for (std::size_t left = needed.size(); left > 0; --left)
+                visits.push_back({needed[left - 1], false});
         }
     }
     return order;

@@ -63,8 +63,7 @@ Array withChannels(const Array& picture, std::int64_t wanted)
     const std::int64_t given = picture.sizeOf(-1);
     if (wanted == given || wanted == unknownSize)
         return picture;
-    const Array colour =
-        take(picture, Array::ofIntegers(given < 3 ? Integers{0, 0, 0} : Integers{0, 1, 2}), -1);
+    Array colour = take(picture, Array::ofIntegers(given < 3 ? Integers{0, 0, 0} : Integers{0, 1, 2}), -1);
     if (wanted == 1)
         return contract(colour, Array({3, 1}, {0.299F, 0.587F, 0.114F}));
     if (wanted == 3)

@@ -5,6 +5,8 @@
 #include "model/inference/Reductions.h"
 #include "readers/keras/layers/Rules.h"
 
+#include <span>
+
 namespace tensorscope::keras {
 namespace {
 

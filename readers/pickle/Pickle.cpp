@@ -1,5 +1,7 @@
 #include "readers/pickle/Pickle.h"
 
+#include <span>
+
 namespace tensorscope::pickle {
 namespace {
 

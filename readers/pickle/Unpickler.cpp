@@ -2,6 +2,8 @@
 #include "readers/pickle/Opcode.h"
 #include "readers/pickle/Pickle.h"
 
+#include <span>
+
 namespace tensorscope::pickle {
 namespace {
 

@@ -9,6 +9,7 @@
 #include <QtEndian>
 
 #include <numeric>
+#include <span>
 
 namespace tensorscope {
 namespace {

@@ -7,6 +7,8 @@
 #include "readers/weights/Salvage.h"
 #include "readers/zip/ZipArchive.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "readers/weights/Conventions.h"
 #include "readers/weights/Salvage.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

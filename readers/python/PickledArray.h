@@ -3,6 +3,8 @@
 #include "readers/pickle/Pickle.h"
 #include "readers/python/NumpyArray.h"
 
+#include <span>
+
 namespace tensorscope {
 
 struct PickledArray : NumpyArray {

@@ -3,6 +3,8 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

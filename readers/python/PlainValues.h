@@ -4,6 +4,8 @@
 #include "model/tensor/Tensor.h"
 #include "readers/pickle/Pickle.h"
 
+#include <span>
+
 // The pickled values that are no arrays: epochs, learning rates, arguments and histories.
 namespace tensorscope {
 

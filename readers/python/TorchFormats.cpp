@@ -3,6 +3,8 @@
 #include "readers/weights/Conventions.h"
 #include "readers/zip/ZipArchive.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

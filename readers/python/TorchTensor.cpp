@@ -5,6 +5,7 @@
 #include "readers/weights/Salvage.h"
 
 #include <cstring>
+#include <span>
 
 namespace tensorscope {
 namespace {

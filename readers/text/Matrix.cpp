@@ -4,6 +4,8 @@
 #include "readers/text/TextFormats.h"
 #include "readers/weights/Salvage.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

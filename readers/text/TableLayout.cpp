@@ -2,6 +2,8 @@
 
 #include "readers/text/TextFile.h"
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

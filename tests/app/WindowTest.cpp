@@ -48,8 +48,7 @@ private slots:
         QTest::newRow("logs") << QStringList{fixture("cases/events/tf2-scalars")} << "curves";
         QTest::newRow("checkpoint") << QStringList{fixture("cases/tf/saver-v2")} << "layers";
         QTest::newRow("array") << QStringList{fixture("cases/dumps/npy-5d/values.npy")} << "tensor";
-        QTest::newRow("logged tensors")
-            << QStringList{fixture("cases/events/tf1-tensor-summary")} << "tensor";
+        QTest::newRow("logged tensors") << QStringList{fixture("cases/events/tf2-tensor")} << "tensor";
         QTest::newRow("NeRF") << QStringList{demoPath("toys_fast/model_fine_002400.npy")} << "density";
         QTest::newRow("two") << QStringList{demoPath("toys_fast/model_000600.npy"),
                                             demoPath("toys_fast/model_002400.npy")}

@@ -4,6 +4,8 @@
 
 #include <QDirIterator>
 
+#include <random>
+
 namespace tensorscope::testing {
 
 /// Cuts and corrupts every small fixture, and reads all that it then yields. Anything may be refused, but

@@ -5,7 +5,10 @@
 #include "views/common/Page.h"
 
 #include <QAbstractItemView>
+#include <QApplication>
+#include <QJsonArray>
 #include <QJsonObject>
+#include <QLabel>
 #include <QTest>
 
 // The real window and the real commands, as a test uses them.

@@ -24,7 +24,7 @@ public:
 
     QRgb colorAt(double fraction) const
     {
-        return (*m_table)[fraction > 0 ? std::size_t(std::min(fraction, 1.0) * 255 + 0.5) : 0];
+        return (*m_table)[fraction > 0 ? std::size_t(std::min(fraction * 256, 255.0)) : 0];
     }
 
     QRgb colorOf(double value) const

@@ -196,6 +196,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     switch (element) {
     case CE_TabBarTabShape:
         return drawTab(*painter, *option);
+    case CE_ComboBoxLabel:
+        if (const auto* box = qstyleoption_cast<const QStyleOptionComboBox*>(option)) {
+            QStyleOptionComboBox elided = *box;
+            const int room = subControlRect(CC_ComboBox, box, SC_ComboBoxEditField, widget).width() - 2;
+            elided.currentText = box->fontMetrics.elidedText(box->currentText, Qt::ElideMiddle, room);
+            QProxyStyle::drawControl(element, &elided, painter, widget);
+        }
+        return;
     case CE_Splitter:
         return painter->fillRect(rect, theme.border);
     case CE_HeaderSection:

@@ -102,7 +102,6 @@ QLayout* ComparePage::makeHeader()
     header->addWidget(m_pickerA, 10);
     header->addWidget(swap);
     header->addWidget(m_pickerB, 10);
-    header->addStretch(1);
     header->addWidget(m_views);
     return header;
 }

@@ -133,7 +133,7 @@ void PairView::load(const std::shared_ptr<const Comparison>& comparison, const R
     const auto work = [wanted, comparison, spec = m_context.workspace().spec<CompareSpec>(),
                        look = std::get<HeatmapSpec>(request)](const Task& task) {
         Pictures pictures = wanted;
-        if (pictures.heatmaps == PairHeatmaps())
+        if (std::ranges::all_of(pictures.heatmaps, [](const auto& heatmap) { return !heatmap; }))
             pictures.heatmaps = pairHeatmaps(pictures.pair, std::get<2>(pictures.source), task);
         pictures.scenes = pairScenes(pictures.heatmaps, *comparison, spec, look, task);
         if (spec.detail == CompareSpec::Detail::Histograms)

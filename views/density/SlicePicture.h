@@ -3,6 +3,8 @@
 #include "model/nerf/Samples.h"
 #include "views/common/FigureParts.h"
 
+#include <span>
+
 namespace tensorscope::nerf {
 
 /// Values on a plane, coloured and ready to draw.

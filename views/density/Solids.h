@@ -4,6 +4,8 @@
 #include "views/density/Scene.h"
 #include "views/density/Setting.h"
 
+#include <span>
+
 // What the page and the export both make from a sampled volume, and the scene that holds it.
 namespace tensorscope::nerf {
 

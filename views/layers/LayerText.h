@@ -3,6 +3,8 @@
 #include "model/catalog/LayerTable.h"
 #include "views/export/Table.h"
 
+#include <span>
+
 // The layer table in words, for the page, its exports and the command.
 namespace tensorscope {
 

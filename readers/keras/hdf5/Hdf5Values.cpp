@@ -10,6 +10,7 @@
 #include <QIODevice>
 
 #include <cstring>
+#include <span>
 
 namespace tensorscope::hdf5 {
 namespace {

@@ -35,7 +35,7 @@ public:
             return outputs;
         }
 
-        const Array projected = projectedInput(x);
+        Array projected = projectedInput(x);
         const Array zeros = broadcastTo({}, stateShape);
         states.resize(stateCount, zeros);
         Arrays steps;
@@ -59,7 +59,7 @@ private:
     /// Takes the weights, and applies the input's to all steps at once.
     Array projectedInput(const Array& x)
     {
-        const Array projected = contract(x, m_call.takeWeight(), m_call.task());
+        Array projected = contract(x, m_call.takeWeight(), m_call.task());
         m_recurrentKernel = m_call.takeWeight();
         if (!m_options.flag("use_bias", true))
             return projected;

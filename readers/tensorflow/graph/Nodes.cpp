@@ -6,6 +6,7 @@
 #include "readers/tensorflow/wire/TensorMessage.h"
 
 #include <set>
+#include <span>
 
 namespace tensorscope::tf {
 namespace {

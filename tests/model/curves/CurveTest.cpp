@@ -3,6 +3,8 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
+#include <random>
+
 namespace tensorscope::testing {
 
 class CurveTest : public QObject {

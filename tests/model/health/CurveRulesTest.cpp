@@ -4,6 +4,8 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
+#include <random>
+
 namespace tensorscope::testing {
 namespace {
 

@@ -2,6 +2,8 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
+#include <random>
+
 namespace tensorscope::testing {
 
 using namespace nerf;

@@ -5,6 +5,8 @@
 #include "support/Reading.h"
 #include "support/Suite.h"
 
+#include <random>
+
 namespace tensorscope::testing {
 
 class ContainersTest : public QObject {

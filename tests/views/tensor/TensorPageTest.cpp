@@ -145,16 +145,16 @@ private slots:
         QImage picture(40, 30, QImage::Format_RGB32);
         picture.fill(Qt::darkCyan);
         picture.save(scratch.path("cat.png"));
-        Driver driver({fixture("cases/keras/keras2-functional/model.h5")});
+        Driver driver({fixture("cases/keras/keras2-sequential/model.h5")});
         driver.drop(scratch.path("cat.png"));
-        QCOMPARE(sceneOf(driver).title, "frozen_stem for cat.png");
+        QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
         QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 4);
 
         const double unitMean = double(sceneOf(driver).heatmap->statistics().mean);
         driver.choose("Pixels", "0 to 255");
         QVERIFY(double(sceneOf(driver).heatmap->statistics().mean) != unitMean);
-        driver.choose("Layer", "logits");
-        QCOMPARE(sceneOf(driver).title, "logits for cat.png");
+        driver.choose("Layer", "dense_1");
+        QCOMPARE(sceneOf(driver).title, "dense_1 for cat.png");
     }
 };
 
