@@ -8,7 +8,7 @@ configure_file(changelog.in changelog @ONLY)
 
 add_executable(describe Describe.cpp)
 target_link_libraries(describe PRIVATE app)
-set_target_properties(describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(describe PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
     OUTPUT tensorscope.1.gz tensorscope.bash changelog.gz
     COMMAND describe tensorscope.1 tensorscope.bash

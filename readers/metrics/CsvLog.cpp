@@ -119,9 +119,10 @@ private:
     void addWordyRow()
     {
         const QStringList names = headerNames(m_cells);
-        if (!m_stepName.isEmpty() && stepRank(stepNameAmong(names)) == stepRank(m_stepName))
-            setHeader(names);
-        else if (m_stepName.isEmpty() && !names.front().isEmpty() && m_names.contains(names.front()))
+        const bool isHeader = m_stepName.isEmpty()
+                                ? !names.front().isEmpty() && m_names.contains(names.front())
+                                : stepRank(stepNameAmong(names)) == stepRank(m_stepName);
+        if (isHeader)
             setHeader(names);
     }
 

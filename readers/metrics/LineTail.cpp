@@ -84,7 +84,8 @@ private:
         qsizetype whole = 0;
         std::int64_t wanted = limits::mebibyte / 4;
         for (bool isAll = false; whole == 0 && !isAll; isAll = bytes.size() < wanted) {
-            if ((wanted *= 4) > longestLine)
+            wanted *= 4;
+            if (wanted > longestLine)
                 throw Error(Text::tr("line %1 is past the limit of %2")
                                 .arg(m_lineCount + 1)
                                 .arg(byteSizeText(longestLine)));

@@ -240,7 +240,7 @@ void CurveCard::addTagEntries(QMenu& menu)
         menu.addAction(text, this, [this, change] { state().edit(change); });
     };
     if (!card().isCombined()) {
-        const QString tag = own.front();
+        const QString& tag = own.front();
         const bool isHigher = isHigherBetter(tag, m_reversedTags);
         addEdit(isHigher ? tr("Take the lowest as best") : tr("Take the highest as best"),
                 [tag](CurveSpec& spec) { toggleItem(spec.reversedTags, tag); });

@@ -220,8 +220,8 @@ void CurvePainter::paintBands(const DrawnCurve& drawn)
         QPolygonF outline;
         for (const Vertex& vertex : band.high.vertices)
             outline << pointOf(vertex, y);
-        for (auto vertex = band.low.vertices.rbegin(); vertex != band.low.vertices.rend(); ++vertex)
-            outline << pointOf(*vertex, y);
+        for (std::size_t left = band.low.vertices.size(); left > 0; --left)
+            outline << pointOf(band.low.vertices[left - 1], y);
         const QColor fill = withAlpha(color, drawn.bands.size() > 1 ? 0.15 : 0.2);
         // A band of a single step has no area.
         const bool isOneStep = band.high.vertices.size() == 1;

@@ -4,6 +4,8 @@
 
 #include <Eigen/Core>
 
+#include <span>
+
 namespace tensorscope::testing {
 namespace {
 

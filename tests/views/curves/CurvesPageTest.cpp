@@ -6,6 +6,7 @@
 #include "views/curves/CardGrid.h"
 #include "views/curves/CurveCard.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QHeaderView>
 #include <QLineEdit>

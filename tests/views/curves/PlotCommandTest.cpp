@@ -13,6 +13,8 @@
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
+#include <random>
+
 namespace tensorscope::testing {
 
 class PlotCommandTest : public QObject {
