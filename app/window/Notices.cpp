@@ -31,10 +31,11 @@ void Notices::refresh()
     }
 
     const std::vector<SourcePointer>& sources = m_context.snapshot().sources;
-    for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-        if ((*source)->failure)
-            return showFailure(**source);
-    }
+    const auto hasFailed = [](const SourcePointer& source) { return source->failure.has_value(); };
+    const auto newestFailed = std::find_if(sources.rbegin(), sources.rend(), hasFailed);
+    if (newestFailed != sources.rend())
+        return showFailure(**newestFailed);
+
     for (const SourcePointer& source : sources) {
         if (source->problems.empty() || m_dismissed.contains(source->problems.back().message()))
             continue;

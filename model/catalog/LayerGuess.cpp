@@ -42,6 +42,7 @@ QString guessType(const Catalog& catalog, const Layer& layer)
         return "Recurrent";
 
     std::vector<int> ranks;
+    ranks.reserve(layer.weights.size());
     for (const std::size_t weight : layer.weights)
         ranks.push_back(catalog.tensors[weight].tensor.rank());
     std::ranges::sort(ranks, std::greater());

@@ -28,7 +28,7 @@ bool concernsTraining(const QString& key)
 QVariant unwrapped(const QVariantMap& object)
 {
     const QString wrapper = object.value("class_name").toString();
-    const QVariant config = object.value("config");
+    QVariant config = object.value("config");
     if (wrapper == "__tuple__" && object.contains("items"))
         return object.value("items");
     if (wrapper == "TensorShape")

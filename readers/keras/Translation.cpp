@@ -129,8 +129,8 @@ private:
             }
             return infer ? infer(outlines) : Arrays();
         });
-        for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand)
-            node.inputs.insert(node.inputs.begin(), operand->port);
+        for (std::size_t left = operands.size(); left > 0; --left)
+            node.inputs.insert(node.inputs.begin(), operands[left - 1].port);
 
         const std::size_t index = add(std::move(node)).node;
         Symbols outputs;
