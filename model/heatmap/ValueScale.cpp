@@ -90,7 +90,7 @@ std::vector<double> ValueScale::ticks(int count) const
 std::vector<double> roundTicks(Interval range, int count, double smallestStep)
 {
     const double rough =
-        std::max(range.high / std::max(count, 2) - range.low / std::max(count, 2), smallestStep);
+        std::max(range.high / std::max(count, 3) - range.low / std::max(count, 3), smallestStep);
     if (!(rough > 0) || !std::isfinite(rough))
         return {};
     const double decade = std::pow(10.0, std::floor(std::log10(rough)));
@@ -102,7 +102,7 @@ std::vector<double> roundTicks(Interval range, int count, double smallestStep)
 
     std::vector<double> ticks;
     const double first = std::ceil(range.low / step - 1e-9);
-    for (int index = 0; index <= 2 * count + 2; ++index) {
+    for (int index = 0; index <= 2 * count + 6; ++index) {
         const double tick = (first + index) * step;
         if (tick <= range.high + 1e-9 * step && std::isfinite(tick))
             ticks.push_back(tick);

@@ -202,8 +202,10 @@ void LayerTreeView::fitColumns()
             column, isChart ? 62 : std::clamp(sizeHintForColumn(column), title + (isSorted ? 30 : 12), 190));
         others += columnWidth(column);
     }
-    setColumnWidth(LayerColumn::Name, std::max(viewport()->width() - others,
-                                               std::clamp(sizeHintForColumn(LayerColumn::Name), 110, 230)));
+    // The names take the spare room, but not so much that they lose sight of their numbers.
+    const int names = sizeHintForColumn(LayerColumn::Name);
+    setColumnWidth(LayerColumn::Name, std::clamp(viewport()->width() - others, std::clamp(names, 110, 230),
+                                                 std::max(names + 40, 280)));
 }
 
 void LayerTreeView::resizeEvent(QResizeEvent* event)
