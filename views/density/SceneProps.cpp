@@ -28,9 +28,9 @@ namespace {
 template <class Array, class Value, std::size_t Size>
 vtkSmartPointer<Array> arrayOf(const std::vector<std::array<Value, Size>>& tuples, int components = Size)
 {
-    const auto array = vtkSmartPointer<Array>::New();
+    auto array = vtkSmartPointer<Array>::New();
     array->SetNumberOfComponents(components);
-    array->SetNumberOfValues(vtkIdType(tuples.size() * Size));
+    array->SetNumberOfValues(vtkIdType(tuples.size()) * vtkIdType(Size));
     std::memcpy(array->GetPointer(0), tuples.data(), tuples.size() * sizeof(tuples[0]));
     return array;
 }
@@ -40,7 +40,7 @@ vtkSmartPointer<vtkActor> actorOf(vtkPolyData* shape)
     vtkNew<vtkPolyDataMapper> mapper;
     mapper->SetInputData(shape);
     mapper->SetColorModeToDirectScalars();
-    const auto actor = vtkSmartPointer<vtkActor>::New();
+    auto actor = vtkSmartPointer<vtkActor>::New();
     actor->SetMapper(mapper);
     return actor;
 }
@@ -55,7 +55,7 @@ vtkSmartPointer<vtkTexture> textureOf(const ScenePlane& plane)
     image->SetDimensions(rows.width(), rows.height(), 1);
     image->AllocateScalars(VTK_UNSIGNED_CHAR, 4);
     std::memcpy(image->GetScalarPointer(), rows.constBits(), rows.sizeInBytes());
-    const auto texture = vtkSmartPointer<vtkTexture>::New();
+    auto texture = vtkSmartPointer<vtkTexture>::New();
     texture->SetInputData(image);
     texture->SetColorModeToDirectScalars();
     texture->RepeatOff();
