@@ -145,7 +145,10 @@ std::vector<BinGrid> Heatmap::bins(std::int64_t tile, Binning rows, Binning colu
         rows.cellsEach >= sample.rows().cellsEach && columns.cellsEach >= sample.columns().cellsEach;
     rows = alignedTo(sample.rows(), rows, usesOverview);
     columns = alignedTo(sample.columns(), columns, usesOverview);
-    std::vector<BinGrid> grids(m_arranged.channels(), BinGrid(rows, columns));
+    std::vector<BinGrid> grids;
+    grids.reserve(m_arranged.channels());
+    for (int channel = 0; channel < m_arranged.channels(); ++channel)
+        grids.emplace_back(rows, columns);
     if (usesOverview) {
         for (std::size_t channel = 0; channel < grids.size(); ++channel)
             grids[channel].add(m_overview[tile * grids.size() + channel]);

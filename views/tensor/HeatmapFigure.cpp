@@ -7,16 +7,15 @@ namespace tensorscope {
 namespace {
 
 /// With as many digits as fit, and all of them where that is possible.
-QString fittedNumber(double value, DType dtype, const QFontMetricsF& metrics, double width)
+QString fittedNumber(double value, DType dtype, int characters)
 {
     // Past 2^53 the decoded value is rounded, and must not pass for exact.
     QString text = std::abs(value) < 0x1p53 ? valueText(dtype, value) : roundedText(value, 15);
-    for (int digits = std::min(6, int(width / 7)); digits >= 1 && metrics.horizontalAdvance(text) > width;
-         --digits)
+    for (int digits = std::min(6, characters - 1); digits >= 1 && text.size() > characters; --digits)
         text = roundedText(value, digits);
-    if (metrics.horizontalAdvance(text) > width)
+    if (text.size() > characters)
         text = QString::number(value, 'f', 2);
-    return metrics.horizontalAdvance(text) <= width ? text : QString();
+    return text.size() <= characters ? text : QString();
 }
 
 QColor inkFor(QRgb background)
@@ -96,7 +95,7 @@ void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
 {
     const QSizeF cell = m_geometry.cellSize();
     m_painter.setFont(figureFont(int(std::clamp(std::min(cell.width() / 7, cell.height() / 2), 10.0, 22.0))));
-    const QFontMetricsF metrics(m_painter.font());
+    const int characters = int(cell.width() * 0.92 / QFontMetricsF(m_painter.font()).horizontalAdvance('0'));
     const DType dtype = m_scene.heatmap->arranged().tensor().dtype();
     for (int row = 0; row < patch.image.height(); ++row) {
         for (int column = 0; column < patch.image.width(); ++column) {
@@ -105,9 +104,8 @@ void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
             if (!m_geometry.plot.adjusted(-3, -3, 3, 3).contains(box))
                 continue;
             m_painter.setPen(inkFor(patch.image.pixel(column, row)));
-            m_painter.drawText(
-                box, Qt::AlignCenter,
-                fittedNumber(patch.bins->at(row, column).high, dtype, metrics, box.width() * 0.84));
+            m_painter.drawText(box, Qt::AlignCenter,
+                               fittedNumber(patch.bins->at(row, column).high, dtype, characters));
         }
     }
 }

@@ -41,13 +41,19 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
 {
     const BinGrid& first = grids.front();
     QImage image(int(first.columns().count()), int(first.rows().count()), QImage::Format_RGB32);
-    for (int row = 0; row < image.height(); ++row) {
-        auto* const line = reinterpret_cast<QRgb*>(image.scanLine(row));
-        for (int column = 0; column < image.width(); ++column) {
-            line[column] = grids.size() == 1 ? colors.colorOf(first.at(row, column).mostExtreme(centre))
-                                             : pictureColor(grids, row, column, colors, centre);
+    auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
+    const std::int64_t width = image.width();
+    const std::int64_t height = image.height();
+    const std::int64_t bands = std::clamp<std::int64_t>(width * height >> 15, 1, height);
+    parallelFor(bands, {}, [&](std::int64_t band) {
+        for (std::int64_t row = height * band / bands; row < height * (band + 1) / bands; ++row) {
+            for (std::int64_t column = 0; column < width; ++column) {
+                pixels[row * width + column] = grids.size() == 1
+                                                 ? colors.colorOf(first.at(row, column).mostExtreme(centre))
+                                                 : pictureColor(grids, row, column, colors, centre);
+            }
         }
-    }
+    });
     return image;
 }
 

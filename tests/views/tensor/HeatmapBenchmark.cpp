@@ -26,13 +26,14 @@ double millisecondsFor(const std::function<void()>& work)
     return double(timer.nsecsElapsed()) / 1e6;
 }
 
-void prepareAndPaint(const HeatmapScene& scene, const std::optional<QRectF>& zoom)
+/// Gives the time that painting took: all that the GUI thread does for a frame.
+double prepareAndPaint(const HeatmapScene& scene, const std::optional<QRectF>& zoom)
 {
     static QImage screen(benchmarkPane.size().toSize(), QImage::Format_RGB32);
     const HeatmapGeometry geometry(scene, benchmarkPane, zoom);
+    const HeatmapFrame frame = prepareHeatmapFrame(scene, geometry, 1, {});
     QPainter painter(&screen);
-    HeatmapFigure(painter, scene, geometry, Theme::light())
-        .paint(prepareHeatmapFrame(scene, geometry, 1, {}));
+    return millisecondsFor([&] { HeatmapFigure(painter, scene, geometry, Theme::light()).paint(frame); });
 }
 
 void measureMatrix(const QString& path, std::int64_t side, const std::vector<double>& zoomWidths)
@@ -49,12 +50,14 @@ void measureMatrix(const QString& path, std::int64_t side, const std::vector<dou
 
     constexpr int frames = 30;
     for (const double width : zoomWidths) {
+        double painting = 0;
         const double all = millisecondsFor([&] {
             for (int frame = 0; frame < frames; ++frame)
-                prepareAndPaint(*scene, QRectF(frame * width / 100, frame * width / 100, width, width * 0.7));
+                painting += prepareAndPaint(
+                    *scene, QRectF(frame * width / 100, frame * width / 100, width, width * 0.7));
         });
-        std::printf("  panning across %.0f columns: %.1f ms a frame, prepared and painted\n", width,
-                    all / frames);
+        std::printf("  panning across %.0f columns: %.1f ms to paint, %.1f ms to prepare\n", width,
+                    painting / frames, (all - painting) / frames);
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
