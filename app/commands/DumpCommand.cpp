@@ -80,7 +80,7 @@ public:
         const TensorTrack track(snapshot, findTensor(snapshot, arguments[1], m_run, m_step, console.task()));
         const TensorAtStep loaded =
             track.load(m_step ? track.exactPosition(*m_step) : track.nearestPosition({}), console.task());
-        const Tensor tensor = sliced(loaded.tensor, m_slice);
+        Tensor tensor = sliced(loaded.tensor, m_slice);
 
         blaming(arguments[0], [&] {
             if (!m_output.isEmpty())

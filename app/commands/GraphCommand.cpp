@@ -65,7 +65,7 @@ private:
     /// The chosen checkpoint's own, else one that lies beside it or was logged with it.
     std::shared_ptr<const Graph> findGraph(const Snapshot& snapshot, Console& console) const
     {
-        if (const auto own = m_choice.catalog(snapshot, console)->graph)
+        if (auto own = m_choice.catalog(snapshot, console)->graph)
             return own;
         for (const RunEntry& entry :
              snapshot.runsMatching(m_choice.run.isEmpty() ? QStringList() : QStringList{m_choice.run})) {

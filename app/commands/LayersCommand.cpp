@@ -64,7 +64,7 @@ public:
     ExitCode run(const QStringList& arguments, Console& console) override
     {
         const Snapshot snapshot = console.open(arguments);
-        const CatalogPointer catalog = m_choice.catalog(snapshot, console);
+        CatalogPointer catalog = m_choice.catalog(snapshot, console);
         const LayerTable table = blaming(arguments[0], [&] { return layerTable(*catalog, m_spec.filter); });
         if (!m_output.isEmpty()) {
             console.write(layersRecipe([&](const Task&) { return catalog; }, m_spec), m_figure, m_output,

@@ -153,6 +153,7 @@ void printListingTables(Console& console, const Listing& listing, const Source& 
     };
 
     std::vector<QStringList> rows;
+    rows.reserve(listing.series.size());
     for (const ListedSeries& row : listing.series)
         rows.push_back({runCell(row.run), row.tag, kindName(row.kind), groupedText(row.count), row.min,
                         row.max, row.last});

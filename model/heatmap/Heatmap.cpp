@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t overviewBins = 1 << 22;
 constexpr std::int64_t blockCells = 1 << 17;
-constexpr std::int64_t mostStripes = 32;
+constexpr std::int64_t mostRowStripes = 32;
 
 /// Doubles the bins of whichever axis has more of them, until the overview is small enough.
 std::pair<Binning, Binning> overviewBinning(const ArrangedTensor& arranged)
@@ -45,7 +45,7 @@ void forEachBlock(const ArrangedTensor& arranged, std::optional<std::int64_t> ti
 /// Stripes of whole bins, for threads to share out. Small planes are one stripe, and so one read.
 std::vector<AxisRange> stripesOf(const ArrangedTensor& arranged, const Binning& rows, std::int64_t columns)
 {
-    const std::int64_t worthwhile = std::clamp<std::int64_t>(rows.cells * columns / 4096, 1, mostStripes);
+    const std::int64_t worthwhile = std::clamp<std::int64_t>(rows.cells * columns / 4096, 1, mostRowStripes);
     const std::int64_t count =
         arranged.tensor().source()->hasRandomAccess() ? std::min(rows.count(), worthwhile) : 1;
     std::vector<AxisRange> stripes;
