@@ -79,8 +79,10 @@ int runProgram(int argc, char** argv)
     err.open(STDERR_FILENO, QIODevice::WriteOnly | QIODevice::Unbuffered);
     const bool isCommand = commandNamed(words.value(0)) != nullptr;
     Console console(out, err, isCommand && ::isatty(STDERR_FILENO));
+    if (isCommand)
+        console.exit(runCommand(words, console, prepare));
     try {
-        return isCommand ? runCommand(words, console, prepare) : runWithoutCommand(words, console, prepare);
+        return runWithoutCommand(words, console, prepare);
     } catch (...) {
         console.fail(currentError().message());
         return Failed;

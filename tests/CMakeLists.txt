@@ -21,13 +21,18 @@ function(tensorscope_suites target)
     endforeach()
 endfunction()
 
-# A benchmark is a program that prints its figures. `./dev bench` builds and runs them; tests never do.
+# A program that is built only when asked for, into a folder of the build.
+function(tensorscope_program folder name)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+# A benchmark prints its figures. `./dev bench` builds and runs them; tests never do.
 add_custom_target(benchmarks)
 function(tensorscope_benchmark name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-    add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    tensorscope_program(benchmarks ${name} ${ARGN})
     add_dependencies(benchmarks ${name})
 endfunction()
 
@@ -38,7 +43,14 @@ target_link_libraries(test_support PUBLIC model Qt6::Test)
 target_compile_definitions(test_support PRIVATE TENSORSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 tensorscope_sources(test_support support/Fixtures.cpp support/Suite.cpp)
 
+add_library(window_support STATIC)
+set_target_properties(window_support PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(window_support PUBLIC test_support app)
+target_compile_options(window_support PRIVATE -O0)
+tensorscope_sources(window_support support/Driver.cpp support/Monkey.cpp support/Trainer.cpp)
+
 add_subdirectory(model)
+add_subdirectory(program)
 add_subdirectory(python)
 add_subdirectory(readers)
 add_subdirectory(views)

@@ -6,6 +6,7 @@
 
 #include <condition_variable>
 #include <cstdio>
+#include <cstdlib>
 
 namespace tensorscope {
 namespace {
@@ -61,7 +62,8 @@ Snapshot Console::open(const std::vector<SourceSpec>& sources)
 {
     Snapshot snapshot;
     for (const SourceSpec& spec : sources) {
-        snapshot.sources.push_back(readSource(spec, m_task));
+        m_readers.push_back(std::make_unique<SourceReader>(spec));
+        snapshot.sources.push_back(m_readers.back()->readOnce(m_task));
         for (const Error& problem : snapshot.sources.back()->problems)
             warn(problem, spec.path);
     }
@@ -130,6 +132,13 @@ void Console::write(const FigureRecipe& recipe, const FigureOptions& options, co
         throw Error(Text::tr("say where to write with -o, and a name that ends in one of %1")
                         .arg(suffixes.join(", ")));
     throw Error(Text::tr("the name must end in one of %1").arg(suffixes.join(", ")), path);
+}
+
+void Console::exit(int status)
+{
+    clearProgress();
+    std::fflush(nullptr);
+    std::_Exit(status);
 }
 
 Workspace freshWorkspace(const Snapshot& snapshot)

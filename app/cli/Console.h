@@ -11,6 +11,8 @@
 
 namespace tensorscope {
 
+class SourceReader;
+
 /// A command's surroundings: its streams, its progress line, and the steps that most commands share.
 class Console {
 public:
@@ -41,6 +43,10 @@ public:
     void write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
                const Snapshot& open);
 
+    /// Ends the process. What open() has read is not freed first, which for many runs would take as long as a
+    /// fifth of the reading.
+    [[noreturn]] void exit(int status);
+
 private:
     void complain(const QString& line);
     void clearProgress();
@@ -50,6 +56,7 @@ private:
     bool m_wantsJson = false;
     RawOptions m_raw;
     QSet<QString> m_warnings;
+    std::vector<std::unique_ptr<SourceReader>> m_readers;
     std::shared_ptr<Task::Progress> m_progress;
     Task m_task;
     std::jthread m_progressThread;

@@ -5,6 +5,22 @@
 
 namespace tensorscope {
 
+namespace {
+
+bool needsEscape(char byte)
+{
+    return byte == '"' || byte == '\\' || std::uint8_t(byte) < 0x20;
+}
+
+QByteArray escaped(char byte)
+{
+    if (byte == '"' || byte == '\\')
+        return QByteArray("\\") + byte;
+    return "\\u" + QByteArray::number(byte, 16).rightJustified(4, '0');
+}
+
+} // namespace
+
 JsonWriter::JsonWriter()
     : m_text("{")
 {
@@ -54,13 +70,14 @@ void JsonWriter::value(const QString& text)
 {
     separate();
     m_text += '"';
-    for (const char byte : text.toUtf8()) {
-        if (byte == '"' || byte == '\\')
-            m_text += '\\';
-        if (std::uint8_t(byte) < 0x20)
-            m_text += "\\u" + QByteArray::number(byte, 16).rightJustified(4, '0');
-        else
-            m_text += byte;
+    const QByteArray bytes = text.toUtf8();
+    for (const char* next = bytes.begin(); next != bytes.end();) {
+        const char* const special = std::find_if(next, bytes.end(), needsEscape);
+        m_text.append(next, special - next);
+        if (special == bytes.end())
+            break;
+        m_text += escaped(*special);
+        next = special + 1;
     }
     m_text += '"';
 }

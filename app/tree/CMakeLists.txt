@@ -1,4 +1,5 @@
 tensorscope_sources(app
+    Branches.cpp
     SourceTree.cpp
     SourceTreeModel.cpp
     TreeDelegate.cpp

@@ -94,7 +94,11 @@ SourceTree::SourceTree(ViewContext& context)
     layout->addLayout(filterRow);
     layout->addWidget(m_view);
 
-    connect(m_filter, &QLineEdit::textChanged, this, &SourceTree::applyFilter);
+    connect(m_filter, &QLineEdit::textChanged, m_model, &SourceTreeModel::setFilter);
+    connect(m_model, &SourceTreeModel::filtered, this, [this] {
+        if (!m_filter->text().isEmpty())
+            expandMatches({});
+    });
     connect(m_view, &QTreeView::clicked, this, &SourceTree::choose);
     connect(m_view, &QTreeView::customContextMenuRequested, this, &SourceTree::showMenu);
     connect(m_view, &QTreeView::activated, this, [this](const QModelIndex& index) {
@@ -117,15 +121,14 @@ void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
     constexpr int fewMatches = 20;
     const int siblings = m_model->rowCount(parent);
     for (int row = first; row <= last; ++row) {
-        const QPersistentModelIndex index = m_model->index(row, 0, parent);
-        const TreeItem::Kind kind = m_model->itemAt(index).kind;
+        const TreeItem::Kind kind = m_model->itemAt(m_model->index(row, 0, parent)).kind;
         const bool opens = kind == TreeItem::Kind::Source
                         || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
                         || (kind == TreeItem::Kind::Part && siblings == 1)
                         || (!m_filter->text().isEmpty() && siblings <= fewMatches);
         if (!opens)
             continue;
-        const auto expand = [this, index] {
+        const auto expand = [this, index = QPersistentModelIndex(m_model->index(row, 0, parent))] {
             if (index.isValid())
                 m_model->fill(index);
             m_view->expand(index);
@@ -134,16 +137,11 @@ void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
     }
 }
 
-void SourceTree::applyFilter(const QString& filter)
+void SourceTree::expandMatches(const QModelIndex& parent)
 {
-    m_model->setFilter(filter);
-    const std::function<void(const QModelIndex&)> expandMatches = [&](const QModelIndex& parent) {
-        expandNewRows(parent, 0, m_model->rowCount(parent) - 1);
-        for (int row = 0; row < m_model->rowCount(parent); ++row)
-            expandMatches(m_model->index(row, 0, parent));
-    };
-    if (!filter.isEmpty())
-        expandMatches({});
+    expandNewRows(parent, 0, m_model->rowCount(parent) - 1);
+    for (int row = 0; row < m_model->rowCount(parent); ++row)
+        expandMatches(m_model->index(row, 0, parent));
 }
 
 void SourceTree::addRunActions(QMenu& menu, const TreeItem& item)

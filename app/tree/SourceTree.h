@@ -26,7 +26,7 @@ signals:
 private:
     void choose(const QModelIndex& index);
     void expandNewRows(const QModelIndex& parent, int first, int last);
-    void applyFilter(const QString& filter);
+    void expandMatches(const QModelIndex& parent);
     void showMenu(const QPoint& position);
     void addRunActions(QMenu& menu, const TreeItem& item);
     void addCheckpointActions(QMenu& menu, const TreeItem& item);

@@ -2,8 +2,7 @@
 
 #include "views/common/Widgets.h"
 
-#include <QScopedValueRollback>
-#include <QSet>
+#include <QHash>
 
 namespace tensorscope {
 
@@ -11,6 +10,8 @@ struct SourceTreeModel::Node {
     TreeItem item;
     Node* parent = nullptr;
     int row = 0;
+    bool isOpen = false;
+    /// Its rows have arrived since it was opened.
     bool isFilled = false;
     std::vector<std::unique_ptr<Node>> children;
 
@@ -19,25 +20,32 @@ struct SourceTreeModel::Node {
         for (std::size_t index = first; index < children.size(); ++index)
             children[index]->row = int(index);
     }
+
+    OpenBranches openBranches() const
+    {
+        OpenBranches open;
+        for (const std::unique_ptr<Node>& child : children) {
+            if (child->isOpen)
+                open.inner[rowKeyOf(child->item)] = child->openBranches();
+        }
+        return open;
+    }
 };
-
-namespace {
-
-std::pair<int, QString> identityOf(const TreeItem& item)
-{
-    return {int(item.kind), item.key};
-}
-
-} // namespace
 
 SourceTreeModel::SourceTreeModel(ViewContext& context, QObject* parent)
     : QAbstractItemModel(parent)
     , m_context(context)
     , m_root(std::make_unique<Node>())
+    , m_listJob(context.activity, tr("Listing"))
     , m_scanJob(context.activity, tr("Listing tensors"))
 {
-    connect(&context.store, &Store::changed, this, &SourceTreeModel::refresh);
-    refresh();
+    connect(&context.store, &Store::changed, this, [this] {
+        // A file that could not be read may be readable now.
+        std::erase_if(m_catalogs, [](const auto& scanned) { return !scanned.second; });
+        refresh();
+    });
+    if (!context.snapshot().sources.empty())
+        refresh();
 }
 
 SourceTreeModel::~SourceTreeModel() = default;
@@ -60,47 +68,69 @@ const TreeItem& SourceTreeModel::itemAt(const QModelIndex& index) const
 void SourceTreeModel::setFilter(const QString& filter)
 {
     m_filter = filter.trimmed();
+    m_hasNewFilter = true;
+    m_listJob.cancel();
     refresh();
 }
 
 void SourceTreeModel::refresh()
 {
-    m_wanted.clear();
-    fill(*m_root);
-    std::erase_if(m_catalogs, [this](const auto& known) { return !m_wanted.contains(known.first); });
-    scanWanted();
+    m_isStale = m_listJob.isRunning();
+    if (m_isStale)
+        return;
+    const auto list = [snapshot = m_context.snapshot(), filter = m_filter, open = m_root->openBranches(),
+                       catalogs = m_catalogs](const Task& task) {
+        return listTree(snapshot, filter, open, catalogs, task);
+    };
+    m_listJob.start(list, [this](Result<TreeListing> listing) {
+        const bool isStale = m_isStale;
+        if (listing)
+            display(std::move(*listing));
+        if (isStale)
+            refresh();
+    });
 }
 
-void SourceTreeModel::fill(Node& node)
+void SourceTreeModel::display(TreeListing listing)
 {
-    const QScopedValueRollback filling(m_isFilling, true);
-    const TreeInputs inputs{m_context.snapshot(), m_filter,
-                            [this](const Checkpoint& file) { return catalogOf(file); }};
-    std::vector<TreeItem> wanted = node.parent ? childItems(node.item, inputs) : sourceItems(inputs);
+    const auto isUnwanted = [&](const auto& scanned) {
+        return !listing.used.contains(scanned.first) && !listing.unscanned.contains(scanned.first);
+    };
+    std::erase_if(m_catalogs, isUnwanted);
+    std::erase_if(listing.unscanned, [this](const auto& file) { return m_catalogs.contains(file.first); });
+    scan(listing.unscanned);
+
+    match(*m_root, std::move(listing.root));
+    if (std::exchange(m_hasNewFilter, false))
+        emit filtered();
+}
+
+void SourceTreeModel::match(Node& node, Branch branch)
+{
     node.isFilled = true;
-    removeVanished(node, wanted);
-    insertNew(node, std::move(wanted));
+    removeVanished(node, branch.rows);
+    insertNew(node, std::move(branch.rows));
     for (const std::unique_ptr<Node>& child : node.children) {
-        if (child->isFilled)
-            fill(*child);
+        if (const auto inner = branch.inner.find(rowKeyOf(child->item)); inner != branch.inner.end())
+            match(*child, std::move(inner->second));
     }
 }
 
 /// Leaves children that are, in their order, among those wanted.
 void SourceTreeModel::removeVanished(Node& node, const std::vector<TreeItem>& wanted)
 {
-    QHash<std::pair<int, QString>, int> positions;
+    QHash<RowKey, int> positions;
     for (int position = 0; position < std::ssize(wanted); ++position)
-        positions.insert(identityOf(wanted[position]), position);
+        positions.insert(rowKeyOf(wanted[position]), position);
 
     int limit = int(wanted.size());
     const auto stays = [&](int row) {
-        const int position = positions.value(identityOf(node.children[row]->item), limit);
+        const int position = positions.value(rowKeyOf(node.children[row]->item), limit);
         return position < limit;
     };
     for (int last = int(node.children.size()) - 1; last >= 0; --last) {
         if (stays(last)) {
-            limit = positions.value(identityOf(node.children[last]->item));
+            limit = positions.value(rowKeyOf(node.children[last]->item));
             continue;
         }
         int first = last;
@@ -120,7 +150,7 @@ void SourceTreeModel::insertNew(Node& node, std::vector<TreeItem> wanted)
         Node* const next = row < node.children.size() ? node.children[row].get() : nullptr;
         std::vector<std::unique_ptr<Node>> added;
         std::size_t end = row;
-        for (; end < wanted.size() && (!next || identityOf(wanted[end]) != identityOf(next->item)); ++end)
+        for (; end < wanted.size() && (!next || rowKeyOf(wanted[end]) != rowKeyOf(next->item)); ++end)
             added.push_back(std::make_unique<Node>(Node{std::move(wanted[end]), &node}));
         if (!added.empty()) {
             beginInsertRows(indexOf(node), int(row), int(end) - 1);
@@ -137,31 +167,17 @@ void SourceTreeModel::insertNew(Node& node, std::vector<TreeItem> wanted)
     }
 }
 
-std::optional<Result<CatalogPointer>> SourceTreeModel::catalogOf(const Checkpoint& checkpoint)
+void SourceTreeModel::scan(const std::map<CheckpointContents, Checkpoint>& checkpoints)
 {
-    m_wanted.emplace(checkpoint.contents, checkpoint);
-    const auto found = m_catalogs.find(checkpoint.contents);
-    return found == m_catalogs.end() ? std::nullopt : std::optional(found->second);
-}
-
-void SourceTreeModel::scanWanted()
-{
-    std::vector<Checkpoint> missing;
-    for (const auto& [contents, checkpoint] : m_wanted) {
-        if (!m_catalogs.contains(contents))
-            missing.push_back(checkpoint);
-    }
-    if (missing.empty() || m_scanJob.isRunning())
+    if (checkpoints.empty() || m_scanJob.isRunning())
         return;
-
-    using Scans = std::map<Contents, Result<CatalogPointer>>;
-    const auto scan = [missing](const Task& task) {
-        Scans scans;
-        for (const Checkpoint& checkpoint : missing)
-            scans.emplace(checkpoint.contents, attempt([&] { return checkpoint.catalog(task); }));
+    const auto scanAll = [checkpoints](const Task& task) {
+        ScannedCatalogs scans;
+        for (const auto& file : checkpoints)
+            scans.emplace(file.first, attempt([&] { return file.second.catalog(task); }));
         return scans;
     };
-    m_scanJob.start(scan, [this](Result<Scans> scans) {
+    m_scanJob.start(scanAll, [this](Result<ScannedCatalogs> scans) {
         if (!scans)
             return;
         m_catalogs.merge(*scans);
@@ -197,7 +213,7 @@ bool SourceTreeModel::hasChildren(const QModelIndex& parent) const
 
 bool SourceTreeModel::canFetchMore(const QModelIndex& parent) const
 {
-    return !m_isFilling && !nodeAt(parent).isFilled && nodeAt(parent).item.hasChildren;
+    return !nodeAt(parent).isOpen && nodeAt(parent).item.hasChildren;
 }
 
 void SourceTreeModel::fetchMore(const QModelIndex& parent)
@@ -208,10 +224,8 @@ void SourceTreeModel::fetchMore(const QModelIndex& parent)
 
 void SourceTreeModel::fill(const QModelIndex& branch)
 {
-    if (nodeAt(branch).isFilled)
-        return;
-    fill(nodeAt(branch));
-    scanWanted();
+    if (!std::exchange(nodeAt(branch).isOpen, true))
+        refresh();
 }
 
 QVariant SourceTreeModel::data(const QModelIndex& index, int role) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tree/TreeItems.h"
+#include "app/tree/Branches.h"
 #include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 
@@ -8,8 +8,8 @@
 
 namespace tensorscope {
 
-/// The store as a tree. A branch is filled when it is opened, and rows are inserted and removed as the
-/// data changes, so the selection and what is expanded stay.
+/// The store as a tree. A worker lists the open branches, and rows are inserted and removed to match, so the
+/// selection and what is expanded stay.
 class SourceTreeModel : public QAbstractItemModel {
     Q_OBJECT
 
@@ -33,26 +33,31 @@ public:
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
 
+signals:
+    /// The rows now follow the filter that was set last.
+    void filtered();
+
 private:
     struct Node;
-    using Contents = std::shared_ptr<const Lazy<Catalog>>;
 
     Node& nodeAt(const QModelIndex& index) const;
     QModelIndex indexOf(const Node& node) const;
     void refresh();
-    void fill(Node& node);
+    void display(TreeListing listing);
+    void match(Node& node, Branch branch);
     void removeVanished(Node& node, const std::vector<TreeItem>& wanted);
     void insertNew(Node& node, std::vector<TreeItem> wanted);
-    std::optional<Result<CatalogPointer>> catalogOf(const Checkpoint& checkpoint);
-    void scanWanted();
+    void scan(const std::map<CheckpointContents, Checkpoint>& checkpoints);
 
     ViewContext& m_context;
     std::unique_ptr<Node> m_root;
     QString m_filter;
-    bool m_isFilling = false;
+    bool m_hasNewFilter = false;
+    /// Something has changed since the running job began. That job still ends, or a live run could starve it.
+    bool m_isStale = false;
+    LatestJob m_listJob;
     LatestJob m_scanJob;
-    std::map<Contents, Result<CatalogPointer>> m_catalogs;
-    std::map<Contents, Checkpoint> m_wanted;
+    ScannedCatalogs m_catalogs;
 };
 
 } // namespace tensorscope

@@ -1,6 +1,5 @@
 #include "app/window/SourceLoader.h"
 
-#include "model/core/LatestJob.h"
 #include "readers/folder/SourceReader.h"
 
 namespace tensorscope {
@@ -21,6 +20,7 @@ struct SourceLoader::Follower {
 
 SourceLoader::SourceLoader(ViewContext& context)
     : m_context(context)
+    , m_freeJob(context.activity, {})
 {
     m_timer.setInterval(500);
     connect(&m_timer, &QTimer::timeout, this, &SourceLoader::poll);
@@ -37,10 +37,8 @@ void SourceLoader::matchWorkspace()
         if (std::ranges::count(wanted, follower->spec) == 0)
             closed << name;
     }
-    for (const QString& name : closed) {
-        m_followers.erase(name);
-        m_context.store.remove(name);
-    }
+    for (const QString& name : closed)
+        close(name);
 
     for (const SourceSpec& spec : wanted) {
         if (m_followers.contains(spec.name))
@@ -50,14 +48,35 @@ void SourceLoader::matchWorkspace()
         read(follower);
     }
 
-    if (m_followers.empty())
-        m_timer.stop();
-    else if (!m_timer.isActive())
+    if (!m_followers.empty() && !m_timer.isActive())
         m_timer.start();
+}
+
+void SourceLoader::close(const QString& name)
+{
+    m_closed.push_back(m_followers.at(name)->reader);
+    m_closed.push_back(m_context.snapshot().findSource(name));
+    m_followers.erase(name);
+    m_context.store.remove(name);
+    m_timer.start();
+}
+
+void SourceLoader::freeClosed()
+{
+    const auto closed = std::make_shared<decltype(m_closed)>(std::exchange(m_closed, {}));
+    const auto free = [closed](const Task&) {
+        closed->clear();
+        return true;
+    };
+    m_freeJob.start(free, [](const Result<bool>&) {});
 }
 
 void SourceLoader::poll()
 {
+    if (!m_closed.empty())
+        freeClosed();
+    if (m_followers.empty())
+        m_timer.stop();
     for (const auto& [name, follower] : m_followers) {
         if (follower->job.isRunning() || follower->isCancelled)
             continue;

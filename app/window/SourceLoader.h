@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 
 #include <QTimer>
@@ -22,6 +23,8 @@ private:
     struct Follower;
 
     void matchWorkspace();
+    void close(const QString& name);
+    void freeClosed();
     void poll();
     void read(Follower& follower);
     void accept(Follower& follower, const Result<SourcePointer>& result);
@@ -29,6 +32,10 @@ private:
     ViewContext& m_context;
     std::map<QString, std::unique_ptr<Follower>> m_followers;
     QTimer m_timer;
+    /// Freeing a large source takes long. It is held until the views have let go of it, and then left to a
+    /// worker.
+    std::vector<std::shared_ptr<const void>> m_closed;
+    LatestJob m_freeJob;
 };
 
 } // namespace tensorscope

@@ -80,7 +80,8 @@ int coreCount()
 
 void parallelFor(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body)
 {
-    static ThreadPool helpers(coreCount() - 1);
+    // One more than a loop asks for: once its caller only waits, a loop nested in a helper can use that core.
+    static ThreadPool helpers(coreCount());
 
     const auto loop = std::make_shared<SharedLoop>(count, task, body);
     for (std::int64_t helper = 1; helper < std::min<std::int64_t>(count, coreCount()); ++helper)

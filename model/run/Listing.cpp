@@ -6,27 +6,37 @@
 namespace tensorscope {
 namespace {
 
-/// The positions of the smallest and largest finite values, so that they can be spelled as they are stored.
-std::optional<std::pair<std::size_t, std::size_t>> extremePositions(const Series& series)
-{
-    std::optional<std::pair<std::size_t, std::size_t>> positions;
+/// Where a series' smallest and largest finite values are, so that they can be spelled as they are stored.
+struct Extremes {
     Interval range;
-    std::vector<double> values;
+    std::size_t lowest = 0;
+    std::size_t highest = 0;
+
+    void include(double value, std::size_t position)
+    {
+        if (range.contains(value) || !std::isfinite(value)) [[likely]]
+            return;
+        lowest = value < range.low ? position : lowest;
+        highest = value > range.high ? position : highest;
+        range.include(value);
+    }
+};
+
+Extremes extremesOf(const Series& series)
+{
+    Extremes extremes;
+    std::array<double, 512> values{};
     for (std::size_t chunk = 0; chunk < series.chunks().size(); ++chunk) {
         const Column& column = *series.chunks()[chunk]->values;
-        values.resize(column.size());
-        column.copy(0, values.size(), values.data());
-        for (std::size_t index = 0; index < values.size(); ++index) {
-            const double value = values[index];
-            if (range.contains(value) || !std::isfinite(value))
-                continue;
-            const std::size_t position = series.chunkStart(chunk) + index;
-            const auto [lowest, highest] = positions.value_or(std::pair(position, position));
-            positions = {value < range.low ? position : lowest, value > range.high ? position : highest};
-            range.include(value);
+        const std::size_t start = series.chunkStart(chunk);
+        for (std::size_t first = 0; first < column.size(); first += values.size()) {
+            const std::size_t count = std::min(values.size(), column.size() - first);
+            column.copy(first, count, values.data());
+            for (std::size_t index = 0; index < count; ++index)
+                extremes.include(values[index], start + first + index);
         }
     }
-    return positions;
+    return extremes;
 }
 
 void listSeries(Listing& listing, bool withStatistics, const Task& task)
@@ -44,9 +54,9 @@ void listSeries(Listing& listing, bool withStatistics, const Task& task)
         ListedSeries& row = listing.series[scalars[index].first];
         const Series& series = *scalars[index].second;
         row.last = series.valueTextAt(series.size() - 1);
-        if (const auto positions = extremePositions(series)) {
-            row.min = series.valueTextAt(positions->first);
-            row.max = series.valueTextAt(positions->second);
+        if (const Extremes extremes = extremesOf(series); !extremes.range.isEmpty()) {
+            row.min = series.valueTextAt(extremes.lowest);
+            row.max = series.valueTextAt(extremes.highest);
         }
     });
 }

@@ -26,6 +26,14 @@ public:
         m_wallTimes.push_back(wallTime);
     }
 
+    /// Asks the processor for the memory that the next point will go to.
+    void prefetch() const
+    {
+        if (const auto* values = std::get_if<std::vector<float>>(&m_values))
+            __builtin_prefetch(values->data() + values->size(), 1);
+        __builtin_prefetch(m_wallTimes.data() + m_wallTimes.size(), 1);
+    }
+
     /// Takes over the points that another builder collected from a later part of the file.
     void append(SeriesBuilder&& later);
 

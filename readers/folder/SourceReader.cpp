@@ -91,9 +91,9 @@ SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
     return state.latest;
 }
 
-SourcePointer readSource(const SourceSpec& spec, const Task& task)
+SourcePointer SourceReader::readOnce(const Task& task)
 {
-    SourcePointer source = SourceReader(spec).refresh(task);
+    SourcePointer source = refresh(task);
     if (source->failure)
         throw Error(*source->failure);
     if (!source->problems.empty() && holdsNothing(*source))
@@ -104,9 +104,14 @@ SourcePointer readSource(const SourceSpec& spec, const Task& task)
             const PassedOver& first = source->passedOver.front();
             cause += Text::tr("; passed over: %1 (%2)").arg(fileNameOf(first.path), first.reason);
         }
-        throw Error(cause, spec.path);
+        throw Error(cause, source->spec.path);
     }
     return source;
+}
+
+SourcePointer readSource(const SourceSpec& spec, const Task& task)
+{
+    return SourceReader(spec).readOnce(task);
 }
 
 } // namespace tensorscope

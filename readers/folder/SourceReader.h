@@ -18,13 +18,14 @@ public:
     /// enough to call every second. While a long read goes on, `publish` is given what there is so far.
     /// Bad input is never thrown: it is the source's `failure`, or one of its `problems`.
     SourcePointer refresh(const Task& task, const Publish& publish = {});
+    /// For a command. Throws the source's failure, or says that it holds nothing.
+    SourcePointer readOnce(const Task& task);
 
 private:
     struct State;
     std::unique_ptr<State> m_state;
 };
 
-/// Reads it once, for a command. Throws the source's failure.
 SourcePointer readSource(const SourceSpec& spec, const Task& task = {});
 
 } // namespace tensorscope

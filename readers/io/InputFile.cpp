@@ -100,6 +100,8 @@ std::optional<FileStamp> folderStampOf(const QString& path)
     struct stat status { };
     if (::stat(pathToSystem(path).constData(), &status) != 0 || !S_ISDIR(status.st_mode))
         return std::nullopt;
+    // Losing its permissions empties a folder as far as we can see, and shows only in this time.
+    status.st_mtim = status.st_ctim;
     return stampFrom(status);
 }
 

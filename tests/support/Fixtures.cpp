@@ -34,6 +34,16 @@ QByteArray contentsOf(const QString& path)
     return file.readAll();
 }
 
+QString writeFile(const QString& path, const QByteArray& bytes)
+{
+    return writeTo(path, bytes, QIODevice::WriteOnly);
+}
+
+QString appendToFile(const QString& path, const QByteArray& bytes)
+{
+    return writeTo(path, bytes, QIODevice::Append);
+}
+
 QString Scratch::path(const QString& relativePath) const
 {
     return QDir::cleanPath(m_folder.path() + '/' + relativePath);
@@ -41,12 +51,12 @@ QString Scratch::path(const QString& relativePath) const
 
 QString Scratch::write(const QString& relativePath, const QByteArray& bytes) const
 {
-    return writeTo(path(relativePath), bytes, QIODevice::WriteOnly);
+    return writeFile(path(relativePath), bytes);
 }
 
 QString Scratch::append(const QString& relativePath, const QByteArray& bytes) const
 {
-    return writeTo(path(relativePath), bytes, QIODevice::Append);
+    return appendToFile(path(relativePath), bytes);
 }
 
 QString Scratch::copy(const QString& from, const QString& relativePath) const

@@ -12,12 +12,14 @@ QString fixture(const QString& relativePath);
 QString demoPath(const QString& relativePath = {});
 
 QByteArray contentsOf(const QString& path);
+/// These make the folders on the way, and give the path.
+QString writeFile(const QString& path, const QByteArray& bytes);
+QString appendToFile(const QString& path, const QByteArray& bytes);
 
 /// A folder that lasts as long as the test does.
 class Scratch {
 public:
     QString path(const QString& relativePath = {}) const;
-    /// These make the folders on the way, and give the file's path.
     QString write(const QString& relativePath, const QByteArray& bytes) const;
     QString append(const QString& relativePath, const QByteArray& bytes) const;
     /// Copies a file, or a folder with all that it holds.

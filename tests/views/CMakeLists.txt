@@ -1,7 +1,6 @@
 # Pages are tested in the real window, so these suites share one executable with those of app/.
-tensorscope_test_executable(window_tests WidgetMain.cpp app)
+tensorscope_test_executable(window_tests WidgetMain.cpp window_support)
 target_precompile_headers(window_tests PRIVATE ${TENSORSCOPE_WIDGET_HEADERS} <QJsonArray> <QJsonObject>)
-tensorscope_sources(window_tests ../support/Driver.cpp)
 
 add_subdirectory(compare)
 add_subdirectory(curves)

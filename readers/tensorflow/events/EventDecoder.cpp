@@ -96,6 +96,45 @@ bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
     return true;
 }
 
+/// Thousands of tags do not fit in the cache, and each point would wait for its tag's memory. This runs ahead
+/// of the records, along the order in which the tags came last time, and asks for that memory early.
+class EventDecoder::Lookahead {
+public:
+    Lookahead(const Tag* current, std::size_t tagCount)
+    {
+        constexpr std::size_t fewTags = 256;
+        constexpr int distance = 6;
+        if (tagCount <= fewTags)
+            return;
+        m_near = later(current, distance);
+        m_far = later(m_near, distance);
+    }
+
+    void advance()
+    {
+        constexpr std::size_t cacheLineBytes = 64;
+        if (!m_far || !m_far->successor)
+            return;
+        m_far = m_far->successor;
+        for (std::size_t offset = 0; offset < sizeof(Tag); offset += cacheLineBytes)
+            __builtin_prefetch(reinterpret_cast<const char*>(m_far) + offset);
+        m_near = m_near->successor;
+        m_near->layout.prefetch();
+        m_near->scalars.prefetch();
+    }
+
+private:
+    static const Tag* later(const Tag* tag, int count)
+    {
+        for (; tag && count > 0; --count)
+            tag = tag->successor;
+        return tag;
+    }
+
+    const Tag* m_near = nullptr;
+    const Tag* m_far = nullptr;
+};
+
 /// Takes records for as long as each is one scalar, of the tag that is expected next, and gives their length.
 /// Nearly all of a long log goes through here, so it compares and does not parse:
 ///
@@ -108,6 +147,7 @@ bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
     Tag* last = m_lastTag;
     std::uint64_t step = 0;
     std::uint64_t lastStepCode = 0;
+    Lookahead lookahead(last, m_tags.size());
     while (record != records.data() + records.size() && last && last->successor) {
         Tag& tag = *last->successor;
         const char* const payload = record + recordHeaderBytes;
@@ -133,6 +173,7 @@ bool EventDecoder::decodeDirectly(std::int64_t offset, std::string_view payload)
             lastStepCode = stepCode;
         }
         tag.layout.append(value, Step(step), loadUnaligned<double>(payload + 1), tag.scalars);
+        lookahead.advance();
         last = &tag;
         record += length + recordFramingBytes;
     }

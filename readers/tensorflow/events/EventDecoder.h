@@ -62,6 +62,8 @@ private:
         double wallTime;
     };
 
+    class Lookahead;
+
     std::size_t decodeExpected(std::string_view records);
     bool decodeDirectly(std::int64_t offset, std::string_view payload);
     void decodeEvent(std::int64_t offset, std::string_view payload);

@@ -28,6 +28,12 @@ public:
         return difference == 0;
     }
 
+    void prefetch() const
+    {
+        __builtin_prefetch(m_words.data());
+        __builtin_prefetch(m_words.data() + m_words.size());
+    }
+
     /// `encoded` must fit.
     void append(std::string_view encoded, Step step, double wallTime, SeriesBuilder& series) const
     {

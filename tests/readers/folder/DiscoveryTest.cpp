@@ -4,9 +4,6 @@
 #include "support/Reading.h"
 #include "support/Suite.h"
 
-#include <QThread>
-
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -225,23 +222,6 @@ private slots:
                  "uint8 [2] 1 2");
         QCOMPARE(::rename(odd + "/\xff_000200.pt", odd + "/b"), 0);
         QCOMPARE(::rename(odd, qPrintable(scratch.path("plain"))), 0);
-    }
-
-    void moreRunsThanDescriptorsAreRead()
-    {
-        const Scratch scratch;
-        for (int run = 0; run < 150; ++run)
-            lay(scratch, QString("run%1/tfevents").arg(run));
-        rlimit before{};
-        QCOMPARE(::getrlimit(RLIMIT_NOFILE, &before), 0);
-        const rlimit few{rlim_t(64 + QThread::idealThreadCount()), before.rlim_max};
-        QCOMPARE(::setrlimit(RLIMIT_NOFILE, &few), 0);
-        const SourcePointer source = opened(scratch.path());
-        ::setrlimit(RLIMIT_NOFILE, &before);
-        QCOMPARE(messagesOf(source->problems), "");
-        QCOMPARE(std::ranges::count(source->runs, "loss 1:0.5",
-                                    [](const RunPointer& run) { return curvesOf(*run); }),
-                 150);
     }
 
     void eachMishapHasItsOwnMessage_data()

@@ -1,8 +1,14 @@
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
+#include "support/Unprivileged.h"
 
 #include <QDir>
+#include <QScopeGuard>
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 namespace tensorscope::testing {
 
@@ -65,6 +71,65 @@ private slots:
         QCOMPARE(second->findRun("a"), first->findRun("a"));
         QCOMPARE(curvesOf(*second->findRun("b")), "loss 1:1 2:2");
         QCOMPARE(curvesOf(*first->findRun("b")), "loss 1:1");
+    }
+
+    void thousandsOfLiveRunsNeedFewDescriptors()
+    {
+        constexpr int runs = 5000;
+        rlimit before{};
+        QCOMPARE(::getrlimit(RLIMIT_NOFILE, &before), 0);
+        const rlimit few{256, before.rlim_max};
+        QCOMPARE(::setrlimit(RLIMIT_NOFILE, &few), 0);
+        const auto restore = qScopeGuard([&] { ::setrlimit(RLIMIT_NOFILE, &before); });
+
+        const Scratch scratch;
+        SourceReader reader(sourceSpecFor(scratch.path()));
+        const auto runsShowingAfter = [&](const QByteArray& records, const QString& curves) {
+            for (int run = 0; run < runs; ++run)
+                scratch.append(QString("run%1/tfevents.1").arg(run), records);
+            const auto shows = [&](const RunPointer& run) { return curvesOf(*run) == curves; };
+            // A file that has been quiet for long is looked at only about once a second.
+            QTest::qWait(1000);
+            return std::ranges::count_if(reader.refresh({})->runs, shows);
+        };
+        QCOMPARE(runsShowingAfter(losses({1}), "loss 1:1"), runs);
+        QCOMPARE(runsShowingAfter(events::scalar("loss", 2, 2), "loss 1:1 2:2"), runs);
+        QCOMPARE(messagesOf(reader.refresh({})->problems), "");
+    }
+
+    void aLogThatLosesItsPermissionsKeepsWhatWasReadAndSaysSo()
+    {
+        const Unprivileged user;
+        const Scratch scratch;
+        QFile log(scratch.write("tfevents.1", losses({1})));
+        SourceReader reader(sourceSpecFor(scratch.path()));
+        QCOMPARE(firstCurves(reader), "loss 1:1");
+
+        QVERIFY(log.setPermissions(QFile::WriteOwner));
+        scratch.append("tfevents.1", events::scalar("loss", 2, 2));
+        QCOMPARE(firstCurves(reader), "loss 1:1" + log.fileName() + ": cannot be read: Permission denied");
+        QVERIFY(log.setPermissions(QFile::ReadOwner));
+        QCOMPARE(firstCurves(reader), "loss 1:1 2:2");
+    }
+
+    void aFolderThatLosesItsPermissionsIsNamed()
+    {
+        const Unprivileged user;
+        const Scratch scratch;
+        scratch.write("run/tfevents.1", losses({1}));
+        const QString folder = scratch.path("run");
+        // A folder whose time is fresh is listed again whatever has happened to it.
+        const std::array<timespec, 2> longAgo{};
+        QCOMPARE(::utimensat(AT_FDCWD, qPrintable(folder), longAgo.data(), 0), 0);
+        SourceReader reader(sourceSpecFor(scratch.path()));
+        QCOMPARE(firstCurves(reader), "loss 1:1");
+
+        const QFile::Permissions permissions = QFile::permissions(folder);
+        QVERIFY(QFile::setPermissions(folder, {}));
+        const QString problems = messagesOf(reader.refresh({})->problems);
+        QVERIFY(QFile::setPermissions(folder, permissions));
+        QCOMPARE(problems, folder + ": cannot be read: Permission denied");
+        QCOMPARE(firstCurves(reader), "loss 1:1");
     }
 
     void aHalfWrittenRecordAppearsOnceFinished()

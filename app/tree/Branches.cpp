@@ -1,0 +1,40 @@
+#include "app/tree/Branches.h"
+
+namespace tensorscope {
+namespace {
+
+Branch listBranch(std::vector<TreeItem> rows, const OpenBranches& open, const TreeInputs& inputs,
+                  const Task& task)
+{
+    task.throwIfStopped();
+    Branch branch{std::move(rows)};
+    for (const TreeItem& row : branch.rows) {
+        if (const auto found = open.inner.find(rowKeyOf(row)); found != open.inner.end())
+            branch.inner[found->first] = listBranch(childItems(row, inputs), found->second, inputs, task);
+    }
+    return branch;
+}
+
+} // namespace
+
+RowKey rowKeyOf(const TreeItem& item)
+{
+    return {int(item.kind), item.key};
+}
+
+TreeListing listTree(const Snapshot& snapshot, const QString& filter, const OpenBranches& open,
+                     const ScannedCatalogs& catalogs, const Task& task)
+{
+    TreeListing listing;
+    const auto catalogOf = [&](const Checkpoint& checkpoint) -> std::optional<Result<CatalogPointer>> {
+        if (const auto found = catalogs.find(checkpoint.contents); found != catalogs.end())
+            return listing.used.insert(*found).first->second;
+        listing.unscanned.emplace(checkpoint.contents, checkpoint);
+        return std::nullopt;
+    };
+    const TreeInputs inputs{snapshot, filter, catalogOf};
+    listing.root = listBranch(sourceItems(inputs), open, inputs, task);
+    return listing;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,138 @@
+#include "app/window/Documents.h"
+#include "support/Fixtures.h"
+#include "support/Monkey.h"
+#include "support/Suite.h"
+#include "support/Trainer.h"
+#include "support/Unprivileged.h"
+
+#include <QBuffer>
+#include <QDirIterator>
+
+namespace tensorscope::testing {
+
+/// What happens to a window, or to its files, in the middle of its work.
+class InterruptionTest : public QObject {
+    Q_OBJECT
+
+    static void addPages()
+    {
+        QTest::addColumn<int>("page");
+        for (int page = 0; page < pageNames().size(); ++page)
+            QTest::newRow(qPrintable(pageNames()[page])) << page;
+    }
+
+    /// Opens the folder, and returns in the middle of the work: once some of its stages have been delivered.
+    static void beginWork(Driver& driver, const QString& folder, int page, int stages)
+    {
+        driver.window.documents().open({folder}, PageId(page));
+        for (int stage = 0; stage < stages && !driver.window.isSettled(); ++stage)
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+
+    static QStringList filesUnder(const QString& folder)
+    {
+        QStringList paths;
+        for (QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
+            paths << files.next();
+        return paths;
+    }
+
+    /// The numbers behind each of the page's figures.
+    static QByteArray shownData(const Driver& driver)
+    {
+        QBuffer data;
+        data.open(QIODevice::WriteOnly);
+        for (const FigureRecipe& recipe : driver.page().figures(driver.workspace())) {
+            for (const DataFile& file : recipe.data) {
+                if (!file.isBulky)
+                    file.write(data, {});
+            }
+        }
+        return data.data();
+    }
+
+private slots:
+    void closingOrQuittingLeavesNothingBehind_data() { addPages(); }
+    void closingOrQuittingLeavesNothingBehind()
+    {
+        QFETCH(int, page);
+        for (const int stages : {0, 1, 2, 4, 7, 12}) {
+            std::weak_ptr<const Source> source;
+            {
+                Driver driver;
+                beginWork(driver, demoPath(), page, stages);
+                driver.window.documents().closeAll();
+                driver.settle();
+                QVERIFY(driver.bench.store.snapshot().sources.empty());
+                VERIFY_CONTAINS(driver.visibleText(), "Drop a log folder");
+
+                beginWork(driver, demoPath(), page, stages);
+                source = driver.bench.store.snapshot().sources.front();
+            }
+            QVERIFY(source.expired());
+        }
+    }
+
+    void filesThatAreHarmedAndPutBackShowAsBefore_data() { addPages(); }
+    void filesThatAreHarmedAndPutBackShowAsBefore()
+    {
+        QFETCH(int, page);
+        const std::array<std::function<void(const QString&)>, 4> harms{
+            [](const QString& path) { QFile::remove(path); },
+            [](const QString& path) { QFile::resize(path, QFileInfo(path).size() / 2); },
+            [](const QString& path) { QFile::setPermissions(path, {}); },
+            [](const QString& path) { writeFile(path, QByteArray(QFileInfo(path).size(), 'x')); },
+        };
+        std::map<QString, QByteArray> demo;
+        for (const QString& path : filesUnder(demoPath()))
+            demo[QDir(demoPath()).relativeFilePath(path)] = contentsOf(path);
+        const QByteArray expected = shownData(Driver({demoPath()}, PageId(page)));
+        QVERIFY(!expected.isEmpty());
+
+        const Unprivileged user;
+        const Scratch scratch;
+        const auto putBack = [&] {
+            for (const auto& [name, bytes] : demo) {
+                QFile::setPermissions(scratch.path("demo/" + name), QFile::ReadOwner | QFile::WriteOwner);
+                scratch.write("demo/" + name, bytes);
+            }
+        };
+        putBack();
+        int stages = 2;
+        for (const auto& harm : harms) {
+            Driver driver;
+            beginWork(driver, scratch.path("demo"), page, stages++);
+            std::ranges::for_each(filesUnder(scratch.path()), harm);
+            driver.press(Qt::Key_F5);
+            putBack();
+            driver.press(Qt::Key_F5);
+            QVERIFY(driver.bench.store.snapshot().sources.front()->problems.empty());
+            QVERIFY(shownData(driver) == expected);
+        }
+    }
+
+    void randomClicksOnALiveRunLeaveTheWindowWorking()
+    {
+        const Scratch folder;
+        Driver driver({folder.path()});
+        {
+            const Trainer trainer(folder);
+            Monkey monkey(driver, folder.path(), 1);
+            for (int action = 0; action < 400; ++action) {
+                monkey.act();
+                QTest::qWait(5);
+            }
+            monkey.tidyUp();
+        }
+        driver.bench.session.reset({});
+        driver.window.documents().open({demoPath()}, PageId::Layers);
+        driver.settle();
+        QVERIFY(shownData(driver) == shownData(Driver({demoPath()}, PageId::Layers)));
+    }
+};
+
+TENSORSCOPE_SUITE(InterruptionTest);
+
+} // namespace tensorscope::testing
+
+#include "InterruptionTest.moc"

@@ -1,0 +1,56 @@
+// Follows two live runs while a monkey works the window, and prints the memory in use each minute.
+#include "support/Monkey.h"
+#include "support/Trainer.h"
+
+#include <QElapsedTimer>
+#include <QFile>
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace tensorscope::testing {
+namespace {
+
+qint64 residentMegabytes()
+{
+    const qint64 pages = contentsOf("/proc/self/statm").split(' ').value(1).toLongLong();
+    return pages * ::sysconf(_SC_PAGESIZE) >> 20;
+}
+
+qint64 allocatedMegabytes()
+{
+    const struct mallinfo2 heap = ::mallinfo2();
+    return qint64(heap.uordblks + heap.hblkhd) >> 20;
+}
+
+void soak(int minutes, unsigned seed)
+{
+    const Scratch folder;
+    const Trainer trainer(folder);
+    Driver driver({folder.path()});
+    Monkey monkey(driver, folder.path(), seed);
+    int actions = 0;
+    for (int minute = 1; minute <= minutes; ++minute) {
+        for (const QDeadlineTimer end(std::chrono::minutes(1)); !end.hasExpired(); ++actions) {
+            monkey.act();
+            QTest::qWait(30);
+        }
+        std::printf("minute %2d: %5d actions, %4lld MB resident, %4lld MB allocated, %4lld widgets\n", minute,
+                    actions, residentMegabytes(), allocatedMegabytes(), QApplication::allWidgets().size());
+        std::fflush(stdout);
+    }
+    monkey.tidyUp();
+}
+
+} // namespace
+} // namespace tensorscope::testing
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    const QStringList words = QApplication::arguments();
+    tensorscope::applyNamedTheme("light");
+    tensorscope::testing::soak(words.value(1, "10").toInt(), words.value(2, "1").toUInt());
+}

@@ -1,0 +1,175 @@
+"""Measures the program. `./dev bench` builds what this needs, and docs/performance.md gives the method."""
+
+import argparse
+import array
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import rivals
+from inputs import BUILD, ROOT, logs, tensors
+
+
+@dataclass
+class Outcome:
+    output: bytes
+    seconds: float
+    megabytes: float
+
+
+def tensorscope(*words, platform="offscreen"):
+    """One whole process, from its launch to its end."""
+    command = [BUILD / "tensorscope", *map(str, words)]
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, env={**os.environ, "QT_QPA_PLATFORM": platform})
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        require(os.waitstatus_to_exitcode(status) in (0, 1), f"{words} failed")
+        output.seek(0)
+        return Outcome(output.read(), seconds, usage.ru_maxrss / 1024)
+
+
+def require(condition, complaint):
+    if not condition:
+        raise SystemExit(f"bench: {complaint}")
+
+
+def list_scalars(runs, tags, steps, style="torch"):
+    outcome = tensorscope("ls", logs(runs, tags, steps, style), "--stats", "--json")
+    found = [(series["count"], series["max"]) for series in json.loads(outcome.output)["series"]]
+    require(found == [(steps, 9)] * (runs * tags), "points or spikes are missing")
+    return outcome
+
+
+def list_tensors(count):
+    outcome = tensorscope("ls", tensors(count, 8), "--stats", "--json")
+    require(len(json.loads(outcome.output)["tensors"]) == count, "tensors are missing")
+    return outcome
+
+
+def show_window(*paths, platform="offscreen"):
+    with tempfile.TemporaryDirectory() as scratch:
+        return tensorscope(*paths, "--screenshot", Path(scratch, "window.png"), platform=platform)
+
+
+def race_diff(with_rival):
+    pair = tensors(32, 4096, 1), tensors(32, 4096, 2)
+    ours = tensorscope("diff", *pair, "--json")
+    if not with_rival:
+        return ours, None
+    largest = max(tensor["rel_l2"] for tensor in json.loads(ours.output)["tensors"])
+    expected, seconds = rivals.pytorch("diff", *pair)
+    require(abs(largest / expected - 1) < 0.01, f"the largest change is {largest}, not {expected}")
+    return ours, seconds
+
+
+def race_density(nerf, with_rival):
+    resolution = 96
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "density.npy")
+        ours = tensorscope("density", nerf, "--bounds=-1.2,1.2", "--resolution", resolution, "-o", out)
+        dense = sum(value > 50 for value in array.array("f", out.read_bytes()[-4 * resolution**3:]))
+    if not with_rival:
+        return ours, None
+    expected, seconds = rivals.pytorch("density", nerf, resolution)
+    require(abs(dense - expected) <= 5, f"{dense} points are dense, not {expected}")
+    return ours, seconds
+
+
+def race_loading(shape, with_rival):
+    return list_scalars(*shape), rivals.tensorboard(logs(*shape)) if with_rival else None
+
+
+def race_window(with_rival):
+    folder = logs(10, 10, 100_000)
+    return show_window(folder), rivals.tensorboard(folder) if with_rival else None
+
+
+def report_race(options, race):
+    """The two sides run by turns, and the best of each counts."""
+    rounds = [race(options.rivals) for _ in range(options.repeat)]
+    seconds = min(ours.seconds for ours, _ in rounds)
+    line = f"  {seconds:.3f} s, {min(ours.megabytes for ours, _ in rounds):.0f} MB"
+    if rounds[0][1] is not None:
+        rival = min(theirs for _, theirs in rounds)
+        line += f"; the rival took {rival:.2f} s, {rival / seconds:.1f} times as long"
+    print(line)
+
+
+def report_growth(options):
+    """Time and memory at two sizes, the second ten times the first."""
+    cases = {
+        "10M to 100M scalars, ls": lambda times: list_scalars(10, 10, 100_000 * times),
+        "10M to 100M scalars, window": lambda times: show_window(logs(10, 10, 100_000 * times)),
+        "2,000 to 20,000 tags, ls": lambda times: list_scalars(1, 2000 * times, 500),
+        "2,000 to 20,000 tags, window": lambda times: show_window(logs(1, 2000 * times, 500)),
+        "10,000 to 100,000 tensors, ls": lambda times: list_tensors(10_000 * times),
+        "10,000 to 100,000 tensors, window": lambda times: show_window(tensors(10_000 * times, 8)),
+        "10,000 to 100,000 tensors, diff":
+            lambda times: tensorscope("diff", *(tensors(10_000 * times, 8, seed) for seed in (1, 2))),
+    }
+    for name, run in cases.items():
+        small, large = (min((run(times) for _ in range(options.repeat)), key=lambda outcome: outcome.seconds)
+                        for times in (1, 10))
+        print(f"  {name}: {small.seconds:.2f} to {large.seconds:.2f} s ({large.seconds / small.seconds:.1f}x),"
+              f" {small.megabytes:.0f} to {large.megabytes:.0f} MB ({large.megabytes / small.megabytes:.1f}x)")
+
+
+def report_pauses(options):
+    cases = {
+        "100M scalars": [logs(10, 10, 1_000_000)],
+        "20,000 tags": [logs(1, 20_000, 500)],
+        "5,000 runs": [logs(5000, 4, 500)],
+        "two models of 100,000 tensors": [tensors(100_000, 8, seed) for seed in (1, 2)],
+        "two models of 1 GiB": [tensors(32, 4096, seed) for seed in (1, 2)],
+        "a NeRF": [options.nerf or ROOT / "resources/demo"],
+    }
+    for name, paths in cases.items():
+        print(name)
+        subprocess.run([BUILD / "tools/pause_meter", *paths], check=True)
+
+
+def benchmarks(options):
+    races = {
+        "events": partial(race_loading, (10, 10, 100_000)),
+        "events-tf2": partial(race_loading, (10, 10, 100_000, "tf2")),
+        "one-file": partial(race_loading, (1, 10, 1_000_000)),
+        "many-runs": partial(race_loading, (2000, 4, 500)),
+        "window": race_window,
+        "empty-window": lambda _: (show_window(platform="xcb"), None),
+        "diff": race_diff,
+    }
+    if options.nerf:
+        races["density"] = partial(race_density, options.nerf)
+    found = {name: partial(report_race, options, race) for name, race in races.items()}
+    found["growth"] = partial(report_growth, options)
+    found["pauses"] = partial(report_pauses, options)
+    for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):
+        found[program.name] = partial(subprocess.run, [program], check=True)
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="the benchmarks to run; all by default")
+    parser.add_argument("--rivals", action="store_true", help="time TensorBoard and PyTorch too")
+    parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for the density race")
+    parser.add_argument("--repeat", type=int, default=3)
+    options = parser.parse_args()
+
+    known = benchmarks(options)
+    for name in options.names:
+        require(name in known, f"there is no benchmark {name}; there are {', '.join(known)}")
+    for name in options.names or known:
+        print(name)
+        known[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Times TensorBoard's loader and PyTorch, which are installed from conda-forge on first use."""
+
+import subprocess
+import time
+from pathlib import Path
+
+from inputs import kept
+
+PACKAGES = ["python=3.12", "pytorch-cpu", "safetensors", "numpy", "tensorboard-data-server"]
+
+
+def environment():
+    def install(path):
+        subprocess.run(["micromamba", "create", "-yq", "-p", path, "-c", "conda-forge", *PACKAGES], check=True)
+
+    return kept("rivals", install)
+
+
+def tensorboard(folder):
+    """The seconds until its Rust loader has read every point, with checksums on."""
+    server = next(environment().glob("lib/python3*/site-packages/tensorboard_data_server/bin/server"))
+    command = [server, "--logdir", folder, "--host", "127.0.0.1", "--port", "0", "--reload", "once", "-v",
+               "--die-after-stdin", "--checksum", "--samples-per-plugin", "scalars=all"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, text=True, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE) as process:
+        for line in process.stderr:
+            if "Finished load cycle" in line:
+                seconds = time.perf_counter() - start
+                process.kill()
+                return seconds
+    raise SystemExit("TensorBoard's loader ended before it had read the folder")
+
+
+def pytorch(*words):
+    """The answer of a job in with_pytorch.py, and the seconds that it took."""
+    command = [environment() / "bin/python", Path(__file__).with_name("with_pytorch.py"), *map(str, words)]
+    answer, seconds = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()
+    return float(answer), float(seconds)
