@@ -5,7 +5,6 @@
 #include <QElapsedTimer>
 #include <QFile>
 
-#include <malloc.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -17,12 +16,6 @@ qint64 residentMegabytes()
 {
     const qint64 pages = contentsOf("/proc/self/statm").split(' ').value(1).toLongLong();
     return pages * ::sysconf(_SC_PAGESIZE) >> 20;
-}
-
-qint64 allocatedMegabytes()
-{
-    const struct mallinfo2 heap = ::mallinfo2();
-    return qint64(heap.uordblks + heap.hblkhd) >> 20;
 }
 
 void soak(int minutes, unsigned seed)
@@ -37,8 +30,8 @@ void soak(int minutes, unsigned seed)
             monkey.act();
             QTest::qWait(30);
         }
-        std::printf("minute %2d: %5d actions, %4lld MB resident, %4lld MB allocated, %4lld widgets\n", minute,
-                    actions, residentMegabytes(), allocatedMegabytes(), QApplication::allWidgets().size());
+        std::printf("minute %2d: %5d actions, %4lld MB resident, %4lld widgets\n", minute, actions,
+                    residentMegabytes(), QApplication::allWidgets().size());
         std::fflush(stdout);
     }
     monkey.tidyUp();
