@@ -7,9 +7,14 @@ constexpr QLatin1String xTagPrefix("tag:");
 
 } // namespace
 
+QStringList xAxisNames()
+{
+    return {"step", "relative", "wall"};
+}
+
 XKind CurveOptions::xKind() const
 {
-    const qsizetype position = QStringList{"step", "relative", "wall"}.indexOf(x);
+    const qsizetype position = xAxisNames().indexOf(x);
     return position < 0 ? XKind::Tag : XKind(position);
 }
 

@@ -8,6 +8,9 @@ enum class XKind { Steps, RelativeTime, WallTime, Tag };
 enum class BandKind { Deviation, StandardError, Range };
 enum class HistogramStyle { Ridges, Bands };
 
+/// As `--x` spells the kinds before XKind::Tag.
+QStringList xAxisNames();
+
 /// How curves are drawn. All charts of the page share these.
 struct CurveOptions {
     double smoothing = 0;

@@ -157,8 +157,7 @@ SeriesKind resolveTags(ChartSpec& spec, const ShownRuns& runs)
     spec.tags = spec.tags.isEmpty() ? scalars : namesMeant(Text::tr("tag"), spec.tags, known);
     spec.rightTags = namesMeant(Text::tr("scalar tag"), spec.rightTags, scalars);
     if (spec.options.xKind() == XKind::Tag && !scalars.contains(spec.options.xTag()))
-        throw unknownName(Text::tr("x axis"), spec.options.xTag(),
-                          QStringList{"step", "relative", "wall"} + scalars);
+        throw unknownName(Text::tr("x axis"), spec.options.xTag(), xAxisNames() + scalars);
 
     const QSet<QString> isScalar(scalars.begin(), scalars.end());
     if (std::ranges::any_of(spec.tags, [&](const QString& tag) { return isScalar.contains(tag); })) {

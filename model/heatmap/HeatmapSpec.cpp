@@ -38,9 +38,7 @@ Fields HeatmapSpec::fields()
 
 ValueScale scaleFor(Interval values, const HeatmapSpec& spec)
 {
-    const bool isSigned = values.low < 0 && values.high > 0;
-    const bool diverges =
-        spec.colorMap == ColorMap::Diverging || (spec.colorMap == ColorMap::Automatic && isSigned);
+    const bool diverges = resolvedMap(spec.colorMap, values) == ColorMap::Diverging;
     if (!diverges || spec.scale == ScaleKind::Log || values.isEmpty())
         return ValueScale(values, spec.scale);
     const double reach = std::max(-values.low, values.high);

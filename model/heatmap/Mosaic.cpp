@@ -36,7 +36,7 @@ std::int64_t gridColumnsFor(const ArrangedTensor& arranged, double tileAspect, T
     const double ideal =
         std::clamp(std::sqrt(double(tiles) * usualWidth / usualHeight / tileAspect), 1.0, double(tiles));
     const auto isNear = [ideal](std::int64_t columns, double factor) {
-        return double(columns)<ideal * factor&& double(columns)> ideal / factor;
+        return ideal / factor < double(columns) && double(columns) < ideal * factor;
     };
 
     // Two tile axes read best as the grid's own rows and columns, and a full last row is tidier.

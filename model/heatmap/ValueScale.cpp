@@ -45,6 +45,13 @@ QStringList colorMapNames()
     return {"auto", "viridis", "magma", "grey", "turbo", "diverging"};
 }
 
+ColorMap resolvedMap(ColorMap map, const Interval& range)
+{
+    if (map != ColorMap::Automatic)
+        return map;
+    return range.low < 0 && range.high > 0 ? ColorMap::Diverging : ColorMap::Viridis;
+}
+
 ValueScale::ValueScale(Interval range, ScaleKind kind)
     : m_range(usableRange(range, kind))
     , m_kind(kind)

@@ -16,6 +16,9 @@ enum class ColorMap { Automatic, Viridis, Magma, Grey, Turbo, Diverging };
 QStringList scaleKindNames();
 QStringList colorMapNames();
 
+/// `map` itself, or what `Automatic` comes to for that range.
+ColorMap resolvedMap(ColorMap map, const Interval& range);
+
 /// Places values along a colour bar.
 class ValueScale {
 public:

@@ -3,6 +3,7 @@ tensorscope_sources(views
     ColorScale.cpp
     FigureParts.cpp
     FlatStyle.cpp
+    GlyphButton.cpp
     OptionsPanel.cpp
     Page.cpp
     PlotGestures.cpp

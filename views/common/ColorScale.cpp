@@ -37,13 +37,6 @@ const ColorTable& colorTable(ColorMap map)
     return tables[int(map) - int(ColorMap::Viridis)];
 }
 
-ColorMap resolvedMap(ColorMap map, const Interval& range)
-{
-    if (map != ColorMap::Automatic)
-        return map;
-    return range.low < 0 && range.high > 0 ? ColorMap::Diverging : ColorMap::Viridis;
-}
-
 } // namespace
 
 ColorScale::ColorScale(ValueScale scale, ColorMap map)

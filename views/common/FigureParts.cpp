@@ -53,6 +53,11 @@ double paintSpecialKeys(QPainter& painter, const QRectF& area, SpecialValues spe
 
 } // namespace
 
+QString stepAxisLabel(StepUnit unit)
+{
+    return unit == StepUnit::Epochs ? Text::tr("epoch") : Text::tr("step");
+}
+
 void paintBottomAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme)
 {
     painter.setFont(figureFont(11));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/Step.h"
 #include "views/common/ColorScale.h"
 #include "views/common/Theme.h"
 
@@ -21,6 +22,9 @@ struct Axis {
     /// Ticks are whole numbers, set in the middle of their cells.
     bool countsCells = false;
 };
+
+/// "step" or "epoch"
+QString stepAxisLabel(StepUnit unit);
 
 void paintBottomAxis(QPainter& painter, const QRectF& plot, const Axis& axis, const Theme& theme);
 /// `width` is the room that there is to the left of the plot.

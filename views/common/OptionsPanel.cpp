@@ -13,6 +13,11 @@
 
 namespace tensorscope {
 
+Binding<bool> negated(const Binding<bool>& binding)
+{
+    return {[binding] { return !binding.get(); }, [binding](bool isOn) { binding.set(!isOn); }};
+}
+
 OptionsPanel::OptionsPanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
@@ -77,10 +82,8 @@ QCheckBox* OptionsPanel::addCheck(const QString& label, const Binding<bool>& bin
 QComboBox* OptionsPanel::addChoice(const QString& label, const QStringList& items,
                                    const Binding<int>& binding, const QString& tip)
 {
-    auto* box = new QComboBox;
+    QComboBox* box = choiceBox();
     box->addItems(items);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(4);
     connect(box, &QComboBox::activated, this, binding.set);
     follow([box, binding] { box->setCurrentIndex(binding.get()); });
     addRow(label, box, tip);

@@ -21,17 +21,36 @@ struct Binding {
     std::function<void(T)> set;
 };
 
-/// A member of a page's spec. An enumeration is bound as an int.
-template <class Spec, class T>
-auto bindSpec(Session& session, T Spec::*member)
+/// `memberOf(a, &A::b, &B::c)` is `a.b.c`.
+template <class Whole, class Member, class... Inner>
+auto& memberOf(Whole& whole, Member Whole::*member, Inner... inner)
 {
-    using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
-    const auto get = [&session, member] { return Value(session.workspace().spec<Spec>().*member); };
-    const auto set = [&session, member](Value value) {
-        session.editSpec<Spec>([&](Spec& spec) { spec.*member = T(std::move(value)); });
+    if constexpr (sizeof...(inner) == 0)
+        return whole.*member;
+    else
+        return memberOf(whole.*member, inner...);
+}
+
+/// A member of a page's spec, or with `inner`, a member of that member. An enumeration is bound as an int.
+template <class Spec, class Outer, class... Inner>
+auto bindSpec(Session& session, Outer Spec::*outer, Inner... inner)
+{
+    using Member = std::remove_reference_t<decltype(memberOf(std::declval<Spec&>(), outer, inner...))>;
+    using Value = std::conditional_t<std::is_enum_v<Member>, int, Member>;
+
+    const auto get = [&session, outer, inner...] {
+        Spec spec = session.workspace().spec<Spec>();
+        return Value(memberOf(spec, outer, inner...));
+    };
+    const auto set = [&session, outer, inner...](Value value) {
+        session.editSpec<Spec>(
+            [&](Spec& spec) { memberOf(spec, outer, inner...) = Member(std::move(value)); });
     };
     return Binding<Value>{get, set};
 }
+
+/// For a check box that says the opposite of its member.
+Binding<bool> negated(const Binding<bool>& binding);
 
 /// A field of a page's spec, spelled as on the command line. Empty text is its default.
 template <class Spec>

@@ -1,9 +1,15 @@
 #include "views/common/Widgets.h"
 
+#include "model/core/Numbers.h"
 #include "views/common/Theme.h"
 
+#include <QComboBox>
+#include <QHeaderView>
 #include <QLineEdit>
+#include <QListView>
+#include <QMenu>
 #include <QPainter>
+#include <QStringListModel>
 
 namespace tensorscope {
 namespace {
@@ -51,6 +57,39 @@ QLineEdit* filterBox(const QString& placeholder)
     return box;
 }
 
+QComboBox* choiceBox()
+{
+    auto* box = new QComboBox;
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(4);
+    return box;
+}
+
+void setChoices(QComboBox& box, const QStringList& items)
+{
+    // Qt's own model makes an object for each item, and its list measures every one before it opens.
+    auto* model = qobject_cast<QStringListModel*>(box.model());
+    if (!model) {
+        model = new QStringListModel(&box);
+        box.setModel(model);
+        static_cast<QListView*>(box.view())->setUniformItemSizes(true);
+    }
+    if (model->stringList() != items)
+        model->setStringList(items);
+}
+
+QMenu* popupMenu(QWidget* parent)
+{
+    auto* menu = new QMenu(parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
+}
+
+void hideSelectionFrom(QHeaderView& header)
+{
+    header.setSelectionModel(new QItemSelectionModel(header.model(), &header));
+}
+
 QWidget* divider(Qt::Orientation direction)
 {
     auto* line = new QWidget;
@@ -88,6 +127,13 @@ QString sentence(const Error& error)
 {
     const QString message = error.message();
     return error.path().isEmpty() ? message.left(1).toUpper() + message.mid(1) : message;
+}
+
+QString sentence(const std::vector<Error>& errors)
+{
+    if (errors.size() < 2)
+        return errors.empty() ? QString() : sentence(errors.front());
+    return Text::tr("%1 (and %2 more)").arg(sentence(errors.front()), groupedText(std::ssize(errors) - 1));
 }
 
 ElidedLabel::ElidedLabel(QWidget* parent)

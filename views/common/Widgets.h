@@ -5,7 +5,12 @@
 #include <QBoxLayout>
 #include <QLabel>
 
+#include <vector>
+
+class QComboBox;
+class QHeaderView;
 class QLineEdit;
+class QMenu;
 
 // Small makers of widgets, so that pages look alike and text from files is never taken for markup.
 namespace tensorscope {
@@ -14,6 +19,14 @@ QLabel* plainLabel(const QString& text = {});
 QLabel* mutedLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text = {}, int pixelSize = 13);
 QLineEdit* filterBox(const QString& placeholder);
+/// A combo box that asks for little room, however long its items are.
+QComboBox* choiceBox();
+/// For items that come from the data, and may be very many. The same ones again change nothing.
+void setChoices(QComboBox& box, const QStringList& items);
+/// A menu for QMenu::popup(), which deletes itself when it closes.
+QMenu* popupMenu(QWidget* parent);
+/// Left to itself, a header looks at every selected row whenever it paints. Call this after setModel().
+void hideSelectionFrom(QHeaderView& header);
 /// A line one pixel thick, between the widgets of a layout that runs in `direction`.
 QWidget* divider(Qt::Orientation direction = Qt::Vertical);
 
@@ -27,6 +40,8 @@ QString plainTip(const QString& text);
 QString plainMenuText(const QString& text);
 /// An error's message, with a capital letter unless it begins with a path.
 QString sentence(const Error& error);
+/// The first one's sentence, and how many more there are. Empty for none.
+QString sentence(const std::vector<Error>& errors);
 
 /// One line of plain text that gives way, in its middle, when there is too little room.
 class ElidedLabel : public QLabel {

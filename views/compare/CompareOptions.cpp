@@ -17,21 +17,6 @@ namespace {
 
 constexpr int slicePositions = 200;
 
-/// A member that lies deeper in a spec; `reach` gives a reference to it. An enumeration is bound as an int.
-template <class Spec, class Value, class Reach>
-Binding<Value> bindInside(Session& session, Reach reach)
-{
-    const auto get = [&session, reach] {
-        auto spec = session.workspace().spec<Spec>();
-        return Value(reach(spec));
-    };
-    const auto set = [&session, reach](Value value) {
-        session.editSpec<Spec>(
-            [&](Spec& spec) { reach(spec) = std::remove_reference_t<decltype(reach(spec))>(value); });
-    };
-    return {get, set};
-}
-
 } // namespace
 
 CompareOptions::CompareOptions(ViewContext& context, OptionsPanel& panel, PairView& pair,
@@ -63,9 +48,9 @@ void CompareOptions::addTableOptions()
             spec.rowRange.reset();
         });
     });
-    const auto hides = [](CompareSpec& spec) -> bool& { return spec.rules.hidesOptimizer; };
-    m_forNames.push_back(
-        m_panel.addCheck(tr("Hide optimizer state"), bindInside<CompareSpec, bool>(session, hides)));
+
+    m_forNames.push_back(m_panel.addCheck(
+        tr("Hide optimizer state"), bindSpec(session, &CompareSpec::rules, &CompareRules::hidesOptimizer)));
     m_forTensors.push_back(
         m_panel.addCheck(tr("Roll up by scope"), bindSpec(session, &CompareSpec::byScope)));
 
@@ -99,36 +84,37 @@ void CompareOptions::addPairingOptions()
         std::ranges::for_each(rules, parseRename);
         session.editSpec<CompareSpec>([&](CompareSpec& spec) { spec.rules.pairing.renames = rules; });
     };
-    const auto transposes = [](CompareSpec& spec) -> bool& { return spec.rules.pairing.transposes; };
+    const Binding<bool> transposes =
+        bindSpec(session, &CompareSpec::rules, &CompareRules::pairing, &PairingRules::transposes);
     const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
-    const std::vector<QWidget*> controls{
+    const QWidgetList controls{
         m_panel.addSection(tr("Pairing")),
         m_panel.addText(tr("Rename"), "OLD=NEW", renames,
                         tr("Replaces a piece of A's names. Put spaces between rules.")),
-        m_panel.addCheck(tr("Transpose kernels"), bindInside<CompareSpec, bool>(session, transposes),
+        m_panel.addCheck(tr("Transpose kernels"), transposes,
                          tr("For a model that was ported between Keras and PyTorch")),
         m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
         m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance),
     };
-    m_forTensors.insert(m_forTensors.end(), controls.begin(), controls.end());
+    m_forTensors << controls;
 }
 
 void CompareOptions::addHeatmapOptions()
 {
     Session& session = m_context.session;
-    const auto colorMap = [](PairLook& look) -> ColorMap& { return look.heatmap.colorMap; };
-    const auto scale = [](PairLook& look) -> ScaleKind& { return look.heatmap.scale; };
-    const std::vector<QWidget*> controls{
+
+    const QWidgetList controls{
         m_panel.addSection(tr("Heatmaps")),
-        m_panel.addChoice(tr("Colours"), colorMapLabels(), bindInside<PairLook, int>(session, colorMap),
-                          tr("Of A and B")),
-        m_panel.addChoice(tr("Scale"), scaleKindLabels(), bindInside<PairLook, int>(session, scale)),
+        m_panel.addChoice(tr("Colours"), colorMapLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
+        m_panel.addChoice(tr("Scale"), scaleKindLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
         m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
                         tr("The values at the ends of A's and B's colour bar")),
         m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
                         tr("Leaves this percentage of the values beyond each end of the colour bars")),
     };
-    m_forTensors.insert(m_forTensors.end(), controls.begin(), controls.end());
+    m_forTensors << controls;
 
     m_axes = new AxisControls;
     m_panel.addRow({}, m_axes);
@@ -187,12 +173,9 @@ void CompareOptions::follow(const Sides& sides)
     const Snapshot& snapshot = m_context.snapshot();
     const auto spec = m_context.workspace().spec<CompareSpec>();
     const bool showsTensors = spec.view == CompareSpec::View::Tensors;
-    for (QWidget* control : m_forTensors)
-        m_panel.setRowVisible(control, showsTensors);
-    for (QWidget* control : m_forNames)
-        m_panel.setRowVisible(control, spec.view != CompareSpec::View::Density);
-    for (QWidget* control : m_forDensity)
-        m_panel.setRowVisible(control, spec.view == CompareSpec::View::Density);
+    m_panel.setRowsVisible(m_forTensors, showsTensors);
+    m_panel.setRowsVisible(m_forNames, spec.view != CompareSpec::View::Density);
+    m_panel.setRowsVisible(m_forDensity, spec.view == CompareSpec::View::Density);
     if (!m_axes->isHidden() != m_pair.isVisible())
         showAxes();
     m_panel.setRowVisible(m_unusual, showsTensors && areNeighbours(snapshot, sides.a, sides.b));
@@ -206,8 +189,7 @@ void CompareOptions::follow(const Sides& sides)
     if (QStringList tags = run ? driftTags(snapshot, m_context.workspace(), *run) : QStringList();
         tags != m_tags) {
         m_tags = std::move(tags);
-        m_curve->clear();
-        m_curve->addItems(QStringList{tr("Automatic")} + m_tags);
+        setChoices(*m_curve, QStringList{tr("Automatic")} + m_tags);
         m_curve->setCurrentIndex(int(m_tags.indexOf(spec.tag)) + 1);
     }
     m_panel.setRowVisible(m_curve, !m_tags.isEmpty());

@@ -32,9 +32,9 @@ private:
     PairView& m_pair;
     const DensityPairView& m_density;
     /// For the table and the drift map; for the table alone; for NeRFs.
-    std::vector<QWidget*> m_forNames;
-    std::vector<QWidget*> m_forTensors;
-    std::vector<QWidget*> m_forDensity;
+    QWidgetList m_forNames;
+    QWidgetList m_forTensors;
+    QWidgetList m_forDensity;
     AxisControls* m_axes = nullptr;
     QSlider* m_position = nullptr;
     QLineEdit* m_filter = nullptr;

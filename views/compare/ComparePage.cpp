@@ -225,10 +225,7 @@ void ComparePage::showDriftProblems()
         return m_banner->clear();
     if (problems.size() == 1 && problems.front().kind() != Error::Kind::Unfinished)
         return m_banner->showProblem(problems.front());
-    QStringList sentences;
-    for (const Error& problem : problems)
-        sentences << sentence(problem);
-    m_banner->showText(Banner::Tone::Warning, shortList(sentences, 1));
+    m_banner->showText(Banner::Tone::Warning, sentence(problems));
 }
 
 std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace)

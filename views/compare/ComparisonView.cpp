@@ -112,12 +112,10 @@ void ComparisonView::showNotices()
     QStringList lines = m_comparison->notices;
     if (m_followsRewrite)
         lines.prepend(tr("A file was rewritten, so the comparison was made afresh."));
-    QStringList problems;
-    for (const Error& problem : m_comparison->problems)
-        problems << sentence(problem);
-    if (!problems.isEmpty())
-        lines.prepend(shortList(problems, 1));
-    m_banner->showText(problems.isEmpty() ? Banner::Tone::Notice : Banner::Tone::Warning, lines.join('\n'));
+    const std::vector<Error>& problems = m_comparison->problems;
+    if (!problems.empty())
+        lines.prepend(sentence(problems));
+    m_banner->showText(problems.empty() ? Banner::Tone::Notice : Banner::Tone::Warning, lines.join('\n'));
 }
 
 void ComparisonView::arrange()

@@ -191,7 +191,7 @@ void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& pictu
         paintDriftCurve(painter, layout.curve, picture, theme);
     paintDriftCells(painter, layout.cells, picture, theme);
     paintDriftNames(painter, layout.names, picture, theme);
-    const QString unit = picture.drift->unit == StepUnit::Epochs ? Text::tr("epoch") : Text::tr("step");
+    const QString unit = stepAxisLabel(picture.drift->unit);
     paintBottomAxis(painter, layout.cells, {picture.steps, unit}, theme);
     paintColorBar(painter, layout.colorBar, picture.colors, theme, Text::tr("change"));
     paintDriftLegend(painter, layout.legend, picture, theme);

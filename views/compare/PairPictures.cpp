@@ -147,21 +147,6 @@ std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area)
     return areas;
 }
 
-std::optional<Cell> markedCell(const Heatmap& heatmap, const std::optional<Shape>& index)
-{
-    const ArrangedTensor& arranged = heatmap.arranged();
-    const Shape& shape = arranged.tensor().shape();
-    if (!index || index->size() != shape.size())
-        return std::nullopt;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const AxisUse& use = arranged.arrangement()[axis];
-        if (!fitsAxis({(*index)[axis]}, shape[axis])
-            || (use.role == AxisRole::Slider && use.index != (*index)[axis]))
-            return std::nullopt;
-    }
-    return arranged.cellOf(*index);
-}
-
 QString pairNote(const ComparedPair& pair)
 {
     QStringList notes{pair.shapesText()};

@@ -23,9 +23,6 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
 /// Side by side, so that their cells have one size. A null scene gets an empty area.
 std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area);
 
-/// Where the element is in the heatmap, if it is in it.
-std::optional<Cell> markedCell(const Heatmap& heatmap, const std::optional<Shape>& index);
-
 /// "[24, 24] · relative change 0.12 · …"
 QString pairNote(const ComparedPair& pair);
 

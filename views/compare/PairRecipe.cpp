@@ -73,7 +73,7 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
             const HeatmapGeometry geometry(*scenes[index], areas[index], framing.zoom);
             HeatmapFigure figure(painter, *scenes[index], geometry, theme);
             figure.paint(frames[index]);
-            if (const std::optional<Cell> cell = markedCell(*scenes[index]->heatmap, framing.mark))
+            if (const std::optional<Cell> cell = scenes[index]->heatmap->arranged().shownCell(framing.mark))
                 figure.outline(*cell);
         }
     };

@@ -1,6 +1,7 @@
 #include "views/compare/PairTableView.h"
 
 #include "views/common/Theme.h"
+#include "views/common/Widgets.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -75,6 +76,7 @@ PairTableView::PairTableView(ViewContext& context)
     setSelectionMode(ExtendedSelection);
     setTextElideMode(Qt::ElideMiddle);
     header()->setStretchLastSection(false);
+    hideSelectionFrom(*header());
     header()->setSectionsClickable(true);
     header()->setSectionsMovable(false);
     header()->setSortIndicatorShown(true);

@@ -188,7 +188,7 @@ void PairView::showFraming()
     for (HeatmapPane* pane : m_canvas->panes()) {
         pane->setZoom(framing.zoom);
         if (pane->scene())
-            pane->setMark(m_hovered ? m_hovered : markedCell(*pane->scene()->heatmap, framing.mark));
+            pane->setMark(m_hovered ? m_hovered : pane->scene()->heatmap->arranged().shownCell(framing.mark));
     }
 }
 

@@ -11,16 +11,15 @@ namespace tensorscope {
 SidePicker::SidePicker(ViewContext& context, const QString& letter, Side CompareSpec::*member)
     : m_context(context)
     , m_member(member)
-    , m_what(new QComboBox)
-    , m_when(new QComboBox)
+    , m_what(choiceBox())
+    , m_when(choiceBox())
 {
     m_what->setAccessibleName(tr("Side %1").arg(letter));
-    m_what->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+
     m_what->setMinimumContentsLength(6);
     m_what->setPlaceholderText(tr("Nothing"));
     m_when->setAccessibleName(tr("Step of %1").arg(letter));
     m_when->setToolTip(tr("Keep %1 at one step, or let it follow the step cursor").arg(letter));
-    m_when->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
     QHBoxLayout* layout = tightRow(this);
     layout->setSpacing(6);
@@ -59,9 +58,9 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
         QStringList labels;
         for (const SideChoice& choice : m_choices)
             labels << choice.label;
-        m_what->clear();
-        m_what->addItems(labels);
-        m_what->view()->setMinimumWidth(std::min(m_what->view()->sizeHintForColumn(0) + 30, 600));
+        setChoices(*m_what, labels);
+        const QString longest = labels.isEmpty() ? QString() : std::ranges::max(labels, {}, &QString::size);
+        m_what->view()->setMinimumWidth(std::min(fontMetrics().horizontalAdvance(longest) + 50, 600));
     }
     const auto chosen = std::ranges::find(m_choices, resolved.address, &SideChoice::address);
     m_what->setCurrentIndex(chosen == m_choices.end() ? -1 : int(chosen - m_choices.begin()));
@@ -72,8 +71,7 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
         QStringList labels{QString()};
         for (const Step step : m_steps)
             labels << groupedText(step);
-        m_when->clear();
-        m_when->addItems(labels);
+        setChoices(*m_when, labels);
     }
     m_when->setVisible(m_steps.size() > 1);
     const std::optional<Step> pinned = (m_context.workspace().spec<CompareSpec>().*m_member).step;
@@ -82,6 +80,11 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
     m_when->setItemText(0, follows && resolved.step ? tr("%1 (cursor)").arg(groupedText(*resolved.step))
                                                     : tr("At the cursor"));
     m_when->setCurrentIndex(follows ? 0 : int(at - m_steps.begin()) + 1);
+    // QComboBox::AdjustToContents would measure every step each time that the cursor moves.
+    const QString widest = tr("%1 (cursor)").arg(groupedText(m_steps.empty() ? 0 : m_steps.back()));
+    const int textWidth = std::max(fontMetrics().horizontalAdvance(widest),
+                                   fontMetrics().horizontalAdvance(tr("At the cursor")));
+    m_when->setMinimumWidth(textWidth + 36);
 }
 
 } // namespace tensorscope

@@ -10,7 +10,6 @@ tensorscope_sources(views
     CurveRecipes.cpp
     CurvesPage.cpp
     FigureFrame.cpp
-    GlyphButton.cpp
     PageState.cpp
     ReadoutTable.cpp
     RunTableView.cpp

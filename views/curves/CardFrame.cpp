@@ -1,9 +1,9 @@
 #include "views/curves/CardFrame.h"
 
 #include "views/common/Banner.h"
+#include "views/common/GlyphButton.h"
 #include "views/common/PlotGestures.h"
 #include "views/common/Widgets.h"
-#include "views/curves/GlyphButton.h"
 #include "views/curves/Zooming.h"
 
 #include <QAbstractScrollArea>
@@ -137,8 +137,7 @@ PlotGestures* CardFrame::addZoomGestures(ChartPlot* plot, bool zoomsY)
 void CardFrame::showMenu(QPoint globalPosition, std::optional<QPoint> position)
 {
     m_state.touch(m_card.id);
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     fillMenu(*menu, position);
     menu->addSeparator();
     if (!m_state.view.workspace().hiddenRuns.empty())

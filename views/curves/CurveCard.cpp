@@ -1,9 +1,9 @@
 #include "views/curves/CurveCard.h"
 
+#include "views/common/GlyphButton.h"
 #include "views/common/PlotGestures.h"
 #include "views/common/Widgets.h"
 #include "views/curves/CurvePainter.h"
-#include "views/curves/GlyphButton.h"
 #include "views/curves/ReadoutTable.h"
 #include "views/curves/StepSlider.h"
 #include "views/curves/TagPicker.h"

@@ -68,9 +68,8 @@ CurveControls::CurveControls(PageState& state, OptionsPanel& panel)
     m_histograms = panel.addChoice(tr("Histograms"), {tr("Ridges"), tr("Bands")},
                                    bindOption(state, &CurveOptions::histograms, dropHistogramZooms),
                                    tr("Each step's outline, or percentiles over the steps"));
-    const Binding<bool> unlinked = bindSpec(session, &CurveSpec::isUnlinked);
-    panel.addCheck(tr("Link zoom and pointer"),
-                   {[=] { return !unlinked.get(); }, [=](bool isLinked) { unlinked.set(!isLinked); }},
+
+    panel.addCheck(tr("Link zoom and pointer"), negated(bindSpec(session, &CurveSpec::isUnlinked)),
                    tr("All charts show the same x range, and the step under the pointer"));
 }
 
@@ -104,11 +103,8 @@ void CurveControls::addSmoothing()
 
 void CurveControls::addAxes()
 {
-    m_x = new QComboBox;
-    m_x->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_x->setMinimumContentsLength(4);
-    const auto setX = bindOption(m_state, &CurveOptions::x, &CurveSpec::resetZooms).set;
-    connect(m_x, &QComboBox::activated, this, [this, setX] { setX(m_x->currentData().toString()); });
+    m_x = choiceBox();
+    connect(m_x, &QComboBox::activated, this, &CurveControls::chooseX);
     m_panel.addRow(tr("X axis"), m_x, tr("Steps, time, or the value that another tag has at each step"));
 
     m_panel.addCheck(tr("Log x"), bindOption(m_state, &CurveOptions::isLogX));
@@ -116,6 +112,17 @@ void CurveControls::addAxes()
                                              [](CurveSpec& spec) { spec.otherScale.clear(); }));
     m_panel.addCheck(tr("Ignore outliers"), bindOption(m_state, &CurveOptions::ignoresOutliers),
                      tr("Fit the y axis to the bulk of each run. What is cut off is marked"));
+}
+
+void CurveControls::chooseX(int choice)
+{
+    m_state.edit([&](CurveSpec& spec) {
+        if (choice < int(XKind::Tag))
+            spec.options.x = xAxisNames()[choice];
+        else
+            spec.options.setXTag(m_x->itemText(choice));
+        spec.resetZooms();
+    });
 }
 
 void CurveControls::addGroups()
@@ -162,8 +169,7 @@ void CurveControls::showTableTagMenu()
             toggleItem(spec.tableTags, tag);
         });
     };
-    auto* menu = new QMenu(m_tableTags);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(m_tableTags);
     menu->addAction(tr("Add a tag…"), this, [=, this] {
         QStringList others = all;
         others.removeIf([&](const QString& tag) { return shown.contains(tag); });
@@ -179,22 +185,15 @@ void CurveControls::refresh()
 {
     const CurveOptions& options = m_state.spec.options;
     if (std::exchange(m_index, m_state.index) != m_state.index) {
-        m_x->clear();
-        m_x->addItem(tr("Step"), "step");
-        m_x->addItem(tr("Relative time"), "relative");
-        m_x->addItem(tr("Wall time"), "wall");
-        m_x->insertSeparator(m_x->count());
-        for (const QString& tag : m_index->scalarTags()) {
-            CurveOptions withTag;
-            withTag.setXTag(tag);
-            m_x->addItem(tag, withTag.x);
-        }
+        m_xTags = m_index->scalarTags();
+        setChoices(*m_x, QStringList{tr("Step"), tr("Relative time"), tr("Wall time")} + m_xTags);
         static_cast<QStringListModel*>(m_groups->completer()->model())->setStringList(m_index->hparams);
         const bool hasHistograms = std::ranges::count(m_index->cards, SeriesKind::Histogram, &Card::kind) > 0;
         m_panel.setRowVisible(m_histograms, hasHistograms);
     }
     m_x->setPlaceholderText(options.xTag());
-    m_x->setCurrentIndex(m_x->findData(options.x));
+    const qsizetype tag = options.xKind() == XKind::Tag ? m_xTags.indexOf(options.xTag()) : 0;
+    m_x->setCurrentIndex(tag < 0 ? -1 : int(options.xKind()) + int(tag));
 
     const QSignalBlocker quietSlider(m_smoothingSlider);
     m_smoothingSlider->setValue(
@@ -203,8 +202,7 @@ void CurveControls::refresh()
         m_smoothingBox->setText(exactText(options.smoothing));
 
     m_panel.setRowVisible(m_band, !options.groups.isEmpty());
-    for (QWidget* row : m_tableRows)
-        m_panel.setRowVisible(row, m_state.spec.tab == CurveSpec::Tab::Runs);
+    m_panel.setRowsVisible(m_tableRows, m_state.spec.tab == CurveSpec::Tab::Runs);
 }
 
 } // namespace tensorscope

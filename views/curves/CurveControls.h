@@ -17,6 +17,7 @@ public:
 private:
     void addSmoothing();
     void addAxes();
+    void chooseX(int choice);
     void addGroups();
     void addTableOptions();
     void showTableTagMenu();
@@ -26,12 +27,14 @@ private:
     std::shared_ptr<const CardIndex> m_index;
     QSlider* m_smoothingSlider = nullptr;
     QLineEdit* m_smoothingBox = nullptr;
+    /// It lists the other kinds of axis in the order of XKind, and then these tags.
     QComboBox* m_x = nullptr;
+    QStringList m_xTags;
     QLineEdit* m_groups = nullptr;
     QComboBox* m_band = nullptr;
     QComboBox* m_histograms = nullptr;
     QPushButton* m_tableTags = nullptr;
-    std::vector<QWidget*> m_tableRows;
+    QWidgetList m_tableRows;
 };
 
 } // namespace tensorscope

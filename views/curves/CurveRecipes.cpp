@@ -173,7 +173,7 @@ FigureRecipe runTableRecipe(const Snapshot& snapshot, const ShownRuns& runs, con
         for (const RunTable::Row& row : table.rows) {
             text += '\n' + csvText(row.run.name);
             for (const RunTable::Cell& cell : row.cells)
-                text += ',' + (cell.number ? cell.text.trimmed().toStdString() : csvText(cell.text));
+                text += ',' + csvCell(cell.text);
         }
         writeBytes(file, text + '\n');
     };

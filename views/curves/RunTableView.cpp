@@ -139,7 +139,7 @@ RunTableView::RunTableView(PageState& state)
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(24);
-    horizontalHeader()->setHighlightSections(false);
+    hideSelectionFrom(*horizontalHeader());
     horizontalHeader()->setMaximumSectionSize(320);
     horizontalHeader()->setResizeContentsPrecision(60);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
@@ -239,8 +239,7 @@ QString RunTableView::selectedText() const
 
 void RunTableView::contextMenuEvent(QContextMenuEvent* event)
 {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     menu->addAction(tr("Show all runs"), this, [this] { m_state.showAllRuns(); });
     menu->addAction(tr("Export…"), this, m_state.view.exportFigures);
     menu->popup(event->globalPos());

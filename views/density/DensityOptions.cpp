@@ -33,20 +33,6 @@ auto DensityOptions::bind(Get get, Set set) const
         }};
 }
 
-template <class T>
-auto DensityOptions::bindModel(T FieldOptions::*member) const
-{
-    using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
-    return bind([member](const DensitySpec& spec) { return Value(spec.model.*member); },
-                [member](DensitySpec& spec, Value value) { spec.model.*member = T(value); });
-}
-
-Binding<bool> DensityOptions::bindNegated(bool DensitySpec::*member) const
-{
-    return bind([member](const DensitySpec& spec) { return !(spec.*member); },
-                [member](DensitySpec& spec, bool value) { spec.*member = !value; });
-}
-
 Binding<QString> DensityOptions::bindText(const QString& name) const
 {
     return bindField<DensitySpec>(m_session, name);
@@ -67,8 +53,9 @@ DensityOptions::DensityOptions(OptionsPanel& panel, Session& session,
 void DensityOptions::addShown()
 {
     m_panel.addSection(tr("Slices"));
-    m_forNetworks.push_back(m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
-                                              bindModel(&FieldOptions::network)));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
     const auto layer = bind([](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
                             [](DensitySpec& spec, int index) {
                                 spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
@@ -119,10 +106,10 @@ void DensityOptions::addSurface()
     };
     m_resolution = m_panel.addText(tr("Resolution"), {}, resolution,
                                    tr("The volume's points on each axis. Slices follow the screen"));
-    m_panel.addCheck(tr("Surface"), bindNegated(&DensitySpec::hidesSurface));
+    m_panel.addCheck(tr("Surface"), negated(bindSpec(m_session, &DensitySpec::hidesSurface)));
     m_panel.addCheck(tr("Volume rendering"), bindSpec(m_session, &DensitySpec::showsCloud));
-    m_panel.addCheck(tr("Planes"), bindNegated(&DensitySpec::hidesPlanes));
-    m_panel.addCheck(tr("Contour in slices"), bindNegated(&DensitySpec::hidesContour));
+    m_panel.addCheck(tr("Planes"), negated(bindSpec(m_session, &DensitySpec::hidesPlanes)));
+    m_panel.addCheck(tr("Contour in slices"), negated(bindSpec(m_session, &DensitySpec::hidesContour)));
 }
 
 void DensityOptions::addBounds(const std::function<void()>& fitToContent)
@@ -162,17 +149,21 @@ void DensityOptions::addAssumptions()
 {
     const QString automatic = tr("Automatic");
     m_forNetworks.push_back(m_panel.addSection(tr("Assumptions")));
-    m_skip = m_panel.addChoice(
-        tr("Skip"), {automatic, tr("Position first"), tr("Position last")}, bindModel(&FieldOptions::skip),
-        tr("Where a skip connection puts the encoded position, beside the hidden units"));
-    m_forNetworks.push_back(m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
-                                              bindModel(&FieldOptions::activation),
-                                              tr("What follows the density head")));
-    m_forNetworks.push_back(m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
-                                              bindModel(&FieldOptions::spacing)));
-    m_forNetworks.push_back(m_panel.addCheck(tr("Multiply frequencies by π"),
-                                             bindModel(&FieldOptions::multipliesByPi),
-                                             tr("As the paper does, and its code does not")));
+    m_skip =
+        m_panel.addChoice(tr("Skip"), {automatic, tr("Position first"), tr("Position last")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::skip),
+                          tr("Where a skip connection puts the encoded position, beside the hidden units"));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
+                          tr("What follows the density head")));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)));
+    m_forNetworks.push_back(
+        m_panel.addCheck(tr("Multiply frequencies by π"),
+                         bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
+                         tr("As the paper does, and its code does not")));
 }
 
 void DensityOptions::listLayers(std::size_t count)
@@ -187,10 +178,8 @@ void DensityOptions::present(const Setting* setting, const Solids& solids)
 {
     const auto spec = m_session.workspace().spec<DensitySpec>();
     const bool isNetwork = !setting || !setting->subject.isStoredVolume();
-    for (QWidget* control : m_forNetworks)
-        m_panel.setRowVisible(control, isNetwork);
-    for (QWidget* control : m_forOblique)
-        m_panel.setRowVisible(control, spec.oblique.has_value());
+    m_panel.setRowsVisible(m_forNetworks, isNetwork);
+    m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
     m_panel.setRowVisible(m_layer, isNetwork);
     m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
     m_panel.setRowVisible(m_skip, setting && setting->subject.hasSkips);

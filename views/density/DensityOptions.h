@@ -29,17 +29,13 @@ private:
     /// A control's value, read from the spec and written to it by two functions.
     template <class Get, class Set>
     auto bind(Get get, Set set) const;
-    /// An option's enumeration or flag.
-    template <class T>
-    auto bindModel(T FieldOptions::*member) const;
-    Binding<bool> bindNegated(bool DensitySpec::*member) const;
     Binding<QString> bindText(const QString& name) const;
 
     OptionsPanel& m_panel;
     Session& m_session;
     Box m_bounds = Box::cube(-1.2, 1.2);
-    std::vector<QWidget*> m_forNetworks;
-    std::vector<QWidget*> m_forOblique;
+    QWidgetList m_forNetworks;
+    QWidgetList m_forOblique;
     std::array<QLineEdit*, 3> m_ranges{};
     QComboBox* m_layer = nullptr;
     QComboBox* m_skip = nullptr;

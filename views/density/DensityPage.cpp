@@ -187,8 +187,7 @@ void DensityPage::contextMenuEvent(QContextMenuEvent* event)
 {
     if (!m_surveyed)
         return;
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     menu->addAction(tr("Reset zoom and camera"), this, &DensityPage::fit);
     menu->addAction(tr("Centre the crosshair"), this,
                     [this] { edit([](DensitySpec& spec) { spec.crosshair.reset(); }); });

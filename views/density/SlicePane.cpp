@@ -166,7 +166,8 @@ void SlicePane::paintEvent(QPaintEvent*)
     if (m_picture)
         placed.paintPicture(painter, *m_picture);
     paintCrosshair(painter, placed);
-    placed.paintAxes(painter, theme, false);
+    paintBottomAxis(painter, area, {placed.window().u}, theme);
+    paintLeftAxis(painter, area, {placed.window().v}, theme);
 
     // The axes' names take the two free corners, and so no room from the plot.
     painter.setFont(figureFont(11, QFont::DemiBold));

@@ -106,12 +106,6 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     painter.restore();
 }
 
-void SlicePlot::paintAxes(QPainter& painter, const Theme& theme, bool withNames) const
-{
-    paintBottomAxis(painter, m_rect, {m_window.u, withNames ? acrossName() : QString()}, theme);
-    paintLeftAxis(painter, m_rect, {m_window.v, withNames ? upName() : QString()}, theme);
-}
-
 QString SlicePlot::acrossName() const
 {
     return m_plane.axis() ? axisName(m_plane.axis() == 0 ? 1 : 0) : "u";

@@ -19,8 +19,7 @@ public:
     Vec3 pointAt(QPointF pixel) const;
 
     void paintPicture(QPainter& painter, const SlicePicture& picture) const;
-    /// Without their names the axes need less room.
-    void paintAxes(QPainter& painter, const Theme& theme, bool withNames = true) const;
+
     QString acrossName() const;
     QString upName() const;
 

@@ -1,7 +1,6 @@
 #include "views/export/DataWriters.h"
 
 #include "model/core/Limits.h"
-#include "model/core/Numbers.h"
 #include "views/export/OutputFile.h"
 
 #include <QtEndian>
@@ -114,7 +113,7 @@ void writeCsv(QIODevice& file, const Tensor& tensor, const Task& task)
     const std::int64_t columns = tensor.rank() >= 2 ? tensor.shape().back() : 1;
     std::string text;
     forEachElementText(tensor, task, [&](std::int64_t index, const QString& value) {
-        text += tensor.isNumeric() || parseNumber(value) ? value.trimmed().toStdString() : csvText(value);
+        text += tensor.isNumeric() ? value.toStdString() : csvCell(value);
         text += (index + 1) % columns == 0 ? '\n' : ',';
         flushWhenFull(file, text);
     });

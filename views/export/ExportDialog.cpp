@@ -73,8 +73,8 @@ ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures fig
     , m_figures(m_figuresFor(context.workspace()))
     , m_steps(std::move(steps))
     , m_panel(new OptionsPanel(context.session))
-    , m_figureBox(new QComboBox)
-    , m_kindBox(new QComboBox)
+    , m_figureBox(choiceBox())
+    , m_kindBox(choiceBox())
     , m_everyStep(new QCheckBox(tr("One file for each of %1 steps").arg(m_steps.size())))
     , m_path(new QLineEdit)
     , m_banner(new Banner)
@@ -120,8 +120,7 @@ QWidget* ExportDialog::makeSide()
 {
     for (const FigureRecipe& figure : m_figures)
         m_figureBox->addItem(figure.name.left(200));
-    for (QComboBox* box : {m_figureBox, m_kindBox})
-        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+
     m_panel->addSection(tr("What"));
     m_panel->addRow(tr("Figure"), m_figureBox);
     m_panel->addRow(tr("Format"), m_kindBox);

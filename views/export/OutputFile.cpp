@@ -1,5 +1,6 @@
 #include "views/export/OutputFile.h"
 
+#include "model/core/Numbers.h"
 #include "views/export/FigureFile.h"
 
 #include <QFileInfo>
@@ -84,6 +85,11 @@ std::string csvText(const QString& text)
     if (cell.contains(',') || cell.contains('"') || cell.contains('\n') || cell.contains('\r'))
         cell = '"' + cell.replace('"', "\"\"") + '"';
     return cell.toStdString();
+}
+
+std::string csvCell(const QString& text)
+{
+    return parseNumber(text) ? text.trimmed().toStdString() : csvText(text);
 }
 
 } // namespace tensorscope

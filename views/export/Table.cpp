@@ -58,10 +58,8 @@ QString Table::toCsv() const
 {
     const auto lineOf = [&](const QStringList& cells) {
         QStringList quoted;
-        for (qsizetype index = 0; index < header.size(); ++index) {
-            const QString cell = cells.value(index);
-            quoted << (parseNumber(cell) ? cell.trimmed() : QString::fromStdString(csvText(cell)));
-        }
+        for (qsizetype index = 0; index < header.size(); ++index)
+            quoted << QString::fromStdString(csvCell(cells.value(index)));
         return quoted.join(',') + '\n';
     };
     QString text = lineOf(header);

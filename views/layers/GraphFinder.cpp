@@ -237,8 +237,7 @@ void GraphFinder::showMenu(const QPoint& position)
         return;
     m_view->setCurrentIndex(index);
     const QString name = m_model->graph->nodes[m_model->nodes[index.row()]].name;
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     menu->addAction(tr("Copy Name"), this, &GraphFinder::copyName);
     if (!m_copyScript->isHidden())
         menu->addAction(tr("Copy Python"), this, &GraphFinder::copyScript);

@@ -1,6 +1,7 @@
 #include "views/layers/LayerTreeView.h"
 
 #include "views/common/Theme.h"
+#include "views/common/Widgets.h"
 #include "views/tensor/HistogramStrip.h"
 
 #include <QHeaderView>
@@ -100,6 +101,7 @@ LayerTreeView::LayerTreeView(WeightProfiles& profiles, QWidget* parent)
     setExpandsOnDoubleClick(false);
     setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollMode(ScrollPerPixel);
+    hideSelectionFrom(*header());
     header()->setSectionsClickable(true);
     header()->setStretchLastSection(false);
     header()->setResizeContentsPrecision(60);

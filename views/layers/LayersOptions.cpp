@@ -38,7 +38,7 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     , m_panel(panel)
     , m_profiles(profiles)
     , m_subtotalJob(context.activity, tr("Counting"))
-    , m_part(new QComboBox)
+    , m_part(choiceBox())
 {
     Session& session = context.session;
     m_totalRows =
@@ -47,7 +47,7 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     m_totals[0]->setFont(figureFont(13, QFont::DemiBold));
     m_totals[4]->setToolTip(tr("Values of optimizer state, which are no parameters"));
     m_format = panel.addReading(tr("Format"));
-    m_part->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+
     panel.addRow(tr("Part"), m_part, tr("This step has several files; the totals are for one"));
     connect(m_part, &QComboBox::textActivated, this, [&context](const QString& name) {
         if (const auto part = selectedPart(context.snapshot(), context.workspace()))
@@ -64,11 +64,7 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     m_graphRows << panel.addSection(tr("Nodes"));
     m_graphRows << panel.addText(tr("Op type"), tr("Conv2D"), bindField<LayersSpec>(session, "op"),
                                  tr("A name or a glob"));
-    const Binding<bool> auxiliary{
-        [&session] { return session.workspace().spec<LayersSpec>().nodes.showsAuxiliary; },
-        [&session](bool shows) {
-            session.editSpec<LayersSpec>([&](LayersSpec& spec) { spec.nodes.showsAuxiliary = shows; });
-        }};
+    const Binding<bool> auxiliary = bindSpec(session, &LayersSpec::nodes, &NodeFilter::showsAuxiliary);
     m_graphRows << panel.addCheck(tr("Gradients, initializers, savers"), auxiliary,
                                   tr("Also list the nodes that only serve training"));
 
@@ -96,11 +92,7 @@ void LayersOptions::showParts(const Run* run, const QString& current)
         if (run->parts[index].kind != Part::Kind::Array || run->parts[index].name == current)
             names << run->parts[index].name;
     }
-    if (m_part->property("names").toStringList() != names) {
-        m_part->setProperty("names", names);
-        m_part->clear();
-        m_part->addItems(names);
-    }
+    setChoices(*m_part, names);
     m_part->setCurrentText(current);
     m_panel.setRowVisible(m_part, names.size() > 1);
 }

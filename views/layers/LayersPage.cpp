@@ -177,16 +177,10 @@ void LayersPage::accept(const Result<Loaded>& loaded)
     m_loaded = loaded.value_or(Loaded());
     m_banner->clear();
     if (loaded) {
-        const Catalog& catalog = m_loaded.tree->catalog();
         m_profiles->setCatalog(m_loaded.tree->catalogPointer());
         m_view->display(m_loaded.tree, spec);
         showMetadata();
-        if (catalog.problems.size() > 1)
-            m_banner->showText(Banner::Tone::Warning, tr("%1 (and %2 more problems)")
-                                                          .arg(sentence(catalog.problems.front()))
-                                                          .arg(catalog.problems.size() - 1));
-        else if (!catalog.problems.empty())
-            m_banner->showText(Banner::Tone::Warning, sentence(catalog.problems.front()));
+        m_banner->showText(Banner::Tone::Warning, sentence(m_loaded.tree->catalog().problems));
     } else {
         m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
     }
@@ -304,8 +298,7 @@ void LayersPage::showMenu(const QPoint& position)
 {
     const QPersistentModelIndex index = m_view->indexAt(position);
     const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     if (node.tensor) {
         menu->addAction(tr("Open"), this, [this, index] {
             if (index.isValid())

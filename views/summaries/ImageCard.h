@@ -11,8 +11,6 @@ class ImageCard : public RunPanelsCard {
 public:
     ImageCard(PageState& state, const Card& card);
 
-    /// The part of each image that is shown, in fractions of its size.
-    const QRectF& visiblePart() const { return m_part; }
     void fit() override;
 
 protected:
@@ -23,6 +21,7 @@ protected:
 private:
     void showPart(QPointF corner, double size);
 
+    /// The part of each image that is shown, in fractions of its size.
     QRectF m_part{0, 0, 1, 1};
 };
 

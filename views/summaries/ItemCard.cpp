@@ -86,8 +86,7 @@ void ItemCard::act(std::size_t index, QWidget& button)
     const QString name = card().title() + '-' + QString::number(values.step);
     if (values.tensors.size() == 1)
         return saveSound(values.tensors.front(), name);
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     for (std::size_t clip = 0; clip < values.tensors.size(); ++clip) {
         const auto save = [this, tensor = values.tensors[clip],
                            clipName = name + '-' + QString::number(clip)] { saveSound(tensor, clipName); };

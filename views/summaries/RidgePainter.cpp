@@ -1,5 +1,7 @@
 #include "views/summaries/RidgePainter.h"
 
+#include "views/common/FigureParts.h"
+
 #include <QPainter>
 
 #include <ranges>
@@ -60,7 +62,7 @@ QPolygonF outlineOf(const QRectF& area, const RidgePicture& picture, const Ridge
 
 PlotAxes ridgeAxes(const RidgePicture& picture, const RidgePanel& panel, bool withLabels)
 {
-    const QString unit = panel.unit == StepUnit::Epochs ? Text::tr("epoch") : Text::tr("step");
+    const QString unit = stepAxisLabel(panel.unit);
     return {.x = {picture.values, TickFormat::Number, withLabels ? panel.run.label : QString()},
             .y = {{ridgeStepRange(picture)},
                   TickFormat::Steps,

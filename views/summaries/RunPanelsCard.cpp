@@ -1,7 +1,7 @@
 #include "views/summaries/RunPanelsCard.h"
 
+#include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
-#include "views/curves/GlyphButton.h"
 #include "views/curves/StepSlider.h"
 
 #include <QGridLayout>

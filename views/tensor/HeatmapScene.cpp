@@ -57,15 +57,6 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
-ColorMap mapOf(const Heatmap& heatmap, const HeatmapSpec& spec, const ValueScale& scale)
-{
-    if (heatmap.arranged().channels() == 3)
-        return ColorMap::Grey;
-    if (spec.colorMap != ColorMap::Automatic)
-        return spec.colorMap;
-    return scale.range().low < 0 && scale.range().high > 0 ? ColorMap::Diverging : ColorMap::Viridis;
-}
-
 } // namespace
 
 HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& spec, QString title,
@@ -74,7 +65,8 @@ HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& 
     if (!scale)
         scale = scaleFor(*heatmap, spec, task);
     HeatmapSpec resolved = spec;
-    resolved.colorMap = mapOf(*heatmap, spec, *scale);
+    const bool isRgb = heatmap->arranged().channels() == 3;
+    resolved.colorMap = isRgb ? ColorMap::Grey : resolvedMap(spec.colorMap, scale->range());
     Mosaic mosaic(*heatmap, spec.order);
     return std::make_shared<HeatmapScene>(HeatmapScene{std::move(heatmap), std::move(mosaic), resolved,
                                                        ColorScale(*scale, resolved.colorMap),

@@ -18,18 +18,6 @@ namespace {
 
 constexpr std::array rangePercentiles{0.0, 0.1, 1.0, 5.0};
 
-/// A member of a part of the TensorSpec.
-template <class Inner, class T>
-auto bindInner(Session& session, Inner TensorSpec::*part, T Inner::*member)
-{
-    using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
-    const auto get = [=, &session] { return Value(session.workspace().spec<TensorSpec>().*part.*member); };
-    const auto set = [=, &session](Value value) {
-        session.editSpec<TensorSpec>([&](TensorSpec& spec) { spec.*part.*member = T(value); });
-    };
-    return Binding<Value>{get, set};
-}
-
 } // namespace
 
 TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
@@ -50,19 +38,18 @@ void TensorOptions::addActivationSection()
     Session& session = m_context.session;
     QLabel* heading = m_panel.addSection(tr("Activations"));
     m_input = m_panel.addReading(tr("Input"));
-    m_layer = new QComboBox;
-    m_layer->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_layer = choiceBox();
     m_layer->setMaxVisibleItems(24);
     m_panel.addRow(tr("Layer"), m_layer,
                    tr("Whose output to show. A click in the layer table picks one too."));
     connect(m_layer, &QComboBox::textActivated, this,
-            bindInner(session, &TensorSpec::activation, &ActivationSpec::layer).set);
+            bindSpec(session, &TensorSpec::activation, &ActivationSpec::layer).set);
     m_scaling =
         m_panel.addChoice(tr("Pixels"), {tr("0 to 1"), tr("−1 to 1"), tr("0 to 255")},
-                          bindInner(session, &TensorSpec::activation, &ActivationSpec::scaling),
+                          bindSpec(session, &TensorSpec::activation, &ActivationSpec::scaling),
                           tr("What the picture's values become. Use what the model was trained with."));
 
-    const Binding<QStringList> feeds = bindInner(session, &TensorSpec::activation, &ActivationSpec::feeds);
+    const Binding<QStringList> feeds = bindSpec(session, &TensorSpec::activation, &ActivationSpec::feeds);
     const Binding<QString> feedText{
         [feeds] { return feeds.get().join(' '); },
         [feeds](const QString& text) { feeds.set(text.split(' ', Qt::SkipEmptyParts)); }};
@@ -127,7 +114,7 @@ Binding<int> TensorOptions::rangeModeBinding()
 void TensorOptions::addColorSection()
 {
     Session& session = m_context.session;
-    const auto bind = [&session](auto member) { return bindInner(session, &TensorSpec::heatmap, member); };
+    const auto bind = [&session](auto member) { return bindSpec(session, &TensorSpec::heatmap, member); };
     m_numberRows << m_panel.addSection(tr("Colour"));
     m_numberRows << m_panel.addChoice(tr("Map"), colorMapLabels(), bind(&HeatmapSpec::colorMap),
                                       tr("Automatic is diverging about zero for signed data, else viridis"));
@@ -212,14 +199,13 @@ void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const Arrange
 void TensorOptions::showActivation(const ActivationSpec& activation, const TensorChoice::Loaded* loaded)
 {
     m_input->setText(activation.input);
-    if (loaded && !loaded->layers.isEmpty()) {
-        m_layer->clear();
-        m_layer->addItems(loaded->layers);
-    }
+    if (loaded && !loaded->layers.isEmpty())
+        m_layers = loaded->layers;
     const QString layer = loaded && activation.layer.isEmpty() ? loaded->layer : activation.layer;
-    if (m_layer->findText(layer) < 0 && !layer.isEmpty())
-        m_layer->addItem(layer);
-    m_layer->setCurrentText(layer);
+    if (!layer.isEmpty() && !m_layers.contains(layer))
+        m_layers << layer;
+    setChoices(*m_layer, m_layers);
+    m_layer->setCurrentIndex(int(m_layers.indexOf(layer)));
     for (QWidget* row : m_activationRows)
         m_panel.setRowVisible(row, !activation.input.isEmpty()
                                        && (row != m_scaling || !loaded || loaded->isFromPicture));

@@ -50,6 +50,7 @@ private:
     QWidgetList m_tileRows;
     QLabel* m_input = nullptr;
     QComboBox* m_layer = nullptr;
+    QStringList m_layers;
     QComboBox* m_scaling = nullptr;
     QComboBox* m_trace = nullptr;
     QLineEdit* m_slice = nullptr;

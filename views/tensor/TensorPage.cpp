@@ -270,8 +270,7 @@ void TensorPage::goTo(Landmark landmark)
 
 void TensorPage::showMenu(const QPoint& position)
 {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     menu->addAction(tr("Fit"), this, &TensorPage::fit);
     menu->addAction(tr("Go to the First NaN"), this, [this] { goTo(Landmark::FirstNonFinite); });
     menu->addAction(tr("Go to the Maximum"), this, [this] { goTo(Landmark::Maximum); });

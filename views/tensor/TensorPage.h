@@ -81,6 +81,7 @@ private:
     std::vector<Step> m_steps;
 };
 
+/// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
 std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 } // namespace tensorscope

@@ -46,7 +46,7 @@ QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace,
         painter.fillRect(QRectF(plot.left(), yOf(tick) - 0.5, plot.width(), 1), theme.grid);
     painter.fillRect(QRectF(plot.left(), plot.bottom(), plot.width(), 1), theme.border);
     paintLeftAxis(painter, plot, {values, trace.label}, theme, leftAxisWidth + 16);
-    const QString unit = trace.unit == StepUnit::Epochs ? Text::tr("epoch") : Text::tr("step");
+    const QString unit = stepAxisLabel(trace.unit);
     paintBottomAxis(painter, plot, {{steps.low + 0.5, steps.high + 0.5}, unit, true}, theme);
     if (cursor)
         painter.fillRect(QRectF(xOf(*cursor) - 0.5, plot.top(), 1, plot.height()), theme.mutedText);

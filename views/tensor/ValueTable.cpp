@@ -14,14 +14,9 @@ namespace tensorscope {
 namespace {
 
 /// A vector is listed downwards.
-bool isListed(const ArrangedTensor& tensor)
-{
-    return tensor.isLine();
-}
-
 std::pair<std::int64_t, std::int64_t> tableSizeOf(const ArrangedTensor& tensor)
 {
-    if (isListed(tensor))
+    if (tensor.isLine())
         return {tensor.columns(), 1};
     return {tensor.tiles() * tensor.rows(), tensor.columns() * tensor.channels()};
 }
@@ -90,7 +85,7 @@ public:
     {
         if (role != Qt::DisplayRole || !m_tensor)
             return {};
-        if (orientation == Qt::Horizontal && isListed(*m_tensor))
+        if (orientation == Qt::Horizontal && m_tensor->isLine())
             return ValueTable::tr("value");
         if (orientation == Qt::Horizontal && m_tensor->channels() == 3)
             return QString("%1 %2").arg(section / 3).arg(QChar("RGB"[section % 3]));
@@ -159,6 +154,7 @@ ValueTable::ValueTable(Activity& activity, QWidget* parent)
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
         header->setHighlightSections(false);
         header->setResizeContentsPrecision(0);
+        hideSelectionFrom(*header);
     }
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Copy"), this, &ValueTable::copySelection);
@@ -195,8 +191,8 @@ bool ValueTable::isCutShort() const
 void ValueTable::scrollToCell(const Cell& cell)
 {
     const ArrangedTensor& tensor = *m_model->tensor();
-    const std::int64_t row = isListed(tensor) ? cell.column : cell.tile * tensor.rows() + cell.row;
-    const std::int64_t column = isListed(tensor) ? 0 : cell.column * tensor.channels();
+    const std::int64_t row = tensor.isLine() ? cell.column : cell.tile * tensor.rows() + cell.row;
+    const std::int64_t column = tensor.isLine() ? 0 : cell.column * tensor.channels();
     if (std::max(row, column) < mostSections)
         setCurrentIndex(m_model->index(int(row), int(column)));
 }

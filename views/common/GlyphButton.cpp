@@ -1,4 +1,4 @@
-#include "views/curves/GlyphButton.h"
+#include "views/common/GlyphButton.h"
 
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
@@ -7,8 +7,9 @@
 
 namespace tensorscope {
 
-GlyphButton::GlyphButton(Glyph glyph, const QString& name)
-    : m_glyph(glyph)
+GlyphButton::GlyphButton(Glyph glyph, const QString& name, QWidget* parent)
+    : QAbstractButton(parent)
+    , m_glyph(glyph)
 {
     setAccessibleName(name);
     setToolTip(plainTip(name));

@@ -4,12 +4,13 @@
 
 namespace tensorscope {
 
-/// A small flat button of a card. Its picture is drawn in the theme's colours, so it is sharp at any scale.
+/// A small flat button of a card or a pane. Its picture is drawn in the theme's colours, so it is sharp at
+/// any scale.
 class GlyphButton : public QAbstractButton {
 public:
     enum class Glyph { Log, Pin, Maximise, Menu, Previous, Next };
 
-    GlyphButton(Glyph glyph, const QString& name);
+    GlyphButton(Glyph glyph, const QString& name, QWidget* parent = nullptr);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
