@@ -24,7 +24,7 @@ bool layerFitsWords(const Catalog& catalog, const Layer& layer, const QString& w
 
 } // namespace
 
-LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec)
+LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec, const Task& task)
     : m_catalog(std::move(catalog))
     , m_table(layerTable(*m_catalog, spec.filter))
     , m_nodes(1)
@@ -32,6 +32,7 @@ LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec)
     m_hasConnections =
         std::ranges::any_of(m_table.rows, [](const Layer& row) { return !row.inputs.isEmpty(); });
     for (const Layer& layer : m_table.rows) {
+        task.throwIfStopped();
         m_hasTypes |= !layer.type.isEmpty();
         m_hasOutputShapes |= !layer.outputShapes.empty();
         if (!layerFitsWords(*m_catalog, layer, spec.find))
@@ -43,7 +44,7 @@ LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec)
     }
     addApart(Text::tr("Optimizer state"), m_table.optimizerState, spec.find);
     addApart(Text::tr("Other tensors"), m_table.others, spec.find);
-    finish(0, spec);
+    finish(0, spec, task);
 }
 
 int LayerTree::add(int parent, Node node)
@@ -127,8 +128,9 @@ void LayerTree::addApart(const QString& title, const std::vector<std::size_t>& t
     }
 }
 
-void LayerTree::finish(int index, const LayersSpec& spec)
+void LayerTree::finish(int index, const LayersSpec& spec, const Task& task)
 {
+    task.throwIfStopped();
     Node& self = m_nodes[index];
     for (int& child : self.children) {
         // A scope with one child says nothing that the child's name cannot.
@@ -139,7 +141,7 @@ void LayerTree::finish(int index, const LayersSpec& spec)
             m_nodes[child].text = m_nodes[child].name.sliced(start);
             m_nodes[child].parent = index;
         }
-        finish(child, spec);
+        finish(child, spec, task);
     }
     self.count = subtotal({index});
     sortChildren(self, spec);

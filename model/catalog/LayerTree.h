@@ -26,7 +26,7 @@ public:
     };
 
     /// Throws if the spec's filter names nothing in the catalog.
-    LayerTree(CatalogPointer catalog, const LayersSpec& spec);
+    LayerTree(CatalogPointer catalog, const LayersSpec& spec, const Task& task = {});
 
     const Catalog& catalog() const { return *m_catalog; }
     const CatalogPointer& catalogPointer() const { return m_catalog; }
@@ -51,7 +51,7 @@ private:
     void addLayer(int parent, const Layer& layer, const QString& text, const QString& prefix);
     void addWeight(int parent, std::size_t weight, const QString& owner);
     void addApart(const QString& title, const std::vector<std::size_t>& tensors, const QString& filter);
-    void finish(int index, const LayersSpec& spec);
+    void finish(int index, const LayersSpec& spec, const Task& task);
     void sortChildren(Node& parent, const LayersSpec& spec);
     void collectWeights(int index, std::vector<std::size_t>& weights) const;
 

@@ -112,7 +112,8 @@ std::int64_t Comparison::count(PairStatus status) const
     return std::ranges::count(pairs, status, &ComparedPair::status);
 }
 
-Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules)
+Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules,
+                          const Task& task)
 {
     Comparison comparison{a.title, b.title, a.step, b.step};
     comparison.problems = a.problems;
@@ -121,7 +122,7 @@ Comparison planComparison(const SideContents& a, const SideContents& b, const Co
             comparison.problems.push_back(problem);
     }
 
-    const Pairing pairing = pairTensors(a, b, rules.pairing);
+    const Pairing pairing = pairTensors(a, b, rules.pairing, task);
     std::int64_t hidden = 0;
     for (const Match& match : pairing.matches) {
         ComparedPair pair = plannedPair(match.a ? &a.tensors[*match.a] : nullptr,

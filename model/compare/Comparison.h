@@ -60,7 +60,8 @@ struct Comparison {
 };
 
 /// Pairs the tensors without reading them. Those of one shape are left pending.
-Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules);
+Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules,
+                          const Task& task = {});
 
 /// Measures the pending pairs. `progressed` is called now and then, while `comparison` holds still.
 void measureComparison(Comparison& comparison, const Tolerance& tolerance, const Task& task = {},

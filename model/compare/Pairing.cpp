@@ -107,10 +107,11 @@ public:
     }
 
     /// Looks at the first `depth` names of each tensor that is still single.
-    void joinBy(Respell respell, qsizetype depth)
+    void joinBy(Respell respell, qsizetype depth, const Task& task)
     {
         std::map<QString, Holders> holders;
         const auto enter = [&](const QStringList& names, std::size_t index, auto side) {
+            task.throwIfStopped();
             for (const QString& name : names.mid(0, depth)) {
                 std::vector<std::size_t>& list = holders[respell(name)].*side;
                 if (list.empty() || list.back() != index)
@@ -201,7 +202,7 @@ std::pair<QString, QString> parseRename(const QString& rule)
     return {rule.left(sign), rule.mid(sign + 1)};
 }
 
-Pairing pairTensors(const SideContents& a, const SideContents& b, const PairingRules& rules)
+Pairing pairTensors(const SideContents& a, const SideContents& b, const PairingRules& rules, const Task& task)
 {
     Pairing pairing;
     NameLists namesA = namesOf(a);
@@ -218,7 +219,7 @@ Pairing pairTensors(const SideContents& a, const SideContents& b, const PairingR
     constexpr qsizetype allNames = 3;
     for (const Respell respell : spellings(rules.transposes)) {
         for (qsizetype depth = 1; depth <= allNames; ++depth)
-            matcher.joinBy(respell, depth);
+            matcher.joinBy(respell, depth, task);
     }
     pairing.matches = matcher.matches();
     return pairing;

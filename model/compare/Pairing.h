@@ -28,7 +28,8 @@ struct Pairing {
 
 /// Pairs equal names first, then those that are equal without their wrappers, and so on through looser
 /// spellings. A spelling that two tensors of one side share pairs neither. Throws for a malformed rule.
-Pairing pairTensors(const SideContents& a, const SideContents& b, const PairingRules& rules);
+Pairing pairTensors(const SideContents& a, const SideContents& b, const PairingRules& rules,
+                    const Task& task = {});
 
 /// Throws unless the rule is `OLD=NEW`.
 std::pair<QString, QString> parseRename(const QString& rule);

@@ -135,7 +135,7 @@ Comparison compareSides(const Snapshot& snapshot, const Sides& sides, const Comp
     QElapsedTimer timer;
     timer.start();
     const SideContents a = loadSide(snapshot, sides.a, task);
-    Comparison comparison = planComparison(a, loadSide(snapshot, sides.b, task), rules);
+    Comparison comparison = planComparison(a, loadSide(snapshot, sides.b, task), rules, task);
     const auto report = [&] {
         if (progressed)
             progressed(comparison);

@@ -50,11 +50,12 @@ std::vector<Step> stepsOfAll(const std::vector<CurvePointer>& members, const Tas
     std::vector<Step> own;
     std::vector<Step> merged;
     for (const CurvePointer& member : members) {
-        task.throwIfStopped();
         own.clear();
         for (const Segment& piece : member->lineage.current) {
-            for (std::size_t position = piece.first; position < piece.last; ++position)
+            for (std::size_t position = piece.first; position < piece.last; ++position) {
+                task.throwIfStopped();
                 own.push_back(member->series.stepAt(position));
+            }
         }
         own.erase(std::unique(own.begin(), own.end()), own.end());
         merged.clear();

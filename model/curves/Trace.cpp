@@ -12,11 +12,12 @@ constexpr std::size_t tangledVertices = 40;
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
 template <class Visit>
-void forEachPoint(const ColumnChain& x, const ColumnChain& y, Segment segment, Visit visit)
+void forEachPoint(const ColumnChain& x, const ColumnChain& y, Segment segment, const Task& task, Visit visit)
 {
     std::array<double, shortStretch> xs;
     std::array<double, shortStretch> ys;
     for (std::size_t first = segment.first; first < segment.last; first += shortStretch) {
+        task.throwIfStopped();
         const std::size_t count = std::min(shortStretch, segment.last - first);
         x.copy({first, first + count}, xs.data());
         y.copy({first, first + count}, ys.data());
@@ -157,7 +158,7 @@ private:
         if (isTangled())
             return;
         if (segment.last - segment.first <= shortStretch) {
-            forEachPoint(m_x, m_y, segment, [this](double x, double y) { addPoint(x, y); });
+            forEachPoint(m_x, m_y, segment, m_task, [this](double x, double y) { addPoint(x, y); });
             return;
         }
         m_task.throwIfStopped();
@@ -271,8 +272,7 @@ private:
             return std::min(std::size_t(fraction * double(count)), count - 1);
         };
         for (const Segment& piece : pieces) {
-            m_task.throwIfStopped();
-            forEachPoint(m_x, m_y, piece, [&](double x, double y) {
+            forEachPoint(m_x, m_y, piece, m_task, [&](double x, double y) {
                 if (placeOrMark(x, y) && across.range.contains(x) && up.range.contains(y))
                     isTaken[cellOf(across.fractionOf(x), columns) * rows + cellOf(up.fractionOf(y), rows)] =
                         true;

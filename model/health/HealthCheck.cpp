@@ -125,6 +125,7 @@ HealthReport HealthCheck::run(const HealthRequest& request, const Task& task,
     auto budget = double(request.budget.value_or(0));
     bool hasPublished = !curvesChecked;
     for (const RunEntry& entry : runs) {
+        task.throwIfStopped();
         RunMemory& memory = m_runs[entry.address];
         const double cost = request.budget ? costOf(*entry.run, budget, task.quiet()) : 0;
         if (cost > budget || !holdsTensors(*entry.run)) {
@@ -135,11 +136,11 @@ HealthReport HealthCheck::run(const HealthRequest& request, const Task& task,
         }
         budget -= cost;
         if (!memory.checkpoints && !std::exchange(hasPublished, true))
-            curvesChecked(report(request, runs));
+            curvesChecked(report(request, runs, task));
         checkTensors(request.snapshot, entry, task);
     }
 
-    HealthReport result = report(request, runs);
+    HealthReport result = report(request, runs, task);
     result.unreadRuns = unreadRuns;
     return result;
 }
@@ -197,7 +198,8 @@ void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) co
     }
 }
 
-HealthReport HealthCheck::report(const HealthRequest& request, const std::vector<RunEntry>& runs) const
+HealthReport HealthCheck::report(const HealthRequest& request, const std::vector<RunEntry>& runs,
+                                 const Task& task) const
 {
     std::vector<Finding> findings;
     for (const RunEntry& entry : runs) {
@@ -211,8 +213,10 @@ HealthReport HealthCheck::report(const HealthRequest& request, const std::vector
         std::ranges::stable_sort(own, {}, &Finding::step);
         std::ranges::move(own, std::back_inserter(findings));
     }
-    for (Finding& finding : findings)
+    for (Finding& finding : findings) {
+        task.throwIfStopped();
         addSuspects(finding, request);
+    }
     for (const SourcePointer& source : request.snapshot.sources)
         addSourceFindings(findings, *source);
     std::ranges::stable_sort(findings, {}, &Finding::severity);

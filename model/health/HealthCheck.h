@@ -45,7 +45,8 @@ private:
 
     void checkTensors(const Snapshot& snapshot, const RunEntry& run, const Task& task);
     void addSuspects(Finding& finding, const HealthRequest& request) const;
-    HealthReport report(const HealthRequest& request, const std::vector<RunEntry>& runs) const;
+    HealthReport report(const HealthRequest& request, const std::vector<RunEntry>& runs,
+                        const Task& task) const;
 
     std::map<RunAddress, RunMemory> m_runs;
     DriftCache m_drift;

@@ -183,6 +183,7 @@ void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointH
     }
 
     for (const NamedTensor& named : state.tensors) {
+        task.throwIfStopped();
         const ScannedPart& part = state.parts[named.part];
         const TensorEntry& entry = state.entry(named);
         const TensorAddress address{run.address.source, run.address.run, part.name, entry.name};

@@ -8,7 +8,7 @@
 namespace tensorscope {
 
 ArrangedTensor::ArrangedTensor(const Tensor& tensor, Arrangement arrangement)
-    : m_tensor(tensor)
+    : m_unreduced(tensor)
     , m_arrangement(std::move(arrangement))
 {
     if (tensor.size() == 0)
@@ -16,12 +16,22 @@ ArrangedTensor::ArrangedTensor(const Tensor& tensor, Arrangement arrangement)
     requireArrangement(m_arrangement, tensor.shape());
     for (std::size_t axis = 0; axis < m_arrangement.size(); ++axis) {
         const AxisRole role = m_arrangement[axis].role;
-        if (role >= AxisRole::Mean)
-            m_tensor = reducedAlong(m_tensor, axis, role);
+
         if (role >= AxisRole::Mean || (role == AxisRole::Slider && tensor.shape()[axis] > 1))
             m_showsAll = false;
     }
+    m_tensor = reduced({});
     m_tiles = elementCount(tileShape());
+}
+
+Tensor ArrangedTensor::reduced(const Task& task) const
+{
+    Tensor tensor = m_unreduced;
+    for (std::size_t axis = 0; axis < m_arrangement.size(); ++axis) {
+        if (m_arrangement[axis].role >= AxisRole::Mean)
+            tensor = reducedAlong(tensor, axis, m_arrangement[axis].role, task);
+    }
+    return tensor;
 }
 
 Shape ArrangedTensor::tileShape() const
@@ -70,10 +80,11 @@ std::vector<int> ArrangedTensor::axesEndingIn(std::initializer_list<AxisRole> ro
 }
 
 template <class T>
-std::vector<T> ArrangedTensor::read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns) const
+std::vector<T> ArrangedTensor::read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns,
+                                    const Task& task) const
 {
     const Region region = regionOfCells(tile, rows, columns);
-    std::vector<T> values = m_tensor.readValues<T>(region);
+    std::vector<T> values = reduced(task).readValues<T>(region);
     const std::vector<int> axes =
         axesEndingIn({AxisRole::Tiles, AxisRole::Rgb, AxisRole::Rows, AxisRole::Columns});
     std::vector<int> longAxes = axes;
@@ -84,12 +95,14 @@ std::vector<T> ArrangedTensor::read(std::optional<std::int64_t> tile, AxisRange 
     return turned.readValues<T>(wholeRegion(turned.shape()));
 }
 
-template std::vector<float> ArrangedTensor::read(std::optional<std::int64_t>, AxisRange, AxisRange) const;
-template std::vector<double> ArrangedTensor::read(std::optional<std::int64_t>, AxisRange, AxisRange) const;
+template std::vector<float> ArrangedTensor::read(std::optional<std::int64_t>, AxisRange, AxisRange,
+                                                 const Task&) const;
+template std::vector<double> ArrangedTensor::read(std::optional<std::int64_t>, AxisRange, AxisRange,
+                                                  const Task&) const;
 
-Tensor ArrangedTensor::asShown() const
+Tensor ArrangedTensor::asShown(const Task& task) const
 {
-    const Tensor part = regionOf(m_tensor, regionOfCells({}, {0, rows()}, {0, columns()}));
+    const Tensor part = regionOf(reduced(task), regionOfCells({}, {0, rows()}, {0, columns()}));
     const std::vector<int> axes =
         axesEndingIn({AxisRole::Tiles, AxisRole::Rows, AxisRole::Columns, AxisRole::Rgb});
     Shape shape;
@@ -163,15 +176,16 @@ QString ArrangedTensor::indexText(const Cell& cell) const
     return '[' + items.join(", ") + ']';
 }
 
-QString ArrangedTensor::valueText(const Cell& cell) const
+QString ArrangedTensor::valueText(const Cell& cell, const Task& task) const
 {
+    const Tensor tensor = reduced(task);
     Shape index = indexOf(cell);
     const int rgbAxis = axisWith(m_arrangement, AxisRole::Rgb);
     if (rgbAxis < 0)
-        return m_tensor.textAt(index);
+        return tensor.textAt(index);
     QStringList values;
     for (index[rgbAxis] = 0; index[rgbAxis] < 3; ++index[rgbAxis])
-        values << m_tensor.textAt(index);
+        values << tensor.textAt(index);
     return values.join(", ");
 }
 

@@ -33,9 +33,11 @@ public:
 
     /// In the order tile, channel, row, column; of one tile, or of all. T is float or double.
     template <class T>
-    std::vector<T> read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns) const;
-    /// A view with the axes: each tile axis, rows, columns, RGB; of those that it has.
-    Tensor asShown() const;
+    std::vector<T> read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns,
+                        const Task& task) const;
+    /// A view with the axes: each tile axis, rows, columns, RGB; of those that it has. It is for
+    /// the work that `task` belongs to.
+    Tensor asShown(const Task& task = {}) const;
 
     /// The cell's index in tensor(), with 0 on an RGB axis.
     Shape indexOf(const Cell& cell) const;
@@ -45,16 +47,19 @@ public:
     /// `[0, 3, mean, :]`
     QString indexText(const Cell& cell) const;
     /// Exact, and three values for RGB. It reads the file.
-    QString valueText(const Cell& cell) const;
+    QString valueText(const Cell& cell, const Task& task = {}) const;
     /// Its index on the tile axes: `7`, or `2, 7`.
     QString tileLabel(std::int64_t tile) const;
 
 private:
+    /// The same as tensor(), but its reads stop with the task.
+    Tensor reduced(const Task& task) const;
     std::int64_t sizeOf(AxisRole role) const;
     Region regionOfCells(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns) const;
     /// The axes with these roles, in the order given, after all the others.
     std::vector<int> axesEndingIn(std::initializer_list<AxisRole> roles) const;
 
+    Tensor m_unreduced;
     Tensor m_tensor;
     Arrangement m_arrangement;
     std::int64_t m_tiles = 1;

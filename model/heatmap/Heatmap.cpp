@@ -36,7 +36,7 @@ void forEachBlock(const ArrangedTensor& arranged, std::optional<std::int64_t> ti
             task.throwIfStopped();
             const AxisRange blockRows{rows.start + row, std::min(height, rows.count - row)};
             const AxisRange blockColumns{columns.start + column, std::min(width, columns.count - column)};
-            const std::vector<T> values = arranged.read<T>(tile, blockRows, blockColumns);
+            const std::vector<T> values = arranged.read<T>(tile, blockRows, blockColumns, task);
             visit(std::span<const T>(values), blockRows, blockColumns);
         }
     }

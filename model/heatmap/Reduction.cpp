@@ -8,10 +8,11 @@ namespace {
 
 class ReducedSource : public TensorSource {
 public:
-    ReducedSource(Tensor tensor, std::size_t axis, AxisRole reduction)
+    ReducedSource(Tensor tensor, std::size_t axis, AxisRole reduction, Task task)
         : m_tensor(std::move(tensor))
         , m_axis(axis)
         , m_reduction(reduction)
+        , m_task(std::move(task))
         , m_shape(m_tensor.shape())
     {
         m_shape[axis] = 1;
@@ -59,6 +60,7 @@ private:
         std::vector<double> results(
             count, m_reduction == AxisRole::Max ? -std::numeric_limits<double>::infinity() : 0);
         for (std::int64_t start = 0; start < length; start += batch) {
+            m_task.throwIfStopped();
             region[m_axis] = {start, std::min(batch, length - start)};
             const std::vector<double> values = m_tensor.readValues<double>(region);
             const double* value = values.data();
@@ -79,14 +81,15 @@ private:
     Tensor m_tensor;
     std::size_t m_axis;
     AxisRole m_reduction;
+    Task m_task;
     Shape m_shape;
 };
 
 } // namespace
 
-Tensor reducedAlong(const Tensor& tensor, std::size_t axis, AxisRole reduction)
+Tensor reducedAlong(const Tensor& tensor, std::size_t axis, AxisRole reduction, const Task& task)
 {
-    const auto source = std::make_shared<ReducedSource>(tensor, axis, reduction);
+    const auto source = std::make_shared<ReducedSource>(tensor, axis, reduction, task);
     return {DType::Float64, source->shape(), source};
 }
 

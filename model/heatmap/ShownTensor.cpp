@@ -222,7 +222,7 @@ std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspa
     return std::nullopt;
 }
 
-ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing)
+ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing, const Task& task)
 {
     Tensor tensor = framing.slice.isEmpty() ? loaded.tensor : sliced(loaded.tensor, framing.slice);
 
@@ -230,7 +230,7 @@ ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framin
     constexpr std::int64_t mostHeldBytes = 128 << 20;
     if (tensor.isNumeric() && !tensor.source()->hasRandomAccess()
         && tensor.size() * elementSize(tensor.dtype()) <= mostHeldBytes) {
-        tensor.source()->verify({});
+        tensor.source()->verify(task);
         const auto held =
             std::make_shared<std::vector<std::byte>>(tensor.readElements(wholeRegion(tensor.shape())));
         tensor = memoryTensor(tensor.dtype(), tensor.shape(), held, held->data(), tensor.size());

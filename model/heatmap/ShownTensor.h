@@ -52,6 +52,6 @@ std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspa
 Tensor feedNumbers(const QString& text);
 
 /// The slice and the axes applied. Throws if they do not fit the tensor.
-ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing);
+ArrangedTensor arrange(const TensorChoice::Loaded& loaded, const Framing& framing, const Task& task);
 
 } // namespace tensorscope

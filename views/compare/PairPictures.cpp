@@ -19,7 +19,7 @@ HeatmapPointer heatmapOf(const Tensor& tensor, const SideTensor& like, const std
     loaded.tensor = tensor;
     loaded.hints = {like.axisOrder, names.contains("weight") || names.contains("kernel"),
                     like.kind == SeriesKind::Image || like.tensor.dtype() == DType::UInt8};
-    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}), task);
+    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}, task), task);
 }
 
 ValueScale sharedScale(const PairHeatmaps& heatmaps, const HeatmapSpec& look, const Task& task)

@@ -215,12 +215,12 @@ void PairView::hover(const HeatmapPane* pane, const std::optional<Cell>& cell)
         return m_context.showReadout({});
     }
     const auto read = [heatmaps = m_shown.heatmaps, own = pane->scene()->heatmap, areLinked,
-                       cell = *cell](const Task&) {
+                       cell = *cell](const Task& task) {
         const QStringList names{"A", "B", "B − A"};
         QString text = own->arranged().indexText(cell);
         for (qsizetype index = 0; index < names.size(); ++index) {
             if (areLinked || heatmaps[index] == own)
-                text += "   " + names[index] + " = " + heatmaps[index]->arranged().valueText(cell);
+                text += "   " + names[index] + " = " + heatmaps[index]->arranged().valueText(cell, task);
         }
         return text;
     };

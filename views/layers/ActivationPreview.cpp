@@ -42,7 +42,7 @@ void ActivationPreview::display(const std::optional<TensorAddress>& part)
 
     const auto work = [choice, position, look = spec.heatmap](const Task& task) {
         const TensorChoice::Loaded loaded = choice.load(position, task);
-        const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, {}), task);
+        const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, {}, task), task);
         return makeHeatmapScene(heatmap, look, loaded.title, heatmapNote(loaded, heatmap->arranged(), {}),
                                 task);
     };

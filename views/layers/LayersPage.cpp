@@ -163,7 +163,7 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
         graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
     const auto work = [checkpoint, graphFile, spec](const Task& task) {
         const CatalogPointer catalog = checkpoint.catalog(task);
-        Loaded loaded{std::make_shared<LayerTree>(catalog, spec), catalog->graph};
+        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph};
         if (!loaded.graph && graphFile)
             loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
         return loaded;

@@ -142,8 +142,8 @@ void HeatmapPane::hover(const std::optional<Cell>& cell)
         m_valueJob.cancel();
         return emit readout({});
     }
-    const auto read = [heatmap = m_scene->heatmap, cell = *cell](const Task&) {
-        return heatmap->arranged().indexText(cell) + " = " + heatmap->arranged().valueText(cell);
+    const auto read = [heatmap = m_scene->heatmap, cell = *cell](const Task& task) {
+        return heatmap->arranged().indexText(cell) + " = " + heatmap->arranged().valueText(cell, task);
     };
     m_valueJob.start(
         read, [this](const Result<QString>& text) { emit readout(text ? *text : text.error().message()); });

@@ -117,7 +117,7 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
                     known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
         shown.framing = spec.framingFor(shown.loaded->tensor.shape());
         const Result<void> arranged = attempt([&] {
-            shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing));
+            shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing, task));
             if (shown.loaded->tensor.isNumeric())
                 shown.heatmap = std::make_shared<Heatmap>(*shown.arranged, task);
         });

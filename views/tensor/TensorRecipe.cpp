@@ -85,7 +85,7 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
     const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
         const TensorChoice::Loaded loaded = choice.load(position, task);
         const Framing framing = spec.framingFor(loaded.tensor.shape());
-        const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, framing), task);
+        const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, framing, task), task);
         const ArrangedTensor& arranged = heatmap->arranged();
         const HeatmapScenePointer scene =
             makeHeatmapScene(heatmap, spec.heatmap, style.title.isEmpty() ? loaded.title : style.title,
@@ -108,7 +108,7 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
     };
     const auto shown = [=](const Task& task) {
         const TensorChoice::Loaded loaded = choice.load(position, task);
-        return arrange(loaded, spec.framingFor(loaded.tensor.shape())).asShown();
+        return arrange(loaded, spec.framingFor(loaded.tensor.shape()), task).asShown(task);
     };
 
     // A command takes the first with its suffix: the cells if they were chosen, else the tensor as it is.

@@ -25,7 +25,7 @@ std::pair<std::int64_t, std::int64_t> tableSizeOf(const ArrangedTensor& tensor)
 QStringList tableTexts(const ArrangedTensor& tensor, const QRect& box, const Task& task)
 {
     const auto [rows, columns] = tableSizeOf(tensor);
-    const Tensor table = reshaped(tensor.asShown(), {rows, columns});
+    const Tensor table = reshaped(tensor.asShown(task), {rows, columns});
     const Tensor part = regionOf(table, {{box.top(), box.height()}, {box.left(), box.width()}});
     QStringList texts;
     if (!part.isNumeric()) {
@@ -33,8 +33,10 @@ QStringList tableTexts(const ArrangedTensor& tensor, const QRect& box, const Tas
         return texts;
     }
     const std::vector<std::byte> elements = part.readElements(wholeRegion(part.shape()));
-    for (std::int64_t index = 0; index < part.size(); ++index)
+    for (std::int64_t index = 0; index < part.size(); ++index) {
+        task.throwIfStopped();
         texts << elementText(part.dtype(), elements.data() + index * elementSize(part.dtype()));
+    }
     return texts;
 }
 
