@@ -3,6 +3,7 @@
 #include "model/core/Numbers.h"
 
 #include <QElapsedTimer>
+#include <QSet>
 
 #include <algorithm>
 
@@ -117,10 +118,7 @@ Comparison planComparison(const SideContents& a, const SideContents& b, const Co
 {
     Comparison comparison{a.title, b.title, a.step, b.step};
     comparison.problems = a.problems;
-    for (const Error& problem : b.problems) {
-        if (std::ranges::count(a.problems, problem) == 0)
-            comparison.problems.push_back(problem);
-    }
+    addOnce(comparison.problems, b.problems);
 
     const Pairing pairing = pairTensors(a, b, rules.pairing, task);
     std::int64_t hidden = 0;
@@ -238,6 +236,21 @@ QString restoreSummary(const Comparison& comparison)
     tell(Text::tr("fail on %1 (%2)"), namesWith(comparison, Reshaped) + namesWith(comparison, Unreadable));
     const QString last = outcomes.takeLast();
     return Text::tr("Restoring A into B would %1 and %2.").arg(outcomes.join(", "), last);
+}
+
+void addOnce(std::vector<Error>& problems, const std::vector<Error>& more)
+{
+    if (more.empty())
+        return;
+    QSet<std::pair<QString, QString>> known;
+    for (const Error& problem : problems)
+        known.insert({problem.path(), problem.cause()});
+    for (const Error& problem : more) {
+        const std::pair key(problem.path(), problem.cause());
+        if (!known.contains(key))
+            problems.push_back(problem);
+        known.insert(key);
+    }
 }
 
 QString shortList(const QStringList& names, qsizetype most)

@@ -79,6 +79,9 @@ QString countSummary(const Comparison& comparison);
 /// What a restore of A into a model shaped as B would load, skip, leave unset and fail on.
 QString restoreSummary(const Comparison& comparison);
 
+/// Appends those of `more` that are not there yet. It looks at all of both, so gather them first.
+void addOnce(std::vector<Error>& problems, const std::vector<Error>& more);
+
 /// "a, b, c and 4 more"
 QString shortList(const QStringList& names, qsizetype most = 3);
 

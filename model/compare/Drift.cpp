@@ -30,14 +30,6 @@ DriftCell::Kind kindOf(const Difference& difference, Role role)
     return lostDirection && difference.count >= smallestReset ? Reset : Moved;
 }
 
-void addOnce(std::vector<Error>& problems, const std::vector<Error>& more)
-{
-    for (const Error& problem : more) {
-        if (std::ranges::count(problems, problem) == 0)
-            problems.push_back(problem);
-    }
-}
-
 DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later, const Task& task)
 {
     QHash<QString, const Tensor*> before;
@@ -59,9 +51,10 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
         measures.cells.emplace_back(entry.name, cell);
     }
 
+    std::vector<Error> failures;
     measureAll(operands, {}, task, [&](std::size_t index, const Result<Difference>& result) {
         if (!result)
-            return addOnce(measures.problems, {result.error()});
+            return failures.push_back(result.error());
         DriftCell& cell = measures.cells[entries[index]].second;
         cell = {.kind = kindOf(*result, later.tensors[entries[index]].role),
                 .nonfiniteBefore = result->nonfiniteA,
@@ -69,6 +62,7 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
         if (result->finite > 0 || result->count == 0)
             cell.relativeL2 = result->relativeL2();
     });
+    addOnce(measures.problems, failures);
     std::ranges::sort(measures.problems, {}, &Error::message);
     return measures;
 }

@@ -2,6 +2,8 @@
 
 #include <QSet>
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 
@@ -117,9 +119,18 @@ std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& ta
 std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesKind kind)
 {
     std::vector<Step> steps;
+    // The runs of a sweep mostly log at the same steps, which then need not be sorted again for each.
+    std::span<const LoggedPoint> longest;
     for (const ShownRun& run : runs) {
-        if (const auto series = findLogged(*run.run, tag, kind))
-            std::ranges::transform(series->points, std::back_inserter(steps), &LoggedPoint::step);
+        const auto series = findLogged(*run.run, tag, kind);
+        if (!series)
+            continue;
+        const std::span points(series->points);
+        const auto firstNew =
+            std::ranges::mismatch(points, longest, {}, &LoggedPoint::step, &LoggedPoint::step).in1;
+        std::ranges::transform(firstNew, points.end(), std::back_inserter(steps), &LoggedPoint::step);
+        if (points.size() > longest.size())
+            longest = points;
     }
     std::ranges::sort(steps);
     steps.erase(std::unique(steps.begin(), steps.end()), steps.end());

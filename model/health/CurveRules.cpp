@@ -15,6 +15,7 @@ constexpr std::size_t mostOfOneKind = 8;
 struct ScannedCurve {
     const QString* tag;
     const Series* series;
+    CurveRank rank;
     CurveRole role;
     const CurveFacts* facts;
 
@@ -45,8 +46,8 @@ Incident incidentOn(const ScannedCurve& curve, Finding::Kind kind, std::size_t p
 void foldIn(std::vector<Incident>& incidents, Incident incident)
 {
     const auto host = std::ranges::find_if(incidents, [&](const Incident& other) {
-        return other.finding.kind == incident.finding.kind && other.finding.name != incident.finding.name
-            && other.unit == incident.unit && other.first <= incident.last && incident.first <= other.last;
+        return other.first <= incident.last && incident.first <= other.last && other.unit == incident.unit
+            && other.finding.kind == incident.finding.kind && other.finding.name != incident.finding.name;
     });
     if (host == incidents.end())
         return incidents.push_back(std::move(incident));
@@ -144,19 +145,21 @@ std::vector<Finding> curveFindings(const RunEntry& run, CurveScans& scans, const
     std::erase_if(scans, [&](const auto& scan) { return !run.run->scalars.contains(scan.first); });
     std::vector<ScannedCurve> curves;
     for (const auto& [tag, series] : run.run->scalars) {
+        task.throwIfStopped();
         scans.try_emplace(tag);
-        curves.push_back({&tag, &series, curveRole(tag), nullptr});
+        const CurveRank rank = curveRank(tag, series);
+        curves.push_back({&tag, &series, rank, std::get<CurveRole>(rank), nullptr});
     }
     parallelFor(std::ssize(curves), task, [&](std::int64_t index) {
         ScannedCurve& curve = curves[index];
         curve.facts = &scans.at(*curve.tag).update(*curve.series, curve.role, task);
     });
     // The curve that says most comes first, and so gives its name to what is folded together.
-    std::ranges::stable_sort(curves, {},
-                             [](const ScannedCurve& curve) { return curveRank(*curve.tag, *curve.series); });
+    std::ranges::stable_sort(curves, {}, &ScannedCurve::rank);
 
     std::vector<Incident> incidents;
     for (const ScannedCurve& curve : curves) {
+        task.throwIfStopped();
         addNonfinite(incidents, curve);
         addSpikes(incidents, curve);
         addRestarts(incidents, curve);

@@ -64,7 +64,7 @@ CurveRole curveRole(const QString& tag)
     return name.contains(counter) ? CurveRole::Setting : CurveRole::Unknown;
 }
 
-std::tuple<CurveRole, bool, std::int64_t, qsizetype> curveRank(const QString& tag, const Series& series)
+CurveRank curveRank(const QString& tag, const Series& series)
 {
     return {curveRole(tag), !tag.contains("loss", Qt::CaseInsensitive), -std::int64_t(series.size()),
             tag.size()};

@@ -15,8 +15,10 @@ enum class CurveRole {
 };
 
 CurveRole curveRole(const QString& tag);
-/// Lowest for the curve that says most about how training goes: a loss that is logged often.
-std::tuple<CurveRole, bool, std::int64_t, qsizetype> curveRank(const QString& tag, const Series& series);
+/// Lowest for the curve that says most about how training goes: a loss that is logged often. It matches the
+/// tag against patterns, which is too slow for each comparison of a sort.
+using CurveRank = std::tuple<CurveRole, bool, std::int64_t, qsizetype>;
+CurveRank curveRank(const QString& tag, const Series& series);
 
 /// What one pass over a curve found.
 struct CurveFacts {

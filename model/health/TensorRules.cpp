@@ -166,8 +166,7 @@ void noteProblem(std::vector<Error>& problems, const Error& problem)
 {
     if (problem.kind() == Error::Kind::Changed)
         throw Error(problem);
-    if (std::ranges::count(problems, problem) == 0)
-        problems.push_back(problem);
+    problems.push_back(problem);
 }
 
 /// Dead channels in each part's newest checkpoint, and NaNs in those tensors that the drift did not measure.
@@ -175,11 +174,12 @@ void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointH
                  const Task& task)
 {
     const RunState state = runStateAt(*run.run, std::nullopt, task.quiet());
+    std::vector<Error> problems;
     for (const Error& failure : state.failures)
-        noteProblem(health.problems, failure);
+        noteProblem(problems, failure);
     for (const ScannedPart& part : state.parts) {
         for (const Error& problem : part.catalog->problems)
-            noteProblem(health.problems, problem);
+            noteProblem(problems, problem);
     }
 
     for (const NamedTensor& named : state.tensors) {
@@ -201,8 +201,9 @@ void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointH
                 keep(deadIn(entry.tensor, !isDump, part.catalog->axisOrder, named.name, address, step, task));
         });
         if (!checked)
-            noteProblem(health.problems, checked.error());
+            noteProblem(problems, checked.error());
     }
+    addOnce(health.problems, problems);
 }
 
 } // namespace

@@ -158,7 +158,7 @@ QStringList driftCommand(const Snapshot& snapshot, const Workspace& workspace, c
         words << "--curves=" + snapshot.findSource(link->second.source)->spec.path
               << "--curves-run=" + link->second.run;
     auto spec = workspace.spec<CompareSpec>();
-    if (!driftTags(snapshot, workspace, run).contains(spec.tag))
+    if (!spec.tag.isEmpty() && !driftTags(snapshot, workspace, run).contains(spec.tag))
         spec.tag.clear();
     return words + changedFlags(spec.driftFields(), CompareSpec().driftFields());
 }
@@ -207,9 +207,8 @@ FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, c
                         : std::make_shared<const Drift>(
                             measureDrift(snapshot, {run, spec.rules.hidesOptimizer}, cache, task));
     };
-    const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, run);
-
     const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
+        const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, run);
         const DriftPicture picture =
             prepareDriftPicture({load(task), curve, spec, style.size, style.scale}, task);
         return [picture](const Canvas& canvas) {

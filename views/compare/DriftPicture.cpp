@@ -76,21 +76,21 @@ void addCurve(DriftPicture& picture, const Series& series, int columns, const Ta
     picture.curveScale = AxisScale::around(range.isEmpty() ? values.extent().finite : range, false, 0.08);
 }
 
-std::vector<DriftCurve> curvesBeside(const Snapshot& snapshot, const Workspace& workspace,
-                                     const RunAddress& run)
+/// Calls `visit(tag, series)` for each curve whose steps count what the run's checkpoints' do.
+template <class Visit>
+void forEachCurveBeside(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
+                        Visit visit)
 {
     const RunPointer saver = snapshot.findRun(run);
-    std::vector<DriftCurve> curves;
     for (const RunAddress& address : curveRunsOf(snapshot, workspace, run)) {
         const RunPointer logged = snapshot.findRun(address);
         if (!logged)
             continue;
         for (const auto& [tag, series] : logged->scalars) {
             if (countsAlike(series, *saver))
-                curves.push_back({tag, series});
+                visit(tag, series);
         }
     }
-    return curves;
 }
 
 } // namespace
@@ -98,8 +98,7 @@ std::vector<DriftCurve> curvesBeside(const Snapshot& snapshot, const Workspace& 
 QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run)
 {
     QStringList tags;
-    for (const DriftCurve& curve : curvesBeside(snapshot, workspace, run))
-        tags << curve.tag;
+    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series&) { tags << tag; });
     tags.removeDuplicates();
     return tags;
 }
@@ -107,13 +106,17 @@ QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, cons
 std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& workspace,
                                      const RunAddress& run)
 {
-    const std::vector<DriftCurve> curves = curvesBeside(snapshot, workspace, run);
-    if (curves.empty())
-        return std::nullopt;
     const QString wanted = workspace.spec<CompareSpec>().tag;
-    return std::ranges::min(curves, {}, [&](const DriftCurve& curve) {
-        return std::pair(!matchesPattern(curve.tag, wanted), curveRank(curve.tag, curve.series));
+    std::optional<DriftCurve> best;
+    std::pair<bool, CurveRank> bestRank;
+    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series) {
+        const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, series));
+        if (!best || rank < bestRank) {
+            best = DriftCurve{tag, series};
+            bestRank = rank;
+        }
     });
+    return best;
 }
 
 std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& filter)

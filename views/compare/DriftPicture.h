@@ -20,7 +20,7 @@ struct DriftCurve {
 
 /// The curves whose steps count what the run's checkpoints' do.
 QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run);
-/// Of those, the one that the spec names, or else the most telling one.
+/// Of those, the one that the spec names, or else the most telling one. For workers.
 std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& workspace,
                                      const RunAddress& run);
 
