@@ -350,6 +350,7 @@ void LayersPage::forget()
 {
     m_loadJob.cancel();
     m_request.reset();
+    m_profiles->forgetFailures();
     m_preview->forget();
 }
 

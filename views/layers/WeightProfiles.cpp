@@ -23,6 +23,11 @@ void WeightProfiles::pause()
     m_waiting.clear();
 }
 
+void WeightProfiles::forgetFailures()
+{
+    std::erase_if(m_known, [](const auto& known) { return !known.second; });
+}
+
 const Result<WeightProfile>* WeightProfiles::find(std::size_t weight, bool isUrgent)
 {
     constexpr std::size_t mostWaiting = 120;

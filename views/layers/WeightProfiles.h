@@ -28,6 +28,8 @@ public:
     /// Null until it is known, or if it is too large and not `isUrgent`.
     const Result<WeightProfile>* find(std::size_t weight, bool isUrgent = false);
     void pause();
+    /// Those that failed or were cancelled are read again when they are next asked about.
+    void forgetFailures();
 
 signals:
     void arrived();

@@ -17,19 +17,21 @@ AxisControls::AxisControls(QWidget* parent)
 
 void AxisControls::display(const Shape& shape, const Arrangement& arrangement)
 {
+    // A workspace file may give too few roles or too many.
     m_arrangement = arrangement;
+    m_arrangement.resize(shape.size());
     if (std::exchange(m_shape, shape) != shape || !m_body)
         rebuild();
-    for (std::size_t axis = 0; axis < m_rows.size() && axis < arrangement.size(); ++axis) {
+    for (std::size_t axis = 0; axis < m_rows.size(); ++axis) {
         const auto& [role, slider, index] = m_rows[axis];
         const QSignalBlocker quietSlider(slider);
         const QSignalBlocker quietIndex(index);
-        const bool slides = arrangement[axis].role == AxisRole::Slider && shape[axis] > 1;
-        role->setCurrentIndex(role->findData(int(arrangement[axis].role)));
+        const bool slides = m_arrangement[axis].role == AxisRole::Slider && shape[axis] > 1;
+        role->setCurrentIndex(role->findData(int(m_arrangement[axis].role)));
         slider->setVisible(slides);
         index->setVisible(slides);
-        slider->setValue(int(arrangement[axis].index));
-        index->setValue(int(arrangement[axis].index));
+        slider->setValue(int(m_arrangement[axis].index));
+        index->setValue(int(m_arrangement[axis].index));
     }
 }
 

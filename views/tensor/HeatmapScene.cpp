@@ -8,6 +8,8 @@ namespace {
 
 constexpr double outerMargin = 10;
 constexpr double stripHeight = 22;
+/// In cells.
+constexpr double smallestZoom = 0.01;
 
 /// A stretch of `length` about `centre`, moved to lie within 0 … `limit`.
 std::pair<double, double> stretchWithin(double centre, double length, double limit)
@@ -86,7 +88,9 @@ HeatmapGeometry::HeatmapGeometry(const HeatmapScene& scene, const QRectF& area,
     room.setSize(room.size().expandedTo({8, stripHeight + 14}));
 
     const QRectF bounds = scene.mosaic.bounds();
-    const QRectF wanted = zoom.value_or(bounds);
+    // A flag may ask for a box so small that a cell's size in pixels would be infinite.
+    QRectF wanted = zoom.value_or(bounds);
+    wanted.setSize(wanted.size().expandedTo({smallestZoom, smallestZoom}));
     const double aspect = scene.mosaic.cellAspect();
     const double cellHeight = std::min(room.width() / std::min(wanted.width(), bounds.width()) / aspect,
                                        room.height() / std::min(wanted.height(), bounds.height()));
