@@ -124,19 +124,23 @@ FindingTree::FindingTree(ViewContext& context)
     connect(this, &QTreeWidget::itemClicked, this, &FindingTree::follow);
 }
 
-void FindingTree::setFindings(std::vector<Finding> findings)
+void FindingTree::setFindings(std::span<const Finding> all)
 {
-    if (std::ranges::equal(findings, m_findings, looksTheSame))
+    const std::span<const Finding> findings = all.first(std::min(all.size(), mostListed));
+    const std::size_t unlisted = all.size() - findings.size();
+    if (unlisted == m_unlisted && std::ranges::equal(findings, m_findings, looksTheSame))
         return;
     const QTreeWidgetItem* item = currentItem();
-    const int place = item ? indexFromItem(item->parent() ? item->parent() : item).row() : -1;
+    const int place =
+        item && !item->isDisabled() ? indexFromItem(item->parent() ? item->parent() : item).row() : -1;
     const std::optional<Finding> current = place < 0 ? std::nullopt : std::optional(m_findings[place]);
 
     const std::vector<RunEntry> runs = m_context.snapshot().runs();
     std::map<RunAddress, QString> labels;
     for (const RunEntry& entry : runs)
         labels[entry.address] = runs.size() > 1 ? entry.label : QString();
-    m_findings = std::move(findings);
+    m_findings.assign(findings.begin(), findings.end());
+    m_unlisted = unlisted;
     clear();
     for (const Finding& finding : m_findings) {
         addFinding(finding, labels[finding.run]);
@@ -144,6 +148,12 @@ void FindingTree::setFindings(std::vector<Finding> findings)
             setCurrentItem(topLevelItem(topLevelItemCount() - 1));
             currentItem()->setExpanded(true);
         }
+    }
+    if (unlisted > 0) {
+        auto* rest = new QTreeWidgetItem(this, {tr("%1 more").arg(groupedText(std::int64_t(unlisted)))});
+        rest->setData(0, secondLineRole, tr("tensorscope check lists all"));
+        rest->setData(0, severityRole, int(all[mostListed].severity));
+        rest->setFlags(Qt::NoItemFlags);
     }
 }
 
@@ -186,6 +196,8 @@ void FindingTree::keyPressEvent(QKeyEvent* event)
 
 void FindingTree::follow(QTreeWidgetItem* item)
 {
+    if (item->isDisabled())
+        return;
     if (QTreeWidgetItem* parent = item->parent()) {
         const Finding& finding = m_findings[indexOfTopLevelItem(parent)];
         const QString tensor = parent->indexOfChild(item) == 0 ? QString() : item->text(0);

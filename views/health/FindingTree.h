@@ -5,6 +5,8 @@
 
 #include <QTreeWidget>
 
+#include <span>
+
 namespace tensorscope {
 
 /// Findings as links. A click goes to the place, and unfolds the ways on from there: what changed, and the
@@ -13,10 +15,13 @@ class FindingTree : public QTreeWidget {
     Q_OBJECT
 
 public:
+    /// Each is several items, and the list is made anew as a run grows. The worst come first.
+    static constexpr std::size_t mostListed = 300;
+
     explicit FindingTree(ViewContext& context);
 
     /// The current finding stays so, if it is still there.
-    void setFindings(std::vector<Finding> findings);
+    void setFindings(std::span<const Finding> all);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -28,6 +33,7 @@ private:
 
     ViewContext& m_context;
     std::vector<Finding> m_findings;
+    std::size_t m_unlisted = 0;
 };
 
 } // namespace tensorscope

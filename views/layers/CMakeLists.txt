@@ -7,5 +7,6 @@ tensorscope_sources(views
     LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
+    MetadataView.cpp
     WeightProfiles.cpp
 )

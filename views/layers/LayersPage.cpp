@@ -16,8 +16,8 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTabBar>
-#include <QTreeWidget>
 
 namespace tensorscope {
 namespace {
@@ -42,18 +42,12 @@ LayersPage::LayersPage(ViewContext& context)
     , m_empty(new EmptyState)
     , m_view(new LayerTreeView(*m_profiles))
     , m_finder(new GraphFinder(context))
-    , m_metadata(new QTreeWidget)
+    , m_metadata(new MetadataView)
     , m_preview(new ActivationPreview(context))
     , m_options(new LayersOptions(context, *options(), *m_profiles))
     , m_loadJob(context.activity, tr("Reading the layers"))
     , m_copyJob(context.activity, tr("Copying"))
 {
-    m_metadata->setAccessibleName(tr("Metadata"));
-    m_metadata->setHeaderLabels({tr("Name"), tr("Value")});
-    m_metadata->setFrameShape(QFrame::NoFrame);
-    m_metadata->setRootIsDecorated(false);
-    m_metadata->setUniformRowHeights(true);
-    m_metadata->setColumnWidth(0, 320);
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     for (QWidget* widget : QWidgetList{m_view, m_finder, m_metadata, m_empty})
         m_stack->addWidget(widget);
@@ -163,7 +157,8 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
         graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
     const auto work = [checkpoint, graphFile, spec](const Task& task) {
         const CatalogPointer catalog = checkpoint.catalog(task);
-        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph};
+        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph,
+                      MetadataRows::of(catalog, spec.find)};
         if (!loaded.graph && graphFile)
             loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
         return loaded;
@@ -179,7 +174,7 @@ void LayersPage::accept(const Result<Loaded>& loaded)
     if (loaded) {
         m_profiles->setCatalog(m_loaded.tree->catalogPointer());
         m_view->display(m_loaded.tree, spec);
-        showMetadata();
+        m_metadata->display(m_loaded.metadata);
         m_banner->showText(Banner::Tone::Warning, sentence(m_loaded.tree->catalog().problems));
     } else {
         m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
@@ -193,23 +188,6 @@ void LayersPage::accept(const Result<Loaded>& loaded)
         });
     }
     display(spec);
-}
-
-void LayersPage::showMetadata()
-{
-    constexpr int mostListed = 5000;
-    const Properties& values = m_loaded.tree->catalog().metadata;
-    const QString filter = context().workspace().spec<LayersSpec>().find;
-    m_metadata->clear();
-    for (const auto& [name, value] : values) {
-        if (m_metadata->topLevelItemCount() == mostListed) {
-            new QTreeWidgetItem(m_metadata, {tr("There are more; filter to find them")});
-            break;
-        }
-        const QString text = propertyText(value).left(2000);
-        if (matchesFilter(name, filter))
-            (new QTreeWidgetItem(m_metadata, {name, text.simplified()}))->setToolTip(1, plainTip(text));
-    }
 }
 
 void LayersPage::display(const LayersSpec& spec)
@@ -328,8 +306,8 @@ bool LayersPage::copySelection()
 {
     if (m_finder->isVisible())
         return m_finder->copyName();
-    if (m_metadata->isVisible() && m_metadata->currentItem())
-        QApplication::clipboard()->setText(m_metadata->currentItem()->text(1));
+    if (const std::optional<QString> value = m_metadata->currentValue(); value && m_metadata->isVisible())
+        QApplication::clipboard()->setText(*value);
     else if (m_view->isVisible())
         copyRows("txt");
     return true;

@@ -3,10 +3,10 @@
 #include "model/catalog/LayerTree.h"
 #include "model/core/LatestJob.h"
 #include "views/common/Page.h"
+#include "views/layers/MetadataView.h"
 
 class QStackedWidget;
 class QTabBar;
-class QTreeWidget;
 
 namespace tensorscope {
 
@@ -39,13 +39,14 @@ private:
         std::shared_ptr<const LayerTree> tree;
         /// The checkpoint's own, else one of its run's.
         std::shared_ptr<const Graph> graph;
+        MetadataRows metadata;
     };
 
     QLayout* makeHeader();
     void load(const Run& run, const Checkpoint& checkpoint, const LayersSpec& spec);
     void accept(const Result<Loaded>& loaded);
     void display(const LayersSpec& spec);
-    void showMetadata();
+
     void chooseLayer(const QString& name);
     void openRow(const QModelIndex& index);
     void copyRows(const QString& suffix);
@@ -61,7 +62,7 @@ private:
     EmptyState* m_empty;
     LayerTreeView* m_view;
     GraphFinder* m_finder;
-    QTreeWidget* m_metadata;
+    MetadataView* m_metadata;
     ActivationPreview* m_preview;
     LayersOptions* m_options;
 

@@ -1,6 +1,7 @@
 #include "views/tensor/TracePane.h"
 
 #include "model/core/Numbers.h"
+#include "model/curves/Trace.h"
 #include "views/common/FigureParts.h"
 #include "views/common/Widgets.h"
 
@@ -25,6 +26,26 @@ Interval traceValueRange(const StepTrace& trace)
     return {std::lerp(range.low, range.high, -0.08), std::lerp(range.low, range.high, 1.08)};
 }
 
+/// A few points for each pixel column, however many steps there are.
+Trace reducedTrace(const StepTrace& trace, Interval steps, double width)
+{
+    std::vector<Segment> pieces;
+    for (std::size_t index = 0; index < trace.steps.size(); ++index) {
+        if (index == 0 || trace.steps[index] < trace.steps[index - 1])
+            pieces.push_back({index, index});
+        ++pieces.back().last;
+    }
+    const ColumnChain x(std::vector<double>(trace.steps.begin(), trace.steps.end()));
+    return traceOf(x, ColumnChain(trace.values), pieces, {.x = {steps}, .columns = std::max(1, int(width))});
+}
+
+QRgb colorOfMark(const Mark& mark)
+{
+    if (mark.kind == Mark::Kind::Nan)
+        return ColorScale::nanColor;
+    return mark.isAtTop() ? ColorScale::positiveInfColor : ColorScale::negativeInfColor;
+}
+
 } // namespace
 
 QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace, const QString& title,
@@ -39,7 +60,7 @@ QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace,
     const QRectF plot = area.adjusted(leftAxisWidth + 18, titleHeight + 6, -24, -bottomAxisHeight - 2);
     const Interval steps = traceStepRange(trace);
     const Interval values = traceValueRange(trace);
-    const auto xOf = [&](Step step) { return plot.left() + steps.fractionOf(double(step)) * plot.width(); };
+    const auto xOf = [&](double step) { return plot.left() + steps.fractionOf(step) * plot.width(); };
     const auto yOf = [&](double value) { return plot.bottom() - values.fractionOf(value) * plot.height(); };
 
     for (const double tick : roundTicks(values, int(plot.height() / 55)))
@@ -49,25 +70,25 @@ QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace,
     const QString unit = stepAxisLabel(trace.unit);
     paintBottomAxis(painter, plot, {{steps.low + 0.5, steps.high + 0.5}, unit, true}, theme);
     if (cursor)
-        painter.fillRect(QRectF(xOf(*cursor) - 0.5, plot.top(), 1, plot.height()), theme.mutedText);
+        painter.fillRect(QRectF(xOf(double(*cursor)) - 0.5, plot.top(), 1, plot.height()), theme.mutedText);
 
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme.accent, 1.5));
-    painter.setBrush(theme.accent);
+    const Trace reduced = reducedTrace(trace, steps, plot.width());
+    for (const Mark& mark : reduced.marks)
+        painter.fillRect(QRectF(xOf(mark.place) - 1, plot.top(), 2, plot.height()),
+                         QColor(colorOfMark(mark)));
+
     const bool hasRoomForDots = double(trace.values.size()) * 6 < plot.width();
-    for (std::size_t index = 0; index < trace.values.size(); ++index) {
-        const QPointF point(xOf(trace.steps[index]), yOf(trace.values[index]));
-        if (!std::isfinite(trace.values[index])) {
-            painter.fillRect(QRectF(point.x() - 1, plot.top(), 2, plot.height()),
-                             QColor(ColorScale().colorOf(trace.values[index])));
-            continue;
-        }
-        const bool continues = index > 0 && std::isfinite(trace.values[index - 1])
-                            && trace.steps[index - 1] <= trace.steps[index];
-        if (continues)
-            painter.drawLine(QPointF(xOf(trace.steps[index - 1]), yOf(trace.values[index - 1])), point);
-        if (hasRoomForDots || !continues)
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme.accent, hasRoomForDots ? 1.5 : 1));
+    painter.setBrush(theme.accent);
+    QPointF previous;
+    for (const Vertex& vertex : reduced.path.vertices) {
+        const QPointF point(xOf(vertex.x), yOf(vertex.y));
+        if (!vertex.startsLine)
+            painter.drawLine(previous, point);
+        if (hasRoomForDots || (vertex.startsLine && !reduced.path.isCloud))
             painter.drawEllipse(point, 2, 2);
+        previous = point;
     }
     return plot;
 }
