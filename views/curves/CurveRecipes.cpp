@@ -71,13 +71,15 @@ Painting curvePainting(const ChartCurves& curves, const ChartSpec& spec, const F
         frame.legend.push_back({label, penOf(drawn, Theme::light())});
     }
     return [full, compact, frame](const Canvas& canvas) {
-        const ChartPicture& picture = canvas.isVector() ? *compact : *full;
+        const auto& picture = canvas.isVector() ? compact : full;
         const auto medium = canvas.isVector() ? CurvePainter::Medium::Vector : CurvePainter::Medium::Image;
-        const auto content = [&](QPainter& painter, const QRectF& area) {
-            CurvePainter(painter, area, picture, Theme::light(), medium).paintAll();
+        const auto content = [&](QPainter& inPlot, const QRectF& area) {
+            canvas.paintSlowly(inPlot, [picture, area, medium](QPainter& painter, const Task& drawing) {
+                CurvePainter(painter, area, *picture, Theme::light(), medium).paintAll(drawing);
+            });
         };
         drawWithPlots(canvas, [&](QPainter& painter, const DrawPlot& drawPlot) {
-            drawPlot(frame.paint(painter, canvas), axesOf(picture, true), content);
+            drawPlot(frame.paint(painter, canvas), axesOf(*picture, true), content);
         });
     };
 }

@@ -8,6 +8,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDeadlineTimer>
 #include <QFileDialog>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -224,9 +225,14 @@ void ExportDialog::preview()
     shown.scale = std::min(2 * devicePixelRatioF(), 1600 / std::max(shown.size.width(), shown.size.height()));
     const auto prepare = [figure = recipe(), shown](const Task& task) { return figure.prepare(shown, task); };
     m_previewJob.start(prepare, [this, shown, caption](const Result<Painting>& painting) {
-        const Result<QImage> picture = painting.and_then(
-            [&](const Painting& paint) { return attempt([&] { return renderImage(paint, shown); }); });
-        m_preview->display(picture.value_or(QImage()), picture ? caption : sentence(picture.error()));
+        const Result<DraftImage> draft = painting.and_then(
+            [&](const Painting& paint) { return attempt([&] { return draftImage(paint, shown); }); });
+        if (!draft)
+            return m_preview->display({}, sentence(draft.error()));
+        const auto finish = [draft](const Task& task) { return draft->finished(task); };
+        m_previewJob.start(finish, [this, caption](const Result<QImage>& picture) {
+            m_preview->display(picture.value_or(QImage()), picture ? caption : sentence(picture.error()));
+        });
     });
 }
 
@@ -238,58 +244,89 @@ void ExportDialog::browse()
         m_path->setText(chosen);
 }
 
-std::deque<Exporter::Request> ExportDialog::requests() const
-{
-    if (!m_everyStep->isChecked())
-        return {{recipe(), kind().data, path()}};
+/// The files of one press of Save, with all that the dialog's controls said at that moment.
+struct ExportDialog::Batch {
+    /// For a numbered series, this says which figure, and the path that the numbers go into.
+    Exporter::Request model;
+    std::size_t figureIndex;
+    Workspace workspace;
+    /// None for a single file.
+    std::vector<Step> steps;
+    bool mayReplace;
+    std::deque<Exporter::Request> requests;
 
-    std::deque<Exporter::Request> series;
-    Workspace workspace = m_context.workspace();
-    const auto digits = int(QString::number(m_steps.back()).size());
-    for (const Step step : m_steps) {
+    bool isComplete() const { return requests.size() == std::max<std::size_t>(steps.size(), 1); }
+
+    void addNext(const Figures& figuresFor)
+    {
+        if (steps.empty())
+            return requests.push_back(model);
+
+        const Step step = steps[requests.size()];
         workspace.cursor = step;
-        const std::vector<FigureRecipe> figures = m_figuresFor(workspace);
-        const auto named = std::ranges::find(figures, recipe().name, &FigureRecipe::name);
-        const auto position =
-            std::size_t(named == figures.end() ? m_figureBox->currentIndex() : named - figures.begin());
+        const std::vector<FigureRecipe> figures = figuresFor(workspace);
+        const auto named = std::ranges::find(figures, model.recipe.name, &FigureRecipe::name);
+        const std::size_t position = named == figures.end() ? figureIndex : named - figures.begin();
+        if (position >= figures.size() || (model.data && *model.data >= figures[position].data.size()))
+            throw Error(ExportDialog::tr("this figure does not exist at step %1").arg(step));
+
+        const auto digits = int(QString::number(steps.back()).size());
         const QString number = QString("%1").arg(step, digits, 10, QChar('0'));
-        if (position >= figures.size() || (kind().data && *kind().data >= figures[position].data.size()))
-            throw Error(tr("this figure does not exist at step %1").arg(step));
-        series.push_back(
-            {figures[position], kind().data, withoutSuffix(path()) + '_' + number + '.' + kind().suffix});
+        const QString numbered = withoutSuffix(model.path) + '_' + number + '.' + suffixOf(model.path);
+        requests.push_back({figures[position], model.data, numbered});
     }
-    return series;
-}
+};
 
 void ExportDialog::save(bool mayReplace)
 {
-    const Result<std::deque<Exporter::Request>> wanted = attempt([this] { return requests(); });
-    if (!wanted)
-        return m_banner->showProblem(wanted.error());
-    const auto findExisting = [wanted, mayReplace](const Task&) {
-        for (const Exporter::Request& request : *wanted) {
-            if (!mayReplace && QFileInfo::exists(request.path))
-                return request.path;
+    gather(std::make_shared<Batch>(Batch{.model = {recipe(), kind().data, path()},
+                                         .figureIndex = std::size_t(m_figureBox->currentIndex()),
+                                         .workspace = m_context.workspace(),
+                                         .steps = m_everyStep->isChecked() ? m_steps : std::vector<Step>(),
+                                         .mayReplace = mayReplace}));
+}
+
+/// Only the GUI thread may ask a page for its figures, so a long series is gathered a little at a time.
+void ExportDialog::gather(const std::shared_ptr<Batch>& batch)
+{
+    const QDeadlineTimer turn(15);
+    QStringList paths;
+    do {
+        if (const Result<void> added = attempt([&] { batch->addNext(m_figuresFor); }); !added)
+            return m_banner->showProblem(added.error());
+        if (!batch->mayReplace)
+            paths << batch->requests.back().path;
+    } while (!batch->isComplete() && !turn.hasExpired());
+
+    const auto findExisting = [paths](const Task& task) {
+        for (const QString& file : paths) {
+            task.throwIfStopped();
+            if (QFileInfo::exists(file))
+                return file;
         }
         return QString();
     };
-    m_checkJob.start(findExisting, [this, wanted](const Result<QString>& existing) {
+    m_checkJob.start(findExisting, [this, batch](const Result<QString>& existing) {
         if (!existing)
             return;
         if (!existing->isEmpty()) {
             m_banner->showText(Banner::Tone::Warning, tr("%1 exists already.").arg(*existing));
             return m_banner->offer(tr("Replace"), [this] { save(true); });
         }
-        lastExportFolder() = QFileInfo(path()).absolutePath();
+        if (!batch->isComplete())
+            return gather(batch);
+
+        lastExportFolder() = QFileInfo(batch->model.path).absolutePath();
         m_isSaving = true;
         m_save->setEnabled(false);
         m_banner->showText(Banner::Tone::Notice, tr("Writing…"));
-        m_exporter.write(*wanted);
+        m_exporter.write(std::move(batch->requests));
     });
 }
 
 void ExportDialog::reject()
 {
+    m_checkJob.cancel();
     if (m_isSaving)
         m_exporter.cancel();
     QDialog::reject();

@@ -33,6 +33,7 @@ protected:
 
 private:
     class Preview;
+    struct Batch;
     struct Kind {
         QString suffix;
         std::optional<std::size_t> data;
@@ -48,7 +49,7 @@ private:
     void preview();
     void browse();
     void save(bool mayReplace);
-    std::deque<Exporter::Request> requests() const;
+    void gather(const std::shared_ptr<Batch>& batch);
 
     ViewContext& m_context;
     Exporter& m_exporter;

@@ -69,8 +69,8 @@ void Exporter::writeNext()
         return save(request.recipe.data[*request.data].write);
     prepareThen(request.recipe, [this, format = *figureFormatOf(request.path)](const Painting& painting,
                                                                                const FigureStyle& style) {
-        save([figure = renderFigure(painting, style, format)](QIODevice& file, const Task&) {
-            writeFigure(file, figure);
+        save([figure = renderFigure(painting, style, format)](QIODevice& file, const Task& task) {
+            writeFigure(file, figure, task);
         });
     });
 }
@@ -102,8 +102,15 @@ void Exporter::copyPicture(const FigureRecipe& recipe)
     if (!m_requests.empty())
         return m_context.showMessage(tr("An export is still being written"));
     prepareThen(recipe, [this](const Painting& painting, const FigureStyle& style) {
-        QApplication::clipboard()->setImage(renderImage(painting, style));
-        emit finished(tr("Copied the picture"));
+        const auto finish = [draft = draftImage(painting, style)](const Task& task) {
+            return draft.finished(task);
+        };
+        m_job.start(finish, [this](const Result<QImage>& picture) {
+            if (!picture)
+                return fail(picture.error());
+            QApplication::clipboard()->setImage(*picture);
+            emit finished(tr("Copied the picture"));
+        });
     });
 }
 

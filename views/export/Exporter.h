@@ -11,8 +11,8 @@ namespace tensorscope {
 /// The recipe's name, made safe for a file's.
 QString fileNameFor(const FigureRecipe& recipe);
 
-/// Carries out a window's exports: it prepares on a worker, draws on the GUI thread, and writes on a
-/// worker. Figures take their size and title from the workspace's FigureOptions.
+/// Carries out a window's exports: it prepares on a worker, draws the frame on the GUI thread, and finishes
+/// and writes on a worker. Figures take their size and title from the workspace's FigureOptions.
 class Exporter : public QObject {
     Q_OBJECT
 

@@ -3,9 +3,12 @@
 #include "views/export/OutputFile.h"
 
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSvgGenerator>
+
+#include <cmath>
 
 namespace tensorscope {
 namespace {
@@ -22,7 +25,7 @@ QByteArray renderSvg(const Painting& painting, const FigureStyle& style)
     svg.setViewBox(QRectF(QPointF(), style.size));
     svg.setTitle("Tensorscope");
     svg.setDescription("");
-    painting(Canvas(svg, style, true));
+    painting(Canvas(svg, style));
 
     // Qt escapes markup in text, but lets through the control characters that XML forbids.
     static const QRegularExpression forbidden(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
@@ -41,7 +44,7 @@ QByteArray renderPdf(const Painting& painting, const FigureStyle& style)
     pdf.setResolution(vectorResolution);
     pdf.setPageSize(QPageSize(style.size / vectorResolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    painting(Canvas(pdf, style, true));
+    painting(Canvas(pdf, style));
     return buffer.data();
 }
 
@@ -59,29 +62,49 @@ std::optional<FigureFormat> figureFormatOf(const QString& path)
     return index < 0 ? std::nullopt : std::optional(FigureFormat(index));
 }
 
+QImage DraftImage::finished(const Task& task) const
+{
+    QImage whole = image;
+    for (const SlowPaint& paint : deferred) {
+        QPainter painter(&whole);
+        paint(painter, task);
+    }
+    return whole;
+}
+
+DraftImage draftImage(const Painting& painting, const FigureStyle& style)
+{
+    DraftImage draft{QImage(style.pixelSize(), QImage::Format_RGB32)};
+    draft.image.fill(Qt::white);
+    painting(Canvas(draft.image, style, draft.deferred));
+    const int dotsPerMetre = int(std::lround(style.scale * vectorResolution / 0.0254));
+    draft.image.setDotsPerMeterX(dotsPerMetre);
+    draft.image.setDotsPerMeterY(dotsPerMetre);
+    return draft;
+}
+
 QImage renderImage(const Painting& painting, const FigureStyle& style)
 {
-    QImage image(style.pixelSize(), QImage::Format_RGB32);
-    image.fill(Qt::white);
-    painting(Canvas(image, style, false));
-    const int dotsPerMetre = int(std::lround(style.scale * vectorResolution / 0.0254));
-    image.setDotsPerMeterX(dotsPerMetre);
-    image.setDotsPerMeterY(dotsPerMetre);
-    return image;
+    return draftImage(painting, style).finished();
 }
 
 RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format)
 {
     if (format == FigureFormat::Png)
-        return renderImage(painting, style);
+        return draftImage(painting, style);
     return format == FigureFormat::Svg ? renderSvg(painting, style) : renderPdf(painting, style);
 }
 
-void writeFigure(QIODevice& file, const RenderedFigure& figure)
+void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task)
 {
     if (const auto* bytes = std::get_if<QByteArray>(&figure))
         return writeBytes(file, *bytes);
-    if (!std::get<QImage>(figure).save(&file, "PNG"))
+    writeFigure(file, std::get<DraftImage>(figure).finished(task));
+}
+
+void writeFigure(QIODevice& file, const QImage& image)
+{
+    if (!image.save(&file, "PNG"))
         throw Error(file.errorString());
 }
 

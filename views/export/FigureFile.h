@@ -1,9 +1,11 @@
 #pragma once
 
-#include "model/run/Snapshot.h"
 #include "views/export/FigureRecipe.h"
 
 #include <QImage>
+
+#include <optional>
+#include <variant>
 
 namespace tensorscope {
 
@@ -14,13 +16,24 @@ std::optional<FigureFormat> figureFormatOf(const QString& path);
 /// In lower case, without the dot.
 QString suffixOf(const QString& path);
 
-/// A PNG's pixels, which a worker will compress, or a finished SVG or PDF.
-using RenderedFigure = std::variant<QImage, QByteArray>;
+/// A figure's pixels, as far as the GUI thread must draw them.
+struct DraftImage {
+    QImage image;
+    std::vector<SlowPaint> deferred;
 
-/// These draw, so they are for the GUI thread.
+    /// Any thread may call it.
+    QImage finished(const Task& task = {}) const;
+};
+
+/// Pixels, which a worker will finish and compress, or a whole SVG or PDF.
+using RenderedFigure = std::variant<DraftImage, QByteArray>;
+
+/// These draw with widgets, so they are for the GUI thread. The second also does the slow part there.
+DraftImage draftImage(const Painting& painting, const FigureStyle& style);
 QImage renderImage(const Painting& painting, const FigureStyle& style);
 RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format);
 
-void writeFigure(QIODevice& file, const RenderedFigure& figure);
+void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task = {});
+void writeFigure(QIODevice& file, const QImage& image);
 
 } // namespace tensorscope

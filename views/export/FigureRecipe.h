@@ -6,6 +6,7 @@
 #include <QStringList>
 
 #include <functional>
+#include <vector>
 
 class QIODevice;
 class QPaintDevice;
@@ -26,21 +27,29 @@ struct FigureStyle {
     QSize pixelSize() const { return (size * scale).toSize(); }
 };
 
+/// Drawing that may take long and needs no widget. It may run on a worker, so it owns all that it uses.
+using SlowPaint = std::function<void(QPainter&, const Task&)>;
+
 /// Somewhere to draw a figure. It is a device and not a painter, as QCustomPlot brings a painter of its own.
 class Canvas {
 public:
-    Canvas(QPaintDevice& device, FigureStyle style, bool isVector);
+    /// For a vector file.
+    Canvas(QPaintDevice& device, FigureStyle style);
+    /// For an image, which `deferred` must then be painted on.
+    Canvas(QPaintDevice& device, FigureStyle style, std::vector<SlowPaint>& deferred);
 
     const FigureStyle& style() const { return m_style; }
     QRectF rect() const { return {QPointF(), m_style.size}; }
-    bool isVector() const { return m_isVector; }
+    bool isVector() const { return m_deferred == nullptr; }
     /// Begins `painter` on a white page, scaled to points. Call it once.
     void begin(QPainter& painter) const;
+    /// Paints in the painter's present coordinates: in a vector file at once, and in an image last of all.
+    void paintSlowly(QPainter& painter, const SlowPaint& paint) const;
 
 private:
     QPaintDevice& m_device;
     FigureStyle m_style;
-    bool m_isVector;
+    std::vector<SlowPaint>* m_deferred = nullptr;
 };
 
 /// Draws prepared data in the light theme. It runs on the GUI thread, and reads no file.
