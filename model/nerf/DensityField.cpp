@@ -87,9 +87,14 @@ void DensityField::require(const Channel& channel) const
     }
 }
 
+bool isVolume(const Tensor& tensor)
+{
+    return tensor.rank() == 3 && tensor.isNumeric();
+}
+
 FieldPointer tensorField(const Tensor& tensor, const Box& box, const Task& task)
 {
-    if (tensor.rank() != 3 || tensor.size() == 0 || !tensor.isNumeric())
+    if (!isVolume(tensor) || tensor.size() == 0)
         throw Error(Text::tr("a volume is numbers on three axes, but this is %1 %2")
                         .arg(dtypeName(tensor.dtype()), shapeText(tensor.shape())));
     return std::make_shared<TensorField>(tensor, box, task);

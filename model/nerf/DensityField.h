@@ -54,6 +54,8 @@ using FieldPointer = std::shared_ptr<const DensityField>;
 
 /// The first `trunkDepth` layers can be sampled.
 FieldPointer networkField(const Network& network, int trunkDepth);
+/// Whether it is numbers on three axes.
+bool isVolume(const Tensor& tensor);
 /// A rank-3 tensor, indexed `[x, y, z]` and stretched over `box`. A point has its nearest element's value.
 FieldPointer tensorField(const Tensor& tensor, const Box& box, const Task& task = {});
 

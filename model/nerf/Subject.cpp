@@ -225,15 +225,13 @@ Subject volumeSubject(const Snapshot& snapshot, const TensorAddress& address, st
 /// The name of the tensor to show as a volume, unless the file is to be read as a NeRF.
 std::optional<QString> volumeIn(const Catalog& catalog, const QString& selected)
 {
-    const auto isVolume = [](const TensorEntry& entry) {
-        return entry.tensor.rank() == 3 && entry.tensor.isNumeric();
-    };
+    const auto holdsVolume = [](const TensorEntry& entry) { return isVolume(entry.tensor); };
     if (looksLikeNerf(catalog))
         return std::nullopt;
-    if (const TensorEntry* entry = catalog.find(selected); entry && isVolume(*entry))
+    if (const TensorEntry* entry = catalog.find(selected); entry && holdsVolume(*entry))
         return selected;
-    if (std::ranges::count_if(catalog.tensors, isVolume) == 1 && denseLayersOf(catalog).empty())
-        return std::ranges::find_if(catalog.tensors, isVolume)->name;
+    if (std::ranges::count_if(catalog.tensors, holdsVolume) == 1 && denseLayersOf(catalog).empty())
+        return std::ranges::find_if(catalog.tensors, holdsVolume)->name;
     return std::nullopt;
 }
 

@@ -39,10 +39,14 @@ DensityPage::DensityPage(ViewContext& context)
     , m_controls(*options(), context.session, [this] { fitToContent(); })
     , m_surveyFeed(
           context.activity, tr("Reading the network"),
-          [cache = m_cache](const SurveyRequest& request, const Task& task, const auto&) {
-              return survey(request.origin, request.options, request.channel, *cache, task);
+          [cache = m_cache](const SurveyRequest& request, const Task& task,
+                            const auto&) -> std::optional<Surveyed> {
+              const std::optional<Origin> origin = request.origins.choose(task);
+              if (!origin)
+                  return std::nullopt;
+              return survey(*origin, request.options, request.channel, *cache, task);
           },
-          [this](Result<Surveyed> surveyed) { takeSurvey(std::move(surveyed)); })
+          [this](Result<std::optional<Surveyed>> surveyed) { takeSurvey(std::move(surveyed)); })
     , m_volumeFeed(context.activity, tr("Evaluating the volume"), volumeRefinement(m_cache),
                    storeIn(m_volume))
     , m_solidsFeed(
@@ -133,9 +137,16 @@ void DensityPage::edit(const std::function<void(DensitySpec&)>& change) const
     context().session.editSpec<DensitySpec>(change);
 }
 
+std::optional<Origin> DensityPage::shownOrigin(const Workspace& workspace) const
+{
+    const Origins origins = Origins::of(context().snapshot(), workspace);
+    const bool showsPart = m_surveyed && !m_surveyed->subject.address.part.isEmpty();
+    return origins.logged && !showsPart ? origins.logged : origins.part;
+}
+
 std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
 {
-    const std::optional<Origin> origin = originOf(context().snapshot(), workspace);
+    const std::optional<Origin> origin = shownOrigin(workspace);
     if (!origin || !m_surveyed)
         return {};
     prepareSceneRendering();
@@ -146,15 +157,8 @@ std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
 
 std::vector<Step> DensityPage::steps() const
 {
-    std::vector<Step> all;
-    if (const std::optional<Origin> origin = originOf(context().snapshot(), context().workspace())) {
-        const TensorTrack track(origin->snapshot, origin->address);
-        for (std::size_t position = 0; position < track.size(); ++position) {
-            if (const auto step = track.stepAt(position); step && (all.empty() || *step > all.back()))
-                all.push_back(*step);
-        }
-    }
-    return all;
+    const std::optional<Origin> origin = shownOrigin(context().workspace());
+    return origin ? TensorTrack(origin->snapshot, origin->address).steps() : std::vector<Step>();
 }
 
 void DensityPage::fit()
@@ -217,38 +221,46 @@ void DensityPage::pause()
 
 void DensityPage::refresh()
 {
-    const std::optional<Origin> origin = originOf(context().snapshot(), context().workspace());
-    if (!origin) {
+    const Origins origins = Origins::of(context().snapshot(), context().workspace());
+    if (!origins.logged && !origins.part) {
         forget();
-        return showNothing(tr("No NeRF is open"),
-                           tr("Open a NeRF's checkpoint or its folder, or select a tensor with three axes."));
+        return showHint();
     }
     const auto spec = context().workspace().spec<DensitySpec>();
-    const std::pair request(*origin, settingsOf(spec));
+    const std::pair request(origins, settingsOf(spec));
     if (std::exchange(m_lastRequest, request) != request && m_failure)
         forget();
-    m_surveyFeed.want({*origin, spec.model, spec.channel});
+    m_surveyFeed.want({origins, spec.model, spec.channel});
     advance();
 }
 
-void DensityPage::takeSurvey(Result<Surveyed> surveyed)
+void DensityPage::takeSurvey(Result<std::optional<Surveyed>> surveyed)
 {
     if (!surveyed && surveyed.error().kind() != Error::Kind::Cancelled)
         return showNothing(tr("No density to show"), sentence(surveyed.error()));
+    if (surveyed && !*surveyed)
+        return showHint();
+
     if (!surveyed) {
         m_failure = surveyed.error();
     } else {
         // Another step's pictures stay until their successors are ready, but another subject's would mislead.
-        if (!m_surveyed || m_surveyed->subject.address != surveyed->subject.address) {
+        const std::optional<Surveyed> previous = std::exchange(m_surveyed, std::move(*surveyed));
+        if (!previous || previous->subject.address != m_surveyed->subject.address) {
             forEachPictureFeed([](auto& feed) { feed.forget(); });
             m_slices = m_scenePlanes = {};
             m_volume.reset();
             m_solids = {};
             emit stepsChanged();
         }
-        m_surveyed = std::move(*surveyed);
     }
     advance();
+}
+
+void DensityPage::showHint()
+{
+    showNothing(tr("No NeRF is open"),
+                tr("Open a NeRF's checkpoint or its folder, or select a tensor with three axes."));
 }
 
 void DensityPage::showNothing(const QString& heading, const QString& hint)

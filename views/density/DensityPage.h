@@ -38,7 +38,7 @@ protected:
 
 private:
     struct SurveyRequest {
-        nerf::Origin origin;
+        nerf::Origins origins;
         nerf::FieldOptions options;
         nerf::Channel channel;
 
@@ -55,11 +55,14 @@ private:
     /// Stores a feed's result, or shows its failure, and goes on.
     template <class T>
     std::function<void(Result<T>)> storeIn(T& place);
-    void takeSurvey(Result<nerf::Surveyed> surveyed);
+    /// Of the workspace's origins, the kind that the last survey settled on.
+    std::optional<nerf::Origin> shownOrigin(const Workspace& workspace) const;
+    void takeSurvey(Result<std::optional<nerf::Surveyed>> surveyed);
     void advance();
     void advanceSlices(const nerf::Setting& setting);
     void advanceScene(const nerf::Setting& setting);
     void showNothing(const QString& heading, const QString& hint);
+    void showHint();
     void showTexts(const nerf::Setting& setting);
 
     std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
@@ -70,7 +73,7 @@ private:
     nerf::Solids m_solids;
     /// Nothing more is started after one, until something changes or the user asks.
     std::optional<Error> m_failure;
-    std::pair<nerf::Origin, Settings> m_lastRequest;
+    std::pair<nerf::Origins, Settings> m_lastRequest;
     DensitySpec::Pane m_touched = DensitySpec::Pane::Scene;
 
     nerf::DensityOptions m_controls;
@@ -81,7 +84,7 @@ private:
     EmptyState* m_empty = nullptr;
     nerf::PaneGrid* m_panes = nullptr;
 
-    nerf::Feed<SurveyRequest, nerf::Surveyed> m_surveyFeed;
+    nerf::Feed<SurveyRequest, std::optional<nerf::Surveyed>> m_surveyFeed;
     std::deque<nerf::SliceFeed> m_sliceFeeds;
     std::deque<nerf::SliceFeed> m_scenePlaneFeeds;
     nerf::VolumeFeed m_volumeFeed;

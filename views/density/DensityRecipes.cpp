@@ -1,6 +1,7 @@
 #include "views/density/DensityRecipes.h"
 
 #include "model/core/Numbers.h"
+#include "model/run/TensorTrack.h"
 #include "model/spec/RawOptions.h"
 #include "model/tensor/Sources.h"
 #include "views/density/DensityFigures.h"
@@ -66,23 +67,36 @@ DensitySpec sliceSpec(const DensitySpec& spec)
 
 } // namespace
 
-std::optional<Origin> originOf(const Snapshot& snapshot, const Workspace& workspace)
+Origins Origins::of(const Snapshot& snapshot, const Workspace& workspace)
 {
+    Origins origins;
     const TensorAddress& selection = workspace.selection;
     if (const RunPointer run = snapshot.findRun(selection.runAddress()); run && selection.part.isEmpty()) {
         const auto logged = run->logged.find(selection.name);
         if (logged != run->logged.end() && logged->second->kind == SeriesKind::Tensor) {
             const LoggedSeries& series = *logged->second;
-            return Origin{snapshot, selection, series.points[series.nearestPosition(workspace.cursor)].step};
+            origins.logged =
+                Origin{snapshot, selection, series.points[series.nearestPosition(workspace.cursor)].step};
         }
     }
     std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
     if (!address)
-        return std::nullopt;
+        return origins;
     if (selection.runAddress() == address->runAddress() && selection.part == address->part)
         address->name = selection.name;
     const Part& part = *snapshot.findRun(address->runAddress())->findPart(address->part);
-    return Origin{snapshot, *address, part.nearest(workspace.cursor).step};
+    origins.part = Origin{snapshot, *address, part.nearest(workspace.cursor).step};
+    return origins;
+}
+
+std::optional<Origin> Origins::choose(const Task& task) const
+{
+    if (!logged)
+        return part;
+    const TensorTrack track(logged->snapshot, logged->address);
+    const auto loaded = attempt([&] { return track.load(track.nearestPosition(logged->step), task); });
+    // One that cannot be read stays, so that the reason is shown.
+    return !loaded || isVolume(loaded->tensor) ? logged : part;
 }
 
 Recipes::Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache)
@@ -253,7 +267,7 @@ std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first) const
 
 std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace)
 {
-    const std::optional<nerf::Origin> origin = nerf::originOf(snapshot, workspace);
+    const std::optional<nerf::Origin> origin = nerf::Origins::of(snapshot, workspace).choose({});
     if (!origin)
         return {};
     return nerf::Recipes(*origin, workspace.spec<DensitySpec>()).all(DensitySpec::Pane::Z);

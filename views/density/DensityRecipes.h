@@ -7,8 +7,17 @@
 namespace tensorscope {
 namespace nerf {
 
-/// The field that a workspace has on the Density page.
-std::optional<Origin> originOf(const Snapshot& snapshot, const Workspace& workspace);
+/// What a workspace may have on the Density page. Only reading the selected logged tensor tells which it is.
+struct Origins {
+    static Origins of(const Snapshot& snapshot, const Workspace& workspace);
+
+    std::optional<Origin> logged;
+    std::optional<Origin> part;
+
+    /// The logged tensor if it is a volume, else the part. For workers.
+    std::optional<Origin> choose(const Task& task) const;
+    bool operator==(const Origins&) const = default;
+};
 
 /// Makes the recipes of one field, for the page and the command alike.
 class Recipes {
@@ -43,6 +52,7 @@ private:
 } // namespace nerf
 
 /// Every figure that the workspace has on the Density page, without a widget: for `tensorscope export`.
+/// It may read a logged tensor.
 std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 } // namespace tensorscope
