@@ -92,10 +92,21 @@ QVariant LayerTreeModel::data(const QModelIndex& index, int role) const
         return alignmentOfColumn(index.column());
     if (role != Qt::ToolTipRole)
         return {};
-    if (index.column() == Share && m_tree->table().count.total() > 0)
-        return roundedText(100 * double(node.count.total()) / double(m_tree->table().count.total()), 3)
-             + " %";
-    return plainTip(index.column() == Name ? node.name : textOf(node, index.column()));
+    return plainTip(tipOf(node, index.column()));
+}
+
+/// A narrow table hides the share, the dtype and the size, so other columns' tips say them too.
+QString LayerTreeModel::tipOf(const LayerTree::Node& node, int column) const
+{
+    if (column == Name)
+        return node.name;
+    if (column == Weights)
+        return (textOf(node, Weights) + "  " + textOf(node, Dtype)).trimmed();
+    const std::int64_t total = m_tree->table().count.total();
+    if ((column != Parameters && column != Share) || total == 0 || node.count.bytes == 0)
+        return textOf(node, column);
+    const QString share = roundedText(100 * double(node.count.total()) / double(total), 3);
+    return tr("%1 % of the parameters, %2").arg(share, textOf(node, Size));
 }
 
 QVariant LayerTreeModel::headerData(int section, Qt::Orientation orientation, int role) const

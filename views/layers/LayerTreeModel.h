@@ -29,6 +29,7 @@ public:
 
 private:
     QString textOf(const LayerTree::Node& node, int column) const;
+    QString tipOf(const LayerTree::Node& node, int column) const;
 
     std::shared_ptr<const LayerTree> m_tree;
 };

@@ -10,6 +10,8 @@
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 
+#include <numeric>
+
 namespace tensorscope {
 namespace {
 
@@ -148,9 +150,7 @@ void LayerTreeView::display(std::shared_ptr<const LayerTree> next, const LayersS
     m_spec = spec;
     m_model->setTree(std::move(next));
     restoreExpansion(!spec.find.isEmpty());
-    setColumnHidden(LayerColumn::Type, !tree()->hasTypes());
-    setColumnHidden(LayerColumn::Output, !tree()->hasOutputShapes());
-    setColumnHidden(LayerColumn::Inputs, !tree()->hasConnections());
+
     header()->setSortIndicatorShown(spec.order != LayerOrder::File);
     header()->setSortIndicator(int(std::ranges::find(columnOrders, spec.order) - columnOrders.begin()),
                                spec.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
@@ -190,24 +190,65 @@ void LayerTreeView::restoreExpansion(bool opensAll)
                     toggled.value());
 }
 
+bool LayerTreeView::hasColumn(int column) const
+{
+    switch (column) {
+    case LayerColumn::Type:
+        return tree()->hasTypes();
+    case LayerColumn::Output:
+        return tree()->hasOutputShapes();
+    case LayerColumn::Inputs:
+        return tree()->hasConnections();
+    default:
+        return true;
+    }
+}
+
+bool LayerTreeView::isSortedBy(int column) const
+{
+    return header()->isSortIndicatorShown() && header()->sortIndicatorSection() == column;
+}
+
+int LayerTreeView::usualWidthOf(int column) const
+{
+    if (column == LayerColumn::Name)
+        return std::clamp(sizeHintForColumn(column), 110, 230);
+    if (column == LayerColumn::Share || column == LayerColumn::Values)
+        return 62;
+    const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+    const int titleWidth = fontMetrics().horizontalAdvance(title) + (isSortedBy(column) ? 30 : 12);
+    return std::clamp(sizeHintForColumn(column), titleWidth, std::max(titleWidth, 190));
+}
+
 void LayerTreeView::fitColumns()
 {
+    constexpr int narrowestText = 96;
     if (!tree())
         return;
-    int others = 0;
-    for (int column = LayerColumn::Type; column < LayerColumn::ColumnCount; ++column) {
-        const bool isChart = column == LayerColumn::Share || column == LayerColumn::Values;
-        const int title = fontMetrics().horizontalAdvance(
-            m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
-        const bool isSorted = header()->isSortIndicatorShown() && header()->sortIndicatorSection() == column;
-        setColumnWidth(
-            column, isChart ? 62 : std::clamp(sizeHintForColumn(column), title + (isSorted ? 30 : 12), 190));
-        others += columnWidth(column);
+
+    // A width of 0 stands for a hidden column.
+    std::array<int, LayerColumn::ColumnCount> widths{};
+    for (int column = 0; column < LayerColumn::ColumnCount; ++column)
+        widths[column] = hasColumn(column) ? usualWidthOf(column) : 0;
+    const auto excess = [&] { return std::reduce(widths.begin(), widths.end()) - viewport()->width(); };
+
+    // A narrow table first gives up what its tooltips also say, and then shortens its long texts.
+    for (const int column : {LayerColumn::Share, LayerColumn::Dtype, LayerColumn::Size}) {
+        if (excess() > 0 && !isSortedBy(column))
+            widths[column] = 0;
     }
+    for (const int column : {LayerColumn::Inputs, LayerColumn::Weights, LayerColumn::Type, LayerColumn::Name})
+        widths[column] -= std::max(0, std::min(excess(), widths[column] - narrowestText));
+
     // The names take the spare room, but not so much that they lose sight of their numbers.
-    const int names = sizeHintForColumn(LayerColumn::Name);
-    setColumnWidth(LayerColumn::Name, std::clamp(viewport()->width() - others, std::clamp(names, 110, 230),
-                                                 std::max(names + 40, 280)));
+    const int widestNames = std::max(sizeHintForColumn(LayerColumn::Name) + 40, 280);
+    widths[LayerColumn::Name] = std::min(widths[LayerColumn::Name] + std::max(0, -excess()), widestNames);
+
+    for (int column = 0; column < LayerColumn::ColumnCount; ++column) {
+        setColumnHidden(column, widths[column] == 0);
+        if (widths[column] > 0)
+            setColumnWidth(column, widths[column]);
+    }
 }
 
 void LayerTreeView::resizeEvent(QResizeEvent* event)

@@ -31,6 +31,9 @@ private:
 
     NodeName nameOf(const QModelIndex& index) const;
     void restoreExpansion(bool opensAll);
+    bool hasColumn(int column) const;
+    bool isSortedBy(int column) const;
+    int usualWidthOf(int column) const;
     void fitColumns();
     void sortBy(int column);
     void followLink(const QModelIndex& index);
