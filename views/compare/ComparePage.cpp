@@ -12,8 +12,6 @@
 #include "views/compare/PairView.h"
 #include "views/compare/SidePicker.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
@@ -140,8 +138,7 @@ bool ComparePage::copySelection()
 {
     if (!m_comparison->table().hasFocus())
         return false;
-    QApplication::clipboard()->setText(m_comparison->table().selectionText());
-    context().showMessage(tr("Copied the rows"));
+    m_comparison->table().copySelection();
     return true;
 }
 

@@ -25,7 +25,7 @@ public:
 
     /// The comparison of those sides, if that is what it has finished.
     std::shared_ptr<const Comparison> finished(const Sides& sides) const;
-    const PairTableView& table() const { return *m_table; }
+    PairTableView& table() const { return *m_table; }
     PairView& pairView() const { return *m_pair; }
 
 private:

@@ -19,6 +19,34 @@ Qt::Alignment alignmentOf(int column)
     return Qt::AlignVCenter | (column >= int(CompareColumn::Change) ? Qt::AlignRight : Qt::AlignLeft);
 }
 
+QString pairCellText(const PairTable& table, const ScopeRow& row, CompareColumn column)
+{
+    const std::optional<Difference>& difference = row.difference;
+    switch (column) {
+    case CompareColumn::Name:
+        return row.label;
+    case CompareColumn::Status:
+        return statusText(row.status);
+    case CompareColumn::Shapes:
+        return row.pair ? table.comparison->pairs[*row.pair].shapesText()
+                        : Text::tr("%1 tensors").arg(groupedText(row.tensors));
+    case CompareColumn::Change:
+        if (difference && !difference->relativeL2() && difference->finite > 0)
+            return Text::tr("from 0");
+        return difference ? measureText(difference->relativeL2()) : QString();
+    case CompareColumn::Unusualness:
+        return row.unusualness ? unusualnessText(*row.unusualness) : QString();
+    case CompareColumn::MaxAbs:
+        return difference ? measureText(difference->maxAbs()) : QString();
+    case CompareColumn::Cosine:
+        return difference && difference->cosine() ? QString::number(*difference->cosine(), 'f', 5)
+                                                  : QString();
+    case CompareColumn::NewNans:
+        return difference && difference->newNonfinite > 0 ? groupedText(difference->newNonfinite) : QString();
+    }
+    return {};
+}
+
 } // namespace
 
 PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareSpec& spec)
@@ -44,16 +72,28 @@ PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareS
     return table;
 }
 
+QString pairRowsText(const PairTable& table, const std::vector<std::size_t>& rows)
+{
+    QString text;
+    for (const std::size_t row : rows) {
+        text += table.rows[row].name;
+        for (int column = 1; column < pairColumnCount; ++column)
+            text += '\t' + pairCellText(table, table.rows[row], CompareColumn(column));
+        text += '\n';
+    }
+    return text;
+}
+
 void PairTableModel::setTable(PairTable table)
 {
-    if (table.outline != m_table.outline || table.rows.size() != m_table.rows.size()) {
+    if (table.outline != m_table->outline || table.rows.size() != m_table->rows.size()) {
         beginResetModel();
-        m_table = std::move(table);
+        m_table = std::make_shared<PairTable>(std::move(table));
         endResetModel();
         return;
     }
     emit layoutAboutToBeChanged();
-    m_table = std::move(table);
+    m_table = std::make_shared<PairTable>(std::move(table));
     const QModelIndexList before = persistentIndexList();
     QModelIndexList after;
     for (const QModelIndex& index : before)
@@ -64,14 +104,14 @@ void PairTableModel::setTable(PairTable table)
 
 QModelIndex PairTableModel::indexOfRow(std::size_t row, int column) const
 {
-    return row == 0 ? QModelIndex() : createIndex(int(m_table.rows[row].position), column, quintptr(row));
+    return row == 0 ? QModelIndex() : createIndex(int(m_table->rows[row].position), column, quintptr(row));
 }
 
 QModelIndex PairTableModel::indexOfPair(const QString& name) const
 {
-    for (const ScopeRow& scope : m_table.rows) {
+    for (const ScopeRow& scope : m_table->rows) {
         for (const std::size_t row : scope.children) {
-            if (m_table.rows[row].pair && m_table.rows[row].name == name)
+            if (m_table->rows[row].pair && m_table->rows[row].name == name)
                 return indexOfRow(row, 0);
         }
     }
@@ -98,39 +138,11 @@ int PairTableModel::columnCount(const QModelIndex&) const
     return pairColumnCount;
 }
 
-QString PairTableModel::textOf(const ScopeRow& row, CompareColumn column) const
-{
-    const std::optional<Difference>& difference = row.difference;
-    switch (column) {
-    case CompareColumn::Name:
-        return row.label;
-    case CompareColumn::Status:
-        return statusText(row.status);
-    case CompareColumn::Shapes:
-        return row.pair ? m_table.comparison->pairs[*row.pair].shapesText()
-                        : tr("%1 tensors").arg(groupedText(row.tensors));
-    case CompareColumn::Change:
-        if (difference && !difference->relativeL2() && difference->finite > 0)
-            return tr("from 0");
-        return difference ? measureText(difference->relativeL2()) : QString();
-    case CompareColumn::Unusualness:
-        return row.unusualness ? unusualnessText(*row.unusualness) : QString();
-    case CompareColumn::MaxAbs:
-        return difference ? measureText(difference->maxAbs()) : QString();
-    case CompareColumn::Cosine:
-        return difference && difference->cosine() ? QString::number(*difference->cosine(), 'f', 5)
-                                                  : QString();
-    case CompareColumn::NewNans:
-        return difference && difference->newNonfinite > 0 ? groupedText(difference->newNonfinite) : QString();
-    }
-    return {};
-}
-
 QString PairTableModel::tipOf(const ScopeRow& row) const
 {
     QStringList lines;
     if (row.pair) {
-        const ComparedPair& pair = m_table.comparison->pairs[*row.pair];
+        const ComparedPair& pair = m_table->comparison->pairs[*row.pair];
         for (const auto& [letter, side] : {std::pair('A', pair.a), std::pair('B', pair.b)}) {
             if (side) {
                 lines << QString("%1: %2  %3 %4")
@@ -158,15 +170,15 @@ QVariant PairTableModel::data(const QModelIndex& index, int role) const
     const ScopeRow& row = rowAt(index);
     switch (role) {
     case Qt::DisplayRole:
-        return textOf(row, CompareColumn(index.column()));
+        return pairCellText(*m_table, row, CompareColumn(index.column()));
     case Qt::ToolTipRole:
         return tipOf(row);
     case Qt::TextAlignmentRole:
         return int(alignmentOf(index.column()));
     case barRole:
-        if (!row.difference || m_table.largestChange == 0)
+        if (!row.difference || m_table->largestChange == 0)
             return 0.0;
-        return std::min(1.0, row.difference->relativeL2().value_or(0) / m_table.largestChange);
+        return std::min(1.0, row.difference->relativeL2().value_or(0) / m_table->largestChange);
     case pairNameRole:
         return row.pair ? row.name : QString();
     default:

@@ -24,6 +24,9 @@ struct PairTable {
 
 PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareSpec& spec);
 
+/// Those rows, with tabs between their cells. For workers.
+QString pairRowsText(const PairTable& table, const std::vector<std::size_t>& rows);
+
 class PairTableModel : public QAbstractItemModel {
     Q_OBJECT
 
@@ -37,8 +40,9 @@ public:
 
     /// Keeps the selection and the open scopes if the outline is the same.
     void setTable(PairTable table);
-    const PairTable& table() const { return m_table; }
-    const ScopeRow& rowAt(const QModelIndex& index) const { return m_table.rows[index.internalId()]; }
+    const PairTable& table() const { return *m_table; }
+    const std::shared_ptr<const PairTable>& tablePointer() const { return m_table; }
+    const ScopeRow& rowAt(const QModelIndex& index) const { return m_table->rows[index.internalId()]; }
     QModelIndex indexOfPair(const QString& name) const;
 
     QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
@@ -50,10 +54,10 @@ public:
 
 private:
     QModelIndex indexOfRow(std::size_t row, int column) const;
-    QString textOf(const ScopeRow& row, CompareColumn column) const;
+
     QString tipOf(const ScopeRow& row) const;
 
-    PairTable m_table;
+    std::shared_ptr<const PairTable> m_table = std::make_shared<PairTable>();
 };
 
 } // namespace tensorscope

@@ -3,6 +3,8 @@
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -66,6 +68,7 @@ private:
 PairTableView::PairTableView(ViewContext& context)
     : m_context(context)
     , m_model(new PairTableModel(this))
+    , m_copyJob(context.activity, tr("Copying"))
 {
     setAccessibleName(tr("Paired tensors"));
     setModel(m_model);
@@ -116,16 +119,23 @@ void PairTableView::follow(const CompareSpec& spec, const QString& shownPair)
     scrollTo(index);
 }
 
-QString PairTableView::selectionText() const
+void PairTableView::copySelection()
 {
-    QString text;
-    for (const QModelIndex& row : selectionModel()->selectedRows()) {
-        QStringList cells{m_model->rowAt(row).name};
-        for (int column = 1; column < m_model->columnCount(); ++column)
-            cells << row.siblingAtColumn(column).data().toString();
-        text += cells.join('\t') + '\n';
+    std::vector<std::size_t> rows;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        const std::vector<std::size_t>& siblings = m_model->rowAt(range.parent()).children;
+        // After a sort, Qt may hold one row's cells in several ranges.
+        if (range.left() == 0)
+            rows.insert(rows.end(), siblings.begin() + range.top(), siblings.begin() + range.bottom() + 1);
     }
-    return text;
+    const auto format = [shown = m_model->tablePointer(), rows](const Task&) {
+        return pairRowsText(*shown, rows);
+    };
+    m_copyJob.start(format, [this](const Result<QString>& text) {
+        if (text)
+            QApplication::clipboard()->setText(*text);
+        m_context.showMessage(text ? tr("Copied the rows") : sentence(text.error()));
+    });
 }
 
 void PairTableView::currentChanged(const QModelIndex& current, const QModelIndex& previous)

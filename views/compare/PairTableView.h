@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 #include "views/compare/PairTableModel.h"
 
@@ -18,8 +19,8 @@ public:
     const PairTable& table() const { return m_model->table(); }
     /// Marks the pair that is drawn, and the column that sorts.
     void follow(const CompareSpec& spec, const QString& shownPair);
-    /// The selected rows, with tabs between their cells.
-    QString selectionText() const;
+    /// Puts the selected rows on the clipboard, with tabs between their cells.
+    void copySelection();
 
 protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
@@ -30,6 +31,7 @@ private:
 
     ViewContext& m_context;
     PairTableModel* m_model;
+    LatestJob m_copyJob;
     bool m_isFollowing = false;
 };
 
