@@ -3,6 +3,7 @@ tensorscope_test_executable(window_tests WidgetMain.cpp app)
 target_precompile_headers(window_tests PRIVATE ${TENSORSCOPE_WIDGET_HEADERS} <QJsonArray> <QJsonObject>)
 tensorscope_sources(window_tests ../support/Driver.cpp)
 
+add_subdirectory(common)
 add_subdirectory(compare)
 add_subdirectory(curves)
 add_subdirectory(density)

@@ -38,6 +38,13 @@ private:
     }
 
 private slots:
+    void buildingStopsWhenAsked()
+    {
+        std::stop_source stop;
+        stop.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Error, LayerTree(model(), {}, Task(stop.get_token())));
+    }
+
     void tiesCountOnceAndOptimizerStateNotAtAll()
     {
         const LayerTable table = layerTable(*model());

@@ -53,6 +53,24 @@ class ComparisonTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void pairingStopsWhenAsked()
+    {
+        std::stop_source stop;
+        stop.request_stop();
+        const SideContents side = sideNamed({"w"});
+        QCOMPARE(errorOf([&] { planComparison(side, side, {}, Task(stop.get_token())); }), "cancelled");
+    }
+
+    void aProblemOfBothSidesIsListedOnce()
+    {
+        SideContents a = sideNamed({"w"});
+        SideContents b = a;
+        a.problems = {Error("cut off", "shared.bin")};
+        b.problems = {Error("cut off", "b.bin"), Error("cut off", "shared.bin"), Error("cut off", "b.bin")};
+        const std::vector<Error> expected{Error("cut off", "shared.bin"), Error("cut off", "b.bin")};
+        QVERIFY(planComparison(a, b, {}).problems == expected);
+    }
+
     void wrappersAreIgnored()
     {
         QCOMPARE(pairedNames({"module.fc.w", "state_dict/_orig_mod.fc.b", "v:0"}, {"v", "fc.b", "fc.w"}),

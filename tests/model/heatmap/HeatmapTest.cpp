@@ -93,6 +93,20 @@ private slots:
         QCOMPARE(reduced("rows,mean")[1], 1.0);
     }
 
+    void aReductionStopsWithinOneCell()
+    {
+        const ArrangedTensor arranged(memoryTensor<float>({3}, {1, 2, 6}), {{AxisRole::Mean}});
+        std::stop_source stop;
+        const Task task(stop.get_token());
+        QCOMPARE(arranged.valueText({}, task), "3");
+
+        stop.request_stop();
+        QCOMPARE(errorOf([&] { arranged.valueText({}, task); }), "cancelled");
+        QCOMPARE(errorOf([&] { arranged.read<double>({}, {}, {}, task); }), "cancelled");
+        QCOMPARE(errorOf([&] { arranged.asShown(task).readAll<double>(); }), "cancelled");
+        QCOMPARE(arranged.valueText({}), "3");
+    }
+
     void oneOutlierAndOneNanSurviveEveryZoom()
     {
         // Too large for the overview to keep each cell, and of sizes that leave a remainder.

@@ -53,6 +53,26 @@ class ComparePageTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void selectedRowsAreCopiedAlsoAfterASort()
+    {
+        Driver driver(fineTunePaths(), PageId::Compare);
+        auto& table = driver.find<PairTableView>();
+        driver.clickRow(table, topRows(driver).first());
+        table.selectAll();
+        driver.bench.session.editSpec<CompareSpec>(
+            [](CompareSpec& spec) { spec.sortColumn = CompareColumn::Name; });
+        driver.settle();
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+
+        QStringList copied;
+        for (const QString& line : QApplication::clipboard()->text().split('\n', Qt::SkipEmptyParts))
+            copied << line.section('\t', 0, 0);
+        QStringList names = topRows(driver);
+        copied.sort();
+        names.sort();
+        QCOMPARE(copied, names);
+    }
+
     void twoFilesOpenOnTheirComparison()
     {
         const Driver driver(fineTunePaths());
@@ -203,3 +223,5 @@ TENSORSCOPE_SUITE(ComparePageTest);
 } // namespace tensorscope::testing
 
 #include "ComparePageTest.moc"
+
+#include <QClipboard>

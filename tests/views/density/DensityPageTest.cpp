@@ -147,6 +147,32 @@ private slots:
         QVERIFY(driver.page().figures(driver.workspace()).empty());
     }
 
+    void aLoggedTensorThatIsNoVolumeGivesWayToTheNerf()
+    {
+        const Scratch scratch;
+        const QByteArray log = events::fileHeader() + events::tensor("matrix", 1, {2, 2}, {1, 2, 3, 4})
+                             + events::tensor("grid", 1, {2, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8});
+        scratch.write("run/events.out.tfevents.1.test", log);
+        const auto select = [](Driver& driver, const QString& tag) {
+            driver.bench.session.edit([&](Workspace& workspace) {
+                workspace.selection = {"run", ".", {}, tag};
+            });
+            driver.settle();
+        };
+
+        Driver alone({scratch.path("run")}, PageId::Density);
+        select(alone, "matrix");
+        VERIFY_CONTAINS(alone.visibleText(), "No NeRF is open");
+
+        scratch.copy(demoPath("toys_fast/model_fine_002400.npy"), "run/model_fine_002400.npy");
+        Driver driver({scratch.path("run")}, PageId::Density);
+        select(driver, "grid");
+        VERIFY_CONTAINS(driver.visibleText(), "a stored volume");
+        select(driver, "matrix");
+        VERIFY_CONTAINS(driver.visibleText(), "fine network, step 2,400");
+        QVERIFY(!driver.page().figures(driver.workspace()).at(0).command.contains("--tensor=matrix"));
+    }
+
     void aStoredVolumeShowsItsOwnCells()
     {
         std::vector<float> values(60);
@@ -211,3 +237,4 @@ TENSORSCOPE_SUITE(DensityPageTest);
 } // namespace tensorscope::testing
 
 #include "DensityPageTest.moc"
+#include "support/EventWriter.h"

@@ -67,6 +67,18 @@ private slots:
         QVERIFY(QImage(scratch.path("w_0600.png")) != QImage(scratch.path("w_1200.png")));
     }
 
+    void theCurvesOfAPictureAreLeftToAWorker()
+    {
+        const Driver driver({demoPath()}, PageId::Curves);
+        const Painting painting = driver.page().figures(driver.workspace()).at(0).prepare({}, {});
+        const DraftImage draft = draftImage(painting, {});
+        QVERIFY(draft.finished() != draft.image);
+
+        std::stop_source stop;
+        stop.request_stop();
+        QCOMPARE(errorOf([&] { draft.finished(Task(stop.get_token())); }), "cancelled");
+    }
+
     void ctrlCCopiesALightPictureInTheDarkTheme()
     {
         Driver driver({fixture("cases/dumps/npy-nan-inf/values.npy")});
@@ -128,3 +140,4 @@ TENSORSCOPE_SUITE(ExportTest);
 } // namespace tensorscope::testing
 
 #include "ExportTest.moc"
+#include "views/export/FigureFile.h"

@@ -50,6 +50,23 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("Health (1)"), 60'000);
     }
 
+    void findingsPastTheListsEndAreCounted()
+    {
+        const Scratch scratch;
+        const int runs = int(FindingTree::mostListed) + 7;
+        for (int run = 0; run < runs; ++run)
+            scratch.write(QString("logs/%1/metrics.jsonl").arg(run),
+                          "{\"step\": 1, \"loss\": 2}\n{\"step\": 2, \"loss\": NaN}\n");
+        Driver driver({scratch.path("logs")});
+        VERIFY_CONTAINS(driver.visibleText(), QString("Health (%1)").arg(runs));
+
+        auto& tree = driver.find<FindingTree>();
+        QCOMPARE(tree.topLevelItemCount(), int(FindingTree::mostListed) + 1);
+        const Workspace before = driver.workspace();
+        driver.clickRow(tree, "7 more");
+        QVERIFY(driver.workspace() == before);
+    }
+
     void aLargeCheckpointIsReadOnlyWhenAsked()
     {
         // A sparse file, whose first value is NaN.

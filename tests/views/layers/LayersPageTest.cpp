@@ -64,6 +64,37 @@ private slots:
             "\nnorm,BatchNormalization,\"[?, 11, 12, 4]\",[4] [4] [4] [4],float32,16,64,dilated\n");
     }
 
+    void aSmallWindowNeedsNoSidewaysScrolling()
+    {
+        Driver driver({keras()});
+        auto& view = driver.find<LayerTreeView>();
+        driver.window.resize(1280, 720);
+        QTRY_VERIFY(view.isColumnHidden(LayerTreeModel::Dtype));
+        QTRY_COMPARE(view.horizontalScrollBar()->maximum(), 0);
+        QVERIFY(!view.isColumnHidden(LayerTreeModel::Inputs));
+        const QModelIndex weights =
+            view.indexAt(rowCentre(view, "norm")).siblingAtColumn(LayerTreeModel::Weights);
+        VERIFY_CONTAINS(weights.data(Qt::ToolTipRole).toString(), "float32");
+
+        driver.window.resize(1900, 720);
+        QTRY_VERIFY(!view.isColumnHidden(LayerTreeModel::Share));
+    }
+
+    void metadataIsFilteredAndCopied()
+    {
+        Driver driver({fixture("cases/torch/training-checkpoint/checkpoint.pth")});
+        driver.clickTab("Metadata");
+        auto& view = driver.find<QAbstractItemView>("Metadata");
+        const QAbstractItemModelTester tester(view.model());
+        const int all = view.model()->rowCount();
+        driver.type("Filter by name, type or shape", "epoch");
+        QVERIFY(view.model()->rowCount() < all);
+
+        driver.clickRow(view, "epoch");
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->text(), view.currentIndex().siblingAtColumn(1).data().toString());
+    }
+
     void modelUpToHereKeepsWhatALayerDependsOn()
     {
         Driver driver({keras()});
@@ -125,3 +156,5 @@ TENSORSCOPE_SUITE(LayersPageTest);
 } // namespace tensorscope::testing
 
 #include "LayersPageTest.moc"
+
+#include <QScrollBar>

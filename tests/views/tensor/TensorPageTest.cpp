@@ -43,6 +43,50 @@ private slots:
         VERIFY_CONTAINS(sceneOf(driver).note, "[0, :, :, 7]");
     }
 
+    void tooFewAxisRolesAreExplainedAndCanBeMended()
+    {
+        Driver driver({nanInf()});
+        driver.bench.session.editSpec<TensorSpec>(
+            [](TensorSpec& spec) { spec.framing.axes = Arrangement{{AxisRole::Rows}}; });
+        driver.settle();
+        VERIFY_CONTAINS(driver.visibleText(), "needs a role or an index for each of its axes");
+        driver.choose("Axis 1", "Columns");
+        QVERIFY(sceneOf(driver).heatmap->arranged().showsAll());
+    }
+
+    void aVanishingZoomShowsItsCell()
+    {
+        const Driver driver({nanInf()});
+        const HeatmapGeometry geometry(sceneOf(driver), {0, 0, 600, 400}, QRectF(4.5, 0.5, 1e-320, 1e-320));
+        const HeatmapFrame frame = prepareHeatmapFrame(sceneOf(driver), geometry, 1, {});
+        QCOMPARE(frame.patches.size(), 1);
+        QCOMPARE(frame.patches.front().box, QRectF(4, 0, 1, 1));
+    }
+
+    void oneSpikeAndOneNanShowAmongManySteps()
+    {
+        StepTrace trace;
+        for (Step step = 0; step < 200'000; ++step) {
+            trace.steps.push_back(step);
+            trace.values.push_back(step == 50'001 ? 1 : 0);
+        }
+        trace.values[150'001] = std::nan("");
+        QImage image(600, 200, QImage::Format_RGB32);
+        image.fill(Qt::white);
+        QPainter painter(&image);
+        const QRectF plot = paintTrace(painter, image.rect(), trace, {}, Theme::light());
+        painter.end();
+
+        QList<double> inked;
+        for (int x = int(plot.left()); x < plot.right(); ++x) {
+            const QColor color = image.pixelColor(x, int(plot.top() + plot.height() * 0.3));
+            if (color.hsvSaturation() > 60)
+                inked << std::round((x - plot.left()) / plot.width() * 4) / 4;
+        }
+        inked.erase(std::unique(inked.begin(), inked.end()), inked.end());
+        QCOMPARE(inked, QList<double>({0.25, 0.75}));
+    }
+
     void hoveringGivesTheIndexAndTheExactValue()
     {
         Driver driver({nanInf()});
@@ -163,3 +207,5 @@ TENSORSCOPE_SUITE(TensorPageTest);
 } // namespace tensorscope::testing
 
 #include "TensorPageTest.moc"
+
+#include <QPainter>

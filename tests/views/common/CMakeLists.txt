@@ -1,0 +1,1 @@
+tensorscope_benchmark(stall_benchmark SOURCES StallBenchmark.cpp LIBRARIES views)
