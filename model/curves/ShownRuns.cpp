@@ -90,8 +90,9 @@ void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
     spec.runs.clear();
     spec.colors.clear();
     // A group's colour depends on the groups before it, whatever tags those have.
+    const QStringList tags = spec.tags + spec.rightTags;
     const auto matters = [&](const ShownRun& run) {
-        return !spec.options.groups.isEmpty() || drawsAny(*run.run, spec.tags + spec.rightTags);
+        return !spec.options.groups.isEmpty() || drawsAny(*run.run, tags);
     };
     const auto mattering = [&](ShownRuns all) {
         std::erase_if(all, std::not_fn(matters));

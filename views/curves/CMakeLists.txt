@@ -10,6 +10,7 @@ tensorscope_sources(views
     CurveRecipes.cpp
     CurvesPage.cpp
     FigureFrame.cpp
+    HairlineLayer.cpp
     PageState.cpp
     ReadoutTable.cpp
     RunTableView.cpp

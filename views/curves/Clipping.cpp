@@ -49,10 +49,18 @@ bool clipSegment(QPointF& from, QPointF& to, const std::array<BoxSide, 4>& sides
 void appendClippedLine(std::vector<QPolygonF>& parts, const QPolygonF& line, const QRectF& box)
 {
     const auto sides = sidesOf(box);
+    const auto isInside = [&box](QPointF point) {
+        return point.x() >= box.left() && point.x() <= box.right() && point.y() >= box.top()
+            && point.y() <= box.bottom();
+    };
     bool isOpen = false;
     for (qsizetype index = 0; index < line.size(); ++index) {
-        QPointF from = line[std::max<qsizetype>(index - 1, 0)];
         QPointF to = line[index];
+        if (isOpen && isInside(to)) {
+            parts.back() << to;
+            continue;
+        }
+        QPointF from = line[std::max<qsizetype>(index - 1, 0)];
         if (!clipSegment(from, to, sides)) {
             isOpen = false;
             continue;

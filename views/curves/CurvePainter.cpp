@@ -83,25 +83,45 @@ CurvePainter::CurvePainter(QPainter& painter, const QRectF& area, const ChartPic
     painter.setRenderHint(QPainter::Antialiasing);
 }
 
+bool CurvePainter::isCrowd() const
+{
+    return m_picture.curves.size() > 200;
+}
+
+template <class Paint>
+void CurvePainter::paintEach(const Task& task, Paint paint)
+{
+    if (isCrowd() && m_medium == Medium::Screen)
+        m_hairlines.emplace(m_area, m_painter.deviceTransform().m11());
+    const std::size_t count = m_picture.curves.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        task.throwIfStopped();
+        paint(m_picture.curves[m_hairlines ? count - 1 - index : index]);
+    }
+    if (m_hairlines)
+        m_hairlines->paint(m_painter);
+    m_hairlines.reset();
+}
+
 void CurvePainter::paintAll(const Task& task)
 {
-    for (const DrawnCurve& drawn : m_picture.curves) {
-        task.throwIfStopped();
+    paintEach(task, [this](const DrawnCurve& drawn) {
         const auto faint = [&](double strength) {
             return QPen(blend(m_theme.canvas, penOf(drawn, m_theme).color(), strength), 1);
         };
         paintPath(drawn.raw, m_picture.scaleOf(drawn), faint(0.36), false);
         paintPath(drawn.superseded, m_picture.scaleOf(drawn), faint(0.42), false);
-    }
-    for (const DrawnCurve& drawn : m_picture.curves)
-        paintBands(drawn);
+    });
     for (const DrawnCurve& drawn : m_picture.curves) {
         task.throwIfStopped();
+        paintBands(drawn);
+    }
+    paintEach(task, [this](const DrawnCurve& drawn) {
         QPen pen = penOf(drawn, m_theme);
         if (m_picture.curves.size() > 24)
             pen.setWidthF(1);
         paintPath(drawn.line, m_picture.scaleOf(drawn), pen, true);
-    }
+    });
     for (const DrawnCurve& drawn : m_picture.curves)
         paintMarks(drawn);
 }
@@ -138,6 +158,7 @@ std::vector<QPolygonF> CurvePainter::linesOf(const Path& path, const AxisScale& 
 {
     std::vector<QPolygonF> lines;
     QPolygonF line;
+    line.reserve(std::ssize(path.vertices));
     for (const Vertex& vertex : path.vertices) {
         if (vertex.startsLine) {
             appendClippedLine(lines, line, m_area);
@@ -192,13 +213,20 @@ void CurvePainter::stroke(const std::vector<QPolygonF>& lines, QPen pen)
     if (isDense && !isCloud)
         pen = QPen(pen.color(), 1, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
 
-    const bool isHeavy = density > 30 || m_picture.curves.size() > 200;
+    const bool isHeavy = density > 30 || isCrowd();
     const bool isScaled = m_painter.deviceTransform().m11() > 1.2;
-    const bool isHairline =
-        m_medium == Medium::Screen && !isCloud && pen.widthF() == 1 && (isHeavy || !isScaled);
+    // In an exported picture, a crowd of wider lines would take minutes.
+    const bool wantsHairline =
+        m_medium == Medium::Screen ? isHeavy || !isScaled : m_medium == Medium::Image && isCrowd();
+    const bool isHairline = wantsHairline && !isCloud && pen.widthF() == 1;
+    if (isHairline && m_hairlines && pen.style() == Qt::SolidLine) {
+        for (const QPolygonF& line : lines)
+            m_hairlines->drawUnder(line, pen.color().rgb());
+        return;
+    }
     if (isHairline)
         pen.setWidth(0);
-    m_painter.setRenderHint(QPainter::Antialiasing, !(isHairline && isHeavy));
+    m_painter.setRenderHint(QPainter::Antialiasing, !(isHairline && isHeavy && m_medium == Medium::Screen));
     m_painter.setPen(pen);
     for (const QPolygonF& line : lines) {
         if (isHairline || !isDense || m_medium == Medium::Vector) {

@@ -2,10 +2,12 @@
 
 #include "model/curves/ChartPicture.h"
 #include "views/curves/ChartPlot.h"
+#include "views/curves/HairlineLayer.h"
 
 #include <QImage>
 #include <QPen>
 
+#include <optional>
 #include <set>
 
 namespace tensorscope {
@@ -31,6 +33,10 @@ public:
     QPointF placeOf(const ChartCurve& curve, double x, double y) const;
 
 private:
+    bool isCrowd() const;
+    /// Calls `paint(curve)` for each, so that later curves lie over earlier ones.
+    template <class Paint>
+    void paintEach(const Task& task, Paint paint);
     QPointF pointOf(const Vertex& vertex, const AxisScale& y) const;
     std::vector<QPolygonF> linesOf(const Path& path, const AxisScale& y) const;
     void paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots);
@@ -43,6 +49,8 @@ private:
     const ChartPicture& m_picture;
     const Theme& m_theme;
     Medium m_medium;
+    /// Takes the solid hairlines while a crowd is drawn on screen.
+    std::optional<HairlineLayer> m_hairlines;
     /// The places along the edges that have a mark of a kind already.
     std::set<std::pair<Mark::Kind, int>> m_marked;
 };

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QImage>
+#include <QPolygonF>
+
+#include <cstdint>
+#include <vector>
+
+class QPainter;
+
+namespace tensorscope {
+
+/// Opaque lines one pixel wide, where each lies *under* those drawn before it. No pixel is then set twice,
+/// so thousands of curves that hide each other cost little more than their vertices.
+class HairlineLayer {
+public:
+    HairlineLayer(const QRectF& area, double pixelRatio);
+
+    /// The line must have been clipped to the area.
+    void drawUnder(const QPolygonF& line, QRgb color);
+    void paint(QPainter& painter) const;
+
+private:
+    void drawSegment(QPointF from, QPointF to, QRgb color);
+    void fillColumn(int column, double fromRow, double toRow, QRgb color);
+
+    QPointF m_origin;
+    double m_pixelRatio;
+    QSize m_size;
+    std::vector<QRgb> m_pixels;
+    /// A bit for each pixel that is set, column by column.
+    std::size_t m_wordsInColumn;
+    std::vector<std::uint64_t> m_taken;
+};
+
+} // namespace tensorscope
