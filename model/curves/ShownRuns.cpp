@@ -7,14 +7,6 @@
 namespace tensorscope {
 namespace {
 
-/// All runs with logs, in the colours that a fresh window gives them.
-ShownRuns runsInOrder(const Snapshot& snapshot)
-{
-    Workspace fresh;
-    fresh.assignRunColors(snapshot);
-    return shownRuns(snapshot, fresh);
-}
-
 bool drawsAny(const Run& run, const QStringList& tags)
 {
     return std::ranges::any_of(
@@ -44,6 +36,27 @@ bool hasLogs(const Run& run)
     return !run.scalars.empty() || !run.logged.empty() || !run.hparams.empty();
 }
 
+ShownRuns runsNamedBy(ShownRuns runs, const ChartSpec& spec)
+{
+    if (!spec.runs.isEmpty()) {
+        QStringList known;
+        for (const ShownRun& run : runs)
+            known << run.name << run.label;
+        const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
+        const QSet<QString> wanted(names.begin(), names.end());
+        std::erase_if(runs, [&](const ShownRun& run) {
+            return !wanted.contains(run.name) && !wanted.contains(run.label);
+        });
+    }
+    const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
+    for (qsizetype index = 0; index < std::min<qsizetype>(colors.size(), std::ssize(runs)); ++index) {
+        runs[index].color = Spelling<int>::read(colors[index]);
+        if (runs[index].color < 0)
+            throw Error(Text::tr("--colors: the palette's places count from 0"));
+    }
+    return runs;
+}
+
 } // namespace
 
 ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
@@ -65,30 +78,23 @@ ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const 
 
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec)
 {
-    ShownRuns runs = runsInOrder(snapshot);
-    if (!spec.runs.isEmpty()) {
-        QStringList known;
-        for (const ShownRun& run : runs)
-            known << run.name << run.label;
-        const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
-        const QSet<QString> wanted(names.begin(), names.end());
-        std::erase_if(runs, [&](const ShownRun& run) {
-            return !wanted.contains(run.name) && !wanted.contains(run.label);
-        });
-    }
-    const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
-    for (qsizetype index = 0; index < std::min(colors.size(), std::ssize(runs) + qsizetype(0)); ++index) {
-        runs[index].color = Spelling<int>::read(colors[index]);
-        if (runs[index].color < 0)
-            throw Error(Text::tr("--colors: the palette's places count from 0"));
-    }
-    return runs;
+    return runsNamedBy(runsInOrder(snapshot), spec);
 }
 
-void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
+ShownRuns runsInOrder(const Snapshot& snapshot)
+{
+    Workspace fresh;
+    fresh.assignRunColors(snapshot);
+    return shownRuns(snapshot, fresh);
+}
+
+void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs)
 {
     spec.runs.clear();
     spec.colors.clear();
+    if (runs == inOrder)
+        return;
+
     // A group's colour depends on the groups before it, whatever tags those have.
     const QStringList tags = spec.tags + spec.rightTags;
     const auto matters = [&](const ShownRun& run) {
@@ -99,7 +105,7 @@ void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
         return all;
     };
     const ShownRuns wanted = mattering(runs);
-    if (wanted == mattering(runsInOrder(snapshot)))
+    if (wanted == mattering(inOrder))
         return;
 
     QStringList colors;
@@ -107,7 +113,7 @@ void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
         spec.runs << run.name;
         colors << QString::number(run.color);
     }
-    if (wanted != shownRuns(snapshot, spec))
+    if (wanted != runsNamedBy(inOrder, spec))
         spec.colors = colors.join(',');
 }
 

@@ -24,8 +24,10 @@ ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const 
 ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
 /// Those that the spec names. Throws for a pattern that fits none.
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec);
-/// Sets the spec's runs and colours, as briefly as will do, so that it draws what `runs` do.
-void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs);
+/// All runs with logs, in the colours that a fresh window gives them: what a command draws unless told.
+ShownRuns runsInOrder(const Snapshot& snapshot);
+/// Sets the spec's runs and colours, as briefly as will do, so that of `inOrder` it draws what `runs` do.
+void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs);
 
 /// Null unless the run has logged the tag as that kind.
 std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind);

@@ -137,17 +137,29 @@ void writeCurvesCsv(QIODevice& file, const ChartCurves& chart, const CurveOption
     writeBytes(file, text);
 }
 
-} // namespace
+/// What all charts of a page share, which with thousands of runs is too much to work out for each.
+struct ChartSubject {
+    ChartSubject(const Snapshot& snapshot, ShownRuns shown)
+        : paths(snapshot.paths())
+        , inOrder(runsInOrder(snapshot))
+        , runs(std::make_shared<const ShownRuns>(std::move(shown)))
+    {
+    }
 
-FigureRecipe chartRecipe(const Snapshot& snapshot, const ShownRuns& runs, SeriesKind kind, ChartSpec spec)
+    QStringList paths;
+    ShownRuns inOrder;
+    std::shared_ptr<const ShownRuns> runs;
+};
+
+FigureRecipe recipeOf(const ChartSubject& subject, SeriesKind kind, ChartSpec spec)
 {
+    const std::shared_ptr<const ShownRuns>& shared = subject.runs;
     const bool isCurves = drawsCurves(kind, spec.options);
     if (isCurves && kind != SeriesKind::PrCurve)
         spec.step.reset();
-    spec.options.groups.removeIf([&](const QString& key) { return !groupsAny(runs, key); });
-    nameRuns(spec, snapshot, runs);
+    spec.options.groups.removeIf([&](const QString& key) { return !groupsAny(*shared, key); });
+    nameRuns(spec, subject.inOrder, *shared);
 
-    const auto shared = std::make_shared<const ShownRuns>(runs);
     FigureRecipe recipe;
     if (isCurves) {
         recipe.prepare = [shared, kind, spec](const FigureStyle& style, const Task& task) {
@@ -161,8 +173,15 @@ FigureRecipe chartRecipe(const Snapshot& snapshot, const ShownRuns& runs, Series
         recipe = summaryRecipe(shared, kind, spec);
     }
     recipe.name = (spec.tags + spec.rightTags).join(", ");
-    recipe.command = QStringList("plot") + snapshot.paths() + flagsOf(spec);
+    recipe.command = QStringList("plot") + subject.paths + flagsOf(spec);
     return recipe;
+}
+
+} // namespace
+
+FigureRecipe chartRecipe(const Snapshot& snapshot, const ShownRuns& runs, SeriesKind kind, ChartSpec spec)
+{
+    return recipeOf({snapshot, runs}, kind, std::move(spec));
 }
 
 FigureRecipe runTableRecipe(const Snapshot& snapshot, const ShownRuns& runs, const CurveSpec& spec)
@@ -195,14 +214,14 @@ std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace&
                                       const std::vector<Card>& cards)
 {
     const auto spec = workspace.spec<CurveSpec>();
-    const ShownRuns runs = shownRuns(snapshot, workspace, spec.runFilter);
+    const ChartSubject subject(snapshot, shownRuns(snapshot, workspace, spec.runFilter));
     std::vector<FigureRecipe> recipes;
     for (const Card& card : cards) {
         if (!card.isExportable())
             continue;
         ChartSpec chart = spec.chartFor(card);
         chart.step = workspace.cursor;
-        recipes.push_back(chartRecipe(snapshot, runs, card.kind, chart));
+        recipes.push_back(recipeOf(subject, card.kind, chart));
     }
     if (spec.tab == CurveSpec::Tab::Runs)
         recipes.insert(recipes.begin(),

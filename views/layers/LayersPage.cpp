@@ -47,6 +47,7 @@ LayersPage::LayersPage(ViewContext& context)
     , m_options(new LayersOptions(context, *options(), *m_profiles))
     , m_loadJob(context.activity, tr("Reading the layers"))
     , m_copyJob(context.activity, tr("Copying"))
+    , m_discardJob(context.activity, {})
 {
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     for (QWidget* widget : QWidgetList{m_view, m_finder, m_metadata, m_empty})
@@ -169,7 +170,7 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
 void LayersPage::accept(const Result<Loaded>& loaded)
 {
     const auto spec = context().workspace().spec<LayersSpec>();
-    m_loaded = loaded.value_or(Loaded());
+    Loaded previous = std::exchange(m_loaded, loaded.value_or(Loaded()));
     m_banner->clear();
     if (loaded) {
         m_profiles->setCatalog(m_loaded.tree->catalogPointer());
@@ -188,6 +189,10 @@ void LayersPage::accept(const Result<Loaded>& loaded)
         });
     }
     display(spec);
+
+    // Freeing the tree of a huge model takes long too, so a worker is left with the last hold on it.
+    m_discardJob.start([previous = std::move(previous)](const Task&) { return true; },
+                       [](const Result<bool>&) {});
 }
 
 void LayersPage::display(const LayersSpec& spec)

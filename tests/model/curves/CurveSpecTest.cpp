@@ -97,7 +97,7 @@ private slots:
         workspace.assignRunColors(snapshot);
         ChartSpec spec{.tags = {"loss"}};
         const auto flags = [&] {
-            nameRuns(spec, snapshot, shownRuns(snapshot, workspace));
+            nameRuns(spec, runsInOrder(snapshot), shownRuns(snapshot, workspace));
             return flagsOf(spec).join(' ');
         };
         QCOMPARE(flags(), "--tag=loss");

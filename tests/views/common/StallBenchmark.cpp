@@ -14,6 +14,7 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QHeaderView>
 #include <QThread>
 
 #include <cstdio>
@@ -133,7 +134,7 @@ public:
     {
         watch("select all rows", [this] {
             for (QAbstractItemView* table : view.template findChildren<QAbstractItemView*>()) {
-                if (table->isVisible())
+                if (table->isVisible() && !qobject_cast<QHeaderView*>(table))
                     table->selectAll();
             }
         });
