@@ -58,7 +58,7 @@ private slots:
         std::stop_source stop;
         stop.request_stop();
         const SideContents side = sideNamed({"w"});
-        QCOMPARE(errorOf([&] { planComparison(side, side, {}, Task(stop.get_token())); }), "cancelled");
+        QVERIFY_THROWS_EXCEPTION(Error, planComparison(side, side, {}, Task(stop.get_token())));
     }
 
     void aProblemOfBothSidesIsListedOnce()

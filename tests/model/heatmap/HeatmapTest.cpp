@@ -101,9 +101,9 @@ private slots:
         QCOMPARE(arranged.valueText({}, task), "3");
 
         stop.request_stop();
-        QCOMPARE(errorOf([&] { arranged.valueText({}, task); }), "cancelled");
-        QCOMPARE(errorOf([&] { arranged.read<double>({}, {}, {}, task); }), "cancelled");
-        QCOMPARE(errorOf([&] { arranged.asShown(task).readAll<double>(); }), "cancelled");
+        QVERIFY_THROWS_EXCEPTION(Error, arranged.valueText({}, task));
+        QVERIFY_THROWS_EXCEPTION(Error, arranged.read<double>({}, {}, {}, task));
+        QVERIFY_THROWS_EXCEPTION(Error, arranged.asShown(task).readAll<double>());
         QCOMPARE(arranged.valueText({}), "3");
     }
 

@@ -9,6 +9,7 @@
 #include "views/tensor/HeatmapPane.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
 #include <QHeaderView>
 #include <QLineEdit>
 
@@ -223,5 +224,3 @@ TENSORSCOPE_SUITE(ComparePageTest);
 } // namespace tensorscope::testing
 
 #include "ComparePageTest.moc"
-
-#include <QClipboard>

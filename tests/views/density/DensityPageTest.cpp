@@ -1,5 +1,6 @@
 #include "model/tensor/Sources.h"
 #include "support/Driver.h"
+#include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/density/Refinement.h"
@@ -237,4 +238,3 @@ TENSORSCOPE_SUITE(DensityPageTest);
 } // namespace tensorscope::testing
 
 #include "DensityPageTest.moc"
-#include "support/EventWriter.h"

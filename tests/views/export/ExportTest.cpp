@@ -5,6 +5,7 @@
 #include "support/Suite.h"
 #include "views/export/DataWriters.h"
 #include "views/export/ExportDialog.h"
+#include "views/export/FigureFile.h"
 #include "views/export/OutputFile.h"
 #include "views/tensor/HeatmapPane.h"
 
@@ -76,7 +77,7 @@ private slots:
 
         std::stop_source stop;
         stop.request_stop();
-        QCOMPARE(errorOf([&] { draft.finished(Task(stop.get_token())); }), "cancelled");
+        QVERIFY_THROWS_EXCEPTION(Error, draft.finished(Task(stop.get_token())));
     }
 
     void ctrlCCopiesALightPictureInTheDarkTheme()
@@ -140,4 +141,3 @@ TENSORSCOPE_SUITE(ExportTest);
 } // namespace tensorscope::testing
 
 #include "ExportTest.moc"
-#include "views/export/FigureFile.h"

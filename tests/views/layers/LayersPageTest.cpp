@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QListWidget>
+#include <QScrollBar>
 
 namespace tensorscope::testing {
 
@@ -156,5 +157,3 @@ TENSORSCOPE_SUITE(LayersPageTest);
 } // namespace tensorscope::testing
 
 #include "LayersPageTest.moc"
-
-#include <QScrollBar>

@@ -8,6 +8,7 @@
 #include "views/tensor/ValueTable.h"
 
 #include <QClipboard>
+#include <QPainter>
 #include <QSlider>
 
 namespace tensorscope::testing {
@@ -207,5 +208,3 @@ TENSORSCOPE_SUITE(TensorPageTest);
 } // namespace tensorscope::testing
 
 #include "TensorPageTest.moc"
-
-#include <QPainter>
