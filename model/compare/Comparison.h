@@ -60,7 +60,8 @@ struct Comparison {
 };
 
 /// Pairs the tensors without reading them. Those of one shape are left pending.
-Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules);
+Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules,
+                          const Task& task = {});
 
 /// Measures the pending pairs. `progressed` is called now and then, while `comparison` holds still.
 void measureComparison(Comparison& comparison, const Tolerance& tolerance, const Task& task = {},
@@ -77,6 +78,9 @@ std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison);
 QString countSummary(const Comparison& comparison);
 /// What a restore of A into a model shaped as B would load, skip, leave unset and fail on.
 QString restoreSummary(const Comparison& comparison);
+
+/// Appends those of `more` that are not there yet. It looks at all of both, so gather them first.
+void addOnce(std::vector<Error>& problems, const std::vector<Error>& more);
 
 /// "a, b, c and 4 more"
 QString shortList(const QStringList& names, qsizetype most = 3);

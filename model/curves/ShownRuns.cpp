@@ -2,16 +2,10 @@
 
 #include <QSet>
 
+#include <span>
+
 namespace tensorscope {
 namespace {
-
-/// All runs with logs, in the colours that a fresh window gives them.
-ShownRuns runsInOrder(const Snapshot& snapshot)
-{
-    Workspace fresh;
-    fresh.assignRunColors(snapshot);
-    return shownRuns(snapshot, fresh);
-}
 
 bool drawsAny(const Run& run, const QStringList& tags)
 {
@@ -42,6 +36,27 @@ bool hasLogs(const Run& run)
     return !run.scalars.empty() || !run.logged.empty() || !run.hparams.empty();
 }
 
+ShownRuns runsNamedBy(ShownRuns runs, const ChartSpec& spec)
+{
+    if (!spec.runs.isEmpty()) {
+        QStringList known;
+        for (const ShownRun& run : runs)
+            known << run.name << run.label;
+        const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
+        const QSet<QString> wanted(names.begin(), names.end());
+        std::erase_if(runs, [&](const ShownRun& run) {
+            return !wanted.contains(run.name) && !wanted.contains(run.label);
+        });
+    }
+    const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
+    for (qsizetype index = 0; index < std::min<qsizetype>(colors.size(), std::ssize(runs)); ++index) {
+        runs[index].color = Spelling<int>::read(colors[index]);
+        if (runs[index].color < 0)
+            throw Error(Text::tr("--colors: the palette's places count from 0"));
+    }
+    return runs;
+}
+
 } // namespace
 
 ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
@@ -63,40 +78,34 @@ ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const 
 
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec)
 {
-    ShownRuns runs = runsInOrder(snapshot);
-    if (!spec.runs.isEmpty()) {
-        QStringList known;
-        for (const ShownRun& run : runs)
-            known << run.name << run.label;
-        const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
-        const QSet<QString> wanted(names.begin(), names.end());
-        std::erase_if(runs, [&](const ShownRun& run) {
-            return !wanted.contains(run.name) && !wanted.contains(run.label);
-        });
-    }
-    const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
-    for (qsizetype index = 0; index < std::min(colors.size(), std::ssize(runs) + qsizetype(0)); ++index) {
-        runs[index].color = Spelling<int>::read(colors[index]);
-        if (runs[index].color < 0)
-            throw Error(Text::tr("--colors: the palette's places count from 0"));
-    }
-    return runs;
+    return runsNamedBy(runsInOrder(snapshot), spec);
 }
 
-void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
+ShownRuns runsInOrder(const Snapshot& snapshot)
+{
+    Workspace fresh;
+    fresh.assignRunColors(snapshot);
+    return shownRuns(snapshot, fresh);
+}
+
+void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs)
 {
     spec.runs.clear();
     spec.colors.clear();
+    if (runs == inOrder)
+        return;
+
     // A group's colour depends on the groups before it, whatever tags those have.
+    const QStringList tags = spec.tags + spec.rightTags;
     const auto matters = [&](const ShownRun& run) {
-        return !spec.options.groups.isEmpty() || drawsAny(*run.run, spec.tags + spec.rightTags);
+        return !spec.options.groups.isEmpty() || drawsAny(*run.run, tags);
     };
     const auto mattering = [&](ShownRuns all) {
         std::erase_if(all, std::not_fn(matters));
         return all;
     };
     const ShownRuns wanted = mattering(runs);
-    if (wanted == mattering(runsInOrder(snapshot)))
+    if (wanted == mattering(inOrder))
         return;
 
     QStringList colors;
@@ -104,7 +113,7 @@ void nameRuns(ChartSpec& spec, const Snapshot& snapshot, const ShownRuns& runs)
         spec.runs << run.name;
         colors << QString::number(run.color);
     }
-    if (wanted != shownRuns(snapshot, spec))
+    if (wanted != runsNamedBy(inOrder, spec))
         spec.colors = colors.join(',');
 }
 
@@ -117,9 +126,18 @@ std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& ta
 std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesKind kind)
 {
     std::vector<Step> steps;
+    // The runs of a sweep mostly log at the same steps, which then need not be sorted again for each.
+    std::span<const LoggedPoint> longest;
     for (const ShownRun& run : runs) {
-        if (const auto series = findLogged(*run.run, tag, kind))
-            std::ranges::transform(series->points, std::back_inserter(steps), &LoggedPoint::step);
+        const auto series = findLogged(*run.run, tag, kind);
+        if (!series)
+            continue;
+        const std::span points(series->points);
+        const auto firstNew =
+            std::ranges::mismatch(points, longest, {}, &LoggedPoint::step, &LoggedPoint::step).in1;
+        std::ranges::transform(firstNew, points.end(), std::back_inserter(steps), &LoggedPoint::step);
+        if (points.size() > longest.size())
+            longest = points;
     }
     std::ranges::sort(steps);
     steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
@@ -157,8 +175,7 @@ SeriesKind resolveTags(ChartSpec& spec, const ShownRuns& runs)
     spec.tags = spec.tags.isEmpty() ? scalars : namesMeant(Text::tr("tag"), spec.tags, known);
     spec.rightTags = namesMeant(Text::tr("scalar tag"), spec.rightTags, scalars);
     if (spec.options.xKind() == XKind::Tag && !scalars.contains(spec.options.xTag()))
-        throw unknownName(Text::tr("x axis"), spec.options.xTag(),
-                          QStringList{"step", "relative", "wall"} + scalars);
+        throw unknownName(Text::tr("x axis"), spec.options.xTag(), xAxisNames() + scalars);
 
     const QSet<QString> isScalar(scalars.begin(), scalars.end());
     if (std::ranges::any_of(spec.tags, [&](const QString& tag) { return isScalar.contains(tag); })) {

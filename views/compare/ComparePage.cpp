@@ -12,8 +12,6 @@
 #include "views/compare/PairView.h"
 #include "views/compare/SidePicker.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
@@ -140,8 +138,7 @@ bool ComparePage::copySelection()
 {
     if (!m_comparison->table().hasFocus())
         return false;
-    QApplication::clipboard()->setText(m_comparison->table().selectionText());
-    context().showMessage(tr("Copied the rows"));
+    m_comparison->table().copySelection();
     return true;
 }
 
@@ -225,10 +222,7 @@ void ComparePage::showDriftProblems()
         return m_banner->clear();
     if (problems.size() == 1 && problems.front().kind() != Error::Kind::Unfinished)
         return m_banner->showProblem(problems.front());
-    QStringList sentences;
-    for (const Error& problem : problems)
-        sentences << sentence(problem);
-    m_banner->showText(Banner::Tone::Warning, shortList(sentences, 1));
+    m_banner->showText(Banner::Tone::Warning, sentence(problems));
 }
 
 std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace)

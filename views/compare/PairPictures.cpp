@@ -19,7 +19,7 @@ HeatmapPointer heatmapOf(const Tensor& tensor, const SideTensor& like, const std
     loaded.tensor = tensor;
     loaded.hints = {like.axisOrder, names.contains("weight") || names.contains("kernel"),
                     like.kind == SeriesKind::Image || like.tensor.dtype() == DType::UInt8};
-    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}), task);
+    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}, task), task);
 }
 
 ValueScale sharedScale(const PairHeatmaps& heatmaps, const HeatmapSpec& look, const Task& task)
@@ -145,21 +145,6 @@ std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area)
         left += areas[index].width();
     }
     return areas;
-}
-
-std::optional<Cell> markedCell(const Heatmap& heatmap, const std::optional<Shape>& index)
-{
-    const ArrangedTensor& arranged = heatmap.arranged();
-    const Shape& shape = arranged.tensor().shape();
-    if (!index || index->size() != shape.size())
-        return std::nullopt;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const AxisUse& use = arranged.arrangement()[axis];
-        if (!fitsAxis({(*index)[axis]}, shape[axis])
-            || (use.role == AxisRole::Slider && use.index != (*index)[axis]))
-            return std::nullopt;
-    }
-    return arranged.cellOf(*index);
 }
 
 QString pairNote(const ComparedPair& pair)

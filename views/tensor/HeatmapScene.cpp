@@ -8,6 +8,8 @@ namespace {
 
 constexpr double outerMargin = 10;
 constexpr double stripHeight = 22;
+/// In cells.
+constexpr double smallestZoom = 0.01;
 
 /// A stretch of `length` about `centre`, moved to lie within 0 … `limit`.
 std::pair<double, double> stretchWithin(double centre, double length, double limit)
@@ -57,15 +59,6 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
-ColorMap mapOf(const Heatmap& heatmap, const HeatmapSpec& spec, const ValueScale& scale)
-{
-    if (heatmap.arranged().channels() == 3)
-        return ColorMap::Grey;
-    if (spec.colorMap != ColorMap::Automatic)
-        return spec.colorMap;
-    return scale.range().low < 0 && scale.range().high > 0 ? ColorMap::Diverging : ColorMap::Viridis;
-}
-
 } // namespace
 
 HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& spec, QString title,
@@ -74,7 +67,8 @@ HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& 
     if (!scale)
         scale = scaleFor(*heatmap, spec, task);
     HeatmapSpec resolved = spec;
-    resolved.colorMap = mapOf(*heatmap, spec, *scale);
+    const bool isRgb = heatmap->arranged().channels() == 3;
+    resolved.colorMap = isRgb ? ColorMap::Grey : resolvedMap(spec.colorMap, scale->range());
     Mosaic mosaic(*heatmap, spec.order);
     return std::make_shared<HeatmapScene>(HeatmapScene{std::move(heatmap), std::move(mosaic), resolved,
                                                        ColorScale(*scale, resolved.colorMap),
@@ -94,7 +88,9 @@ HeatmapGeometry::HeatmapGeometry(const HeatmapScene& scene, const QRectF& area,
     room.setSize(room.size().expandedTo({8, stripHeight + 14}));
 
     const QRectF bounds = scene.mosaic.bounds();
-    const QRectF wanted = zoom.value_or(bounds);
+    // A flag may ask for a box so small that a cell's size in pixels would be infinite.
+    QRectF wanted = zoom.value_or(bounds);
+    wanted.setSize(wanted.size().expandedTo({smallestZoom, smallestZoom}));
     const double aspect = scene.mosaic.cellAspect();
     const double cellHeight = std::min(room.width() / std::min(wanted.width(), bounds.width()) / aspect,
                                        room.height() / std::min(wanted.height(), bounds.height()));

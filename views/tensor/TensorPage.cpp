@@ -117,7 +117,7 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
                     known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
         shown.framing = spec.framingFor(shown.loaded->tensor.shape());
         const Result<void> arranged = attempt([&] {
-            shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing));
+            shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing, task));
             if (shown.loaded->tensor.isNumeric())
                 shown.heatmap = std::make_shared<Heatmap>(*shown.arranged, task);
         });
@@ -270,8 +270,7 @@ void TensorPage::goTo(Landmark landmark)
 
 void TensorPage::showMenu(const QPoint& position)
 {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(this);
     menu->addAction(tr("Fit"), this, &TensorPage::fit);
     menu->addAction(tr("Go to the First NaN"), this, [this] { goTo(Landmark::FirstNonFinite); });
     menu->addAction(tr("Go to the Maximum"), this, [this] { goTo(Landmark::Maximum); });

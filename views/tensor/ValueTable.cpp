@@ -14,14 +14,9 @@ namespace tensorscope {
 namespace {
 
 /// A vector is listed downwards.
-bool isListed(const ArrangedTensor& tensor)
-{
-    return tensor.isLine();
-}
-
 std::pair<std::int64_t, std::int64_t> tableSizeOf(const ArrangedTensor& tensor)
 {
-    if (isListed(tensor))
+    if (tensor.isLine())
         return {tensor.columns(), 1};
     return {tensor.tiles() * tensor.rows(), tensor.columns() * tensor.channels()};
 }
@@ -30,7 +25,7 @@ std::pair<std::int64_t, std::int64_t> tableSizeOf(const ArrangedTensor& tensor)
 QStringList tableTexts(const ArrangedTensor& tensor, const QRect& box, const Task& task)
 {
     const auto [rows, columns] = tableSizeOf(tensor);
-    const Tensor table = reshaped(tensor.asShown(), {rows, columns});
+    const Tensor table = reshaped(tensor.asShown(task), {rows, columns});
     const Tensor part = regionOf(table, {{box.top(), box.height()}, {box.left(), box.width()}});
     QStringList texts;
     if (!part.isNumeric()) {
@@ -38,8 +33,10 @@ QStringList tableTexts(const ArrangedTensor& tensor, const QRect& box, const Tas
         return texts;
     }
     const std::vector<std::byte> elements = part.readElements(wholeRegion(part.shape()));
-    for (std::int64_t index = 0; index < part.size(); ++index)
+    for (std::int64_t index = 0; index < part.size(); ++index) {
+        task.throwIfStopped();
         texts << elementText(part.dtype(), elements.data() + index * elementSize(part.dtype()));
+    }
     return texts;
 }
 
@@ -90,7 +87,7 @@ public:
     {
         if (role != Qt::DisplayRole || !m_tensor)
             return {};
-        if (orientation == Qt::Horizontal && isListed(*m_tensor))
+        if (orientation == Qt::Horizontal && m_tensor->isLine())
             return ValueTable::tr("value");
         if (orientation == Qt::Horizontal && m_tensor->channels() == 3)
             return QString("%1 %2").arg(section / 3).arg(QChar("RGB"[section % 3]));
@@ -159,6 +156,7 @@ ValueTable::ValueTable(Activity& activity, QWidget* parent)
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
         header->setHighlightSections(false);
         header->setResizeContentsPrecision(0);
+        hideSelectionFrom(*header);
     }
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Copy"), this, &ValueTable::copySelection);
@@ -195,8 +193,8 @@ bool ValueTable::isCutShort() const
 void ValueTable::scrollToCell(const Cell& cell)
 {
     const ArrangedTensor& tensor = *m_model->tensor();
-    const std::int64_t row = isListed(tensor) ? cell.column : cell.tile * tensor.rows() + cell.row;
-    const std::int64_t column = isListed(tensor) ? 0 : cell.column * tensor.channels();
+    const std::int64_t row = tensor.isLine() ? cell.column : cell.tile * tensor.rows() + cell.row;
+    const std::int64_t column = tensor.isLine() ? 0 : cell.column * tensor.channels();
     if (std::max(row, column) < mostSections)
         setCurrentIndex(m_model->index(int(row), int(column)));
 }

@@ -5,6 +5,7 @@
 #include "support/Suite.h"
 #include "views/export/DataWriters.h"
 #include "views/export/ExportDialog.h"
+#include "views/export/FigureFile.h"
 #include "views/export/OutputFile.h"
 #include "views/tensor/HeatmapPane.h"
 
@@ -65,6 +66,18 @@ private slots:
         QCOMPARE(QDir(scratch.path()).entryList(QDir::Files),
                  QStringList({"w_0000.png", "w_0600.png", "w_1200.png", "w_1800.png", "w_2400.png"}));
         QVERIFY(QImage(scratch.path("w_0600.png")) != QImage(scratch.path("w_1200.png")));
+    }
+
+    void theCurvesOfAPictureAreLeftToAWorker()
+    {
+        const Driver driver({demoPath()}, PageId::Curves);
+        const Painting painting = driver.page().figures(driver.workspace()).at(0).prepare({}, {});
+        const DraftImage draft = draftImage(painting, {});
+        QVERIFY(draft.finished() != draft.image);
+
+        std::stop_source stop;
+        stop.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Error, draft.finished(Task(stop.get_token())));
     }
 
     void ctrlCCopiesALightPictureInTheDarkTheme()
