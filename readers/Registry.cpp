@@ -8,9 +8,9 @@
 #include "readers/onnx/Onnx.h"
 #include "readers/python/PythonFormats.h"
 #include "readers/safetensors/Safetensors.h"
-#include "readers/safetensors/ShardedModel.h"
 #include "readers/tensorflow/TensorFlowFormats.h"
 #include "readers/text/TextFormats.h"
+#include "readers/weights/ShardedModel.h"
 
 namespace tensorscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "readers/Registry.h"
 #include "readers/folder/SideFiles.h"
 #include "readers/folder/Unrecognised.h"
-#include "readers/keras/Picture.h"
+#include "readers/picture/Picture.h"
 
 namespace tensorscope {
 namespace {

@@ -5,7 +5,6 @@ tensorscope_sources(readers
     LegacyWeights.cpp
     ModelConfig.cpp
     Options.cpp
-    Picture.cpp
     Translation.cpp
     VariableGroups.cpp
 )

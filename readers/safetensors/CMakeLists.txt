@@ -1,4 +1,3 @@
 tensorscope_sources(readers
     Safetensors.cpp
-    ShardedModel.cpp
 )

@@ -1,4 +1,5 @@
 tensorscope_sources(readers
     Conventions.cpp
     Salvage.cpp
+    ShardedModel.cpp
 )

@@ -3,7 +3,7 @@
 #include "model/core/Limits.h"
 #include "model/tensor/Sources.h"
 #include "readers/io/InputFile.h"
-#include "readers/keras/Picture.h"
+#include "readers/picture/Picture.h"
 #include "readers/tensorflow/graph/GraphDescription.h"
 #include "readers/tensorflow/proto/event.pb.h"
 #include "readers/tensorflow/proto/graph.pb.h"

@@ -1,4 +1,4 @@
-#include "readers/keras/Picture.h"
+#include "readers/picture/Picture.h"
 
 #include "readers/Registry.h"
 #include "support/Fixtures.h"

@@ -1,4 +1,4 @@
-#include "readers/keras/Picture.h"
+#include "readers/picture/Picture.h"
 
 #include "model/core/Limits.h"
 #include "model/tensor/Sources.h"

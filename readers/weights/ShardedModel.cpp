@@ -1,4 +1,4 @@
-#include "readers/safetensors/ShardedModel.h"
+#include "readers/weights/ShardedModel.h"
 
 #include "model/core/Limits.h"
 #include "model/core/Parallel.h"
