@@ -57,9 +57,9 @@ Probe probeFile(const QString& path)
     return {path, fileBytes(path, stamp), std::move(head)};
 }
 
-const Format* recognise(const Probe& probe)
+const Format* recognise(const Probe& probe, const std::vector<Format>& among)
 {
-    for (const Format& format : formats()) {
+    for (const Format& format : among) {
         if (attempt([&] { return format.recognises(probe); }).value_or(false))
             return &format;
     }

@@ -11,7 +11,7 @@ Probe probeOf(ByteRange bytes);
 /// Opens the file once, and does not mind if it grows meanwhile.
 Probe probeFile(const QString& path);
 /// Null if no format claims the file.
-const Format* recognise(const Probe& probe);
+const Format* recognise(const Probe& probe, const std::vector<Format>& among = formats());
 /// The format's scan, with the file named in its errors and problems.
 Catalog scanAs(const Format& format, const Probe& probe, const Task& task = {});
 /// Scans one file, whatever its format. Errors name the file.

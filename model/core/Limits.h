@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-/// Bounds on what a file may ask of us, each well above real use. docs/formats.md states them to users.
+/// Bounds on what a file may ask of us, each well above real use. docs/limits.md states them to users.
 namespace tensorscope::limits {
 
 inline constexpr std::int64_t mebibyte = std::int64_t(1) << 20;
@@ -14,6 +14,8 @@ inline constexpr std::int64_t headerBytes = 256 * mebibyte;
 inline constexpr int nesting = 200;
 /// Values that one pickle or message may expand to, shared references counted each time.
 inline constexpr std::int64_t expandedValues = 10'000'000;
+/// A listed tensor takes as much memory as this many of those values, and counts as that.
+inline constexpr std::int64_t valuesPerTensor = 16;
 /// Data that can only be decompressed or parsed whole.
 inline constexpr std::int64_t inflatedBytes = 1024 * mebibyte;
 inline constexpr std::int64_t imagePixels = std::int64_t(1) << 27;

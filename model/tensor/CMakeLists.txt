@@ -1,5 +1,6 @@
 tensorscope_sources(model
     ByteSource.cpp
+    Checksum.cpp
     DType.cpp
     Gather.cpp
     Histogram.cpp

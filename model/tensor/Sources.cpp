@@ -2,6 +2,7 @@
 
 #include "model/core/Lazy.h"
 #include "model/core/Limits.h"
+#include "model/tensor/Checksum.h"
 #include "model/tensor/Gather.h"
 
 #include <cstring>
@@ -147,12 +148,9 @@ private:
 
 class CheckedSource : public TensorSource {
 public:
-    CheckedSource(std::shared_ptr<const TensorSource> inner, std::function<void(const Task&)> check)
+    CheckedSource(std::shared_ptr<const TensorSource> inner, ChecksumCheck check)
         : m_inner(std::move(inner))
-        , m_passed([check = std::move(check)](const Task& task) {
-            check(task);
-            return true;
-        })
+        , m_check(untilPassed(std::move(check)))
     {
     }
 
@@ -172,12 +170,12 @@ public:
     void verify(const Task& task) const override
     {
         m_inner->verify(task);
-        m_passed.get(task);
+        m_check(task);
     }
 
 private:
     std::shared_ptr<const TensorSource> m_inner;
-    Lazy<bool> m_passed;
+    ChecksumCheck m_check;
 };
 
 /// How many stored elements the strides span.

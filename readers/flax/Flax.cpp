@@ -102,12 +102,12 @@ public:
 private:
     void spend(const QString& name, int depth)
     {
-        constexpr std::int64_t entryCost = 16;
         m_task.throwIfStopped();
-        m_spent += entryCost + name.size() / 16;
+        m_spent += limits::valuesPerTensor + name.size() / 16;
         if (m_spent > limits::expandedValues || depth > limits::nesting) {
             const QString cause = Text::tr("the tree is past the limit of %1 entries or %2 levels");
-            throw Error(cause.arg(groupedText(limits::expandedValues / entryCost)).arg(limits::nesting));
+            throw Error(cause.arg(groupedText(limits::expandedValues / limits::valuesPerTensor))
+                            .arg(limits::nesting));
         }
     }
 
@@ -121,7 +121,7 @@ private:
                 readPacked(m_cursor);
                 pieces.emplace();
             } else {
-                readInto(pieces ? *pieces : catalog, name.isEmpty() ? key : name + '/' + key, depth + 1);
+                readInto(pieces ? *pieces : catalog, joinedName(name, key), depth + 1);
             }
         }
         if (pieces)

@@ -25,8 +25,8 @@ public:
         m_cursor.skip(4);
         if (const auto version = read<std::uint32_t>(); version != 2 && version != 3)
             throw Error(Text::tr("only little-endian GGUF of version 2 or 3 is supported"));
-        const std::int64_t tensorCount = readCount(tensorCost);
-        for (std::int64_t left = readCount(tensorCost); left > 0; --left) {
+        const std::int64_t tensorCount = readCount(limits::valuesPerTensor);
+        for (std::int64_t left = readCount(limits::valuesPerTensor); left > 0; --left) {
             const QString key = readString();
             metadata[key] = readValue(read<std::uint32_t>(), 0);
         }
@@ -50,9 +50,6 @@ public:
 
 private:
     enum Type { U8, I8, U16, I16, U32, I32, F32, Bool, String, Array, U64, I64, F64 };
-
-    /// A listed tensor takes as much memory as this many values.
-    static constexpr std::int64_t tensorCost = 16;
 
     template <class T>
     T read()

@@ -1,6 +1,7 @@
 #include "readers/keras/KerasFormats.h"
 
 #include "model/core/Limits.h"
+#include "model/tensor/Checksum.h"
 #include "model/tensor/Sources.h"
 #include "readers/keras/KerasModel.h"
 #include "readers/keras/Options.h"
@@ -13,19 +14,12 @@ const QString archiveWeights = "model.weights.h5";
 const QString archiveConfig = "config.json";
 const QString archiveMetadata = "metadata.json";
 
-Catalog withBlame(Catalog catalog, const QString& path)
-{
-    for (Error& problem : catalog.problems)
-        problem = Error(problem.cause(), path, problem.kind());
-    return catalog;
-}
-
 Catalog scanHdf5(const Probe& probe, const Task& task)
 {
     Hdf5File file = readHdf5(probe.bytes, task);
     const QByteArray description = file.text({}, "model_config").toUtf8();
     const QString version = file.text({}, "keras_version");
-    return withBlame(keras::catalogOf(std::move(file), description, version, task), probe.path);
+    return keras::catalogOf(std::move(file), description, version, task);
 }
 
 bool isKerasArchive(const Probe& probe)
@@ -70,13 +64,10 @@ Catalog scanKerasArchive(const Probe& probe, const Task& task)
         file.catalog.metadata[name] = metadata.value(name).toString();
 
     // One checksum covers all the weights, so it is verified once, for whichever is first read whole.
-    const Tensor checked = withChecksum({}, archive.checker(*weights));
+    const ChecksumCheck check = untilPassed(archive.checker(*weights));
     for (TensorEntry& entry : file.catalog.tensors)
-        entry.tensor =
-            withChecksum(entry.tensor, [checked](const Task& pass) { checked.source()->verify(pass); });
-    return withBlame(
-        keras::catalogOf(std::move(file), description, metadata.text("keras_version", "3"), task),
-        probe.path);
+        entry.tensor = withChecksum(entry.tensor, check);
+    return keras::catalogOf(std::move(file), description, metadata.text("keras_version", "3"), task);
 }
 
 } // namespace

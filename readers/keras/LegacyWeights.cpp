@@ -1,16 +1,12 @@
 #include "readers/keras/LegacyWeights.h"
 
 #include "readers/keras/layers/Rules.h"
+#include "readers/weights/Conventions.h"
 
 #include <QRegularExpression>
 
 namespace tensorscope::keras {
 namespace {
-
-QString inGroup(const QString& group, const QString& name)
-{
-    return group.isEmpty() ? name : group + '/' + name;
-}
 
 /// A list that is too long for one attribute is cut into `name0`, `name1`, ….
 QStringList listAttribute(const Hdf5File& file, const QString& group, const QString& name)
@@ -157,12 +153,12 @@ private:
     {
         std::vector<NamedWeight> weights;
         for (const QString& name : listAttribute(m_file, group, "weight_names")) {
-            const auto found = m_indexes.constFind(inGroup(group, name));
+            const auto found = m_indexes.constFind(joinedName(group, name));
             if (found != m_indexes.constEnd())
                 weights.push_back({name, {*found, m_tensors[*found].tensor}});
             else if (m_file.catalog.problems.empty())
                 m_file.catalog.problems.emplace_back(
-                    Text::tr("the weight \"%1\" is missing").arg(inGroup(group, name)));
+                    Text::tr("the weight \"%1\" is missing").arg(joinedName(group, name)));
         }
         return weights;
     }
@@ -194,7 +190,7 @@ void attachLegacyWeights(Hdf5File& file, LayerConfig& model)
     LegacyReader reader(file);
     QStringList names = listAttribute(file, root, "layer_names");
     const QString ownWeights = "top_level_model_weights";
-    if (!listAttribute(file, inGroup(root, ownWeights), "weight_names").isEmpty())
+    if (!listAttribute(file, joinedName(root, ownWeights), "weight_names").isEmpty())
         names << ownWeights;
     names.removeDuplicates();
     for (const QString& name : std::as_const(names)) {
@@ -202,7 +198,7 @@ void attachLegacyWeights(Hdf5File& file, LayerConfig& model)
             layers.insert(name, model.layers.size());
             model.layers.push_back({.name = name, .kind = LayerConfig::Kind::Custom});
         }
-        reader.attach(inGroup(root, name), model.layers[layers.value(name)], model.isTrainable);
+        reader.attach(joinedName(root, name), model.layers[layers.value(name)], model.isTrainable);
     }
 }
 

@@ -63,7 +63,8 @@ QString snakeCase(QString type)
     return type.replace(wordStart, "_").toLower();
 }
 
-QString typeOfGroup(const QString& key)
+/// Going by its key, or else by its own name.
+QString typeOfGroup(const QString& key, const Group& group)
 {
     static const QHash<QString, QString> types = [] {
         QHash<QString, QString> known;
@@ -72,7 +73,8 @@ QString typeOfGroup(const QString& key)
         return known;
     }();
     static const QRegularExpression number("_\\d+$");
-    return types.value(QString(key).remove(number));
+    const auto typeNamed = [](QString name) { return types.value(name.remove(number)); };
+    return typeNamed(key).isEmpty() ? typeNamed(group.name) : typeNamed(key);
 }
 
 /// What lies beside a model's layers, and is no part of it.
@@ -153,8 +155,7 @@ public:
                 continue;
             }
             LayerConfig layer{.name = member.name.isEmpty() ? path + key : member.name,
-                              .type =
-                                  typeOfGroup(key).isEmpty() ? typeOfGroup(member.name) : typeOfGroup(key),
+                              .type = typeOfGroup(key, member),
                               .kind = LayerConfig::Kind::Custom,
                               .isTrainable = model.isTrainable};
             if (member.layers())
@@ -222,7 +223,7 @@ private:
         std::ranges::stable_sort(keys, {}, creationRank);
         for (const QString& key : std::as_const(keys)) {
             const Group& member = group.members.at(key);
-            QString type = typeOfGroup(key).isEmpty() ? typeOfGroup(member.name) : typeOfGroup(key);
+            const QString type = typeOfGroup(key, member);
             takeAll(member, layer, {type.isEmpty() ? key : type, owner.label + key + '/', owner.isTrainable});
         }
     }

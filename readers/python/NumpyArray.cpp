@@ -4,6 +4,7 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Gather.h"
 #include "model/tensor/Sources.h"
+#include "readers/weights/Conventions.h"
 #include "readers/weights/Salvage.h"
 
 #include <QtEndian>
@@ -191,11 +192,6 @@ std::int64_t NumpyArray::byteCount() const
 void addNumpyArray(Catalog& catalog, const QString& name, const NumpyArray& array)
 {
     addElements(catalog, name, array, array.isFortran ? array.shape.size() : 0);
-}
-
-QString joinedName(const QString& parent, const QString& child, QChar separator)
-{
-    return parent.isEmpty() ? child : parent + separator + child;
 }
 
 } // namespace tensorscope

@@ -46,7 +46,4 @@ struct NumpyArray {
 /// Adds an array that holds no objects: one tensor, or `name/field` for each field of a structured one.
 void addNumpyArray(Catalog& catalog, const QString& name, const NumpyArray& array);
 
-/// `parent/child`, or the child alone at the top.
-QString joinedName(const QString& parent, const QString& child, QChar separator = '/');
-
 } // namespace tensorscope

@@ -159,7 +159,7 @@ private:
     {
         if (!isTorchTensor(object))
             return false;
-        spend(tensorCost, {});
+        spend(limits::valuesPerTensor, {});
         if (const auto added = attempt([&] { addTorchTensor(m_catalog, name, object, m_storages); }); !added)
             noteTensorProblem(m_catalog, name, added.error());
         return true;
@@ -178,7 +178,7 @@ private:
         } else if (const auto added = attempt([&] { addNumbers(name, array); }); !added) {
             noteTensorProblem(m_catalog, name, added.error());
         }
-        spend(tensorCost * (std::ssize(m_catalog.tensors) - before), {});
+        spend(limits::valuesPerTensor * (std::ssize(m_catalog.tensors) - before), {});
         return true;
     }
 
@@ -234,7 +234,7 @@ private:
         const pickle::Value& state = module.stateOrNone();
         const QString type = module.type.section('.', -1);
         Layer row{.name = name.isEmpty() ? type : name, .type = type};
-        spend(tensorCost, name);
+        spend(limits::valuesPerTensor, name);
         if (isScriptModule(module)) {
             for (const auto& [key, value] : entriesOf(state))
                 addWeight(row, prefix + keyText(*key), *value, true);
@@ -279,9 +279,6 @@ private:
         m_catalog.tensors.back().role = isTrained ? Role::Trainable : Role::NonTrainable;
         row.weights.push_back(index);
     }
-
-    /// A listed tensor takes as much memory as this many values.
-    static constexpr std::int64_t tensorCost = 16;
 
     StorageLookup m_storages;
     Task m_task;

@@ -1,6 +1,6 @@
 #include "readers/python/TorchStorage.h"
 
-#include "model/core/Lazy.h"
+#include "model/tensor/Checksum.h"
 #include "model/tensor/Shape.h"
 #include "readers/zip/ZipArchive.h"
 
@@ -41,12 +41,7 @@ StorageLookup zipStorages(const ZipArchive& archive, const QString& folder, std:
         const ZipEntry* entry = archive.find(folder + key);
         if (!entry)
             throw Error(Text::tr("the file is damaged: \"%1\" is missing from it").arg(folder + key));
-        const auto passed = std::make_shared<Lazy<bool>>([check = archive.checker(*entry)](const Task& task) {
-            check(task);
-            return true;
-        });
-        const auto check = [passed](const Task& task) { passed->get(task); };
-        return *opened.insert(key, {archive.open(*entry), order, check});
+        return *opened.insert(key, {archive.open(*entry), order, untilPassed(archive.checker(*entry))});
     };
 }
 

@@ -237,16 +237,11 @@ std::optional<TableLayout> tableLayoutOf(std::string_view sample)
     return layout;
 }
 
-const QStringList& stepNames()
-{
-    static const QStringList names{"step", "global_step", "_step", "iteration", "iter", "epoch"};
-    return names;
-}
-
 qsizetype stepRank(const QString& name)
 {
+    static const QStringList names{"step", "global_step", "_step", "iteration", "iter", "epoch"};
     constexpr qsizetype longest = 11;
-    return name.size() > longest ? -1 : stepNames().indexOf(name.toLower().replace(' ', '_'));
+    return name.size() > longest ? -1 : names.indexOf(name.toLower().replace(' ', '_'));
 }
 
 QStringList headerNames(const Cells& cells)

@@ -24,9 +24,8 @@ struct TableLayout {
 /// From the first lines of a file. Nothing if they are no table of numbers.
 std::optional<TableLayout> tableLayoutOf(std::string_view sample);
 
-/// The names that a step goes by, the most telling first.
-const QStringList& stepNames();
-/// Its place in stepNames(), in any letter case and with spaces for underscores; -1 if it is none.
+/// Its place among the names that a step goes by, the most telling first; -1 if it is none. It may be in any
+/// letter case, and have spaces for underscores.
 qsizetype stepRank(const QString& name);
 
 QStringList headerNames(const Cells& cells);

@@ -68,6 +68,11 @@ std::optional<Step> integerNamed(const Catalog& catalog, const QString& name)
 
 } // namespace
 
+QString joinedName(const QString& parent, const QString& child)
+{
+    return parent.isEmpty() ? child : parent + '/' + child;
+}
+
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)
 {
     QHash<QString, Owner> ownerByScope;

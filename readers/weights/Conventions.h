@@ -7,6 +7,9 @@
 // What the names in a checkpoint mean by custom, where its format does not say.
 namespace tensorscope {
 
+/// `parent/child`, or the child alone at the top.
+QString joinedName(const QString& parent, const QString& child);
+
 /// Takes optimizer state, counters, moving averages and arrays beside the model out of the parameters, and
 /// marks running statistics as not trainable. Nested names are joined with `/`. `modelPaths` are those
 /// that the file itself marks as a model; the empty path is the whole file.

@@ -77,20 +77,12 @@ QStringList shardsByName(const ShardName& shard)
     return paths;
 }
 
-const Format* shardFormatOf(const Probe& probe, const std::vector<Format>& formats)
-{
-    const auto found = std::ranges::find_if(formats, [&](const Format& format) {
-        return attempt([&] { return format.recognises(probe); }).value_or(false);
-    });
-    return found == formats.end() ? nullptr : &*found;
-}
-
 Catalog scanShard(const QString& path, const std::vector<Format>& formats, const Task& task)
 {
     if (!stampOf(path))
         throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), path);
     const Probe probe = probeFile(path);
-    if (const Format* format = shardFormatOf(probe, formats))
+    if (const Format* format = recognise(probe, formats))
         return scanAs(*format, probe, task);
     throw knownMishap(probe).value_or(Error(Text::tr("this shard is in no known format"), path));
 }
@@ -142,7 +134,7 @@ Format shardedModelFormat(std::vector<Format> shardFormats)
         if (probe.path.endsWith(indexEnding))
             return probe.head.contains("\"weight_map\"");
         return probe.path.contains(u"-of-") && shardNameOf(probe.path)
-            && (shardFormatOf(probe, *formats) || stampOf(indexPathOf(probe.path)));
+            && (recognise(probe, *formats) || stampOf(indexPathOf(probe.path)));
     };
     const auto setName = [](const Probe& probe) {
         const QString indexPath = indexPathOf(probe.path);

@@ -13,8 +13,7 @@ constexpr qsizetype longestPropertyText = 200;
 void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& dataset, bool isFileCutOff)
 {
     TensorEntry entry;
-    entry.name =
-        QString::fromUtf8(dataset.column.isEmpty() ? dataset.path : dataset.path + '/' + dataset.column);
+    entry.name = QString::fromUtf8(dataset.name());
     // Of an object whose header is damaged, only the name is known.
     const bool isDescribed = dataset.address != 0;
     if (dataset.dtype == DType::String || !isDescribed)

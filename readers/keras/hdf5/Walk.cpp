@@ -194,8 +194,7 @@ private:
     void add(Dataset dataset, const std::optional<ElementType>& element)
     {
         if (!element)
-            return omit(dataset.column.isEmpty() ? dataset.path : dataset.path + '/' + dataset.column,
-                        Text::tr("its elements are no plain numbers or text"));
+            return omit(dataset.name(), Text::tr("its elements are no plain numbers or text"));
         dataset.dtype = element->dtype;
         dataset.isBigEndian = element->isBigEndian;
         m_listing.datasets.push_back(std::move(dataset));

@@ -24,6 +24,8 @@ struct Dataset {
     /// Why its values cannot be read, if they cannot.
     QString obstacle;
     bool isCutOff = false;
+
+    QByteArray name() const { return column.isEmpty() ? path : path + '/' + column; }
 };
 
 struct Listing {

@@ -1,6 +1,6 @@
 #include "readers/tensorflow/checkpoint/Table.h"
 
-#include "model/core/Lazy.h"
+#include "model/tensor/Checksum.h"
 #include "readers/io/ByteCursor.h"
 #include "readers/tensorflow/wire/Crc32c.h"
 
@@ -42,12 +42,11 @@ TableBlock blockAt(const ByteRange& file, std::int64_t offset, std::int64_t size
     ByteCursor trailer(file.slice(offset + size, trailerBytes));
     const std::uint8_t type = trailer.readByte();
     const auto checksum = trailer.readLittleEndian<std::uint32_t>();
-    const auto passed = std::make_shared<Lazy<bool>>([=](const Task& task) {
+    const auto check = [=](const Task& task) {
         if (masked(crc32c(file.slice(offset, size + 1), task)) != checksum)
             throw Error(Text::tr("the block at offset %1 is damaged: it fails its checksum").arg(offset),
                         file.path());
-        return true;
-    });
+    };
 
     const ByteRange contents =
         type == Snappy ? unsnapped(file.slice(offset, size)) : file.slice(offset, size);
@@ -58,7 +57,7 @@ TableBlock blockAt(const ByteRange& file, std::int64_t offset, std::int64_t size
     const std::int64_t entryBytes = contents.size() - 4 * (restarts + 1);
     if (entryBytes < 0)
         throw damagedTable();
-    return {contents.slice(0, entryBytes), [passed](const Task& task) { passed->get(task); }};
+    return {contents.slice(0, entryBytes), untilPassed(check)};
 }
 
 /// A handle is an offset and a size.
