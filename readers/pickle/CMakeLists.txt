@@ -1,4 +1,5 @@
 tensorscope_sources(readers
+    Instruction.cpp
     Pickle.cpp
     Unpickler.cpp
 )

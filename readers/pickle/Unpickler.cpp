@@ -1,7 +1,10 @@
 #include "model/core/Numbers.h"
-#include "readers/pickle/Opcode.h"
+#include "readers/pickle/Instruction.h"
 #include "readers/pickle/Pickle.h"
 
+#include <QtEndian>
+
+#include <bit>
 #include <span>
 
 namespace tensorscope::pickle {
@@ -72,55 +75,58 @@ public:
 
     Pickle run(const Task& task)
     {
-        for (auto opcode = Opcode(m_cursor.readByte()); opcode != Opcode::Stop;
-             opcode = Opcode(m_cursor.readByte())) {
+        bool hasLookedAhead = false;
+        for (Instruction next = readInstruction(m_cursor); next.opcode != Opcode::Stop;
+             next = readInstruction(m_cursor)) {
             task.throwIfStopped();
-            if (!readPlainValue(opcode) && !readContainer(opcode) && !readCall(opcode)
-                && !readControl(opcode)) {
-                throw damaged(Text::tr("there is no opcode 0x%1, at offset %2")
-                                  .arg(int(opcode), 2, 16, QChar('0'))
-                                  .arg(m_cursor.position() - 1));
+            m_cost.add(next.values, next.textBytes);
+            if (m_cost.isLarge() && !std::exchange(hasLookedAhead, true)) {
+                ByteCursor rest = m_cursor;
+                rest.skip(next.length);
+                requireAffordable(std::move(rest), m_cost, task);
             }
+            if (!runPlainValue(next) && !runContainer(next.opcode) && !runCall(next))
+                runControl(next);
         }
         m_pickle.root = pop();
         return std::move(m_pickle);
     }
 
 private:
-    bool readPlainValue(Opcode opcode)
+    bool runPlainValue(const Instruction& instruction)
     {
         // clang-format off
-        switch (opcode) {
+        switch (instruction.opcode) {
         case Opcode::None: make({}); break;
         case Opcode::NewTrue: make(true); break;
         case Opcode::NewFalse: make(false); break;
-        case Opcode::BinInt: make(read<std::int32_t>()); break;
-        case Opcode::BinInt1: make(read<std::uint8_t>()); break;
-        case Opcode::BinInt2: make(read<std::uint16_t>()); break;
-        case Opcode::Long1: make(longValue(m_cursor.take(read<std::uint8_t>()))); break;
-        case Opcode::Long4: make(longValue(m_cursor.take(read<std::int32_t>(), shortStringBytes))); break;
-        case Opcode::BinFloat: make(m_cursor.readBigEndian<double>()); break;
+        case Opcode::BinInt:
+        case Opcode::BinInt1:
+        case Opcode::BinInt2: make(std::int64_t(std::int32_t(instruction.number))); break;
+        case Opcode::Long1:
+        case Opcode::Long4: make(longValue(m_cursor.take(instruction.length, shortStringBytes))); break;
+        case Opcode::BinFloat: make(std::bit_cast<double>(qFromBigEndian(instruction.number))); break;
         case Opcode::Int:
-        case Opcode::Long: make(decimalValue(readLine())); break;
-        case Opcode::Float: make(Value(decimalValue(readLine())).number().value_or(0)); break;
+        case Opcode::Long: make(decimalValue(readLines(instruction))); break;
+        case Opcode::Float: make(Value(decimalValue(readLines(instruction))).number().value_or(0)); break;
         case Opcode::ShortBinString:
-        case Opcode::ShortBinBytes: makeBytes(read<std::uint8_t>()); break;
+        case Opcode::ShortBinBytes:
         case Opcode::BinString:
-        case Opcode::BinBytes: makeBytes(read<std::uint32_t>()); break;
+        case Opcode::BinBytes:
         case Opcode::BinBytes8:
-        case Opcode::ByteArray8: makeBytes(read<std::int64_t>()); break;
-        case Opcode::ShortBinUnicode: makeText(read<std::uint8_t>()); break;
-        case Opcode::BinUnicode: makeText(read<std::uint32_t>()); break;
-        case Opcode::BinUnicode8: makeText(read<std::int64_t>()); break;
-        case Opcode::Unicode: make(unescaped(readLine())); break;
-        case Opcode::String: makeQuotedBytes(readLine()); break;
+        case Opcode::ByteArray8: makeBytes(instruction.length); break;
+        case Opcode::ShortBinUnicode:
+        case Opcode::BinUnicode:
+        case Opcode::BinUnicode8: makeText(instruction.length); break;
+        case Opcode::Unicode: make(unescaped(readLines(instruction))); break;
+        case Opcode::String: makeQuotedBytes(readLines(instruction)); break;
         default: return false;
         }
         // clang-format on
         return true;
     }
 
-    bool readContainer(Opcode opcode)
+    bool runContainer(Opcode opcode)
     {
         // clang-format off
         switch (opcode) {
@@ -146,26 +152,28 @@ private:
         return true;
     }
 
-    bool readCall(Opcode opcode)
+    bool runCall(const Instruction& instruction)
     {
-        switch (opcode) {
+        switch (instruction.opcode) {
         case Opcode::Global:
-            make(readGlobal());
+            make(readGlobal(instruction));
             break;
         case Opcode::StackGlobal: {
             const Items names = popLast(2);
-            make(globalNamed(names[0]->text(), names[1]->text()));
+            Global global = globalNamed(names[0]->text(), names[1]->text());
+            spendOnCopy(global.name);
+            make(std::move(global));
             break;
         }
         case Opcode::Reduce:
         case Opcode::NewObj:
         case Opcode::NewObjEx: {
-            const Items call = popLast(opcode == Opcode::NewObjEx ? 3 : 2);
+            const Items call = popLast(instruction.opcode == Opcode::NewObjEx ? 3 : 2);
             recordCall(call[0]->text(), call[1]->items());
             break;
         }
         case Opcode::Inst:
-            recordCall(readGlobal().name, popToMark());
+            recordCall(readGlobal(instruction).name, popToMark());
             break;
         case Opcode::Obj: {
             const Items call = popToMark();
@@ -181,7 +189,7 @@ private:
             break;
         }
         case Opcode::PersId:
-            make(readLine());
+            make(readLines(instruction));
             [[fallthrough]];
         case Opcode::BinPersId:
             m_pickle.persistentIds.push_back(&makeObject(persistentIdType, pop()->items()));
@@ -192,83 +200,49 @@ private:
         return true;
     }
 
-    bool readControl(Opcode opcode)
+    void runControl(const Instruction& instruction)
     {
         // clang-format off
-        switch (opcode) {
-        case Opcode::Proto: m_cursor.readByte(); break;
-        case Opcode::Frame: read<std::int64_t>(); break;
-        case Opcode::ReadonlyBuffer: break;
-        case Opcode::Mark: spend(1); m_marks.push_back(m_stack.size()); break;
+        switch (instruction.opcode) {
+        case Opcode::Mark: m_marks.push_back(m_stack.size()); break;
         case Opcode::Pop: discard(); break;
         case Opcode::PopMark: popToMark(); break;
-        case Opcode::Dup: push(top()); break;
-        case Opcode::Get: recall(Value(decimalValue(readLine())).integer()); break;
-        case Opcode::BinGet: recall(read<std::uint8_t>()); break;
-        case Opcode::LongBinGet: recall(read<std::uint32_t>()); break;
-        case Opcode::Put: remember(Value(decimalValue(readLine())).integer()); break;
-        case Opcode::BinPut: remember(read<std::uint8_t>()); break;
-        case Opcode::LongBinPut: remember(read<std::uint32_t>()); break;
+        case Opcode::Dup: m_stack.push_back(top()); break;
+        case Opcode::Get: recall(Value(decimalValue(readLines(instruction))).integer()); break;
+        case Opcode::BinGet:
+        case Opcode::LongBinGet: recall(instruction.number); break;
+        case Opcode::Put: remember(Value(decimalValue(readLines(instruction))).integer()); break;
+        case Opcode::BinPut:
+        case Opcode::LongBinPut: remember(instruction.number); break;
         case Opcode::Memoize: remember(std::ssize(m_memo)); break;
-        default: return false;
+        default: break;
         }
         // clang-format on
-        return true;
     }
 
-    template <class T>
-    std::int64_t read()
+    /// Without the end of the last.
+    QString readLines(const Instruction& instruction)
     {
-        return m_cursor.readLittleEndian<T>();
+        return QString::fromLatin1(m_cursor.take(instruction.length).chopped(1));
     }
 
-    QString readLine()
+    Global readGlobal(const Instruction& instruction)
     {
-        QByteArray line;
-        for (char byte = char(m_cursor.readByte()); byte != '\n'; byte = char(m_cursor.readByte())) {
-            spendBytes(1);
-            line += byte;
-        }
-        return QString::fromLatin1(line);
+        const QString lines = readLines(instruction);
+        return globalNamed(lines.section('\n', 0, 0), lines.section('\n', 1));
     }
 
-    Global readGlobal()
+    /// A reference of two bytes can ask for a copy of a long name.
+    void spendOnCopy(const QString& name) { m_cost.add(name.size() / 64); }
+
+    void make(Value::Content content)
     {
-        const QString module = readLine();
-        return globalNamed(module, readLine());
+        m_stack.push_back(&m_pickle.values->emplace_back(std::move(content)));
     }
-
-    void spend(std::int64_t values)
-    {
-        m_valueCount += values;
-        if (m_valueCount > limits::expandedValues)
-            throw Error(Text::tr("the pickle is past the limit of %1 values")
-                            .arg(groupedText(limits::expandedValues)));
-    }
-
-    void spendBytes(std::int64_t bytes)
-    {
-        m_textBytes += bytes;
-        if (m_textBytes > limits::headerBytes)
-            throw Error(
-                Text::tr("the pickle's text is past the limit of %1").arg(byteSizeText(limits::headerBytes)));
-    }
-
-    void push(Value* value)
-    {
-        spend(1);
-        m_stack.push_back(value);
-    }
-
-    void make(Value::Content content) { push(&m_pickle.values->emplace_back(std::move(content))); }
 
     void makeBytes(std::int64_t count)
     {
-        constexpr std::int64_t keptBytes = 256;
-        if (count > keptBytes)
-            return make(m_cursor.takeRange(count));
-        spendBytes(count + int(sizeof(Object)));
-        make(ByteRange(m_cursor.take(count)));
+        make(count > shortBytes ? m_cursor.takeRange(count) : ByteRange(m_cursor.take(count)));
     }
 
     void makeQuotedBytes(const QString& line)
@@ -280,14 +254,13 @@ private:
     {
         if (count > shortStringBytes)
             return make(LongText{m_cursor.takeRange(count)});
-        spendBytes(count);
         make(QString::fromUtf8(m_cursor.take(count)));
     }
 
     Object& makeObject(const QString& type, std::span<Value* const> arguments)
     {
-        // Objects are several times the size of other values.
-        spend(1 + std::ssize(arguments) / 4);
+        spendOnCopy(type);
+        m_cost.add(std::ssize(arguments) / 4);
         make(std::make_unique<Object>(Object{type, Items(arguments.begin(), arguments.end())}));
         return *top()->object();
     }
@@ -305,12 +278,14 @@ private:
             makeObject(arguments.front()->text(), {});
         } else if (callee.startsWith(u"torch.jit._pickle.") && !arguments.empty()) {
             // These only tag their argument with a TorchScript type.
-            push(arguments.front());
+            m_stack.push_back(arguments.front());
         } else if (callee == u"collections.OrderedDict") {
             // Python 2 passes the items as a list of pairs.
             makeDict({});
-            for (const Value* pair : arguments.empty() ? arguments : arguments.front()->items())
+            for (const Value* pair : arguments.empty() ? arguments : arguments.front()->items()) {
+                m_cost.add(1);
                 setItems(pair->items());
+            }
         } else {
             makeObject(callee, arguments);
         }
@@ -329,7 +304,7 @@ private:
         Object* const target = top()->object();
         if (!target || keysAndValues.size() % 2 != 0)
             throw damaged(Text::tr("it sets an item of what is no dictionary"));
-        spend(1 + std::ssize(keysAndValues) / 4);
+        m_cost.add(std::ssize(keysAndValues) / 4);
         for (std::size_t index = 0; index < keysAndValues.size(); index += 2)
             target->entries.emplace_back(keysAndValues[index], keysAndValues[index + 1]);
     }
@@ -380,7 +355,8 @@ private:
 
     void remember(std::int64_t index)
     {
-        if (index < 0 || index > limits::expandedValues)
+        // Writers number the memo in order, so a true index is never far ahead of the bytes that were read.
+        if (index < 0 || index > std::min(limits::expandedValues, m_cursor.position() + 256))
             throw damaged(Text::tr("a reference is out of range"));
         m_memo.resize(std::max<std::size_t>(m_memo.size(), index + 1));
         m_memo[index] = top();
@@ -390,7 +366,7 @@ private:
     {
         if (index < 0 || index >= std::ssize(m_memo) || !m_memo[index])
             throw damaged(Text::tr("a reference leads nowhere"));
-        push(m_memo[index]);
+        m_stack.push_back(m_memo[index]);
     }
 
     ByteCursor& m_cursor;
@@ -398,8 +374,7 @@ private:
     Items m_stack;
     std::vector<std::size_t> m_marks;
     Items m_memo;
-    std::int64_t m_valueCount = 0;
-    std::int64_t m_textBytes = 0;
+    Cost m_cost;
 };
 
 } // namespace

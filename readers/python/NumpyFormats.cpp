@@ -40,13 +40,18 @@ qsizetype copyQuoted(const QString& literal, qsizetype position, QString& json)
 Json parseLiteral(const QString& literal)
 {
     QString json;
+    int depth = 0;
     for (qsizetype position = 0; position < literal.size(); ++position) {
         const QChar character = literal[position];
+        if (QStringView(u"([{").contains(character) && ++depth > limits::nesting)
+            throw Error(
+                Text::tr("the array's header is nested past the limit of %1 levels").arg(limits::nesting));
         if (character == '\'' || character == '"') {
             // Python 2 may write u'name'.
             json.chop(json.endsWith('u') ? 1 : 0);
             position = copyQuoted(literal, position, json);
         } else if (character == ')' || character == ']' || character == '}') {
+            --depth;
             json.chop(json.endsWith(',') ? 1 : 0);
             json += character == '}' ? '}' : ']';
         } else if (!character.isSpace() && character != 'L') {
@@ -107,24 +112,27 @@ NumpyArray readNpyHeader(const ByteRange& bytes)
             member(header, "fortran_order") == true, cursor.remainder()};
 }
 
-void addNpy(Catalog& catalog, const QString& name, const NumpyArray& array, const Task& task)
+void addNpy(Catalog& catalog, PickleWalker& walker, const QString& name, const NumpyArray& array,
+            const Task& task)
 {
     if (array.type.kind != 'O')
         return addNumpyArray(catalog, name, array);
     ByteCursor cursor(array.data);
-    addPickled(catalog, name, *pickle::readPickle(cursor, task).root, {}, task);
+    walker.add(name, *pickle::readPickle(cursor, task).root);
 }
 
 Catalog scanNpy(const Probe& probe, const Task& task)
 {
     Catalog catalog;
-    addNpy(catalog, {}, readNpyHeader(probe.bytes), task);
+    PickleWalker walker(catalog, task);
+    addNpy(catalog, walker, {}, readNpyHeader(probe.bytes), task);
     assignRoles(catalog);
     findStoredStep(catalog);
     return catalog;
 }
 
-void addNpzEntry(Catalog& catalog, const ZipArchive& archive, const ZipEntry& entry, const Task& task)
+void addNpzEntry(Catalog& catalog, PickleWalker& walker, const ZipArchive& archive, const ZipEntry& entry,
+                 const Task& task)
 {
     // The header is read through a stream of its own, so that the tensor's holds no memory until it is used.
     const ByteRange bytes = archive.open(entry);
@@ -132,7 +140,7 @@ void addNpzEntry(Catalog& catalog, const ZipArchive& archive, const ZipEntry& en
     array.data = archive.open(entry).from(bytes.size() - array.data.size());
 
     const std::size_t first = catalog.tensors.size();
-    addNpy(catalog, entry.name.chopped(4), array, task);
+    addNpy(catalog, walker, entry.name.chopped(4), array, task);
     for (TensorEntry& added : std::span(catalog.tensors).subspan(first))
         added.tensor = withChecksum(added.tensor, archive.checker(entry));
 }
@@ -141,11 +149,14 @@ Catalog scanNpz(const Probe& probe, const Task& task)
 {
     const ZipArchive archive(probe.bytes);
     Catalog catalog;
+    PickleWalker walker(catalog, task);
     for (const ZipEntry& entry : archive.entries()) {
         task.throwIfStopped();
-        if (!entry.name.endsWith(u".npy"))
+        if (!entry.name.endsWith(u".npy")) {
+            noteProblem(catalog, Error(Text::tr("\"%1\" is left out: it is no array").arg(entry.name)));
             continue;
-        if (const auto added = attempt([&] { addNpzEntry(catalog, archive, entry, task); }); !added)
+        }
+        if (const auto added = attempt([&] { addNpzEntry(catalog, walker, archive, entry, task); }); !added)
             noteTensorProblem(catalog, entry.name.chopped(4), added.error());
     }
     assignRoles(catalog);

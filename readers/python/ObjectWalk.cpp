@@ -37,8 +37,9 @@ bool isModule(const pickle::Object& object)
 
 class ObjectWalk {
 public:
-    ObjectWalk(StorageLookup storages, Task task)
+    ObjectWalk(StorageLookup storages, std::int64_t& spent, Task task)
         : m_storages(std::move(storages))
+        , m_spent(spent)
         , m_task(std::move(task))
     {
     }
@@ -74,11 +75,21 @@ private:
         }
     }
 
+    /// A tensor of strings holds a shared one as often as it occurs.
+    void spendOnCopies(std::span<pickle::Value* const> items)
+    {
+        for (const pickle::Value* item : items)
+            spend(1, item->as<QString>() ? *item->as<QString>() : QString());
+    }
+
     /// Runs `work` inside `value`, unless that is where it already is.
     template <class Work>
     void enter(const QString& name, const pickle::Value& value, Work work)
     {
-        spend(1, name);
+        // In proportion to the time that each takes.
+        constexpr int objectCost = 8;
+        constexpr int otherCost = 3;
+        spend(value.object() ? objectCost : otherCost, name);
         if (std::ranges::count(m_path, &value) > 0)
             return;
         if (std::ssize(m_path) >= limits::nesting)
@@ -98,14 +109,18 @@ private:
         });
     }
 
+    bool isWorthVisiting(const pickle::Value& value) { return !isPlain(value) || hasRoomForMetadata(); }
+
     /// False if they are all plain, and so are better shown as one value.
     bool visitItems(const QString& name, std::span<pickle::Value* const> items)
     {
         spend(std::ssize(items), {});
         if (std::ranges::all_of(items, [](const pickle::Value* item) { return isPlain(*item); }))
             return false;
-        for (std::size_t index = 0; index < items.size(); ++index)
-            visit(joinedName(name, QString::number(index)), *items[index]);
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            if (isWorthVisiting(*items[index]))
+                visit(joinedName(name, QString::number(index)), *items[index]);
+        }
         return true;
     }
 
@@ -116,7 +131,7 @@ private:
         const bool isWholeFile = m_path.size() == 1 && !items.empty();
         if (!isWholeFile && (items.size() <= longestSetting || !items.back()->as<double>()))
             return false;
-        spend(std::ssize(items), {});
+        spendOnCopies(items);
         const std::optional<Tensor> tensor = tensorOfPlainItems(items);
         if (tensor)
             m_catalog.tensors.push_back({name, *tensor, Role::Other});
@@ -126,6 +141,7 @@ private:
     void visitObject(const QString& name, const pickle::Value& value)
     {
         const pickle::Object& object = *value.object();
+        spend(std::ssize(object.entries) + std::ssize(entriesOf(object.stateOrNone())) / 4, {});
         if (addTensor(name, object) || addArray(name, object))
             return;
         if (isModule(object))
@@ -140,8 +156,10 @@ private:
         const bool isStateDict = !state.entry(u"_metadata").isNone() && !object.entries.empty();
         if (isStateDict)
             m_modelPaths.insert(name);
-        for (const auto& [key, item] : object.entries)
-            visit(joinedName(name, keyText(*key)), *item);
+        for (const auto& [key, item] : object.entries) {
+            if (isWorthVisiting(*item))
+                visit(joinedName(name, keyText(*key)), *item);
+        }
         // A class that derives from dict or list only repeats its items in its state.
         const bool hasItems = !object.entries.empty() || visitItems(name, object.items);
         if (!hasItems && !state.isNone())
@@ -194,7 +212,7 @@ private:
 
     void addObjects(const QString& name, const PickledArray& array)
     {
-        spend(std::ssize(array.objects), {});
+        spendOnCopies(array.objects);
         if (array.shape.empty() && array.objects.size() == 1)
             visit(name, *array.objects.front());
         else if (const auto tensor = tensorOfPlainItems(array.objects))
@@ -281,32 +299,37 @@ private:
     }
 
     StorageLookup m_storages;
+    std::int64_t& m_spent;
     Task m_task;
     Catalog m_catalog;
     QSet<QString> m_modelPaths;
     std::vector<ModuleRows> m_modules;
     std::vector<const pickle::Value*> m_path;
     QSet<const pickle::Object*> m_seenInstances;
-    std::int64_t m_spent = 0;
 };
 
 } // namespace
 
-void addPickled(Catalog& catalog, const QString& name, const pickle::Value& root,
-                const StorageLookup& storages, const Task& task)
+PickleWalker::PickleWalker(Catalog& catalog, Task task)
+    : m_catalog(catalog)
+    , m_task(std::move(task))
 {
-    Catalog found = ObjectWalk(storages, task).run(name, root);
+}
+
+void PickleWalker::add(const QString& name, const pickle::Value& root, const StorageLookup& storages)
+{
+    Catalog found = ObjectWalk(storages, m_spent, m_task).run(name, root);
     for (Layer& layer : found.layers) {
         for (std::size_t& weight : layer.weights)
-            weight += catalog.tensors.size();
-        catalog.layers.push_back(std::move(layer));
+            weight += m_catalog.tensors.size();
+        m_catalog.layers.push_back(std::move(layer));
     }
-    std::ranges::move(found.tensors, std::back_inserter(catalog.tensors));
-    catalog.metadata.merge(found.metadata);
+    std::ranges::move(found.tensors, std::back_inserter(m_catalog.tensors));
+    m_catalog.metadata.merge(found.metadata);
     for (const Error& problem : found.problems)
-        noteProblem(catalog, problem);
+        noteProblem(m_catalog, problem);
     if (found.axisOrder != AxisOrder::Unknown)
-        catalog.axisOrder = found.axisOrder;
+        m_catalog.axisOrder = found.axisOrder;
 }
 
 } // namespace tensorscope

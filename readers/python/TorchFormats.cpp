@@ -1,3 +1,4 @@
+#include "model/core/Numbers.h"
 #include "readers/python/ObjectWalk.h"
 #include "readers/python/PythonFormats.h"
 #include "readers/weights/Conventions.h"
@@ -36,6 +37,7 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
     const bool isBig = byteOrder && archive.read(*byteOrder, limits::mebibyte) == "big";
 
     Catalog catalog;
+    PickleWalker walker(catalog, task);
     const auto addRecord = [&](const ZipEntry& entry, const QString& name) {
         // A pickle is large only where it holds arrays, which can stay on disk.
         const bool isSmall = entry.size <= 16 * limits::mebibyte;
@@ -44,8 +46,7 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
         const pickle::Pickle record = pickle::readPickle(cursor, task);
         const auto order = isBig ? std::endian::big : std::endian::little;
         if (name.isEmpty() || !record.root->items().empty())
-            addPickled(catalog, name, *record.root, zipStorages(archive, entry.name.chopped(4) + '/', order),
-                       task);
+            walker.add(name, *record.root, zipStorages(archive, entry.name.chopped(4) + '/', order));
     };
     addRecord(*object, {});
     if (const ZipEntry* constants = archive.find(folder + "constants.pkl")) {
@@ -67,7 +68,7 @@ Catalog scanLegacyTorchFile(const Probe& probe, const Task& task)
 {
     const LegacyTorchFile file = readLegacyTorchFile(probe.bytes, task);
     Catalog catalog;
-    addPickled(catalog, {}, *file.object.root, file.storages, task);
+    PickleWalker(catalog, task).add({}, *file.object.root, file.storages);
     findStoredStep(catalog);
     return catalog;
 }
@@ -89,20 +90,19 @@ Catalog scanPlainPickle(const Probe& probe, const Task& task)
     // `pickle.dump` may be called again and again on one file.
     ByteCursor cursor(probe.bytes);
     Catalog catalog;
-    for (int index = 0; !cursor.atEnd(); ++index) {
-        const auto record = attempt([&] { return pickle::readPickle(cursor, task); });
-        if (!record && index == 0)
-            throw Error(record.error());
-        if (!record) {
-            catalog.problems.push_back(record.error());
-            break;
-        }
-        const bool isAlone =
-            index == 0 && (cursor.atEnd() || cursor.remainder().slice(0, 1).readAll(1) != probe.head.left(1));
-        addPickled(catalog, isAlone ? QString() : QString::number(index), *record->root, {}, task);
-        if (isAlone)
-            break;
-    }
+    PickleWalker walker(catalog, task);
+    const pickle::Pickle first = pickle::readPickle(cursor, task);
+    const bool hasMore = !cursor.atEnd() && cursor.remainder().slice(0, 1).readAll(1) == probe.head.left(1);
+    walker.add(hasMore ? QString("0") : QString(), *first.root);
+    const Result<void> rest = attempt([&] {
+        for (int index = 1; hasMore && !cursor.atEnd(); ++index)
+            walker.add(QString::number(index), *pickle::readPickle(cursor, task).root);
+    });
+    if (!rest)
+        catalog.problems.push_back(rest.error());
+    else if (!cursor.atEnd())
+        catalog.problems.emplace_back(
+            Text::tr("the %1 after the pickle are left out").arg(byteSizeText(cursor.remaining())));
     findStoredStep(catalog);
     return catalog;
 }

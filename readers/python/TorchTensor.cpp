@@ -1,7 +1,9 @@
 #include "readers/python/TorchTensor.h"
 
+#include "model/core/Lazy.h"
 #include "model/tensor/Sources.h"
 #include "readers/python/PickledArray.h"
+#include "readers/python/PlainValues.h"
 #include "readers/weights/Salvage.h"
 
 #include <cstring>
@@ -48,21 +50,23 @@ std::optional<RebuildCall> rebuildCallOf(const pickle::Object& object)
 /// (q - zero point) * scale, with one pair for the whole tensor or for each index of one axis.
 class AffineSource : public TensorSource {
 public:
-    AffineSource(Tensor integers, std::vector<double> scales, std::vector<double> zeros, std::int64_t stride)
+    AffineSource(Tensor integers, const Tensor& scales, const Tensor& zeros, std::int64_t stride)
         : m_integers(std::move(integers))
-        , m_scales(std::move(scales))
-        , m_zeros(std::move(zeros))
+        , m_scales([scales](const Task& task) { return scales.readAll<double>(task); })
+        , m_zeros([zeros](const Task& task) { return zeros.readAll<double>(task); })
         , m_stride(stride)
     {
     }
 
     void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
     {
+        const auto scales = m_scales.get({});
+        const auto zeros = m_zeros.get({});
         std::vector<double> integers(count);
         m_integers.readValues(first, count, integers.data());
         for (std::int64_t index = 0; index < count; ++index) {
-            const std::size_t channel = (first + index) / m_stride % m_scales.size();
-            const float value = float(integers[index] - m_zeros[channel]) * float(m_scales[channel]);
+            const std::size_t channel = (first + index) / m_stride % scales->size();
+            const float value = float(integers[index] - (*zeros)[channel]) * float((*scales)[channel]);
             std::memcpy(out + index * sizeof value, &value, sizeof value);
         }
     }
@@ -72,8 +76,8 @@ public:
 
 private:
     Tensor m_integers;
-    std::vector<double> m_scales;
-    std::vector<double> m_zeros;
+    Lazy<std::vector<double>> m_scales;
+    Lazy<std::vector<double>> m_zeros;
     std::int64_t m_stride;
 };
 
@@ -131,22 +135,19 @@ StorageView storageViewOf(const RebuildCall& call, const StorageLookup& storages
 }
 
 /// A scale or zero point: one number, or a list or tensor of `count`.
-std::vector<double> channelValues(const pickle::Value& value, std::int64_t count,
-                                  const StorageLookup& storages)
+Tensor channelValues(const pickle::Value& value, std::int64_t count, const StorageLookup& storages)
 {
-    std::vector<double> values;
-    if (const auto call = value.object() ? rebuildCallOf(*value.object()) : std::nullopt) {
-        const Tensor tensor = storageViewOf(*call, storages).tensor();
-        if (tensor.size() == count && count <= limits::expandedValues)
-            values = tensor.readAll<double>();
-    } else if (const auto number = value.number()) {
-        values = {*number};
-    }
-    for (const pickle::Value* item : value.items())
-        values.push_back(item->number().value_or(0));
-    if (std::ssize(values) != count)
+    const auto isNumber = [](const pickle::Value* item) { return item->number().has_value(); };
+    std::optional<Tensor> values;
+    if (const auto call = value.object() ? rebuildCallOf(*value.object()) : std::nullopt)
+        values = storageViewOf(*call, storages).tensor();
+    else if (const auto number = value.number())
+        values = memoryTensor<double>({}, {*number});
+    else if (std::ssize(value.items()) == count && std::ranges::all_of(value.items(), isNumber))
+        values = tensorOfPlainItems(value.items());
+    if (!values || values->size() != count || count > limits::expandedValues)
         throw pickle::damaged(Text::tr("a quantized tensor's scales do not fit it"));
-    return values;
+    return *values;
 }
 
 /// `scheme` is (per_tensor_affine, scale, zero) or (per_channel_affine, scales, zeros, axis).
