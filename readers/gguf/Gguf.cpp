@@ -61,9 +61,11 @@ private:
     {
         m_task.throwIfStopped();
         const auto count = read<std::int64_t>();
-        if (count < 0 || count > m_valuesLeft / costOfEach)
-            throw Error(Text::tr("the header is past the limit of %1 values")
-                            .arg(groupedText(limits::expandedValues)));
+        if (count < 0 || count > m_valuesLeft / costOfEach) {
+            const QString cause = Text::tr("the header is past the limit of %1 values or %2 tensors");
+            throw Error(cause.arg(groupedText(limits::expandedValues),
+                                  groupedText(limits::expandedValues / limits::valuesPerTensor)));
+        }
         m_valuesLeft -= count * costOfEach;
         return count;
     }

@@ -1,6 +1,7 @@
 #include "readers/json/Json.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Numbers.h"
 
 namespace tensorscope {
 namespace {
@@ -41,7 +42,8 @@ std::string withNonFiniteQuoted(std::string_view text)
         } else if (character == ']' || character == '}') {
             --depth;
         } else if (character == ',' && ++values > limits::expandedValues) {
-            throw Error(Text::tr("the JSON is past the limit of %1 values").arg(limits::expandedValues));
+            throw Error(
+                Text::tr("the JSON is past the limit of %1 values").arg(groupedText(limits::expandedValues)));
         } else if (character == 'N' || character == 'I' || character == '-') {
             for (const auto& [word, number] : nonFiniteWords) {
                 if (!text.substr(position).starts_with(word))
@@ -112,21 +114,15 @@ std::optional<std::int64_t> integerOf(const Json& value)
     return value.get<std::int64_t>();
 }
 
-void addProperties(Properties& properties, const QString& name, const Json& value)
+Property propertyFromJson(const Json& value)
 {
-    if (value.is_object()) {
-        const QString prefix = name.isEmpty() ? name : name + '.';
-        for (const auto& [key, item] : value.items())
-            addProperties(properties, prefix + QString::fromStdString(key), item);
-    } else if (value.is_boolean()) {
-        properties[name] = value.get<bool>();
-    } else if (const auto integer = integerOf(value)) {
-        properties[name] = *integer;
-    } else if (value.is_number()) {
-        properties[name] = value.get<double>();
-    } else {
-        properties[name] = value.is_string() ? textOf(value) : QString::fromStdString(value.dump());
-    }
+    if (value.is_boolean())
+        return value.get<bool>();
+    if (const auto integer = integerOf(value))
+        return *integer;
+    if (value.is_number())
+        return value.get<double>();
+    return value.is_string() ? textOf(value) : QString::fromStdString(value.dump());
 }
 
 } // namespace tensorscope

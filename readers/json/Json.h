@@ -25,7 +25,7 @@ QString textOf(const Json& value);
 /// Nothing unless it is a whole number that fits.
 std::optional<std::int64_t> integerOf(const Json& value);
 
-/// Adds a value under `name`. The keys of nested objects are joined with `.`, and a list becomes text.
-void addProperties(Properties& properties, const QString& name, const Json& value);
+/// A list or an object becomes its text.
+Property propertyFromJson(const Json& value);
 
 } // namespace tensorscope

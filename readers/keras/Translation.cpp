@@ -1,5 +1,6 @@
 #include "readers/keras/Translation.h"
 
+#include "model/core/Numbers.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Layout.h"
 #include "model/inference/Reductions.h"
@@ -113,7 +114,7 @@ private:
     {
         m_task.throwIfStopped();
         if (m_result.network.nodes.size() >= mostNodes)
-            throw Error(Text::tr("it unfolds to more than %1 layers").arg(mostNodes));
+            throw Error(Text::tr("it unfolds past the limit of %1 layers").arg(groupedText(mostNodes)));
         return m_result.network.add(std::move(node));
     }
 

@@ -25,6 +25,11 @@ std::optional<double> numberIn(const Json& value)
 /// The keys of nested objects are joined with `/`.
 void collectNumbers(const Json& object, const QString& prefix, NamedNumbers& numbers)
 {
+    // Every name inside repeats it.
+    constexpr qsizetype longestPrefix = 1000;
+    if (prefix.size() > longestPrefix)
+        throw Error(
+            Text::tr("a nested key is past the limit of %1 characters").arg(groupedText(longestPrefix)));
     for (const auto& [key, value] : object.items()) {
         const QString name = prefix + QString::fromStdString(key).trimmed();
         if (value.is_object())
@@ -75,13 +80,14 @@ void addJsonRow(MetricRows& rows, const NamedNumbers& numbers, const QString& st
     }
 }
 
-Result<Json> parseJsonLine(std::string_view line)
+Result<NamedNumbers> numbersOfLine(std::string_view line)
 {
     line = trimmed(line);
     line.remove_suffix(line.ends_with(',') ? 1 : 0);
     const QByteArrayView bytes(line.data(), std::ssize(line));
-    return attempt(
-        [&] { return bytes.isValidUtf8() ? parseJson(bytes) : parseJson(textFromBytes(line).toUtf8()); });
+    return attempt([&] {
+        return numbersOfRow(bytes.isValidUtf8() ? parseJson(bytes) : parseJson(textFromBytes(line).toUtf8()));
+    });
 }
 
 /// None unless about as many of the first lines are objects as are not.
@@ -92,10 +98,11 @@ std::vector<NamedNumbers> sampleRows(std::string_view sample)
     std::size_t others = 0;
     while (!sample.empty() && rows.size() + others < mostRows) {
         const std::string_view line = trimmed(takeLine(sample));
-        const Result<Json> row = line.starts_with('{') ? parseJsonLine(line) : Json();
-        if (row && row->is_object())
-            rows.push_back(numbersOfRow(*row));
-        else if (!isCommentLine(line))
+        if (!line.starts_with('{'))
+            others += isCommentLine(line) ? 0 : 1;
+        else if (const Result<NamedNumbers> row = numbersOfLine(line))
+            rows.push_back(*row);
+        else
             ++others;
     }
     return rows.size() >= others ? rows : std::vector<NamedNumbers>();
@@ -113,9 +120,9 @@ public:
     {
         if (isCommentLine(line))
             return;
-        const Result<Json> row = parseJsonLine(line);
+        const Result<NamedNumbers> row = numbersOfLine(line);
         if (row)
-            addJsonRow(m_rows, numbersOfRow(*row), m_stepName);
+            addJsonRow(m_rows, *row, m_stepName);
         else if (hasEnded)
             m_rows.note(Error(
                 Text::tr("line %1 was left out: %2").arg(QString::number(number), row.error().cause())));
@@ -178,7 +185,7 @@ LogContents historyOf(const Json& document)
     LogContents contents = metrics.contents();
     for (const char* setting : {"train_batch_size", "num_train_epochs", "max_steps"}) {
         if (const Json& value = member(document, setting); value.is_number())
-            addProperties(contents.hparams, setting, value);
+            contents.hparams[setting] = propertyFromJson(value);
     }
     return contents;
 }

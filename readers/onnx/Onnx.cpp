@@ -1,5 +1,6 @@
 #include "readers/onnx/Onnx.h"
 
+#include "model/core/Limits.h"
 #include "readers/onnx/OnnxOutline.h"
 #include "readers/onnx/OnnxTensor.h"
 #include "readers/onnx/onnx.pb.h"
@@ -103,7 +104,7 @@ private:
     std::optional<Shape> shapeOfValue(const QString& value) const
     {
         const ValueInfo::TensorType* type = m_types.value(value);
-        if (!type || !type->has_shape())
+        if (!type || !type->has_shape() || type->shape().dim_size() > limits::rank)
             return std::nullopt;
         Shape shape;
         for (const ValueInfo::Dimension& size : type->shape().dim())

@@ -1,6 +1,7 @@
 #include "readers/picture/Picture.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 
 #include <QBuffer>
@@ -29,9 +30,15 @@ QImage readImage(QByteArray bytes)
     reader.setAutoDetectImageFormat(false);
     reader.setAutoTransform(true);
     const QSize size = reader.size();
-    if (std::int64_t(size.width()) * size.height() > limits::imagePixels)
-        throw Error(
-            Text::tr("a picture of %1 × %2 pixels is too large").arg(size.width()).arg(size.height()));
+    if (std::int64_t(size.width()) * size.height() > limits::imagePixels) {
+        const QString cause = Text::tr("a picture of %1 × %2 pixels is past the limit of %3 pixels");
+        throw Error(cause.arg(size.width()).arg(size.height()).arg(groupedText(limits::imagePixels)));
+    }
+    // Qt's own limit is lower than ours, and its refusal does not say so.
+    [[maybe_unused]] static const bool isQtLimitRaised = [] {
+        QImageReader::setAllocationLimit(limits::imagePixels * sizeof(QRgba64) / limits::mebibyte);
+        return true;
+    }();
     QImage image = reader.read();
     if (image.isNull())
         throw Error(Text::tr("the picture cannot be decoded: %1").arg(reader.errorString()));

@@ -54,6 +54,17 @@ void addSafetensor(Catalog& catalog, const QString& name, const Json& descriptio
                : tensor.storedAs(typeName.toLower(), std::clamp<std::int64_t>(bytes, 0, payload.size()))});
 }
 
+Properties safetensorsMetadata(const Json& object)
+{
+    Properties metadata;
+    for (const auto& [key, value] : object.items()) {
+        // The format allows only strings here.
+        const std::optional<std::int64_t> integer = parseInteger(textOf(value));
+        metadata[QString::fromStdString(key)] = integer ? Property(*integer) : propertyFromJson(value);
+    }
+    return metadata;
+}
+
 Catalog scanSafetensors(const Probe& probe, const Task& task)
 {
     // A 64-bit length, a JSON header, then the tensors. Listing them needs only the header.
@@ -72,13 +83,9 @@ Catalog scanSafetensors(const Probe& probe, const Task& task)
         if (key != "__metadata__")
             addSafetensor(catalog, QString::fromStdString(key), description, payload);
         else if (description.is_object())
-            addProperties(catalog.metadata, {}, description);
+            catalog.metadata = safetensorsMetadata(description);
     }
-    // The format allows only strings here.
-    for (auto& [key, value] : catalog.metadata) {
-        if (const auto integer = parseInteger(propertyText(value)))
-            value = *integer;
-    }
+
     const QString framework = textOf(member(member(header, "__metadata__"), "format"));
     const bool isChannelsLast = framework == u"tf" || framework == u"flax" || framework == u"mlx";
     catalog.axisOrder = isChannelsLast ? AxisOrder::ChannelsLast : AxisOrder::ChannelsFirst;

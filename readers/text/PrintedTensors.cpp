@@ -229,8 +229,11 @@ bool holdsPrinted(const Probe& probe)
 {
     if (!encodingOf(probe.head))
         return false;
-    if (!probe.isFoundInFolder)
-        return PrintedFinder(viewOf(withoutColours(wholeText(probe))), {}).next().has_value();
+    if (!probe.isFoundInFolder) {
+        // Text that is too long to search is claimed, so that the scan names the limit.
+        return probe.bytes.size() > limits::inflatedBytes
+            || PrintedFinder(viewOf(withoutColours(wholeText(probe))), {}).next().has_value();
+    }
     // A console's log beside a run is not taken for its tensors, though it can be opened by itself.
     const QByteArray sample = textSample(probe).trimmed();
     const std::optional<Printed> first = PrintedFinder(viewOf(sample), {}).next();

@@ -59,8 +59,10 @@ private:
 
     bool readItem(std::size_t depth)
     {
+        // One level past the limit is read, so that the tensor is refused rather than taken for a shallower
+        // one.
         if (skip("["))
-            return depth < limits::rank && readList(depth);
+            return depth <= limits::rank && readList(depth);
         m_isRagged |= depth != m_values.shape.size();
         m_valueDepth = depth;
         return readTruth() || readString() || readNumber();

@@ -1,5 +1,6 @@
 #include "readers/weights/Conventions.h"
 
+#include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 
 #include <QRegularExpression>
@@ -18,7 +19,7 @@ Owner ownerAt(const QString& path, const QSet<QString>& modelPaths)
     static const QRegularExpression anyModel("state_dict$|^params$", anyCase);
     static const QRegularExpression topModel("^model(_state|_weights)?$", anyCase);
 
-    const QString key = path.section('/', -1);
+    const QString key = path.mid(path.lastIndexOf('/') + 1);
     if (!modelPaths.contains(path) && key.contains(optimizer))
         return Owner::Optimizer;
     if (key.contains(average))
@@ -33,7 +34,9 @@ Owner ownerAt(const QString& path, const QSet<QString>& modelPaths)
 Owner ownerOf(const QString& scope, const QSet<QString>& modelPaths)
 {
     Owner owner = modelPaths.contains(QString()) ? Owner::Model : Owner::Unmarked;
-    for (qsizetype end = scope.indexOf('/'); end >= 0; end = scope.indexOf('/', end + 1)) {
+    int level = 0;
+    for (qsizetype end = scope.indexOf('/'); end >= 0 && ++level <= limits::nesting;
+         end = scope.indexOf('/', end + 1)) {
         const Owner inner = ownerAt(scope.first(end), modelPaths);
         if (owner == Owner::Unmarked || (owner == Owner::Model && inner == Owner::Statistics))
             owner = inner;

@@ -125,10 +125,8 @@ public:
             offset += length;
         }
         // An archive may have thousands of large entries, so one that was read through keeps no blocks.
-        if (offset == m_size && count > 4096) {
+        if (offset == m_size && count > 4096)
             m_recent.clear();
-            m_inflater.reset();
-        }
     }
 
 private:
@@ -142,7 +140,9 @@ private:
         QByteArray bytes;
         while (inflater->produced() <= index * inflateBlockBytes)
             bytes = nextBlock(*inflater);
-        m_inflater = std::move(inflater);
+        // Its window is larger than many an entry, and is of no use at the end.
+        if (inflater->produced() < m_size)
+            m_inflater = std::move(inflater);
         // The block before stays, as buffered readers step back a little.
         std::erase_if(m_recent, [index](const auto& entry) { return entry.first != index - 1; });
         return m_recent[index] = bytes;

@@ -1,6 +1,7 @@
 #include "readers/keras/hdf5/Library.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Numbers.h"
 #include "readers/keras/hdf5/Isolation.h"
 #include "readers/keras/hdf5/Lzf.h"
 
@@ -147,7 +148,7 @@ QByteArrayList readStrings(hid_t type, std::int64_t count, const std::function<h
 {
     const auto width = std::int64_t(H5Tget_size(type));
     if (width <= 0 || count > limits::headerBytes / std::max<std::int64_t>(width, sizeof(QByteArray)))
-        throw Error(Text::tr("it holds more text than can be read at once"));
+        throw Error(Text::tr("its text is past the limit of %1").arg(byteSizeText(limits::headerBytes)));
     QByteArrayList strings;
     if (count == 0)
         return strings;

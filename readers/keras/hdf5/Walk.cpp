@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Names.h"
+#include "model/core/Numbers.h"
 #include "readers/keras/hdf5/ElementType.h"
 #include "readers/keras/hdf5/Isolation.h"
 
@@ -58,7 +59,7 @@ QString obstacleIn(hid_t properties, std::int64_t elementBytes)
         std::array<hsize_t, H5S_MAX_RANK> sizes{};
         const int rank = checked(H5Pget_chunk(properties, sizes.size(), sizes.data()));
         if (elementCount(Shape(sizes.begin(), sizes.begin() + rank)) > limits::inflatedBytes / elementBytes)
-            return Text::tr("its chunks are larger than can be read at once");
+            return Text::tr("its chunks are past the limit of %1").arg(byteSizeText(limits::inflatedBytes));
     }
     return {};
 }
@@ -111,7 +112,7 @@ private:
         if (info.type != H5O_TYPE_GROUP || link.type == H5L_TYPE_SOFT || m_seenGroups.contains(info.addr))
             return;
         if (depth > limits::nesting)
-            return omit(path, Text::tr("groups are nested more than %1 deep").arg(limits::nesting));
+            return omit(path, Text::tr("groups are nested past the limit of %1 levels").arg(limits::nesting));
         m_seenGroups.insert(info.addr);
         listAttributes(*object, path);
         listMembers(*object, path, depth);

@@ -1,3 +1,4 @@
+#include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 #include "readers/io/ByteCursor.h"
 #include "readers/io/InputFile.h"
@@ -22,8 +23,13 @@ Error failedChecksum(const QString& name, const ByteRange& bytes)
 Tensor bundledStrings(const QString& name, const Shape& shape, const ByteRange& bytes, std::uint32_t checksum)
 {
     const std::int64_t count = elementCount(shape);
-    if (count > std::min(bytes.size(), 10 * limits::expandedValues) || bytes.size() > limits::inflatedBytes)
-        throw Error(Text::tr("\"%1\" is damaged, or passes the limits on strings").arg(name), bytes.path());
+    if (count > limits::expandedValues || bytes.size() > limits::inflatedBytes) {
+        const QString cause = Text::tr("\"%1\" is past the limit of %2 strings or %3");
+        throw Error(cause.arg(name, groupedText(limits::expandedValues), byteSizeText(limits::inflatedBytes)),
+                    bytes.path());
+    }
+    if (count > bytes.size())
+        throw failedChecksum(name, bytes);
     ByteCursor cursor(bytes);
     std::vector<std::uint32_t> lengths(count);
     for (std::uint32_t& length : lengths)
@@ -76,7 +82,14 @@ private:
     {
         const ByteRange index(fileBytes(m_indexPath).readAll(limits::headerBytes), m_indexPath);
         const QString what = Text::tr("the checkpoint's index");
+        // Keys share their starts, so a few bytes can stand for a long one.
+        constexpr std::int64_t entryOverhead = 256;
+        std::int64_t expandedBytes = 0;
         const auto add = [&](const QByteArray& key, const ByteRange& value) {
+            expandedBytes += key.size() + value.size() + entryOverhead;
+            if (expandedBytes > limits::headerBytes)
+                throw Error(Text::tr("the checkpoint's index expands past the limit of %1")
+                                .arg(byteSizeText(limits::headerBytes)));
             const QByteArray bytes = value.readAll(limits::headerBytes);
             if (key.isEmpty()) {
                 parse(viewOf(bytes), m_header, what);
@@ -91,6 +104,8 @@ private:
                 block.verify(task);
                 blaming(m_indexPath, [&] { forEachEntry(block.entries, add); });
             });
+            if (expandedBytes > limits::headerBytes && !read)
+                throw Error(read.error());
             if (!read && problems.empty())
                 problems.push_back(read.error());
         }

@@ -1,6 +1,7 @@
 #include "readers/tensorflow/checkpoint/KerasObjects.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Numbers.h"
 #include "readers/json/Json.h"
 #include "readers/keras/KerasModel.h"
 #include "readers/tensorflow/proto/checkpoint.pb.h"
@@ -88,8 +89,10 @@ private:
     std::vector<std::size_t> counted(std::vector<std::size_t> objects, int depth)
     {
         m_visits += std::ssize(objects);
-        if (depth > limits::nesting || m_visits > limits::expandedValues)
-            throw Error(Text::tr("the layers are nested beyond the limit"));
+        if (depth > limits::nesting || m_visits > limits::expandedValues) {
+            const QString cause = Text::tr("the layers are past the limit of %1 objects or %2 levels");
+            throw Error(cause.arg(groupedText(limits::expandedValues)).arg(limits::nesting));
+        }
         return objects;
     }
 

@@ -1,5 +1,6 @@
 #include "readers/tensorflow/checkpoint/Table.h"
 
+#include "model/core/Numbers.h"
 #include "model/tensor/Checksum.h"
 #include "readers/io/ByteCursor.h"
 #include "readers/tensorflow/wire/Crc32c.h"
@@ -27,8 +28,12 @@ ByteRange unsnapped(const ByteRange& compressed)
 {
     const QByteArray input = compressed.readAll(limits::inflatedBytes);
     std::size_t size = 0;
-    if (!snappy::GetUncompressedLength(input.constData(), input.size(), &size) || size > limits::inflatedBytes
-        || !snappy::IsValidCompressedBuffer(input.constData(), input.size()))
+    if (!snappy::GetUncompressedLength(input.constData(), input.size(), &size))
+        throw damagedTable();
+    if (size > limits::inflatedBytes)
+        throw Error(Text::tr("a block of the checkpoint inflates past the limit of %1")
+                        .arg(byteSizeText(limits::inflatedBytes)));
+    if (!snappy::IsValidCompressedBuffer(input.constData(), input.size()))
         throw damagedTable();
     QByteArray output(qsizetype(size), Qt::Uninitialized);
     snappy::RawUncompress(input.constData(), input.size(), output.data());

@@ -44,12 +44,32 @@ Tensor tensorOfFeature(const pb::Feature& feature)
     return memoryTensor({floats.size()}, std::vector<float>(floats.begin(), floats.end()));
 }
 
+/// Whether it is one. A long record is counted as it is parsed, since Protobuf sets no bound on its parts.
+bool parseExample(std::string_view payload, pb::Example& example)
+{
+    if (std::ssize(payload) <= limits::mebibyte)
+        return tryParse(payload, example);
+    const ByteRange bytes(QByteArray::fromRawData(payload.data(), std::ssize(payload)));
+    return attempt([&] { parseOutline(bytes, example, Text::tr("a record"), {}); }).has_value();
+}
+
+std::size_t featureCount(const pb::Example& example)
+{
+    std::size_t count = example.features().feature_size();
+    for (const auto& entry : example.feature_lists().feature_list())
+        count += entry.value().feature_size();
+    return count;
+}
+
 /// The features of an Example, each named from `/` on. Any other record is one nameless string.
 NamedTensors featuresOf(std::string_view payload)
 {
     NamedTensors tensors;
     pb::Example example;
-    if (std::ssize(payload) <= limits::headerBytes && tryParse(payload, example)) {
+    if (parseExample(payload, example)) {
+        if (featureCount(example) > mostRecordTensors)
+            throw Error(
+                Text::tr("a record is past the limit of %1 features").arg(groupedText(mostRecordTensors)));
         for (const auto& entry : example.features().feature())
             tensors.emplace_back('/' + toText(entry.key()), tensorOfFeature(entry.value()));
         for (const auto& entry : example.feature_lists().feature_list()) {
