@@ -1,62 +1,33 @@
-#include "model/catalog/LayerTable.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
-#include <QDirIterator>
+#include <QDir>
 
 #include <random>
 
 namespace tensorscope::testing {
 
-/// Cuts and corrupts every small fixture, and reads all that it then yields. Anything may be refused, but
+/// Cuts and corrupts every fixture, and reads all that it then yields. Anything may be refused, but
 /// only with an Error that names a file. TENSORSCOPE_SWEEP_ROUNDS makes a longer sweep.
 class DamageSweepTest : public QObject {
     Q_OBJECT
 
-    /// Unlike attempt(), it lets a standard exception through, and so fails the test.
-    template <class Work>
-    static void tolerate(Work work)
-    {
-        try {
-            work();
-        } catch (const Error& error) {
-            QVERIFY(!error.cause().isEmpty());
-            QVERIFY2(!error.cause().contains("not enough memory"), error.what());
-        }
-    }
-
-    static void readTensor(const Tensor& tensor)
-    {
-        constexpr std::int64_t mostValues = 1 << 16;
-        if (!tensor.isNumeric())
-            return static_cast<void>(tensor.readStrings());
-        tensor.source()->verify({});
-        std::vector<double> values(std::min(tensor.size(), mostValues));
-        tensor.readValues(0, std::ssize(values), values.data());
-        tensor.readValues(tensor.size() - std::ssize(values), std::ssize(values), values.data());
-    }
-
-    static void readCheckpoint(const Checkpoint& checkpoint)
-    {
-        const CatalogPointer catalog = checkpoint.catalog();
-        tolerate([&] { layerTable(*catalog); });
-        for (const TensorEntry& entry : catalog->tensors)
-            tolerate([&] { readTensor(entry.tensor); });
-    }
-
     static void readEverything(const QString& path)
     {
         const SourcePointer source = opened(path);
-        QVERIFY(source->failure || !source->runs.empty());
+        QVERIFY(source->failure || source->isFolder || !source->runs.empty());
         QVERIFY(!source->failure || !source->failure->path().isEmpty());
-        for (const RunPointer& run : source->runs) {
-            for (const auto& named : run->logged) {
-                for (std::size_t position = 0; position < named.second->points.size(); ++position)
-                    tolerate([&] { std::ranges::for_each(named.second->load(position), readTensor); });
-            }
-            for (const Part& part : run->parts)
-                tolerate([&] { readCheckpoint(part.checkpoints.front()); });
-        }
+        for (const Error& problem : source->problems)
+            QVERIFY2(!problem.path().isEmpty(), problem.what());
+        exercise(*source);
+    }
+
+    /// The folder of the files that go with it, such as its shards or its run; empty if it stands alone.
+    static QString setAround(const QString& name)
+    {
+        const qsizetype depth = name.startsWith("cases/") ? 3 : 2;
+        const QString folder = name.section('/', 0, depth - 1);
+        return name.count('/') >= depth && fixturesLike({folder + "/*"}).size() > 1 ? folder : QString();
     }
 
     /// Indexes lie at the start or the end of a file, so that is where most of the harm is done.
@@ -82,35 +53,35 @@ class DamageSweepTest : public QObject {
 private slots:
     void damagedFilesAreReadOrRefused_data()
     {
-        constexpr qint64 largest = 100'000;
-        QTest::addColumn<QString>("path");
-        QStringList paths;
-        for (QDirIterator files(fixture({}), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
-            const QFileInfo file = files.nextFileInfo();
-            const bool describesCase =
-                file.suffix() == "json" && QDir(file.path() + "/..").canonicalPath().endsWith("/cases");
-            if (file.size() > 0 && file.size() <= largest && !describesCase && file.suffix() != "py")
-                paths << file.filePath();
+        QTest::addColumn<QString>("name");
+        const QStringList paths = fixturesLike({"*"});
+        QVERIFY(paths.size() > 300);
+        for (const QString& path : paths) {
+            const QString name = QDir(fixture({})).relativeFilePath(path);
+            const bool describesCase = name.startsWith("cases/") && name.count('/') == 2;
+            if (QFileInfo(path).size() > 0 && !describesCase && !name.endsWith(".py"))
+                QTest::newRow(qPrintable(name)) << name;
         }
-        QVERIFY(paths.size() > 100);
-        paths.sort();
-        for (const QString& path : std::as_const(paths))
-            QTest::newRow(qPrintable(QDir(fixture({})).relativeFilePath(path))) << path;
     }
 
     void damagedFilesAreReadOrRefused()
     {
-        QFETCH(QString, path);
+        QFETCH(QString, name);
         const int rounds = std::max(12, qEnvironmentVariableIntValue("TENSORSCOPE_SWEEP_ROUNDS"));
-        const QFileInfo file(path);
-        const QByteArray original = contentsOf(path);
+        const QByteArray original = contentsOf(fixture(name));
         const Scratch scratch;
-        // The other files of a set must lie beside it.
-        for (const QFileInfo& other : file.dir().entryInfoList({file.fileName().left(3) + '*'}, QDir::Files))
-            scratch.copy(other.filePath(), other.fileName());
+        const QString set = setAround(name);
+        if (!set.isEmpty())
+            scratch.copy(fixture(set), set);
         std::mt19937 random(original.size());
-        for (int round = 0; round < rounds && !QTest::currentTestFailed(); ++round)
-            readEverything(scratch.write(file.fileName(), damaged(original, round, random)));
+        for (int round = 0; round < rounds && !QTest::currentTestFailed(); ++round) {
+            const QByteArray bytes = damaged(original, round, random);
+            const QString path = scratch.write(name, bytes);
+            // Settings and external data are read only along with the rest of their folder.
+            readEverything(!set.isEmpty() && round % 3 == 0 ? scratch.path(set) : path);
+            if (name.endsWith(".tscope"))
+                tolerate([&] { return int(workspaceFromJson(bytes, scratch.path()).sources.size()); });
+        }
     }
 };
 
@@ -119,3 +90,6 @@ TENSORSCOPE_SUITE(DamageSweepTest);
 } // namespace tensorscope::testing
 
 #include "DamageSweepTest.moc"
+#include "fuzz/Exercise.h"
+#include "fuzz/Targets.h"
+#include "model/spec/WorkspaceJson.h"

@@ -12,9 +12,6 @@ namespace tensorscope::testing {
 class ContainersTest : public QObject {
     Q_OBJECT
 
-    /// Without the length, header and checksum that qCompress puts around it.
-    static QByteArray deflated(const QByteArray& bytes) { return qCompress(bytes, 1).sliced(6).chopped(4); }
-
     /// Of the check string, whose CRC-32 is well known.
     static QByteArray gzipMember()
     {
@@ -101,3 +98,4 @@ TENSORSCOPE_SUITE(ContainersTest);
 } // namespace tensorscope::testing
 
 #include "ContainersTest.moc"
+#include "support/Containers.h"

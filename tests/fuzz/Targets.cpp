@@ -1,0 +1,247 @@
+#include "fuzz/Targets.h"
+
+#include "fuzz/Exercise.h"
+#include "model/catalog/LayersSpec.h"
+#include "model/compare/CompareSpec.h"
+#include "model/core/Names.h"
+#include "model/curves/CurveSpec.h"
+#include "model/heatmap/TensorSpec.h"
+#include "model/nerf/DensitySpec.h"
+#include "model/spec/WorkspaceJson.h"
+#include "model/tensor/Slicing.h"
+#include "model/tensor/Sources.h"
+#include "readers/Registry.h"
+#include "readers/flax/Flax.h"
+#include "readers/folder/SideFiles.h"
+#include "readers/folder/StepName.h"
+#include "readers/gguf/Gguf.h"
+#include "readers/keras/KerasFormats.h"
+#include "readers/keras/hdf5/Lzf.h"
+#include "readers/metrics/MetricFormats.h"
+#include "readers/onnx/Onnx.h"
+#include "readers/python/PythonFormats.h"
+#include "readers/safetensors/Safetensors.h"
+#include "readers/text/TextFormats.h"
+#include "readers/weights/ShardedModel.h"
+#include "readers/zip/ZipArchive.h"
+#include "support/Containers.h"
+
+#include <QDirIterator>
+
+#include <stdexcept>
+
+namespace tensorscope::testing {
+namespace {
+
+const QByteArray pieceMarker = "\n@@@@\n";
+
+/// For formats that need nothing but their bytes.
+FuzzTarget scanTarget(const QString& name, const std::vector<Format>& formats, const QStringList& globs)
+{
+    const auto run = [formats](const QByteArray& input, const Scratch& scratch) {
+        return exercise(formats, ByteRange(input, scratch.path("input.txt")));
+    };
+    return {name, run, seedsLike(globs)};
+}
+
+/// As a file of its own, and as the description in a PyTorch archive that has storages for it.
+int runPickle(const QByteArray& input, const Scratch&)
+{
+    QMap<QByteArray, QByteArray> entries{{"model/data.pkl", input}};
+    for (int key = 0; key < 8; ++key)
+        entries["model/data/" + QByteArray::number(key)] = QByteArray(1024, char(key));
+    return exercise({pickleFormat(), legacyTorchFormat()}, ByteRange(input))
+         + exercise({torchFormat()}, ByteRange(zipFile(entries)));
+}
+
+QByteArrayList pickleSeeds()
+{
+    QByteArrayList seeds = seedsLike({"*.pkl"})();
+    for (const QByteArray& file :
+         seedsLike({"formats/*.pt", "cases/torch/*.pt", "cases/torch/*.pth", "cases/torch/*.ckpt"})()) {
+        if (!isZip(file))
+            seeds << file;
+        const Result<ZipArchive> archive = attempt([&] { return ZipArchive(ByteRange(file)); });
+        for (const ZipEntry& entry : archive ? archive->entries() : std::vector<ZipEntry>()) {
+            if (entry.name.endsWith(u"/data.pkl"))
+                seeds << archive->read(entry, entry.size);
+        }
+    }
+    return seeds;
+}
+
+int runArchive(const QByteArray& input, const Scratch&)
+{
+    const bool isLzf = hdf5::decompressLzf(input, 1 << 16).has_value();
+    return int(isLzf) + exercise({npzFormat(), torchFormat()}, ByteRange(input));
+}
+
+/// Also without checksums, which would turn most changes away.
+QByteArrayList archiveSeeds()
+{
+    QByteArrayList seeds{QByteArray::fromHex("0161626001")};
+    for (const QByteArray& file : seedsLike({"*.npz", "formats/*.pt", "*/scripted.pt"})()) {
+        const ZipArchive archive{ByteRange(file)};
+        QMap<QByteArray, QByteArray> entries;
+        for (const ZipEntry& entry : archive.entries()) {
+            if (entry.size > 0)
+                entries[entry.name.toUtf8()] = archive.read(entry, entry.size);
+        }
+        seeds << file << zipFile(entries) << zipFile(entries, true);
+    }
+    return seeds;
+}
+
+int runSafetensors(const QByteArray& input, const Scratch& scratch)
+{
+    if (!input.startsWith('{'))
+        return exercise({safetensorsFormat()}, ByteRange(input));
+    const QString shard = "model-00001-of-00002.safetensors";
+    scratch.copy(fixture("cases/safetensors/dtypes/dtypes.safetensors"), shard);
+    const QString index = scratch.write("model.safetensors.index.json", input);
+    return exercise({shardedModelFormat({safetensorsFormat()})}, probeFile(index).bytes);
+}
+
+/// The second half arrives after the first was read.
+int runLog(const QByteArray& input, const Scratch& scratch)
+{
+    const std::vector<Format> formats{jsonHistoryFormat(), jsonLinesFormat(), csvLogFormat()};
+    const QString path = scratch.write("log", input.first(input.size() / 2));
+    const Format* format = recognise(probeOf(ByteRange(input, path)), formats);
+    if (!format)
+        return 0;
+    const std::unique_ptr<LogTail> tail = format->openLog(path);
+    const auto follow = [&] {
+        while (tail->readMore(64, {})) { }
+        return exercise(tail->contents(), {});
+    };
+    tolerate(follow);
+    scratch.append("log", input.sliced(input.size() / 2));
+    return tolerate(follow);
+}
+
+/// What lies around a run's files: its settings, and the steps in their names.
+int runSettings(const QByteArray& input, const Scratch& scratch)
+{
+    const QString name = QString::fromUtf8(input.left(255));
+    int read = int(stepInName(stemOf(name)).has_value()) + int(stepOfFolder(name).has_value());
+    for (const char* file : {"args.txt", "hparams.yaml"})
+        read += tolerate([&] { return int(readSideFile(scratch.write(file, input)).size()); });
+    return read;
+}
+
+QByteArrayList settingsSeeds()
+{
+    return seedsLike({"*.yaml", "*/args.txt"})() << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
+                                                 << "epoch=2-step=30.ckpt"
+                                                 << "model_fine_000600.npy";
+}
+
+template <class Spec>
+int readSpec(Workspace& workspace)
+{
+    return tolerate([&] {
+        const auto spec = workspace.spec<Spec>();
+        workspace.setSpec(spec);
+        return int(!flagsOf(spec).isEmpty());
+    });
+}
+
+int runWorkspace(const QByteArray& input, const Scratch& scratch)
+{
+    const Tensor tensor = memoryTensor({2, 3, 4}, std::vector<float>(24));
+    const int slices = tolerate([&] { return exercise(sliced(tensor, QString::fromUtf8(input))); });
+    return slices + tolerate([&] {
+               Workspace workspace = workspaceFromJson(input, scratch.path());
+               const int specs = readSpec<CurveSpec>(workspace) + readSpec<TensorSpec>(workspace)
+                               + readSpec<LayersSpec>(workspace) + readSpec<DensitySpec>(workspace)
+                               + readSpec<CompareSpec>(workspace);
+               if (!attempt([&] {
+                       workspaceFromJson(workspaceToJson(workspace, scratch.path()), scratch.path());
+                   }))
+                   throw std::logic_error("a saved workspace does not open");
+               return specs;
+           });
+}
+
+/// Beside the fixtures, one that spells out every field of every spec.
+QByteArrayList workspaceSeeds()
+{
+    Workspace workspace;
+    const auto spellOut = [&]<class Spec>(Spec spec) {
+        for (const Field& field : spec.fields())
+            workspace.specs[Spec::key][field.name] = field.get().isEmpty() ? QStringList{"1,2"} : field.get();
+    };
+    std::apply([&](auto... specs) { (spellOut(specs), ...); },
+               std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec>());
+    return seedsLike({"*.tscope"})() << workspaceToJson(workspace, "/") << "0,::-1,1:3"
+                                     << "[...,-1]";
+}
+
+} // namespace
+
+const std::vector<FuzzTarget>& fuzzTargets()
+{
+    static const std::vector<FuzzTarget> all = [] {
+        std::vector<FuzzTarget> targets{
+            {"pickle", runPickle, pickleSeeds},
+            scanTarget("npy", {npyFormat()}, {"formats/*.npy", "cases/dumps/npy-*.npy"}),
+            {"archives", runArchive, archiveSeeds},
+            {"safetensors", runSafetensors, seedsLike({"cases/safetensors/*.safetensors", "*.index.json"})},
+            scanTarget("gguf", {ggufFormat()}, {"*.gguf"}),
+            scanTarget("onnx", {onnxFormat()}, {"*.onnx"}),
+            scanTarget("flax", {flaxFormat()}, {"*.msgpack", "*/checkpoint_5"}),
+            scanTarget("hdf5", kerasFormats(),
+                       {"*.hdf5", "*/features.h5", "keras/*nested*.h5", "*/keras3-mixed/*.keras"}),
+            kerasTarget(),
+            scanTarget("text", {matrixFormat(), printedTensorsFormat()},
+                       {"cases/dumps/*.txt", "cases/dumps/*.csv", "cases/dumps/*.log"}),
+            {"logs", runLog, seedsLike({"cases/logs/*/*.csv", "cases/logs/*/*.log", "cases/logs/*/*.json*"})},
+            {"settings", runSettings, settingsSeeds},
+            {"workspace", runWorkspace, workspaceSeeds},
+        };
+        std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
+        return targets;
+    }();
+    return all;
+}
+
+QStringList fixturesLike(const QStringList& globs)
+{
+    const QDir root(fixture({}));
+    QStringList paths;
+    for (QDirIterator files(root.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        if (const QString path = files.next(); matchesAnyPattern(root.relativeFilePath(path), globs))
+            paths << path;
+    }
+    paths.sort();
+    return paths;
+}
+
+std::function<QByteArrayList()> seedsLike(const QStringList& globs)
+{
+    return [globs] {
+        QByteArrayList seeds;
+        for (const QString& path : fixturesLike(globs))
+            seeds << contentsOf(path);
+        return seeds;
+    };
+}
+
+QByteArrayList piecesOf(const QByteArray& input)
+{
+    QByteArrayList pieces;
+    qsizetype start = 0;
+    for (qsizetype end = input.indexOf(pieceMarker); end >= 0; end = input.indexOf(pieceMarker, start)) {
+        pieces << input.sliced(start, end - start);
+        start = end + pieceMarker.size();
+    }
+    return pieces << input.sliced(start);
+}
+
+QByteArray joinedPieces(const QByteArrayList& pieces)
+{
+    return pieces.join(pieceMarker);
+}
+
+} // namespace tensorscope::testing
