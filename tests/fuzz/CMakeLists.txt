@@ -2,7 +2,9 @@
 add_library(fuzz_targets STATIC)
 set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(fuzz_targets PUBLIC readers test_support PRIVATE tensorflow_messages nlohmann_json::nlohmann_json)
-target_compile_options(fuzz_targets PRIVATE -O0)
+if(NOT TENSORSCOPE_SANITIZE)
+    target_compile_options(fuzz_targets PRIVATE -O0)
+endif()
 tensorscope_sources(fuzz_targets
     Exercise.cpp
     KerasTarget.cpp

@@ -10,7 +10,8 @@ namespace {
 /// Longer text, such as a model's description, is no property to show.
 constexpr qsizetype longestPropertyText = 200;
 
-void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& dataset, bool isFileCutOff)
+void addDataset(Catalog& catalog, const QString& path, hdf5::TensorMaker& maker, const hdf5::Dataset& dataset,
+                bool isFileCutOff)
 {
     TensorEntry entry;
     entry.name = QString::fromUtf8(dataset.name());
@@ -25,13 +26,13 @@ void addDataset(Catalog& catalog, const ByteRange& bytes, const hdf5::Dataset& d
         if (!dataset.obstacle.isEmpty())
             throw Error(dataset.obstacle, {},
                         dataset.isCutOff ? Error::Kind::Unfinished : Error::Kind::Failed);
-        return hdf5::datasetTensor(bytes, dataset);
+        return maker.tensorOf(dataset);
     });
     if (tensor) {
         entry.tensor = *tensor;
     } else {
         const QString cause = Text::tr("\"%1\" cannot be read: %2").arg(entry.name, tensor.error().cause());
-        const Error error(cause, bytes.path(), tensor.error().kind());
+        const Error error(cause, path, tensor.error().kind());
         entry.tensor = unreadableTensor(dataset.dtype, dataset.shape, error);
         if (!isDescribed)
             entry.tensor = entry.tensor.storedAs("unknown", 0);
@@ -97,8 +98,9 @@ Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
             Text::tr("the file is cut off; only what lies before the cut is read"), bytes.path()));
     for (const QString& omission : listing.omissions)
         noteProblem(catalog, Error(omission, bytes.path()));
+    hdf5::TensorMaker maker(bytes);
     for (const hdf5::Dataset& dataset : listing.datasets)
-        addDataset(catalog, bytes, dataset, listing.isCutOff);
+        addDataset(catalog, bytes.path(), maker, dataset, listing.isCutOff);
     keepSharedStorage(catalog);
     catalog.metadata = propertiesOf(listing.groups.value({}));
     return file;

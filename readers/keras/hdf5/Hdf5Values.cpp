@@ -22,16 +22,16 @@ constexpr std::int64_t cachedPageBytes = 4 * pageBytes;
 /// A dataset that is open in the library, which reads it as it is stored, without conversion.
 class OpenDataset {
 public:
-    OpenDataset(const ByteRange& bytes, const Dataset& dataset)
-        : m_file(openFile(bytes))
-        , m_object(openObject(m_file, dataset.path))
+    OpenDataset(hid_t file, const Dataset& dataset)
+        : m_dataset(dataset)
+        , m_object(H5Oopen_by_addr(file, dataset.address))
         , m_element(storedType(dataset.column))
         , m_memoryType(memoryType(dataset.column))
     {
     }
 
-    /// The steps of `region` are positive.
-    void read(const Region& region, char* out) const
+    /// Little-endian. The steps of `region` are positive.
+    void append(const Region& region, QByteArray& bytes) const
     {
         std::vector<hsize_t> starts;
         std::vector<hsize_t> steps;
@@ -46,7 +46,13 @@ public:
             checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, starts.data(), steps.data(), counts.data(),
                                         nullptr));
         const Handle memorySpace(H5Screate_simple(int(counts.size()), counts.data(), nullptr));
+        const std::int64_t count = elementCount(shapeOf(region));
+        const qsizetype start = bytes.size();
+        bytes.append(count * elementSize(m_dataset.dtype), '\0');
+        auto* const out = reinterpret_cast<std::byte*>(bytes.data() + start);
         checked(H5Dread(m_object, m_memoryType, memorySpace, space, H5P_DEFAULT, out));
+        if (m_dataset.isBigEndian)
+            swapByteOrder(m_dataset.dtype, out, count);
     }
 
     QByteArrayList strings(std::int64_t count) const
@@ -74,7 +80,7 @@ private:
         return type;
     }
 
-    Handle m_file;
+    const Dataset& m_dataset;
     Handle m_object;
     Handle m_element;
     Handle m_memoryType;
@@ -83,8 +89,10 @@ private:
 /// The pages that were read last, of all datasets together.
 class PageCache {
 public:
-    /// A source's number, and a page's.
+    /// An owner's number, and a page's.
     using Key = std::pair<std::uint64_t, std::int64_t>;
+
+    std::uint64_t newOwner() { return ++m_owners; }
 
     QByteArray page(Key key, const std::function<QByteArray()>& read)
     {
@@ -97,9 +105,70 @@ public:
     }
 
 private:
+    std::atomic<std::uint64_t> m_owners = 0;
     std::mutex m_mutex;
     QCache<Key, QByteArray> m_pages{cachedPageBytes};
 };
+
+PageCache& pageCache()
+{
+    static PageCache cache;
+    return cache;
+}
+
+std::int64_t bytesOf(const Dataset& dataset)
+{
+    return elementCount(dataset.shape) * elementSize(dataset.dtype);
+}
+
+} // namespace
+
+/// Neighbouring datasets that are read as one page, since starting the library takes far longer than reading
+/// one of them.
+class SmallDatasets {
+public:
+    static constexpr std::int64_t largestBytes = pageBytes / 64;
+
+    bool isFull() const { return m_datasets.size() >= 512 || m_bytes >= pageBytes / 4; }
+
+    /// Gives its offset in the page.
+    std::int64_t add(const Dataset& dataset)
+    {
+        m_datasets.push_back(dataset);
+        return std::exchange(m_bytes, m_bytes + bytesOf(dataset));
+    }
+
+    /// Nothing if any of them cannot be read. Each must then be read alone, to learn which.
+    std::optional<QByteArray> page(const ByteRange& file) const
+    {
+        if (m_hasFailed)
+            return std::nullopt;
+        const Result<QByteArray> page = attempt([&] {
+            return pageCache().page({m_number, 0}, [&] { return isolated([&] { return readAll(file); }); });
+        });
+        if (page)
+            return *page;
+        m_hasFailed = true;
+        return std::nullopt;
+    }
+
+private:
+    QByteArray readAll(const ByteRange& bytes) const
+    {
+        const Handle file = openFile(bytes);
+        QByteArray values;
+        for (const Dataset& dataset : m_datasets)
+            OpenDataset(file, dataset).append(wholeRegion(dataset.shape), values);
+        return values;
+    }
+
+    std::uint64_t m_number = pageCache().newOwner();
+    std::vector<Dataset> m_datasets;
+    std::int64_t m_bytes = 0;
+    mutable std::atomic<bool> m_hasFailed = false;
+};
+
+namespace {
 
 class LibrarySource : public TensorSource {
 public:
@@ -109,20 +178,17 @@ public:
         , m_size(elementCount(m_dataset.shape))
         , m_elementBytes(std::max(1, elementSize(m_dataset.dtype)))
     {
-        static std::atomic<std::uint64_t> sources = 0;
-        m_number = ++sources;
     }
 
     void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
     {
         if (m_dataset.dtype == DType::String)
             throw Error(Text::tr("the tensor holds strings, not numbers"));
-        static PageCache cache;
         const std::int64_t pageSize = pageBytes / m_elementBytes;
         while (count > 0) {
             const std::int64_t start = first - first % pageSize;
             const std::int64_t size = std::min(pageSize, m_size - start);
-            const QByteArray page = cache.page({m_number, start / pageSize}, [&] {
+            const QByteArray page = pageCache().page({m_number, start / pageSize}, [&] {
                 return readRegions(regionsOfRun(m_dataset.shape, start, size));
             });
             const std::int64_t taken = std::min(count, start + size - first);
@@ -165,8 +231,9 @@ private:
     QByteArray throughLibrary(std::int64_t answerBytes,
                               const std::function<QByteArray(const OpenDataset&)>& work) const
     {
-        const Result<QByteArray> bytes = attempt(
-            [&] { return isolated([&] { return work(OpenDataset(m_file, m_dataset)); }, {}, answerBytes); });
+        const Result<QByteArray> bytes = attempt([&] {
+            return isolated([&] { return work(OpenDataset(openFile(m_file), m_dataset)); }, {}, answerBytes);
+        });
         if (bytes)
             return *bytes;
         const QString cause =
@@ -182,15 +249,10 @@ private:
         if (size == 0)
             return {};
         return throughLibrary(size, [&](const OpenDataset& dataset) {
-            QByteArray bytes(size, 0);
-            char* out = bytes.data();
-            for (const Region& region : regions) {
-                dataset.read(region, out);
-                out += elementCount(shapeOf(region)) * m_elementBytes;
-            }
-            if (m_dataset.isBigEndian)
-                swapByteOrder(m_dataset.dtype, reinterpret_cast<std::byte*>(bytes.data()),
-                              bytes.size() / m_elementBytes);
+            QByteArray bytes;
+            bytes.reserve(size);
+            for (const Region& region : regions)
+                dataset.append(region, bytes);
             return bytes;
         });
     }
@@ -199,19 +261,61 @@ private:
     Dataset m_dataset;
     std::int64_t m_size;
     int m_elementBytes;
-    std::uint64_t m_number;
+    std::uint64_t m_number = pageCache().newOwner();
+};
+
+class SmallDatasetSource : public TensorSource {
+public:
+    SmallDatasetSource(ByteRange file, const Dataset& dataset,
+                       const std::shared_ptr<SmallDatasets>& neighbours)
+        : m_alone(file, dataset)
+        , m_file(std::move(file))
+        , m_neighbours(neighbours)
+        , m_offset(neighbours->add(dataset))
+        , m_elementBytes(elementSize(dataset.dtype))
+    {
+    }
+
+    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
+    {
+        // The page may be older than the file, which only a read would notice.
+        m_file.slice(0, 1).readAll(1);
+        if (const std::optional<QByteArray> page = m_neighbours->page(m_file))
+            std::memcpy(out, page->constData() + m_offset + first * m_elementBytes, count * m_elementBytes);
+        else
+            m_alone.readRun(first, count, out);
+    }
+
+private:
+    LibrarySource m_alone;
+    ByteRange m_file;
+    std::shared_ptr<const SmallDatasets> m_neighbours;
+    std::int64_t m_offset;
+    int m_elementBytes;
 };
 
 } // namespace
 
-Tensor datasetTensor(const ByteRange& file, const Dataset& dataset)
+TensorMaker::TensorMaker(ByteRange file)
+    : m_file(std::move(file))
 {
-    if (dataset.offset < 0 || dataset.dtype == DType::String)
-        return {dataset.dtype, dataset.shape, std::make_shared<LibrarySource>(file, dataset)};
-    if (!file.contains(dataset.offset, elementCount(dataset.shape) * elementSize(dataset.dtype)))
-        throw Error::unfinished(Text::tr("the file is cut off"));
-    const std::endian order = dataset.isBigEndian ? std::endian::big : std::endian::little;
-    return denseTensor(dataset.dtype, dataset.shape, file.from(dataset.offset), order);
+}
+
+Tensor TensorMaker::tensorOf(const Dataset& dataset)
+{
+    const std::int64_t bytes = bytesOf(dataset);
+    if (dataset.offset >= 0 && dataset.dtype != DType::String) {
+        if (!m_file.contains(dataset.offset, bytes))
+            throw Error::unfinished(Text::tr("the file is cut off"));
+        const std::endian order = dataset.isBigEndian ? std::endian::big : std::endian::little;
+        return denseTensor(dataset.dtype, dataset.shape, m_file.from(dataset.offset), order);
+    }
+    if (bytes == 0 || bytes > SmallDatasets::largestBytes)
+        return {dataset.dtype, dataset.shape, std::make_shared<LibrarySource>(m_file, dataset)};
+    if (!m_neighbours || m_neighbours->isFull())
+        m_neighbours = std::make_shared<SmallDatasets>();
+    return {dataset.dtype, dataset.shape,
+            std::make_shared<SmallDatasetSource>(m_file, dataset, m_neighbours)};
 }
 
 } // namespace tensorscope::hdf5

@@ -5,6 +5,8 @@
 #include "readers/keras/hdf5/Isolation.h"
 #include "readers/keras/hdf5/Lzf.h"
 
+#include <QCache>
+
 #include <cstring>
 
 namespace tensorscope::hdf5 {
@@ -12,6 +14,9 @@ namespace {
 
 constexpr haddr_t largestAddress = haddr_t(1) << 62;
 constexpr H5Z_filter_t lzfFilterId = 32000;
+/// The library reads headers in pieces of a few dozen bytes, and most lie close together.
+constexpr std::int64_t driverBlockBytes = 16 << 10;
+constexpr int driverBlocks = 256;
 
 /// The one file of this child process. Exceptions cannot cross the library, so a failed read waits here.
 struct DriverState {
@@ -19,6 +24,7 @@ struct DriverState {
     haddr_t claimedSize = 0;
     std::int64_t bytesRead = 0;
     std::optional<Error> readFailure;
+    QCache<std::int64_t, QByteArray> blocks{driverBlocks};
 };
 
 DriverState& driverState()
@@ -27,21 +33,39 @@ DriverState& driverState()
     return state;
 }
 
-herr_t readForLibrary(H5FD_t*, H5FD_mem_t, hid_t, haddr_t address, size_t count, void* out)
+void readFromFile(std::int64_t offset, std::int64_t count, void* out)
 {
     // Reading the file over and over is a loop, not progress.
     constexpr std::int64_t mostPasses = 64;
     DriverState& state = driverState();
     if (state.bytesRead / mostPasses < state.bytes.size())
         noteProgress();
-    const Result<void> done = attempt([&] {
-        if (!state.bytes.contains(std::int64_t(address), std::int64_t(count)))
-            throw Error::unfinished(Text::tr("the file is cut off"));
-        state.bytes.read(std::int64_t(address), std::int64_t(count), static_cast<std::byte*>(out));
-        state.bytesRead += std::int64_t(count);
-    });
+    state.bytes.read(offset, count, static_cast<std::byte*>(out));
+    state.bytesRead += count;
+}
+
+void readThroughBlocks(std::int64_t offset, std::int64_t count, void* out)
+{
+    DriverState& state = driverState();
+    if (!state.bytes.contains(offset, count))
+        throw Error::unfinished(Text::tr("the file is cut off"));
+    const std::int64_t start = offset - offset % driverBlockBytes;
+    if (offset + count > start + driverBlockBytes)
+        return readFromFile(offset, count, out);
+    if (!state.blocks.contains(start)) {
+        QByteArray block(std::min(driverBlockBytes, state.bytes.size() - start), Qt::Uninitialized);
+        readFromFile(start, block.size(), block.data());
+        state.blocks.insert(start, new QByteArray(std::move(block)));
+    }
+    std::memcpy(out, state.blocks[start]->constData() + (offset - start), count);
+}
+
+herr_t readForLibrary(H5FD_t*, H5FD_mem_t, hid_t, haddr_t address, size_t count, void* out)
+{
+    const Result<void> done =
+        attempt([&] { readThroughBlocks(std::int64_t(address), std::int64_t(count), out); });
     if (!done)
-        state.readFailure = done.error();
+        driverState().readFailure = done.error();
     return done ? 0 : -1;
 }
 

@@ -16,6 +16,10 @@ namespace {
 struct Link {
     QByteArray name;
     H5L_type_t type;
+    /// Of the object, for a hard link.
+    haddr_t address = HADDR_UNDEF;
+    /// The name, decoded once for sorting.
+    QString text;
 };
 
 QVariant attributeValue(hid_t object, const QByteArray& name)
@@ -98,7 +102,10 @@ private:
     {
         if (link.type != H5L_TYPE_HARD && link.type != H5L_TYPE_SOFT)
             return omit(path, Text::tr("it is a link to another file, which is never followed"));
-        const Result<Handle> object = attempt([&] { return openObject(parent, link.name); });
+        const Result<Handle> object = attempt([&] {
+            return link.address == HADDR_UNDEF ? openObject(parent, link.name)
+                                               : Handle(H5Oopen_by_addr(parent, link.address));
+        });
         if (!object && link.type == H5L_TYPE_SOFT)
             return omit(path, Text::tr("it is a link that leads to nothing in this file"));
         if (!object)
@@ -142,15 +149,15 @@ private:
         std::vector<Link> links;
         const auto collect = [](hid_t, const char* name, const H5L_info_t* info, void* list) {
             auto& found = *static_cast<std::vector<Link>*>(list);
-            found.push_back({name, info->type});
+            found.push_back({name, info->type, info->type == H5L_TYPE_HARD ? info->u.address : HADDR_UNDEF,
+                             QString::fromUtf8(name)});
             return std::ssize(found) < limits::expandedValues ? 0 : -1;
         };
         const Result<herr_t> isWhole = attempt([&] {
             return checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &links));
         });
 
-        std::ranges::sort(links, NaturalOrder(),
-                          [](const Link& link) { return QString::fromUtf8(link.name); });
+        std::ranges::sort(links, NaturalOrder(), &Link::text);
         for (const Link& link : links) {
             const QByteArray memberPath = path.isEmpty() ? link.name : path + '/' + link.name;
             noteProgress();

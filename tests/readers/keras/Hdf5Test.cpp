@@ -16,6 +16,43 @@
 
 namespace tensorscope::testing {
 
+namespace {
+
+/// As h5py does, with the library's own locking. Whether it worked.
+bool saveWeights(const QByteArray& path, float value)
+{
+    const hid_t file = H5Fcreate(path.constData(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    if (file < 0)
+        return false;
+    const hsize_t size = 1000;
+    const std::vector<float> values(size, value);
+    const hid_t space = H5Screate_simple(1, &size, nullptr);
+    const hid_t chunked = H5Pcreate(H5P_DATASET_CREATE);
+    bool isSaved = H5Pset_chunk(chunked, 1, &size) >= 0;
+    for (const auto& [name, layout] :
+         {std::pair("contiguous", hid_t(H5P_DEFAULT)), std::pair("chunked", chunked)}) {
+        const hid_t dataset = H5Dcreate2(file, name, H5T_IEEE_F32LE, space, H5P_DEFAULT, layout, H5P_DEFAULT);
+        isSaved = isSaved
+               && H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0
+               && H5Dclose(dataset) >= 0;
+    }
+    return H5Fclose(file) >= 0 && isSaved;
+}
+
+/// A process that saves until it is killed, and exits if a save fails. Its pauses grow, so that a reader of
+/// any speed first collides with its saves, and then fits between them.
+pid_t startTrainer(const QByteArray& path)
+{
+    const pid_t trainer = ::fork();
+    if (trainer != 0)
+        return trainer;
+    for (int step = 1; saveWeights(path, float(step)); ++step)
+        ::usleep(100 * step);
+    ::_exit(1);
+}
+
+} // namespace
+
 class Hdf5Test : public QObject {
     Q_OBJECT
 
@@ -120,6 +157,54 @@ private slots:
         QCOMPARE(attempt([&] { return later.readAll<float>(); }).error().kind(), Error::Kind::Changed);
     }
 
+    void aTrainerThatSavesAgainAndAgainNeverFails()
+    {
+        qunsetenv("HDF5_USE_FILE_LOCKING");
+        const Scratch scratch;
+        const QString path = scratch.write("weights.h5", {});
+        {
+            // The lock that the library takes for a reader does make a save fail.
+            QFile reader(path);
+            QVERIFY(reader.open(QIODevice::ReadOnly));
+            QCOMPARE(::flock(reader.handle(), LOCK_SH), 0);
+            QCOMPARE(hdf5::isolated(
+                         [&] { return QByteArray(saveWeights(path.toUtf8(), 0) ? "saved" : "failed"); }),
+                     "failed");
+        }
+
+        const pid_t trainer = startTrainer(path.toUtf8());
+        QVERIFY(trainer > 0);
+        const auto endTrainer = qScopeGuard([&] {
+            ::kill(trainer, SIGKILL);
+            ::waitpid(trainer, nullptr, 0);
+        });
+        std::set<float> stepsRead;
+        while (stepsRead.size() < 20) {
+            const QString error = errorOf([&] {
+                for (const TensorEntry& entry : scanFile(path).tensors) {
+                    if (const std::vector<float> values = entry.tensor.readAll<float>();
+                        !values.empty() && entry.name == u"chunked")
+                        stepsRead.insert(values.back());
+                }
+            });
+            QVERIFY2(error.isEmpty() || error.startsWith(path), qPrintable(error));
+            siginfo_t ending{};
+            ::waitid(P_PID, trainer, &ending, WEXITED | WNOHANG | WNOWAIT);
+            QVERIFY2(ending.si_pid == 0, "a save failed");
+        }
+    }
+
+    void aDamagedChunkSparesItsNeighbours()
+    {
+        QByteArray bytes = contentsOf(m_path);
+        const Scratch scratch;
+        bytes.replace("\x78\x5e", "\x78\x5f");
+        const Catalog catalog = scanFile(scratch.write("damaged.h5", bytes));
+        VERIFY_CONTAINS(errorOf([&] { catalog.find("numbers/gzip")->tensor.readAll<float>(); }),
+                        "numbers/gzip");
+        QCOMPARE(catalog.find("numbers/lzf")->tensor.textAt({3, 4, 5}), "119");
+    }
+
     void aCrashOfTheLibraryIsAnError()
     {
         const auto crash = [] { return QByteArray::number(std::raise(SIGSEGV)); };
@@ -178,3 +263,10 @@ TENSORSCOPE_SUITE(Hdf5Test);
 } // namespace tensorscope::testing
 
 #include "Hdf5Test.moc"
+
+#include <QScopeGuard>
+
+#include <hdf5.h>
+#include <sys/wait.h>
+
+#include <set>
