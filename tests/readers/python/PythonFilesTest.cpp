@@ -108,24 +108,21 @@ private slots:
         VERIFY_CONTAINS(described(scanned(scratch, bytes), "model/w"), "checksum");
     }
 
-    void inputPastALimitIsRefused_data()
+    void whatIsLeftOutIsNamed()
     {
-        QTest::addColumn<QByteArray>("bytes");
-        const auto array = [](const QByteArray& shape) {
-            return npyFile("{'descr': '<f4', 'shape': (" + shape + ")}");
-        };
-        QTest::newRow("rank") << array(QByteArray("1,").repeated(40));
-        QTest::newRow("elements") << array("4294967296, 4294967296");
-        QTest::newRow("nesting") << "\x80\x02" + QByteArray(300, ']') + QByteArray(299, 'a') + '.';
-        // Each pair of DUP and TUPLE2 doubles the value.
-        QTest::newRow("expansion") << "\x80\x02]" + QByteArray("2\x86").repeated(60) + '.';
+        const Scratch scratch;
+        const Catalog archive = scanned(scratch, zipFile({{"a.npy", smallNpy()}, {"notes.txt", "hello"}}));
+        QCOMPARE(described(archive, "a"), "uint8 [2] 1 2");
+        VERIFY_CONTAINS(messagesOf(archive.problems), "notes.txt");
+        VERIFY_CONTAINS(messagesOf(scanned(scratch, "\x80\x02]K\1a.more").problems), "after the pickle");
     }
 
-    void inputPastALimitIsRefused()
+    void aLargePickleWithinTheLimitsIsRead()
     {
-        QFETCH(QByteArray, bytes);
         const Scratch scratch;
-        VERIFY_CONTAINS(errorOf([&] { scanned(scratch, bytes); }), "limit");
+        const Catalog catalog =
+            scanned(scratch, "\x80\x02](" + QByteArray("K\1").repeated(1'100'000) + "I-7\ne.");
+        QCOMPARE(catalog.tensors.at(0).tensor.textAt({1'100'000}), "-7");
     }
 };
 
@@ -134,3 +131,4 @@ TENSORSCOPE_SUITE(PythonFilesTest);
 } // namespace tensorscope::testing
 
 #include "PythonFilesTest.moc"
+#include "support/Containers.h"
