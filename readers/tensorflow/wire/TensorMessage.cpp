@@ -161,9 +161,14 @@ Tensor stringsOf(const Proto& message, const Shape& shape, bool mayBeShort)
     QByteArrayList strings;
     for (const std::string& string : message.string_val())
         strings << QByteArray::fromStdString(string);
-    const QByteArray last = strings.value(count - 1);
-    strings.resize(needed, last);
-    return stringTensor(shape, std::move(strings));
+    if (count == needed)
+        return stringTensor(shape, std::move(strings));
+    // A few bytes can ask for millions of repeats, so they are made only when read.
+    return deferredTensor(DType::String, shape, [strings, shape, needed](const Task&) {
+        QByteArrayList padded = strings;
+        padded.resize(needed, strings.value(strings.size() - 1));
+        return stringTensor(shape, std::move(padded));
+    });
 }
 
 Tensor valuesOf(const Proto& message, int dataType, const Shape& shape, const ByteRange& bytes,
@@ -225,8 +230,7 @@ Tensor withTypeName(const Tensor& tensor, int dataType)
 Shape shapeFrom(const pb::TensorShape& shape)
 {
     if (shape.dim_size() > limits::rank)
-        throw Error(
-            Text::tr("a shape has %1 axes, and the limit is %2").arg(shape.dim_size()).arg(limits::rank));
+        throw Error(Text::tr("a rank of %1 is past the limit of %2").arg(shape.dim_size()).arg(limits::rank));
     Shape sizes;
     for (const pb::TensorShape::Dim& dim : shape.dim())
         sizes.push_back(std::max(dim.size(), unknownSize));
