@@ -25,8 +25,8 @@ public:
         m_cursor.skip(4);
         if (const auto version = read<std::uint32_t>(); version != 2 && version != 3)
             throw Error(Text::tr("only little-endian GGUF of version 2 or 3 is supported"));
-        const std::int64_t tensorCount = readCount(tensorCost);
-        for (std::int64_t left = readCount(tensorCost); left > 0; --left) {
+        const std::int64_t tensorCount = readCount(limits::valuesPerTensor);
+        for (std::int64_t left = readCount(limits::valuesPerTensor); left > 0; --left) {
             const QString key = readString();
             metadata[key] = readValue(read<std::uint32_t>(), 0);
         }
@@ -51,9 +51,6 @@ public:
 private:
     enum Type { U8, I8, U16, I16, U32, I32, F32, Bool, String, Array, U64, I64, F64 };
 
-    /// A listed tensor takes as much memory as this many values.
-    static constexpr std::int64_t tensorCost = 16;
-
     template <class T>
     T read()
     {
@@ -64,9 +61,11 @@ private:
     {
         m_task.throwIfStopped();
         const auto count = read<std::int64_t>();
-        if (count < 0 || count > m_valuesLeft / costOfEach)
-            throw Error(Text::tr("the header is past the limit of %1 values")
-                            .arg(groupedText(limits::expandedValues)));
+        if (count < 0 || count > m_valuesLeft / costOfEach) {
+            const QString cause = Text::tr("the header is past the limit of %1 values or %2 tensors");
+            throw Error(cause.arg(groupedText(limits::expandedValues),
+                                  groupedText(limits::expandedValues / limits::valuesPerTensor)));
+        }
         m_valuesLeft -= count * costOfEach;
         return count;
     }

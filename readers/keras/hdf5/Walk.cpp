@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Names.h"
+#include "model/core/Numbers.h"
 #include "readers/keras/hdf5/ElementType.h"
 #include "readers/keras/hdf5/Isolation.h"
 
@@ -15,6 +16,10 @@ namespace {
 struct Link {
     QByteArray name;
     H5L_type_t type;
+    /// Of the object, for a hard link.
+    haddr_t address = HADDR_UNDEF;
+    /// The name, decoded once for sorting.
+    QString text;
 };
 
 QVariant attributeValue(hid_t object, const QByteArray& name)
@@ -58,7 +63,7 @@ QString obstacleIn(hid_t properties, std::int64_t elementBytes)
         std::array<hsize_t, H5S_MAX_RANK> sizes{};
         const int rank = checked(H5Pget_chunk(properties, sizes.size(), sizes.data()));
         if (elementCount(Shape(sizes.begin(), sizes.begin() + rank)) > limits::inflatedBytes / elementBytes)
-            return Text::tr("its chunks are larger than can be read at once");
+            return Text::tr("its chunks are past the limit of %1").arg(byteSizeText(limits::inflatedBytes));
     }
     return {};
 }
@@ -97,7 +102,10 @@ private:
     {
         if (link.type != H5L_TYPE_HARD && link.type != H5L_TYPE_SOFT)
             return omit(path, Text::tr("it is a link to another file, which is never followed"));
-        const Result<Handle> object = attempt([&] { return openObject(parent, link.name); });
+        const Result<Handle> object = attempt([&] {
+            return link.address == HADDR_UNDEF ? openObject(parent, link.name)
+                                               : Handle(H5Oopen_by_addr(parent, link.address));
+        });
         if (!object && link.type == H5L_TYPE_SOFT)
             return omit(path, Text::tr("it is a link that leads to nothing in this file"));
         if (!object)
@@ -111,7 +119,7 @@ private:
         if (info.type != H5O_TYPE_GROUP || link.type == H5L_TYPE_SOFT || m_seenGroups.contains(info.addr))
             return;
         if (depth > limits::nesting)
-            return omit(path, Text::tr("groups are nested more than %1 deep").arg(limits::nesting));
+            return omit(path, Text::tr("groups are nested past the limit of %1 levels").arg(limits::nesting));
         m_seenGroups.insert(info.addr);
         listAttributes(*object, path);
         listMembers(*object, path, depth);
@@ -141,15 +149,15 @@ private:
         std::vector<Link> links;
         const auto collect = [](hid_t, const char* name, const H5L_info_t* info, void* list) {
             auto& found = *static_cast<std::vector<Link>*>(list);
-            found.push_back({name, info->type});
+            found.push_back({name, info->type, info->type == H5L_TYPE_HARD ? info->u.address : HADDR_UNDEF,
+                             QString::fromUtf8(name)});
             return std::ssize(found) < limits::expandedValues ? 0 : -1;
         };
         const Result<herr_t> isWhole = attempt([&] {
             return checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &links));
         });
 
-        std::ranges::sort(links, NaturalOrder(),
-                          [](const Link& link) { return QString::fromUtf8(link.name); });
+        std::ranges::sort(links, NaturalOrder(), &Link::text);
         for (const Link& link : links) {
             const QByteArray memberPath = path.isEmpty() ? link.name : path + '/' + link.name;
             noteProgress();
@@ -194,8 +202,7 @@ private:
     void add(Dataset dataset, const std::optional<ElementType>& element)
     {
         if (!element)
-            return omit(dataset.column.isEmpty() ? dataset.path : dataset.path + '/' + dataset.column,
-                        Text::tr("its elements are no plain numbers or text"));
+            return omit(dataset.name(), Text::tr("its elements are no plain numbers or text"));
         dataset.dtype = element->dtype;
         dataset.isBigEndian = element->isBigEndian;
         m_listing.datasets.push_back(std::move(dataset));
