@@ -158,11 +158,16 @@ bool runPasses(const Run& run, const TreeInputs& inputs)
     return hasTag || passes(inputs, run, {}) || !run.parts.empty();
 }
 
+bool isOneRun(const Source& source)
+{
+    return source.runs.size() == 1 && source.runs.front()->name == ".";
+}
+
 Items sourceContents(const Source& source, const TreeInputs& inputs)
 {
     const TensorAddress own{source.spec.name};
     Items items;
-    if (source.runs.size() == 1 && source.runs.front()->name == ".") {
+    if (isOneRun(source)) {
         items = runContents({source.spec.name, "."}, source, *source.runs.front(), inputs);
     } else {
         for (const RunPointer& run : source.runs) {
@@ -239,11 +244,10 @@ Items sourceItems(const TreeInputs& inputs)
     Items items;
     for (const SourcePointer& source : inputs.snapshot.sources) {
         const SourceSpec& spec = source->spec;
-        const bool isOneRun = source->runs.size() == 1 && source->runs.front()->name == ".";
         TreeItem item{.kind = Kind::Source, .key = spec.name, .text = spec.name, .tip = spec.path};
-        item.address = {spec.name, isOneRun ? "." : ""};
+        item.address = {spec.name, isOneRun(*source) ? "." : ""};
         item.hasChildren = !source->runs.empty() || !source->problems.empty() || !source->passedOver.empty();
-        item.hasCurves = isOneRun && !source->runs.front()->scalars.empty();
+        item.hasCurves = isOneRun(*source) && !source->runs.front()->scalars.empty();
         item.isProblem = source->failure.has_value();
         if (source->failure) {
             item.detail = Text::tr("not read");

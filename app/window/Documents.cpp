@@ -24,6 +24,16 @@ QString fileFilters()
 
 } // namespace
 
+QStringList localPathsOf(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
 QString demoFolder()
 {
     const QDir program(QApplication::applicationDirPath());
@@ -94,11 +104,7 @@ void Documents::openDemo()
 void Documents::paste()
 {
     const QMimeData* clipboard = QApplication::clipboard()->mimeData();
-    QStringList paths;
-    for (const QUrl& url : clipboard ? clipboard->urls() : QList<QUrl>()) {
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    }
+    QStringList paths = clipboard ? localPathsOf(*clipboard) : QStringList();
     const QString text = clipboard ? clipboard->text() : QString();
     if (paths.isEmpty() && text.startsWith('/') && !text.trimmed().contains('\n'))
         paths << text.trimmed();

@@ -2,6 +2,7 @@
 
 #include "app/window/Workbench.h"
 
+class QMimeData;
 class QWidget;
 
 namespace tensorscope {
@@ -48,6 +49,9 @@ private:
     LatestJob m_saveJob;
     QString m_workspacePath;
 };
+
+/// The files and folders among what was dropped or copied.
+QStringList localPathsOf(const QMimeData& data);
 
 /// The demo run: beside an installed program, else where the build linked it.
 QString demoFolder();

@@ -23,19 +23,6 @@
 #include <QStackedWidget>
 
 namespace tensorscope {
-namespace {
-
-QStringList localPathsOf(const QMimeData& data)
-{
-    QStringList paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    }
-    return paths;
-}
-
-} // namespace
 
 void applyNamedTheme(const QString& name)
 {

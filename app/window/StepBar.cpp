@@ -46,6 +46,11 @@ std::optional<std::pair<Step, Step>> stepRangeOf(const Snapshot& snapshot)
     return range;
 }
 
+std::vector<Step> checkpointStepsOf(const Snapshot& snapshot, const std::optional<TensorAddress>& part)
+{
+    return part ? snapshot.findRun(part->runAddress())->checkpointSteps() : std::vector<Step>();
+}
+
 } // namespace
 
 StepBar::StepBar(ViewContext& context, PageArea& pages)
@@ -110,8 +115,7 @@ std::vector<Step> StepBar::stops() const
         if (!steps.empty())
             return steps;
     }
-    const auto part = selectedPart(m_context.snapshot(), m_context.workspace());
-    return part ? m_context.snapshot().findRun(part->runAddress())->checkpointSteps() : std::vector<Step>();
+    return checkpointStepsOf(m_context.snapshot(), selectedPart(m_context.snapshot(), m_context.workspace()));
 }
 
 void StepBar::refresh()
@@ -188,8 +192,7 @@ void StepBar::changeEvent(QEvent* event)
 void StepBar::showMenu(const QPoint& position)
 {
     const auto part = selectedPart(m_context.snapshot(), m_context.workspace());
-    const std::vector<Step> steps =
-        part ? m_context.snapshot().findRun(part->runAddress())->checkpointSteps() : std::vector<Step>();
+    const std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
     if (steps.empty())
         return;
     const Step step = nearestStep(steps, m_track->stepAt(position.x()));

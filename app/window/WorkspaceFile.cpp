@@ -15,8 +15,7 @@ namespace {
 
 QString folderOfWorkspace(const QString& path)
 {
-    const QString folder = sourceSpecFor(path).path.section('/', 0, -2);
-    return folder.isEmpty() ? "/" : folder;
+    return folderOf(sourceSpecFor(path).path);
 }
 
 } // namespace

@@ -90,7 +90,13 @@ void Session::travel(std::vector<Workspace>& from, std::vector<Workspace>& to)
 {
     if (from.empty())
         return;
-    to.push_back(std::exchange(m_workspace, std::move(from.back())));
+    // Runs that have appeared since are still there, and keep their colours.
+    Workspace& restored = from.back();
+    for (const auto& color : m_workspace.runColors) {
+        if (std::ranges::count(restored.sources, color.first.source, &SourceSpec::name) > 0)
+            restored.runColors.insert(color);
+    }
+    to.push_back(std::exchange(m_workspace, std::move(restored)));
     from.pop_back();
     m_lastChanged.clear();
     emit changed();

@@ -25,7 +25,7 @@ Clock::duration pauseBeforeListing(const FileStamp& stamp)
     return std::chrono::abs(age) < 2s ? 0s : 30s;
 }
 
-void sortEntries(FoundFolder& folder, const Listing& listing, Listing& files)
+void sortEntries(FoundFolder& folder, const FolderListing& listing, FolderListing& files)
 {
     for (const FolderEntry& entry : listing) {
         const auto pass = [&](const QString& reason) {
@@ -48,10 +48,10 @@ void sortEntries(FoundFolder& folder, const Listing& listing, Listing& files)
 bool listAgain(FoundFolder& folder)
 {
     const bool isRoot = folder.name == u".";
-    const Result<Listing> listing =
+    const Result<FolderListing> listing =
         attempt([&] { return isRoot ? listFolder(folder.path) : listFolder(folder.path, isPlainlyDataSet); });
     FoundFolder now{.path = folder.path, .name = folder.name};
-    Listing files;
+    FolderListing files;
     if (listing && !isRoot)
         now.reasonToPass = reasonToPassContents(*listing);
     if (!listing)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/run/Source.h"
+#include "readers/folder/FolderListing.h"
 #include "readers/folder/FoundFile.h"
-#include "readers/folder/Listing.h"
 
 namespace tensorscope {
 
@@ -12,7 +12,7 @@ struct FoundFolder {
     QString name;
     /// Those that may be worth reading, in natural order.
     std::vector<FoundFile> files;
-    Listing subfolders;
+    FolderListing subfolders;
     std::vector<PassedOver> passedOver;
     /// Why all of it is passed over.
     QString reasonToPass;

@@ -1,5 +1,5 @@
 #include "readers/Registry.h"
-#include "readers/folder/Listing.h"
+#include "readers/folder/FolderListing.h"
 #include "readers/folder/Opened.h"
 #include "readers/folder/SavedFile.h"
 #include "readers/folder/SideFiles.h"
@@ -125,7 +125,8 @@ private:
         const QString folder = folderOf(m_spec.path);
         const QString start = stemOf(fileNameOf(setName()));
         for (const FolderEntry& entry :
-             mayBeSet ? attempt([&] { return listFolder(folder); }).value_or(Listing()) : Listing()) {
+             mayBeSet ? attempt([&] { return listFolder(folder); }).value_or(FolderListing())
+                      : FolderListing()) {
             if (entry.kind == FolderEntry::Kind::File && entry.name.startsWith(start))
                 paths << childPath(folder, entry.name);
         }

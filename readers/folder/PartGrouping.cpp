@@ -1,6 +1,6 @@
 #include "readers/folder/PartGrouping.h"
 
-#include "readers/folder/Listing.h"
+#include "readers/folder/FolderListing.h"
 #include "readers/folder/StepName.h"
 
 namespace tensorscope {

@@ -39,8 +39,9 @@ bool namesRunFile(const FolderEntry& entry)
 
 bool showsRunFiles(const QString& path, int levels, std::size_t& entriesLeft)
 {
-    const auto isEnough = [&](const Listing& sofar) { return sofar.size() >= entriesLeft; };
-    const Listing listing = attempt([&] { return listFolder(path, isEnough); }).value_or(Listing());
+    const auto isEnough = [&](const FolderListing& sofar) { return sofar.size() >= entriesLeft; };
+    const FolderListing listing =
+        attempt([&] { return listFolder(path, isEnough); }).value_or(FolderListing());
     entriesLeft -= std::min(entriesLeft, listing.size());
     if (std::ranges::any_of(listing, namesRunFile))
         return true;
@@ -72,7 +73,7 @@ QString reasonToPassFolder(const QString& path)
     return {};
 }
 
-QString reasonToPassContents(const Listing& listing)
+QString reasonToPassContents(const FolderListing& listing)
 {
     const auto marksEnvironment = [](const FolderEntry& entry) {
         return entry.name == u"pyvenv.cfg" || entry.name == u"conda-meta";
@@ -82,7 +83,7 @@ QString reasonToPassContents(const Listing& listing)
     return isPlainlyDataSet(listing) ? Text::tr("it seems to be a data set") : QString();
 }
 
-bool isPlainlyDataSet(const Listing& listing)
+bool isPlainlyDataSet(const FolderListing& listing)
 {
     constexpr std::size_t telling = 5000;
     const auto isData = [](const FolderEntry& entry) { return isSample(entry) || isLabel(entry); };
@@ -96,7 +97,7 @@ bool isPlainlyDataSet(const Listing& listing)
     return std::ranges::all_of(listing, isData) || std::ranges::all_of(listing, isAlike);
 }
 
-bool holdsOnlySamples(const Listing& listing)
+bool holdsOnlySamples(const FolderListing& listing)
 {
     constexpr int several = 5;
     const auto samples = std::ranges::count_if(listing, isSample);

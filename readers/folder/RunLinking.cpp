@@ -1,6 +1,6 @@
 #include "readers/folder/RunLinking.h"
 
-#include "readers/folder/Listing.h"
+#include "readers/folder/FolderListing.h"
 
 #include <QSet>
 

@@ -73,6 +73,17 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { specFrom<TensorSpec>({{"range", {"2,1"}}}); }), "--range");
     }
 
+    void undoLeavesALaterRunItsColour()
+    {
+        Session session;
+        session.reset(sample());
+        session.edit([](Workspace& workspace) { workspace.page = PageId::Layers; });
+        session.amend([](Workspace& workspace) { workspace.runColors[{"logs", "later"}] = 4; });
+        session.undo();
+        QCOMPARE(session.workspace().page, PageId::Tensor);
+        QCOMPARE(session.workspace().colorIndex({"logs", "later"}), 4);
+    }
+
     void editsAreUndoneOneByOneAndLoadingIsNoStep()
     {
         Session session;

@@ -18,11 +18,11 @@ struct FolderEntry {
     bool operator==(const FolderEntry&) const = default;
 };
 
-using Listing = std::vector<FolderEntry>;
+using FolderListing = std::vector<FolderEntry>;
 
 /// In natural order. Opens nothing but the folder, and throws if it cannot. Listing ends early once
 /// `isEnough` holds for the entries so far.
-Listing listFolder(const QString& path, const std::function<bool(const Listing&)>& isEnough = {});
+FolderListing listFolder(const QString& path, const std::function<bool(const FolderListing&)>& isEnough = {});
 
 /// `folder/name`. A folder of `.` adds nothing.
 QString childPath(const QString& folder, const QString& name);

@@ -1,4 +1,4 @@
-#include "readers/folder/Listing.h"
+#include "readers/folder/FolderListing.h"
 
 #include "model/core/Names.h"
 #include "readers/io/InputFile.h"
@@ -33,14 +33,14 @@ FolderEntry describeEntry(DIR* folder, const dirent& entry)
 
 } // namespace
 
-Listing listFolder(const QString& path, const std::function<bool(const Listing&)>& isEnough)
+FolderListing listFolder(const QString& path, const std::function<bool(const FolderListing&)>& isEnough)
 {
     const auto close = [](DIR* opened) { ::closedir(opened); };
     const std::unique_ptr<DIR, decltype(close)> folder(::opendir(pathToSystem(path).constData()), close);
     if (!folder)
         throw systemError(path, errno);
 
-    Listing listing;
+    FolderListing listing;
     while (const dirent* entry = ::readdir(folder.get())) {
         if (const std::string_view name = entry->d_name; name == "." || name == "..")
             continue;
