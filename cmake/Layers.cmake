@@ -9,6 +9,19 @@ function(tensorscope_layer name)
     set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# A part of a layer that is loaded when it is first needed; see model/core/Module.h. It has its own copy of what
+# it uses of the layers, so that must hold no state which the two sides share.
+function(tensorscope_module name layer)
+    add_library(${name} MODULE)
+    set_target_properties(${name} PROPERTIES PREFIX "" UNITY_BUILD_MODE GROUP
+                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tensorscope)
+    target_link_libraries(${name} PRIVATE ${layer})
+    if(NOT TENSORSCOPE_SANITIZE)
+        target_link_options(${name} PRIVATE LINKER:--no-undefined)
+    endif()
+    install(TARGETS ${name} DESTINATION lib/tensorscope)
+endfunction()
+
 # Adds the current folder's sources to a target. The lint preset checks them as one unit, so names in
 # unnamed namespaces must differ within a folder. Files after ALONE stay apart, as Highway's must.
 function(tensorscope_sources target)

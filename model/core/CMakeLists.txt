@@ -2,6 +2,7 @@ tensorscope_sources(model
     Activity.cpp
     Error.cpp
     LatestJob.cpp
+    Module.cpp
     Names.cpp
     Numbers.cpp
     Parallel.cpp

@@ -1,36 +1,28 @@
 #include "views/density/Mesh.h"
 
 #include "model/core/Parallel.h"
-
-#include <vtkCellArray.h>
-#include <vtkFlyingEdges3D.h>
-#include <vtkImageData.h>
-#include <vtkNew.h>
-#include <vtkPointData.h>
-#include <vtkPolyData.h>
+#include "views/density/SceneModule.h"
 
 namespace tensorscope::nerf {
 namespace {
 
-/// The volume in VTK's order, x fastest, and with no NaN. A margin far below the threshold closes the surface
+/// A margin far below the threshold closes the surface
 /// right at the sides. Signed values get none: their outside may well be the high side.
-void fillImage(const Samples& volume, double threshold, vtkImageData& image, const Task& task)
+Lattice latticeOf(const Samples& volume, double threshold, const Task& task)
 {
     const Grid& grid = volume.grid;
     const int margin = volume.range.low >= 0 ? 1 : 0;
     const auto outside = float(std::max(threshold - 200 * (volume.range.high - threshold), -1e37));
-    Vec3 spacing;
-    for (int axis = 0; axis < 3; ++axis)
-        spacing[axis] = grid.counts[axis] > 1 ? grid.steps[axis][axis] : 1;
-    image.SetDimensions(int(grid.counts[0]) + 2 * margin, int(grid.counts[1]) + 2 * margin,
-                        int(grid.counts[2]) + 2 * margin);
-    image.SetSpacing(spacing.data());
-    image.SetOrigin((grid.origin - spacing * margin).data());
-    image.AllocateScalars(VTK_FLOAT, 1);
+    Lattice lattice;
+    for (int axis = 0; axis < 3; ++axis) {
+        lattice.spacing[axis] = grid.counts[axis] > 1 ? grid.steps[axis][axis] : 1;
+        lattice.sizes[axis] = int(grid.counts[axis]) + 2 * margin;
+    }
+    lattice.origin = grid.origin - lattice.spacing * margin;
 
-    auto* const values = static_cast<float*>(image.GetScalarPointer());
-    std::fill_n(values, image.GetNumberOfPoints(), outside);
-    const int* sizes = image.GetDimensions();
+    const std::array<int, 3>& sizes = lattice.sizes;
+    std::vector<float>& values = lattice.values;
+    values.assign(std::size_t(sizes[0]) * sizes[1] * sizes[2], outside);
     parallelFor(grid.counts[1], task.quiet(), [&](std::int64_t y) {
         for (std::int64_t x = 0; x < grid.counts[0]; ++x) {
             for (std::int64_t z = 0; z < grid.counts[2]; ++z) {
@@ -41,6 +33,7 @@ void fillImage(const Samples& volume, double threshold, vtkImageData& image, con
             }
         }
     });
+    return lattice;
 }
 
 /// Probes around a point a little above the surface, in units of grid steps.
@@ -72,12 +65,6 @@ float opennessAt(const Samples& volume, double threshold, const Mesh::Triple& po
     return float(open) / float(probes);
 }
 
-std::vector<Mesh::Triple> triplesOf(vtkDataArray& floats)
-{
-    const auto* first = static_cast<const Mesh::Triple*>(floats.GetVoidPointer(0));
-    return {first, first + floats.GetNumberOfTuples()};
-}
-
 } // namespace
 
 MeshPointer surfaceOf(const Samples& volume, double threshold, const Task& task)
@@ -87,28 +74,9 @@ MeshPointer surfaceOf(const Samples& volume, double threshold, const Task& task)
     if (isFlat || !(threshold <= volume.range.high && volume.range.size() > 0))
         return mesh;
 
-    vtkNew<vtkImageData> image;
-    fillImage(volume, threshold, *image, task);
-    vtkNew<vtkFlyingEdges3D> contour;
-    contour->SetInputData(image);
-    // VTK counts a value at the threshold as inside, which at a threshold of 0 would be all of empty space.
-    contour->SetValue(0, std::nextafter(float(threshold), INFINITY));
-    contour->ComputeNormalsOn();
-    contour->ComputeScalarsOff();
-    contour->Update();
-    vtkPolyData& surface = *contour->GetOutput();
-    if (surface.GetNumberOfPolys() == 0)
-        return mesh;
-
-    mesh->points = triplesOf(*surface.GetPoints()->GetData());
-    mesh->normals = triplesOf(*surface.GetPointData()->GetNormals());
-    vtkCellArray& cells = *surface.GetPolys();
-    mesh->triangles.reserve(cells.GetNumberOfCells());
-    vtkIdType count = 0;
-    const vtkIdType* corners = nullptr;
-    for (cells.InitTraversal(); cells.GetNextCell(count, corners);)
-        mesh->triangles.push_back(
-            {std::int32_t(corners[0]), std::int32_t(corners[1]), std::int32_t(corners[2])});
+    // A value at the level counts as inside, which at a threshold of 0 would be all of empty space.
+    const float level = std::nextafter(float(threshold), INFINITY);
+    *mesh = moduleTable<SceneModule>().contour(latticeOf(volume, threshold, task), level);
 
     constexpr std::int64_t stripes = 64;
     const std::int64_t points = std::ssize(mesh->points);

@@ -6,7 +6,7 @@
 
 class vtkProp;
 
-// A scene's parts as VTK draws them. Only the renderer includes this.
+// A scene's parts as VTK draws them.
 namespace tensorscope::nerf {
 
 using Prop = vtkSmartPointer<vtkProp>;

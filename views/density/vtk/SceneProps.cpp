@@ -1,6 +1,4 @@
-#include "views/density/SceneProps.h"
-
-#include "views/common/Theme.h"
+#include "views/density/vtk/SceneProps.h"
 
 #include <QPainter>
 

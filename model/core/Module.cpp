@@ -1,0 +1,34 @@
+#include "model/core/Module.h"
+
+#include "model/core/Error.h"
+#include "model/core/Text.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+namespace tensorscope {
+namespace {
+
+/// Beside the program in the build's top folder; else as it is installed, which suits the tests too.
+std::filesystem::path modulePath(const QString& name)
+{
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::string file = name.toStdString() + ".so";
+    const std::filesystem::path built = program / "lib/tensorscope" / file;
+    return std::filesystem::exists(built) ? built : program / "../lib/tensorscope" / file;
+}
+
+} // namespace
+
+const void* loadModule(const QString& name)
+{
+    void* const module = ::dlopen(modulePath(name).c_str(), RTLD_NOW);
+    void* const entry = module ? ::dlsym(module, "tensorscopeModuleTable") : nullptr;
+    if (!entry)
+        throw Error(
+            Text::tr("Tensorscope is not installed in full: %1").arg(QString::fromLocal8Bit(::dlerror())));
+    return reinterpret_cast<decltype(&tensorscopeModuleTable)>(entry)();
+}
+
+} // namespace tensorscope

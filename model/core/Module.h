@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QString>
+
+// VTK and HDF5 bring sixty libraries between them, whose linking would be most of a short command's time. So
+// the code that calls each is a module, loaded when it is first needed. A module offers one table of
+// functions.
+namespace tensorscope {
+
+/// Throws if the module is not installed, or cannot be loaded. It stays loaded.
+const void* loadModule(const QString& name);
+
+template <class Table>
+const Table& moduleTable()
+{
+    static const auto* const table = static_cast<const Table*>(loadModule(Table::moduleName));
+    return *table;
+}
+
+} // namespace tensorscope
+
+/// Each module defines this, to give its table.
+extern "C" [[gnu::visibility("default")]] const void* tensorscopeModuleTable();
