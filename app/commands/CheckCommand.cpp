@@ -33,7 +33,7 @@ void printFindingsJson(Console& console, const Snapshot& snapshot, const std::ve
                 json.member("step", finding.step);
                 json.member("message", finding.message);
                 json.member("related", finding.related);
-                if (finding.kind == Finding::Kind::Spike || !finding.suspects.empty())
+                if (finding.kind == Finding::Kind::Spike || (finding.isOnCurve && finding.sides))
                     json.member("suspects", suspectNames(finding));
             });
         }
@@ -54,7 +54,7 @@ void printFindings(Console& console, const Snapshot& snapshot, const std::vector
                         finding.message});
         QStringList suspects;
         for (const Suspect& suspect : finding.suspects)
-            suspects << Text::tr("%1 (%2)").arg(suspect.name, unusualnessText(suspect.unusualness));
+            suspects << Text::tr("%1 (%2)").arg(suspect.label, unusualnessText(suspect.unusualness));
         if (!suspects.isEmpty()) {
             const QString line = Text::tr("most unusual changes from %1 to %2: %3");
             rows.push_back({{},

@@ -17,6 +17,7 @@ void writePairMembers(JsonWriter& json, const ComparedPair& pair)
         return pair.hasMeasures() ? (*pair.difference.*member)() : std::nullopt;
     };
     json.member("name", pair.name);
+    json.member("label", pair.a->label);
     json.member("status", statusName(pair.status));
     json.member("max_abs", measureOf(&Difference::maxAbs));
     json.member("rel_l2", measureOf(&Difference::relativeL2));
@@ -63,7 +64,9 @@ void printComparison(Console& console, const Comparison& comparison)
     };
     std::vector<QStringList> rows;
     for (const ComparedPair* pair : rankedPairs(comparison)) {
-        rows.push_back({pair->name, statusText(pair->status), pair->shapesText()});
+        const QString& label = pair->either().label;
+        rows.push_back({pair->name, label == pair->name ? QString() : label, statusText(pair->status),
+                        pair->shapesText()});
         if (!pair->hasMeasures())
             continue;
         const Difference& difference = *pair->difference;
@@ -73,8 +76,8 @@ void printComparison(Console& console, const Comparison& comparison)
                     << (pair->unusualness ? unusualnessText(*pair->unusualness) : QString());
     }
     printTable(console,
-               {Text::tr("tensor"), Text::tr("status"), Text::tr("shape"), "max_abs", "rel_l2", "cosine",
-                Text::tr("new NaN"), Text::tr("unusual")},
+               {Text::tr("tensor"), Text::tr("label"), Text::tr("status"), Text::tr("shape"), "max_abs",
+                "rel_l2", "cosine", Text::tr("new NaN"), Text::tr("unusual")},
                rows);
     console.print('\n' + countSummary(comparison) + '.');
     console.print(printable(restoreSummary(comparison)));

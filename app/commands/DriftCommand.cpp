@@ -18,6 +18,7 @@ void printDriftJson(Console& console, const Drift& drift, const std::vector<std:
     });
     const auto writeRow = [&](const DriftRow& row) {
         json.member("name", row.name);
+        json.member("label", row.label);
         json.array("rel_l2", [&] {
             for (const DriftCell& cell : row.cells)
                 json.value(cell.relativeL2);
@@ -36,13 +37,14 @@ void printDriftJson(Console& console, const Drift& drift, const std::vector<std:
 
 void printDrift(Console& console, const Drift& drift, const std::vector<std::size_t>& rows)
 {
-    QStringList header{Text::tr("tensor")};
+    QStringList header{Text::tr("tensor"), Text::tr("label")};
     for (std::size_t step = 1; step < drift.steps.size(); ++step)
         header << QString("%1..%2").arg(drift.steps[step - 1]).arg(drift.steps[step]);
     std::vector<QStringList> lines;
     for (const std::size_t row : rows) {
-        lines.push_back({drift.rows[row].name});
-        for (const DriftCell& cell : drift.rows[row].cells) {
+        const DriftRow& own = drift.rows[row];
+        lines.push_back({own.name, own.label == own.name ? QString() : own.label});
+        for (const DriftCell& cell : own.cells) {
             QStringList words;
             if (cell.relativeL2)
                 words << roundedText(*cell.relativeL2, 3);
@@ -92,6 +94,8 @@ private:
             measureDrift(snapshot, {run, m_spec.rules.hidesOptimizer}, cache, console.task()));
         for (const Error& problem : drift->problems)
             console.warn(problem, arguments[0]);
+        if (!drift->unlikeParts.isEmpty())
+            console.warn(unlikePartsText(*drift));
 
         const std::vector<std::size_t> rows = driftRowsFitting(*drift, m_spec.filter);
         if (rows.empty() && drift->rows.empty() && !drift->problems.empty())

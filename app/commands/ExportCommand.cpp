@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 #include "app/window/Pages.h"
 #include "app/window/WorkspaceFile.h"
+#include "model/nerf/Layout.h"
 #include "views/export/Exporter.h"
 
 #include <QDir>
@@ -47,10 +48,11 @@ public:
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 
         for (int page = 0; page < std::ssize(pageKinds()); ++page) {
-            // A page that the user never set up may have nothing that suits it, such as Density without a
-            // NeRF.
+            // A page that the user never set up may have nothing that suits it.
             const bool isWanted =
                 workspace.page == PageId(page) || workspace.specs.contains(pageNames()[page]);
+            if (!isWanted && PageId(page) == PageId::Density && !selectsNerf(workspace))
+                continue;
             for (const FigureRecipe& recipe : pageKinds()[page].figures(m_snapshot, workspace))
                 writeAll(recipe, pageNames()[page], isWanted, console);
         }
@@ -61,6 +63,16 @@ public:
 
 private:
     enum class Format { Png, Svg, Pdf };
+
+    bool selectsNerf(const Workspace& workspace) const
+    {
+        const std::optional<TensorAddress> part = selectedPart(m_snapshot, workspace);
+        const auto isNerf = [&] {
+            return looksLikeNerf(
+                *m_snapshot.findRun(part->runAddress())->findPart(part->part)->nearest({}).catalog());
+        };
+        return part && attempt(isNerf).value_or(true);
+    }
 
     bool succeeds(Console& console, bool isRequired, const std::function<void()>& work)
     {

@@ -162,11 +162,14 @@ void FindDialog::list(std::vector<TreeItem> found)
             session.edit([&](Workspace& workspace) { reveal(workspace, item); });
         });
 
-    for (const QAction* menu : m_window->menuBar()->actions()) {
-        for (QAction* action : menu->menu()->actions()) {
+    for (const QMenu* menu : m_window->menuBar()->findChildren<QMenu*>()) {
+        const bool isInner = qobject_cast<QMenu*>(menu->parent()) != nullptr;
+        for (QAction* action : menu->actions()) {
+            const QString text =
+                (isInner ? menu->menuAction()->iconText() + " › " : QString()) + action->iconText();
             if (action->isEnabled() && !action->isSeparator() && !action->menu()
-                && matchesFilter(action->iconText(), m_box->text()))
-                add(action->iconText(), tr("command  %1").arg(action->shortcut().toString()),
+                && matchesFilter(text, m_box->text()))
+                add(text, tr("command  %1").arg(action->shortcut().toString()),
                     [action] { action->trigger(); });
         }
     }

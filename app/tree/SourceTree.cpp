@@ -106,13 +106,31 @@ SourceTree::SourceTree(ViewContext& context)
             emit openAsked(QString(m_model->itemAt(index).key));
     });
     connect(m_model, &QAbstractItemModel::rowsInserted, this, &SourceTree::expandNewRows);
+    connect(m_model, &QAbstractItemModel::rowsInserted, this, &SourceTree::markSelection,
+            Qt::QueuedConnection);
+    connect(&context.session, &Session::changed, this, &SourceTree::markSelection);
     connect(&context.session, &Session::changed, m_view->viewport(), qOverload<>(&QWidget::update));
 }
 
 void SourceTree::choose(const QModelIndex& index)
 {
     const TreeItem item = m_model->itemAt(index);
-    m_context.session.edit([&](Workspace& workspace) { reveal(workspace, item); });
+    m_context.session.edit([&](Workspace& workspace) {
+        reveal(workspace, item);
+        m_marked = workspace.selection;
+    });
+}
+
+/// Follows a selection that was made elsewhere, as far as its row is listed.
+void SourceTree::markSelection()
+{
+    const TensorAddress& selection = m_context.workspace().selection;
+    if (selection == m_marked)
+        return;
+    const QModelIndex row = m_model->indexOf(selection);
+    m_view->setCurrentIndex(row);
+    // A row that is not listed yet may still come.
+    m_marked = row.isValid() ? selection : TensorAddress();
 }
 
 void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)

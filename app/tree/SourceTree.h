@@ -25,6 +25,7 @@ signals:
 
 private:
     void choose(const QModelIndex& index);
+    void markSelection();
     void expandNewRows(const QModelIndex& parent, int first, int last);
     void expandMatches(const QModelIndex& parent);
     void showMenu(const QPoint& position);
@@ -36,6 +37,8 @@ private:
     SourceTreeModel* m_model;
     QLineEdit* m_filter;
     QTreeView* m_view;
+    /// What the workspace had selected when a row was last chosen or marked.
+    TensorAddress m_marked;
 };
 
 /// Selects a tag, tensor or part, and turns to a page that shows it.

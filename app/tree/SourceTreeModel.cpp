@@ -21,6 +21,18 @@ struct SourceTreeModel::Node {
             children[index]->row = int(index);
     }
 
+    const Node* find(const TensorAddress& address) const
+    {
+        using enum TreeItem::Kind;
+        if ((item.kind == Tag || item.kind == Tensor || item.kind == Part) && item.address == address)
+            return this;
+        for (const std::unique_ptr<Node>& child : children) {
+            if (const Node* found = child->find(address))
+                return found;
+        }
+        return nullptr;
+    }
+
     OpenBranches openBranches() const
     {
         OpenBranches open;
@@ -58,6 +70,12 @@ SourceTreeModel::Node& SourceTreeModel::nodeAt(const QModelIndex& index) const
 QModelIndex SourceTreeModel::indexOf(const Node& node) const
 {
     return node.parent ? createIndex(node.row, 0, &node) : QModelIndex();
+}
+
+QModelIndex SourceTreeModel::indexOf(const TensorAddress& address) const
+{
+    const Node* node = m_root->find(address);
+    return node ? indexOf(*node) : QModelIndex();
 }
 
 const TreeItem& SourceTreeModel::itemAt(const QModelIndex& index) const

@@ -18,6 +18,8 @@ public:
     ~SourceTreeModel() override;
 
     const TreeItem& itemAt(const QModelIndex& index) const;
+    /// The listed row of a tag, tensor or part; invalid if there is none.
+    QModelIndex indexOf(const TensorAddress& address) const;
     void setFilter(const QString& filter);
     /// Keeps a branch filled from now on, even if it is empty as yet.
     void fill(const QModelIndex& branch);

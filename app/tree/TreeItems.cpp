@@ -1,6 +1,7 @@
 #include "app/tree/TreeItems.h"
 
 #include "model/core/Numbers.h"
+#include "model/run/RunState.h"
 
 namespace tensorscope {
 namespace {
@@ -122,7 +123,7 @@ Items runContents(const TensorAddress& address, const Source& source, const Run&
         items.push_back(
             {Kind::Tags, kindName(kind), groupTitle(kind), groupedText(count), {}, address, kind, {}, true});
 
-    const auto stepCount = std::ssize(run.checkpointSteps());
+    const auto stepCount = std::ssize(savedSteps(run));
     if (stepCount > 1 && passes(inputs, run, {}))
         items.push_back(
             {Kind::Steps, {}, Text::tr("Checkpoints"), groupedText(stepCount), {}, address, {}, {}, true});
@@ -225,7 +226,7 @@ Items stepItems(const TreeItem& parent, const Run& run)
 {
     Items items;
     const StepUnit unit = run.parts.empty() ? StepUnit::Iterations : run.mainPart()->checkpoints.front().unit;
-    for (const Step step : run.checkpointSteps())
+    for (const Step step : savedSteps(run))
         items.push_back({Kind::Checkpoint,
                          QString::number(step),
                          stepText(step, unit),

@@ -79,9 +79,9 @@ void MainWindow::lendToViews(StatusStrip* status)
     };
     context.showMessage = [status](const QString& text) { status->showMessage(text); };
     context.exportFigures = [this] { showExportDialog(); };
-    context.explainChange = [&context](const RunAddress& run, Step step) {
+    context.explainChange = [&context](const RunAddress& run, const QString& tag, Step step) {
         const auto explain = [&](Workspace& workspace) {
-            explainChange(workspace, context.snapshot(), run, step);
+            explainChange(workspace, context.snapshot(), run, tag, step);
         };
         if (const Result<void> done = attempt([&] { context.session.edit(explain); }); !done)
             context.showMessage(sentence(done.error()));

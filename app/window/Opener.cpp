@@ -135,9 +135,13 @@ void Opener::chooseWhenReady()
             return;
         sources.push_back(source);
     }
-    // A folder that is still empty stays awaited: its first files choose the page.
-    if (std::ranges::all_of(sources, [](const SourcePointer& source) { return source->runs.empty(); }))
+    // A run is about to start in a folder that is still empty. Whichever of its files comes first is
+    // selected, but the page stays where its curves will appear.
+    if (std::ranges::all_of(sources, [](const SourcePointer& source) { return source->runs.empty(); })) {
+        if (std::ranges::any_of(sources, &Source::isFolder) && !m_wantedPage)
+            m_wantedPage = m_pageAtOpening;
         return;
+    }
     m_awaited.clear();
 
     const auto choose = [sources](const Task& task) { return firstViewOfAll(sources, task); };

@@ -101,6 +101,8 @@ StepBar::StepBar(ViewContext& context, PageArea& pages)
             moveTo(typed);
         refresh();
     });
+    // The arrow keys then go on from the step that was typed.
+    connect(m_number, &QLineEdit::returnPressed, m_number, &QWidget::clearFocus);
     connect(&context.store, &Store::changed, this, &StepBar::refresh);
     connect(&context.session, &Session::changed, this, &StepBar::refresh);
     connect(&pages, &PageArea::stepsChanged, this, &StepBar::refresh);

@@ -81,15 +81,6 @@ std::pair<TensorAddress, TensorAddress> defaultAddresses(const Snapshot& snapsho
     return {parts[0], parts[1]};
 }
 
-/// A whole run goes by its main part, so that a side is never only an optimizer's state.
-std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side)
-{
-    const RunPointer run = snapshot.findRun(side.address.runAddress());
-    if (!run || !isWholeRun(side.address) || !run->mainPart())
-        return stepsOf(snapshot, side);
-    return stepsOf(snapshot, {{side.address.source, side.address.run, run->mainPart()->name}});
-}
-
 std::optional<Step> nearestOf(const std::vector<Step>& steps, std::optional<Step> cursor)
 {
     if (steps.empty())
@@ -176,6 +167,14 @@ Fields CompareSpec::fields()
         windowOnly(flag("reversed", isSortReversed, {})),
     };
     return diffFields() + drift + ofWindow;
+}
+
+std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side)
+{
+    const RunPointer run = snapshot.findRun(side.address.runAddress());
+    if (!run || !isWholeRun(side.address) || !run->mainPart())
+        return stepsOf(snapshot, side);
+    return stepsOf(snapshot, {{side.address.source, side.address.run, run->mainPart()->name}});
 }
 
 Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace)

@@ -47,6 +47,10 @@ struct CompareSpec {
     Fields driftFields();
 };
 
+/// The steps that a side takes as the cursor moves. A whole run goes by its main part, so that a side is
+/// never only an optimizer's state or a dumped activation.
+std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side);
+
 /// What the workspace compares, with each side at a step that it has. Two sides of one run that both follow
 /// the cursor are the checkpoints on either side of it. A side is unset if nothing open could be it.
 Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace);

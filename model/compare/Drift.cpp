@@ -1,5 +1,7 @@
 #include "model/compare/Drift.h"
 
+#include "model/core/Sorting.h"
+
 #include <QElapsedTimer>
 #include <QHash>
 
@@ -13,6 +15,19 @@ constexpr double resetCosine = 0.1;
 /// In a smaller tensor, an ordinary update can turn the whole direction.
 constexpr std::int64_t smallestReset = 16;
 constexpr int driftProgressMilliseconds = 200;
+
+/// A dumped array is no weight, though its file does not say so.
+Role roleIn(Part::Kind kind, const TensorEntry& entry)
+{
+    return kind == Part::Kind::Array ? Role::Other : entry.role;
+}
+
+const Part& leadingPartOf(const Run& run, const QString& name)
+{
+    const auto hasSteps = [](const Part& part) { return part.checkpoints.size() > 1; };
+    const Part& wanted = partNamed(run, name);
+    return hasSteps(wanted) ? wanted : *std::ranges::find_if(run.parts, hasSteps);
+}
 
 DriftCell::Kind kindOf(const Difference& difference, Role role)
 {
@@ -30,7 +45,8 @@ DriftCell::Kind kindOf(const Difference& difference, Role role)
     return lostDirection && difference.count >= smallestReset ? Reset : Moved;
 }
 
-DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later, const Task& task)
+DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later, Part::Kind kind,
+                                    const Task& task)
 {
     QHash<QString, const Tensor*> before;
     for (const TensorEntry& entry : earlier.tensors)
@@ -56,7 +72,7 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
         if (!result)
             return failures.push_back(result.error());
         DriftCell& cell = measures.cells[entries[index]].second;
-        cell = {.kind = kindOf(*result, later.tensors[entries[index]].role),
+        cell = {.kind = kindOf(*result, roleIn(kind, later.tensors[entries[index]])),
                 .nonfiniteBefore = result->nonfiniteA,
                 .nonfiniteAfter = result->nonfiniteB};
         if (result->finite > 0 || result->count == 0)
@@ -69,21 +85,20 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
 
 class DriftBuilder {
 public:
+    using Work = std::vector<std::pair<const Part*, const Checkpoint*>>;
     DriftBuilder(const RunEntry& run, const DriftRequest& request, const Task& task)
         : m_request(request)
         , m_drift{.run = run.address, .title = run.label}
     {
+        const Part& leader = leadingPartOf(*run.run, request.leadingPart);
+        m_drift.unit = leader.checkpoints.back().unit;
         for (const Part& part : run.run->parts) {
-            for (const Checkpoint& checkpoint : part.checkpoints) {
-                if (part.checkpoints.size() > 1 && isWanted(checkpoint)) {
-                    m_drift.steps.push_back(*checkpoint.step);
-                    m_drift.unit = checkpoint.unit;
-                }
-            }
+            if (part.checkpoints.size() > 1 && countAlike(part, leader))
+                addWork(part);
+            else if (part.checkpoints.size() > 1)
+                m_drift.unlikeParts << part.name;
         }
-        std::vector<Step>& steps = m_drift.steps;
-        std::ranges::sort(steps);
-        steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+        sortDistinct(m_drift.steps);
 
         const RunState newest = runStateAt(*run.run, std::nullopt, task);
         m_showsParts = std::ranges::any_of(newest.tensors, [&](const NamedTensor& tensor) {
@@ -93,11 +108,8 @@ public:
 
     Drift& drift() { return m_drift; }
 
-    bool isWanted(const Checkpoint& checkpoint) const
-    {
-        const auto& range = m_request.steps;
-        return !range || (range->first <= checkpoint.step && checkpoint.step <= range->second);
-    }
+    /// The checkpoints to read, in order.
+    const Work& work() const { return m_work; }
 
     /// False if the checkpoint cannot be read.
     bool addRows(const Part& part, const Checkpoint& checkpoint, const Task& task)
@@ -116,7 +128,8 @@ public:
             const TensorAddress address{m_drift.run.source, m_drift.run.run, part.name, entry.name};
             const QString name = m_showsParts || entry.name.isEmpty() ? commandLineName(address) : entry.name;
             m_rows.insert({part.name, entry.name}, m_drift.rows.size());
-            m_drift.rows.push_back({name, address, entry.role, entry.tensor.dtype(), entry.tensor.shape(),
+            m_drift.rows.push_back({name, labelOf(name, entry), address, roleIn(part.kind, entry),
+                                    entry.tensor.dtype(), entry.tensor.shape(),
                                     std::vector<DriftCell>(m_drift.steps.size() - 1)});
         }
         return true;
@@ -125,19 +138,35 @@ public:
     void addCells(const Part& part, Step from, Step to, const DriftCache::Measures& measures)
     {
         addOnce(m_drift.problems, measures.problems);
-        const auto column = std::ranges::lower_bound(m_drift.steps, to) - m_drift.steps.begin() - 1;
+        const std::size_t first = std::ranges::lower_bound(m_drift.steps, from) - m_drift.steps.begin();
+        const std::size_t last = std::ranges::lower_bound(m_drift.steps, to) - m_drift.steps.begin() - 1;
         for (const auto& [name, cell] : measures.cells) {
             const auto row = m_rows.constFind({part.name, name});
             if (row == m_rows.constEnd())
                 continue;
-            m_drift.rows[*row].cells[column] = cell;
-            m_drift.rows[*row].cells[column].from = from;
+            std::vector<DriftCell>& cells = m_drift.rows[*row].cells;
+            cells[last] = cell;
+            cells[last].from = from;
+            for (std::size_t column = first; column < last; ++column)
+                cells[column].toMeasured = last - column;
         }
     }
 
 private:
+    void addWork(const Part& part)
+    {
+        const auto& range = m_request.steps;
+        for (const Checkpoint& checkpoint : part.checkpoints) {
+            if (range && (checkpoint.step < range->first || range->second < checkpoint.step))
+                continue;
+            m_drift.steps.push_back(*checkpoint.step);
+            m_work.emplace_back(&part, &checkpoint);
+        }
+    }
+
     const DriftRequest& m_request;
     Drift m_drift;
+    Work m_work;
     QHash<std::pair<QString, QString>, std::size_t> m_rows;
     bool m_showsParts = false;
 };
@@ -160,11 +189,11 @@ QString driftKindText(DriftCell::Kind kind)
 }
 
 const DriftCache::Measures& DriftCache::between(const Checkpoint& earlier, const Checkpoint& later,
-                                                const Task& task)
+                                                Part::Kind kind, const Task& task)
 {
     Entry& entry = m_byLater[later.contents];
     if (entry.earlier.lock() != earlier.contents)
-        entry = {earlier.contents, measureBetween(*earlier.catalog(task), *later.catalog(task), task)};
+        entry = {earlier.contents, measureBetween(*earlier.catalog(task), *later.catalog(task), kind, task)};
     return entry.measures;
 }
 
@@ -176,6 +205,16 @@ void DriftCache::prune()
 bool hasDrift(const Run& run)
 {
     return std::ranges::any_of(run.parts, [](const Part& part) { return part.checkpoints.size() > 1; });
+}
+
+QString unlikePartsText(const Drift& drift)
+{
+    if (drift.unlikeParts.isEmpty())
+        return {};
+    const QString text = drift.unit == StepUnit::Epochs
+                           ? Text::tr("left out, as they do not count epochs: %1")
+                           : Text::tr("left out, as they count epochs: %1");
+    return text.arg(shortList(drift.unlikeParts));
 }
 
 std::vector<std::shared_ptr<const void>> filesOf(const Run& run)
@@ -197,13 +236,7 @@ Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftC
 
     const Task quiet = task.quiet();
     DriftBuilder builder(run, request, quiet);
-    std::vector<std::pair<const Part*, const Checkpoint*>> work;
-    for (const Part& part : run.run->parts) {
-        for (const Checkpoint& checkpoint : part.checkpoints) {
-            if (part.checkpoints.size() > 1 && builder.isWanted(checkpoint))
-                work.emplace_back(&part, &checkpoint);
-        }
-    }
+    const DriftBuilder::Work& work = builder.work();
 
     QElapsedTimer sinceProgress;
     sinceProgress.start();
@@ -215,7 +248,8 @@ Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftC
         if (!builder.addRows(*part, *later, quiet))
             continue;
         if (const Checkpoint* earlier = std::exchange(lastRead[part], later))
-            builder.addCells(*part, *earlier->step, *later->step, cache.between(*earlier, *later, quiet));
+            builder.addCells(*part, *earlier->step, *later->step,
+                             cache.between(*earlier, *later, part->kind, quiet));
         if (progressed && sinceProgress.hasExpired(driftProgressMilliseconds)) {
             progressed(builder.drift());
             sinceProgress.start();

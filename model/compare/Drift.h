@@ -22,6 +22,9 @@ struct DriftCell {
     std::optional<double> relativeL2;
     std::int64_t nonfiniteBefore = 0;
     std::int64_t nonfiniteAfter = 0;
+    /// A tensor that is saved less often than others has one measure for several columns, in the last of
+    /// them. This many columns further on, for the missing cells before it.
+    std::size_t toMeasured = 0;
 };
 
 /// As `drift` spells it, and as people read it.
@@ -31,12 +34,16 @@ QString driftKindText(DriftCell::Kind kind);
 struct DriftRow {
     /// As `ls` lists it.
     QString name;
+    QString label;
     TensorAddress address;
     Role role = Role::Trainable;
     DType dtype = DType::Float32;
     Shape shape;
     /// Cell `i` ends at the drift's step `i + 1`.
     std::vector<DriftCell> cells;
+
+    /// The column whose cell stands for this one.
+    std::size_t measuredColumn(std::size_t column) const { return column + cells[column].toMeasured; }
 };
 
 /// Each tensor's change from one checkpoint of a run to the next.
@@ -46,6 +53,9 @@ struct Drift {
     std::vector<Step> steps;
     StepUnit unit = StepUnit::Iterations;
     std::vector<DriftRow> rows;
+    /// The parts that have no place on this axis, as they count iterations where it counts epochs, or the
+    /// reverse.
+    QStringList unlikeParts;
     std::vector<Error> problems;
 };
 
@@ -59,7 +69,8 @@ public:
         std::vector<Error> problems;
     };
 
-    const Measures& between(const Checkpoint& earlier, const Checkpoint& later, const Task& task);
+    const Measures& between(const Checkpoint& earlier, const Checkpoint& later, Part::Kind kind,
+                            const Task& task);
     /// Drops what belongs to files that are no longer open.
     void prune();
 
@@ -77,11 +88,15 @@ struct DriftRequest {
     bool hidesOptimizer = false;
     /// Only the checkpoints from the first step to the second; all for none.
     std::optional<std::pair<Step, Step>> steps;
+    /// The part whose kind of steps make the axis; the main part for none.
+    QString leadingPart;
 
     bool operator==(const DriftRequest&) const = default;
 };
 
 bool hasDrift(const Run& run);
+/// Says which parts were left out, and why; empty if none were.
+QString unlikePartsText(const Drift& drift);
 /// Equal for two runs only if they have the same checkpoints, none of them rewritten.
 std::vector<std::shared_ptr<const void>> filesOf(const Run& run);
 

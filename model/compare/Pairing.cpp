@@ -38,18 +38,27 @@ QStringList piecesInsideModel(const QString& name)
     return pieces;
 }
 
+/// Keras's HDF5 files keep a weight in its layer's group, under a path that names the layer again, perhaps
+/// after the model: `conv/sequential/conv/kernel`.
+QStringList piecesInsideLayer(const QString& name)
+{
+    QStringList pieces = piecesInsideModel(name);
+    if (pieces.size() > 2 && pieces[0] == pieces[1])
+        pieces.removeFirst();
+    else if (pieces.size() > 3 && pieces[0] == pieces[2])
+        pieces.remove(0, 2);
+    return pieces;
+}
+
 QStringList portedPieces(const QString& name)
 {
     static const QHash<QString, QString> torchNames{
         {"kernel", "weight"}, {"weights", "weight"},           {"depthwise_kernel", "weight"},
         {"gamma", "weight"},  {"embeddings", "weight"},        {"beta", "bias"},
         {"biases", "bias"},   {"moving_mean", "running_mean"}, {"moving_variance", "running_var"}};
-    QStringList pieces = piecesInsideModel(name);
+    QStringList pieces = piecesInsideLayer(name);
     if (!pieces.isEmpty())
         pieces.back() = torchNames.value(pieces.back(), pieces.back());
-    // Keras's HDF5 files put each weight in a group named after its layer, twice over.
-    if (pieces.size() > 2 && pieces[0] == pieces[1])
-        pieces.removeFirst();
     return pieces;
 }
 
@@ -57,7 +66,8 @@ std::vector<Respell> spellings(bool isPort)
 {
     std::vector<Respell> all{[](const QString& name) { return name; },
                              [](const QString& name) { return unwrappedPieces(name).join('.'); },
-                             [](const QString& name) { return piecesInsideModel(name).join('.'); }};
+                             [](const QString& name) { return piecesInsideModel(name).join('.'); },
+                             [](const QString& name) { return piecesInsideLayer(name).join('.'); }};
     if (isPort) {
         all.push_back([](const QString& name) { return portedPieces(name).join('_'); });
         all.push_back([](const QString& name) {

@@ -98,6 +98,8 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
         append(parent, pair.name);
         ScopeRow& row = rows.back();
         row.pair = index;
+        if (!pair.either().label.isEmpty() && pair.either().label != pair.name)
+            row.label = pair.either().label;
         row.tensors = 1;
         row.status = pair.status;
         row.difference = pair.hasMeasures() ? pair.difference : std::nullopt;
@@ -124,7 +126,9 @@ void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, cons
                                              : keys[left] > keys[right];
     };
     const auto isLeftOut = [&](std::size_t row) {
-        return rows[row].pair ? !matchesFilter(rows[row].name, filter) : rows[row].children.empty();
+        const ScopeRow& own = rows[row];
+        return own.pair ? !matchesFilter(own.name, filter) && !matchesFilter(own.label, filter)
+                        : own.children.empty();
     };
 
     for (auto row = rows.rbegin(); row != rows.rend(); ++row) {

@@ -1,5 +1,6 @@
 #include "model/compare/Side.h"
 
+#include "model/core/Sorting.h"
 #include "model/run/TensorTrack.h"
 
 #include <QFileInfo>
@@ -34,6 +35,7 @@ SideContents loadLoggedSide(const Snapshot& snapshot, const Side& side, const Ta
     const std::size_t position = side.step ? track.exactPosition(*side.step) : track.nearestPosition({});
     const TensorAtStep loaded = track.load(position, task);
     const SideTensor tensor{.name = side.address.name,
+                            .label = side.address.name,
                             .address = side.address,
                             .tensor = loaded.tensor,
                             .role = Role::Other,
@@ -48,6 +50,7 @@ SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const R
     const ScannedPart& part = state.parts[named.part];
     const TensorEntry& entry = state.entry(named);
     SideTensor tensor{.name = named.name,
+                      .label = named.label,
                       .address = {run.source, run.run, part.name, entry.name},
                       .tensor = entry.tensor,
                       .role = entry.role,
@@ -147,33 +150,8 @@ std::vector<Step> stepsOf(const Snapshot& snapshot, const Side& side)
         for (const LoggedPoint& point : logged->second->points)
             steps.push_back(point.step);
     }
-    std::ranges::sort(steps);
-    steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+    sortDistinct(steps);
     return steps;
-}
-
-bool countsAlike(const Series& curve, const Run& run)
-{
-    const Part* main = run.mainPart();
-    if (!main || !main->checkpoints.back().step)
-        return false;
-    const Checkpoint& last = main->checkpoints.back();
-    const double ratio = double(curve.stepAt(curve.size() - 1)) / double(*last.step);
-    return curve.unit() == last.unit || Interval{0.5, 2}.contains(ratio);
-}
-
-std::optional<std::pair<Step, Step>> stepsAround(const Run& run, Step step)
-{
-    const Part* main = run.mainPart();
-    if (!main || main->checkpoints.size() < 2)
-        return std::nullopt;
-    const auto& checkpoints = main->checkpoints;
-    auto after = std::ranges::lower_bound(checkpoints, std::optional(step), {}, &Checkpoint::step);
-    if (after == checkpoints.begin() && after->step == step)
-        ++after;
-    if (after == checkpoints.begin() || after == checkpoints.end())
-        return std::nullopt;
-    return std::pair(*std::prev(after)->step, *after->step);
 }
 
 } // namespace tensorscope

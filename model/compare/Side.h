@@ -25,6 +25,8 @@ struct Sides {
 struct SideTensor {
     /// As `ls` lists it.
     QString name;
+    /// What people call it.
+    QString label;
     /// Further names that it may be paired by: without its part's, and as users know it.
     QStringList aliases;
     TensorAddress address;
@@ -54,12 +56,5 @@ SideIdentity identityOf(const Snapshot& snapshot, const Side& side);
 
 /// The steps that the side could be moved to, ascending. It touches no file.
 std::vector<Step> stepsOf(const Snapshot& snapshot, const Side& side);
-
-/// Whether a curve's steps can be held against those of the run's checkpoints. Most logs do not say that they
-/// count epochs, so a curve of the other unit passes if it ends at about the last checkpoint.
-bool countsAlike(const Series& curve, const Run& run);
-
-/// The checkpoints of `run` on either side of `step`: the last before it, and the first at or after it.
-std::optional<std::pair<Step, Step>> stepsAround(const Run& run, Step step);
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #include "model/compare/Suspects.h"
 
+#include "model/compare/Moment.h"
 #include "model/core/Numbers.h"
 
 #include <QElapsedTimer>
@@ -30,7 +31,7 @@ std::optional<double> medianOf(std::vector<double> values)
 /// Updates add up much as a random walk does, so this makes long and short intervals alike.
 std::optional<double> paceOf(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)
 {
-    if (column < 0 || column >= std::ssize(row.cells) || !row.cells[column].relativeL2)
+    if (!row.cells[column].relativeL2)
         return std::nullopt;
     const DriftCell& cell = row.cells[column];
     return *cell.relativeL2 / std::sqrt(double(stepDistance(cell.from, drift.steps[column + 1])));
@@ -39,10 +40,15 @@ std::optional<double> paceOf(const Drift& drift, const DriftRow& row, std::ptrdi
 std::optional<double> usualPace(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)
 {
     std::vector<double> paces;
-    for (std::ptrdiff_t other = column - usualReach; other <= column + usualReach; ++other) {
-        const auto pace = paceOf(drift, row, other);
-        if (pace && other != column)
-            paces.push_back(*pace);
+    const auto isOwnInterval = [&](std::ptrdiff_t other) { return row.cells[other].toMeasured == 0; };
+    for (const std::ptrdiff_t direction : {-1, 1}) {
+        std::ptrdiff_t intervals = 0;
+        for (std::ptrdiff_t other = column + direction;
+             other >= 0 && other < std::ssize(row.cells) && intervals < usualReach; other += direction) {
+            intervals += isOwnInterval(other);
+            if (const auto pace = paceOf(drift, row, other))
+                paces.push_back(*pace);
+        }
     }
     return medianOf(std::move(paces));
 }
@@ -64,7 +70,8 @@ std::vector<const DriftRow*> candidateRows(const Drift& drift)
 void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const RunAddress& run,
                        const Task& task)
 {
-    const std::vector<Step> steps = snapshot.entry(run).run->checkpointSteps();
+    const std::vector<Step> steps =
+        stepsOf(snapshot, {{run.source, run.run, snapshot.entry(run).run->mainPart()->name}});
     const auto positionOf = [&](Step step) { return std::ranges::lower_bound(steps, step) - steps.begin(); };
     const Step first = steps[std::max<std::ptrdiff_t>(positionOf(*comparison.stepA) - usualReach, 0)];
     const Step last = steps[std::min(positionOf(*comparison.stepB) + usualReach, std::ssize(steps) - 1)];
@@ -108,11 +115,12 @@ std::vector<Suspect> suspectsAt(const Drift& drift, Step to)
         const DriftCell& cell = row->cells[column];
         const double pace = paceOf(drift, *row, column).value_or(0);
         if (cell.nonfiniteAfter > cell.nonfiniteBefore) {
-            suspects.push_back({row->name, row->address, std::numeric_limits<double>::infinity()});
+            suspects.push_back(
+                {row->name, row->label, row->address, std::numeric_limits<double>::infinity()});
         } else if (pace > 0) {
             const double usual = usualPace(drift, *row, column).value_or(commonPace);
             suspects.push_back(
-                {row->name, row->address, pace / std::max(usual, leastUsualShare * commonPace)});
+                {row->name, row->label, row->address, pace / std::max(usual, leastUsualShare * commonPace)});
         }
     }
     std::ranges::stable_sort(suspects, std::greater(), &Suspect::unusualness);

@@ -7,6 +7,7 @@ namespace tensorscope {
 
 struct Suspect {
     QString name;
+    QString label;
     TensorAddress address;
     /// Its change over its usual change; infinite if it gained NaN or Inf.
     double unusualness = 0;

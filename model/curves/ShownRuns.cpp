@@ -1,5 +1,7 @@
 #include "model/curves/ShownRuns.h"
 
+#include "model/core/Sorting.h"
+
 #include <QSet>
 
 #include <span>
@@ -139,8 +141,7 @@ std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesK
         if (points.size() > longest.size())
             longest = points;
     }
-    std::ranges::sort(steps);
-    steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+    sortDistinct(steps);
     return steps;
 }
 

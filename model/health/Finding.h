@@ -15,18 +15,23 @@ struct Finding {
     RunAddress run;
     /// A curve's tag, a tensor's name or a file's path.
     QString name;
+    /// What people call a tensor, where that differs from its name.
+    QString label;
     std::optional<Step> step;
     /// A few words for a list, and the whole sentence.
     QString title;
     QString message;
     /// The names of the findings that were folded into this one.
     QStringList related;
+    QStringList relatedLabels;
 
     bool isOnCurve = false;
     std::optional<TensorAddress> tensor;
     /// The checkpoints on either side of it, and the tensors whose change between them is most unusual.
     std::optional<Sides> sides;
     std::vector<Suspect> suspects;
+
+    const QStringList& shownRelated() const { return relatedLabels.isEmpty() ? related : relatedLabels; }
 };
 
 /// As `check` spells them.

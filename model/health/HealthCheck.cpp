@@ -1,5 +1,6 @@
 #include "model/health/HealthCheck.h"
 
+#include "model/compare/Moment.h"
 #include "model/core/Limits.h"
 #include "model/core/Parallel.h"
 
@@ -60,6 +61,26 @@ Finding damageFinding(const RunAddress& run, const Error& problem, Finding::Seve
             .name = problem.path(),
             .title = title.arg(file.isEmpty() ? run.source : file),
             .message = problem.message()};
+}
+
+/// A tensor is held against its own files, so that a dumped activation is not lost between two checkpoints.
+std::optional<std::pair<Step, Step>> stepsAroundFinding(const Finding& finding, const Snapshot& snapshot,
+                                                        const Run& saver)
+{
+    if (const Part* own = finding.tensor ? saver.findPart(finding.tensor->part) : nullptr)
+        return stepsAround(*own, *finding.step);
+    if (!finding.isOnCurve)
+        return stepsAround(saver, *finding.step);
+    const auto moment =
+        stepAmongCheckpoints(*snapshot.findRun(finding.run), finding.name, *finding.step, saver);
+    return moment ? stepsAround(saver, *moment) : std::nullopt;
+}
+
+/// Once a NaN is in the gradients it reaches all weights in one step, and no weight is more suspect than
+/// another.
+bool areAllBroken(const std::vector<Suspect>& suspects)
+{
+    return suspects.size() > 1 && std::isinf(suspects.back().unusualness);
 }
 
 /// One finding for each file.
@@ -180,13 +201,9 @@ void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) co
     if (!saver)
         return;
     const RunPointer run = request.snapshot.findRun(*saver);
-    const auto around = stepsAround(*run, *finding.step);
+    const auto around = stepsAroundFinding(finding, request.snapshot, *run);
     if (!around)
         return;
-    if (finding.isOnCurve
-        && !countsAlike(request.snapshot.findRun(finding.run)->scalars.at(finding.name), *run))
-        return;
-
     const TensorAddress whole{saver->source, saver->run};
     finding.sides = Sides{{whole, around->first}, {whole, around->second}};
     const auto memory = m_runs.find(*saver);
@@ -194,6 +211,12 @@ void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) co
         return;
     if (const std::optional<Drift>& drift = memory->second.checkpoints->drift) {
         finding.suspects = suspectsAt(*drift, around->second);
+        if (areAllBroken(finding.suspects)) {
+            finding.message +=
+                Text::tr("; every weight that trains holds NaN or Inf by the next checkpoint (%1)")
+                    .arg(stepText(around->second, drift->unit));
+            finding.suspects.clear();
+        }
         finding.suspects.resize(std::min(finding.suspects.size(), mostSuspects));
     }
 }
@@ -213,6 +236,8 @@ HealthReport HealthCheck::report(const HealthRequest& request, const std::vector
         std::ranges::stable_sort(own, {}, &Finding::step);
         std::ranges::move(own, std::back_inserter(findings));
     }
+    // A curve says that training failed, and the tensors only where.
+    std::ranges::stable_partition(findings, &Finding::isOnCurve);
     for (Finding& finding : findings) {
         task.throwIfStopped();
         addSuspects(finding, request);

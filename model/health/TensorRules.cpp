@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/health/DeadChannels.h"
+#include "model/health/Folding.h"
 #include "model/tensor/Statistics.h"
 
 #include <QRegularExpression>
@@ -23,34 +24,50 @@ bool isConstantBuffer(const QString& name)
     return name.contains(buffer);
 }
 
-Finding findingOn(Finding::Kind kind, const QString& name, const TensorAddress& address,
-                  std::optional<Step> step)
+/// The tensor that a finding is about.
+struct Examined {
+    QString name;
+    QString label;
+    TensorAddress address;
+};
+
+Examined subjectOf(const DriftRow& row)
 {
-    return {.kind = kind, .run = address.runAddress(), .name = name, .step = step, .tensor = address};
+    return {row.name, row.label, row.address};
 }
 
-Finding nonfiniteFinding(const QString& name, const TensorAddress& address, std::optional<Step> step,
-                         StepUnit unit, std::int64_t count, std::int64_t size)
+Finding findingOn(Finding::Kind kind, const Examined& subject, std::optional<Step> step)
 {
-    Finding finding = findingOn(Finding::Kind::Nonfinite, name, address, step);
-    finding.severity = isConstantBuffer(name) ? Finding::Severity::Note : Finding::Severity::Error;
-    finding.title = Text::tr("%1 holds NaN or Inf").arg(name);
+    return {.kind = kind,
+            .run = subject.address.runAddress(),
+            .name = subject.name,
+            .label = subject.label,
+            .step = step,
+            .tensor = subject.address};
+}
+
+Finding nonfiniteFinding(const Examined& subject, std::optional<Step> step, StepUnit unit, std::int64_t count,
+                         std::int64_t size)
+{
+    Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
+    finding.severity = isConstantBuffer(subject.name) ? Finding::Severity::Note : Finding::Severity::Error;
+    finding.title = Text::tr("%1 holds NaN or Inf").arg(subject.label);
     finding.message = Text::tr("%1 holds NaN or Inf in %2 of its %3 values")
-                          .arg(name, groupedText(count), groupedText(size));
+                          .arg(subject.label, groupedText(count), groupedText(size));
     if (step)
         finding.message += Text::tr(", first at %1").arg(stepText(step, unit));
     return finding;
 }
 
-std::optional<Finding> nonfiniteIn(const Tensor& tensor, const QString& name, const TensorAddress& address,
-                                   std::optional<Step> step, StepUnit unit, const Task& task)
+std::optional<Finding> nonfiniteIn(const Tensor& tensor, const Examined& subject, std::optional<Step> step,
+                                   StepUnit unit, const Task& task)
 {
     if (!tensor.isNumeric())
         return std::nullopt;
     const Statistics statistics = statisticsOf(tensor, task);
     if (statistics.nan + statistics.inf == 0)
         return std::nullopt;
-    return nonfiniteFinding(name, address, step, unit, statistics.nan + statistics.inf, tensor.size());
+    return nonfiniteFinding(subject, step, unit, statistics.nan + statistics.inf, tensor.size());
 }
 
 std::optional<Finding> nonfiniteOverSteps(const Drift& drift, const DriftRow& row)
@@ -59,20 +76,20 @@ std::optional<Finding> nonfiniteOverSteps(const Drift& drift, const DriftRow& ro
         const DriftCell& cell = row.cells[column];
         const std::int64_t size = elementCount(row.shape);
         if (cell.nonfiniteBefore > 0)
-            return nonfiniteFinding(row.name, row.address, cell.from, drift.unit, cell.nonfiniteBefore, size);
+            return nonfiniteFinding(subjectOf(row), cell.from, drift.unit, cell.nonfiniteBefore, size);
         if (cell.nonfiniteAfter > 0) {
             const Step step = drift.steps[column + 1];
-            return nonfiniteFinding(row.name, row.address, step, drift.unit, cell.nonfiniteAfter, size);
+            return nonfiniteFinding(subjectOf(row), step, drift.unit, cell.nonfiniteAfter, size);
         }
     }
     return std::nullopt;
 }
 
-std::optional<Finding> deadIn(const Tensor& tensor, bool isKernel, AxisOrder order, const QString& name,
-                              const TensorAddress& address, std::optional<Step> step, const Task& task)
+std::optional<Finding> deadIn(const Tensor& tensor, bool isKernel, AxisOrder order, const Examined& subject,
+                              std::optional<Step> step, const Task& task)
 {
     // An embedding's padding row is 0 by design.
-    if (isConstantBuffer(name) || name.contains("emb", Qt::CaseInsensitive))
+    if (isConstantBuffer(subject.name) || subject.name.contains("emb", Qt::CaseInsensitive))
         return std::nullopt;
     const std::optional<DeadChannels> found = findDeadChannels(tensor, isKernel, order, task);
     if (!found)
@@ -81,13 +98,13 @@ std::optional<Finding> deadIn(const Tensor& tensor, bool isKernel, AxisOrder ord
     QStringList indexes;
     for (const std::int64_t channel : found->dead)
         indexes << QString::number(channel);
-    Finding finding = findingOn(Finding::Kind::Dead, name, address, step);
+    Finding finding = findingOn(Finding::Kind::Dead, subject, step);
     // Sound networks with ReLUs have a few.
     finding.severity =
         2 * indexes.size() >= found->channels ? Finding::Severity::Warning : Finding::Severity::Note;
-    finding.title = Text::tr("%1 has dead channels").arg(name);
+    finding.title = Text::tr("%1 has dead channels").arg(subject.label);
     finding.message = Text::tr("%1 is all 0 in %2 of its %3 channels on axis %4 (%5)")
-                          .arg(name, groupedText(indexes.size()), groupedText(found->channels),
+                          .arg(subject.label, groupedText(indexes.size()), groupedText(found->channels),
                                QString::number(found->axis), shortList(indexes, 5));
     return finding;
 }
@@ -127,39 +144,22 @@ std::vector<Finding> frozenFindings(const Run& run, const Drift& drift)
     for (const auto& [layer, rows] : layers) {
         const DriftRow* kernel =
             std::ranges::max(rows, {}, [](const DriftRow* row) { return row->shape.size(); });
-        Finding finding = findingOn(Finding::Kind::Frozen, kernel->name, kernel->address, std::nullopt);
+        Finding finding = findingOn(Finding::Kind::Frozen, subjectOf(*kernel), std::nullopt);
         finding.severity = Finding::Severity::Warning;
         for (const DriftRow* row : rows) {
-            if (row != kernel)
-                finding.related << row->name;
+            if (row == kernel)
+                continue;
+            finding.related << row->name;
+            finding.relatedLabels << row->label;
         }
-        finding.title = Text::tr("%1 never changes").arg(kernel->name);
+        finding.title = Text::tr("%1 never changes").arg(kernel->label);
         finding.message = Text::tr("%1 never changes from %2 to %3, while other tensors train")
-                              .arg(kernel->name, stepText(drift.steps.front(), drift.unit),
+                              .arg(kernel->label, stepText(drift.steps.front(), drift.unit),
                                    stepText(drift.steps.back(), drift.unit))
-                        + alsoText(finding.related);
+                        + alsoText(finding.relatedLabels);
         findings.push_back(std::move(finding));
     }
     return findings;
-}
-
-/// Those of one kind, weight and step become one, under the first one's name.
-std::vector<Finding> foldedByStep(std::vector<Finding> findings)
-{
-    std::vector<Finding> folded;
-    for (Finding& finding : findings) {
-        const auto host = std::ranges::find_if(folded, [&](const Finding& other) {
-            return other.kind == finding.kind && other.severity == finding.severity
-                && other.step == finding.step;
-        });
-        if (host == folded.end())
-            folded.push_back(std::move(finding));
-        else
-            host->related << finding.name;
-    }
-    for (Finding& finding : folded)
-        finding.message += alsoText(finding.related);
-    return folded;
 }
 
 void noteProblem(std::vector<Error>& problems, const Error& problem)
@@ -169,11 +169,26 @@ void noteProblem(std::vector<Error>& problems, const Error& problem)
     problems.push_back(problem);
 }
 
-/// Dead channels in each part's newest checkpoint, and NaNs in those tensors that the drift did not measure.
-void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointHealth& health,
-                 const Task& task)
+/// NaNs over the steps. `measured` gains the tensors that need no other look for them.
+void checkDrift(const Drift& drift, QSet<QString>& measured, CheckpointHealth& health)
 {
-    const RunState state = runStateAt(*run.run, std::nullopt, task.quiet());
+    addOnce(health.problems, drift.problems);
+    for (const DriftRow& row : drift.rows) {
+        if (measured.contains(row.name))
+            continue;
+        const std::optional<Finding> finding = nonfiniteOverSteps(drift, row);
+        if (finding)
+            health.findings.push_back(*finding);
+        const DriftCell::Kind newest = row.cells.back().kind;
+        if (finding || (newest != DriftCell::Kind::Missing && newest != DriftCell::Kind::Reshaped))
+            measured << row.name;
+    }
+}
+
+/// Dead channels in each part's newest checkpoint, and NaNs in those tensors that the drift did not measure.
+void checkNewest(const RunEntry& run, const RunState& state, const QSet<QString>& measured,
+                 CheckpointHealth& health, const Task& task)
+{
     std::vector<Error> problems;
     for (const Error& failure : state.failures)
         noteProblem(problems, failure);
@@ -186,7 +201,8 @@ void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointH
         task.throwIfStopped();
         const ScannedPart& part = state.parts[named.part];
         const TensorEntry& entry = state.entry(named);
-        const TensorAddress address{run.address.source, run.address.run, part.name, entry.name};
+        const Examined subject{
+            named.name, named.label, {run.address.source, run.address.run, part.name, entry.name}};
         const std::optional<Step> step = part.checkpoint.step;
         const bool isDump = entry.name.isEmpty() || run.run->findPart(part.name)->kind == Part::Kind::Array;
         const auto keep = [&](const std::optional<Finding>& finding) {
@@ -195,10 +211,9 @@ void checkNewest(const RunEntry& run, const QSet<QString>& measured, CheckpointH
         };
         const Result<void> checked = attempt([&] {
             if (!measured.contains(named.name))
-                keep(
-                    nonfiniteIn(entry.tensor, named.name, address, step, part.checkpoint.unit, task.quiet()));
+                keep(nonfiniteIn(entry.tensor, subject, step, part.checkpoint.unit, task.quiet()));
             if (isDump || entry.role == Role::Trainable)
-                keep(deadIn(entry.tensor, !isDump, part.catalog->axisOrder, named.name, address, step, task));
+                keep(deadIn(entry.tensor, !isDump, part.catalog->axisOrder, subject, step, task));
         });
         if (!checked)
             noteProblem(problems, checked.error());
@@ -215,19 +230,15 @@ CheckpointHealth checkpointHealth(const Snapshot& snapshot, const RunEntry& run,
     QSet<QString> measured;
     if (hasDrift(*run.run)) {
         health.drift = measureDrift(snapshot, {run.address}, cache, task);
-        health.problems = health.drift->problems;
-        for (const DriftRow& row : health.drift->rows) {
-            const std::optional<Finding> finding = nonfiniteOverSteps(*health.drift, row);
-            if (finding)
-                health.findings.push_back(*finding);
-            const DriftCell::Kind newest = row.cells.back().kind;
-            if (finding || (newest != DriftCell::Kind::Missing && newest != DriftCell::Kind::Reshaped))
-                measured << row.name;
-        }
+        checkDrift(*health.drift, measured, health);
+        if (const QStringList& unlike = health.drift->unlikeParts; !unlike.isEmpty())
+            checkDrift(
+                measureDrift(snapshot, {.run = run.address, .leadingPart = unlike.front()}, cache, task),
+                measured, health);
     }
-    checkNewest(run, measured, health, task);
-
-    health.findings = foldedByStep(std::move(health.findings));
+    const RunState newest = runStateAt(*run.run, std::nullopt, task.quiet());
+    checkNewest(run, newest, measured, health, task);
+    health.findings = foldedByStep(std::move(health.findings), *run.run, newest);
     if (health.drift)
         std::ranges::move(frozenFindings(*run.run, *health.drift), std::back_inserter(health.findings));
     return health;
@@ -236,6 +247,7 @@ CheckpointHealth checkpointHealth(const Snapshot& snapshot, const RunEntry& run,
 std::vector<Finding> LoggedScan::update(const TensorAddress& address, const LoggedSeries& series,
                                         const Task& task)
 {
+    const Examined subject{address.name, address.name, address};
     const auto& points = series.points;
     const bool hasOnlyGrown = m_scanned > 0 && m_scanned <= points.size()
                            && points[m_scanned - 1].source == m_lastScanned.source
@@ -251,9 +263,9 @@ std::vector<Finding> LoggedScan::update(const TensorAddress& address, const Logg
         const Step step = points[m_scanned].step;
         for (const Tensor& tensor : series.load(m_scanned)) {
             if (!m_nonfinite)
-                m_nonfinite = nonfiniteIn(tensor, address.name, address, step, series.unit, task.quiet());
+                m_nonfinite = nonfiniteIn(tensor, subject, step, series.unit, task.quiet());
             if (isNewest)
-                m_dead = deadIn(tensor, false, AxisOrder::Unknown, address.name, address, step, task);
+                m_dead = deadIn(tensor, false, AxisOrder::Unknown, subject, step, task);
         }
     }
 

@@ -1,5 +1,7 @@
 #include "model/run/Run.h"
 
+#include "model/core/Sorting.h"
+
 #include <algorithm>
 
 namespace tensorscope {
@@ -45,8 +47,7 @@ std::vector<Step> Run::checkpointSteps() const
                 steps.push_back(*checkpoint.step);
         }
     }
-    std::ranges::sort(steps);
-    steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+    sortDistinct(steps);
     return steps;
 }
 

@@ -1,5 +1,6 @@
 #include "model/run/RunState.h"
 
+#include "model/core/Interval.h"
 #include "model/core/Parallel.h"
 #include "model/run/TensorTrack.h"
 
@@ -21,8 +22,9 @@ std::vector<NamedTensor> nameTensors(const std::vector<ScannedPart>& parts)
         for (std::size_t entry = 0; entry < entries.size(); ++entry) {
             const QString& name = entries[entry].name;
             const bool showsPart = needsPrefix || name.isEmpty();
-            tensors.push_back(
-                {showsPart ? commandLineName({.part = parts[part].name, .name = name}) : name, part, entry});
+            const QString listed =
+                showsPart ? commandLineName({.part = parts[part].name, .name = name}) : name;
+            tensors.push_back({listed, labelOf(listed, entries[entry]), part, entry});
         }
     }
     return tensors;
@@ -70,15 +72,49 @@ const TensorEntry& RunState::entry(const NamedTensor& tensor) const
     return parts[tensor.part].catalog->tensors[tensor.entry];
 }
 
+bool countAlike(StepUnit unit, Step end, StepUnit otherUnit, Step otherEnd)
+{
+    return unit == otherUnit || Interval{0.5, 2}.contains(double(end) / double(otherEnd));
+}
+
+bool countAlike(const Part& part, const Part& other)
+{
+    const Checkpoint& last = part.checkpoints.back();
+    const Checkpoint& otherLast = other.checkpoints.back();
+    return !last.step || !otherLast.step
+        || countAlike(last.unit, *last.step, otherLast.unit, *otherLast.step);
+}
+
+std::vector<Step> savedSteps(const Run& run)
+{
+    Run saved;
+    const Part* main = run.mainPart();
+    std::ranges::copy_if(run.parts, std::back_inserter(saved.parts), [main](const Part& part) {
+        return part.kind != Part::Kind::Array && countAlike(part, *main);
+    });
+    std::vector<Step> steps = saved.checkpointSteps();
+    return steps.empty() ? run.checkpointSteps() : steps;
+}
+
+QString labelOf(const QString& name, const TensorEntry& entry)
+{
+    return entry.label.isEmpty() || entry.name.isEmpty() ? name
+                                                         : name.chopped(entry.name.size()) + entry.label;
+}
+
 RunState runStateAt(const Run& run, std::optional<Step> step, const Task& task)
 {
     if (step && std::ranges::count(run.checkpointSteps(), *step) == 0)
         throw unknownStep(*step, run.checkpointSteps());
 
     const Part* main = run.mainPart();
+    // What was dumped at iteration 20 is no part of the checkpoint of epoch 20.
+    const bool isStepOfMain = step && main->nearest(step).step == step;
     std::vector<ScannedPart> wanted;
     for (const Part& part : run.parts) {
         const Checkpoint& checkpoint = part.nearest(step);
+        if (isStepOfMain && !countAlike(part, *main))
+            continue;
         if (!step || !checkpoint.step || checkpoint.step == step)
             wanted.insert(&part == main ? wanted.begin() : wanted.end(), {part.name, checkpoint, nullptr});
     }

@@ -14,6 +14,8 @@ struct ScannedPart {
 struct NamedTensor {
     /// As `ls` lists it.
     QString name;
+    /// The same, with the name that users know in place of an obscure one.
+    QString label;
     /// Indexes into `RunState::parts`, and into that part's tensors.
     std::size_t part;
     std::size_t entry;
@@ -29,6 +31,17 @@ struct RunState {
 
     const TensorEntry& entry(const NamedTensor& tensor) const;
 };
+
+/// Whether two lines of steps, given by their units and their ends, can be held against each other. Few files
+/// say that they count epochs, so lines of different units pass if they end at about the same number.
+bool countAlike(StepUnit unit, Step end, StepUnit otherUnit, Step otherEnd);
+bool countAlike(const Part& part, const Part& other);
+
+/// The steps of the run's checkpoints, or of its dumped arrays if it has nothing else.
+std::vector<Step> savedSteps(const Run& run);
+
+/// What people call a tensor that `ls` lists as `name`.
+QString labelOf(const QString& name, const TensorEntry& entry);
 
 /// Every part that was saved at exactly `step`, and those that have no step. With no step given, each
 /// part's newest. Throws if the step is unknown.

@@ -1,5 +1,7 @@
 #include "model/run/TensorTrack.h"
 
+#include "model/core/Sorting.h"
+
 #include <algorithm>
 
 namespace tensorscope {
@@ -59,8 +61,7 @@ std::vector<Step> TensorTrack::steps() const
         if (const auto step = stepAt(position))
             all.push_back(*step);
     }
-    std::ranges::sort(all);
-    all.erase(std::unique(all.begin(), all.end()), all.end());
+    sortDistinct(all);
     return all;
 }
 
@@ -107,8 +108,7 @@ Error unknownStep(Step step, std::vector<Step> known)
     if (known.empty())
         return Error(Text::tr("there is no step %1: nothing here has a step").arg(step));
 
-    std::ranges::sort(known);
-    known.erase(std::unique(known.begin(), known.end()), known.end());
+    sortDistinct(known);
     std::ranges::stable_sort(known, {}, [step](Step other) { return stepDistance(step, other); });
     known.resize(std::min<std::size_t>(known.size(), 5));
     std::ranges::sort(known);

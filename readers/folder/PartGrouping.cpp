@@ -94,6 +94,14 @@ private:
         return attempt([&] { return file.contents->get(m_task.quiet()); }).value_or(nullptr);
     }
 
+    /// `ckpt_13.keras` does not say what it counts, but its optimizer is many more than 13 steps on.
+    bool isNumberedByEpoch(const Placement& member)
+    {
+        const bool isKeras = member.extension.endsWith(u".keras") || member.extension.endsWith(u"h5");
+        const CatalogPointer catalog = isKeras ? peek(*member.file) : nullptr;
+        return catalog && catalog->storedStep.value_or(0) / 2 >= member.step->step;
+    }
+
     void addSeries(const std::vector<Placement>& members, std::vector<Placement>& loners)
     {
         std::map<Step, const Placement*> byStep;
@@ -102,10 +110,13 @@ private:
                 loners.push_back(member);
         }
         const Placement& first = *byStep.begin()->second;
+        const auto trained = byStep.upper_bound(0);
+        const bool countsEpochs = trained != byStep.end() && isNumberedByEpoch(*trained->second);
         PlacedPart part{{first.step->base}, first.home, first.extension};
-        for (const auto& [step, member] : byStep)
-            part.checkpoints.push_back(
-                {member->file->path, step, member->step->unit, member->file->contents});
+        for (const auto& [step, member] : byStep) {
+            const StepUnit unit = countsEpochs ? StepUnit::Epochs : member->step->unit;
+            part.checkpoints.push_back({member->file->path, step, unit, member->file->contents});
+        }
 
         const bool isNameless = part.name.isEmpty();
         const QString folder = folderName(part.home);

@@ -10,10 +10,12 @@ Each writes `<logdir>/<name>/step_<n>.npy`, which `tensorscope logs` shows as it
 """
 from __future__ import annotations
 
+import contextlib
 import difflib
 import functools
 import os
 import sys
+import time
 import uuid
 from pathlib import Path
 from typing import Any, Callable, Iterable, Iterator, Mapping, TypeVar
@@ -197,6 +199,10 @@ def _write(folder: Path, step: int, array: np.ndarray[Any, Any]) -> None:
     try:
         with open(draft, "xb") as file:
             np.save(file, array, allow_pickle=False)
+        # The files' times tell which layer came first, and the file system's own clock is too coarse.
+        now = time.time_ns()
+        with contextlib.suppress(OSError):
+            os.utime(draft, ns=(now, now))
         os.replace(draft, folder / f"step_{step}.npy")
     finally:
         draft.unlink(missing_ok=True)

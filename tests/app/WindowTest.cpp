@@ -3,7 +3,7 @@
 #include "app/window/StepTrack.h"
 #include "support/Driver.h"
 #include "support/EventWriter.h"
-#include "support/Fixtures.h"
+#include "support/Reading.h"
 #include "support/Suite.h"
 #include "views/density/SlicePane.h"
 #include "views/tensor/HeatmapPane.h"
@@ -116,6 +116,44 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(
             driver.bench.store.snapshot().findRun({"logs", "b"})->stepRange->second == 30, 60'000);
         QCOMPARE(driver.find<QLineEdit>("Step").text(), "10");
+    }
+
+    void anEmptyFolderWaitsForItsCurvesWhicheverFileComesFirst()
+    {
+        const Scratch scratch;
+        Driver driver({scratch.path()});
+        scratch.write("conv/step_0.npy", smallNpy());
+        QTRY_COMPARE_WITH_TIMEOUT(driver.workspace().selection.part, "conv", 60'000);
+        QCOMPARE(driver.workspace().page, PageId::Curves);
+    }
+
+    void theTreeMarksWhatWasSelectedElsewhere()
+    {
+        const Scratch scratch;
+        scratch.write("first.npy", smallNpy());
+        scratch.write("second.npy", smallNpy());
+        Driver driver({scratch.path()});
+        auto& tree = driver.find<QTreeView>("Sources");
+        driver.clickRow(tree, "first");
+        driver.clickRow(tree, "second");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(tree.currentIndex().data().toString(), "first");
+    }
+
+    void theArrowKeysGoOnFromATypedStep()
+    {
+        Driver driver({demoPath()}, PageId::Layers);
+        driver.type("Step", "600");
+        driver.press(Qt::Key_Right);
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(1200));
+    }
+
+    void findAnythingReachesIntoSubmenus()
+    {
+        Driver driver;
+        driver.press(Qt::Key_K, Qt::ControlModifier);
+        driver.type("Find a run, tag, tensor or command", "theme light");
+        QCOMPARE(driver.bench.preferences.theme, "light");
     }
 
     void aRewrittenFileIsShownAfresh()

@@ -17,7 +17,7 @@ struct ViewContext {
     /// Says for a moment that something has been done, such as a copy.
     std::function<void(const QString&)> showMessage = [](const QString&) {};
     /// "What changed here?": compares the checkpoints on either side of a step of a run's curves.
-    std::function<void(const RunAddress&, Step)> explainChange = [](const RunAddress&, Step) {};
+    std::function<void(const RunAddress&, const QString& tag, Step)> explainChange = [](auto&&...) {};
     /// Opens the export dialog on the current page's figures.
     std::function<void()> exportFigures = [] {};
 

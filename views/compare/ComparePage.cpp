@@ -1,5 +1,7 @@
 #include "views/compare/ComparePage.h"
 
+#include "model/compare/Moment.h"
+#include "model/run/RunState.h"
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
 #include "views/compare/CompareOptions.h"
@@ -173,7 +175,7 @@ void ComparePage::refresh()
     showView(view, sides);
     m_options->follow(sides);
     showDriftProblems();
-    if (std::exchange(m_steps, stepsOf(snapshot, sides.b)) != m_steps)
+    if (std::exchange(m_steps, stepsToFollow(snapshot, sides.b)) != m_steps)
         emit stepsChanged();
 }
 
@@ -240,24 +242,25 @@ void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress&
     workspace.setSpec(spec);
 }
 
-void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves, Step step)
+void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
+                   const QString& tag, Step step)
 {
     const std::optional<RunAddress> saver = checkpointRunOf(snapshot, workspace, curves);
     if (!saver)
         throw Error(Text::tr("this run has no checkpoints to compare"));
     const RunPointer saved = snapshot.findRun(*saver);
-    const auto around = stepsAround(*saved, step);
-    if (!around)
-        throw Error(Text::tr("there are no checkpoints on both sides of %1").arg(stepText(step)));
-
-    const auto& logged = snapshot.findRun(curves)->scalars;
-    if (!logged.empty()
-        && std::ranges::none_of(logged, [&](const auto& curve) { return countsAlike(curve.second, *saved); }))
+    if (savedSteps(*saved).size() < 2)
+        throw Error(Text::tr("this run has only one checkpoint"));
+    const std::optional<Step> moment = stepAmongCheckpoints(*snapshot.findRun(curves), tag, step, *saved);
+    if (!moment)
         throw Error(Text::tr(
-            "the curves and the checkpoints do not count alike: one counts epochs, and the other steps"));
+            "the curve and the checkpoints do not count alike: one counts epochs, and the other steps"));
+    const auto around = stepsAround(*saved, *moment);
+    if (!around)
+        throw Error(Text::tr("there are no checkpoints on both sides of this point"));
 
     const TensorAddress whole{saver->source, saver->run};
-    workspace.cursor = step;
+    workspace.cursor = moment;
     showComparison(workspace, snapshot, {{whole, around->first}, {whole, around->second}}, {}, true);
 }
 

@@ -61,8 +61,9 @@ enum class CompareSide { A, B };
 /// Makes a run, a part or one tensor a side of the comparison, at a step or else following the cursor.
 void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
                     std::optional<Step> step);
-/// Turns to the Compare page, on the checkpoints either side of a step of that run of curves. Throws an
+/// Turns to the Compare page, on the checkpoints either side of a step of one curve. Throws an
 /// Error that says why, if there are none.
-void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves, Step step);
+void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
+                   const QString& tag, Step step);
 
 } // namespace tensorscope

@@ -13,6 +13,7 @@ namespace tensorscope {
 namespace {
 
 constexpr double driftTextHeight = 12;
+constexpr double smallDriftTextHeight = 9;
 
 QString cellText(const DriftCell& cell)
 {
@@ -33,6 +34,7 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
     const Segment columns = picture.visibleColumns();
     for (std::size_t row = rows.first; row < rows.last; ++row) {
         for (std::size_t column = columns.first; column < columns.last; ++column) {
+            column = picture.rowAt(row).measuredColumn(column);
             const DriftCell& cell = picture.rowAt(row).cells[column];
             QRectF box = driftCellRect(picture, area, row, column);
             const double gap = std::min(box.width(), box.height()) >= 9 ? 1 : 0;
@@ -53,16 +55,18 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
 /// Where rows are too thin for a name each, every few get one.
 void paintDriftNames(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
 {
-    painter.setFont(figureFont(11));
+    const double rowHeight = area.height() / picture.rowRange.size();
+    const bool fitsIfSmall = rowHeight >= smallDriftTextHeight && rowHeight < driftTextHeight;
+    painter.setFont(figureFont(fitsIfSmall ? 9 : 11));
     painter.setPen(theme.text);
-    const auto stride = std::size_t(std::ceil(driftTextHeight * picture.rowRange.size() / area.height()));
+    const auto stride = fitsIfSmall ? 1 : std::size_t(std::ceil(driftTextHeight / rowHeight));
     const Segment rows = picture.visibleRows();
     for (std::size_t row = rows.first; row < rows.last; row += std::max<std::size_t>(stride, 1)) {
         const double y = area.top() + picture.rowRange.fractionOf(double(row) + 0.5) * area.height();
         if (y < area.top() || y > area.bottom())
             continue;
         const QString name =
-            painter.fontMetrics().elidedText(picture.rowAt(row).name, Qt::ElideMiddle, int(area.width()));
+            painter.fontMetrics().elidedText(picture.rowAt(row).label, Qt::ElideMiddle, int(area.width()));
         painter.drawText(QRectF(area.left(), y - 8, area.width(), 16),
                          Qt::AlignRight | Qt::AlignVCenter | Qt::TextSingleLine, name);
     }
@@ -112,9 +116,10 @@ void paintDriftLegend(QPainter& painter, const QRectF& area, const DriftPicture&
         painter.setBrush(picture.colorOf({.kind = kind}, theme));
         painter.drawRect(QRectF(x, area.center().y() - 6, 12, 12));
         painter.setPen(theme.text);
-        painter.drawText(QRectF(x + 18, area.top(), 200, area.height()), Qt::AlignVCenter,
-                         driftKindText(kind));
-        x += 34 + painter.fontMetrics().horizontalAdvance(driftKindText(kind));
+        // Other changes have their colour on the bar.
+        const QString text = kind == DriftCell::Kind::Moved ? Text::tr("from 0") : driftKindText(kind);
+        painter.drawText(QRectF(x + 18, area.top(), 200, area.height()), Qt::AlignVCenter, text);
+        x += 34 + painter.fontMetrics().horizontalAdvance(text);
     }
 }
 
@@ -175,16 +180,22 @@ QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size
         return QPointF(along(picture.steps, double(picture.drift->steps[step]), cells.left(), cells.width()),
                        along(picture.rowRange, double(row), cells.top(), cells.height()));
     };
-    return {corner(position, column), corner(position + 1, column + 1)};
+    const DriftRow& row = picture.rowAt(position);
+    std::size_t first = column;
+    while (first > 0 && row.measuredColumn(first - 1) == column)
+        --first;
+    return {corner(position, first), corner(position + 1, column + 1)};
 }
 
 void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
                 const QString& title)
 {
     const DriftLayout layout = picture.layoutIn(area);
+    QString note = Text::tr("relative change from each checkpoint to the next");
+    if (!picture.drift->unlikeParts.isEmpty())
+        note += "; " + unlikePartsText(*picture.drift);
     if (title.isEmpty())
-        paintTitle(painter, layout.title, picture.drift->title,
-                   Text::tr("relative change from each checkpoint to the next"), theme);
+        paintTitle(painter, layout.title, picture.drift->title, note, theme);
     else
         paintTitle(painter, layout.title, title, {}, theme);
     if (!picture.curveTag.isEmpty())

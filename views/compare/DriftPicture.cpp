@@ -1,5 +1,6 @@
 #include "views/compare/DriftPicture.h"
 
+#include "model/compare/Moment.h"
 #include "model/health/CurveScan.h"
 #include "views/common/FigureParts.h"
 
@@ -8,6 +9,7 @@ namespace {
 
 constexpr std::size_t mostPaintedCells = 4000;
 constexpr double tallestDriftRow = 44;
+constexpr double largestColoredChange = 100;
 
 Interval shownPart(Interval whole, const std::optional<Interval>& zoom)
 {
@@ -39,7 +41,7 @@ QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, con
         task.throwIfStopped();
         const auto [top, bottom] = pixelsOf(picture.rowRange, double(row), double(row + 1), size.height());
         for (std::size_t column = columns.first; column < columns.last; ++column) {
-            const DriftCell& cell = picture.rowAt(row).cells[column];
+            const DriftCell& cell = picture.rowAt(row).cells[picture.rowAt(row).measuredColumn(column)];
             const auto [left, right] = pixelsOf(picture.steps, double(picture.drift->steps[column]),
                                                 double(picture.drift->steps[column + 1]), size.width());
             for (int y = top; y < bottom; ++y) {
@@ -61,12 +63,17 @@ QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, con
     return raster;
 }
 
-void addCurve(DriftPicture& picture, const Series& series, int columns, const Task& task)
+void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const Task& task)
 {
-    const ColumnChain steps(series, &SeriesChunk::steps);
-    const ColumnChain values(series, &SeriesChunk::values);
-    picture.trace =
-        traceOf(steps, values, series.segments(), {.x = {picture.steps}, .columns = columns}, task);
+    const ColumnChain steps(curve.series, &SeriesChunk::steps);
+    const ColumnChain values(curve.series, &SeriesChunk::values);
+    const auto offset = double(curve.offset);
+    const Interval shown{picture.steps.low - offset, picture.steps.high - offset};
+    picture.trace = traceOf(steps, values, curve.series.segments(), {.x = {shown}, .columns = columns}, task);
+    for (Vertex& vertex : picture.trace.path.vertices)
+        vertex.x += offset;
+    for (Mark& mark : picture.trace.marks)
+        mark.place += offset;
 
     Interval range;
     for (const Vertex& vertex : picture.trace.path.vertices) {
@@ -112,7 +119,7 @@ std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& 
     forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series) {
         const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, series));
         if (!best || rank < bestRank) {
-            best = DriftCurve{tag, series};
+            best = DriftCurve{tag, series, numberingOffset(tag, series, *snapshot.findRun(run))};
             bestRank = rank;
         }
     });
@@ -123,7 +130,7 @@ std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& fil
 {
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < drift.rows.size(); ++row) {
-        if (matchesFilter(drift.rows[row].name, filter))
+        if (matchesFilter(drift.rows[row].name, filter) || matchesFilter(drift.rows[row].label, filter))
             rows.push_back(row);
     }
     return rows;
@@ -205,14 +212,19 @@ DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task&
     Interval changes;
     for (const std::size_t row : picture.rows) {
         task.throwIfStopped();
-        picture.longestName = std::max(picture.longestName, drift.rows[row].name.size());
+        picture.longestName = std::max(picture.longestName, drift.rows[row].label.size());
         for (const DriftCell& cell : drift.rows[row].cells) {
-            if (cell.kind != DriftCell::Kind::Moved)
+            if (cell.toMeasured > 0)
+                continue;
+            if (cell.kind != DriftCell::Kind::Moved || !cell.relativeL2)
                 picture.kinds.insert(cell.kind);
             else if (cell.relativeL2.value_or(0) > 0)
                 changes.include(*cell.relativeL2);
         }
     }
+    // A learning rate that is set to 1e20 must not leave one colour for all the rest.
+    if (changes.low < 1)
+        changes.high = std::min(changes.high, largestColoredChange);
     changes.low = std::max(changes.low, changes.high * 1e-6);
     picture.colors = ColorScale(ValueScale(changes.isEmpty() ? Interval{1e-3, 1} : changes, ScaleKind::Log));
 
@@ -220,7 +232,7 @@ DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task&
     const QSize pixels =
         (picture.layoutIn({QPointF(), request.size}).cells.size() * request.pixelRatio).toSize();
     if (request.curve)
-        addCurve(picture, request.curve->series, pixels.width(), task);
+        addCurve(picture, *request.curve, pixels.width(), task);
     const Segment rows = picture.visibleRows();
     const Segment columns = picture.visibleColumns();
     const std::size_t rowCount = rows.last - rows.first;

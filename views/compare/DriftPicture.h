@@ -16,6 +16,8 @@ namespace tensorscope {
 struct DriftCurve {
     QString tag;
     Series series;
+    /// What its steps lack of the checkpoints' numbers.
+    Step offset = 0;
 };
 
 /// The curves whose steps count what the run's checkpoints' do.

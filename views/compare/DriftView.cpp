@@ -145,8 +145,8 @@ std::optional<DriftView::Place> DriftView::placeAt(QPointF position) const
     const auto end = std::lower_bound(steps.begin() + 1, steps.end() - 1, step,
                                       [](Step known, double wanted) { return double(known) < wanted; });
     const double row = m_picture->rowRange.at((position.y() - area.top()) / area.height());
-    return Place{std::min(std::size_t(row), m_picture->rows.size() - 1),
-                 std::size_t(end - steps.begin() - 1)};
+    const std::size_t place = std::min(std::size_t(row), m_picture->rows.size() - 1);
+    return Place{place, m_picture->rowAt(place).measuredColumn(end - steps.begin() - 1)};
 }
 
 void DriftView::hover(std::optional<Place> place)
@@ -162,8 +162,8 @@ void DriftView::hover(std::optional<Place> place)
     const DriftCell& cell = row.cells[place->column];
     const Step from = cell.kind == DriftCell::Kind::Missing ? drift.steps[place->column] : cell.from;
     QString text = tr("%1   %2 to %3   %4")
-                       .arg(row.name, stepText(from, drift.unit), groupedText(drift.steps[place->column + 1]),
-                            driftKindText(cell.kind));
+                       .arg(row.label, stepText(from, drift.unit),
+                            groupedText(drift.steps[place->column + 1]), driftKindText(cell.kind));
     if (cell.relativeL2.value_or(0) > 0)
         text += tr("   relative change %1").arg(roundedText(*cell.relativeL2, 6));
     m_context.showReadout(text);

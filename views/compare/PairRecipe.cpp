@@ -58,7 +58,7 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
                                                 style.scale, task);
     }
 
-    return [=, name = pair.name, note = pairNote(pair)](const Canvas& canvas) {
+    return [=, name = pair.either().label, note = pairNote(pair)](const Canvas& canvas) {
         const Theme& theme = Theme::light();
         QPainter painter;
         canvas.begin(painter);

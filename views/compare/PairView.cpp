@@ -98,7 +98,7 @@ void PairView::follow(const std::shared_ptr<const Comparison>& comparison, const
     const auto spec = m_context.workspace().spec<CompareSpec>();
     const auto look = m_context.workspace().spec<PairLook>();
     m_pair = pair ? std::optional(*pair) : std::nullopt;
-    m_name->setText(pair ? pair->name : QString());
+    m_name->setText(pair ? pair->either().label : QString());
     m_note->setText(pair ? pairNote(*pair) : QString());
     m_note->setToolTip(plainTip(m_note->text()));
     m_largest->setVisible(spec.detail != CompareSpec::Detail::Histograms);

@@ -195,7 +195,9 @@ void CurveCard::fillMenu(QMenu& menu, std::optional<QPoint> position)
         const DrawnCurve& drawn = m_picture->curves[pick->curve];
         const Step step = drawn.curve->series.stepAt(pick->position);
         menu.addAction(tr("What changed here?"), this,
-                       [this, run = drawn.runs.front(), step] { state().view.explainChange(run, step); });
+                       [this, run = drawn.runs.front(), tag = drawn.tag, step] {
+                           state().view.explainChange(run, tag, step);
+                       });
         addRunEntries(menu, drawn);
     } else if (const auto curve = position ? m_table->curveAt(m_table->viewport()->mapFrom(this, *position))
                                            : std::nullopt) {

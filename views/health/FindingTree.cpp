@@ -163,7 +163,7 @@ void FindingTree::addFinding(const Finding& finding, const QString& run)
     if (!run.isEmpty())
         notes << run;
     if (!finding.related.isEmpty() && finding.kind != Finding::Kind::Restart)
-        notes << tr("also %1").arg(shortList(finding.related, 1));
+        notes << tr("also %1").arg(shortList(finding.shownRelated(), 1));
     auto* item = new QTreeWidgetItem(this, {finding.title});
     item->setData(0, asideRole, finding.step ? groupedText(*finding.step) : QString());
     item->setData(0, secondLineRole, notes.join(" · "));
@@ -178,11 +178,11 @@ void FindingTree::addFinding(const Finding& finding, const QString& run)
                               .arg(groupedText(*finding.sides->a.step), groupedText(*finding.sides->b.step)));
     for (const Suspect& suspect :
          std::span(finding.suspects).first(std::min(finding.suspects.size(), mostShownSuspects))) {
-        auto* link = new QTreeWidgetItem(item, {suspect.name});
+        auto* link = new QTreeWidgetItem(item, {suspect.label});
         const QString times = unusualnessText(suspect.unusualness);
         link->setData(0, asideRole,
                       std::isinf(suspect.unusualness) ? tr("new NaN") : tr("%1 usual").arg(times));
-        link->setToolTip(0, plainTip(tr("Show the change in %1").arg(suspect.name)));
+        link->setToolTip(0, plainTip(tr("Show the change in %1").arg(suspect.label)));
     }
 }
 
@@ -200,7 +200,10 @@ void FindingTree::follow(QTreeWidgetItem* item)
         return;
     if (QTreeWidgetItem* parent = item->parent()) {
         const Finding& finding = m_findings[indexOfTopLevelItem(parent)];
-        const QString tensor = parent->indexOfChild(item) == 0 ? QString() : item->text(0);
+        const int link = parent->indexOfChild(item);
+        QString tensor = link > 0 ? finding.suspects[link - 1].name : QString();
+        if (finding.tensor && finding.tensor->name.isEmpty())
+            tensor = finding.name;
         m_context.session.edit([&](Workspace& workspace) {
             showComparison(workspace, m_context.snapshot(), *finding.sides, tensor, true);
         });

@@ -1,4 +1,5 @@
 #include "MadeRuns.h"
+#include "model/compare/Moment.h"
 #include "model/compare/Suspects.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -76,6 +77,22 @@ private slots:
             }));
         QVERIFY(drift.rows[0].cells[2].relativeL2 > drift.rows[2].cells[2].relativeL2);
         QCOMPARE(suspectsAt(drift, 400).front().name, "c.weight");
+    }
+
+    void dumpsBetweenTheCheckpointsChangeNothingForTheWeights()
+    {
+        const Run plain = madeTraining();
+        Run run = plain;
+        Part dumps{.name = "activation", .kind = Part::Kind::Array};
+        for (Step step = 100; step <= 600; step += 20)
+            dumps.checkpoints.push_back(madeCheckpoint(step, {{.tensor = vectorOf(normalValues(64, step))}}));
+        run.parts.push_back(dumps);
+
+        const Drift drift = driftOf(run);
+        QVERIFY(suspectsAt(drift, 400) == suspectsAt(driftOf(plain), 400));
+        QCOMPARE(drift.rows.front().measuredColumn(0), 4U);
+        QCOMPARE(drift.rows.front().cells[4].from, 100);
+        QCOMPARE(std::ranges::count(drift.rows.back().cells, DriftCell::Kind::Moved, &DriftCell::kind), 25);
     }
 
     void aStepLiesBetweenTheCheckpointBeforeAndTheOneThatHoldsIt()

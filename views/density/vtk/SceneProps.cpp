@@ -1,5 +1,7 @@
 #include "views/density/vtk/SceneProps.h"
 
+#include "views/common/Theme.h"
+
 #include <QPainter>
 
 #include <vtkActor.h>

@@ -1,0 +1,120 @@
+#include "model/health/Folding.h"
+
+#include <filesystem>
+
+namespace tensorscope {
+namespace {
+
+using Group = std::vector<Finding>;
+using WriteTime = std::filesystem::file_time_type;
+
+/// Where layers, and the weights of the main part, come in the model. Files list them by the alphabet.
+struct ModelOrder {
+    explicit ModelOrder(const RunState& state)
+    {
+        if (state.parts.empty())
+            return;
+        part = state.parts.front().name;
+        const Catalog& catalog = *state.parts.front().catalog;
+        for (const Layer& layer : catalog.layers) {
+            layers.insert(layer.name, layers.size());
+            for (const std::size_t weight : layer.weights)
+                weights.insert(catalog.tensors[weight].name, weights.size());
+        }
+    }
+
+    QString part;
+    QHash<QString, qsizetype> layers;
+    QHash<QString, qsizetype> weights;
+};
+
+WriteTime writeTimeOf(const Checkpoint& checkpoint)
+{
+    std::error_code unreadable;
+    return std::filesystem::last_write_time(checkpoint.path.toStdString(), unreadable);
+}
+
+/// Activations are dumped as the model runs, so their files' times give the layers' order. Copying a folder
+/// gives them other times, which shows: the dumps of one step are then not all later than those before.
+bool sortByWriteTime(Group& dumps, const Run& run)
+{
+    std::map<WriteTime, Finding> byTime;
+    WriteTime endOfStepBefore = WriteTime::min();
+    for (const Finding& dump : dumps) {
+        const Part& part = *run.findPart(dump.tensor->part);
+        const Checkpoint* file = &part.nearest(dump.step);
+        if (file == part.checkpoints.data())
+            return false;
+        endOfStepBefore = std::max(endOfStepBefore, writeTimeOf(*std::prev(file)));
+        byTime.emplace(writeTimeOf(*file), dump);
+    }
+    if (byTime.size() < dumps.size() || byTime.begin()->first <= endOfStepBefore)
+        return false;
+    std::ranges::transform(byTime, dumps.begin(), [](const auto& timed) { return timed.second; });
+    return true;
+}
+
+/// False if nothing tells their order.
+bool sortDumps(Group& dumps, const Run& run, const ModelOrder& order)
+{
+    const auto placeOf = [&](const Finding& dump) { return order.layers.value(dump.tensor->part, -1); };
+    if (std::ranges::any_of(dumps, [&](const Finding& dump) { return placeOf(dump) < 0; }))
+        return sortByWriteTime(dumps, run);
+    std::ranges::stable_sort(dumps, {}, placeOf);
+    return true;
+}
+
+Finding folded(Group group, const Run& run, const ModelOrder& order)
+{
+    const auto isDump = [&](const Finding& finding) {
+        return run.findPart(finding.tensor->part)->kind == Part::Kind::Array;
+    };
+    QString also = Text::tr("; also %1");
+    if (group.size() > 1 && group.front().kind == Finding::Kind::Nonfinite
+        && std::ranges::all_of(group, isDump)) {
+        also = sortDumps(group, run, order) ? Text::tr("; also, later in the model, %1")
+                                            : Text::tr("; also %1, in no known order");
+    } else {
+        std::ranges::stable_sort(group, {}, [&](const Finding& finding) {
+            const bool isMain = finding.tensor->part == order.part;
+            const qsizetype last = order.weights.size();
+            return std::pair(!isMain, isMain ? order.weights.value(finding.tensor->name, last) : 0);
+        });
+    }
+
+    Finding& first = group.front();
+    for (const Finding& other : std::span(group).subspan(1)) {
+        first.related << other.name;
+        first.relatedLabels << other.label;
+    }
+    if (!first.related.isEmpty())
+        first.message += also.arg(shortList(first.relatedLabels));
+    return std::move(first);
+}
+
+} // namespace
+
+std::vector<Finding> foldedByStep(std::vector<Finding> findings, const Run& run, const RunState& newest)
+{
+    std::vector<Group> groups;
+    for (Finding& finding : findings) {
+        auto group = std::ranges::find_if(groups, [&](const Group& others) {
+            const Finding& other = others.front();
+            return other.kind == finding.kind && other.severity == finding.severity
+                && other.step == finding.step
+                && countAlike(*run.findPart(other.tensor->part), *run.findPart(finding.tensor->part));
+        });
+        if (group == groups.end())
+            group = groups.emplace(groups.end());
+        group->push_back(std::move(finding));
+    }
+
+    const ModelOrder order(newest);
+    std::vector<Finding> result;
+    result.reserve(groups.size());
+    for (Group& group : groups)
+        result.push_back(folded(std::move(group), run, order));
+    return result;
+}
+
+} // namespace tensorscope

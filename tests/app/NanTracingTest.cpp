@@ -1,0 +1,144 @@
+#include "model/compare/CompareSpec.h"
+#include "support/Driver.h"
+#include "support/Reading.h"
+#include "support/Suite.h"
+#include "views/compare/ComparePage.h"
+#include "views/compare/PairView.h"
+#include "views/health/FindingTree.h"
+
+#include <QFile>
+
+#include <cmath>
+
+namespace tensorscope::testing {
+
+/// From a NaN in the loss to where it began, in runs that hold both checkpoints and captured activations.
+class NanTracingTest : public QObject {
+    Q_OBJECT
+
+    static QString kerasRun() { return fixture("runs/keras-blowup"); }
+
+    static QJsonObject findingNamed(const QString& folder, const QString& name)
+    {
+        for (const auto& finding : command({"check", folder, "--json"}).json()["findings"].toArray()) {
+            if (finding.toObject()["name"] == name)
+                return finding.toObject();
+        }
+        return {};
+    }
+
+    /// Written as the capture module does: each step's layers in the model's order, a millisecond apart.
+    static void capture(const Scratch& scratch, const QString& layer, int place, int step, float value)
+    {
+        const QByteArray header = "{'descr': '<f4', 'fortran_order': False, 'shape': (1,), }";
+        const QByteArray bytes(reinterpret_cast<const char*>(&value), sizeof value);
+        QFile file(scratch.write(QString("%1/step_%2.npy").arg(layer).arg(step), npyFile(header, bytes)));
+        QVERIFY(file.open(QIODevice::ReadWrite));
+        QVERIFY(file.setFileTime(QDateTime::fromMSecsSinceEpoch(1000 * step + place),
+                                 QFile::FileModificationTime));
+    }
+
+private slots:
+    void aKerasEpochLeadsToTheCheckpointThatItSaved_data()
+    {
+        QTest::addColumn<QString>("run");
+        QTest::addColumn<QString>("tag");
+        QTest::addColumn<int>("step");
+        QTest::newRow("epochs") << "train"
+                                << "epoch_loss" << 12;
+        QTest::newRow("iterations") << "validation"
+                                    << "evaluation_loss_vs_iterations" << 260;
+    }
+
+    void aKerasEpochLeadsToTheCheckpointThatItSaved()
+    {
+        QFETCH(QString, run);
+        QFETCH(QString, tag);
+        QFETCH(int, step);
+        const Snapshot snapshot{{opened(kerasRun())}};
+        Workspace workspace = freshWorkspace(snapshot);
+        explainChange(workspace, snapshot, {"keras-blowup", run}, tag, step);
+        const Sides sides = resolveSides(snapshot, workspace);
+        QCOMPARE(sides.a.step, std::optional<Step>(12));
+        QCOMPARE(sides.b.step, std::optional<Step>(13));
+    }
+
+    void weightsThatAllFailTogetherAreNoSuspects()
+    {
+        const QJsonObject loss = findingNamed(kerasRun(), "epoch_loss");
+        VERIFY_CONTAINS(loss["message"].toString(),
+                        "every weight that trains holds NaN or Inf by the next checkpoint (epoch 13)");
+        QCOMPARE(loss["suspects"], QJsonArray());
+    }
+
+    void tensorsComeInTheModelsOrderAndUnderItsNames()
+    {
+        VERIFY_CONTAINS(findingNamed(kerasRun(), "ckpt/layers/conv2d/vars/0")["message"].toString(),
+                        "ckpt/stem/kernel holds NaN or Inf in 72 of its 72 values, first at epoch 13");
+        QCOMPARE(findingNamed(kerasRun(), "conv2")["related"], QJsonArray({"relu2", "logits"}));
+    }
+
+    void capturesComeInTheOrderInWhichTheyWereWritten()
+    {
+        const Scratch scratch;
+        const QStringList layers{"stem", "middle", "head"};
+        for (const int step : {10, 20}) {
+            for (int place = 0; place < layers.size(); ++place)
+                capture(scratch, layers[place], place, step, step == 20 && place > 0 ? NAN : 1);
+        }
+        VERIFY_CONTAINS(findingNamed(scratch.path(), "middle")["message"].toString(),
+                        "also, later in the model, head");
+
+        // As in a copy, whose folders were written one after the other.
+        capture(scratch, "head", 50'000, 10, 1);
+        capture(scratch, "head", 50'000, 20, NAN);
+        VERIFY_CONTAINS(findingNamed(scratch.path(), "head")["message"].toString(),
+                        "also middle, in no known order");
+    }
+
+    void aCapturedNanIsHeldAgainstTheCaptureBefore()
+    {
+        Driver driver({kerasRun()});
+        auto& findings = driver.find<FindingTree>();
+        QTreeWidgetItem* captured = findings.findItems("conv2 holds NaN or Inf", Qt::MatchExactly).value(0);
+        QVERIFY(captured);
+        driver.clickRow(findings, captured->text(0));
+        QTest::mouseClick(findings.viewport(), Qt::LeftButton, {},
+                          findings.visualItemRect(captured->child(0)).center());
+        driver.settle();
+
+        const Sides sides = resolveSides(driver.bench.store.snapshot(), driver.workspace());
+        QCOMPARE(sides.a.step, std::optional<Step>(250));
+        QCOMPARE(sides.b.step, std::optional<Step>(260));
+        QCOMPARE(driver.find<PairView>().shownPair()->name, "conv2");
+    }
+
+    void iterationsAreKeptOffAnAxisOfEpochs()
+    {
+        const CommandResult drift = command({"drift", kerasRun(), "--json"});
+        QCOMPARE(drift.json()["steps"], QJsonArray({11, 12, 13, 14}));
+        VERIFY_CONTAINS(drift.err, "left out, as they do not count epochs: conv2, logits, relu2");
+
+        const Scratch scratch;
+        scratch.copy(kerasRun(), ".");
+        scratch.copy(kerasRun() + "/conv2/step_250.npy", "conv2/step_12.npy");
+        const QJsonObject diff =
+            command({"diff", scratch.path(), scratch.path(), "--step-a=11", "--step-b=12", "--json"}).json();
+        QCOMPARE(diff["restore"], "Restoring A into B would load every tensor.");
+    }
+
+    void oneModelPairsAcrossKerasFormats()
+    {
+        const QJsonObject diff = command({"diff", kerasRun() + "/ckpt_11.keras", kerasRun() + "/latest.h5",
+                                          "--no-optimizer", "--json"})
+                                     .json();
+        QCOMPARE(diff["tensors"].toArray().size(), 10);
+        QCOMPARE(diff["only_a"], QJsonArray());
+    }
+};
+
+TENSORSCOPE_SUITE(NanTracingTest);
+
+} // namespace tensorscope::testing
+
+#include "NanTracingTest.moc"
