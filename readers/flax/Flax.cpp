@@ -91,12 +91,12 @@ public:
         const PackedValue value = readPacked(m_cursor);
         if (value.kind == PackedValue::Kind::Map || value.kind == PackedValue::Kind::Array)
             readChildren(catalog, name, value, depth);
-        else if (value.kind == PackedValue::Kind::Plain)
-            catalog.metadata[name] = value.plain;
         else if (value.count == NumpyArray || value.count == NumpyScalar)
             add(catalog, name, [&] { return flaxArray(value.bytes); });
-        else
-            catalog.metadata[name] = '(' + byteSizeText(value.bytes.size()) + ')';
+        else if (hasRoomForMetadata(catalog))
+            catalog.metadata[name] = value.kind == PackedValue::Kind::Plain
+                                       ? value.plain
+                                       : '(' + byteSizeText(value.bytes.size()) + ')';
     }
 
 private:

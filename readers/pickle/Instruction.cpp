@@ -106,6 +106,15 @@ std::int64_t lengthOfLines(ByteCursor& cursor, int lines)
     return length;
 }
 
+/// Reading a few bytes is quicker than skipping them.
+void skipOperand(ByteCursor& cursor, std::int64_t length)
+{
+    if (length > 16)
+        return cursor.skip(length);
+    for (; length > 0; --length)
+        cursor.readByte();
+}
+
 std::int64_t keptBytesOf(Operand operand, std::int64_t length)
 {
     if (operand == Operand::Bytes)
@@ -161,8 +170,7 @@ void requireAffordable(ByteCursor cursor, Cost cost, const Task& task)
          next = readInstruction(cursor)) {
         task.throwIfStopped();
         cost.add(next.values, next.textBytes);
-        if (next.length > 0)
-            cursor.skip(next.length);
+        skipOperand(cursor, next.length);
     }
 }
 

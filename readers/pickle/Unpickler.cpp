@@ -233,7 +233,12 @@ private:
     }
 
     /// A reference of two bytes can ask for a copy of a long name.
-    void spendOnCopy(const QString& name) { m_cost.add(name.size() / 64); }
+    void spendOnCopy(const QString& name)
+    {
+        constexpr qsizetype usualLength = 128;
+        if (name.size() > usualLength)
+            m_cost.add(name.size());
+    }
 
     void make(Value::Content content)
     {

@@ -109,7 +109,10 @@ private:
         });
     }
 
-    bool isWorthVisiting(const pickle::Value& value) { return !isPlain(value) || hasRoomForMetadata(); }
+    bool isWorthVisiting(const pickle::Value& value)
+    {
+        return !isPlain(value) || hasRoomForMetadata(m_catalog);
+    }
 
     /// False if they are all plain, and so are better shown as one value.
     bool visitItems(const QString& name, std::span<pickle::Value* const> items)
@@ -206,7 +209,7 @@ private:
         if (!array.isScalar || !array.type.fields.empty() || name.isEmpty())
             return;
         m_catalog.tensors.back().role = Role::Other;
-        if (hasRoomForMetadata())
+        if (hasRoomForMetadata(m_catalog))
             m_catalog.metadata[name] = propertyOf(m_catalog.tensors.back().tensor);
     }
 
@@ -221,19 +224,14 @@ private:
             visitItems(name, array.objects);
     }
 
-    bool hasRoomForMetadata()
-    {
-        constexpr std::size_t mostValues = 5000;
-        if (m_catalog.metadata.size() == mostValues)
-            m_catalog.metadata[QString(u'…')] =
-                Text::tr("only the first %1 values are listed").arg(mostValues);
-        return m_catalog.metadata.size() < mostValues;
-    }
-
     void addMetadata(const QString& name, const pickle::Value& value)
     {
-        if (hasRoomForMetadata())
-            m_catalog.metadata[name.isEmpty() ? QString("value") : name] = propertyOf(value);
+        if (!hasRoomForMetadata(m_catalog))
+            return;
+        // Describing a value takes as long as visiting this many.
+        constexpr int descriptionCost = 32;
+        spend(descriptionCost, {});
+        m_catalog.metadata[name.isEmpty() ? QString("value") : name] = propertyOf(value);
     }
 
     void addModel(const QString& name, const pickle::Object& module)

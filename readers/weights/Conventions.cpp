@@ -102,6 +102,14 @@ void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)
     }
 }
 
+bool hasRoomForMetadata(Catalog& catalog)
+{
+    constexpr std::size_t mostValues = 5000;
+    if (catalog.metadata.size() == mostValues)
+        catalog.metadata[QString(u'…')] = Text::tr("only the first %1 values are listed").arg(mostValues);
+    return catalog.metadata.size() < mostValues;
+}
+
 void findStoredStep(Catalog& catalog)
 {
     for (const QString key : {"global_step", "step", "iteration", "iter", "iter_num", "epoch"}) {

@@ -15,6 +15,9 @@ QString joinedName(const QString& parent, const QString& child);
 /// that the file itself marks as a model; the empty path is the whole file.
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths = {});
 
+/// False once there are thousands of plain values. The metadata then says that the rest are not listed.
+bool hasRoomForMetadata(Catalog& catalog);
+
 /// Sets the stored step from a plain value or a scalar: `global_step` and its like, else `epoch`.
 void findStoredStep(Catalog& catalog);
 
