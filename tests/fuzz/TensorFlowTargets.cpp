@@ -1,5 +1,6 @@
 #include "fuzz/Exercise.h"
 #include "fuzz/Targets.h"
+#include "model/core/Limits.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "readers/tensorflow/checkpoint/CheckpointFormats.h"

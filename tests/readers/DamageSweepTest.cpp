@@ -1,3 +1,6 @@
+#include "fuzz/Exercise.h"
+#include "fuzz/Targets.h"
+#include "model/spec/WorkspaceJson.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
@@ -90,6 +93,3 @@ TENSORSCOPE_SUITE(DamageSweepTest);
 } // namespace tensorscope::testing
 
 #include "DamageSweepTest.moc"
-#include "fuzz/Exercise.h"
-#include "fuzz/Targets.h"
-#include "model/spec/WorkspaceJson.h"

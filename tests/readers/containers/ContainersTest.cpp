@@ -1,3 +1,5 @@
+#include "support/Containers.h"
+
 #include "readers/json/Json.h"
 #include "readers/zip/Inflate.h"
 #include "readers/zip/ZipArchive.h"
@@ -98,4 +100,3 @@ TENSORSCOPE_SUITE(ContainersTest);
 } // namespace tensorscope::testing
 
 #include "ContainersTest.moc"
-#include "support/Containers.h"

@@ -6,13 +6,17 @@
 #include "support/Suite.h"
 
 #include <QDir>
+#include <QScopeGuard>
 
+#include <hdf5.h>
 #include <sys/file.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <numeric>
 #include <random>
+#include <set>
 
 namespace tensorscope::testing {
 
@@ -263,10 +267,3 @@ TENSORSCOPE_SUITE(Hdf5Test);
 } // namespace tensorscope::testing
 
 #include "Hdf5Test.moc"
-
-#include <QScopeGuard>
-
-#include <hdf5.h>
-#include <sys/wait.h>
-
-#include <set>

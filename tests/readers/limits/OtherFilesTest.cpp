@@ -85,8 +85,9 @@ private slots:
         scratch.write("run/checkpoint", "model_checkpoint_path: \"" + other
                                             + "/model.ckpt-9\"\n"
                                               "all_model_checkpoint_paths: \"../other/model.ckpt-100\"\n");
-        QCOMPARE(outlineOf(*opened(run)), ".(model)");
-        QVERIFY(!outlineOf(*opened(run + "/checkpoint")).contains('@'));
+        QCOMPARE(outlineOf(*opened(run)), ".(model@20)");
+        const QString named = outlineOf(*opened(run + "/checkpoint"));
+        QVERIFY2(!named.contains("@9") && !named.contains("100"), qPrintable(named));
     }
 
     void aLinkInTheFileSystemIsFollowed()

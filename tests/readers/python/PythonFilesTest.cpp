@@ -1,4 +1,5 @@
 #include "model/catalog/LayerTable.h"
+#include "support/Containers.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
@@ -131,4 +132,3 @@ TENSORSCOPE_SUITE(PythonFilesTest);
 } // namespace tensorscope::testing
 
 #include "PythonFilesTest.moc"
-#include "support/Containers.h"
