@@ -141,6 +141,8 @@ public:
     /// Nothing if any of them cannot be read. Each must then be read alone, to learn which.
     std::optional<QByteArray> page(const ByteRange& file) const
     {
+        // Other threads want the same page, and should wait for it rather than read it too.
+        const std::scoped_lock lock(m_mutex);
         if (m_hasFailed)
             return std::nullopt;
         const Result<QByteArray> page = attempt([&] {
@@ -165,7 +167,8 @@ private:
     std::uint64_t m_number = pageCache().newOwner();
     std::vector<Dataset> m_datasets;
     std::int64_t m_bytes = 0;
-    mutable std::atomic<bool> m_hasFailed = false;
+    mutable std::mutex m_mutex;
+    mutable bool m_hasFailed = false;
 };
 
 namespace {
