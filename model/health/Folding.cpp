@@ -8,24 +8,32 @@ namespace {
 using Group = std::vector<Finding>;
 using WriteTime = std::filesystem::file_time_type;
 
-/// Where layers, and the weights of the main part, come in the model. Files list them by the alphabet.
-struct ModelOrder {
+/// Where layers and weights come in the model. Files list them by the alphabet.
+class ModelOrder {
+public:
     explicit ModelOrder(const RunState& state)
     {
-        if (state.parts.empty())
-            return;
-        part = state.parts.front().name;
-        const Catalog& catalog = *state.parts.front().catalog;
-        for (const Layer& layer : catalog.layers) {
-            layers.insert(layer.name, layers.size());
-            for (const std::size_t weight : layer.weights)
-                weights.insert(catalog.tensors[weight].name, weights.size());
+        for (const ScannedPart& part : state.parts) {
+            for (const Layer& layer : part.catalog->layers) {
+                if (&part == &state.parts.front())
+                    m_layers.insert(layer.name, m_layers.size());
+                for (const std::size_t weight : layer.weights)
+                    m_weights.insert({part.name, part.catalog->tensors[weight].name}, m_weights.size());
+            }
         }
     }
 
-    QString part;
-    QHash<QString, qsizetype> layers;
-    QHash<QString, qsizetype> weights;
+    /// Negative for a dump that is named after no layer of the main part.
+    qsizetype placeOfDump(const TensorAddress& dump) const { return m_layers.value(dump.part, -1); }
+    /// What belongs to no layer comes last.
+    qsizetype placeOfWeight(const TensorAddress& weight) const
+    {
+        return m_weights.value({weight.part, weight.name}, m_weights.size());
+    }
+
+private:
+    QHash<QString, qsizetype> m_layers;
+    QHash<std::pair<QString, QString>, qsizetype> m_weights;
 };
 
 WriteTime writeTimeOf(const Checkpoint& checkpoint)
@@ -57,7 +65,7 @@ bool sortByWriteTime(Group& dumps, const Run& run)
 /// False if nothing tells their order.
 bool sortDumps(Group& dumps, const Run& run, const ModelOrder& order)
 {
-    const auto placeOf = [&](const Finding& dump) { return order.layers.value(dump.tensor->part, -1); };
+    const auto placeOf = [&](const Finding& dump) { return order.placeOfDump(*dump.tensor); };
     if (std::ranges::any_of(dumps, [&](const Finding& dump) { return placeOf(dump) < 0; }))
         return sortByWriteTime(dumps, run);
     std::ranges::stable_sort(dumps, {}, placeOf);
@@ -76,9 +84,7 @@ Finding folded(Group group, const Run& run, const ModelOrder& order)
                                             : Text::tr("; also %1, in no known order");
     } else {
         std::ranges::stable_sort(group, {}, [&](const Finding& finding) {
-            const bool isMain = finding.tensor->part == order.part;
-            const qsizetype last = order.weights.size();
-            return std::pair(!isMain, isMain ? order.weights.value(finding.tensor->name, last) : 0);
+            return std::pair(isDump(finding), order.placeOfWeight(*finding.tensor));
         });
     }
 

@@ -12,21 +12,20 @@ TensorTrack::TensorTrack(const Snapshot& snapshot, TensorAddress address)
 {
     QStringList known;
     if (m_address.part.isEmpty()) {
-        for (const auto& [tag, series] : m_run->logged) {
-            known << tag;
-            if (tag == m_address.name)
-                m_logged = series.get();
-        }
-        if (!m_logged)
-            throw unknownName(Text::tr("logged tag"), m_address.name, known);
-    } else {
-        m_part = m_run->findPart(m_address.part);
-        if (m_part)
+        if (const auto found = m_run->logged.find(m_address.name); found != m_run->logged.end()) {
+            m_logged = found->second.get();
             return;
-        for (const Part& part : m_run->parts)
-            known << part.name;
-        throw unknownName(Text::tr("checkpoint"), m_address.part, known);
+        }
+        for (const auto& [tag, series] : m_run->logged)
+            known << tag;
+        throw unknownName(Text::tr("logged tag"), m_address.name, known);
     }
+    m_part = m_run->findPart(m_address.part);
+    if (m_part)
+        return;
+    for (const Part& part : m_run->parts)
+        known << part.name;
+    throw unknownName(Text::tr("checkpoint"), m_address.part, known);
 }
 
 std::size_t TensorTrack::size() const
