@@ -14,6 +14,11 @@ add_subdirectory(model)
 add_subdirectory(readers)
 add_subdirectory(views)
 add_subdirectory(app)
+if(TENSORSCOPE_SANITIZE)
+    # Optimising instrumented widgets takes far longer than it saves the tests.
+    target_compile_options(views PRIVATE -O0)
+    target_compile_options(scene PRIVATE -O0)
+endif()
 add_subdirectory(packaging)
 
 if(BUILD_TESTING)

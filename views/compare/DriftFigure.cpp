@@ -14,6 +14,8 @@ namespace {
 
 constexpr double driftTextHeight = 12;
 constexpr double smallDriftTextHeight = 9;
+/// In narrower cells only the shortest numbers would fit, and would seem to be the notable ones.
+constexpr double narrowestNumberedCell = 42;
 
 QString cellText(const DriftCell& cell)
 {
@@ -42,7 +44,8 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
             const QColor color = picture.colorOf(cell, theme);
             painter.fillRect(box, color);
 
-            const QString text = box.height() > driftTextHeight ? cellText(cell) : QString();
+            const bool hasRoom = box.height() > driftTextHeight && box.width() >= narrowestNumberedCell;
+            const QString text = hasRoom ? cellText(cell) : QString();
             if (text.isEmpty() || painter.fontMetrics().horizontalAdvance(text) + 8 > box.width())
                 continue;
             painter.setPen(qGray(color.rgb()) > 130 ? Theme::light().text : QColor(Qt::white));
