@@ -1,5 +1,6 @@
 #include "model/heatmap/Mosaic.h"
 
+#include <limits>
 #include <numeric>
 
 namespace tensorscope {
@@ -11,6 +12,10 @@ constexpr double usualHeight = 520;
 
 double sortKeyOf(const Statistics& tile, TileOrder order)
 {
+    const bool needsFiniteValues =
+        order == TileOrder::Mean || order == TileOrder::Deviation || order == TileOrder::Norm;
+    if (needsFiniteValues && tile.finite() == 0)
+        return -std::numeric_limits<double>::infinity();
     switch (order) {
     case TileOrder::Mean:
         return double(tile.mean);

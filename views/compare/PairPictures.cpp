@@ -61,6 +61,23 @@ std::array<QString, 2> sideNotes(const Comparison& comparison)
     return {a, b};
 }
 
+/// "mean 0.1, std 2, 3 NaN". `binned` of the values lie on the histogram's axis.
+QString distributionText(const Statistics& statistics, std::int64_t binned)
+{
+    QStringList parts;
+    if (statistics.finite() > 0) {
+        parts << Text::tr("mean %1").arg(roundedText(double(statistics.mean), 3))
+              << Text::tr("std %1").arg(roundedText(statistics.deviation(), 3));
+    }
+    if (statistics.nan > 0)
+        parts << Text::tr("%1 NaN").arg(groupedText(statistics.nan));
+    if (statistics.inf > 0)
+        parts << Text::tr("%1 Inf").arg(groupedText(statistics.inf));
+    if (binned < statistics.finite())
+        parts << Text::tr("%1 off the axis").arg(groupedText(statistics.finite() - binned));
+    return parts.join(", ");
+}
+
 } // namespace
 
 PairHeatmaps pairHeatmaps(const ComparedPair& pair, const std::optional<Arrangement>& axes, const Task& task)
@@ -176,16 +193,11 @@ PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& co
         if (!heatmaps[side])
             continue;
         histograms.counts[side] = heatmaps[side]->histogram(histograms.range, pairBuckets, task).counts;
-        const Statistics& statistics = heatmaps[side]->statistics();
-        histograms.labels[side] =
-            Text::tr("%1  %2  ·  mean %3, std %4")
-                .arg(side == 0 ? "A" : "B", notes[side], roundedText(double(statistics.mean), 3),
-                     roundedText(statistics.deviation(), 3));
-        const std::int64_t counted =
+        const std::int64_t binned =
             std::reduce(histograms.counts[side].begin(), histograms.counts[side].end());
-        if (counted < statistics.count)
-            histograms.labels[side] +=
-                Text::tr(", %1 off the axis").arg(groupedText(statistics.count - counted));
+        histograms.labels[side] = QString("%1  %2  ·  %3")
+                                      .arg(side == 0 ? "A" : "B", notes[side],
+                                           distributionText(heatmaps[side]->statistics(), binned));
     }
     return histograms;
 }

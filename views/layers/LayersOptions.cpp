@@ -161,7 +161,8 @@ void LayersOptions::showWeight()
         if (all.finite() > 0)
             texts << valueText(dtype, all.min) << valueText(dtype, all.max)
                   << roundedText(double(all.mean), 6) << roundedText(all.deviation(), 6);
-        texts.resize(5);
+        else
+            texts << QStringList(4, QStringLiteral("–"));
         texts << groupedText(all.zeros) << groupedText(all.nan) + ",  " + groupedText(all.inf);
     }
     setReadings(m_weight, texts);

@@ -1,4 +1,5 @@
 #include "model/heatmap/TensorSpec.h"
+#include "model/tensor/Sources.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -10,6 +11,8 @@
 #include <QClipboard>
 #include <QPainter>
 #include <QSlider>
+
+#include <cmath>
 
 namespace tensorscope::testing {
 
@@ -200,6 +203,14 @@ private slots:
         QVERIFY(double(sceneOf(driver).heatmap->statistics().mean) != unitMean);
         driver.choose("Layer", "dense_1");
         QCOMPARE(sceneOf(driver).title, "dense_1 for cat.png");
+    }
+
+    void aTileOfNanHasNoMeanToBeSortedBy()
+    {
+        const Tensor tensor = memoryTensor({2, 1, 1}, std::vector<double>{std::nan(""), -1});
+        const Arrangement axes{{AxisRole::Tiles}, {AxisRole::Rows}, {AxisRole::Columns}};
+        const Mosaic mosaic(Heatmap(ArrangedTensor(tensor, axes), Task()), TileOrder::Mean);
+        QCOMPARE(mosaic.tilesIn(mosaic.bounds()), (std::vector<std::int64_t>{1, 0}));
     }
 };
 

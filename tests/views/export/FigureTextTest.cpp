@@ -1,0 +1,54 @@
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+#include <QXmlStreamReader>
+
+namespace tensorscope::testing {
+
+/// What exported figures say, at the size of one column of a paper.
+class FigureTextTest : public QObject {
+    Q_OBJECT
+
+    static QString blowup(const QString& path = {}) { return fixture("runs/keras-blowup/" + path); }
+
+    static QByteArray oneColumnSvg(const QStringList& words)
+    {
+        const Scratch scratch;
+        const CommandResult result =
+            command(words + QStringList{"--size=88x66mm", "-o", scratch.path("figure.svg")});
+        if (result.status == Failed)
+            throw Error(result.err);
+        return contentsOf(scratch.path("figure.svg"));
+    }
+
+    /// Each between two bars.
+    static QString textsOf(const QStringList& words)
+    {
+        QString texts = "|";
+        QXmlStreamReader reader(oneColumnSvg(words));
+        while (!reader.atEnd()) {
+            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
+                texts += reader.readElementText() + '|';
+        }
+        return texts;
+    }
+
+private slots:
+    void histogramsCountNanAndGiveItNoMean()
+    {
+        const Scratch scratch;
+        const QString before = scratch.write("before.txt", "1 2\n3 4\n");
+        const QString partly = scratch.write("partly.txt", "1 nan\n3 inf\n");
+        const QString wholly = scratch.write("wholly.txt", "nan nan\nnan nan\n");
+        VERIFY_CONTAINS(textsOf({"diff", before, partly, "--show=histograms"}),
+                        "mean 2, std 1, 1 NaN, 1 Inf|");
+        VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "·  4 NaN|");
+    }
+};
+
+TENSORSCOPE_SUITE(FigureTextTest);
+
+} // namespace tensorscope::testing
+
+#include "FigureTextTest.moc"
