@@ -114,14 +114,17 @@ Tensor feedNumbers(const QString& text)
     return memoryTensor(shape, std::move(numbers));
 }
 
-TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation)
+TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation,
+                           IfNoModel ifNoModel)
     : m_snapshot(std::move(snapshot))
     , m_address(address)
     , m_activation(std::move(activation))
+    , m_ifNoModel(ifNoModel)
     , m_track(m_snapshot, address)
 {
     const Part* part = m_snapshot.findRun(address.runAddress())->findPart(address.part);
-    if (!part || !address.name.isEmpty() || m_activation.input.isEmpty()
+    const bool isDump = part && part->kind == Part::Kind::Array && ifNoModel == IfNoModel::ShowStored;
+    if (!part || isDump || !address.name.isEmpty() || m_activation.input.isEmpty()
         || m_activation.input == address.source)
         m_activation = {};
 }
@@ -148,10 +151,11 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
     if (!address.part.isEmpty()) {
         const Checkpoint& checkpoint =
             m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
-        if (isActivation())
-            return blaming(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
         const CatalogPointer catalog = checkpoint.catalog(task);
         canRun = catalog->network != nullptr;
+        const bool showsStored = !canRun && m_ifNoModel == IfNoModel::ShowStored && !catalog->tensors.empty();
+        if (isActivation() && !showsStored)
+            return blaming(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
         if (address.name.isEmpty())
             address.name = mostTellingEntry(*catalog, checkpoint.path).name;
         const TensorEntry* entry = catalog->find(address.name);
@@ -194,6 +198,7 @@ TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, 
     loaded.title = Text::tr("%1 for %2").arg(loaded.layer, m_activation.input);
     loaded.path = checkpoint.path;
     loaded.address = m_address;
+    loaded.canRun = true;
     loaded.hints.order = catalog->axisOrder;
     return loaded;
 }
@@ -205,12 +210,12 @@ std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspa
     if (const RunPointer run = snapshot.findRun(selection.runAddress())) {
         if (selection.part.isEmpty() ? run->logged.contains(selection.name)
                                      : run->findPart(selection.part) != nullptr)
-            return TensorChoice(snapshot, selection, activation);
+            return TensorChoice(snapshot, selection, activation, TensorChoice::IfNoModel::ShowStored);
     }
     if (const auto part = selectedPart(snapshot, workspace)) {
         if (snapshot.findRun(part->runAddress())->findPart(part->part)->kind != Part::Kind::Graph
             || !activation.input.isEmpty())
-            return TensorChoice(snapshot, *part, activation);
+            return TensorChoice(snapshot, *part, activation, TensorChoice::IfNoModel::ShowStored);
     }
     for (const RunEntry& entry : snapshot.runs()) {
         for (const auto& [tag, series] : entry.run->logged) {

@@ -10,11 +10,16 @@ namespace tensorscope {
 /// Making one reads nothing.
 class TensorChoice {
 public:
+    /// What to do with an input if the file does not say enough to run a model.
+    enum class IfNoModel { Fail, ShowStored };
+
     /// An address with no name means the part's activations if there is an input, else its first matrix.
-    TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation = {});
+    TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation = {},
+                 IfNoModel ifNoModel = IfNoModel::Fail);
 
     const TensorTrack& track() const { return m_track; }
     const TensorAddress& address() const { return m_address; }
+    /// With IfNoModel::ShowStored, only `Loaded::layer` tells for certain.
     bool isActivation() const { return !m_activation.input.isEmpty(); }
     bool isWaitingForInput() const;
     /// Equal for two choices and positions only if they load the same tensor.
@@ -42,6 +47,7 @@ private:
     Snapshot m_snapshot;
     TensorAddress m_address;
     ActivationSpec m_activation;
+    IfNoModel m_ifNoModel;
     TensorTrack m_track;
 };
 

@@ -88,6 +88,7 @@ void TensorPage::refresh()
         forget();
         m_banner->clear();
         m_tracePane->hide();
+        m_options->showActivation({}, nullptr);
         m_options->showTensor(nullptr, nullptr, false);
         m_empty->setText(tr("No tensor is open"), tr("Drop a checkpoint, an array or a folder of dumps here, "
                                                      "or press Ctrl+V to paste a printed tensor."));
@@ -111,7 +112,6 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
     if (std::exchange(m_loadKey, key) == key || choice.isWaitingForInput())
         return;
 
-    m_options->showActivation(choice.isActivation() ? spec.activation : ActivationSpec(), nullptr);
     const auto work = [=, known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
         Shown shown{identity,
                     known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
@@ -134,8 +134,8 @@ void TensorPage::accept(Result<Shown> shown)
     const auto spec = context().workspace().spec<TensorSpec>();
     m_banner->clear();
     m_shown = shown ? std::optional(std::move(*shown)) : std::nullopt;
-    if (m_shown && !m_shown->loaded->layer.isEmpty())
-        m_options->showActivation(spec.activation, m_shown->loaded.get());
+    m_options->showActivation(showsActivation() ? spec.activation : ActivationSpec(),
+                              m_shown ? m_shown->loaded.get() : nullptr);
 
     const std::optional<Error> problem = m_shown ? m_shown->problem : shown.error();
     if (problem) {
@@ -150,6 +150,13 @@ void TensorPage::accept(Result<Shown> shown)
     display(spec);
     if (!problem && m_shown->heatmap)
         measure();
+}
+
+bool TensorPage::showsActivation() const
+{
+    if (m_shown)
+        return !m_shown->loaded->layer.isEmpty();
+    return m_loadKey && !std::get<ActivationSpec>(std::get<0>(*m_loadKey)).input.isEmpty();
 }
 
 void TensorPage::display(const TensorSpec& spec)
@@ -315,8 +322,7 @@ bool TensorPage::copySelection()
 
 bool TensorPage::takeDroppedFile(const QString& path)
 {
-    const bool isActivation = m_loadKey && !std::get<ActivationSpec>(std::get<0>(*m_loadKey)).input.isEmpty();
-    return (isActivation || (m_shown && m_shown->loaded->canRun)) && takeModelInput(context(), path);
+    return (showsActivation() || (m_shown && m_shown->loaded->canRun)) && takeModelInput(context(), path);
 }
 
 std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const

@@ -53,6 +53,8 @@ private:
 
     void load(const TensorChoice& choice, const TensorSpec& spec);
     void accept(Result<Shown> shown);
+    /// Also one that could not be computed.
+    bool showsActivation() const;
     void display(const TensorSpec& spec);
     void measure();
     void trace(const TensorChoice& choice, const TensorSpec& spec);

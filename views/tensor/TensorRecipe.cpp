@@ -35,10 +35,11 @@ QStringList tensorCommand(const Snapshot& snapshot, const TensorChoice& choice, 
     if (source->spec.path.isEmpty())
         return {};
 
-    QStringList words{choice.isActivation() ? "activations" : "heatmap"};
+    const bool isActivation = !settled.layer.isEmpty();
+    QStringList words{isActivation ? "activations" : "heatmap"};
     words << sourceArguments(source->spec);
     spec.framing = spec.framingFor(settled.shape);
-    if (choice.isActivation()) {
+    if (isActivation) {
         spec.activation = withPaths(spec.activation, snapshot);
         spec.activation.layer = settled.layer;
         if (source->isFolder)

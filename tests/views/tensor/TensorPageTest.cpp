@@ -31,6 +31,14 @@ private:
         return *scene;
     }
 
+    static QString writePicture(const Scratch& scratch)
+    {
+        QImage picture(40, 30, QImage::Format_RGB32);
+        picture.fill(Qt::darkCyan);
+        picture.save(scratch.path("cat.png"));
+        return scratch.path("cat.png");
+    }
+
 private slots:
     void anActivationOpensAsAGridOfItsChannels()
     {
@@ -190,11 +198,8 @@ private slots:
     void aPictureDroppedOnAModelShowsItsFirstConvolution()
     {
         const Scratch scratch;
-        QImage picture(40, 30, QImage::Format_RGB32);
-        picture.fill(Qt::darkCyan);
-        picture.save(scratch.path("cat.png"));
         Driver driver({fixture("cases/keras/keras2-sequential/model.h5")});
-        driver.drop(scratch.path("cat.png"));
+        driver.drop(writePicture(scratch));
         QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
         QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 4);
 
@@ -211,6 +216,38 @@ private slots:
         const Arrangement axes{{AxisRole::Tiles}, {AxisRole::Rows}, {AxisRole::Columns}};
         const Mosaic mosaic(Heatmap(ArrangedTensor(tensor, axes), Task()), TileOrder::Mean);
         QCOMPARE(mosaic.tilesIn(mosaic.bounds()), (std::vector<std::int64_t>{1, 0}));
+    }
+
+    void aCapturedActivationIsShownWhateverTheInput()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        driver.drop(writePicture(scratch));
+        VERIFY_CONTAINS(sceneOf(driver).title, "for cat.png");
+
+        driver.clickRow(driver.find<QAbstractItemView>("Sources"), "relu2");
+        QCOMPARE(sceneOf(driver).title, "relu2");
+        QVERIFY(!driver.visibleText().contains("Activations"));
+        QCOMPARE(specOf(driver).activation.input, "cat.png");
+    }
+
+    void aModelThatCannotRunShowsItsWeightsWhateverTheInput()
+    {
+        const Scratch scratch;
+        const QString weights = fixture("cases/torch/diff-fine-tune/pretrained.pt");
+        const QString picture = writePicture(scratch);
+        Driver driver({weights, picture}, PageId::Tensor);
+        driver.bench.session.edit([](Workspace& workspace) {
+            workspace.setSpec(TensorSpec{.activation = {.input = "cat.png"}});
+            workspace.selection = {"pretrained.pt", ".", "pretrained"};
+        });
+        driver.settle();
+        VERIFY_CONTAINS(sceneOf(driver).title, "weight");
+        QCOMPARE(driver.page().figures(driver.workspace()).at(0).command.value(0), "heatmap");
+
+        const CommandResult asked =
+            command({"activations", weights, "--input", picture, "-o", scratch.path("out.png")});
+        VERIFY_CONTAINS(asked.err, "does not say enough to run the model");
     }
 };
 
