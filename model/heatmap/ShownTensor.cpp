@@ -45,7 +45,7 @@ Tensor tensorOfSource(const Snapshot& snapshot, const QString& name, const Task&
 {
     const SourcePointer source = snapshot.findSource(name);
     if (!source)
-        throw Error(Text::tr("the input \"%1\" is not open; drop an array or a picture here").arg(name));
+        throw Error(Text::tr("the input \"%1\" is not open; choose or drop an array or a picture").arg(name));
     if (source->failure)
         throw Error(*source->failure);
     const Checkpoint& file = partNamed(*checkpointRun({{source}}, {}).run, {}).nearest({});

@@ -4,10 +4,12 @@
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/layers/WeightProfiles.h"
+#include "views/tensor/ModelInput.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace tensorscope {
 namespace {
@@ -73,10 +75,12 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     m_weightRows =
         addReadings(panel, tr("Weight"), m_weight,
                     {tr("Name"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Zeros"), tr("NaN, Inf")});
-    m_hint = mutedLabel(tr("Drop a picture or an .npy file here to see each layer's output for it."));
-    m_hint->setWordWrap(true);
-    m_hint->setContentsMargins(0, 12, 0, 0);
-    panel.addRow({}, m_hint);
+    QLabel* hint =
+        mutedLabel(tr("Choose or drop a picture or an .npy file to see each layer's output for it."));
+    hint->setWordWrap(true);
+    hint->setContentsMargins(0, 12, 0, 0);
+    panel.addRow({}, hint);
+    m_inputRows = {hint, addInputButton(context, panel)};
 
     connect(&profiles, &WeightProfiles::arrived, this, &LayersOptions::showWeight);
     showParts(nullptr, {});
@@ -107,7 +111,7 @@ void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
                               && (tree ? recordsConnections(tree->catalog()) : !m_upTo->text().isEmpty()));
     m_panel.setRowsVisible(m_graphRows, tree && tab == LayersSpec::Tab::Graph);
     m_panel.setRowVisible(m_format, tree);
-    m_panel.setRowVisible(m_hint, tree && tree->catalog().network);
+    m_panel.setRowsVisible(m_inputRows, tree && tree->catalog().network);
     if (!tree)
         return;
 

@@ -34,11 +34,11 @@ private:
     QWidgetList m_graphRows;
     QWidgetList m_selectionRows;
     QWidgetList m_weightRows;
+    QWidgetList m_inputRows;
     std::array<QLabel*, 5> m_totals{};
     std::array<QLabel*, 3> m_subtotals{};
     std::array<QLabel*, 7> m_weight{};
     QLineEdit* m_upTo = nullptr;
-    QLabel* m_hint = nullptr;
     std::optional<std::size_t> m_selectedWeight;
     std::shared_ptr<const LayerTree> m_tree;
 };

@@ -6,6 +6,7 @@
 #include "views/common/Widgets.h"
 #include "views/tensor/AxisControls.h"
 #include "views/tensor/HistogramStrip.h"
+#include "views/tensor/ModelInput.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -38,6 +39,7 @@ void TensorOptions::addActivationSection()
     Session& session = m_context.session;
     QLabel* heading = m_panel.addSection(tr("Activations"));
     m_input = m_panel.addReading(tr("Input"));
+    m_runnableRows = {heading, addInputButton(m_context, m_panel)};
     m_layer = choiceBox();
     m_layer->setMaxVisibleItems(24);
     m_panel.addRow(tr("Layer"), m_layer,
@@ -58,8 +60,8 @@ void TensorOptions::addActivationSection()
     const auto stop = [&session] {
         session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.activation = {}; });
     };
-    m_activationRows = {heading,   m_input, m_layer,
-                        m_scaling, feedBox, m_panel.addButton(tr("Show Weights Instead"), stop)};
+    m_activationRows = {m_input, m_layer, m_scaling, feedBox,
+                        m_panel.addButton(tr("Show Weights Instead"), stop)};
 }
 
 void TensorOptions::addAxesSection()
@@ -206,6 +208,7 @@ void TensorOptions::showActivation(const ActivationSpec& activation, const Tenso
         m_layers << layer;
     setChoices(*m_layer, m_layers);
     m_layer->setCurrentIndex(int(m_layers.indexOf(layer)));
+    m_panel.setRowsVisible(m_runnableRows, !activation.input.isEmpty() || (loaded && loaded->canRun));
     for (QWidget* row : m_activationRows)
         m_panel.setRowVisible(row, !activation.input.isEmpty()
                                        && (row != m_scaling || !loaded || loaded->isFromPicture));

@@ -44,6 +44,8 @@ private:
     Shape m_shape;
     Interval m_colorRange{0, 1};
 
+    /// Shown for any model that can run; the next, only once it has an input.
+    QWidgetList m_runnableRows;
     QWidgetList m_activationRows;
     QWidgetList m_axisRows;
     QWidgetList m_numberRows;

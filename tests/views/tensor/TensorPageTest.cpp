@@ -9,7 +9,10 @@
 #include "views/tensor/ValueTable.h"
 
 #include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QPainter>
+#include <QPushButton>
 #include <QSlider>
 
 #include <cmath>
@@ -248,6 +251,24 @@ private slots:
         const CommandResult asked =
             command({"activations", weights, "--input", picture, "-o", scratch.path("out.png")});
         VERIFY_CONTAINS(asked.err, "does not say enough to run the model");
+    }
+
+    void anInputCanBeChosenByKeyboard()
+    {
+        for (const PageId page : {PageId::Layers, PageId::Tensor}) {
+            const Scratch scratch;
+            Driver driver({fixture("cases/keras/keras2-sequential/model.h5")}, page);
+            auto& button = driver.find<QPushButton>("Choose Input…");
+            QVERIFY(button.focusPolicy() & Qt::TabFocus);
+            button.setFocus(Qt::TabFocusReason);
+            QTest::keyClick(&button, Qt::Key_Space);
+
+            auto& dialog = driver.find<QFileDialog>();
+            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(writePicture(scratch));
+            QTest::keyClick(&dialog, Qt::Key_Return);
+            driver.settle();
+            QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
+        }
     }
 };
 
