@@ -9,6 +9,7 @@ tensorscope_sources(views
     DriftPicture.cpp
     DriftView.cpp
     PairCanvas.cpp
+    PairLayout.cpp
     PairPictures.cpp
     PairRecipe.cpp
     PairTableModel.cpp

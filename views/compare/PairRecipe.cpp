@@ -4,6 +4,7 @@
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
 #include "views/common/FigureParts.h"
+#include "views/compare/PairLayout.h"
 #include "views/compare/PairPictures.h"
 #include "views/export/DataWriters.h"
 #include "views/export/OutputFile.h"
@@ -49,13 +50,13 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
     std::optional<PairHistograms> histograms;
     if (choice.spec.detail == CompareSpec::Detail::Histograms)
         histograms = pairHistograms(heatmaps, comparison, choice.look.heatmap, task);
-    const PairScenes scenes = pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task);
-    const std::array<QRectF, 3> areas = pairAreas(scenes, body);
+    const PairLayout layout(pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task), body,
+                            framing.zoom);
+    const PairScenes scenes = layout.scenes();
     std::array<HeatmapFrame, 3> frames;
     for (std::size_t index = 0; index < scenes.size(); ++index) {
         if (scenes[index])
-            frames[index] = prepareHeatmapFrame(*scenes[index], {*scenes[index], areas[index], framing.zoom},
-                                                style.scale, task);
+            frames[index] = prepareHeatmapFrame(*scenes[index], layout.geometry(index), style.scale, task);
     }
 
     return [=, name = pair.either().label, note = pairNote(pair)](const Canvas& canvas) {
@@ -70,12 +71,13 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
         for (std::size_t index = 0; index < scenes.size(); ++index) {
             if (!scenes[index])
                 continue;
-            const HeatmapGeometry geometry(*scenes[index], areas[index], framing.zoom);
+            const HeatmapGeometry geometry = layout.geometry(index);
             HeatmapFigure figure(painter, *scenes[index], geometry, theme);
             figure.paint(frames[index]);
             if (const std::optional<Cell> cell = scenes[index]->heatmap->arranged().shownCell(framing.mark))
                 figure.outline(*cell);
         }
+        layout.paintKeys(painter, theme);
     };
 }
 

@@ -1,5 +1,6 @@
 #include "views/summaries/RidgePainter.h"
 
+#include "model/core/Text.h"
 #include "views/common/FigureParts.h"
 
 #include <QPainter>
@@ -63,7 +64,7 @@ QPolygonF outlineOf(const QRectF& area, const RidgePicture& picture, const Ridge
 PlotAxes ridgeAxes(const RidgePicture& picture, const RidgePanel& panel, bool withLabels)
 {
     const QString unit = stepAxisLabel(panel.unit);
-    return {.x = {picture.values, TickFormat::Number, withLabels ? panel.run.label : QString()},
+    return {.x = {picture.values, TickFormat::Number, withLabels ? Text::tr("value") : QString()},
             .y = {{ridgeStepRange(picture)},
                   TickFormat::Steps,
                   withLabels ? unit : QString(),

@@ -11,6 +11,8 @@
 namespace tensorscope {
 namespace {
 
+constexpr double runCaptionHeight = 15;
+
 /// As many panels as stay legible.
 std::size_t mostPanels(const FigureStyle& style)
 {
@@ -23,6 +25,16 @@ QStringList leftOutNote(std::size_t shown, std::size_t total)
     return shown < total
              ? QStringList(Text::tr("%1 of %2 runs fit a figure of this size").arg(shown).arg(total))
              : QStringList();
+}
+
+void paintRunCaption(QPainter& painter, const QRectF& panel, const QString& run)
+{
+    const QRectF line(panel.topLeft(), QSizeF(panel.width(), runCaptionHeight));
+    painter.setFont(figureFont(11));
+    painter.setPen(Theme::light().text);
+    const QString text =
+        painter.fontMetrics().elidedText(Text::tr("run %1").arg(run), Qt::ElideMiddle, int(line.width()));
+    painter.drawText(line, Qt::AlignCenter | Qt::TextSingleLine, text);
 }
 
 Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const FigureStyle& style,
@@ -40,7 +52,8 @@ Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const Figur
                 tiled(frame.paint(painter, canvas), int(picture->panels.size()), 1.1, 4);
             for (std::size_t index = 0; index < boxes.size(); ++index) {
                 const RidgePanel& panel = picture->panels[index];
-                drawPlot(boxes[index], ridgeAxes(*picture, panel, true),
+                paintRunCaption(painter, boxes[index], panel.run.label);
+                drawPlot(boxes[index].adjusted(0, runCaptionHeight, 0, 0), ridgeAxes(*picture, panel, true),
                          [&](QPainter& inPlot, const QRectF& area) {
                              paintRidges(inPlot, area, *picture, panel, Theme::light());
                          });

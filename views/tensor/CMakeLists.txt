@@ -1,5 +1,6 @@
 tensorscope_sources(views
     AxisControls.cpp
+    FlatKeys.cpp
     HeatmapFigure.cpp
     HeatmapPane.cpp
     HeatmapScene.cpp

@@ -4,6 +4,7 @@
 #include "model/curves/Trace.h"
 #include "views/common/FigureParts.h"
 #include "views/common/Widgets.h"
+#include "views/tensor/FlatKeys.h"
 
 #include <QMouseEvent>
 
@@ -46,6 +47,12 @@ QRgb colorOfMark(const Mark& mark)
     return mark.isAtTop() ? ColorScale::positiveInfColor : ColorScale::negativeInfColor;
 }
 
+SpecialValues specialValuesOf(const std::vector<Mark>& marks)
+{
+    const auto has = [&](Mark::Kind kind) { return std::ranges::count(marks, kind, &Mark::kind) > 0; };
+    return {has(Mark::Kind::Nan), has(Mark::Kind::PositiveInf), has(Mark::Kind::NegativeInf)};
+}
+
 } // namespace
 
 QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace, const QString& title,
@@ -55,8 +62,6 @@ QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace,
                                                    : Text::tr("%1 steps are missing: %2")
                                                          .arg(trace.problems.size())
                                                          .arg(trace.problems.front().message());
-    paintTitle(painter, {area.left() + 10, area.top() + 2, area.width() - 20, titleHeight}, title, missing,
-               theme);
     const QRectF plot = area.adjusted(leftAxisWidth + 18, titleHeight + 6, -24, -bottomAxisHeight - 2);
     const Interval steps = traceStepRange(trace);
     const Interval values = traceValueRange(trace);
@@ -73,6 +78,10 @@ QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace,
         painter.fillRect(QRectF(xOf(double(*cursor)) - 0.5, plot.top(), 1, plot.height()), theme.mutedText);
 
     const Trace reduced = reducedTrace(trace, steps, plot.width());
+    const QRectF heading(QPointF(area.left() + 10, area.top() + 2),
+                         QPointF(plot.right(), area.top() + 2 + titleHeight));
+    const double keyWidth = paintSpecialKeyRow(painter, heading, specialValuesOf(reduced.marks), theme);
+    paintTitle(painter, heading.adjusted(0, 0, -keyWidth, 0), title, missing, theme);
     for (const Mark& mark : reduced.marks)
         painter.fillRect(QRectF(xOf(mark.place) - 1, plot.top(), 2, plot.height()),
                          QColor(colorOfMark(mark)));

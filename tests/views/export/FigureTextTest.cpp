@@ -1,8 +1,12 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
+#include "views/common/ColorScale.h"
 
+#include <QImage>
 #include <QXmlStreamReader>
+
+#include <algorithm>
 
 namespace tensorscope::testing {
 
@@ -44,6 +48,45 @@ private slots:
         VERIFY_CONTAINS(textsOf({"diff", before, partly, "--show=histograms"}),
                         "mean 2, std 1, 1 NaN, 1 Inf|");
         VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "·  4 NaN|");
+    }
+
+    void aNarrowComparisonKeepsItsStepsAndItsKey()
+    {
+        const QString texts = textsOf({"diff", blowup("conv2/step_250.npy"), blowup("conv2/step_260.npy")});
+        VERIFY_CONTAINS(texts, "step 250|");
+        VERIFY_CONTAINS(texts, "step 260|");
+        VERIFY_CONTAINS(texts, "|NaN|");
+    }
+
+    void aNarrowComparisonGivesItsWidthToTheCells()
+    {
+        const Scratch scratch;
+        command({"diff", blowup("conv2/step_250.npy"), blowup("conv2/step_260.npy"), "--size=88x66mm", "-o",
+                 scratch.path("figure.png")});
+        const QImage image(scratch.path("figure.png"));
+        int widestNan = 0;
+        for (int y = 0; y < image.height(); ++y) {
+            int nan = 0;
+            for (int x = 0; x < image.width(); ++x)
+                nan += image.pixel(x, y) == ColorScale::nanColor ? 1 : 0;
+            widestNan = std::max(widestNan, nan);
+        }
+        // B and the difference are two heatmaps of three.
+        QVERIFY(widestNan > image.width() * 0.45);
+    }
+
+    void nanOverStepsHasAKey()
+    {
+        VERIFY_CONTAINS(textsOf({"heatmap", blowup(), "conv2", "--over-steps=mean"}), "|NaN|");
+        QVERIFY(!textsOf({"heatmap", blowup(), "conv2", "--over-steps=zeros"}).contains("NaN"));
+    }
+
+    void aLoggedHistogramHasValuesAcross()
+    {
+        const QString texts =
+            textsOf({"plot", fixture("cases/events/torch-histograms"), "--tag=hidden.weight"});
+        VERIFY_CONTAINS(texts, "|value|");
+        VERIFY_CONTAINS(texts, "|run ");
     }
 };
 
