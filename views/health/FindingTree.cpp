@@ -8,16 +8,21 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QStyledItemDelegate>
 
 namespace tensorscope {
 namespace {
 
-/// The quiet text at the right, the line below, and for a finding its severity.
+/// The quiet text at the right, the line below, and for a finding its severity and the name in its title.
 constexpr int asideRole = Qt::UserRole;
 constexpr int secondLineRole = Qt::UserRole + 1;
 constexpr int severityRole = Qt::UserRole + 2;
+constexpr int subjectRole = Qt::UserRole + 3;
 constexpr int findingLineHeight = 22;
+constexpr int faultLineHeight = 16;
+constexpr int findingIndent = 26;
+constexpr int findingRightMargin = 8;
 constexpr int secondLineHeight = 14;
 constexpr std::size_t mostShownSuspects = 3;
 
@@ -41,12 +46,17 @@ void paintSeverity(QPainter& painter, QPointF centre, Finding::Severity severity
 
 class FindingDelegate : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    explicit FindingDelegate(QAbstractItemView* view)
+        : QStyledItemDelegate(view)
+        , m_view(view)
+    {
+    }
 
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const override
     {
-        return {0,
-                findingLineHeight + (index.data(secondLineRole).toString().isEmpty() ? 0 : secondLineHeight)};
+        const int fault = titleOf(index).fault.isEmpty() ? 0 : faultLineHeight;
+        const int notes = index.data(secondLineRole).toString().isEmpty() ? 0 : secondLineHeight;
+        return {0, findingLineHeight + fault + notes};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
@@ -54,12 +64,16 @@ public:
         const Theme& theme = Theme::of(option.widget);
         option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
         const bool isLink = index.parent().isValid();
-        QRect line(option.rect.left() + 26, option.rect.top(), option.rect.width() - 34, findingLineHeight);
+        const Title title = titleOf(index);
+        QRect line = option.rect.adjusted(findingIndent, 0, -findingRightMargin, 0);
+        line.setHeight(findingLineHeight);
+        const QRect faultLine(line.left(), line.bottom() - 3, line.width(),
+                              title.fault.isEmpty() ? 0 : faultLineHeight);
         const auto write = [&](const QRect& area, const QString& text, const QColor& color,
-                               Qt::Alignment side) {
+                               Qt::Alignment side, Qt::TextElideMode cut = Qt::ElideMiddle) {
             painter->setPen(color);
             painter->drawText(area, int(side | Qt::AlignVCenter) | Qt::TextSingleLine,
-                              painter->fontMetrics().elidedText(text, Qt::ElideMiddle, area.width()));
+                              painter->fontMetrics().elidedText(text, cut, area.width()));
         };
 
         painter->save();
@@ -67,16 +81,53 @@ public:
             paintSeverity(*painter, QPointF(line.left() - 11, line.center().y() + 1),
                           Finding::Severity(index.data(severityRole).toInt()), theme);
         painter->setFont(figureFont(11));
-        write({line.left(), line.bottom() - 3, line.width(), secondLineHeight},
+        write({line.left(), faultLine.top() + faultLine.height(), line.width(), secondLineHeight},
               index.data(secondLineRole).toString(), theme.mutedText, Qt::AlignLeft);
         const QString aside = index.data(asideRole).toString();
         write(line, aside, theme.mutedText, Qt::AlignRight);
-        line.setRight(line.right() - painter->fontMetrics().horizontalAdvance(aside) - 6);
+        line.setRight(line.right() - asideWidth(index));
         painter->setFont(option.font);
-        write(line, index.data().toString(), isLink ? theme.accent : theme.text, Qt::AlignLeft);
+        // It is the end of a name that tells it from its neighbours.
+        write(line, title.first, isLink ? theme.accent : theme.text, Qt::AlignLeft, Qt::ElideLeft);
+        write(faultLine, title.fault, theme.text, Qt::AlignLeft, Qt::ElideRight);
         painter->restore();
     }
+
+private:
+    /// A title that is too long for one line has its name on the first, and its fault on the next.
+    struct Title {
+        QString first;
+        QString fault;
+    };
+
+    static int asideWidth(const QModelIndex& index)
+    {
+        return QFontMetrics(figureFont(11)).horizontalAdvance(index.data(asideRole).toString()) + 6;
+    }
+
+    Title titleOf(const QModelIndex& index) const
+    {
+        const QString whole = index.data().toString();
+        const QString subject = index.data(subjectRole).toString();
+        const int room = m_view->viewport()->width() - findingIndent - findingRightMargin - asideWidth(index);
+        if (subject.isEmpty() || m_view->fontMetrics().horizontalAdvance(whole) < room)
+            return {whole, {}};
+        return {subject, whole.sliced(subject.size()).trimmed()};
+    }
+
+    const QAbstractItemView* m_view;
 };
+
+/// The name that the title begins with, if any.
+QString subjectInTitle(const Finding& finding)
+{
+    for (const QString& name :
+         {finding.label, finding.name, finding.name.section('/', -1), finding.run.source}) {
+        if (!name.isEmpty() && finding.title.startsWith(name + ' '))
+            return name;
+    }
+    return {};
+}
 
 bool isSameIncident(const Finding& left, const Finding& right)
 {
@@ -168,6 +219,7 @@ void FindingTree::addFinding(const Finding& finding, const QString& run)
     item->setData(0, asideRole, finding.step ? groupedText(*finding.step) : QString());
     item->setData(0, secondLineRole, notes.join(" · "));
     item->setData(0, severityRole, int(finding.severity));
+    item->setData(0, subjectRole, subjectInTitle(finding));
     item->setData(0, Qt::AccessibleDescriptionRole, finding.message);
     item->setToolTip(0, plainTip(finding.message));
     if (!finding.sides)
@@ -192,6 +244,14 @@ void FindingTree::keyPressEvent(QKeyEvent* event)
         follow(currentItem());
     else
         QTreeWidget::keyPressEvent(event);
+}
+
+void FindingTree::resizeEvent(QResizeEvent* event)
+{
+    QTreeWidget::resizeEvent(event);
+    // The width decides which titles take two lines.
+    if (event->size().width() != event->oldSize().width())
+        scheduleDelayedItemsLayout();
 }
 
 void FindingTree::follow(QTreeWidgetItem* item)

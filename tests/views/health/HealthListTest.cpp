@@ -95,6 +95,26 @@ private slots:
             scratch.write("metrics.jsonl", "{\"step\": 1, \"loss\": 2}\n{\"step\": 2, \"loss\": NaN}\n");
         QCOMPARE(command({"check", log}).status, FoundSomething);
     }
+
+    void aLongTitleKeepsTheEndOfItsNameAndItsFault()
+    {
+        Driver driver;
+        FindingTree tree(driver.bench.context);
+        tree.resize(250, 200);
+        tree.show();
+        const auto pictureOf = [&](const QString& name, const QString& fault) {
+            const Finding finding{.name = name, .step = 400, .title = name + ' ' + fault, .message = fault};
+            tree.setFindings({&finding, 1});
+            return tree.grab().toImage();
+        };
+        const QImage first = pictureOf("model/encoder/layers/block_1/norm.weight", "holds NaN or Inf");
+        QVERIFY(first != pictureOf("model/encoder/layers/block_2/norm.weight", "holds NaN or Inf"));
+        QVERIFY(first != pictureOf("model/encoder/layers/block_1/norm.weight", "folds NaN or Inf"));
+
+        const int narrowHeight = tree.visualItemRect(tree.topLevelItem(0)).height();
+        tree.resize(600, 200);
+        QTRY_VERIFY(tree.visualItemRect(tree.topLevelItem(0)).height() < narrowHeight);
+    }
 };
 
 TENSORSCOPE_SUITE(HealthListTest);
