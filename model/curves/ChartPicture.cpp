@@ -2,6 +2,8 @@
 
 #include "model/core/Parallel.h"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 namespace tensorscope {
@@ -243,7 +245,40 @@ QStringList keyOf(const ChartPicture& picture)
     return key;
 }
 
+bool standsForNonFinite(Mark::Kind kind)
+{
+    return kind == Mark::Kind::Nan || kind == Mark::Kind::PositiveInf || kind == Mark::Kind::NegativeInf;
+}
+
+/// Each curve takes the first row in which its marks meet no others. The last row takes all the rest.
+void assignMarkRows(ChartPicture& picture)
+{
+    // In fractions of the chart's width.
+    constexpr double clearance = 0.03;
+    std::array<Interval, 4> taken;
+    for (DrawnCurve& drawn : picture.curves) {
+        Interval reach;
+        for (const Mark& mark : drawn.marks) {
+            if (standsForNonFinite(mark.kind))
+                reach.include(picture.x.fractionOf(mark.place));
+        }
+        const auto isClear = [&](const Interval& row) {
+            return reach.low > row.high + clearance || reach.high < row.low - clearance;
+        };
+        if (reach.isEmpty())
+            continue;
+        drawn.markRow = int(std::find_if(taken.begin(), taken.end() - 1, isClear) - taken.begin());
+        taken[drawn.markRow].include(reach);
+    }
+}
+
 } // namespace
+
+double DrawnCurve::markOffset(Mark::Kind kind) const
+{
+    constexpr double rowPitch = 10;
+    return standsForNonFinite(kind) ? markRow * rowPitch : 0;
+}
 
 ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int columns, const Task& task)
 {
@@ -281,6 +316,7 @@ ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int 
     if (!zoom.right && !spec.rightTags.isEmpty())
         picture.right = fittedY(picture, true, options);
 
+    assignMarkRows(picture);
     picture.notes = keyOf(picture) + curves.notes;
     if (unplacedCurves > 0) {
         const QString lacking = picture.xKind == XKind::Tag ? picture.xLabel : Text::tr("time");

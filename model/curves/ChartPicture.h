@@ -5,6 +5,9 @@
 
 namespace tensorscope {
 
+/// From a chart's edge to the middle of its first row of marks, in pixels.
+inline constexpr double markInset = 5;
+
 struct DrawnCurve : ChartCurve {
     struct Band {
         Path low;
@@ -17,6 +20,11 @@ struct DrawnCurve : ChartCurve {
     Path superseded;
     std::vector<Band> bands;
     std::vector<Mark> marks;
+    /// Counted from the edge: where its marks for NaN and Inf stand, clear of other curves' marks.
+    int markRow = 0;
+
+    /// How many pixels further in than the first row a mark of that kind stands.
+    double markOffset(Mark::Kind kind) const;
 };
 
 /// All that one chart draws, in the units of its axes.

@@ -66,7 +66,8 @@ double distanceToCurve(const DrawnCurve& drawn, const PixelFrame& frame, QPointF
     for (const Mark& mark : drawn.marks) {
         if (mark.kind == Mark::Kind::NotPositiveX)
             continue;
-        const QPointF place(frame.across(mark.place), mark.isAtTop() ? 0 : frame.area.height());
+        const double inset = markInset + drawn.markOffset(mark.kind);
+        const QPointF place(frame.across(mark.place), mark.isAtTop() ? inset : frame.area.height() - inset);
         nearest = std::min(nearest, distanceToSegment(pointer, place, place));
     }
     return nearest;

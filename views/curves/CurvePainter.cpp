@@ -8,7 +8,6 @@ namespace tensorscope {
 namespace {
 
 constexpr double markRadius = 3.5;
-constexpr double markInset = markRadius + 1.5;
 
 double inkOf(const std::vector<QPolygonF>& lines)
 {
@@ -134,14 +133,15 @@ void CurvePainter::paintHighlighted(const DrawnCurve& drawn)
     paintMarks(drawn);
 }
 
-QPointF CurvePainter::placeOf(const ChartCurve& curve, double x, double y) const
+QPointF CurvePainter::placeOf(const DrawnCurve& curve, double x, double y) const
 {
     const AxisScale& scale = m_picture.scaleOf(curve);
     if (scale.range.contains(y))
         return pointOf({x, y}, scale);
     const bool isAtTop = std::isnan(y) || y > scale.range.high;
+    const double inset = markInset + (std::isfinite(y) ? 0 : curve.markOffset(Mark::Kind::Nan));
     return {pointOf({x, scale.range.low}, scale).x(),
-            isAtTop ? m_area.top() + markInset : m_area.bottom() - markInset};
+            isAtTop ? m_area.top() + inset : m_area.bottom() - inset};
 }
 
 QPointF CurvePainter::pointOf(const Vertex& vertex, const AxisScale& y) const
@@ -265,12 +265,16 @@ void CurvePainter::paintMarks(const DrawnCurve& drawn)
     constexpr double spacing = 2 * markRadius + 2;
     const QColor color = penOf(drawn, m_theme).color();
     for (const Mark& mark : drawn.marks) {
-        const double beyond = std::numeric_limits<double>::infinity() * (mark.isAtTop() ? 1 : -1);
+        const double offset = drawn.markOffset(mark.kind);
+        const double edge =
+            mark.isAtTop() ? m_area.top() + markInset + offset : m_area.bottom() - markInset - offset;
         const bool isAtLeft = mark.kind == Mark::Kind::NotPositiveX;
-        const QPointF centre = isAtLeft ? QPointF(m_area.left() + markInset,
-                                                  placeOf(drawn, m_picture.x.range.low, mark.place).y())
-                                        : placeOf(drawn, mark.place, beyond);
-        if (m_marked.emplace(mark.kind, int((isAtLeft ? centre.y() : centre.x()) / spacing)).second)
+        const QPointF centre =
+            isAtLeft
+                ? QPointF(m_area.left() + markInset, placeOf(drawn, m_picture.x.range.low, mark.place).y())
+                : QPointF(placeOf(drawn, mark.place, m_picture.scaleOf(drawn).range.low).x(), edge);
+        if (m_marked.emplace(mark.kind, int(offset), int((isAtLeft ? centre.y() : centre.x()) / spacing))
+                .second)
             paintMark(m_painter, mark.kind, centre, color, m_theme);
     }
 }

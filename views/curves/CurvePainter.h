@@ -9,6 +9,7 @@
 
 #include <optional>
 #include <set>
+#include <tuple>
 
 namespace tensorscope {
 
@@ -30,7 +31,7 @@ public:
     /// One curve's line again, heavier.
     void paintHighlighted(const DrawnCurve& drawn);
     /// Where a value is drawn; for one with no place on its axis, where its mark is.
-    QPointF placeOf(const ChartCurve& curve, double x, double y) const;
+    QPointF placeOf(const DrawnCurve& curve, double x, double y) const;
 
 private:
     bool isCrowd() const;
@@ -51,8 +52,8 @@ private:
     Medium m_medium;
     /// Takes the solid hairlines while a crowd is drawn on screen.
     std::optional<HairlineLayer> m_hairlines;
-    /// The places along the edges that have a mark of a kind already.
-    std::set<std::pair<Mark::Kind, int>> m_marked;
+    /// The kinds, rows and places along the edges that have a mark already.
+    std::set<std::tuple<Mark::Kind, int, int>> m_marked;
 };
 
 /// The picture's content alone, for a plot area of that size on screen.

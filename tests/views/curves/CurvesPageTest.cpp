@@ -3,6 +3,7 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
+#include "views/common/Theme.h"
 #include "views/curves/CardGrid.h"
 #include "views/curves/CurveCard.h"
 
@@ -13,6 +14,8 @@
 #include <QMenu>
 #include <QScrollBar>
 #include <QTableView>
+
+#include <cmath>
 
 namespace tensorscope::testing {
 
@@ -299,6 +302,26 @@ private slots:
         Driver driver({writeSweep(scratch)});
         driver.type("Filter tags", "nothing");
         VERIFY_CONTAINS(driver.visibleText(), "No tag fits the filter");
+    }
+
+    void runsThatAreNanAtTheSameStepsEachHaveTheirMarks()
+    {
+        const Scratch scratch;
+        const auto loss = [](int step) { return step < 5 ? 5.0 - step : std::nan(""); };
+        writeRun(scratch, "a", scalarEvents("loss", 10, loss));
+        writeRun(scratch, "b", scalarEvents("loss", 10, loss));
+        Driver driver({scratch.path("logs")});
+        const CurveCard& card = chart(driver, "loss");
+        const QImage image = card.plot().grab().toImage();
+        for (const DrawnCurve& drawn : card.picture()->curves) {
+            const double y = card.plot().area().top() + markInset + drawn.markOffset(Mark::Kind::Nan);
+            const QPoint mark(placeOf(card, 7, 1).x(), int(y));
+            const int hue = Theme::of(&card).runColor(drawn.color).hue();
+            QVERIFY(std::abs(image.pixelColor(mark).hue() - hue) < 10);
+
+            QTest::mouseClick(&card.plot(), Qt::LeftButton, {}, mark);
+            QCOMPARE(driver.workspace().selection.run, drawn.runName);
+        }
     }
 };
 
