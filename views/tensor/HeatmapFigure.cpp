@@ -3,6 +3,8 @@
 #include "model/core/Numbers.h"
 #include "views/common/FigureParts.h"
 
+#include <set>
+
 namespace tensorscope {
 namespace {
 
@@ -60,8 +62,10 @@ void HeatmapFigure::paint(const HeatmapFrame& frame, const HeatmapFrame* backdro
         if (patch.bins && frame.binSize == QSize(1, 1) && hasRoomForNumbers(m_geometry.cellSize()))
             paintNumbers(patch);
     }
-    paintTileLabels();
     m_painter.restore();
+    paintTileLabels();
+    if (m_geometry.hasTileRulers)
+        paintTileRulers();
 
     if (m_scene.heatmap->arranged().isLine() && !frame.patches.empty() && frame.patches.front().bins)
         paintLine(frame.patches.front());
@@ -168,19 +172,47 @@ void HeatmapFigure::paintTileLabels()
         const QRectF box = m_geometry.toPixels(m_scene.mosaic.tileRect(tile));
         const Statistics& own = m_scene.heatmap->tileStatistics()[tile];
         const bool isDead = own.zeros == own.count;
+        const QRectF shown = box.intersected(m_geometry.plot);
+        const auto fits = [&](const QString& text) {
+            return m_painter.fontMetrics().horizontalAdvance(text) <= shown.width() + 2;
+        };
         QString label = arranged.tileLabel(tile);
+        // Beside the rulers' numbers, a bare one would not say what it counts.
+        if (const QString named = Text::tr("tile %1").arg(label); m_geometry.hasTileRulers && fits(named))
+            label = named;
         QString remark = isDead ? Text::tr("dead") : QString();
         if (!isDead && m_scene.isPerTile() && own.finite() > 0)
             remark = roundedText(double(own.min), 2) + " … " + roundedText(double(own.max), 2);
-        if (m_painter.fontMetrics().horizontalAdvance(label + "  " + remark) <= box.width())
+        if (!remark.isEmpty() && fits(label + "  " + remark))
             label += "  " + remark;
         m_painter.setPen(isDead ? m_theme.warning : m_theme.mutedText);
-        const QRectF area(std::max(box.left(), m_geometry.plot.left()), box.top() - room, box.width(),
-                          room - 1);
-        const double width = std::min(box.right(), m_geometry.plot.right()) - area.left();
-        if (m_painter.fontMetrics().horizontalAdvance(label.trimmed()) <= width + 2
-            && area.bottom() >= m_geometry.plot.top() + 8)
+        const QRectF area(shown.left(), shown.top() - 16, shown.width(), 15);
+        if (fits(label))
             m_painter.drawText(area, Qt::AlignBottom | Qt::TextDontClip, label);
+    }
+}
+
+void HeatmapFigure::paintTileRulers()
+{
+    constexpr double shortestRuler = 36;
+    const QRectF& plot = m_geometry.plot;
+    // The tiles of a column of the grid share a ruler, as do those of a row.
+    std::set<double> ruledColumns;
+    std::set<double> ruledRows;
+    for (const std::int64_t tile : m_scene.mosaic.tilesIn(m_geometry.visible)) {
+        const QRectF whole = m_scene.mosaic.tileRect(tile);
+        const QRectF shown = whole.intersected(m_geometry.visible);
+        const QRectF cells = shown.translated(-whole.topLeft());
+        const QRectF box = m_geometry.toPixels(shown);
+        if (box.width() >= shortestRuler && ruledColumns.insert(whole.left()).second) {
+            const Axis columns{.ends = {cells.left(), cells.right()}, .countsCells = true};
+            paintBottomAxis(m_painter, {box.left(), plot.top(), box.width(), plot.height()}, columns,
+                            m_theme);
+        }
+        if (box.height() >= shortestRuler && ruledRows.insert(whole.top()).second) {
+            const Axis rows{.ends = {cells.bottom(), cells.top()}, .countsCells = true};
+            paintLeftAxis(m_painter, {plot.left(), box.top(), plot.width(), box.height()}, rows, m_theme);
+        }
     }
 }
 

@@ -23,6 +23,7 @@ private:
     void paintNumbers(const HeatmapFrame::Patch& patch);
     void paintLine(const HeatmapFrame::Patch& patch);
     void paintTileLabels();
+    void paintTileRulers();
     void paintAxes();
     void paintKey();
 

@@ -85,6 +85,11 @@ HeatmapGeometry::HeatmapGeometry(const HeatmapScene& scene, const QRectF& area,
     room = area.adjusted(hasAxes && scene.showsLeftAxis ? leftAxisWidth + 4 : outerMargin,
                          titleHeight + outerMargin, scene.showsColorBar ? -colorBarWidth : -outerMargin,
                          hasAxes ? -bottomAxisHeight - 4 : -outerMargin);
+    hasTileRulers = zoom && arranged.tiles() > 1;
+    if (hasTileRulers) {
+        constexpr double digitWidth = 7;
+        room.adjust(digitWidth * double(QString::number(arranged.rows()).size()), 8, 0, -12);
+    }
     room.setSize(room.size().expandedTo({8, stripHeight + 14}));
 
     const QRectF bounds = scene.mosaic.bounds();

@@ -44,6 +44,8 @@ struct HeatmapGeometry {
     QRectF colorBar;
     /// The part of the mosaic that `plot` shows.
     QRectF visible;
+    /// Zoomed tiles have their rows and columns numbered along the plot's edges, and their labels above it.
+    bool hasTileRulers = false;
 
     QRectF toPixels(const QRectF& box) const;
     QPointF toMosaic(QPointF pixel) const;

@@ -28,6 +28,7 @@ TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
 {
     addActivationSection();
     addAxesSection();
+    addTraceChoice();
     addColorSection();
     addStatisticsSection();
     showActivation({}, nullptr);
@@ -92,6 +93,17 @@ void TensorOptions::addAxesSection()
     m_axisRows = {heading, m_axes, m_slice};
     m_numberRows << m_panel.addCheck(tr("Show as a table"),
                                      bindSpec(m_context.session, &TensorSpec::showsTable));
+}
+
+void TensorOptions::addTraceChoice()
+{
+    const Binding<QString> trace = bindSpec(m_context.session, &TensorSpec::trace);
+    const Binding<int> traceIndex{[trace] { return int(traceNames().indexOf(trace.get())) + 1; },
+                                  [trace](int index) { trace.set(traceNames().value(index - 1)); }};
+    m_trace = m_panel.addChoice(tr("Over steps"),
+                                {tr("No plot"), tr("Clicked cell"), tr("Mean"), tr("Std"), tr("Min"),
+                                 tr("Max"), tr("Norm"), tr("Zeros"), tr("NaN and Inf")},
+                                traceIndex, tr("Plot one number of this tensor at every step"));
 }
 
 Binding<int> TensorOptions::rangeModeBinding()
@@ -169,14 +181,6 @@ void TensorOptions::addStatisticsSection()
     addButton(tr("Min"), tr("Go to the minimum"), Landmark::Minimum);
     m_panel.addRow(tr("Go to"), landmarks);
     m_numberRows << landmarks;
-
-    const Binding<QString> trace = bindSpec(m_context.session, &TensorSpec::trace);
-    const Binding<int> traceIndex{[trace] { return int(traceNames().indexOf(trace.get())) + 1; },
-                                  [trace](int index) { trace.set(traceNames().value(index - 1)); }};
-    m_trace = m_panel.addChoice(tr("Over steps"),
-                                {tr("No plot"), tr("Clicked cell"), tr("Mean"), tr("Std"), tr("Min"),
-                                 tr("Max"), tr("Norm"), tr("Zeros"), tr("NaN and Inf")},
-                                traceIndex, tr("Plot one number of this tensor at every step"));
 }
 
 void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,

@@ -35,6 +35,7 @@ signals:
 private:
     void addActivationSection();
     void addAxesSection();
+    void addTraceChoice();
     void addColorSection();
     void addStatisticsSection();
     Binding<int> rangeModeBinding();

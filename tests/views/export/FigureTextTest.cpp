@@ -88,6 +88,14 @@ private slots:
         VERIFY_CONTAINS(texts, "|value|");
         VERIFY_CONTAINS(texts, "|run ");
     }
+
+    void aZoomedTileSaysWhichItIsAndNumbersItsCells()
+    {
+        const QString texts = textsOf({"heatmap", fixture("cases/tf/save-op-activation/activation"), "conv0",
+                                       "--range=100,900", "--zoom=2,7,3,3"});
+        for (const char* text : {"|tile 0|", "|3|", "|7|"})
+            VERIFY_CONTAINS(texts, text);
+    }
 };
 
 TENSORSCOPE_SUITE(FigureTextTest);

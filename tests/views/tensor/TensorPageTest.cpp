@@ -270,6 +270,16 @@ private slots:
             QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
         }
     }
+
+    void overStepsIsInViewForAnActivation()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        driver.window.resize(1280, 720);
+        driver.drop(writePicture(scratch));
+        const QWidget& choice = driver.find("Over steps");
+        QCOMPARE(choice.visibleRegion().boundingRect(), choice.rect());
+    }
 };
 
 TENSORSCOPE_SUITE(TensorPageTest);
