@@ -7,6 +7,7 @@ tensorscope_sources(views
     OptionsPanel.cpp
     Page.cpp
     PlotGestures.cpp
+    RowTreeView.cpp
     Theme.cpp
     Widgets.cpp
 )

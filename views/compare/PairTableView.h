@@ -1,15 +1,14 @@
 #pragma once
 
 #include "model/core/LatestJob.h"
+#include "views/common/RowTreeView.h"
 #include "views/common/ViewContext.h"
 #include "views/compare/PairTableModel.h"
-
-#include <QTreeView>
 
 namespace tensorscope {
 
 /// The table of paired tensors. Its selection and its order are the spec's.
-class PairTableView : public QTreeView {
+class PairTableView : public RowTreeView {
     Q_OBJECT
 
 public:

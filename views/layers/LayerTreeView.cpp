@@ -90,7 +90,7 @@ private:
 } // namespace
 
 LayerTreeView::LayerTreeView(WeightProfiles& profiles, QWidget* parent)
-    : QTreeView(parent)
+    : RowTreeView(parent)
     , m_model(new LayerTreeModel(this))
 {
     setAccessibleName(tr("Layer table"));

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "views/common/RowTreeView.h"
 #include "views/layers/LayerTreeModel.h"
 #include "views/layers/WeightProfiles.h"
 
 #include <QSet>
-#include <QTreeView>
 
 namespace tensorscope {
 
 /// The layer table. It keeps what is expanded and selected from one tree to the next, by name.
-class LayerTreeView : public QTreeView {
+class LayerTreeView : public RowTreeView {
     Q_OBJECT
 
 public:

@@ -10,6 +10,9 @@
 #include <QListWidget>
 #include <QScrollBar>
 
+#include <algorithm>
+#include <vector>
+
 namespace tensorscope::testing {
 
 class LayersPageTest : public QObject {
@@ -149,6 +152,20 @@ private slots:
         Driver driver({fixture("cases/tf/missing-shard/model.ckpt")}, PageId::Layers);
         VERIFY_CONTAINS(driver.visibleText(), "missing");
         QVERIFY(driver.find<LayerTreeView>().model()->rowCount() > 0);
+    }
+
+    void selectAllTakesEachShownRowOnce()
+    {
+        Driver driver({fixture("cases/torch/state-dict/model.pt")});
+        auto& view = driver.find<LayerTreeView>();
+        driver.clickRow(view, "stem");
+        QTest::keyClick(&view, Qt::Key_A, Qt::ControlModifier);
+
+        std::vector<int> shown;
+        for (QModelIndex row = view.model()->index(0, 0); row.isValid(); row = view.indexBelow(row))
+            shown.push_back(LayerTreeModel::nodeAt(row));
+        QVERIFY(std::ssize(shown) > view.model()->rowCount());
+        QVERIFY(std::ranges::is_permutation(view.selectedNodes(), shown));
     }
 };
 
