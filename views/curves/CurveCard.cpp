@@ -57,6 +57,14 @@ CurveCard::CurveCard(PageState& state, const Card& card)
     connect(&state, &PageState::hoverChanged, this, &CurveCard::followPointerAndCursor);
 }
 
+CurveCard::~CurveCard()
+{
+    // The table holds the picture too, and must not be the last to.
+    delete m_table;
+    state().discard(std::move(m_picture));
+    state().discard(std::move(m_source));
+}
+
 void CurveCard::refreshBody()
 {
     const ChartSpec spec = state().spec.chartFor(card());
@@ -104,11 +112,12 @@ void CurveCard::request()
 
 void CurveCard::display(Drawing drawing)
 {
-    m_picture = std::move(drawing.picture);
+    std::shared_ptr<const ChartPicture> previous = std::exchange(m_picture, std::move(drawing.picture));
     m_image = std::move(drawing.image);
     m_overlay.pick.reset();
     m_overlay.highlighted.reset();
     m_table->setPicture(m_picture, m_reversedTags);
+    state().discard(std::move(previous));
     setNotes(m_picture->curves.empty() && m_picture->notes.isEmpty()
                  ? QStringList(tr("None of the shown runs has this"))
                  : m_picture->notes);

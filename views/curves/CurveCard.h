@@ -16,6 +16,7 @@ class CurveCard : public CardFrame {
 
 public:
     CurveCard(PageState& state, const Card& card);
+    ~CurveCard() override;
 
     /// Null until the first is ready.
     const ChartPicture* picture() const { return m_picture.get(); }
