@@ -4,6 +4,9 @@
 
 #include <QPaintEngine>
 
+#include <cmath>
+#include <optional>
+
 namespace tensorscope {
 namespace {
 
@@ -77,8 +80,13 @@ void paintLeftAxis(QPainter& painter, const QRectF& plot, const Axis& axis, cons
 {
     painter.setFont(figureFont(11));
     double widest = 0;
+    std::optional<double> previousY;
     for (const PlacedTick& tick : placeTicks(axis, int(plot.height() / 55))) {
         const double y = plot.bottom() - tick.fraction * plot.height();
+        // A plot of a few thin rows has no room for all their labels.
+        if (previousY && std::abs(y - *previousY) < 10)
+            continue;
+        previousY = y;
         painter.fillRect(QRectF(plot.left() - tickLength, y - 0.5, tickLength, 1), theme.mutedText);
         painter.setPen(theme.mutedText);
         const QRectF area(plot.left() - width, y - labelHeight / 2, width - tickLength - 3, labelHeight);

@@ -3,6 +3,7 @@
 #include "model/core/Text.h"
 #include "views/common/FigureParts.h"
 #include "views/tensor/FlatKeys.h"
+#include "views/tensor/HeatmapFigure.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,12 +44,14 @@ void PairLayout::makeRoomForKeysBelow(const QRectF& area)
     m_areas = pairAreas(m_scenes, above);
 
     // Titles and bars stay close to the cells; the height that those leave goes above and below it all.
+    constexpr double leastRoom = 40;
     double spare = above.height();
     for (std::size_t index = 0; index < m_scenes.size(); ++index) {
         if (!m_scenes[index])
             continue;
         const HeatmapGeometry place = geometry(index);
-        spare = std::min(spare, place.room.height() - place.plot.united(place.line).height());
+        const double needed = std::max(place.plot.united(place.line).height(), leastRoom);
+        spare = std::min(spare, place.room.height() - needed);
     }
     const double margin = std::max(0.0, std::floor(spare / 2));
     above.adjust(0, margin, 0, -margin);
@@ -56,10 +59,53 @@ void PairLayout::makeRoomForKeysBelow(const QRectF& area)
     m_keys = QRectF(area.left() + 10, above.bottom(), area.width() - 20, keysHeight);
 }
 
-void PairLayout::paintKeys(QPainter& painter, const Theme& theme) const
+PairLayout::Frames PairLayout::prepareFrames(double pixelRatio, const Task& task) const
 {
-    if (m_keys.isEmpty())
-        return;
+    Frames frames;
+    for (std::size_t index = 0; index < m_scenes.size(); ++index) {
+        if (m_scenes[index])
+            frames[index] = prepareHeatmapFrame(*m_scenes[index], geometry(index), pixelRatio, task);
+    }
+    return frames;
+}
+
+void PairLayout::paint(QPainter& painter, const Frames& frames, const std::optional<Shape>& mark,
+                       const Theme& theme) const
+{
+    for (std::size_t index = 0; index < m_scenes.size(); ++index) {
+        if (!m_scenes[index])
+            continue;
+        const HeatmapScene& scene = *m_scenes[index];
+        const HeatmapGeometry place = geometry(index);
+        HeatmapFigure figure(painter, scene, place, theme);
+        if (hasKeysBelow()) {
+            paintTitle(painter, narrowTitleArea(index), scene.title, scene.note, theme);
+            figure.paintUntitled(frames[index]);
+        } else {
+            figure.paint(frames[index]);
+        }
+        if (const std::optional<Cell> cell = scene.heatmap->arranged().shownCell(mark))
+            figure.outline(*cell);
+    }
+    if (hasKeysBelow())
+        paintKeys(painter, frames, theme);
+}
+
+/// A title runs on up to the next. The difference's is short, so it leaves the room over its axis to B's.
+QRectF PairLayout::narrowTitleArea(std::size_t index) const
+{
+    const auto leftOf = [this](std::size_t scene) {
+        return scene == 2 ? geometry(scene).room.left() : geometry(scene).titleArea.left();
+    };
+    QRectF area = geometry(index).titleArea;
+    area.setLeft(leftOf(index));
+    if (index + 1 < m_scenes.size() && m_scenes[index + 1])
+        area.setRight(leftOf(index + 1) - 6);
+    return area;
+}
+
+void PairLayout::paintKeys(QPainter& painter, const Frames& frames, const Theme& theme) const
+{
     const auto paintBarBelow = [&](std::size_t first, std::size_t last) {
         const QRectF cells = geometry(first).room.united(geometry(last).room);
         const QRectF bar(cells.left(), m_keys.top(), cells.width(), flatColorBarHeight);
@@ -78,9 +124,16 @@ void PairLayout::paintKeys(QPainter& painter, const Theme& theme) const
         special.negativeInf |= scene->heatmap->hasNegativeInf();
     }
     const QRectF row = m_keys.adjusted(0, flatColorBarHeight, 0, 0);
-    paintSpecialKeyRow(painter, row, special, theme);
-    if (m_scenes[0]->heatmap->arranged().channels() == 3)
-        painter.drawText(row, Qt::AlignVCenter, Text::tr("R, G, B"));
+    const double room = row.width() - paintSpecialKeyRow(painter, row, special, theme);
+
+    const bool isRgb = m_scenes[0]->heatmap->arranged().channels() == 3;
+    QStringList notes{isRgb ? Text::tr("R, G, B") : QString(), reductionNote(frames[0]),
+                      reductionNote(frames[1])};
+    notes.removeAll({});
+    notes.removeDuplicates();
+    painter.setPen(theme.mutedText);
+    painter.drawText(row, Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText(notes.join("  ·  "), Qt::ElideRight, int(room)));
 }
 
 } // namespace tensorscope

@@ -9,7 +9,6 @@
 #include "views/export/DataWriters.h"
 #include "views/export/OutputFile.h"
 #include "views/export/Table.h"
-#include "views/tensor/HeatmapFigure.h"
 
 namespace tensorscope {
 namespace {
@@ -52,12 +51,7 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
         histograms = pairHistograms(heatmaps, comparison, choice.look.heatmap, task);
     const PairLayout layout(pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task), body,
                             framing.zoom);
-    const PairScenes scenes = layout.scenes();
-    std::array<HeatmapFrame, 3> frames;
-    for (std::size_t index = 0; index < scenes.size(); ++index) {
-        if (scenes[index])
-            frames[index] = prepareHeatmapFrame(*scenes[index], layout.geometry(index), style.scale, task);
-    }
+    const PairLayout::Frames frames = layout.prepareFrames(style.scale, task);
 
     return [=, name = pair.either().label, note = pairNote(pair)](const Canvas& canvas) {
         const Theme& theme = Theme::light();
@@ -68,16 +62,7 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
                    theme);
         if (histograms)
             paintHistograms(painter, body, *histograms, theme);
-        for (std::size_t index = 0; index < scenes.size(); ++index) {
-            if (!scenes[index])
-                continue;
-            const HeatmapGeometry geometry = layout.geometry(index);
-            HeatmapFigure figure(painter, *scenes[index], geometry, theme);
-            figure.paint(frames[index]);
-            if (const std::optional<Cell> cell = scenes[index]->heatmap->arranged().shownCell(framing.mark))
-                figure.outline(*cell);
-        }
-        layout.paintKeys(painter, theme);
+        layout.paint(painter, frames, framing.mark, theme);
     };
 }
 

@@ -34,6 +34,15 @@ QString axisName(const ArrangedTensor& arranged, AxisRole role)
 
 } // namespace
 
+QString reductionNote(const HeatmapFrame& frame)
+{
+    if (frame.binSize == QSize(1, 1))
+        return {};
+    return Text::tr("a pixel is the most extreme of %1 × %2 cells")
+        .arg(frame.binSize.height())
+        .arg(frame.binSize.width());
+}
+
 HeatmapFigure::HeatmapFigure(QPainter& painter, const HeatmapScene& scene, const HeatmapGeometry& geometry,
                              const Theme& theme)
     : m_painter(painter)
@@ -45,14 +54,14 @@ HeatmapFigure::HeatmapFigure(QPainter& painter, const HeatmapScene& scene, const
 
 void HeatmapFigure::paint(const HeatmapFrame& frame, const HeatmapFrame* backdrop)
 {
-    QString note = m_scene.note;
-    if (frame.binSize != QSize(1, 1)) {
-        const QString reduction = Text::tr("a pixel is the most extreme of %1 × %2 cells");
-        note += (note.isEmpty() ? "" : "  ·  ")
-              + reduction.arg(frame.binSize.height()).arg(frame.binSize.width());
-    }
-    paintTitle(m_painter, m_geometry.titleArea, m_scene.title, note, m_theme);
+    QStringList notes{m_scene.note, reductionNote(frame)};
+    notes.removeAll({});
+    paintTitle(m_painter, m_geometry.titleArea, m_scene.title, notes.join("  ·  "), m_theme);
+    paintUntitled(frame, backdrop);
+}
 
+void HeatmapFigure::paintUntitled(const HeatmapFrame& frame, const HeatmapFrame* backdrop)
+{
     m_painter.save();
     m_painter.setClipRect(m_geometry.plot, Qt::IntersectClip);
     if (backdrop)

@@ -7,6 +7,9 @@ class QPainter;
 
 namespace tensorscope {
 
+/// Says how many cells a pixel stands for; empty if each cell has its own.
+QString reductionNote(const HeatmapFrame& frame);
+
 /// Draws a heatmap with its title, axes or tile labels, and colour bar, for a pane and for a file alike.
 class HeatmapFigure {
 public:
@@ -16,6 +19,8 @@ public:
     /// The frame may have been prepared for another zoom. `backdrop`, if given, shows where it does not
     /// reach.
     void paint(const HeatmapFrame& frame, const HeatmapFrame* backdrop = nullptr);
+    /// The same, for a figure that sets the title and the reductionNote() itself.
+    void paintUntitled(const HeatmapFrame& frame, const HeatmapFrame* backdrop = nullptr);
     void outline(const Cell& cell);
 
 private:

@@ -50,11 +50,11 @@ private slots:
         VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "·  4 NaN|");
     }
 
-    void aNarrowComparisonKeepsItsStepsAndItsKey()
+    void aNarrowComparisonKeepsItsSidesNamesAndItsKey()
     {
         const QString texts = textsOf({"diff", blowup("conv2/step_250.npy"), blowup("conv2/step_260.npy")});
-        VERIFY_CONTAINS(texts, "step 250|");
-        VERIFY_CONTAINS(texts, "step 260|");
+        VERIFY_CONTAINS(texts, "|step_250.npy|");
+        VERIFY_CONTAINS(texts, "|step_260.npy|");
         VERIFY_CONTAINS(texts, "|NaN|");
     }
 
