@@ -18,11 +18,20 @@
 #include <QThread>
 
 #include <cstdio>
+#include <ctime>
 #include <random>
 
 using namespace tensorscope;
 
 namespace {
+
+/// Unlike the time on the clock, it leaves out what other threads and programs take.
+qint64 threadMilliseconds()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+}
 
 Series noisyLoss(int steps, std::minstd_rand& random)
 {
@@ -95,16 +104,21 @@ public:
     {
         QElapsedTimer whole;
         whole.start();
+        const qint64 workBefore = threadMilliseconds();
         change();
+        qint64 mostWork = threadMilliseconds() - workBefore;
         qint64 longest = whole.elapsed();
         for (int quietPasses = 0; quietPasses < 20; quietPasses = activity.isBusy() ? 0 : quietPasses + 1) {
             const qint64 start = whole.elapsed();
+            const qint64 workAtStart = threadMilliseconds();
             QAbstractEventDispatcher::instance()->processEvents(QEventLoop::AllEvents);
             longest = std::max(longest, whole.elapsed() - start);
+            mostWork = std::max(mostWork, threadMilliseconds() - workAtStart);
             QThread::msleep(1);
         }
         if (label)
-            std::printf("  %-28s longest stall %5lld ms   all %6lld ms\n", label, longest, whole.elapsed());
+            std::printf("  %-28s longest stall %5lld ms   on the CPU %5lld ms   all %6lld ms\n", label,
+                        longest, mostWork, whole.elapsed());
     }
 
     template <class Spec>
