@@ -4,11 +4,11 @@
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
 #include "views/common/FigureParts.h"
+#include "views/compare/PairLayout.h"
 #include "views/compare/PairPictures.h"
 #include "views/export/DataWriters.h"
 #include "views/export/OutputFile.h"
 #include "views/export/Table.h"
-#include "views/tensor/HeatmapFigure.h"
 
 namespace tensorscope {
 namespace {
@@ -49,14 +49,9 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
     std::optional<PairHistograms> histograms;
     if (choice.spec.detail == CompareSpec::Detail::Histograms)
         histograms = pairHistograms(heatmaps, comparison, choice.look.heatmap, task);
-    const PairScenes scenes = pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task);
-    const std::array<QRectF, 3> areas = pairAreas(scenes, body);
-    std::array<HeatmapFrame, 3> frames;
-    for (std::size_t index = 0; index < scenes.size(); ++index) {
-        if (scenes[index])
-            frames[index] = prepareHeatmapFrame(*scenes[index], {*scenes[index], areas[index], framing.zoom},
-                                                style.scale, task);
-    }
+    const PairLayout layout(pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task), body,
+                            framing.zoom);
+    const PairLayout::Frames frames = layout.prepareFrames(style.scale, task);
 
     return [=, name = pair.either().label, note = pairNote(pair)](const Canvas& canvas) {
         const Theme& theme = Theme::light();
@@ -67,15 +62,7 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
                    theme);
         if (histograms)
             paintHistograms(painter, body, *histograms, theme);
-        for (std::size_t index = 0; index < scenes.size(); ++index) {
-            if (!scenes[index])
-                continue;
-            const HeatmapGeometry geometry(*scenes[index], areas[index], framing.zoom);
-            HeatmapFigure figure(painter, *scenes[index], geometry, theme);
-            figure.paint(frames[index]);
-            if (const std::optional<Cell> cell = scenes[index]->heatmap->arranged().shownCell(framing.mark))
-                figure.outline(*cell);
-        }
+        layout.paint(painter, frames, framing.mark, theme);
     };
 }
 

@@ -6,6 +6,7 @@
 #include "views/common/Widgets.h"
 #include "views/tensor/AxisControls.h"
 #include "views/tensor/HistogramStrip.h"
+#include "views/tensor/ModelInput.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -27,6 +28,7 @@ TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
 {
     addActivationSection();
     addAxesSection();
+    addTraceChoice();
     addColorSection();
     addStatisticsSection();
     showActivation({}, nullptr);
@@ -38,6 +40,7 @@ void TensorOptions::addActivationSection()
     Session& session = m_context.session;
     QLabel* heading = m_panel.addSection(tr("Activations"));
     m_input = m_panel.addReading(tr("Input"));
+    m_runnableRows = {heading, addInputButton(m_context, m_panel)};
     m_layer = choiceBox();
     m_layer->setMaxVisibleItems(24);
     m_panel.addRow(tr("Layer"), m_layer,
@@ -58,8 +61,8 @@ void TensorOptions::addActivationSection()
     const auto stop = [&session] {
         session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.activation = {}; });
     };
-    m_activationRows = {heading,   m_input, m_layer,
-                        m_scaling, feedBox, m_panel.addButton(tr("Show Weights Instead"), stop)};
+    m_activationRows = {m_input, m_layer, m_scaling, feedBox,
+                        m_panel.addButton(tr("Show Weights Instead"), stop)};
 }
 
 void TensorOptions::addAxesSection()
@@ -90,6 +93,17 @@ void TensorOptions::addAxesSection()
     m_axisRows = {heading, m_axes, m_slice};
     m_numberRows << m_panel.addCheck(tr("Show as a table"),
                                      bindSpec(m_context.session, &TensorSpec::showsTable));
+}
+
+void TensorOptions::addTraceChoice()
+{
+    const Binding<QString> trace = bindSpec(m_context.session, &TensorSpec::trace);
+    const Binding<int> traceIndex{[trace] { return int(traceNames().indexOf(trace.get())) + 1; },
+                                  [trace](int index) { trace.set(traceNames().value(index - 1)); }};
+    m_trace = m_panel.addChoice(tr("Over steps"),
+                                {tr("No plot"), tr("Clicked cell"), tr("Mean"), tr("Std"), tr("Min"),
+                                 tr("Max"), tr("Norm"), tr("Zeros"), tr("NaN and Inf")},
+                                traceIndex, tr("Plot one number of this tensor at every step"));
 }
 
 Binding<int> TensorOptions::rangeModeBinding()
@@ -167,14 +181,6 @@ void TensorOptions::addStatisticsSection()
     addButton(tr("Min"), tr("Go to the minimum"), Landmark::Minimum);
     m_panel.addRow(tr("Go to"), landmarks);
     m_numberRows << landmarks;
-
-    const Binding<QString> trace = bindSpec(m_context.session, &TensorSpec::trace);
-    const Binding<int> traceIndex{[trace] { return int(traceNames().indexOf(trace.get())) + 1; },
-                                  [trace](int index) { trace.set(traceNames().value(index - 1)); }};
-    m_trace = m_panel.addChoice(tr("Over steps"),
-                                {tr("No plot"), tr("Clicked cell"), tr("Mean"), tr("Std"), tr("Min"),
-                                 tr("Max"), tr("Norm"), tr("Zeros"), tr("NaN and Inf")},
-                                traceIndex, tr("Plot one number of this tensor at every step"));
 }
 
 void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,
@@ -206,6 +212,7 @@ void TensorOptions::showActivation(const ActivationSpec& activation, const Tenso
         m_layers << layer;
     setChoices(*m_layer, m_layers);
     m_layer->setCurrentIndex(int(m_layers.indexOf(layer)));
+    m_panel.setRowsVisible(m_runnableRows, !activation.input.isEmpty() || (loaded && loaded->canRun));
     for (QWidget* row : m_activationRows)
         m_panel.setRowVisible(row, !activation.input.isEmpty()
                                        && (row != m_scaling || !loaded || loaded->isFromPicture));

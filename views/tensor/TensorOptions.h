@@ -35,6 +35,7 @@ signals:
 private:
     void addActivationSection();
     void addAxesSection();
+    void addTraceChoice();
     void addColorSection();
     void addStatisticsSection();
     Binding<int> rangeModeBinding();
@@ -44,6 +45,8 @@ private:
     Shape m_shape;
     Interval m_colorRange{0, 1};
 
+    /// Shown for any model that can run; the next, only once it has an input.
+    QWidgetList m_runnableRows;
     QWidgetList m_activationRows;
     QWidgetList m_axisRows;
     QWidgetList m_numberRows;

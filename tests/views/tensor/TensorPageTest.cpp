@@ -1,4 +1,5 @@
 #include "model/heatmap/TensorSpec.h"
+#include "model/tensor/Sources.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -8,8 +9,13 @@
 #include "views/tensor/ValueTable.h"
 
 #include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QPainter>
+#include <QPushButton>
 #include <QSlider>
+
+#include <cmath>
 
 namespace tensorscope::testing {
 
@@ -26,6 +32,14 @@ private:
         if (!scene)
             throw Error("no heatmap is shown: " + driver.visibleText());
         return *scene;
+    }
+
+    static QString writePicture(const Scratch& scratch)
+    {
+        QImage picture(40, 30, QImage::Format_RGB32);
+        picture.fill(Qt::darkCyan);
+        picture.save(scratch.path("cat.png"));
+        return scratch.path("cat.png");
     }
 
 private slots:
@@ -187,11 +201,8 @@ private slots:
     void aPictureDroppedOnAModelShowsItsFirstConvolution()
     {
         const Scratch scratch;
-        QImage picture(40, 30, QImage::Format_RGB32);
-        picture.fill(Qt::darkCyan);
-        picture.save(scratch.path("cat.png"));
         Driver driver({fixture("cases/keras/keras2-sequential/model.h5")});
-        driver.drop(scratch.path("cat.png"));
+        driver.drop(writePicture(scratch));
         QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
         QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 4);
 
@@ -200,6 +211,74 @@ private slots:
         QVERIFY(double(sceneOf(driver).heatmap->statistics().mean) != unitMean);
         driver.choose("Layer", "dense_1");
         QCOMPARE(sceneOf(driver).title, "dense_1 for cat.png");
+    }
+
+    void aTileOfNanHasNoMeanToBeSortedBy()
+    {
+        const Tensor tensor = memoryTensor({2, 1, 1}, std::vector<double>{std::nan(""), -1});
+        const Arrangement axes{{AxisRole::Tiles}, {AxisRole::Rows}, {AxisRole::Columns}};
+        const Mosaic mosaic(Heatmap(ArrangedTensor(tensor, axes), Task()), TileOrder::Mean);
+        QCOMPARE(mosaic.tilesIn(mosaic.bounds()), (std::vector<std::int64_t>{1, 0}));
+    }
+
+    void aCapturedActivationIsShownWhateverTheInput()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        driver.drop(writePicture(scratch));
+        VERIFY_CONTAINS(sceneOf(driver).title, "for cat.png");
+
+        driver.clickRow(driver.find<QAbstractItemView>("Sources"), "relu2");
+        QCOMPARE(sceneOf(driver).title, "relu2");
+        QVERIFY(!driver.visibleText().contains("Activations"));
+        QCOMPARE(specOf(driver).activation.input, "cat.png");
+    }
+
+    void aModelThatCannotRunShowsItsWeightsWhateverTheInput()
+    {
+        const Scratch scratch;
+        const QString weights = fixture("cases/torch/diff-fine-tune/pretrained.pt");
+        const QString picture = writePicture(scratch);
+        Driver driver({weights, picture}, PageId::Tensor);
+        driver.bench.session.edit([](Workspace& workspace) {
+            workspace.setSpec(TensorSpec{.activation = {.input = "cat.png"}});
+            workspace.selection = {"pretrained.pt", ".", "pretrained"};
+        });
+        driver.settle();
+        VERIFY_CONTAINS(sceneOf(driver).title, "weight");
+        QCOMPARE(driver.page().figures(driver.workspace()).at(0).command.value(0), "heatmap");
+
+        const CommandResult asked =
+            command({"activations", weights, "--input", picture, "-o", scratch.path("out.png")});
+        VERIFY_CONTAINS(asked.err, "does not say enough to run the model");
+    }
+
+    void anInputCanBeChosenByKeyboard()
+    {
+        for (const PageId page : {PageId::Layers, PageId::Tensor}) {
+            const Scratch scratch;
+            Driver driver({fixture("cases/keras/keras2-sequential/model.h5")}, page);
+            auto& button = driver.find<QPushButton>("Choose Input…");
+            QVERIFY(button.focusPolicy() & Qt::TabFocus);
+            button.setFocus(Qt::TabFocusReason);
+            QTest::keyClick(&button, Qt::Key_Space);
+
+            auto& dialog = driver.find<QFileDialog>();
+            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(writePicture(scratch));
+            QTest::keyClick(&dialog, Qt::Key_Return);
+            driver.settle();
+            QCOMPARE(sceneOf(driver).title, "conv2d for cat.png");
+        }
+    }
+
+    void overStepsIsInViewForAnActivation()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        driver.window.resize(1280, 720);
+        driver.drop(writePicture(scratch));
+        const QWidget& choice = driver.find("Over steps");
+        QCOMPARE(choice.visibleRegion().boundingRect(), choice.rect());
     }
 };
 

@@ -1,0 +1,105 @@
+#include "support/Driver.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+#include "views/common/ColorScale.h"
+
+#include <QImage>
+#include <QXmlStreamReader>
+
+#include <algorithm>
+
+namespace tensorscope::testing {
+
+/// What exported figures say, at the size of one column of a paper.
+class FigureTextTest : public QObject {
+    Q_OBJECT
+
+    static QString blowup(const QString& path = {}) { return fixture("runs/keras-blowup/" + path); }
+
+    static QByteArray oneColumnSvg(const QStringList& words)
+    {
+        const Scratch scratch;
+        const CommandResult result =
+            command(words + QStringList{"--size=88x66mm", "-o", scratch.path("figure.svg")});
+        if (result.status == Failed)
+            throw Error(result.err);
+        return contentsOf(scratch.path("figure.svg"));
+    }
+
+    /// Each between two bars.
+    static QString textsOf(const QStringList& words)
+    {
+        QString texts = "|";
+        QXmlStreamReader reader(oneColumnSvg(words));
+        while (!reader.atEnd()) {
+            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
+                texts += reader.readElementText() + '|';
+        }
+        return texts;
+    }
+
+private slots:
+    void histogramsCountNanAndGiveItNoMean()
+    {
+        const Scratch scratch;
+        const QString before = scratch.write("before.txt", "1 2\n3 4\n");
+        const QString partly = scratch.write("partly.txt", "1 nan\n3 inf\n");
+        const QString wholly = scratch.write("wholly.txt", "nan nan\nnan nan\n");
+        VERIFY_CONTAINS(textsOf({"diff", before, partly, "--show=histograms"}),
+                        "mean 2, std 1, 1 NaN, 1 Inf|");
+        VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "·  4 NaN|");
+    }
+
+    void aNarrowComparisonKeepsItsSidesNamesAndItsKey()
+    {
+        const QString texts = textsOf({"diff", blowup("conv2/step_250.npy"), blowup("conv2/step_260.npy")});
+        VERIFY_CONTAINS(texts, "|step_250.npy|");
+        VERIFY_CONTAINS(texts, "|step_260.npy|");
+        VERIFY_CONTAINS(texts, "|NaN|");
+    }
+
+    void aNarrowComparisonGivesItsWidthToTheCells()
+    {
+        const Scratch scratch;
+        command({"diff", blowup("conv2/step_250.npy"), blowup("conv2/step_260.npy"), "--size=88x66mm", "-o",
+                 scratch.path("figure.png")});
+        const QImage image(scratch.path("figure.png"));
+        int widestNan = 0;
+        for (int y = 0; y < image.height(); ++y) {
+            int nan = 0;
+            for (int x = 0; x < image.width(); ++x)
+                nan += image.pixel(x, y) == ColorScale::nanColor ? 1 : 0;
+            widestNan = std::max(widestNan, nan);
+        }
+        // B and the difference are two heatmaps of three.
+        QVERIFY(widestNan > image.width() * 0.45);
+    }
+
+    void nanOverStepsHasAKey()
+    {
+        VERIFY_CONTAINS(textsOf({"heatmap", blowup(), "conv2", "--over-steps=mean"}), "|NaN|");
+        QVERIFY(!textsOf({"heatmap", blowup(), "conv2", "--over-steps=zeros"}).contains("NaN"));
+    }
+
+    void aLoggedHistogramHasValuesAcross()
+    {
+        const QString texts =
+            textsOf({"plot", fixture("cases/events/torch-histograms"), "--tag=hidden.weight"});
+        VERIFY_CONTAINS(texts, "|value|");
+        VERIFY_CONTAINS(texts, "|run ");
+    }
+
+    void aZoomedTileSaysWhichItIsAndNumbersItsCells()
+    {
+        const QString texts = textsOf({"heatmap", fixture("cases/tf/save-op-activation/activation"), "conv0",
+                                       "--range=100,900", "--zoom=2,7,3,3"});
+        for (const char* text : {"|tile 0|", "|3|", "|7|"})
+            VERIFY_CONTAINS(texts, text);
+    }
+};
+
+TENSORSCOPE_SUITE(FigureTextTest);
+
+} // namespace tensorscope::testing
+
+#include "FigureTextTest.moc"
