@@ -1,5 +1,6 @@
 #include "readers/Registry.h"
 
+#include "model/core/Limits.h"
 #include "readers/flax/Flax.h"
 #include "readers/gguf/Gguf.h"
 #include "readers/io/InputFile.h"
@@ -16,6 +17,17 @@ namespace tensorscope {
 namespace {
 
 constexpr std::int64_t headBytes = 4096;
+
+/// So that no sum of a catalog's elements, or of their bytes, can overflow.
+void requireCountable(const Catalog& catalog, const QString& path)
+{
+    std::int64_t elements = 0;
+    for (const TensorEntry& entry : catalog.tensors) {
+        elements += entry.tensor.size();
+        if (elements > limits::elements << 8)
+            throw Error(Text::tr("its tensors together are past the limit of 2^56 elements"), path);
+    }
+}
 
 } // namespace
 
@@ -69,6 +81,7 @@ const Format* recognise(const Probe& probe, const std::vector<Format>& among)
 Catalog scanAs(const Format& format, const Probe& probe, const Task& task)
 {
     Catalog catalog = blaming(probe.path, [&] { return format.scan(probe, task); });
+    requireCountable(catalog, probe.path);
     if (catalog.format.isEmpty())
         catalog.format = format.name;
     for (Error& problem : catalog.problems) {

@@ -1,6 +1,7 @@
 #include "readers/weights/ShardedModel.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Numbers.h"
 #include "model/core/Parallel.h"
 #include "readers/Registry.h"
 #include "readers/folder/StepName.h"
@@ -43,6 +44,13 @@ QString indexPathOf(const QString& path)
     return shard ? shard->wholeName() + indexEnding.toString() : path;
 }
 
+void requireFewShards(std::int64_t count)
+{
+    constexpr std::int64_t mostShards = 10'000;
+    if (count > mostShards)
+        throw Error(Text::tr("the model is past the limit of %1 shards").arg(groupedText(mostShards)));
+}
+
 QStringList shardsInIndex(const QString& indexPath)
 {
     return blaming(indexPath, [&] {
@@ -52,6 +60,7 @@ QStringList shardsInIndex(const QString& indexPath)
             names.insert(textOf(shard));
         if (names.isEmpty())
             throw Error(Text::tr("the index names no shards"));
+        requireFewShards(names.size());
         QStringList paths;
         for (const QString& name : std::as_const(names))
             paths << pathInside(folderOf(indexPath), name);
@@ -68,6 +77,7 @@ QStringList shardsByName(const ShardName& shard)
     };
     // Most writers count from 1. A few count from 0, and either end at the count or before it.
     const int count = std::max(shard.count.toInt(), shard.number.toInt());
+    requireFewShards(count);
     const bool hasZero = stampOf(pathOf(0)).has_value();
     QStringList paths;
     for (int number = hasZero ? 0 : 1; number <= count; ++number) {

@@ -186,6 +186,13 @@ std::vector<Excess> headerExcesses()
         const QByteArray first = tableEntry(QByteArray(60'000, 'k'), {});
         return bundleIndex(first + tableEntry("k", {}, 60'000).repeated(5000));
     };
+    const auto vastTensors = [] {
+        QByteArray file = ggufStart(300, 0);
+        for (int tensor = 100; tensor < 400; ++tensor)
+            file += raw<qint64>(3) + QByteArray::number(tensor) + raw<quint32>(1) + raw(limits::elements)
+                  + QByteArray(12, 0);
+        return file;
+    };
     const auto longOnnxName = [] {
         return integerField(1, 8) + '\x3a' + events::varint(past + 6) + '\x12' + events::varint(past);
     };
@@ -195,14 +202,17 @@ std::vector<Excess> headerExcesses()
          gibibyte},
         {"header.gguf", "limit of 256.0 MiB", [] { return ggufStart(0, 1) + raw(past); }, gibibyte},
         {"tensors.gguf", "625,000 tensors", [] { return ggufStart(petabyte, 0); }},
+        {"total.gguf", "limit of 2^56", vastTensors},
+        {"shards-000001-of-999999.safetensors", "limit of 10,000 shards", [] { return smallModel(); }},
         {"header.onnx", "limit of 256.0 MiB", longOnnxName, gibibyte},
         {"nodes.onnx", "limit of 256.0 MiB",
          [] { return integerField(1, 8) + field(7, field(1, {}).repeated(3'000'000)); }},
-        {"header.msgpack", "limit of 256.0 MiB", [] { return QByteArray("\x82\xa4") + "int8\1\xdb\x20\1\1\1"; },
-         gibibyte},
+        {"header.msgpack", "limit of 256.0 MiB",
+         [] { return QByteArray("\x82\xa4") + "int8\1\xdb\x20\1\1\1"; }, gibibyte},
         {"header.index", "limit of 256.0 MiB", [] { return bundleIndex({}); }, gibibyte},
         {"keys.index", "limit of 256.0 MiB", sharedKeys},
-        {"header.safetensors.index.json", "limit of 256.0 MiB", [] { return R"({"weight_map": {)"; }, gibibyte},
+        {"header.safetensors.index.json", "limit of 256.0 MiB", [] { return R"({"weight_map": {)"; },
+         gibibyte},
         {"header.pb", "limit of 256.0 MiB",
          [] { return graphNode() + '\x0a' + events::varint(past + 6) + '\x0a' + events::varint(past); },
          gibibyte},

@@ -50,7 +50,7 @@ private slots:
         const Scratch scratch;
         const QString complaints = complaintsAbout(excess.write(scratch));
         VERIFY_CONTAINS(complaints, excess.refusal);
-        VERIFY_CONTAINS(complaints, excess.fileName.section('.', 0, 0));
+        VERIFY_CONTAINS(complaints, excess.fileName.section('.', 0, 0).section('-', 0, 0));
     }
 };
 
