@@ -232,7 +232,8 @@ std::optional<TableLayout> tableLayoutOf(std::string_view sample)
         layout.names = headerNames(header->cells);
     layout.hasRowNumbers =
         !header && rows.size() > 1 && numbersItsColumns(rows.front()) && !rows[1].cells.front().empty();
-    layout.beginsWithNumbers = rows.front().isAllNumbers();
+    // A header may be the last line so far.
+    layout.beginsWithNumbers = !rows.empty() && rows.front().isAllNumbers();
     layout.skippedLines += int(layout.hasRowNumbers);
     return layout;
 }

@@ -17,6 +17,16 @@ class MetricLogsTest : public QObject {
     }
 
 private slots:
+    void aHeaderMayEndTheFileAfterOtherNumbers()
+    {
+        const Scratch scratch;
+        const QString path = scratch.write("log.csv", "1,2\nstep,loss\n");
+        SourceReader reader(sourceSpecFor(path));
+        QVERIFY(!reader.refresh({})->failure);
+        scratch.append("log.csv", "3,0.5\n");
+        QCOMPARE(curvesOf(*reader.refresh({})->runs.at(0)), "loss 3:0.5");
+    }
+
     void aLogIsReadHoweverItWasSaved_data()
     {
         QTest::addColumn<QString>("text");
