@@ -118,19 +118,19 @@ void SourceTreeModel::display(TreeListing listing)
     std::erase_if(listing.unscanned, [this](const auto& file) { return m_catalogs.contains(file.first); });
     scan(listing.unscanned);
 
-    match(*m_root, std::move(listing.root));
+    fillFrom(*m_root, std::move(listing.root));
     if (std::exchange(m_hasNewFilter, false))
         emit filtered();
 }
 
-void SourceTreeModel::match(Node& node, Branch branch)
+void SourceTreeModel::fillFrom(Node& node, Branch branch)
 {
     node.isFilled = true;
     removeVanished(node, branch.rows);
     insertNew(node, std::move(branch.rows));
     for (const std::unique_ptr<Node>& child : node.children) {
         if (const auto inner = branch.inner.find(rowKeyOf(child->item)); inner != branch.inner.end())
-            match(*child, std::move(inner->second));
+            fillFrom(*child, std::move(inner->second));
     }
 }
 

@@ -46,7 +46,7 @@ private:
     QModelIndex indexOf(const Node& node) const;
     void refresh();
     void display(TreeListing listing);
-    void match(Node& node, Branch branch);
+    void fillFrom(Node& node, Branch branch);
     void removeVanished(Node& node, const std::vector<TreeItem>& wanted);
     void insertNew(Node& node, std::vector<TreeItem> wanted);
     void scan(const std::map<CheckpointContents, Checkpoint>& checkpoints);
