@@ -142,11 +142,13 @@ bool RecordScanner::passBadRecord()
     }
 
     // A writer that was killed leaves a record cut short, with later ones inside the length that it claims.
-    // No stretch is searched twice, or nested headers could make the work quadratic.
+    // No long stretch is searched twice, or nested headers could make the work quadratic.
     const std::int64_t end = m_position + std::int64_t(length) + recordFramingBytes;
-    const bool searchesInside = m_position >= m_searchedUntil && !findHeader(end, end + 1);
+    constexpr std::uint64_t shortRecordBytes = 4096;
+    const bool searchesInside =
+        (m_position >= m_searchedUntil || length <= shortRecordBytes) && !findHeader(end, end + 1);
     if (searchesInside)
-        m_searchedUntil = end;
+        m_searchedUntil = std::max(m_searchedUntil, end);
     return skipDamage(searchesInside ? m_position + 1 : end, Text::tr("a record fails its checksum"));
 }
 
