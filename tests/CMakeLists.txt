@@ -43,6 +43,7 @@ add_library(test_support STATIC)
 set_target_properties(test_support PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC model Qt6::Test)
+add_dependencies(test_support hdf5)
 target_compile_definitions(test_support PRIVATE TENSORSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 tensorscope_sources(test_support support/Fixtures.cpp support/Suite.cpp)
 

@@ -1,4 +1,5 @@
 tensorscope_sources(readers
+    Hdf5File.cpp
     CallConfig.cpp
     KerasFormats.cpp
     KerasModel.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "readers/keras/hdf5/Hdf5File.h"
+#include "readers/keras/Hdf5File.h"
 
 namespace tensorscope::keras {
 

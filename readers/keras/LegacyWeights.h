@@ -1,7 +1,7 @@
 #pragma once
 
+#include "readers/keras/Hdf5File.h"
 #include "readers/keras/ModelConfig.h"
-#include "readers/keras/hdf5/Hdf5File.h"
 
 // The layout of Keras 1 and 2: a group for each layer, whose attribute `weight_names` lists its datasets.
 namespace tensorscope::keras {

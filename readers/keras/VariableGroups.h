@@ -1,7 +1,7 @@
 #pragma once
 
+#include "readers/keras/Hdf5File.h"
 #include "readers/keras/ModelConfig.h"
-#include "readers/keras/hdf5/Hdf5File.h"
 
 // The layout of Keras 3: a layer's weights are `<group>/vars/<n>`, and its group is named for its class.
 namespace tensorscope::keras {

@@ -1,6 +1,7 @@
 #include "readers/onnx/Onnx.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Sorting.h"
 #include "readers/onnx/OnnxOutline.h"
 #include "readers/onnx/OnnxTensor.h"
 #include "readers/onnx/onnx.pb.h"
@@ -151,8 +152,7 @@ private:
             else if (producer && producer->function.isEmpty() && !producer->isAuxiliary)
                 layer.inputs << producer->name;
         }
-        std::ranges::sort(layer.weights);
-        layer.weights.erase(std::unique(layer.weights.begin(), layer.weights.end()), layer.weights.end());
+        sortDistinct(layer.weights);
         return layer;
     }
 

@@ -109,10 +109,11 @@ void ChartPlot::setAxes(const PlotAxes& axes)
     if (m_plot->bufferDevicePixelRatio() != devicePixelRatioF())
         m_plot->setBufferDevicePixelRatio(devicePixelRatioF());
     // QCustomPlot redraws by itself when it is resized or first shown.
-    if (m_plot->size() == size() && m_plot->isVisible()) {
+    const QSize paintable = size().expandedTo({1, 1});
+    if (m_plot->size() == paintable && m_plot->isVisible()) {
         m_plot->replot(QCustomPlot::rpQueuedRefresh);
     } else {
-        m_plot->resize(size());
+        m_plot->resize(paintable);
         m_plot->show();
     }
 }

@@ -1,6 +1,6 @@
-#include "readers/keras/hdf5/Hdf5File.h"
-
+#include "model/core/Module.h"
 #include "model/tensor/Sources.h"
+#include "readers/keras/Hdf5File.h"
 #include "readers/keras/hdf5/Hdf5Values.h"
 #include "readers/weights/Salvage.h"
 
@@ -69,26 +69,7 @@ Properties propertiesOf(const QVariantMap& attributes)
     return properties;
 }
 
-} // namespace
-
-QStringList Hdf5File::texts(const QString& group, const QString& attribute) const
-{
-    return groups.value(group).value(attribute).toStringList();
-}
-
-QString Hdf5File::text(const QString& group, const QString& attribute) const
-{
-    return texts(group, attribute).value(0);
-}
-
-bool isHdf5(const QByteArray& head)
-{
-    // The signature may follow a user block, such as MATLAB's header.
-    const auto isSignedAt = [&](int offset) { return head.mid(offset, 8) == "\x89HDF\r\n\x1a\n"; };
-    return std::ranges::any_of(std::array{0, 512, 1024, 2048}, isSignedAt);
-}
-
-Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
+Hdf5File catalogHdf5(const ByteRange& bytes, const Task& task)
 {
     const hdf5::Listing listing = hdf5::listContents(bytes, task);
     Hdf5File file{.groups = listing.groups};
@@ -106,4 +87,11 @@ Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
     return file;
 }
 
+} // namespace
 } // namespace tensorscope
+
+const void* tensorscopeModuleTable()
+{
+    static constexpr tensorscope::Hdf5Module table{tensorscope::catalogHdf5};
+    return &table;
+}

@@ -19,6 +19,13 @@ struct Hdf5File {
     QString text(const QString& group, const QString& attribute) const;
 };
 
+/// All that needs the HDF5 library. The folder hdf5/ implements it.
+struct Hdf5Module {
+    static constexpr auto moduleName = "hdf5";
+
+    Hdf5File (*read)(const ByteRange& bytes, const Task& task);
+};
+
 /// `head` is the file's first 4 KiB.
 bool isHdf5(const QByteArray& head);
 Hdf5File readHdf5(const ByteRange& bytes, const Task& task);
