@@ -1,6 +1,8 @@
 #include "fuzz/Targets.h"
 #include "support/Suite.h"
 
+#include <QDir>
+
 namespace tensorscope::testing {
 
 /// A target that turns its own seeds away would fuzz nothing but its first check.
@@ -25,6 +27,20 @@ private slots:
             seeds, [&](const QByteArray& seed) { return target.run(seed, scratch) > 0; });
         QVERIFY2(2 * readable > seeds.size(),
                  qPrintable(QString("%1 of %2").arg(readable).arg(seeds.size())));
+    }
+
+    void pastFindingsStayMended()
+    {
+        const Scratch scratch;
+        int replayed = 0;
+        for (const FuzzTarget& target : fuzzTargets()) {
+            const QDir findings(fixture("../fuzz/findings/" + target.name));
+            for (const QFileInfo& input : findings.entryInfoList(QDir::Files)) {
+                QVERIFY_THROWS_NO_EXCEPTION(target.run(contentsOf(input.filePath()), scratch));
+                ++replayed;
+            }
+        }
+        QVERIFY(replayed > 0);
     }
 };
 
