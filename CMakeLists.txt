@@ -16,6 +16,7 @@ add_subdirectory(views)
 add_subdirectory(app)
 if(TENSORSCOPE_SANITIZE)
     # Optimising instrumented widgets takes far longer than it saves the tests.
+    target_compile_options(app PRIVATE -O0)
     target_compile_options(views PRIVATE -O0)
     target_compile_options(scene PRIVATE -O0)
 endif()

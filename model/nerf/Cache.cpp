@@ -11,7 +11,8 @@ QByteArray samplesKey(const DensityField& field, const Grid& grid, const Channel
 } // namespace
 
 Cache::Cache(std::int64_t budgetBytes)
-    : m_entries(budgetBytes)
+    : m_small(budgetBytes / 8)
+    , m_large(budgetBytes)
 {
 }
 
@@ -40,7 +41,7 @@ SamplesPointer Cache::sample(const DensityField& field, const Grid& grid, const 
 void Cache::keep(const QByteArray& key, std::any value, std::int64_t bytes)
 {
     const std::scoped_lock lock(m_mutex);
-    m_entries.insert(key, new std::any(std::move(value)), bytes);
+    (bytes <= m_small.maxCost() / 4 ? m_small : m_large).insert(key, new std::any(std::move(value)), bytes);
 }
 
 } // namespace tensorscope::nerf

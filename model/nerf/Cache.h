@@ -11,6 +11,8 @@
 namespace tensorscope::nerf {
 
 /// Keeps fields and samples within a memory budget, dropping those unused for longest. Any thread may use it.
+/// Small results are quick to make again, and a live run brings new ones without end, so they have a budget
+/// of their own, an eighth as large. They then neither fill the memory nor push out a large volume.
 class Cache {
 public:
     explicit Cache(std::int64_t budgetBytes = 512 * limits::mebibyte);
@@ -25,7 +27,7 @@ public:
     std::optional<T> find(const QByteArray& key)
     {
         const std::scoped_lock lock(m_mutex);
-        const T* found = std::any_cast<T>(m_entries.object(key));
+        const T* found = std::any_cast<T>(m_small.contains(key) ? m_small.object(key) : m_large.object(key));
         return found ? std::optional(*found) : std::nullopt;
     }
 
@@ -33,7 +35,8 @@ public:
 
 private:
     std::mutex m_mutex;
-    QCache<QByteArray, std::any> m_entries;
+    QCache<QByteArray, std::any> m_small;
+    QCache<QByteArray, std::any> m_large;
 };
 
 /// A key for the cache, from values that have no padding.
