@@ -16,6 +16,7 @@
 #include <cerrno>
 #include <csignal>
 #include <fstream>
+#include <mutex>
 #include <system_error>
 
 namespace tensorscope::hdf5 {
