@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     Conventions.cpp
-    Salvage.cpp
     ShardedModel.cpp
+    # The HDF5 module links this, and must not get every reader with it.
+    ALONE Salvage.cpp
 )

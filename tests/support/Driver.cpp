@@ -35,6 +35,9 @@ CommandResult command(const QStringList& words)
 CommandResult commandFromShellLine(const QString& line)
 {
     QProcess shell;
+    // With a modifier Qt forks. Its other way of starting a process is one that ThreadSanitizer cannot
+    // follow.
+    shell.setChildProcessModifier([] {});
     shell.start("sh", {"-c", R"(printf '%s\0' )" + line});
     shell.waitForFinished();
     return command(QString::fromUtf8(shell.readAllStandardOutput().chopped(1)).split(QChar(0)).mid(1));

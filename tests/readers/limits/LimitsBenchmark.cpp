@@ -54,9 +54,10 @@ int main(int, char** argv)
         // Listing does not load a logged value, or strings.
         const bool needsValues = path.endsWith("-a.tfevents") || path.endsWith("pixels.tfevents")
                               || excess.fileName.startsWith("strings.");
-        const QByteArrayList command = needsValues
-                                         ? QByteArrayList{program, "dump", path, excess.fileName == u"strings.npy" ? "strings" : "w"}
-                                         : QByteArrayList{program, "ls", "--stats", path};
+        const QByteArrayList command =
+            needsValues
+                ? QByteArrayList{program, "dump", path, excess.fileName == u"strings.npy" ? "strings" : "w"}
+                : QByteArrayList{program, "ls", "--stats", path};
         QElapsedTimer timer;
         timer.start();
         const rusage usage = runCapped(command, scratch.path("output"));
