@@ -1,6 +1,7 @@
 #include "support/Driver.h"
 
 #include "app/window/Documents.h"
+#include "support/Fixtures.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -11,8 +12,9 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
-#include <QProcess>
 #include <QTabBar>
+
+#include <cstdlib>
 
 namespace tensorscope::testing {
 
@@ -34,13 +36,12 @@ CommandResult command(const QStringList& words)
 
 CommandResult commandFromShellLine(const QString& line)
 {
-    QProcess shell;
-    // With a modifier Qt forks. Its other way of starting a process is one that ThreadSanitizer cannot
-    // follow.
-    shell.setChildProcessModifier([] {});
-    shell.start("sh", {"-c", R"(printf '%s\0' )" + line});
-    shell.waitForFinished();
-    return command(QString::fromUtf8(shell.readAllStandardOutput().chopped(1)).split(QChar(0)).mid(1));
+    // QProcess starts its child in a way that ThreadSanitizer cannot follow.
+    const Scratch scratch;
+    const QString script = R"(printf '%s\0' )" + line + " >'" + scratch.path("words") + "'";
+    if (std::system(script.toUtf8().constData()) != 0)
+        throw Error("the shell refused " + line);
+    return command(QString::fromUtf8(contentsOf(scratch.path("words")).chopped(1)).split(QChar(0)).mid(1));
 }
 
 QPoint rowCentre(QAbstractItemView& view, const QString& text)
