@@ -44,7 +44,7 @@ QByteArray npzClaiming(const Sizes& shape)
 
 QByteArray safetensorsClaiming(const Sizes& shape)
 {
-    const QByteArray end = QByteArray::number(qint64(4 * shape.front()));
+    const QByteArray end = QByteArray::number(4 * qint64(shape.front()));
     return safetensorsFile(R"({"w":{"dtype":"F32","shape":[)" + listed(shape) + R"(],"data_offsets":[0,)"
                            + end + "]}}");
 }
