@@ -117,8 +117,8 @@ def report_growth(options):
     for name, run in cases.items():
         small, large = (min((run(times) for _ in range(options.repeat)), key=lambda outcome: outcome.seconds)
                         for times in (1, 10))
-        print(f"  {name}: {small.seconds:.2f} to {large.seconds:.2f} s ({large.seconds / small.seconds:.1f}x),"
-              f" {small.megabytes:.0f} to {large.megabytes:.0f} MB ({large.megabytes / small.megabytes:.1f}x)")
+        print(f"  {name}: {small.seconds:.2f} to {large.seconds:.2f} s,"
+              f" {small.megabytes:.0f} to {large.megabytes:.0f} MB")
 
 
 def report_pauses(options):

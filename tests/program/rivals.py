@@ -11,7 +11,8 @@ PACKAGES = ["python=3.12", "pytorch-cpu", "safetensors", "numpy", "tensorboard-d
 
 def environment():
     def install(path):
-        subprocess.run(["micromamba", "create", "-yq", "-p", path, "-c", "conda-forge", *PACKAGES], check=True)
+        command = ["micromamba", "create", "-yq", "-p", path, "-c", "conda-forge", *PACKAGES]
+        subprocess.run(command, check=True)
 
     return kept("rivals", install)
 

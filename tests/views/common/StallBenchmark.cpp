@@ -207,11 +207,16 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     applyTheme(Theme::light());
 
-    watchCurves("Curves: 20,000 tags", {.tags = 20'000});
-    watchCurves("Curves: 5,000 runs of 6 tags", {.runs = 5000, .tags = 6});
-    watchTensors();
-    watchSteps();
-    watchCells();
-    const Watched<HealthList> runs("Health: 5,000 runs with a NaN", {.runs = 5000, .tags = 1});
-    const Watched<HealthList> tags("Health: 20,000 tags with a NaN", {.tags = 20'000});
+    try {
+        watchCurves("Curves: 20,000 tags", {.tags = 20'000});
+        watchCurves("Curves: 5,000 runs of 6 tags", {.runs = 5000, .tags = 6});
+        watchTensors();
+        watchSteps();
+        watchCells();
+        const Watched<HealthList> runs("Health: 5,000 runs with a NaN", {.runs = 5000, .tags = 1});
+        const Watched<HealthList> tags("Health: 20,000 tags with a NaN", {.tags = 20'000});
+    } catch (...) {
+        std::puts(qPrintable(currentError().message()));
+        return 1;
+    }
 }
