@@ -13,7 +13,11 @@ public:
     Unprivileged()
     {
         constexpr uid_t nobody = 65534;
-        if (m_user == 0 && ::seteuid(nobody) != 0)
+        if (m_user != 0)
+            return;
+        // Root's own temporary folder may be closed to others.
+        qunsetenv("TMPDIR");
+        if (::seteuid(nobody) != 0)
             qFatal("Cannot give up root's privileges");
     }
 
