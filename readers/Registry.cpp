@@ -84,10 +84,8 @@ Catalog scanAs(const Format& format, const Probe& probe, const Task& task)
     requireCountable(catalog, probe.path);
     if (catalog.format.isEmpty())
         catalog.format = format.name;
-    for (Error& problem : catalog.problems) {
-        if (problem.path().isEmpty())
-            problem = Error(problem.cause(), probe.path, problem.kind());
-    }
+    for (Error& problem : catalog.problems)
+        problem = problem.naming(probe.path);
     return catalog;
 }
 

@@ -101,7 +101,7 @@ void Console::warn(const QString& message)
 
 void Console::warn(const Error& error, const QString& path)
 {
-    warn(error.path().isEmpty() ? Error(error.cause(), path).message() : error.message());
+    warn(error.naming(path).message());
 }
 
 void Console::fail(const QString& message)

@@ -221,9 +221,7 @@ public:
         const bool hasFailed = !listing.failures.empty() && (m_withStatistics || listedNothing);
         for (const Error& failure : listing.failures) {
             if (hasFailed)
-                console.fail(
-                    Error(failure.cause(), failure.path().isEmpty() ? source.spec.path : failure.path())
-                        .message());
+                console.fail(failure.naming(source.spec.path).message());
             else
                 console.warn(failure, source.spec.path);
         }

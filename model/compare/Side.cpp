@@ -100,7 +100,7 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
             contents.tensors.push_back(sideTensorOf(state, named, run.address));
     }
     if (contents.tensors.empty())
-        throw Error(unknownName(Text::tr("tensor"), side.address.name, known).cause(), main.checkpoint.path);
+        throw unknownName(Text::tr("tensor"), side.address.name, known).naming(main.checkpoint.path);
 
     for (const ScannedPart& part : state.parts)
         contents.problems.insert(contents.problems.end(), part.catalog->problems.begin(),

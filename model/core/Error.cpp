@@ -27,6 +27,11 @@ QString Error::message() const
     return m_path.isEmpty() ? m_cause : m_path + ": " + m_cause;
 }
 
+Error Error::naming(const QString& path) const
+{
+    return m_path.isEmpty() && m_kind != Kind::Cancelled ? Error(m_cause, path, m_kind) : *this;
+}
+
 bool Error::operator==(const Error& other) const
 {
     return m_kind == other.m_kind && m_path == other.m_path && m_cause == other.m_cause;
@@ -37,9 +42,7 @@ Error currentError(const QString& path)
     try {
         throw;
     } catch (const Error& error) {
-        if (!error.path().isEmpty() || error.kind() == Error::Kind::Cancelled)
-            return error;
-        return Error(error.cause(), path, error.kind());
+        return error.naming(path);
     } catch (const std::bad_alloc&) {
         return Error(Text::tr("there is not enough memory"), path);
     } catch (const std::exception& exception) {

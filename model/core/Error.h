@@ -30,6 +30,8 @@ public:
     const QString& path() const { return m_path; }
     /// "path: cause", or the cause alone where no file is at fault.
     QString message() const;
+    /// This error, naming `path` unless it already names a file.
+    Error naming(const QString& path) const;
     const char* what() const noexcept override { return m_utf8.constData(); }
 
     bool operator==(const Error& other) const;

@@ -77,8 +77,7 @@ void listTensors(Listing& listing, std::optional<Step> step, const Task& task)
         for (const ScannedPart& part : state.parts) {
             listing.scanned.emplace_back(entry.name, part);
             for (const Error& problem : part.catalog->problems)
-                listing.warnings.emplace_back(problem.cause(), problem.path().isEmpty() ? part.checkpoint.path
-                                                                                        : problem.path());
+                listing.warnings.push_back(problem.naming(part.checkpoint.path));
         }
         listing.failures.insert(listing.failures.end(), state.failures.begin(), state.failures.end());
     }

@@ -212,7 +212,7 @@ TensorAddress findTensor(const Snapshot& snapshot, const QString& name, const QS
 
     if (found.empty())
         throw obstacle.value_or(
-            Error(unknownName(Text::tr("tensor"), name, known).cause(), snapshot.paths().join(", ")));
+            unknownName(Text::tr("tensor"), name, known).naming(snapshot.paths().join(", ")));
     if (found.size() > 1) {
         QStringList runs;
         for (const TensorAddress& address : found)

@@ -82,7 +82,7 @@ TensorAtStep TensorTrack::load(std::size_t position, const Task& task) const
         QStringList known;
         for (const TensorEntry& other : catalog->tensors)
             known << other.name;
-        throw Error(unknownName(Text::tr("tensor"), m_address.name, known).cause(), checkpoint.path);
+        throw unknownName(Text::tr("tensor"), m_address.name, known).naming(checkpoint.path);
     }
 
     QString title = entry->label.isEmpty() ? entry->name : entry->label;

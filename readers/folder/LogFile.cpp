@@ -75,10 +75,8 @@ void LogFile::collect()
     auto contents = std::make_shared<LogContents>(m_tail ? m_tail->contents() : LogContents());
     if (m_failure)
         contents->problems.push_back(*m_failure);
-    for (Error& problem : contents->problems) {
-        if (problem.path().isEmpty())
-            problem = Error(problem.cause(), m_path, problem.kind());
-    }
+    for (Error& problem : contents->problems)
+        problem = problem.naming(m_path);
     m_contents = std::move(contents);
     m_isCollected = true;
 }

@@ -19,7 +19,7 @@ void addVariable(Catalog& catalog, const QString& name, int dataType, const pb::
         return std::pair(requireDtype(dataType), sizes);
     });
     if (!described) {
-        noteTensorProblem(catalog, name, Error(described.error().cause(), path));
+        noteTensorProblem(catalog, name, described.error().naming(path));
         return;
     }
     const Tensor tensor = salvaged(catalog, name, described->first, described->second, [&] {
