@@ -2,11 +2,13 @@
 
 #include "model/core/Numbers.h"
 #include "readers/io/ByteCursor.h"
+#include "readers/io/ProtobufWire.h"
 
 namespace tensorscope::onnx {
 namespace {
 
-enum WireType { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
+using namespace wire;
+
 enum class Message { Model, Graph, Node, Attribute, Tensor };
 
 /// The messages that lead to tensors.
@@ -28,13 +30,6 @@ bool isLeftOut(Message message, std::uint64_t field)
 {
     return (message == Message::Tensor && field >= 4 && field <= 11 && field != 8)
         || (message == Message::Attribute && field != 1);
-}
-
-void appendVarint(std::string& out, std::uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        out += char(value | 0x80);
-    out += char(value);
 }
 
 void appendPlace(std::string& out, std::uint64_t firstField, const ByteRange& place)
@@ -91,10 +86,7 @@ private:
 
         if (const auto inner = type == Delimited ? innerMessage(message, field) : std::nullopt) {
             spend(messageCost);
-            const std::string nested = outline(*inner, size, depth + 1);
-            appendVarint(out, tag);
-            appendVarint(out, nested.size());
-            out += nested;
+            appendDelimited(out, field, outline(*inner, size, depth + 1));
         } else if (isLeftOut(message, field)) {
             const ByteRange place = m_cursor.takeRange(size);
             if (message == Message::Tensor && field == 9)

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "readers/io/ByteCursor.h"
+#include "readers/io/ProtobufWire.h"
 #include "readers/tensorflow/proto/tensor.pb.h"
 
 #include <google/protobuf/io/tokenizer.h>
@@ -11,28 +12,13 @@ namespace tensorscope::tf {
 namespace {
 
 namespace protobuf = google::protobuf;
-
-enum WireType { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
+using namespace wire;
 
 constexpr std::int64_t longValueBytes = 1024;
 
 Error damagedMessage(const QString& what)
 {
     return Error(Text::tr("%1 is damaged: it cannot be decoded").arg(what));
-}
-
-void appendVarint(std::string& out, std::uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        out += char(value | 0x80);
-    out += char(value);
-}
-
-void appendDelimited(std::string& out, int number, std::string_view body)
-{
-    appendVarint(out, std::uint64_t(number) << 3 | Delimited);
-    appendVarint(out, body.size());
-    out += body;
 }
 
 bool holdsTensorValues(const protobuf::FieldDescriptor& field)
