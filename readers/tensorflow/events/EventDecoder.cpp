@@ -113,10 +113,12 @@ public:
     void advance()
     {
         constexpr std::size_t cacheLineBytes = 64;
+        // A point touches only the start of a tag.
+        constexpr std::size_t busyBytes = 3 * cacheLineBytes;
         if (!m_far || !m_far->successor)
             return;
         m_far = m_far->successor;
-        for (std::size_t offset = 0; offset < sizeof(Tag); offset += cacheLineBytes)
+        for (std::size_t offset = 0; offset < busyBytes; offset += cacheLineBytes)
             __builtin_prefetch(reinterpret_cast<const char*>(m_far) + offset);
         m_near = m_near->successor;
         m_near->layout.prefetch();

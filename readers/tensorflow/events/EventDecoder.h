@@ -38,10 +38,10 @@ private:
     };
 
     struct Tag {
-        ScalarLayout layout;
-        SeriesBuilder scalars;
         /// The tag whose scalar came next last time. Training loops write theirs in a fixed order.
         Tag* successor = nullptr;
+        ScalarLayout layout;
+        SeriesBuilder scalars;
         int layoutsLearnt = 0;
         Plugin plugin = Plugin::None;
         /// Whether a value took its plugin from the stretch before, or from the lack of one there.
