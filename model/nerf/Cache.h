@@ -5,10 +5,17 @@
 
 #include <QCache>
 
-#include <any>
+#include <functional>
 #include <mutex>
+#include <variant>
 
 namespace tensorscope::nerf {
+
+struct LoadedField {
+    FieldPointer field;
+    std::int64_t bytes = 0;
+    std::int64_t nonFiniteWeights = 0;
+};
 
 /// Keeps fields and samples within a memory budget, dropping those unused for longest. Any thread may use it.
 /// Small results are quick to make again, and a live run brings new ones without end, so they have a budget
@@ -17,26 +24,37 @@ class Cache {
 public:
     explicit Cache(std::int64_t budgetBytes = 512 * limits::mebibyte);
 
+    /// The field that `load` makes of `origin`, which is what a checkpoint or a log holds; `variant` tells
+    /// the fields of one origin apart. It also frees all that came of files since deleted, rewritten or
+    /// closed.
+    LoadedField field(const std::shared_ptr<const void>& origin, const QByteArray& variant,
+                      const std::function<LoadedField()>& load);
+    void clear();
+
     /// Null if they are not kept.
     SamplesPointer find(const DensityField& field, const Grid& grid, const Channel& channel = {});
     void keep(const DensityField& field, const Channel& channel, const SamplesPointer& samples);
     SamplesPointer sample(const DensityField& field, const Grid& grid, const Channel& channel,
                           const Task& task);
 
-    template <class T>
-    std::optional<T> find(const QByteArray& key)
-    {
-        const std::scoped_lock lock(m_mutex);
-        const T* found = std::any_cast<T>(m_small.contains(key) ? m_small.object(key) : m_large.object(key));
-        return found ? std::optional(*found) : std::nullopt;
-    }
-
-    void keep(const QByteArray& key, std::any value, std::int64_t bytes);
-
 private:
+    using Entry = std::variant<LoadedField, SamplesPointer>;
+
+    struct Lineage {
+        std::weak_ptr<const void> origin;
+        QByteArray fieldKey;
+        std::uint64_t fieldSerial;
+    };
+
+    template <class T>
+    std::optional<T> findEntry(const QByteArray& key);
+    void keepEntry(const QByteArray& key, Entry entry, std::int64_t bytes);
+    void dropOrphans();
+
     std::mutex m_mutex;
-    QCache<QByteArray, std::any> m_small;
-    QCache<QByteArray, std::any> m_large;
+    QCache<QByteArray, Entry> m_small;
+    QCache<QByteArray, Entry> m_large;
+    std::vector<Lineage> m_lineages;
 };
 
 /// A key for the cache, from values that have no padding.

@@ -17,13 +17,6 @@ struct Found {
     std::optional<Stage> stage;
 };
 
-struct KeptField {
-    /// Held so that its address, which is in the key, cannot come to mean another file.
-    std::shared_ptr<const void> origin;
-    FieldPointer field;
-    std::int64_t nonFiniteWeights = 0;
-};
-
 QString stageText(Stage stage)
 {
     return stage == Stage::Fine ? Text::tr("fine network") : Text::tr("coarse network");
@@ -138,24 +131,20 @@ QStringList describe(const Layout& layout, const Conventions& conventions)
     return phrases;
 }
 
-KeptField loadField(const Found& found, const Conventions& conventions, Cache& cache, const Task& task)
+LoadedField loadField(const Found& found, const Conventions& conventions, Cache& cache, const Task& task)
 {
-    const QByteArray key =
-        "network"
-        + cacheKey(quintptr(found.checkpoint->contents.get()), found.layout.head.entry, conventions.skipSide,
-                   conventions.activation, conventions.spacing, conventions.multipliesByPi);
-    if (auto kept = cache.find<KeptField>(key))
-        return *kept;
-
-    const Network network =
-        blaming(found.checkpoint->path, [&] { return loadNetwork(found.layout, conventions, task); });
-    KeptField kept{found.checkpoint->contents, networkField(network, int(found.layout.trunk.size())),
-                   network.nonFiniteCount()};
-    std::int64_t weights = 0;
-    for (const DenseLayer& layer : found.layout.path())
-        weights += layer.matrix.size();
-    cache.keep(key, kept, weights * std::int64_t(sizeof(float)));
-    return kept;
+    const QByteArray variant = "network"
+                             + cacheKey(found.layout.head.entry, conventions.skipSide, conventions.activation,
+                                        conventions.spacing, conventions.multipliesByPi);
+    return cache.field(found.checkpoint->contents, variant, [&] {
+        const Network network =
+            blaming(found.checkpoint->path, [&] { return loadNetwork(found.layout, conventions, task); });
+        std::int64_t weights = 0;
+        for (const DenseLayer& layer : found.layout.path())
+            weights += layer.matrix.size();
+        return LoadedField{networkField(network, int(found.layout.trunk.size())),
+                           weights * std::int64_t(sizeof(float)), network.nonFiniteCount()};
+    });
 }
 
 Subject networkSubject(const RunEntry& run, const Found& found, const FieldOptions& options, Cache& cache,
@@ -183,12 +172,12 @@ Subject networkSubject(const RunEntry& run, const Found& found, const FieldOptio
                    .arg(settings.dataset);
     }
 
-    const KeptField kept = loadField(found, conventions, cache, task);
-    subject.field = kept.field;
-    if (kept.nonFiniteWeights > 0) {
+    const LoadedField loaded = loadField(found, conventions, cache, task);
+    subject.field = loaded.field;
+    if (loaded.nonFiniteWeights > 0) {
         subject.warnings
             << Text::tr("Weights that are NaN or infinite: %1. So is every value that depends on one.")
-                   .arg(groupedText(kept.nonFiniteWeights));
+                   .arg(groupedText(loaded.nonFiniteWeights));
     }
     return subject;
 }
@@ -211,14 +200,12 @@ Subject volumeSubject(const Snapshot& snapshot, const TensorAddress& address, st
     subject.assumed << Text::tr("its axes are x, y, z");
 
     const auto [origin, item] = track.identityAt(position);
-    const QByteArray key = "volume" + cacheKey(quintptr(origin.get()), item, subject.bounds);
-    if (const auto kept = cache.find<KeptField>(key)) {
-        subject.field = kept->field;
-    } else {
-        subject.field =
-            blaming(loaded.path, [&] { return tensorField(loaded.tensor, subject.bounds, task); });
-        cache.keep(key, KeptField{origin, subject.field}, loaded.tensor.size() * std::int64_t(sizeof(float)));
-    }
+    const auto load = [&] {
+        return LoadedField{
+            blaming(loaded.path, [&] { return tensorField(loaded.tensor, subject.bounds, task); }),
+            loaded.tensor.size() * std::int64_t(sizeof(float))};
+    };
+    subject.field = cache.field(origin, "volume" + cacheKey(item, subject.bounds), load).field;
     return subject;
 }
 

@@ -224,6 +224,8 @@ void DensityPage::refresh()
     const Origins origins = Origins::of(context().snapshot(), context().workspace());
     if (!origins.logged && !origins.part) {
         forget();
+        m_cache->clear();
+        m_lastRequest = {};
         return showHint();
     }
     const auto spec = context().workspace().spec<DensitySpec>();

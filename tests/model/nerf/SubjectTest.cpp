@@ -166,6 +166,25 @@ private slots:
         QVERIFY(!cache.find(*subject.field, gridAt(2), {0}));
     }
 
+    void theCacheFreesWhatCameOfAFileThatHasGone()
+    {
+        const Grid grid = Grid::onPlane(Plane::across(2, 0), {{0, 1}, {0, 1}}, 10, 10);
+        Cache cache;
+        const auto sample = [&](const Snapshot& snapshot) {
+            const FieldPointer field = openSubject(snapshot, {"lego", ".", "model"}, {}, {}, cache).field;
+            return std::pair(std::weak_ptr(field), std::weak_ptr(cache.sample(*field, grid, {}, {})));
+        };
+        const Snapshot staying = snapshotOf({partOf("model", nerfOfWidth(6), {0})});
+        const auto [keptField, keptSamples] = sample(staying);
+        const auto [goneField, goneSamples] = sample(snapshotOf({partOf("model", nerfOfWidth(6), {0})}));
+        QVERIFY(!goneSamples.expired());
+
+        QCOMPARE(sample(staying).second.lock(), keptSamples.lock());
+        QVERIFY(!keptField.expired());
+        QVERIFY(goneField.expired());
+        QVERIFY(goneSamples.expired());
+    }
+
     void boundsAndPlanesReadBackOrAreRefused()
     {
         QCOMPARE(Spelling<Box>::write(Spelling<Box>::read("-1,1,0,2,-0.5,3")), "-1,1,0,2,-0.5,3");
