@@ -4,9 +4,23 @@
 
 #include <QPointer>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <optional>
 
 namespace tensorscope {
+namespace {
+
+/// There may be more workers than cores, and at their priority the GUI thread would get a third of one. On
+/// Linux niceness belongs to a thread, and those that it starts inherit it.
+void giveWayToGuiThread()
+{
+    constexpr int extraNiceness = 8;
+    ::setpriority(PRIO_PROCESS, ::gettid(), ::getpriority(PRIO_PROCESS, ::getpid()) + extraNiceness);
+}
+
+} // namespace
 
 /// All that the GUI thread and the worker share: a slot for the next request, and one for the last answer.
 class LatestJob::Mailbox {
@@ -48,6 +62,7 @@ public:
 
     void serve()
     {
+        giveWayToGuiThread();
         while (const std::optional<Request> request = takeRequest()) {
             const Task& task = request->task;
             const Post post = [&](Delivery deliver) { answer(task, {std::move(deliver), false}); };

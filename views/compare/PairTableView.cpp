@@ -83,7 +83,7 @@ PairTableView::PairTableView(ViewContext& context)
     header()->setSectionsClickable(true);
     header()->setSectionsMovable(false);
     header()->setSortIndicatorShown(true);
-    header()->setResizeContentsPrecision(200);
+    header()->setResizeContentsPrecision(40);
     connect(header(), &QHeaderView::sectionClicked, this, [this](int column) {
         m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
             spec.isSortReversed = spec.sortColumn == CompareColumn(column) && !spec.isSortReversed;

@@ -64,7 +64,10 @@ struct Shot {
     bool operator==(const Shot&) const = default;
 };
 
-/// Makes the program's one OpenGL context, on the first call. GUI thread only.
+/// Makes the program's one OpenGL context, on the first call. That loads the graphics driver, which takes
+/// long, so a worker should do it.
+void loadSceneDriver();
+/// Gives the context its surface, having made it if need be. GUI thread only.
 void prepareSceneRendering();
 
 /// Workers may call these once it is prepared. Without OpenGL they throw, saying what is missing.

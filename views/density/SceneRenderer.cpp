@@ -23,29 +23,40 @@ public:
         format.setVersion(3, 2);
         format.setProfile(QSurfaceFormat::CoreProfile);
         m_context.setFormat(format);
-        if (!qEnvironmentVariableIsEmpty("DISPLAY") && m_context.create()) {
-            m_surface.setFormat(m_context.format());
-            m_surface.create();
-        }
+        if (!qEnvironmentVariableIsEmpty("DISPLAY"))
+            m_context.create();
         m_context.moveToThread(nullptr);
     }
 
     ~SharedContext()
     {
         m_context.moveToThread(QThread::currentThread());
-        if (m_stage && m_context.makeCurrent(&m_surface))
+        if (m_stage && m_context.makeCurrent(m_surface.get()))
             m_stage.reset();
+    }
+
+    /// GUI thread only.
+    void addSurface()
+    {
+        if (m_surface)
+            return;
+        m_surface = std::make_unique<QOffscreenSurface>();
+        m_surface->setFormat(m_context.format());
+        if (m_context.isValid())
+            m_surface->create();
     }
 
     void use(const std::function<void(SceneStage&)>& work)
     {
+        if (!m_surface)
+            throw Error(Text::tr("the 3D scene was not prepared for drawing"));
         const std::scoped_lock lock(m_mutex);
         m_context.moveToThread(QThread::currentThread());
         const auto handBack = qScopeGuard([this] {
             m_context.doneCurrent();
             m_context.moveToThread(nullptr);
         });
-        if (!m_context.isValid() || !m_context.makeCurrent(&m_surface) || m_context.isOpenGLES()
+        if (!m_context.isValid() || !m_context.makeCurrent(m_surface.get()) || m_context.isOpenGLES()
             || !hasVersionForVtk())
             throw Error(Text::tr("the 3D scene needs an X server with OpenGL 3.2, and none was found. "
                                  "Without a display, xvfb-run provides one"));
@@ -65,34 +76,40 @@ private:
     }
 
     std::mutex m_mutex;
-    QOffscreenSurface m_surface;
+    std::unique_ptr<QOffscreenSurface> m_surface;
     QOpenGLContext m_context;
     std::unique_ptr<SceneStage> m_stage;
 };
 
-std::unique_ptr<SharedContext>& sharedContext()
+SharedContext& sharedContext()
 {
+    static std::mutex mutex;
     static std::unique_ptr<SharedContext> context;
-    return context;
+    const std::scoped_lock lock(mutex);
+    if (!context) {
+        context = std::make_unique<SharedContext>();
+        qAddPostRoutine([] { context.reset(); });
+    }
+    return *context;
 }
 
 void useStage(const std::function<void(SceneStage&)>& work)
 {
     if (qGuiApp && QThread::currentThread() == qGuiApp->thread())
         prepareSceneRendering();
-    if (!sharedContext())
-        throw Error(Text::tr("the 3D scene was not prepared for drawing"));
-    sharedContext()->use(work);
+    sharedContext().use(work);
 }
 
 } // namespace
 
+void loadSceneDriver()
+{
+    sharedContext();
+}
+
 void prepareSceneRendering()
 {
-    if (sharedContext())
-        return;
-    sharedContext() = std::make_unique<SharedContext>();
-    qAddPostRoutine([] { sharedContext().reset(); });
+    sharedContext().addSurface();
 }
 
 void requireSceneRendering()

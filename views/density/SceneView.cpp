@@ -17,6 +17,7 @@ constexpr double degreesPerPixel = 0.4;
 SceneView::SceneView(Activity& activity, QWidget* parent)
     : Pane(tr("3D scene"), parent)
     , m_problem(new EmptyState)
+    , m_driverJob(activity, tr("Starting OpenGL"))
     , m_frames(
           activity, tr("Drawing the scene"),
           [](const Request& request, const Task& task, const auto&) {
@@ -56,10 +57,27 @@ void SceneView::redraw()
 {
     if (!m_hasScene || !m_canDraw || !isVisible())
         return;
+    if (!m_hasDriver)
+        return loadDriver();
     prepareSceneRendering();
     m_wanted.shot = shotOf(m_wanted.shot.camera, size(), devicePixelRatio(), Theme::of(this));
     m_wanted.shot.isDraft = m_dragPixel.has_value();
     m_frames.want(m_wanted);
+}
+
+void SceneView::loadDriver()
+{
+    if (m_driverJob.isRunning())
+        return;
+    const auto load = [](const Task&) {
+        loadSceneDriver();
+        return true;
+    };
+    m_driverJob.start(load, [this](const Result<bool>& isLoaded) {
+        m_hasDriver = isLoaded.has_value();
+        if (m_hasDriver)
+            redraw();
+    });
 }
 
 void SceneView::showFrame(Result<Frame> frame)

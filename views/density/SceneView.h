@@ -67,16 +67,19 @@ private:
     void dragPlane(QPointF pixel);
     void askCamera(Camera camera);
     void redraw();
+    void loadDriver();
     void showFrame(Result<Frame> frame);
 
     Request m_wanted;
     bool m_hasScene = false;
+    bool m_hasDriver = false;
     bool m_canDraw = true;
     Frame m_frame;
     QString m_note;
     EmptyState* m_problem;
     std::optional<QPointF> m_dragPixel;
     std::optional<Grip> m_grip;
+    LatestJob m_driverJob;
     Feed<Request, Frame> m_frames;
 };
 
