@@ -12,7 +12,24 @@ namespace {
 
 constexpr double tickLength = 4;
 constexpr double labelHeight = 15;
+constexpr double specialKeyHeight = 17;
+constexpr int titleGap = 10;
 constexpr int unclipped = Qt::TextDontClip | Qt::TextSingleLine;
+
+QFont titleFont()
+{
+    return figureFont(13, QFont::DemiBold);
+}
+
+QFont noteFont()
+{
+    return figureFont(12);
+}
+
+int noteWidth(const QString& note)
+{
+    return QFontMetrics(noteFont()).horizontalAdvance(note) + 1;
+}
 
 struct PlacedTick {
     double fraction;
@@ -38,16 +55,9 @@ std::vector<PlacedTick> placeTicks(const Axis& axis, int count)
 /// Draws the keys upwards from the foot of `area`, and gives the height that they took.
 double paintSpecialKeys(QPainter& painter, const QRectF& area, SpecialValues special)
 {
-    const std::array<std::tuple<bool, QRgb, QString>, 3> keys{{
-        {special.negativeInf, ColorScale::negativeInfColor, QStringLiteral("−Inf")},
-        {special.positiveInf, ColorScale::positiveInfColor, "+Inf"},
-        {special.nan, ColorScale::nanColor, "NaN"},
-    }};
     double top = area.bottom();
-    for (const auto& [isShown, color, name] : keys) {
-        if (!isShown)
-            continue;
-        top -= 17;
+    for (const auto& [color, name] : special.keys()) {
+        top -= specialKeyHeight;
         painter.fillRect(QRectF(area.left(), top + 5, 12, 12), QColor(color));
         painter.drawText(QRectF(area.left() + 18, top + 5, 40, 12), Qt::AlignVCenter | unclipped, name);
     }
@@ -55,6 +65,18 @@ double paintSpecialKeys(QPainter& painter, const QRectF& area, SpecialValues spe
 }
 
 } // namespace
+
+std::vector<std::pair<QRgb, QString>> SpecialValues::keys() const
+{
+    std::vector<std::pair<QRgb, QString>> present;
+    if (negativeInf)
+        present.emplace_back(ColorScale::negativeInfColor, QStringLiteral("−Inf"));
+    if (positiveInf)
+        present.emplace_back(ColorScale::positiveInfColor, "+Inf");
+    if (nan)
+        present.emplace_back(ColorScale::nanColor, "NaN");
+    return present;
+}
 
 QString stepAxisLabel(StepUnit unit)
 {
@@ -108,6 +130,11 @@ void paintColorBar(QPainter& painter, const QRectF& area, const ColorScale& colo
     painter.setFont(figureFont(11));
     painter.setPen(theme.text);
     QRectF inner = area.adjusted(12, 0, 0, 0);
+    if (special.areAll) {
+        inner.setHeight(specialKeyHeight * double(special.keys().size()));
+        paintSpecialKeys(painter, inner, special);
+        return;
+    }
     if (!label.isEmpty()) {
         const QString shown = painter.fontMetrics().elidedText(label, Qt::ElideRight, int(inner.width()));
         painter.drawText(inner, Qt::AlignTop | unclipped, shown);
@@ -138,17 +165,28 @@ void paintColorBar(QPainter& painter, const QRectF& area, const ColorScale& colo
 void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
                 const Theme& theme)
 {
-    constexpr int flags = Qt::AlignVCenter | Qt::TextSingleLine;
-    painter.setFont(figureFont(13, QFont::DemiBold));
+    painter.setFont(titleFont());
     painter.setPen(theme.text);
-    const double room = note.isEmpty() ? area.width() : area.width() * 0.6;
+    const double besideNote = area.width() - noteWidth(note) - titleGap;
+    const double room = note.isEmpty() ? area.width() : std::max(area.width() * 0.6, besideNote);
     const QString shown = painter.fontMetrics().elidedText(title, Qt::ElideMiddle, int(room));
-    painter.drawText(area, flags, shown);
+    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, shown);
+    paintNote(painter, area.adjusted(painter.fontMetrics().horizontalAdvance(shown) + titleGap, 0, 0, 0),
+              note, theme);
+}
 
-    const QRectF rest = area.adjusted(painter.fontMetrics().horizontalAdvance(shown) + 10, 0, 0, 0);
-    painter.setFont(figureFont(12));
+bool fitsBesideTitle(double width, const QString& title, const QString& note)
+{
+    return note.isEmpty()
+        || QFontMetrics(titleFont()).horizontalAdvance(title) + titleGap + noteWidth(note) < width;
+}
+
+void paintNote(QPainter& painter, const QRectF& area, const QString& note, const Theme& theme)
+{
+    painter.setFont(noteFont());
     painter.setPen(theme.mutedText);
-    painter.drawText(rest, flags, painter.fontMetrics().elidedText(note, Qt::ElideRight, int(rest.width())));
+    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(note, Qt::ElideRight, int(area.width())));
 }
 
 void paintCells(QPainter& painter, const QRectF& target, const QImage& cells)

@@ -36,6 +36,11 @@ struct SpecialValues {
     bool nan = false;
     bool positiveInf = false;
     bool negativeInf = false;
+    /// There is no finite value, so the bar would explain nothing and is left out.
+    bool areAll = false;
+
+    /// The colour and name of each that is present.
+    std::vector<std::pair<QRgb, QString>> keys() const;
 };
 
 /// A vertical bar with its ticks, inside `area`, which should be `colorBarWidth` wide.
@@ -45,6 +50,9 @@ void paintColorBar(QPainter& painter, const QRectF& area, const ColorScale& colo
 /// A title and a quieter note after it, elided to fit.
 void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
                 const Theme& theme);
+/// Whether paintTitle() would show both whole.
+bool fitsBesideTitle(double width, const QString& title, const QString& note);
+void paintNote(QPainter& painter, const QRectF& area, const QString& note, const Theme& theme);
 
 /// Stretches one pixel a cell over `target` with hard edges, also in PDF and SVG viewers, which like to blur.
 void paintCells(QPainter& painter, const QRectF& target, const QImage& cells);

@@ -112,7 +112,7 @@ void PairLayout::paintKeys(QPainter& painter, const Frames& frames, const Theme&
         paintFlatColorBar(painter, bar, m_scenes[first]->colors, theme);
     };
     paintBarBelow(0, 1);
-    if (m_scenes[2])
+    if (m_scenes[2] && m_scenes[2]->heatmap->statistics().finite() > 0)
         paintBarBelow(2, 2);
 
     SpecialValues special;

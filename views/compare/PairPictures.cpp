@@ -128,12 +128,14 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
     if (!heatmaps[2])
         return scenes;
 
-    // The three share one row axis, and A has B's colour bar, unless it has NaNs of its own to explain.
+    // The three share one row axis, and A has B's colour bar, unless it has NaNs of its own to explain, or
+    // B has no bar.
     scenes[2] = differenceScene(heatmaps[2], look, task);
     const bool isAFinite = heatmaps[0]->statistics().finite() == heatmaps[0]->statistics().count;
+    const bool hasBarOfB = heatmaps[1]->statistics().finite() > 0;
     for (std::size_t index = 0; index < scenes.size(); ++index) {
         auto trimmed = std::make_shared<HeatmapScene>(*scenes[index]);
-        trimmed->showsColorBar = index > 0 || !isAFinite;
+        trimmed->showsColorBar = index > 0 || !isAFinite || !hasBarOfB;
         trimmed->showsLeftAxis = index == 0 || heatmaps[index]->arranged().isLine();
         scenes[index] = std::move(trimmed);
     }

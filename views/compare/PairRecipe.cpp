@@ -44,7 +44,11 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
     const Framing framing = choice.look.framingFor(pair.either().tensor.shape());
     const PairHeatmaps heatmaps = pairHeatmaps(pair, framing.axes, task);
     const QRectF heading(10, 6, style.size.width() - 20, titleHeight);
-    const QRectF body(QPointF(0, heading.bottom()), QPointF(style.size.width(), style.size.height()));
+    const QString title = style.title.isEmpty() ? pair.either().label : style.title;
+    const QString note = style.title.isEmpty() ? pairNote(pair) : QString();
+    const bool isNoteBelow = !fitsBesideTitle(heading.width(), title, note);
+    const QRectF noteRow(heading.left(), heading.bottom() - 4, heading.width(), isNoteBelow ? 18 : 4);
+    const QRectF body(QPointF(0, noteRow.bottom()), QPointF(style.size.width(), style.size.height()));
 
     std::optional<PairHistograms> histograms;
     if (choice.spec.detail == CompareSpec::Detail::Histograms)
@@ -53,13 +57,13 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
                             framing.zoom);
     const PairLayout::Frames frames = layout.prepareFrames(style.scale, task);
 
-    return [=, name = pair.either().label, note = pairNote(pair)](const Canvas& canvas) {
+    return [=](const Canvas& canvas) {
         const Theme& theme = Theme::light();
         QPainter painter;
         canvas.begin(painter);
-        const QString& title = canvas.style().title;
-        paintTitle(painter, heading, title.isEmpty() ? name : title, title.isEmpty() ? note : QString(),
-                   theme);
+        paintTitle(painter, heading, title, isNoteBelow ? QString() : note, theme);
+        if (isNoteBelow)
+            paintNote(painter, noteRow, note, theme);
         if (histograms)
             paintHistograms(painter, body, *histograms, theme);
         layout.paint(painter, frames, framing.mark, theme);

@@ -83,11 +83,6 @@ DraftImage draftImage(const Painting& painting, const FigureStyle& style)
     return draft;
 }
 
-QImage renderImage(const Painting& painting, const FigureStyle& style)
-{
-    return draftImage(painting, style).finished();
-}
-
 RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format)
 {
     if (format == FigureFormat::Png)

@@ -28,9 +28,8 @@ struct DraftImage {
 /// Pixels, which a worker will finish and compress, or a whole SVG or PDF.
 using RenderedFigure = std::variant<DraftImage, QByteArray>;
 
-/// These draw with widgets, so they are for the GUI thread. The second also does the slow part there.
+/// These draw with widgets, so they are for the GUI thread.
 DraftImage draftImage(const Painting& painting, const FigureStyle& style);
-QImage renderImage(const Painting& painting, const FigureStyle& style);
 RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format);
 
 void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task = {});

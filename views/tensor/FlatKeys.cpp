@@ -3,8 +3,6 @@
 #include <QImage>
 
 #include <algorithm>
-#include <array>
-#include <tuple>
 #include <vector>
 
 namespace tensorscope {
@@ -45,17 +43,10 @@ void paintFlatColorBar(QPainter& painter, const QRectF& area, const ColorScale& 
 double paintSpecialKeyRow(QPainter& painter, const QRectF& area, SpecialValues special, const Theme& theme)
 {
     constexpr double swatch = 10;
-    const std::array<std::tuple<bool, QRgb, QString>, 3> keys{{
-        {special.negativeInf, ColorScale::negativeInfColor, QStringLiteral("−Inf")},
-        {special.positiveInf, ColorScale::positiveInfColor, "+Inf"},
-        {special.nan, ColorScale::nanColor, "NaN"},
-    }};
     painter.setFont(figureFont(11));
     painter.setPen(theme.text);
     double right = area.right();
-    for (const auto& [isShown, color, name] : keys) {
-        if (!isShown)
-            continue;
+    for (const auto& [color, name] : special.keys()) {
         const double width = painter.fontMetrics().horizontalAdvance(name);
         painter.drawText(QRectF(right - width, area.top(), width, area.height()),
                          Qt::AlignVCenter | Qt::TextDontClip, name);

@@ -243,8 +243,10 @@ void HeatmapFigure::paintAxes()
 void HeatmapFigure::paintKey()
 {
     const Heatmap& heatmap = *m_scene.heatmap;
-    const SpecialValues special{heatmap.statistics().nan > 0, heatmap.hasPositiveInf(),
-                                heatmap.hasNegativeInf()};
+    const SpecialValues special{.nan = heatmap.statistics().nan > 0,
+                                .positiveInf = heatmap.hasPositiveInf(),
+                                .negativeInf = heatmap.hasNegativeInf(),
+                                .areAll = heatmap.statistics().finite() == 0};
     if (!m_scene.isPerTile())
         return paintColorBar(m_painter, m_geometry.colorBar, m_scene.colors, m_theme,
                              heatmap.arranged().channels() == 3 ? Text::tr("R, G, B") : QString(), special);

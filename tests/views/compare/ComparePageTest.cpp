@@ -40,7 +40,7 @@ void checkCommandMakesTheFirstFigure(const Driver& driver)
 {
     const FigureRecipe recipe = driver.page().figures(driver.workspace()).at(0);
     const FigureStyle style = FigureOptions().style();
-    const QImage fromWindow = renderImage(recipe.prepare(style, {}), style);
+    const QImage fromWindow = draftImage(recipe.prepare(style, {}), style).finished();
 
     const Scratch scratch;
     const CommandResult result = command(recipe.command + QStringList{"-o", scratch.path("figure.png")});

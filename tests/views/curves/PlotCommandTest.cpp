@@ -131,7 +131,7 @@ private slots:
 
         QCOMPARE(command(recipe.command + QStringList{"-o", scratch.path("out.png")}).status, Done);
         QCOMPARE(QImage(scratch.path("out.png")).convertToFormat(QImage::Format_RGB32),
-                 renderImage(painting, style));
+                 draftImage(painting, style).finished());
         QCOMPARE(command(recipe.command + QStringList{"-o", scratch.path("out.svg")}).status, Done);
         QCOMPARE(contentsOf(scratch.path("out.svg")),
                  std::get<QByteArray>(renderFigure(painting, style, FigureFormat::Svg)));

@@ -208,7 +208,7 @@ private slots:
             if (recipe.needsDisplay)
                 continue;
             const FigureStyle style = FigureOptions().style();
-            const QImage picture = renderImage(recipe.prepare(style, {}), style);
+            const QImage picture = draftImage(recipe.prepare(style, {}), style).finished();
             QCOMPARE(command(recipe.command + QStringList{"-o", scratch.path("figure.png")}).err, QString());
             QCOMPARE(QImage(scratch.path("figure.png")).convertToFormat(picture.format()), picture);
         }
