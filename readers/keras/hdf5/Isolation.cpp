@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 
+#include <QDeadlineTimer>
 #include <QScopeGuard>
 
 #include <fcntl.h>
@@ -51,18 +52,52 @@ void writeFully(int descriptor, const void* bytes, std::int64_t count)
     }
 }
 
+/// Waits for a moment.
+bool isReadable(int descriptor, const Task& task)
+{
+    task.throwIfStopped();
+    pollfd waiting{descriptor, POLLIN, 0};
+    return ::poll(&waiting, 1, stopCheckMilliseconds) > 0;
+}
+
 void readFully(int descriptor, void* bytes, std::int64_t count, const Task& task)
 {
     for (std::int64_t done = 0; done < count;) {
-        task.throwIfStopped();
-        pollfd waiting{descriptor, POLLIN, 0};
-        if (::poll(&waiting, 1, stopCheckMilliseconds) <= 0)
+        if (!isReadable(descriptor, task))
             continue;
         const ssize_t got = ::read(descriptor, static_cast<char*>(bytes) + done, count - done);
         if (got == 0 || (got < 0 && errno != EINTR))
             throw Error(Text::tr("the file is damaged: the HDF5 library crashed or hung on it"));
         done += std::max<ssize_t>(got, 0);
     }
+}
+
+/// How often the process has gone to sleep, if it sleeps now.
+std::optional<std::int64_t> sleepsOf(pid_t process)
+{
+    std::ifstream status("/proc/" + std::to_string(process) + "/status");
+    bool isAsleep = false;
+    for (std::string key, value; status >> key && std::getline(status, value);) {
+        if (key == "State:")
+            isAsleep = value.find("(sleeping)") != std::string::npos;
+        else if (key == "voluntary_ctxt_switches:" && isAsleep)
+            return std::stoll(value);
+    }
+    return std::nullopt;
+}
+
+/// False if the child sleeps for all of `patience` without once waking.
+bool awaitAnswer(pid_t child, int descriptor, std::chrono::milliseconds patience, const Task& task)
+{
+    std::optional<std::int64_t> sleeps;
+    for (QDeadlineTimer givingUp(patience); !isReadable(descriptor, task);) {
+        const std::optional<std::int64_t> before = std::exchange(sleeps, sleepsOf(child));
+        if (!sleeps || sleeps != before)
+            givingUp.setRemainingTime(patience);
+        else if (givingUp.hasExpired())
+            return false;
+    }
+    return true;
 }
 
 void limitGrowth(std::int64_t bytes)
@@ -122,20 +157,19 @@ std::pair<pid_t, int> startChild(const std::function<QByteArray()>& work)
     return {child, ends[0]};
 }
 
-} // namespace
-
-QByteArray isolated(const std::function<QByteArray()>& work, const Task& task, std::int64_t answerBytes)
+/// Nothing if the child gets stuck.
+std::optional<QByteArray> askChild(const std::function<QByteArray()>& work,
+                                   std::chrono::milliseconds patience, const Task& task)
 {
-    const std::pair<pid_t, int> child = startChild([&] {
-        limitGrowth(workingBytes + 2 * answerBytes);
-        return work();
-    });
+    const std::pair<pid_t, int> child = startChild(work);
     const auto endChild = qScopeGuard([&] {
         ::kill(child.first, SIGKILL);
         ::close(child.second);
         while (::waitpid(child.first, nullptr, 0) < 0 && errno == EINTR) { }
     });
 
+    if (!awaitAnswer(child.first, child.second, patience, task))
+        return std::nullopt;
     AnswerHeader header;
     readFully(child.second, &header, sizeof header, task);
     QByteArray answer(header.size, Qt::Uninitialized);
@@ -143,6 +177,22 @@ QByteArray isolated(const std::function<QByteArray()>& work, const Task& task, s
     if (header.hasFailed)
         throw Error(QString::fromUtf8(answer), {}, header.kind);
     return answer;
+}
+
+} // namespace
+
+QByteArray isolated(const std::function<QByteArray()>& work, const Task& task, std::int64_t answerBytes)
+{
+    const auto limitedWork = [&] {
+        limitGrowth(workingBytes + 2 * answerBytes);
+        return work();
+    };
+    // A lock that another thread held at the fork stays held in the child for ever, so a child that only
+    // sleeps is replaced. It may instead be waiting for a slow mount, so the next one gets twice as long.
+    for (std::chrono::milliseconds patience(500);; patience *= 2) {
+        if (std::optional<QByteArray> answer = askChild(limitedWork, patience, task))
+            return std::move(*answer);
+    }
 }
 
 void noteProgress()

@@ -215,6 +215,21 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { hdf5::isolated(crash); }), "damaged");
     }
 
+    void aChildThatWaitsForALockOfTheParentsIsReplaced()
+    {
+        const Scratch scratch;
+        const QString mark = scratch.path("first child was here");
+        std::mutex heldByParent;
+        const std::scoped_lock held(heldByParent);
+        const auto work = [&] {
+            if (QFile(mark).open(QIODevice::NewOnly))
+                heldByParent.lock();
+            return QByteArray("answer");
+        };
+        QCOMPARE(hdf5::isolated(work), "answer");
+        QVERIFY(QFile::exists(mark));
+    }
+
     void aChildIsStoppedWithItsTask()
     {
         std::stop_source stop;
