@@ -2,6 +2,7 @@
 
 #include "app/window/Documents.h"
 
+#include <QDrag>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
@@ -50,11 +51,14 @@ QPoint Monkey::pointIn(const QWidget& widget, const QWidget& window)
     return widget.mapTo(&window, QPoint(x, below(widget.height())));
 }
 
-/// Some dialogs and menus run a loop of their own, and the click that opened one lasts until it closes.
+/// Some dialogs and menus, and a drag of selected text, run a loop of their own. The click lasts until it
+/// ends.
 void Monkey::dismissBlocker()
 {
-    if (m_isActing)
-        tidyUp();
+    if (!m_isActing)
+        return;
+    QDrag::cancel();
+    tidyUp();
 }
 
 void Monkey::tidyUp()

@@ -14,5 +14,22 @@ extern "C" {
 {
     return "print_stacktrace=1";
 }
+
+/// The connection to the desktop's bus is never closed.
+[[gnu::visibility("default")]] const char* __lsan_default_suppressions()
+{
+    return "leak:libdbus-1.so";
+}
+
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if __has_feature(address_sanitizer)
+/// Mesa's driver keeps a few blocks in its globals, which would count as leaks once it is unloaded.
+[[gnu::visibility("default")]] int dlclose(void*)
+{
+    return 0;
+}
+#endif
 }
 // NOLINTEND(bugprone-reserved-identifier)

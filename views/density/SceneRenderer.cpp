@@ -25,6 +25,9 @@ public:
         m_context.setFormat(format);
         if (!qEnvironmentVariableIsEmpty("DISPLAY"))
             m_context.create();
+        // The group is deleted by an event, and a worker has no event loop.
+        if (QOpenGLContextGroup* group = m_context.shareGroup())
+            group->moveToThread(qGuiApp->thread());
         m_context.moveToThread(nullptr);
     }
 
