@@ -40,7 +40,9 @@ bool PlotGestures::eventFilter(QObject*, QEvent* event)
         return true;
     }
     case QEvent::Leave:
-        emit left();
+        // Qt also sends this from the destructor of QWidget, when the plot and its owner may be half gone.
+        if (typeid(*m_plot) != typeid(QWidget))
+            emit left();
         return false;
     default:
         return false;

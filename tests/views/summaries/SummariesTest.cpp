@@ -3,6 +3,7 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
+#include "views/common/PlotGestures.h"
 #include "views/curves/CurveCard.h"
 #include "views/summaries/ImageCard.h"
 #include "views/summaries/RidgeCard.h"
@@ -11,6 +12,8 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QPointer>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QTextBlock>
 #include <QTextEdit>
@@ -111,6 +114,23 @@ private slots:
         QCOMPARE(command({"plot", scratch.path("logs"), "--tag=w", "-o", scratch.path("w.csv")}).status,
                  Done);
         QVERIFY(contentsOf(scratch.path("w.csv")).endsWith("a,w,20,2,4,5\n"));
+    }
+
+    void aPanelThatGoesFromUnderThePointerSaysNothingMore()
+    {
+        const Scratch scratch;
+        for (const char* run : {"a", "b"})
+            writeRun(scratch, run, events::histogram("w", 0, {0, 1, 2}, {5, 5}));
+        Driver driver({scratch.path("logs")});
+        const QList<PlotGestures*> panels = driver.page().findChildren<PlotGestures*>();
+        QCOMPARE(panels.size(), 2);
+        const QPointer<QWidget> last = qobject_cast<QWidget*>(panels.back()->parent());
+        const QSignalSpy left(panels.back(), &PlotGestures::left);
+        QTest::mouseMove(driver.window.windowHandle(), last->mapTo(&driver.window, last->rect().center()));
+        driver.bench.session.edit([](Workspace& workspace) { workspace.hiddenRuns.insert({"logs", "b"}); });
+        driver.settle();
+        QVERIFY(!last);
+        QCOMPARE(left.count(), 0);
     }
 
     void textLoadsNothingThatItRefersTo()
