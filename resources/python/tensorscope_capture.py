@@ -92,16 +92,19 @@ class TorchHooks:
     """Saves what `layers`, named as in `model.named_modules()`, put out in every `every`-th training step.
 
     A step is a call of `model` in training mode, counted from 0, unless `step` gives your own count.
-    `remove()`, or the end of a `with` block, takes the hooks off.
+    With `catch_nan`, the first step in which one of them puts out NaN or Inf is saved too, from that layer
+    on; the check waits for the device in every step. `remove()`, or the end of a `with` block, takes the hooks off.
     """
 
     def __init__(self, model: Any, logdir: str | os.PathLike[str], layers: Iterable[str], every: int = 100,
-                 step: Callable[[], int] | None = None) -> None:
+                 step: Callable[[], int] | None = None, catch_nan: bool = False) -> None:
         _require_interval(every)
         self._model = model
         self._every = every
         self._step = step or (lambda: self._calls - 1)
         self._calls = 0
+        self._catch_nan = catch_nan
+        self._failed_step: int | None = None
         chosen = _choose(dict(model.named_modules()), layers)
         folders = {name: _folder(logdir, name) for name in chosen}
         self._handles = [model.register_forward_pre_hook(self._count)]
@@ -124,8 +127,12 @@ class TorchHooks:
             self._calls += 1
 
     def _capture(self, folder: Path, module: Any, inputs: Any, output: Any) -> None:
-        if self._model.training and self._step() >= 0:
-            _write_if_due(folder, self._every, self._step(), _first_tensor(output))
+        if not self._model.training or self._step() < 0:
+            return
+        step, tensor = int(self._step()), _first_tensor(output)
+        if self._catch_nan and self._failed_step is None and not tensor.isfinite().all():
+            self._failed_step = step
+        _write_if_due(folder, 1 if step == self._failed_step else self._every, step, tensor)
 
 
 def _require_interval(every: int) -> None:

@@ -136,6 +136,17 @@ class TorchTest(CaptureCase):
         np.testing.assert_array_equal(self.saved("0", 4), model[0](x).detach())
         self.assertEqual(self.saved("2", 4).shape, (8, 2))
 
+    def test_hooks_catch_the_first_nan_from_its_layer_on(self) -> None:
+        nn = self.torch.nn
+        model = nn.Sequential(nn.Linear(3, 4), nn.Linear(4, 4), nn.Linear(4, 1))
+        capture.TorchHooks(model, self.logdir, ["0", "1", "2"], every=5, catch_nan=True)
+        for step in range(7):
+            if step == 3:
+                nn.init.constant_(model[1].bias, float("nan"))
+            model(self.torch.from_numpy(X))
+        self.assertEqual([self.steps(layer) for layer in "012"], [[0, 5], [0, 3, 5], [0, 3, 5]])
+        self.assertTrue(np.isnan(self.saved("1", 3)).all())
+
     def test_hooks_take_the_callers_step(self) -> None:
         model = self.torch.nn.Sequential(self.torch.nn.Linear(3, 1))
         capture.TorchHooks(model, self.logdir, ["0"], step=lambda: 500)
