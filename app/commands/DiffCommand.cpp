@@ -80,7 +80,8 @@ void printComparison(Console& console, const Comparison& comparison)
                 "rel_l2", "cosine", Text::tr("new NaN"), Text::tr("unusual")},
                rows);
     console.print('\n' + countSummary(comparison) + '.');
-    console.print(printable(restoreSummary(comparison)));
+    if (const QString restore = restoreSummary(comparison); !restore.isEmpty())
+        console.print(printable(restore));
 }
 
 class DiffCommand : public Command {
@@ -118,8 +119,12 @@ private:
     FigureRecipe recipe(const Snapshot& snapshot, const Sides& sides,
                         const std::shared_ptr<const Comparison>& comparison) const
     {
-        if (m_drawing == Drawing::Pair)
-            return pairRecipe({snapshot, sides, m_spec, m_look}, comparison);
+        if (m_drawing == Drawing::Pair) {
+            CompareSpec spec = m_spec;
+            if (!comparison->pairs.empty())
+                spec.tensor = comparison->pairNamed(m_spec.tensor).name;
+            return pairRecipe({snapshot, sides, spec, m_look}, comparison);
+        }
         const DensityChoice choice{snapshot, sides, m_density, m_spec.sliceAxis};
         return m_drawing == Drawing::Slices ? densitySlicesRecipe(choice) : densitySurfacesRecipe(choice);
     }

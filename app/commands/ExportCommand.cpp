@@ -110,8 +110,10 @@ private:
         const QString stem = unusedStem(page, recipe);
         for (const QString& suffix : std::as_const(suffixes)) {
             const QString path = stem + '.' + suffix;
-            if (!succeeds(console, isWanted && !recipe.needsDisplay,
-                          [&] { console.write(recipe, m_figure, path, m_snapshot); }))
+            const auto write = [&] {
+                blaming(path, [&] { console.write(recipe, m_figure, path, m_snapshot); });
+            };
+            if (!succeeds(console, isWanted && !recipe.needsDisplay, write))
                 return;
             console.print(printable(path));
             ++m_written;

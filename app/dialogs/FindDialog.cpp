@@ -158,8 +158,8 @@ void FindDialog::list(std::vector<TreeItem> found)
     const bool hasMore = found.size() > mostFound;
     found.resize(std::min(found.size(), mostFound));
     for (const TreeItem& item : found)
-        add(item.text, item.detail, [&session = m_context.session, item] {
-            session.edit([&](Workspace& workspace) { reveal(workspace, item); });
+        add(item.text, item.detail, [&context = m_context, item] {
+            context.session.edit([&](Workspace& workspace) { reveal(workspace, context.snapshot(), item); });
         });
 
     for (const QMenu* menu : m_window->menuBar()->findChildren<QMenu*>()) {

@@ -1,6 +1,7 @@
 #include "app/tree/SourceTree.h"
 
 #include "app/tree/TreeDelegate.h"
+#include "app/window/StepLine.h"
 #include "views/common/Widgets.h"
 #include "views/compare/ComparePage.h"
 
@@ -31,9 +32,7 @@ protected:
     }
 };
 
-} // namespace
-
-void reveal(Workspace& workspace, const TreeItem& item)
+void selectItem(Workspace& workspace, const TreeItem& item)
 {
     const bool showsParts = workspace.page == PageId::Layers || workspace.page == PageId::Density;
     switch (item.kind) {
@@ -54,8 +53,6 @@ void reveal(Workspace& workspace, const TreeItem& item)
         workspace.selection = item.address;
         break;
     case TreeItem::Kind::Checkpoint:
-        workspace.cursor = item.step;
-        [[fallthrough]];
     case TreeItem::Kind::Source:
     case TreeItem::Kind::Run:
         // The part and name stay, so that going from run to run shows the same tensor of each.
@@ -67,6 +64,25 @@ void reveal(Workspace& workspace, const TreeItem& item)
     default:
         break;
     }
+}
+
+/// A capture that was not saved with the checkpoint would stay on show in its place.
+void goToCheckpoint(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item)
+{
+    workspace.cursor = item.step;
+    const RunPointer run = snapshot.findRun(item.address.runAddress());
+    const Part* part = run ? run->findPart(workspace.selection.part) : nullptr;
+    if (part && (part->nearest(item.step).step != item.step || !countAlike(*part, *run->mainPart())))
+        workspace.selection = {item.address.source, item.address.run, run->mainPart()->name};
+}
+
+} // namespace
+
+void reveal(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item)
+{
+    keepingMoment(workspace, snapshot, [&] { selectItem(workspace, item); });
+    if (item.kind == TreeItem::Kind::Checkpoint)
+        goToCheckpoint(workspace, snapshot, item);
 }
 
 SourceTree::SourceTree(ViewContext& context)
@@ -116,7 +132,7 @@ void SourceTree::choose(const QModelIndex& index)
 {
     const TreeItem item = m_model->itemAt(index);
     m_context.session.edit([&](Workspace& workspace) {
-        reveal(workspace, item);
+        reveal(workspace, m_context.snapshot(), item);
         m_marked = workspace.selection;
     });
 }

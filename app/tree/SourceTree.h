@@ -42,6 +42,6 @@ private:
 };
 
 /// Selects a tag, tensor or part, and turns to a page that shows it.
-void reveal(Workspace& workspace, const TreeItem& item);
+void reveal(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item);
 
 } // namespace tensorscope

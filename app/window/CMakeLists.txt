@@ -12,6 +12,7 @@ tensorscope_sources(app
     SourceLoader.cpp
     StatusStrip.cpp
     StepBar.cpp
+    StepLine.cpp
     StepTrack.cpp
     Welcome.cpp
     WorkspaceFile.cpp

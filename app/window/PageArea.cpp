@@ -1,6 +1,7 @@
 #include "app/window/PageArea.h"
 
 #include "app/window/Pages.h"
+#include "app/window/StepLine.h"
 #include "views/common/Widgets.h"
 
 #include <QScrollArea>
@@ -53,9 +54,7 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     layout->addWidget(m_side);
 
     connect(exportButton, &QToolButton::clicked, this, [this] { m_context.exportFigures(); });
-    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
-        m_context.session.edit([index](Workspace& workspace) { workspace.page = PageId(index); });
-    });
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) { turnTo(m_context, PageId(index)); });
     connect(&context.session, &Session::changed, this, &PageArea::showWantedPage);
     showWantedPage();
 }
@@ -106,6 +105,13 @@ void PageArea::showWantedPage()
     m_optionsStack->setCurrentWidget(options);
     m_context.showReadout({});
     emit stepsChanged();
+}
+
+void turnTo(ViewContext& context, PageId page)
+{
+    context.session.edit([&](Workspace& workspace) {
+        keepingMoment(workspace, context.snapshot(), [&] { workspace.page = page; });
+    });
 }
 
 } // namespace tensorscope

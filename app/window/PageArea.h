@@ -39,4 +39,7 @@ private:
     std::map<PageId, std::pair<Page*, QScrollArea*>> m_pages;
 };
 
+/// Shows another page, at the same moment.
+void turnTo(ViewContext& context, PageId page);
+
 } // namespace tensorscope

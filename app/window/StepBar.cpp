@@ -1,11 +1,14 @@
 #include "app/window/StepBar.h"
 
 #include "app/window/PageArea.h"
+#include "app/window/StepLine.h"
 #include "app/window/StepTrack.h"
 #include "model/core/Numbers.h"
+#include "model/core/Sorting.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/compare/ComparePage.h"
+#include "views/layers/LayersPage.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -48,7 +51,20 @@ std::optional<std::pair<Step, Step>> stepRangeOf(const Snapshot& snapshot)
 
 std::vector<Step> checkpointStepsOf(const Snapshot& snapshot, const std::optional<TensorAddress>& part)
 {
-    return part ? snapshot.findRun(part->runAddress())->checkpointSteps() : std::vector<Step>();
+    if (!part)
+        return {};
+    const RunPointer run = snapshot.findRun(part->runAddress());
+    std::vector<Step> steps;
+    for (const Part& other : run->parts) {
+        if (!countAlike(other, *run->findPart(part->part)))
+            continue;
+        for (const Checkpoint& checkpoint : other.checkpoints) {
+            if (checkpoint.step)
+                steps.push_back(*checkpoint.step);
+        }
+    }
+    sortDistinct(steps);
+    return steps;
 }
 
 } // namespace
@@ -58,6 +74,7 @@ StepBar::StepBar(ViewContext& context, PageArea& pages)
     , m_pages(pages)
     , m_play(new QToolButton)
     , m_track(new StepTrack)
+    , m_unit(mutedLabel())
     , m_number(new QLineEdit)
     , m_follow(new QToolButton)
 {
@@ -80,7 +97,7 @@ StepBar::StepBar(ViewContext& context, PageArea& pages)
     row->setSpacing(8);
     row->addWidget(m_play);
     row->addWidget(m_track, 1);
-    row->addWidget(mutedLabel(tr("Step")));
+    row->addWidget(m_unit);
     row->addWidget(m_number);
     row->addWidget(m_follow);
     QVBoxLayout* layout = tightColumn(this);
@@ -117,7 +134,7 @@ std::vector<Step> StepBar::stops() const
         if (!steps.empty())
             return steps;
     }
-    return checkpointStepsOf(m_context.snapshot(), selectedPart(m_context.snapshot(), m_context.workspace()));
+    return checkpointStepsOf(m_context.snapshot(), layersPartOf(m_context.snapshot(), m_context.workspace()));
 }
 
 void StepBar::refresh()
@@ -126,6 +143,14 @@ void StepBar::refresh()
     setVisible(m_range && m_range->first < m_range->second);
     if (!m_range)
         return setPlaying(false);
+
+    // A few epochs would be lost at the start of an axis that also has their iterations.
+    const std::optional<StepLine> line = savedLineOf(m_context.snapshot(), m_context.workspace());
+    const bool countsEpochs = line && line->unit == StepUnit::Epochs;
+    if (countsEpochs && line->first < line->last
+        && !countAlike(line->unit, line->last, StepUnit::Iterations, m_range->second))
+        m_range = {line->first, line->last};
+    m_unit->setText(countsEpochs ? tr("Epoch") : tr("Step"));
 
     const std::optional<Step> cursor = m_context.workspace().cursor;
     m_track->display(*m_range, stops(), cursor.value_or(m_range->second));
@@ -193,7 +218,7 @@ void StepBar::changeEvent(QEvent* event)
 
 void StepBar::showMenu(const QPoint& position)
 {
-    const auto part = selectedPart(m_context.snapshot(), m_context.workspace());
+    const auto part = layersPartOf(m_context.snapshot(), m_context.workspace());
     const std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
     if (steps.empty())
         return;

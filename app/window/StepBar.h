@@ -5,6 +5,7 @@
 #include <QTimer>
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 class QToolButton;
 
@@ -40,6 +41,7 @@ private:
     PageArea& m_pages;
     QToolButton* m_play;
     StepTrack* m_track;
+    QLabel* m_unit;
     QLineEdit* m_number;
     QToolButton* m_follow;
     QTimer m_playTimer;

@@ -53,7 +53,7 @@ QStringList namesWith(const Comparison& comparison, PairStatus status)
 {
     QStringList names;
     for (const ComparedPair& pair : comparison.pairs) {
-        if (pair.status != status)
+        if (pair.status != status || pair.either().isCaptured)
             continue;
         if (status == PairStatus::Reshaped) {
             names << Text::tr("%1 is %2 against %3")
@@ -207,6 +207,15 @@ std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison)
     return ranked;
 }
 
+const ComparedPair& leadingPair(const Comparison& comparison)
+{
+    const std::vector<const ComparedPair*> ranked = rankedPairs(comparison);
+    const auto weight = std::ranges::find_if(ranked, [](const ComparedPair* pair) {
+        return pair->either().isWeight() && pair->status == PairStatus::Changed;
+    });
+    return weight == ranked.end() ? comparison.pairNamed({}) : **weight;
+}
+
 QString countSummary(const Comparison& comparison)
 {
     using enum PairStatus;
@@ -221,9 +230,17 @@ QString countSummary(const Comparison& comparison)
 QString restoreSummary(const Comparison& comparison)
 {
     using enum PairStatus;
-    const std::int64_t loaded =
-        comparison.count(Same) + comparison.count(Changed) + comparison.count(Pending);
-    if (loaded == std::ssize(comparison.pairs))
+    std::int64_t restorable = 0;
+    std::int64_t loaded = 0;
+    for (const ComparedPair& pair : comparison.pairs) {
+        if (pair.either().isCaptured)
+            continue;
+        ++restorable;
+        loaded += pair.status == Same || pair.status == Changed || pair.status == Pending;
+    }
+    if (restorable == 0 && !comparison.pairs.empty())
+        return {};
+    if (loaded == restorable)
         return Text::tr("Restoring A into B would load every tensor.");
 
     QStringList outcomes{Text::tr("load %1").arg(groupedText(loaded))};

@@ -74,9 +74,14 @@ Prominence prominenceOf(PairStatus status, const std::optional<Difference>& diff
 /// Most prominent first.
 std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison);
 
+/// The pair that the window shows first: the most prominent, but a weight if any changed. Throws if there is
+/// none.
+const ComparedPair& leadingPair(const Comparison& comparison);
+
 /// "12 changed, 3 same, 1 only in A"
 QString countSummary(const Comparison& comparison);
-/// What a restore of A into a model shaped as B would load, skip, leave unset and fail on.
+/// What a restore of A into a model shaped as B would load, skip, leave unset and fail on. Empty if there
+/// are only captures.
 QString restoreSummary(const Comparison& comparison);
 
 /// Appends those of `more` that are not there yet. It looks at all of both, so gather them first.

@@ -64,6 +64,22 @@ std::optional<Step> stepAmongCheckpoints(const Log& log, const QString& tag, Ste
     return std::nullopt;
 }
 
+std::optional<double> iterationsPerEpoch(const Log& log)
+{
+    const auto firstCounting = [&log](StepUnit unit) {
+        return std::ranges::find(log.scalars, unit, [](const auto& item) { return item.second.unit(); });
+    };
+    const auto epochs = firstCounting(StepUnit::Epochs);
+    const auto iterations = firstCounting(StepUnit::Iterations);
+    if (epochs == log.scalars.end() || iterations == log.scalars.end())
+        return std::nullopt;
+    const Series& curve = epochs->second;
+    const std::size_t last = curve.size() - 1;
+    const std::optional<Step> done = stepAtTime(iterations->second, curve.wallTimeAt(last));
+    // Curves that count epochs count them from 0.
+    return done > 0 ? std::optional(double(*done) / (double(curve.stepAt(last)) + 1)) : std::nullopt;
+}
+
 std::optional<std::pair<Step, Step>> stepsAround(const Part& part, Step step)
 {
     const auto& checkpoints = part.checkpoints;

@@ -16,6 +16,9 @@ Step numberingOffset(const QString& tag, const Series& curve, const Run& saver);
 /// by the time of day, through another curve of the same log. Nothing if there is none.
 std::optional<Step> stepAmongCheckpoints(const Log& log, const QString& tag, Step step, const Run& saver);
 
+/// Told by the time of day, if the log has curves of both units.
+std::optional<double> iterationsPerEpoch(const Log& log);
+
 /// The checkpoints on either side of `step`: the last before it, and the first at or after it.
 std::optional<std::pair<Step, Step>> stepsAround(const Part& part, Step step);
 /// Those of the main part.

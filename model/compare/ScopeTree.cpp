@@ -28,6 +28,7 @@ void addToScope(ScopeRow& scope, const ScopeRow& member)
     else if (scope.status != member.status && scope.status != PairStatus::Pending)
         scope.status = PairStatus::Changed;
     scope.tensors += member.tensors;
+    scope.holdsWeights |= member.holdsWeights;
     scope.unusualness = std::max(scope.unusualness, member.unusualness);
     if (member.difference && scope.difference)
         scope.difference->merge(*member.difference);
@@ -101,6 +102,7 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
         if (!pair.either().label.isEmpty() && pair.either().label != pair.name)
             row.label = pair.either().label;
         row.tensors = 1;
+        row.holdsWeights = pair.either().isWeight();
         row.status = pair.status;
         row.difference = pair.hasMeasures() ? pair.difference : std::nullopt;
         row.unusualness = pair.unusualness;
@@ -119,9 +121,15 @@ void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, cons
     keys.reserve(rows.size());
     for (const ScopeRow& row : rows)
         keys.push_back(sortKey(row, comparison, column));
+    const bool ranksByChange = column == CompareColumn::Change || column == CompareColumn::Unusualness;
+    const auto leads = [&](std::size_t row) {
+        return ranksByChange && rows[row].holdsWeights && rows[row].status == PairStatus::Changed;
+    };
     const auto comesFirst = [&](std::size_t left, std::size_t right) {
         if (isReversed)
             std::swap(left, right);
+        if (leads(left) != leads(right))
+            return leads(left);
         return column == CompareColumn::Name ? NaturalOrder()(rows[left].name, rows[right].name)
                                              : keys[left] > keys[right];
     };

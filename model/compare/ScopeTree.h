@@ -18,6 +18,7 @@ struct ScopeRow {
     std::optional<std::size_t> pair;
 
     std::int64_t tensors = 0;
+    bool holdsWeights = false;
     /// A scope's is that of all its pairs, or else "changed".
     PairStatus status = PairStatus::Pending;
     /// A scope's is that of its measured tensors, laid end to end.
@@ -31,7 +32,8 @@ struct ScopeRow {
 std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope);
 
 /// Drops the children that hold no pair that fits the filter, and sorts the rest: names in natural order, and
-/// every other column with its most notable value first. No row moves in the vector.
+/// every other column with its most notable value first, though by change the weights come before the rest.
+/// No row moves in the vector.
 void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, const QString& filter,
                  CompareColumn column, bool isReversed);
 

@@ -40,21 +40,24 @@ SideContents loadLoggedSide(const Snapshot& snapshot, const Side& side, const Ta
                             .tensor = loaded.tensor,
                             .role = Role::Other,
                             .axisOrder = loaded.axisOrder,
-                            .kind = loaded.kind};
+                            .kind = loaded.kind,
+                            .isCaptured = true};
     const QString run = snapshot.entry(side.address.runAddress()).label;
     return {titleWithStep(run, loaded.step, loaded.unit), loaded.step, {tensor}, true};
 }
 
-SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const RunAddress& run)
+SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const RunEntry& run)
 {
     const ScannedPart& part = state.parts[named.part];
     const TensorEntry& entry = state.entry(named);
     SideTensor tensor{.name = named.name,
                       .label = named.label,
-                      .address = {run.source, run.run, part.name, entry.name},
+                      .address = {run.address.source, run.address.run, part.name, entry.name},
                       .tensor = entry.tensor,
                       .role = entry.role,
-                      .axisOrder = part.catalog->axisOrder};
+                      .axisOrder = part.catalog->axisOrder,
+                      .isCaptured = run.run->findPart(part.name)->kind == Part::Kind::Array
+                                 && run.run->parts.size() > 1};
     if (!entry.label.isEmpty())
         tensor.aliases << entry.label;
     if (!entry.name.isEmpty() && named.name == entry.name)
@@ -65,6 +68,12 @@ SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const R
 }
 
 } // namespace
+
+bool SideTensor::isWeight() const
+{
+    const bool isCounter = isInteger(tensor.dtype()) && tensor.size() == 1;
+    return (role == Role::Trainable || role == Role::NonTrainable) && !isCaptured && !isCounter;
+}
 
 SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& task)
 {
@@ -97,7 +106,7 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
     for (const NamedTensor& named : state.tensors) {
         known << named.name;
         if (side.address.name.isEmpty() || state.entry(named).name == side.address.name)
-            contents.tensors.push_back(sideTensorOf(state, named, run.address));
+            contents.tensors.push_back(sideTensorOf(state, named, run));
     }
     if (contents.tensors.empty())
         throw unknownName(Text::tr("tensor"), side.address.name, known).naming(main.checkpoint.path);

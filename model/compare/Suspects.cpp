@@ -78,8 +78,12 @@ void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const R
     DriftCache cache;
     const Drift drift = measureDrift(snapshot, {.run = run, .steps = std::pair(first, last)}, cache, task);
 
+    const std::vector<Suspect> suspects = suspectsAt(drift, *comparison.stepB);
+    if (areAllBroken(suspects))
+        comparison.notices << Text::tr(
+            "Every weight that trains gained NaN or Inf, so these checkpoints do not show where it began.");
     QHash<QString, double> scores;
-    for (const Suspect& suspect : suspectsAt(drift, *comparison.stepB))
+    for (const Suspect& suspect : suspects)
         scores.insert(commandLineName(suspect.address), suspect.unusualness);
     for (ComparedPair& pair : comparison.pairs) {
         const auto score = scores.constFind(commandLineName(pair.either().address));
@@ -125,6 +129,11 @@ std::vector<Suspect> suspectsAt(const Drift& drift, Step to)
     }
     std::ranges::stable_sort(suspects, std::greater(), &Suspect::unusualness);
     return suspects;
+}
+
+bool areAllBroken(const std::vector<Suspect>& suspects)
+{
+    return suspects.size() > 1 && std::isinf(suspects.back().unusualness);
 }
 
 bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b)

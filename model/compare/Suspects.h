@@ -22,6 +22,9 @@ QString unusualnessText(double unusualness);
 /// has trainable tensors, only those are suspects: running means and moments merely follow them.
 std::vector<Suspect> suspectsAt(const Drift& drift, Step to);
 
+/// Once a NaN is in the gradients it reaches all weights in one step, and none is more suspect than another.
+bool areAllBroken(const std::vector<Suspect>& suspects);
+
 /// Whether the sides are neighbouring checkpoints of one run, so that its history says what is usual.
 bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b);
 

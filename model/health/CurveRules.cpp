@@ -28,7 +28,6 @@ struct ScannedCurve {
 /// A finding, and the steps over which another curve's belongs with it.
 struct Incident {
     Finding finding;
-    StepUnit unit;
     Step first;
     Step last;
 };
@@ -36,8 +35,7 @@ struct Incident {
 Incident incidentOn(const ScannedCurve& curve, Finding::Kind kind, std::size_t position)
 {
     const Step step = curve.series->stepAt(position);
-    return {{.kind = kind, .name = *curve.tag, .step = step, .isOnCurve = true},
-            curve.series->unit(),
+    return {{.kind = kind, .name = *curve.tag, .step = step, .unit = curve.series->unit(), .isOnCurve = true},
             step,
             step};
 }
@@ -46,8 +44,9 @@ Incident incidentOn(const ScannedCurve& curve, Finding::Kind kind, std::size_t p
 void foldIn(std::vector<Incident>& incidents, Incident incident)
 {
     const auto host = std::ranges::find_if(incidents, [&](const Incident& other) {
-        return other.first <= incident.last && incident.first <= other.last && other.unit == incident.unit
-            && other.finding.kind == incident.finding.kind && other.finding.name != incident.finding.name;
+        return other.first <= incident.last && incident.first <= other.last
+            && other.finding.unit == incident.finding.unit && other.finding.kind == incident.finding.kind
+            && other.finding.name != incident.finding.name;
     });
     if (host == incidents.end())
         return incidents.push_back(std::move(incident));

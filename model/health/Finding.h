@@ -18,6 +18,7 @@ struct Finding {
     /// What people call a tensor, where that differs from its name.
     QString label;
     std::optional<Step> step;
+    StepUnit unit = StepUnit::Iterations;
     /// A few words for a list, and the whole sentence.
     QString title;
     QString message;

@@ -72,11 +72,45 @@ bool sortDumps(Group& dumps, const Run& run, const ModelOrder& order)
     return true;
 }
 
+bool isOnDump(const Finding& finding, const Run& run)
+{
+    return run.findPart(finding.tensor->part)->kind == Part::Kind::Array;
+}
+
+bool isNanInDumps(const Group& group, const Run& run)
+{
+    return group.front().kind == Finding::Kind::Nonfinite && group.front().step
+        && std::ranges::all_of(group, [&](const Finding& finding) { return isOnDump(finding, run); });
+}
+
+/// One step after a NaN has reached the weights, the first layer puts one out too. It must not pass for the
+/// origin.
+void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const Run& run)
+{
+    const Finding* earliest = &finding;
+    for (const Group& group : groups) {
+        const Finding& other = group.front();
+        if (other.kind == finding.kind && other.severity == finding.severity && other.step
+            && other.unit == finding.unit && other.step < earliest->step && isOnDump(other, run))
+            earliest = &other;
+    }
+    const auto isCapturedThen = [&](const Part& part) {
+        return part.kind == Part::Kind::Array && part.nearest(finding.step).step == finding.step;
+    };
+    if (earliest != &finding) {
+        finding.title = Text::tr("%1 fails later").arg(finding.label);
+        finding.message +=
+            Text::tr("; other captures failed before, at %1").arg(stepText(earliest->step, earliest->unit));
+    } else if (!finding.related.isEmpty()
+               && std::ranges::count_if(run.parts, isCapturedThen) == finding.related.size() + 1) {
+        finding.title = Text::tr("Every capture holds NaN or Inf");
+        finding.message += Text::tr("; that is every capture, so they do not show where it began");
+    }
+}
+
 Finding folded(Group group, const Run& run, const ModelOrder& order)
 {
-    const auto isDump = [&](const Finding& finding) {
-        return run.findPart(finding.tensor->part)->kind == Part::Kind::Array;
-    };
+    const auto isDump = [&](const Finding& finding) { return isOnDump(finding, run); };
     QString also = Text::tr("; also %1");
     if (group.size() > 1 && group.front().kind == Finding::Kind::Nonfinite
         && std::ranges::all_of(group, isDump)) {
@@ -118,8 +152,11 @@ std::vector<Finding> foldedByStep(std::vector<Finding> findings, const Run& run,
     const ModelOrder order(newest);
     std::vector<Finding> result;
     result.reserve(groups.size());
-    for (Group& group : groups)
-        result.push_back(folded(std::move(group), run, order));
+    for (const Group& group : groups) {
+        result.push_back(folded(group, run, order));
+        if (isNanInDumps(group, run))
+            doubtLateCaptures(result.back(), groups, run);
+    }
     return result;
 }
 

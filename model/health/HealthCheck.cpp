@@ -76,13 +76,6 @@ std::optional<std::pair<Step, Step>> stepsAroundFinding(const Finding& finding, 
     return moment ? stepsAround(saver, *moment) : std::nullopt;
 }
 
-/// Once a NaN is in the gradients it reaches all weights in one step, and no weight is more suspect than
-/// another.
-bool areAllBroken(const std::vector<Suspect>& suspects)
-{
-    return suspects.size() > 1 && std::isinf(suspects.back().unusualness);
-}
-
 /// One finding for each file.
 void addDamage(std::vector<Finding>& findings, const RunAddress& run, const std::vector<Error>& problems)
 {

@@ -50,6 +50,7 @@ Finding nonfiniteFinding(const Examined& subject, std::optional<Step> step, Step
                          std::int64_t size)
 {
     Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
+    finding.unit = unit;
     finding.severity = isConstantBuffer(subject.name) ? Finding::Severity::Note : Finding::Severity::Error;
     finding.title = Text::tr("%1 holds NaN or Inf").arg(subject.label);
     finding.message = Text::tr("%1 holds NaN or Inf in %2 of its %3 values")

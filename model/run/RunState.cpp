@@ -200,7 +200,10 @@ TensorAddress findTensor(const Snapshot& snapshot, const QString& name, const QS
         // An unknown step is the track's to report, as it knows the steps of that one tensor.
         const bool hasStep = step && std::ranges::count(run.run->checkpointSteps(), *step) > 0;
         const RunState state = runStateAt(*run.run, hasStep ? step : std::nullopt, task);
-        if (const auto address = findInState(run, state, name))
+        std::optional<TensorAddress> address = findInState(run, state, name);
+        if (!address && hasStep)
+            address = findInState(run, runStateAt(*run.run, std::nullopt, task), name);
+        if (address)
             found.push_back(*address);
         for (const NamedTensor& tensor : state.tensors)
             known << tensor.name;

@@ -1,3 +1,4 @@
+#include "app/window/StepBar.h"
 #include "model/compare/CompareSpec.h"
 #include "support/Driver.h"
 #include "support/Reading.h"
@@ -96,11 +97,85 @@ private slots:
                         "also middle, in no known order");
     }
 
+    void capturesThatCameTooLateSaySo()
+    {
+        const Scratch scratch;
+        for (const int step : {10, 20}) {
+            capture(scratch, "stem", 0, step, step == 20 ? NAN : 1);
+            capture(scratch, "head", 1, step, step == 20 ? NAN : 1);
+        }
+        VERIFY_CONTAINS(findingNamed(scratch.path(), "stem")["message"].toString(),
+                        "that is every capture, so they do not show where it began");
+
+        capture(scratch, "head", 1, 13, NAN);
+        QVERIFY(findingNamed(scratch.path(), "head")["message"].toString().endsWith("first at step 13"));
+        VERIFY_CONTAINS(findingNamed(scratch.path(), "stem")["message"].toString(),
+                        "other captures failed before, at step 13");
+    }
+
+    void aComparisonSaysWhenEveryWeightFailed()
+    {
+        VERIFY_CONTAINS(
+            command({"diff", kerasRun(), kerasRun(), "--step-a=12", "--step-b=13", "--unusual"}).err,
+            "Every weight that trains gained NaN or Inf");
+    }
+
+    /// The run has 20 iterations to an epoch, and failed in the one that Keras logs as 12 and saves as 13.
+    void theCursorKeepsItsMomentAcrossEpochsAndIterations()
+    {
+        Driver driver({kerasRun()});
+        auto& findings = driver.find<FindingTree>();
+        driver.clickRow(findings, "epoch_loss is NaN");
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(12));
+        driver.clickTab("Layers");
+        VERIFY_CONTAINS(driver.visibleText(), "epoch 13");
+        VERIFY_CONTAINS(driver.visibleText(), "Epoch\n");
+        QCOMPARE(driver.window.stepBar().stops(), std::vector<Step>({11, 12, 13, 14}));
+        driver.clickTab("Curves");
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(12));
+
+        driver.clickRow(findings, "Every capture holds NaN or Inf");
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(260));
+        driver.clickTab("Compare");
+        QCOMPARE(resolveSides(driver.bench.store.snapshot(), driver.workspace()).b.step,
+                 std::optional<Step>(13));
+        driver.clickTab("Tensor");
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(260));
+    }
+
+    void aCaptureIsNoModel()
+    {
+        Driver driver({kerasRun()});
+        driver.clickRow(driver.find<FindingTree>(), "Every capture holds NaN or Inf");
+        driver.clickTab("Layers");
+        VERIFY_CONTAINS(driver.visibleText(), "ckpt  ·  epoch 13");
+
+        const QJsonObject captures =
+            command({"diff", kerasRun(), kerasRun(), "--step-a=250", "--step-b=260", "--json"}).json();
+        QCOMPARE(captures["restore"], "");
+        VERIFY_CONTAINS(command({"heatmap", kerasRun(), "conv2", "--step=12"}).err, "there is no step 12");
+    }
+
+    void theWindowComparesWeightsFirst()
+    {
+        Driver driver({kerasRun()}, PageId::Compare);
+        driver.type("Step", "12");
+        QVERIFY(driver.find<PairView>().shownPair()->either().isWeight());
+        const QAbstractItemModel& rows = *driver.find<QAbstractItemView>("Paired tensors").model();
+        QStringList names;
+        for (int row = 0; row < rows.rowCount(); ++row)
+            names << rows.index(row, 0).data().toString();
+        const auto isOfOptimizer = [](const QString& name) { return name.contains("optimizer"); };
+        QVERIFY(std::ranges::any_of(names, isOfOptimizer));
+        QVERIFY2(std::ranges::none_of(names.first(6), isOfOptimizer), qPrintable(names.join(' ')));
+    }
+
     void aCapturedNanIsHeldAgainstTheCaptureBefore()
     {
         Driver driver({kerasRun()});
         auto& findings = driver.find<FindingTree>();
-        QTreeWidgetItem* captured = findings.findItems("conv2 holds NaN or Inf", Qt::MatchExactly).value(0);
+        QTreeWidgetItem* captured =
+            findings.findItems("Every capture holds NaN or Inf", Qt::MatchExactly).value(0);
         QVERIFY(captured);
         driver.clickRow(findings, captured->text(0));
         QTest::mouseClick(findings.viewport(), Qt::LeftButton, {},

@@ -171,7 +171,9 @@ void paintTitle(QPainter& painter, const QRectF& area, const QString& title, con
     const double room = note.isEmpty() ? area.width() : std::max(area.width() * 0.6, besideNote);
     const QString shown = painter.fontMetrics().elidedText(title, Qt::ElideMiddle, int(room));
     painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, shown);
-    paintNote(painter, area.adjusted(painter.fontMetrics().horizontalAdvance(shown) + titleGap, 0, 0, 0),
+    paintNote(painter,
+              area.adjusted(painter.fontMetrics().horizontalAdvance(shown) + (title.isEmpty() ? 0 : titleGap),
+                            0, 0, 0),
               note, theme);
 }
 

@@ -59,8 +59,7 @@ void OptionsPanel::setRowVisible(QWidget* control, bool visible)
 {
     while (control->parentWidget() != this)
         control = control->parentWidget();
-    if (control->isHidden() == visible || !isVisible())
-        m_form->setRowVisible(control, visible);
+    m_form->setRowVisible(control, visible);
 }
 
 void OptionsPanel::setRowsVisible(const QWidgetList& controls, bool visible)
@@ -134,7 +133,7 @@ QLineEdit* OptionsPanel::addText(const QString& label, const QString& placeholde
         const Result<void> accepted = attempt([&] { binding.set(box->text()); });
         box->setModified(!accepted);
         if (!accepted)
-            complaint->showText(Banner::Tone::Error, accepted.error().cause());
+            complaint->showText(Banner::Tone::Error, sentence(accepted.error()));
         m_form->setRowVisible(complaint, !accepted);
     });
     follow([box, binding] {

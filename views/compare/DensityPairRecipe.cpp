@@ -34,9 +34,9 @@ SlicedPair slicedPair(const DensityChoice& choice, const Task& task)
 
 void paintDensityHeading(QPainter& painter, const Canvas& canvas, const QString& title, const QString& note)
 {
-    const QString& own = canvas.style().title;
-    paintTitle(painter, {10, 6, canvas.rect().width() - 20, titleHeight}, own.isEmpty() ? title : own,
-               own.isEmpty() ? note : QString(), Theme::light());
+    const FigureStyle& style = canvas.style();
+    paintTitle(painter, {10, 6, canvas.rect().width() - 20, titleHeight}, style.titleOr(title),
+               style.usesOwnTitle() ? note : QString(), Theme::light());
 }
 
 void paintSlicedPair(const Canvas& canvas, const SlicedPair& sliced)

@@ -34,12 +34,13 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
     painter.setFont(figureFont(11));
     const Segment rows = picture.visibleRows();
     const Segment columns = picture.visibleColumns();
+    const double rowHeight = area.height() / picture.rowRange.size();
     for (std::size_t row = rows.first; row < rows.last; ++row) {
         for (std::size_t column = columns.first; column < columns.last; ++column) {
             column = picture.rowAt(row).measuredColumn(column);
             const DriftCell& cell = picture.rowAt(row).cells[column];
             QRectF box = driftCellRect(picture, area, row, column);
-            const double gap = std::min(box.width(), box.height()) >= 9 ? 1 : 0;
+            const double gap = std::min(box.width(), rowHeight) >= 9 ? 1 : 0;
             box.setSize({std::max(1.0, box.width() - gap), box.height() - gap});
             const QColor color = picture.colorOf(cell, theme);
             painter.fillRect(box, color);
@@ -55,6 +56,25 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
     painter.restore();
 }
 
+/// The first of the rows that gained NaN or Inf soonest, or else the first of all.
+std::size_t rowToName(const DriftPicture& picture)
+{
+    constexpr std::size_t mostSearchedCells = 100'000;
+    const Segment rows = picture.visibleRows();
+    const Segment columns = picture.visibleColumns();
+    if ((rows.last - rows.first) * (columns.last - columns.first) > mostSearchedCells)
+        return rows.first;
+    for (std::size_t column = columns.first; column < columns.last; ++column) {
+        for (std::size_t row = rows.first; row < rows.last; ++row) {
+            const DriftRow& shown = picture.rowAt(row);
+            if (shown.measuredColumn(column) == column
+                && shown.cells[column].kind == DriftCell::Kind::Nonfinite)
+                return row;
+        }
+    }
+    return rows.first;
+}
+
 /// Where rows are too thin for a name each, every few get one.
 void paintDriftNames(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
 {
@@ -62,9 +82,11 @@ void paintDriftNames(QPainter& painter, const QRectF& area, const DriftPicture& 
     const bool fitsIfSmall = rowHeight >= smallDriftTextHeight && rowHeight < driftTextHeight;
     painter.setFont(figureFont(fitsIfSmall ? 9 : 11));
     painter.setPen(theme.text);
-    const auto stride = fitsIfSmall ? 1 : std::size_t(std::ceil(driftTextHeight / rowHeight));
+    const auto stride =
+        fitsIfSmall ? 1 : std::max<std::size_t>(1, std::size_t(std::ceil(driftTextHeight / rowHeight)));
     const Segment rows = picture.visibleRows();
-    for (std::size_t row = rows.first; row < rows.last; row += std::max<std::size_t>(stride, 1)) {
+    const std::size_t first = rows.first + (rowToName(picture) - rows.first) % stride;
+    for (std::size_t row = first; row < rows.last; row += stride) {
         const double y = area.top() + picture.rowRange.fractionOf(double(row) + 0.5) * area.height();
         if (y < area.top() || y > area.bottom())
             continue;
@@ -124,6 +146,13 @@ void paintDriftLegend(QPainter& painter, const QRectF& area, const DriftPicture&
         painter.drawText(QRectF(x + 18, area.top(), 200, area.height()), Qt::AlignVCenter, text);
         x += 34 + painter.fontMetrics().horizontalAdvance(text);
     }
+}
+
+QString driftNote(const Drift& drift, double width)
+{
+    const QString leftOut = drift.unlikeParts.isEmpty() ? QString() : "; " + unlikePartsText(drift);
+    const QString whole = Text::tr("relative change from each checkpoint to the next") + leftOut;
+    return fitsBesideTitle(width, drift.title, whole) ? whole : Text::tr("relative change") + leftOut;
 }
 
 void writeDriftCsv(QIODevice& file, const Drift& drift, const QString& filter, const Task& task)
@@ -191,16 +220,12 @@ QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size
 }
 
 void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
-                const QString& title)
+                const FigureStyle& style)
 {
     const DriftLayout layout = picture.layoutIn(area);
-    QString note = Text::tr("relative change from each checkpoint to the next");
-    if (!picture.drift->unlikeParts.isEmpty())
-        note += "; " + unlikePartsText(*picture.drift);
-    if (title.isEmpty())
-        paintTitle(painter, layout.title, picture.drift->title, note, theme);
-    else
-        paintTitle(painter, layout.title, title, {}, theme);
+    const QString title = style.titleOr(picture.drift->title);
+    const QString note = style.usesOwnTitle() ? driftNote(*picture.drift, layout.title.width()) : QString();
+    paintTitle(painter, layout.title, title, note, theme);
     if (!picture.curveTag.isEmpty())
         paintDriftCurve(painter, layout.curve, picture, theme);
     paintDriftCells(painter, layout.cells, picture, theme);
@@ -228,7 +253,7 @@ FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, c
         return [picture](const Canvas& canvas) {
             QPainter painter;
             canvas.begin(painter);
-            paintDrift(painter, canvas.rect(), picture, Theme::light(), canvas.style().title);
+            paintDrift(painter, canvas.rect(), picture, Theme::light(), canvas.style());
         };
     };
     const auto writeTable = [=](QIODevice& file, const Task& task) {

@@ -5,9 +5,9 @@
 
 namespace tensorscope {
 
-/// An empty title is the map's own.
+/// `style` gives only the title.
 void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
-                const QString& title = {});
+                const FigureStyle& style = {});
 
 /// `position` counts the picture's rows.
 QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size_t position,

@@ -9,14 +9,16 @@
 #include "views/export/DataWriters.h"
 #include "views/export/OutputFile.h"
 #include "views/export/Table.h"
+#include "views/tensor/TensorRecipe.h"
 
 namespace tensorscope {
 namespace {
 
-/// A workspace may name a pair that its sides no longer have; the page then shows the most prominent.
+/// A workspace may name a pair that its sides no longer have; the page then shows the leading one.
 const ComparedPair& chosenPair(const Comparison& comparison, const CompareSpec& spec)
 {
-    return comparison.pairNamed(comparison.find(spec.tensor) ? spec.tensor : QString());
+    const ComparedPair* named = comparison.find(spec.tensor);
+    return named ? *named : leadingPair(comparison);
 }
 
 Table comparisonTable(const Comparison& comparison)
@@ -44,8 +46,12 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
     const Framing framing = choice.look.framingFor(pair.either().tensor.shape());
     const PairHeatmaps heatmaps = pairHeatmaps(pair, framing.axes, task);
     const QRectF heading(10, 6, style.size.width() - 20, titleHeight);
-    const QString title = style.title.isEmpty() ? pair.either().label : style.title;
-    const QString note = style.title.isEmpty() ? pairNote(pair) : QString();
+    const QString title = style.titleOr(pair.either().label);
+    QStringList notes{style.usesOwnTitle() ? pairNote(pair) : QString()};
+    if (choice.spec.detail != CompareSpec::Detail::Histograms)
+        notes << arrangementNote((heatmaps[0] ? heatmaps[0] : heatmaps[1])->arranged());
+    notes.removeAll({});
+    const QString note = notes.join("  ·  ");
     const bool isNoteBelow = !fitsBesideTitle(heading.width(), title, note);
     const QRectF noteRow(heading.left(), heading.bottom() - 4, heading.width(), isNoteBelow ? 18 : 4);
     const QRectF body(QPointF(0, noteRow.bottom()), QPointF(style.size.width(), style.size.height()));

@@ -24,6 +24,8 @@ QString pairCellText(const PairTable& table, const ScopeRow& row, CompareColumn 
     const std::optional<Difference>& difference = row.difference;
     switch (column) {
     case CompareColumn::Name:
+        if (row.pair && table.comparison->pairs[*row.pair].either().isCaptured)
+            return Text::tr("%1 (captured)").arg(row.label);
         return row.label;
     case CompareColumn::Status:
         return statusText(row.status);
@@ -67,7 +69,7 @@ PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareS
     }
 
     if (!comparison->pairs.empty())
-        table.mostProminent = comparison->pairNamed({}).name;
+        table.mostProminent = leadingPair(*comparison).name;
     table.comparison = std::move(comparison);
     return table;
 }

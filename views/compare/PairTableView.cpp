@@ -82,6 +82,8 @@ PairTableView::PairTableView(ViewContext& context)
     hideSelectionFrom(*header());
     header()->setSectionsClickable(true);
     header()->setSectionsMovable(false);
+    // When there are new NaNs they matter most, and a narrow table must not push them out of sight.
+    header()->moveSection(int(CompareColumn::NewNans), int(CompareColumn::Shapes));
     header()->setSortIndicatorShown(true);
     header()->setResizeContentsPrecision(40);
     connect(header(), &QHeaderView::sectionClicked, this, [this](int column) {

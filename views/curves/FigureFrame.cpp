@@ -62,10 +62,11 @@ QRectF FigureFrame::paint(QPainter& painter, const Canvas& canvas) const
 {
     const Theme& theme = Theme::light();
     QRectF area = canvas.rect().adjusted(10, 4, -10, -6);
-    const QString& given = canvas.style().title;
-    paintTitle(painter, {area.topLeft(), QSizeF(area.width(), titleHeight)}, given.isEmpty() ? title : given,
-               subtitle, theme);
-    area.setTop(area.top() + titleHeight);
+    const QString shownTitle = canvas.style().titleOr(title);
+    if (!shownTitle.isEmpty() || !subtitle.isEmpty()) {
+        paintTitle(painter, {area.topLeft(), QSizeF(area.width(), titleHeight)}, shownTitle, subtitle, theme);
+        area.setTop(area.top() + titleHeight);
+    }
 
     if (!notes.isEmpty()) {
         painter.setFont(figureFont(11));

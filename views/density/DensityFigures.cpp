@@ -20,9 +20,9 @@ void paintHeading(QPainter& painter, const Canvas& canvas, const Setting& settin
     if (setting.spec.channel.layer)
         notes << Text::tr("layer %1").arg(*setting.spec.channel.layer);
     const QRectF area(pageMargin, pageMargin / 2, canvas.rect().width() - 2 * pageMargin, titleHeight);
-    const QString& own = canvas.style().title;
-    paintTitle(painter, area, own.isEmpty() ? setting.subject.title : own,
-               own.isEmpty() ? notes.join(", ") : QString(), Theme::light());
+    const FigureStyle& style = canvas.style();
+    paintTitle(painter, area, style.titleOr(setting.subject.title),
+               style.usesOwnTitle() ? notes.join(", ") : QString(), Theme::light());
 }
 
 /// The rooms of `count` plots, in as many columns as make them largest. Axes go around the whole.

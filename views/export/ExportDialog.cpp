@@ -126,7 +126,6 @@ QWidget* ExportDialog::makeSide()
     m_panel->addRow(tr("Figure"), m_figureBox);
     m_panel->addRow(tr("Format"), m_kindBox);
     m_panel->addRow({}, m_everyStep, tr("The step goes at the end of each file's name"));
-    m_panel->setRowVisible(m_everyStep, m_steps.size() > 1);
     m_sizeRows << m_panel->addSection(tr("Size")) << addFigureSizeControls(*m_panel, m_context.session);
     m_panel->setFixedWidth(300);
     return m_panel;
@@ -175,6 +174,20 @@ QString ExportDialog::path() const
     return suffixOf(typed) == kind().suffix ? typed : typed + '.' + kind().suffix;
 }
 
+/// A figure's command holds all that it depends on. One without a command may well differ.
+bool ExportDialog::differsByStep() const
+{
+    if (m_steps.size() < 2)
+        return false;
+    Workspace workspace = m_context.workspace();
+    const auto isSameAt = [&](Step step) {
+        workspace.cursor = step;
+        const std::vector<FigureRecipe> figures = m_figuresFor(workspace);
+        return std::ranges::count(figures, recipe().command, &FigureRecipe::command) > 0;
+    };
+    return recipe().command.isEmpty() || !isSameAt(m_steps.front()) || !isSameAt(m_steps.back());
+}
+
 void ExportDialog::chooseFigure()
 {
     const QString previous = m_kindBox->currentText();
@@ -191,6 +204,7 @@ void ExportDialog::chooseFigure()
     }
     m_kindBox->setCurrentText(previous);
     m_path->setText(lastExportFolder() + '/' + fileNameFor(recipe()));
+    m_panel->setRowVisible(m_everyStep, differsByStep());
     m_copyCommand->setEnabled(!recipe().command.isEmpty());
     m_copyPicture->setEnabled(bool(recipe().prepare));
     chooseKind();
@@ -279,11 +293,12 @@ struct ExportDialog::Batch {
 
 void ExportDialog::save(bool mayReplace)
 {
-    gather(std::make_shared<Batch>(Batch{.model = {recipe(), kind().data, path()},
-                                         .figureIndex = std::size_t(m_figureBox->currentIndex()),
-                                         .workspace = m_context.workspace(),
-                                         .steps = m_everyStep->isChecked() ? m_steps : std::vector<Step>(),
-                                         .mayReplace = mayReplace}));
+    gather(std::make_shared<Batch>(
+        Batch{.model = {recipe(), kind().data, path()},
+              .figureIndex = std::size_t(m_figureBox->currentIndex()),
+              .workspace = m_context.workspace(),
+              .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Step>(),
+              .mayReplace = mayReplace}));
 }
 
 /// Only the GUI thread may ask a page for its figures, so a long series is gathered a little at a time.

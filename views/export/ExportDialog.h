@@ -44,6 +44,7 @@ private:
     const FigureRecipe& recipe() const;
     const Kind& kind() const;
     QString path() const;
+    bool differsByStep() const;
     void chooseFigure();
     void chooseKind();
     void preview();

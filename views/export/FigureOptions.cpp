@@ -49,6 +49,7 @@ Fields FigureOptions::fields()
         within({24, 2400},
                field("dpi", dpi, "N", Text::tr("Pixels an inch: 96, or 300 for a size in mm or in"))),
         field("title", title, "TEXT", Text::tr("The figure's title")),
+        flag("no-title", hidesTitle, Text::tr("Leave the title out, for a figure that has a caption")),
     };
 }
 
@@ -75,7 +76,7 @@ FigureStyle FigureOptions::style() const
         throw Error(cause.arg(roundedText(pixels.width()), roundedText(pixels.height()),
                               groupedText(limits::imagePixels)));
     }
-    return {points, scale, title};
+    return {points, scale, title, hidesTitle};
 }
 
 QString commandLine(const FigureRecipe& recipe, const FigureOptions& options, const QString& output)

@@ -24,6 +24,7 @@ struct FigureOptions {
     /// 96 for a size in pixels, else 300.
     std::optional<double> dpi;
     QString title;
+    bool hidesTitle = false;
 
     Fields fields();
     double resolvedDpi() const;

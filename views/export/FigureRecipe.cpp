@@ -6,6 +6,13 @@
 
 namespace tensorscope {
 
+QString FigureStyle::titleOr(const QString& own) const
+{
+    if (hidesTitle)
+        return {};
+    return title.isEmpty() ? own : title;
+}
+
 Canvas::Canvas(QPaintDevice& device, FigureStyle style)
     : m_device(device)
     , m_style(std::move(style))

@@ -23,7 +23,10 @@ struct FigureStyle {
     double scale = 1;
     /// Replaces the figure's own title.
     QString title;
+    bool hidesTitle = false;
 
+    bool usesOwnTitle() const { return title.isEmpty() && !hidesTitle; }
+    QString titleOr(const QString& own) const;
     QSize pixelSize() const { return (size * scale).toSize(); }
 };
 

@@ -3,6 +3,7 @@
 #include "model/core/Numbers.h"
 #include "views/export/FigureOptions.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 
@@ -25,8 +26,8 @@ const std::vector<FigureOptions>& sizePresets()
 Binding<int> presetBinding(Session& session)
 {
     const auto get = [&session] {
-        auto current = session.workspace().spec<FigureOptions>();
-        current.title.clear();
+        const auto options = session.workspace().spec<FigureOptions>();
+        const FigureOptions current{options.size, options.dpi};
         const auto isCurrent = [&](const FigureOptions& preset) {
             return settingsOf(preset) == settingsOf(current);
         };
@@ -36,7 +37,8 @@ Binding<int> presetBinding(Session& session)
         if (index >= std::ssize(sizePresets()))
             return;
         session.editSpec<FigureOptions>([&](FigureOptions& options) {
-            options = {sizePresets()[index].size, sizePresets()[index].dpi, options.title};
+            options.size = sizePresets()[index].size;
+            options.dpi = sizePresets()[index].dpi;
         });
     };
     return {get, set};
@@ -95,6 +97,7 @@ QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session)
                       Text::tr("For a size in pixels, a higher DPI makes the text larger")),
         panel.addText(Text::tr("Title"), Text::tr("the figure's own"),
                       bindField<FigureOptions>(session, "title")),
+        panel.addCheck(Text::tr("No title"), bindSpec(session, &FigureOptions::hidesTitle)),
     };
 }
 

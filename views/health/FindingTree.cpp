@@ -216,7 +216,11 @@ void FindingTree::addFinding(const Finding& finding, const QString& run)
     if (!finding.related.isEmpty() && finding.kind != Finding::Kind::Restart)
         notes << tr("also %1").arg(shortList(finding.shownRelated(), 1));
     auto* item = new QTreeWidgetItem(this, {finding.title});
-    item->setData(0, asideRole, finding.step ? groupedText(*finding.step) : QString());
+    if (finding.step) {
+        const bool countsEpochs = finding.unit == StepUnit::Epochs;
+        item->setData(0, asideRole,
+                      countsEpochs ? stepText(finding.step, finding.unit) : groupedText(*finding.step));
+    }
     item->setData(0, secondLineRole, notes.join(" · "));
     item->setData(0, severityRole, int(finding.severity));
     item->setData(0, subjectRole, subjectInTitle(finding));

@@ -125,7 +125,7 @@ QLayout* LayersPage::makeHeader()
 void LayersPage::refresh()
 {
     const auto spec = context().workspace().spec<LayersSpec>();
-    m_part = selectedPart(context().snapshot(), context().workspace());
+    m_part = layersPartOf(context().snapshot(), context().workspace());
     if (!m_part) {
         forget();
         m_loaded = {};
@@ -342,9 +342,19 @@ std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
     return layerFigures(context().snapshot(), workspace);
 }
 
+std::optional<TensorAddress> layersPartOf(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
+    const RunPointer run = address ? snapshot.findRun(address->runAddress()) : nullptr;
+    if (run && run->findPart(address->part)->kind == Part::Kind::Array
+        && run->mainPart()->kind == Part::Kind::Model)
+        address->part = run->mainPart()->name;
+    return address;
+}
+
 std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace)
 {
-    const std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
+    const std::optional<TensorAddress> address = layersPartOf(snapshot, workspace);
     const Part* part = address ? snapshot.findRun(address->runAddress())->findPart(address->part) : nullptr;
     if (!part || part->kind == Part::Kind::Array || part->kind == Part::Kind::Graph)
         return {};

@@ -76,6 +76,8 @@ private:
     Loaded m_loaded;
 };
 
+/// The selected part; for a captured array, which has no layers, its run's model.
+std::optional<TensorAddress> layersPartOf(const Snapshot& snapshot, const Workspace& workspace);
 std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 } // namespace tensorscope

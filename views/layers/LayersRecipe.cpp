@@ -36,7 +36,7 @@ void paintLayerTable(const Canvas& canvas, const Table& table, const QString& to
     QPainter painter;
     canvas.begin(painter);
     QRectF area = canvas.rect().adjusted(figureMargin, figureMargin / 2, -figureMargin, -figureMargin);
-    const QString title = canvas.style().title.isEmpty() ? Text::tr("Layers") : canvas.style().title;
+    const QString title = canvas.style().titleOr(Text::tr("Layers"));
     paintTitle(painter, {area.topLeft(), QSizeF(area.width(), titleHeight)}, title, totals, theme);
     area.setTop(area.top() + titleHeight);
 

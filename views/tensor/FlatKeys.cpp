@@ -22,17 +22,34 @@ void paintFlatColorBar(QPainter& painter, const QRectF& area, const ColorScale& 
     const QStringList labels = tickLabels(ticks);
     painter.setFont(figureFont(11));
     painter.setPen(theme.mutedText);
-    // A label may jut out a little; one that would meet the one before is left out.
-    constexpr double overhang = 8;
+    // A label may jut out a little; one that would meet the one before, or the last, is left out.
+    constexpr double overhang = 10;
+    const auto placeOf = [&](std::size_t index) {
+        return bar.left() + colors.scale().fractionOf(ticks[index]) * bar.width();
+    };
+    const auto widthOf = [&](std::size_t index) -> double {
+        return painter.fontMetrics().horizontalAdvance(labels[qsizetype(index)]);
+    };
+    const auto leftOf = [&](std::size_t index) {
+        const double width = widthOf(index);
+        // The ends' labels make way for each other on a short bar.
+        const bool isCrowded = bar.width() < widthOf(0) + widthOf(ticks.size() - 1) + 30;
+        double left = placeOf(index) - width / 2;
+        if (isCrowded && index == 0)
+            left -= width / 4;
+        else if (isCrowded && index + 1 == ticks.size())
+            left += width / 4;
+        return std::max(bar.left() - overhang, std::min(left, bar.right() + overhang - width));
+    };
     double freeFrom = bar.left() - overhang;
     for (std::size_t index = 0; index < ticks.size(); ++index) {
         const QString& label = labels[qsizetype(index)];
-        const double x = bar.left() + colors.scale().fractionOf(ticks[index]) * bar.width();
-        const double width = painter.fontMetrics().horizontalAdvance(label);
-        const double left =
-            std::max(bar.left() - overhang, std::min(x - width / 2, bar.right() + overhang - width));
+        const double x = placeOf(index);
+        const double width = widthOf(index);
+        const double left = leftOf(index);
         painter.fillRect(QRectF(x - 0.5, bar.bottom(), 1, 3), theme.mutedText);
-        if (left < freeFrom)
+        const bool isInner = index > 0 && index + 1 < ticks.size();
+        if (left < freeFrom || (isInner && left + width + 4 > leftOf(ticks.size() - 1)))
             continue;
         painter.drawText(QRectF(left, bar.bottom() + 3, width, 15), Qt::AlignCenter | Qt::TextDontClip,
                          label);

@@ -246,6 +246,10 @@ void TensorPage::trace(const TensorChoice& choice, const TensorSpec& spec)
     if (std::exchange(m_traceKey, key) == key)
         return;
     m_tracePane->show();
+    if (spec.trace == traceNames().front() && !spec.framing.mark) {
+        m_traceJob.cancel();
+        return m_tracePane->setTrace(tl::unexpected(Error(tr("Click a cell to follow it over the steps"))));
+    }
     const auto work = [choice, spec](const Task& task) { return traceOverSteps(choice, spec, task); };
     m_traceJob.start(work, [this](Result<StepTrace> result) { m_tracePane->setTrace(std::move(result)); });
 }

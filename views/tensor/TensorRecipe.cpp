@@ -60,6 +60,18 @@ QStringList tensorCommand(const Snapshot& snapshot, const TensorChoice& choice, 
 
 } // namespace
 
+QString arrangementNote(const ArrangedTensor& arranged)
+{
+    if (arranged.showsAll())
+        return {};
+    QStringList index;
+    for (const AxisUse& use : arranged.arrangement()) {
+        const bool isFixed = use.role == AxisRole::Slider || use.role >= AxisRole::Mean;
+        index << (isFixed ? Spelling<Arrangement>::write({use}) : ":");
+    }
+    return Text::tr("at [%1]").arg(index.join(", "));
+}
+
 QString heatmapNote(const TensorChoice::Loaded& loaded, const ArrangedTensor& arranged,
                     const Framing& framing)
 {
@@ -69,14 +81,7 @@ QString heatmapNote(const TensorChoice::Loaded& loaded, const ArrangedTensor& ar
         parts << Text::tr("magnitude");
     if (!framing.slice.isEmpty())
         parts << Text::tr("slice [%1]").arg(framing.slice);
-    if (!arranged.showsAll()) {
-        QStringList index;
-        for (const AxisUse& use : arranged.arrangement())
-            index << (use.role == AxisRole::Slider || use.role >= AxisRole::Mean
-                          ? Spelling<Arrangement>::write({use})
-                          : ":");
-        parts << Text::tr("at [%1]").arg(index.join(", "));
-    }
+    parts << arrangementNote(arranged);
     parts.removeAll({});
     return parts.join("  ·  ");
 }
@@ -88,9 +93,8 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
         const Framing framing = spec.framingFor(loaded.tensor.shape());
         const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, framing, task), task);
         const ArrangedTensor& arranged = heatmap->arranged();
-        const HeatmapScenePointer scene =
-            makeHeatmapScene(heatmap, spec.heatmap, style.title.isEmpty() ? loaded.title : style.title,
-                             heatmapNote(loaded, arranged, framing), task);
+        const HeatmapScenePointer scene = makeHeatmapScene(heatmap, spec.heatmap, style.titleOr(loaded.title),
+                                                           heatmapNote(loaded, arranged, framing), task);
         const HeatmapGeometry geometry(*scene, {QPointF(), style.size}, framing.zoom);
         const auto frame =
             std::make_shared<HeatmapFrame>(prepareHeatmapFrame(*scene, geometry, style.scale, task));
@@ -125,11 +129,11 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
 
 FigureRecipe traceRecipe(const TensorChoice& choice, const TensorSpec& spec)
 {
-    const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
-        return [trace = traceOverSteps(choice, spec, task), title = style.title](const Canvas& canvas) {
+    const auto prepare = [=](const FigureStyle&, const Task& task) -> Painting {
+        return [trace = traceOverSteps(choice, spec, task)](const Canvas& canvas) {
             QPainter painter;
             canvas.begin(painter);
-            paintTrace(painter, canvas.rect(), trace, title.isEmpty() ? trace.title : title, Theme::light());
+            paintTrace(painter, canvas.rect(), trace, canvas.style().titleOr(trace.title), Theme::light());
         };
     };
     const auto write = [=](QIODevice& file, const Task& task) {
@@ -159,7 +163,8 @@ std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspac
     if (settled)
         figures.back().command =
             tensorCommand(snapshot, *choice, choice->track().stepAt(position), still, *settled);
-    if (!spec.trace.isEmpty() && choice->track().size() > 1) {
+    const bool awaitsCell = spec.trace == traceNames().front() && !spec.framing.mark;
+    if (!spec.trace.isEmpty() && !awaitsCell && choice->track().size() > 1) {
         figures.push_back(traceRecipe(*choice, spec));
         if (settled)
             figures.back().command = tensorCommand(snapshot, *choice, {}, spec, *settled);

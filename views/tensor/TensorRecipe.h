@@ -5,6 +5,8 @@
 
 namespace tensorscope {
 
+/// "at [0, :, :]", or nothing if all of the tensor is shown.
+QString arrangementNote(const ArrangedTensor& arranged);
 /// "step 600 · float32 [63, 256] · at [0, :, :]"
 QString heatmapNote(const TensorChoice::Loaded& loaded, const ArrangedTensor& arranged,
                     const Framing& framing);

@@ -1,3 +1,4 @@
+#include "app/window/StepBar.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "support/Driver.h"
@@ -66,6 +67,14 @@ private slots:
         QCOMPARE(QDir(scratch.path()).entryList(QDir::Files),
                  QStringList({"w_0000.png", "w_0600.png", "w_1200.png", "w_1800.png", "w_2400.png"}));
         QVERIFY(QImage(scratch.path("w_0600.png")) != QImage(scratch.path("w_1200.png")));
+    }
+
+    void aFigureThatIsTheSameAtEveryStepOffersNoSeries()
+    {
+        Driver driver({demoPath("toys_fast"), demoPath("summaries")}, PageId::Curves);
+        QCOMPARE(driver.window.stepBar().stops().size(), 5);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        VERIFY_CONTAINS(errorOf([&] { driver.click("One file for each of 5 steps"); }), "no visible widget");
     }
 
     void theCurvesOfAPictureAreLeftToAWorker()

@@ -75,6 +75,45 @@ private slots:
         QVERIFY(widestNan > image.width() * 0.45);
     }
 
+    void aNarrowComparisonSaysAllOfItsNote()
+    {
+        const Scratch scratch;
+        const QString name = "a_layer_with_a_rather_long_name";
+        for (const char* step : {"/step_1.npy", "/step_2.npy"})
+            scratch.copy(blowup("conv2/step_250.npy"), name + step);
+        const QString texts = textsOf({"diff", scratch.path(), scratch.path(), "--step-a=1", "--step-b=2"});
+        VERIFY_CONTAINS(texts, name);
+        VERIFY_CONTAINS(texts, "same  ·  at [0, :, :, :]|");
+    }
+
+    void onlyNanHasAKeyAndNoBar()
+    {
+        const Scratch scratch;
+        const QString texts = textsOf({"heatmap", scratch.write("t.txt", "nan nan\nnan nan\n"), "t"});
+        VERIFY_CONTAINS(texts, "|NaN|");
+        QVERIFY2(!texts.contains("0.5|"), qPrintable(texts));
+    }
+
+    void everyKindOfFigureCanGoWithoutItsTitle_data()
+    {
+        QTest::addColumn<QStringList>("words");
+        QTest::newRow("curve") << QStringList{"plot", blowup(), "--tag=epoch_loss"};
+        QTest::newRow("heatmap") << QStringList{"heatmap", blowup(), "conv2"};
+        QTest::newRow("over steps") << QStringList{"heatmap", blowup(), "conv2", "--over-steps=mean"};
+        QTest::newRow("layers") << QStringList{"layers", blowup("ckpt_11.keras")};
+        QTest::newRow("pair") << QStringList{"diff", blowup("ckpt_11.keras"), blowup("ckpt_12.keras")};
+        QTest::newRow("drift") << QStringList{"drift", blowup()};
+        QTest::newRow("density") << QStringList{"density", demoPath("toys_fast"), "--resolution=8"};
+    }
+
+    void everyKindOfFigureCanGoWithoutItsTitle()
+    {
+        QFETCH(QStringList, words);
+        words << "--title=Fig";
+        VERIFY_CONTAINS(textsOf(words), "|Fig|");
+        QVERIFY(!textsOf(words << "--no-title").contains("Fig"));
+    }
+
     void nanOverStepsHasAKey()
     {
         VERIFY_CONTAINS(textsOf({"heatmap", blowup(), "conv2", "--over-steps=mean"}), "|NaN|");
