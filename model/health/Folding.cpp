@@ -94,15 +94,16 @@ void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const
             && other.unit == finding.unit && other.step < earliest->step && isOnDump(other, run))
             earliest = &other;
     }
-    const auto isCapturedThen = [&](const Part& part) {
-        return part.kind == Part::Kind::Array && part.nearest(finding.step).step == finding.step;
+    const auto isWatchedByThen = [&](const Part& part) {
+        const std::optional<Step> first = part.checkpoints.front().step;
+        return part.kind == Part::Kind::Array && first && first <= finding.step;
     };
     if (earliest != &finding) {
         finding.title = Text::tr("%1 fails later").arg(finding.label);
         finding.message +=
             Text::tr("; other captures failed before, at %1").arg(stepText(earliest->step, earliest->unit));
     } else if (!finding.related.isEmpty()
-               && std::ranges::count_if(run.parts, isCapturedThen) == finding.related.size() + 1) {
+               && std::ranges::count_if(run.parts, isWatchedByThen) == finding.related.size() + 1) {
         finding.title = Text::tr("Every capture holds NaN or Inf");
         finding.message += Text::tr("; that is every capture, so they do not show where it began");
     }

@@ -107,8 +107,12 @@ private slots:
         VERIFY_CONTAINS(findingNamed(scratch.path(), "stem")["message"].toString(),
                         "that is every capture, so they do not show where it began");
 
-        capture(scratch, "head", 1, 13, NAN);
-        QVERIFY(findingNamed(scratch.path(), "head")["message"].toString().endsWith("first at step 13"));
+        // As `catch_nan` saves the failing step.
+        capture(scratch, "middle", 1, 10, 1);
+        capture(scratch, "middle", 1, 13, NAN);
+        capture(scratch, "head", 2, 13, NAN);
+        QVERIFY(findingNamed(scratch.path(), "middle")["message"].toString().endsWith(
+            "first at step 13; also, later in the model, head"));
         VERIFY_CONTAINS(findingNamed(scratch.path(), "stem")["message"].toString(),
                         "other captures failed before, at step 13");
     }
