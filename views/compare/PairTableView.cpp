@@ -83,7 +83,7 @@ PairTableView::PairTableView(ViewContext& context)
     header()->setSectionsClickable(true);
     header()->setSectionsMovable(false);
     // When there are new NaNs they matter most, and a narrow table must not push them out of sight.
-    header()->moveSection(int(CompareColumn::NewNans), int(CompareColumn::Shapes));
+    header()->moveSection(int(CompareColumn::NewNans), int(CompareColumn::Change));
     header()->setSortIndicatorShown(true);
     header()->setResizeContentsPrecision(40);
     connect(header(), &QHeaderView::sectionClicked, this, [this](int column) {
