@@ -120,6 +120,7 @@ private:
                         const std::shared_ptr<const Comparison>& comparison) const
     {
         if (m_drawing == Drawing::Pair) {
+            // The most changed, where the window would put a weight first.
             CompareSpec spec = m_spec;
             if (!comparison->pairs.empty())
                 spec.tensor = comparison->pairNamed(m_spec.tensor).name;

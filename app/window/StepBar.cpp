@@ -49,14 +49,38 @@ std::optional<std::pair<Step, Step>> stepRangeOf(const Snapshot& snapshot)
     return range;
 }
 
+/// Those of `line`, and of the models of other runs that count epochs too.
+std::pair<Step, Step> epochRangeOf(const Snapshot& snapshot, const StepLine& line)
+{
+    std::pair range(line.first, line.last);
+    for (const SourcePointer& source : snapshot.sources) {
+        for (const RunPointer& run : source->runs) {
+            const Part* main = run->mainPart();
+            if (!main || main->checkpoints.back().unit != StepUnit::Epochs || !main->checkpoints.back().step)
+                continue;
+            range = {std::min(range.first, *main->checkpoints.front().step),
+                     std::max(range.second, *main->checkpoints.back().step)};
+        }
+    }
+    return range;
+}
+
+/// The part whose steps the bar counts.
+std::optional<TensorAddress> countedPart(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const std::optional<StepLine> line = savedLineOf(snapshot, workspace);
+    return line ? line->part : layersPartOf(snapshot, workspace);
+}
+
 std::vector<Step> checkpointStepsOf(const Snapshot& snapshot, const std::optional<TensorAddress>& part)
 {
     if (!part)
         return {};
     const RunPointer run = snapshot.findRun(part->runAddress());
+    const Part& own = *run->findPart(part->part);
     std::vector<Step> steps;
     for (const Part& other : run->parts) {
-        if (!countAlike(other, *run->findPart(part->part)))
+        if (!countAlike(other, own))
             continue;
         for (const Checkpoint& checkpoint : other.checkpoints) {
             if (checkpoint.step)
@@ -134,7 +158,7 @@ std::vector<Step> StepBar::stops() const
         if (!steps.empty())
             return steps;
     }
-    return checkpointStepsOf(m_context.snapshot(), layersPartOf(m_context.snapshot(), m_context.workspace()));
+    return checkpointStepsOf(m_context.snapshot(), countedPart(m_context.snapshot(), m_context.workspace()));
 }
 
 void StepBar::refresh()
@@ -147,9 +171,12 @@ void StepBar::refresh()
     // A few epochs would be lost at the start of an axis that also has their iterations.
     const std::optional<StepLine> line = savedLineOf(m_context.snapshot(), m_context.workspace());
     const bool countsEpochs = line && line->unit == StepUnit::Epochs;
-    if (countsEpochs && line->first < line->last
-        && !countAlike(line->unit, line->last, StepUnit::Iterations, m_range->second))
-        m_range = {line->first, line->last};
+    if (countsEpochs && line->first < line->last) {
+        const Step endOfRun =
+            m_context.snapshot().findRun(line->part.runAddress())->stepRange.value_or(*m_range).second;
+        if (!countAlike(line->unit, line->last, StepUnit::Iterations, endOfRun))
+            m_range = epochRangeOf(m_context.snapshot(), *line);
+    }
     m_unit->setText(countsEpochs ? tr("Epoch") : tr("Step"));
 
     const std::optional<Step> cursor = m_context.workspace().cursor;
@@ -218,16 +245,19 @@ void StepBar::changeEvent(QEvent* event)
 
 void StepBar::showMenu(const QPoint& position)
 {
-    const auto part = layersPartOf(m_context.snapshot(), m_context.workspace());
+    const auto part = countedPart(m_context.snapshot(), m_context.workspace());
     const std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
     if (steps.empty())
         return;
     const Step step = nearestStep(steps, m_track->stepAt(position.x()));
+    const StepUnit unit =
+        m_context.snapshot().findRun(part->runAddress())->findPart(part->part)->checkpoints.back().unit;
 
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
-        const QString text = tr("Compare %1 as %2").arg(stepText(step), side == CompareSide::A ? "A" : "B");
+        const QString text =
+            tr("Compare %1 as %2").arg(stepText(step, unit), side == CompareSide::A ? "A" : "B");
         menu->addAction(text, this, [=, this] {
             m_context.session.edit([&](Workspace& workspace) {
                 setCompareSide(workspace, side, {part->source, part->run}, step);

@@ -30,38 +30,42 @@ std::optional<TensorAddress> savedAddressOf(const Snapshot& snapshot, const Work
     return std::nullopt;
 }
 
-StepLine lineOfCurve(const QString& tag, const Series& curve, const RunEntry& saver)
+StepLine lineOfCurve(const QString& tag, const Series& curve, const TensorAddress& part, const Run& saver)
 {
-    StepLine line{saver.address, curve.unit(), curve.stepAt(0), curve.stepAt(curve.size() - 1)};
-    if (countsAlike(curve, *saver.run))
-        line.offset = numberingOffset(tag, curve, *saver.run);
+    StepLine line{part, curve.unit(), curve.stepAt(0), curve.stepAt(curve.size() - 1)};
+    if (countsAlike(curve, saver))
+        line.offset = numberingOffset(tag, curve, saver);
     else if (line.unit == StepUnit::Epochs && line.first == 0)
         line.offset = 1;
     return line;
 }
 
-/// The page may hold charts of both units. The maximised one decides; else the epochs do, unless `cursor`
-/// lies beyond them.
+/// The Curves page may hold charts of both units. The strongest claim says which the cursor counts.
+enum class Claim { EpochsBehindCursor, Iterations, Epochs, Maximised };
+
+Claim claimOf(const Series& curve, std::optional<Step> cursor)
+{
+    if (curve.unit() != StepUnit::Epochs)
+        return Claim::Iterations;
+    return cursor && *cursor > curve.stepAt(curve.size() - 1) ? Claim::EpochsBehindCursor : Claim::Epochs;
+}
+
 std::optional<StepLine> curveLineOf(const Snapshot& snapshot, const Workspace& workspace,
                                     std::optional<Step> cursor)
 {
     const std::optional<TensorAddress> part = selectedPart(snapshot, workspace);
     if (!part)
         return std::nullopt;
-    const RunEntry saver = snapshot.entry(part->runAddress());
-    const QString maximised = workspace.spec<CurveSpec>().maximised;
+    const RunPointer saver = snapshot.findRun(part->runAddress());
+    const QString maximisedTag = workspace.spec<CurveSpec>().maximised.section(':', 1);
     std::optional<StepLine> best;
-    int bestRank = -1;
-    for (const RunAddress& address : curveRunsOf(snapshot, workspace, saver.address)) {
+    std::optional<Claim> bestClaim;
+    for (const RunAddress& address : curveRunsOf(snapshot, workspace, part->runAddress())) {
         for (const auto& [tag, curve] : snapshot.entry(address).run->scalars) {
-            int rank = 1;
-            if (maximised.endsWith(tag) && maximised == Card::of(SeriesKind::Scalar, tag).id)
-                rank = 3;
-            else if (curve.unit() == StepUnit::Epochs)
-                rank = cursor > curve.stepAt(curve.size() - 1) ? 0 : 2;
-            if (rank > bestRank) {
-                best = lineOfCurve(tag, curve, saver);
-                bestRank = rank;
+            const Claim claim = tag == maximisedTag ? Claim::Maximised : claimOf(curve, cursor);
+            if (!bestClaim || claim > *bestClaim) {
+                best = lineOfCurve(tag, curve, *part, *saver);
+                bestClaim = claim;
             }
         }
     }
@@ -72,11 +76,55 @@ std::optional<StepLine> curveLineOf(const Snapshot& snapshot, const Workspace& w
 double epochLengthOf(const Snapshot& snapshot, const Workspace& workspace, const StepLine& epochs,
                      const StepLine& iterations)
 {
-    for (const RunAddress& address : curveRunsOf(snapshot, workspace, epochs.run)) {
+    for (const RunAddress& address : curveRunsOf(snapshot, workspace, epochs.part.runAddress())) {
         if (const std::optional<double> length = iterationsPerEpoch(*snapshot.entry(address).run))
             return *length;
     }
     return double(iterations.last) / (double(epochs.last) + double(epochs.offset));
+}
+
+/// Nothing if the epochs' length is not known, or the step is too large to be exact.
+std::optional<Step> convertedStep(Step step, const StepLine& from, const StepLine& to, double epochLength)
+{
+    constexpr double largestExact = 0x1p53;
+    if (!std::isfinite(epochLength) || epochLength <= 0)
+        return std::nullopt;
+    const double done = double(step) + double(from.offset);
+    const double converted =
+        from.unit == StepUnit::Epochs ? std::round(done * epochLength) : std::ceil(done / epochLength);
+    if (std::abs(converted) >= largestExact)
+        return std::nullopt;
+    return std::max<Step>(0, Step(converted) - to.offset);
+}
+
+/// An epoch holds many iterations, so the one that the cursor came from is kept for the way back.
+struct CursorOrigin {
+    static constexpr auto key = "cursor";
+
+    std::optional<Step> iteration;
+
+    Fields fields() { return {windowOnly(field("iteration", iteration, {}, {}))}; }
+};
+
+void carryCursor(Workspace& workspace, const Snapshot& snapshot, const StepLine& from, const StepLine& to)
+{
+    const Step cursor = *workspace.cursor;
+    if (countAlike(from.unit, from.last, to.unit, to.last)) {
+        if (from.offset != to.offset)
+            workspace.cursor = convertedStep(cursor, from, to, 1).value_or(cursor);
+    } else if (to.unit == StepUnit::Epochs) {
+        const double length = epochLengthOf(snapshot, workspace, to, from);
+        workspace.cursor = convertedStep(cursor, from, to, length).value_or(cursor);
+        workspace.setSpec(CursorOrigin{cursor});
+    } else {
+        const double length = epochLengthOf(snapshot, workspace, from, to);
+        const std::optional<Step> origin = workspace.spec<CursorOrigin>().iteration;
+        const bool isUnmoved = origin && convertedStep(*origin, to, from, length).value_or(*origin) == cursor;
+        workspace.cursor = isUnmoved
+                             ? *origin
+                             : convertedStep(std::min(cursor, from.last), from, to, length).value_or(cursor);
+        workspace.setSpec(CursorOrigin());
+    }
 }
 
 } // namespace
@@ -92,7 +140,8 @@ std::optional<StepLine> savedLineOf(const Snapshot& snapshot, const Workspace& w
     if (!part || !part->checkpoints.back().step)
         return std::nullopt;
     const Checkpoint& last = part->checkpoints.back();
-    return StepLine{address->runAddress(), last.unit, *part->checkpoints.front().step, *last.step};
+    return StepLine{
+        {address->source, address->run, part->name}, last.unit, *part->checkpoints.front().step, *last.step};
 }
 
 void keepingMoment(Workspace& workspace, const Snapshot& snapshot, const std::function<void()>& turn)
@@ -108,21 +157,8 @@ void keepingMoment(Workspace& workspace, const Snapshot& snapshot, const std::fu
         return;
     const std::optional<StepLine> to =
         isOnCurves ? curveLineOf(snapshot, workspace, std::nullopt) : savedLineOf(snapshot, workspace);
-    if (!to || to->run != from->run)
-        return;
-
-    const bool countsAlike = countAlike(from->unit, from->last, to->unit, to->last);
-    if (countsAlike && from->offset == to->offset)
-        return;
-    double done = double(*workspace.cursor) + double(from->offset);
-    if (!countsAlike && from->unit == StepUnit::Epochs)
-        done = std::round(done * epochLengthOf(snapshot, workspace, *from, *to));
-    else if (!countsAlike)
-        done = std::ceil(done / epochLengthOf(snapshot, workspace, *to, *from));
-    // A line that ends at 0 gives no number.
-    constexpr double largestExact = 0x1p53;
-    if (std::abs(done) < largestExact)
-        workspace.cursor = std::max<Step>(0, Step(done) - to->offset);
+    if (to && to->part.runAddress() == from->part.runAddress())
+        carryCursor(workspace, snapshot, *from, *to);
 }
 
 } // namespace tensorscope

@@ -8,8 +8,8 @@ namespace tensorscope {
 
 /// How the steps of a curve or a part count.
 struct StepLine {
-    /// The run with the checkpoints.
-    RunAddress run;
+    /// For a curve, the part that goes with it.
+    TensorAddress part;
     StepUnit unit = StepUnit::Iterations;
     Step first = 0;
     Step last = 0;

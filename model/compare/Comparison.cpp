@@ -207,13 +207,20 @@ std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison)
     return ranked;
 }
 
+int precedenceOf(PairStatus status, const std::optional<Difference>& difference, bool isWeight)
+{
+    const bool isUrgent = status == PairStatus::Unreadable || (difference && difference->brokenAt);
+    const bool isChangedWeight = isWeight && status == PairStatus::Changed;
+    return 2 * int(isUrgent) + int(isChangedWeight);
+}
+
 const ComparedPair& leadingPair(const Comparison& comparison)
 {
-    const std::vector<const ComparedPair*> ranked = rankedPairs(comparison);
-    const auto weight = std::ranges::find_if(ranked, [](const ComparedPair* pair) {
-        return pair->either().isWeight() && pair->status == PairStatus::Changed;
+    if (comparison.pairs.empty())
+        return comparison.pairNamed({});
+    return *std::ranges::max(rankedPairs(comparison), {}, [](const ComparedPair* pair) {
+        return precedenceOf(pair->status, pair->difference, pair->either().isWeight());
     });
-    return weight == ranked.end() ? comparison.pairNamed({}) : **weight;
 }
 
 QString countSummary(const Comparison& comparison)

@@ -74,7 +74,10 @@ Prominence prominenceOf(PairStatus status, const std::optional<Difference>& diff
 /// Most prominent first.
 std::vector<const ComparedPair*> rankedPairs(const Comparison& comparison);
 
-/// The pair that the window shows first: the most prominent, but a weight if any changed. Throws if there is
+/// The window ranks by this before prominence: first what broke or cannot be read, and in each class the
+/// weights that changed, as all else changes much as a matter of course.
+int precedenceOf(PairStatus status, const std::optional<Difference>& difference, bool isWeight);
+/// The pair that the window shows first. Throws if there is
 /// none.
 const ComparedPair& leadingPair(const Comparison& comparison);
 

@@ -122,14 +122,15 @@ void arrangeRows(std::vector<ScopeRow>& rows, const Comparison& comparison, cons
     for (const ScopeRow& row : rows)
         keys.push_back(sortKey(row, comparison, column));
     const bool ranksByChange = column == CompareColumn::Change || column == CompareColumn::Unusualness;
-    const auto leads = [&](std::size_t row) {
-        return ranksByChange && rows[row].holdsWeights && rows[row].status == PairStatus::Changed;
+    const auto precedence = [&](std::size_t row) {
+        return ranksByChange ? precedenceOf(rows[row].status, rows[row].difference, rows[row].holdsWeights)
+                             : 0;
     };
     const auto comesFirst = [&](std::size_t left, std::size_t right) {
         if (isReversed)
             std::swap(left, right);
-        if (leads(left) != leads(right))
-            return leads(left);
+        if (precedence(left) != precedence(right))
+            return precedence(left) > precedence(right);
         return column == CompareColumn::Name ? NaturalOrder()(rows[left].name, rows[right].name)
                                              : keys[left] > keys[right];
     };

@@ -57,7 +57,7 @@ SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const R
                       .role = entry.role,
                       .axisOrder = part.catalog->axisOrder,
                       .isCaptured = run.run->findPart(part.name)->kind == Part::Kind::Array
-                                 && run.run->parts.size() > 1};
+                                 && run.run->mainPart()->kind == Part::Kind::Model};
     if (!entry.label.isEmpty())
         tensor.aliases << entry.label;
     if (!entry.name.isEmpty() && named.name == entry.name)

@@ -34,7 +34,7 @@ struct SideTensor {
     Role role = Role::Trainable;
     AxisOrder axisOrder = AxisOrder::Unknown;
     SeriesKind kind = SeriesKind::Tensor;
-    /// A logged or dumped array, which no restore would load.
+    /// Logged, or dumped beside a model, so no restore would load.
     bool isCaptured = false;
 
     /// Not a counter, an optimizer's state or a capture, which all change much as a matter of course.

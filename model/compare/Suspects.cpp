@@ -79,7 +79,10 @@ void rankByUnusualness(Comparison& comparison, const Snapshot& snapshot, const R
     const Drift drift = measureDrift(snapshot, {.run = run, .steps = std::pair(first, last)}, cache, task);
 
     const std::vector<Suspect> suspects = suspectsAt(drift, *comparison.stepB);
-    if (areAllBroken(suspects))
+    const auto wasBroken = [](const ComparedPair& pair) {
+        return pair.either().isWeight() && pair.difference && pair.difference->nonfiniteA > 0;
+    };
+    if (areAllBroken(suspects) && std::ranges::none_of(comparison.pairs, wasBroken))
         comparison.notices << Text::tr(
             "Every weight that trains gained NaN or Inf, so these checkpoints do not show where it began.");
     QHash<QString, double> scores;

@@ -90,8 +90,10 @@ void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const
     const Finding* earliest = &finding;
     for (const Group& group : groups) {
         const Finding& other = group.front();
-        if (other.kind == finding.kind && other.severity == finding.severity && other.step
-            && other.unit == finding.unit && other.step < earliest->step && isOnDump(other, run))
+        // Masked scores hold -inf from the start, and have not failed.
+        const bool hasTurned = other.step != run.findPart(other.tensor->part)->checkpoints.front().step;
+        if (isNanInDumps(group, run) && hasTurned && other.unit == finding.unit
+            && other.step < earliest->step)
             earliest = &other;
     }
     const auto isWatchedByThen = [&](const Part& part) {
@@ -105,7 +107,8 @@ void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const
     } else if (!finding.related.isEmpty()
                && std::ranges::count_if(run.parts, isWatchedByThen) == finding.related.size() + 1) {
         finding.title = Text::tr("Every capture holds NaN or Inf");
-        finding.message += Text::tr("; that is every capture, so they do not show where it began");
+        finding.message +=
+            Text::tr("; that is every capture, so it may have begun in an earlier layer or step");
     }
 }
 

@@ -200,10 +200,7 @@ TensorAddress findTensor(const Snapshot& snapshot, const QString& name, const QS
         // An unknown step is the track's to report, as it knows the steps of that one tensor.
         const bool hasStep = step && std::ranges::count(run.run->checkpointSteps(), *step) > 0;
         const RunState state = runStateAt(*run.run, hasStep ? step : std::nullopt, task);
-        std::optional<TensorAddress> address = findInState(run, state, name);
-        if (!address && hasStep)
-            address = findInState(run, runStateAt(*run.run, std::nullopt, task), name);
-        if (address)
+        if (const auto address = findInState(run, state, name))
             found.push_back(*address);
         for (const NamedTensor& tensor : state.tensors)
             known << tensor.name;
@@ -213,6 +210,12 @@ TensorAddress findTensor(const Snapshot& snapshot, const QString& name, const QS
             obstacle = Error(Text::tr("\"%1\" is a curve; use the command scalars or plot").arg(name));
     }
 
+    // Other parts may have that step while this one lacks it.
+    if (found.empty() && step && !obstacle) {
+        if (const auto atNewest =
+                attempt([&] { return findTensor(snapshot, name, runPattern, std::nullopt, task); }))
+            return *atNewest;
+    }
     if (found.empty())
         throw obstacle.value_or(
             unknownName(Text::tr("tensor"), name, known).naming(snapshot.paths().join(", ")));

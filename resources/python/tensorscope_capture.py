@@ -92,8 +92,9 @@ class TorchHooks:
     """Saves what `layers`, named as in `model.named_modules()`, put out in every `every`-th training step.
 
     A step is a call of `model` in training mode, counted from 0, unless `step` gives your own count.
-    With `catch_nan`, the first step in which one of them puts out NaN or Inf is saved too, from that layer
-    on; the check waits for the device in every step. `remove()`, or the end of a `with` block, takes the hooks off.
+    With `catch_nan`, a step in which one of them begins to put out NaN or Inf is saved too, from that layer
+    on; the check waits for the device in every step. `remove()`, or the end of a `with` block, takes the
+    hooks off.
     """
 
     def __init__(self, model: Any, logdir: str | os.PathLike[str], layers: Iterable[str], every: int = 100,
@@ -105,6 +106,7 @@ class TorchHooks:
         self._calls = 0
         self._catch_nan = catch_nan
         self._failed_step: int | None = None
+        self._faults: dict[Path, set[str]] = {}
         chosen = _choose(dict(model.named_modules()), layers)
         folders = {name: _folder(logdir, name) for name in chosen}
         self._handles = [model.register_forward_pre_hook(self._count)]
@@ -130,9 +132,15 @@ class TorchHooks:
         if not self._model.training or self._step() < 0:
             return
         step, tensor = int(self._step()), _first_tensor(output)
-        if self._catch_nan and self._failed_step is None and not tensor.isfinite().all():
+        if self._catch_nan and self._has_new_fault(folder, tensor):
             self._failed_step = step
         _write_if_due(folder, 1 if step == self._failed_step else self._every, step, tensor)
+
+    def _has_new_fault(self, folder: Path, tensor: Any) -> bool:
+        """Masked scores hold -inf in every step, so only what the step before did not hold counts."""
+        faults = {name for name, found in [("nan", tensor.isnan()), ("inf", tensor.isinf())] if found.any()}
+        before, self._faults[folder] = self._faults.get(folder, set()), faults
+        return bool(faults - before)
 
 
 def _require_interval(every: int) -> None:

@@ -105,7 +105,7 @@ private slots:
             capture(scratch, "head", 1, step, step == 20 ? NAN : 1);
         }
         VERIFY_CONTAINS(findingNamed(scratch.path(), "stem")["message"].toString(),
-                        "that is every capture, so they do not show where it began");
+                        "that is every capture, so it may have begun in an earlier layer or step");
 
         // As `catch_nan` saves the failing step.
         capture(scratch, "middle", 1, 10, 1);
@@ -145,6 +145,60 @@ private slots:
                  std::optional<Step>(13));
         driver.clickTab("Tensor");
         QCOMPARE(driver.workspace().cursor, std::optional<Step>(260));
+    }
+
+    void aLookAtTheEpochsLeavesTheIterationAsItWas()
+    {
+        Driver driver({kerasRun()});
+        driver.clickRow(driver.find<FindingTree>(), "Every capture holds NaN or Inf");
+        driver.type("Step", "250");
+        for (const char* tab : {"Layers", "Curves", "Tensor"})
+            driver.clickTab(tab);
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(250));
+
+        driver.clickTab("Layers");
+        driver.type("Step", "12");
+        driver.clickTab("Tensor");
+        QCOMPARE(driver.workspace().cursor, std::optional<Step>(240));
+    }
+
+    void aMaskIsNoEarlierFailure()
+    {
+        const Scratch scratch;
+        for (const int step : {10, 20}) {
+            capture(scratch, "scores", 0, step, -INFINITY);
+            capture(scratch, "head", 1, step, step == 20 ? NAN : 1);
+        }
+        QVERIFY(findingNamed(scratch.path(), "head")["message"].toString().endsWith("first at step 20"));
+    }
+
+    void aCaptureThatBrokeComesBeforeWeightsThatMoved()
+    {
+        const Scratch scratch;
+        for (const int step : {11, 12}) {
+            scratch.copy(kerasRun() + QString("/ckpt_%1.keras").arg(step),
+                         QString("model_step_%1.keras").arg(step));
+            capture(scratch, "head", 0, step, step == 12 ? NAN : 1);
+        }
+        const Driver driver({scratch.path()}, PageId::Compare);
+        QCOMPARE(driver.find<PairView>().shownPair()->name, "head");
+        QCOMPARE(driver.find<QAbstractItemView>("Paired tensors").model()->index(0, 0).data(),
+                 "head (captured)");
+    }
+
+    void aTensorThatOnlyOneRunHasAtAStepIsFoundThere()
+    {
+        const Scratch scratch;
+        for (const char* layer : {"a/conv", "a/other", "b/conv", "b/other"}) {
+            capture(scratch, layer, 0, 200, 2);
+            if (qstrcmp(layer, "b/conv") != 0)
+                capture(scratch, layer, 0, 100, 7);
+        }
+        for (const char* run : {"a", "b"})
+            scratch.write(QString(run) + "/metrics.csv", "step,loss\n100,2\n200,1\n");
+        const CommandResult dump = command({"dump", scratch.path(), "conv", "--step=100"});
+        QCOMPARE(dump.err, "");
+        VERIFY_CONTAINS(dump.out, "7");
     }
 
     void aCaptureIsNoModel()

@@ -147,6 +147,13 @@ class TorchTest(CaptureCase):
         self.assertEqual([self.steps(layer) for layer in "012"], [[0, 5], [0, 3, 5], [0, 3, 5]])
         self.assertTrue(np.isnan(self.saved("1", 3)).all())
 
+    def test_a_mask_does_not_use_up_the_catch(self) -> None:
+        model = self.torch.nn.Sequential(self.torch.nn.Identity())
+        capture.TorchHooks(model, self.logdir, ["0"], catch_nan=True)
+        for score in [1.0, 2.0, float("nan"), float("nan")]:
+            model(self.torch.tensor([score, -float("inf")]))
+        self.assertEqual(self.steps("0"), [0, 2])
+
     def test_hooks_take_the_callers_step(self) -> None:
         model = self.torch.nn.Sequential(self.torch.nn.Linear(3, 1))
         capture.TorchHooks(model, self.logdir, ["0"], step=lambda: 500)

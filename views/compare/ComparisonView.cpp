@@ -149,7 +149,7 @@ void ComparisonView::showChosenPair()
     if (!pair && isFillingIn && table.comparison->count(PairStatus::Pending) == 0)
         return;
     if (!pair && !isFillingIn)
-        pair = table.comparison->find(table.mostProminent);
+        pair = table.comparison->find(table.leading);
     m_table->follow(spec, pair ? pair->name : QString());
     m_pair->follow(table.comparison, pair);
 }

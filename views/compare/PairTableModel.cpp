@@ -69,7 +69,7 @@ PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareS
     }
 
     if (!comparison->pairs.empty())
-        table.mostProminent = leadingPair(*comparison).name;
+        table.leading = leadingPair(*comparison).name;
     table.comparison = std::move(comparison);
     return table;
 }

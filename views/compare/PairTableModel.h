@@ -17,7 +17,7 @@ struct PairTable {
     bool hasUnusualness = false;
     bool hasNewNans = false;
     bool hasScopes = false;
-    QString mostProminent;
+    QString leading;
     QString counts;
     QString restore;
 };

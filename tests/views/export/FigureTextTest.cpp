@@ -109,9 +109,10 @@ private slots:
     void everyKindOfFigureCanGoWithoutItsTitle()
     {
         QFETCH(QStringList, words);
-        words << "--title=Fig";
-        VERIFY_CONTAINS(textsOf(words), "|Fig|");
-        QVERIFY(!textsOf(words << "--no-title").contains("Fig"));
+        QString titled = textsOf(words + QStringList{"--title=Fig"});
+        VERIFY_CONTAINS(titled, "|Fig|");
+        const QString untitled = textsOf(words + QStringList{"--no-title"});
+        QCOMPARE(untitled.left(20), titled.remove("Fig|").left(20));
     }
 
     void nanOverStepsHasAKey()
