@@ -227,12 +227,12 @@ Tensor stringTensor(Shape shape, QByteArrayList strings)
     return tensor.storedAs({}, bytes);
 }
 
-Tensor deferredTensor(DType dtype, Shape shape, std::function<Tensor(const Task&)> make)
+Tensor deferredTensor(DType dtype, Shape shape, const QString& path, std::function<Tensor(const Task&)> make)
 {
-    auto checked = [dtype, size = elementCount(shape), make = std::move(make)](const Task& task) {
-        Tensor tensor = make(task);
+    auto checked = [dtype, path, size = elementCount(shape), make = std::move(make)](const Task& task) {
+        Tensor tensor = blaming(path, [&] { return make(task); });
         if (tensor.dtype() != dtype || tensor.size() != size)
-            throw Error(Text::tr("the tensor is damaged: its values do not match its description"));
+            throw Error(Text::tr("the tensor is damaged: its values do not match its description"), path);
         return tensor;
     };
     return {dtype, std::move(shape), std::make_shared<DeferredSource>(std::move(checked))};
@@ -240,7 +240,8 @@ Tensor deferredTensor(DType dtype, Shape shape, std::function<Tensor(const Task&
 
 Tensor unreadableTensor(DType dtype, Shape shape, const Error& error)
 {
-    return deferredTensor(dtype, std::move(shape), [error](const Task&) -> Tensor { throw Error(error); });
+    return deferredTensor(dtype, std::move(shape), error.path(),
+                          [error](const Task&) -> Tensor { throw Error(error); });
 }
 
 Tensor withChecksum(const Tensor& tensor, std::function<void(const Task&)> check)

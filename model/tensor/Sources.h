@@ -17,7 +17,8 @@ Tensor stridedTensor(DType dtype, Shape shape, Shape strides, const ByteRange& b
 Tensor stringTensor(Shape shape, QByteArrayList strings);
 
 /// Values that are parsed, decompressed or computed whole: `make` runs on the first read, and is kept.
-Tensor deferredTensor(DType dtype, Shape shape, std::function<Tensor(const Task&)> make);
+/// Its errors name `path`.
+Tensor deferredTensor(DType dtype, Shape shape, const QString& path, std::function<Tensor(const Task&)> make);
 /// A tensor that is listed, but whose values are missing: every read throws `error`.
 Tensor unreadableTensor(DType dtype, Shape shape, const Error& error);
 /// `check` throws on a bad checksum. It runs before the first full pass, and is not repeated once it passes.

@@ -1,4 +1,5 @@
 tensorscope_sources(readers
     ByteCursor.cpp
     InputFile.cpp
+    ProtobufParse.cpp
 )

@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Sorting.h"
+#include "readers/io/ProtobufParse.h"
 #include "readers/onnx/OnnxOutline.h"
 #include "readers/onnx/OnnxTensor.h"
 #include "readers/onnx/onnx.pb.h"
@@ -169,7 +170,7 @@ private:
 Catalog scanModel(const Probe& probe, const Task& task)
 {
     Model model;
-    if (!model.ParseFromString(outlineOfModel(probe.bytes, task)))
+    if (!tryParse(outlineOfModel(probe.bytes, task), model))
         throw Error(Text::tr("the model is damaged: its graph cannot be read"));
 
     Catalog catalog{.axisOrder = AxisOrder::ChannelsFirst};

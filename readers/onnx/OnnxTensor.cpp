@@ -4,6 +4,7 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 #include "readers/io/InputFile.h"
+#include "readers/io/ProtobufParse.h"
 #include "readers/onnx/onnx.pb.h"
 #include "readers/weights/Salvage.h"
 
@@ -33,8 +34,8 @@ Tensor typedValues(DType dtype, const Shape& shape, const ByteRange& serialized)
 {
     const QByteArray input = serialized.readAll(limits::inflatedBytes);
     TensorMessage message;
-    if (!message.ParseFromArray(input.constData(), int(input.size())))
-        throw Error(Text::tr("the tensor is damaged: its values cannot be read"), serialized.path());
+    if (!tryParse({input.constData(), std::size_t(input.size())}, message))
+        throw Error(Text::tr("the tensor is damaged: its values cannot be read"));
     if (dtype == DType::String) {
         QByteArrayList strings;
         for (const std::string& string : message.string_data())
@@ -76,7 +77,8 @@ void addTensor(Catalog& catalog, const QString& name, const TensorMessage& messa
         if (*dtype != DType::String && message.has_raw_offset())
             return denseTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
         const ByteRange whole = file.slice(message.message_offset(), message.message_size());
-        return deferredTensor(*dtype, shape, [=](const Task&) { return typedValues(*dtype, shape, whole); });
+        return deferredTensor(*dtype, shape, file.path(),
+                              [=](const Task&) { return typedValues(*dtype, shape, whole); });
     });
     catalog.tensors.push_back(
         {name, dtype ? tensor : tensor.storedAs(QString("type %1").arg(message.data_type()), 0)});

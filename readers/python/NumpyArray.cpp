@@ -105,16 +105,15 @@ Tensor elementsTensor(const NumpyType& type, Shape shape, std::size_t fortranAxe
 {
     const std::int64_t count = elementCount(shape);
     const ByteRange bytes = data.slice(0, NumpyArray{type, shape}.byteCount());
+    const auto convert = [=](const Task&) { return convertedElements(type, bytes, count); };
     Tensor flat = type.dtype ? denseTensor(*type.dtype, {count}, bytes, type.order)
-                             : deferredTensor(dtypeRead(type), {count}, [=](const Task&) {
-                                   return convertedElements(type, bytes, count);
-                               });
+                             : deferredTensor(dtypeRead(type), {count}, bytes.path(), convert);
     if (fortranAxes < 2)
         return reshaped(flat, shape).storedAs(type.storedName, bytes.size());
 
     // Reading across the stored order would inflate a compressed array over and over.
     if (type.dtype && !bytes.hasRandomAccess()) {
-        flat = deferredTensor(*type.dtype, {count}, [=](const Task&) {
+        flat = deferredTensor(*type.dtype, {count}, bytes.path(), [=](const Task&) {
             return denseTensor(*type.dtype, {count}, ByteRange(bytes.readAll(limits::inflatedBytes)),
                                type.order);
         });

@@ -141,7 +141,7 @@ private:
         const std::uint32_t checksum = entry.crc32c();
         if (dtype == DType::String) {
             const auto read = [=](const Task&) { return bundledStrings(name, shape, bytes, checksum); };
-            return deferredTensor(dtype, shape, read).storedAs({}, bytes.size());
+            return deferredTensor(dtype, shape, bytes.path(), read).storedAs({}, bytes.size());
         }
         const std::endian order = m_header.endianness() == 0 ? std::endian::little : std::endian::big;
         return withChecksum(denseTensor(dtype, shape, bytes, order), [=](const Task& task) {

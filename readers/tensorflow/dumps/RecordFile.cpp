@@ -44,15 +44,6 @@ Tensor tensorOfFeature(const pb::Feature& feature)
     return memoryTensor({floats.size()}, std::vector<float>(floats.begin(), floats.end()));
 }
 
-/// Whether it is one. A long record is counted as it is parsed, since Protobuf sets no bound on its parts.
-bool parseExample(std::string_view payload, pb::Example& example)
-{
-    if (std::ssize(payload) <= limits::mebibyte)
-        return tryParse(payload, example);
-    const ByteRange bytes(QByteArray::fromRawData(payload.data(), std::ssize(payload)));
-    return attempt([&] { parseOutline(bytes, example, Text::tr("a record"), {}); }).has_value();
-}
-
 std::size_t featureCount(const pb::Example& example)
 {
     std::size_t count = example.features().feature_size();
@@ -66,7 +57,7 @@ NamedTensors featuresOf(std::string_view payload)
 {
     NamedTensors tensors;
     pb::Example example;
-    if (parseExample(payload, example)) {
+    if (tryParse(payload, example)) {
         if (featureCount(example) > mostRecordTensors)
             throw Error(
                 Text::tr("a record is past the limit of %1 features").arg(groupedText(mostRecordTensors)));
@@ -103,7 +94,7 @@ void addRecord(Catalog& catalog, const QString& name, std::string_view payload, 
             const auto readAgain = [stored, index](const Task&) {
                 return featuresOf(viewOf(stored.readAll(limits::inflatedBytes))).at(index).second;
             };
-            tensor = deferredTensor(tensor.dtype(), tensor.shape(), readAgain)
+            tensor = deferredTensor(tensor.dtype(), tensor.shape(), stored.path(), readAgain)
                          .storedAs(tensor.storedType(), tensor.storedBytes());
         }
         catalog.tensors.push_back({.name = name + suffix, .tensor = tensor});

@@ -199,8 +199,11 @@ void EventDecoder::decode(RecordBatch batch)
 void EventDecoder::decodeEvent(std::int64_t offset, std::string_view payload)
 {
     pb::Event event;
-    if (!tryParse(payload, event))
-        return m_damage.note(offset, std::ssize(payload), Text::tr("a record is no event"));
+    const Result<bool> isEvent = attempt([&] { return tryParse(payload, event); });
+    if (!isEvent.value_or(false)) {
+        const QString cause = isEvent ? Text::tr("a record is no event") : isEvent.error().cause();
+        return m_damage.note(offset, std::ssize(payload), cause);
+    }
     Place place{offset, 0, event.step(), event.wall_time()};
     if (event.has_graph_def() || event.has_meta_graph_def())
         addGraph("graph", place);

@@ -117,6 +117,25 @@ private:
     std::int64_t m_parts = 0;
 };
 
+/// In the text format. The brackets in strings do not count: most small floats have a byte that is one.
+std::int64_t innerMessageCount(const QByteArray& text)
+{
+    std::int64_t count = 0;
+    // What ends the string or comment that we are in.
+    char closer = 0;
+    for (const char* place = text.begin(); place < text.end(); ++place) {
+        if (closer == 0 && (*place == '{' || *place == '<'))
+            ++count;
+        else if (closer == 0 && (*place == '"' || *place == '\'' || *place == '#'))
+            closer = *place == '#' ? '\n' : *place;
+        else if (*place == closer || *place == '\n')
+            closer = 0;
+        else if (*place == '\\' && closer != 0 && closer != '\n')
+            ++place;
+    }
+    return count;
+}
+
 class FirstTextError : public protobuf::io::ErrorCollector {
 public:
     void AddError(int line, int, const std::string& message) override
@@ -130,13 +149,7 @@ public:
 
 } // namespace
 
-bool tryParse(std::string_view bytes, protobuf::MessageLite& message)
-{
-    return std::ssize(bytes) <= limits::inflatedBytes
-        && message.ParseFromArray(bytes.data(), int(bytes.size()));
-}
-
-void parse(std::string_view bytes, protobuf::MessageLite& message, const QString& what)
+void parse(std::string_view bytes, protobuf::Message& message, const QString& what)
 {
     if (!tryParse(bytes, message))
         throw damagedMessage(what);
@@ -150,6 +163,9 @@ void parseOutline(const ByteRange& bytes, protobuf::Message& message, const QStr
 void parseText(const ByteRange& bytes, protobuf::Message& message, const QString& what)
 {
     const QByteArray text = bytes.readAll(limits::inflatedBytes);
+    if (innerMessageCount(text) > limits::expandedValues)
+        throw Error(
+            Text::tr("%1 is past the limit of %2 parts").arg(what, groupedText(limits::expandedValues)));
     protobuf::io::ArrayInputStream stream(text.constData(), int(text.size()));
     FirstTextError error;
     protobuf::TextFormat::Parser parser;

@@ -2,13 +2,9 @@
 
 #include "model/core/Task.h"
 #include "model/tensor/ByteSource.h"
+#include "readers/io/ProtobufParse.h"
 
 #include <string_view>
-
-namespace google::protobuf {
-class Message;
-class MessageLite;
-} // namespace google::protobuf
 
 // Protobuf's parsers, with the bounds that untrusted files need.
 namespace tensorscope::tf {
@@ -23,10 +19,8 @@ inline QString toText(std::string_view bytes)
     return QString::fromUtf8(bytes.data(), std::ssize(bytes));
 }
 
-/// False if the bytes are no such message.
-[[nodiscard]] bool tryParse(std::string_view bytes, google::protobuf::MessageLite& message);
 /// Throws, saying that `what` is damaged.
-void parse(std::string_view bytes, google::protobuf::MessageLite& message, const QString& what);
+void parse(std::string_view bytes, google::protobuf::Message& message, const QString& what);
 
 /// Parses a message of any size without reading its bulk: unknown fields are passed over, and a tensor's
 /// long values become `left_in_file`, counted from the start of `bytes`.

@@ -152,7 +152,7 @@ Tensor filledWith(const ByteRange& elements, DType dtype, const Shape& shape, bo
     return {dtype, shape, std::make_shared<PaddedSource>(denseTensor(dtype, {count}, elements))};
 }
 
-Tensor stringsOf(const Proto& message, const Shape& shape, bool mayBeShort)
+Tensor stringsOf(const Proto& message, const Shape& shape, const QString& path, bool mayBeShort)
 {
     const std::int64_t needed = elementCount(shape);
     const int count = message.string_val_size();
@@ -164,7 +164,7 @@ Tensor stringsOf(const Proto& message, const Shape& shape, bool mayBeShort)
     if (count == needed)
         return stringTensor(shape, std::move(strings));
     // A few bytes can ask for millions of repeats, so they are made only when read.
-    return deferredTensor(DType::String, shape, [strings, shape, needed](const Task&) {
+    return deferredTensor(DType::String, shape, path, [strings, shape, needed](const Task&) {
         QByteArrayList padded = strings;
         padded.resize(needed, strings.value(strings.size() - 1));
         return stringTensor(shape, std::move(padded));
@@ -177,7 +177,7 @@ Tensor valuesOf(const Proto& message, int dataType, const Shape& shape, const By
     const DType dtype = requireDtype(dataType);
     const TypeFacts& facts = *factsOf(dataType);
     if (dtype == DType::String)
-        return stringsOf(message, shape, mayBeShort);
+        return stringsOf(message, shape, bytes.path(), mayBeShort);
     if (!message.tensor_content().empty())
         return filledWith(ByteRange(QByteArray::fromStdString(message.tensor_content())), dtype, shape,
                           false);
@@ -192,7 +192,7 @@ Tensor valuesOf(const Proto& message, int dataType, const Shape& shape, const By
     const bool isVarints = isInteger(dtype) || facts.field == Proto::kHalfValFieldNumber;
     if (isContent || !isVarints)
         return filledWith(stored, dtype, shape, mayBeShort && !isContent);
-    return deferredTensor(dtype, shape, [=](const Task&) {
+    return deferredTensor(dtype, shape, bytes.path(), [=](const Task&) {
         return filledWith(unpackVarints(stored, elementSize(dtype)), dtype, shape, mayBeShort);
     });
 }

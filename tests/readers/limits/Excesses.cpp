@@ -114,10 +114,14 @@ QByteArray graphNode(const QByteArray& attributes = {})
     return field(1, field(1, "w") + field(2, "Const") + attributes);
 }
 
+QByteArray graphHolding(const QByteArray& tensor)
+{
+    return graphNode(field(5, field(1, "value") + field(2, field(8, tensor))));
+}
+
 QByteArray graphClaiming(const Sizes& shape)
 {
-    return graphNode(
-        field(5, field(1, "value") + field(2, field(8, events::tensorMessage(1, shape, field(4, "1234"))))));
+    return graphHolding(events::tensorMessage(1, shape, field(4, "1234")));
 }
 
 /// The library runs in a child, as in the program.
@@ -174,6 +178,9 @@ void addShapeExcesses(std::vector<Excess>& all)
         all.push_back({"elements-" + claimer.fileName, "limit of 2^48", claiming({1 << 30, 1 << 30})});
         all.push_back({"petabyte-" + claimer.fileName, claimer.shortage, claiming({petabyte / 4})});
     }
+    // So many integers are left in the file until they are read.
+    const QByteArray integers = events::tensorMessage(3, {1}, field(7, QByteArray(2000, 1)));
+    all.push_back({"surplus-a.pb", "it has 2,000 values", [=] { return graphHolding(integers); }});
     all.push_back({"elements-a.h5", "limit of 2^48", [] { return hdf5Claiming({1 << 30, 1 << 30}); }});
     all.push_back(
         {"rank-a.txt", "limit of 32", [] { return QByteArray(33, '[') + '1' + QByteArray(33, ']'); }});
@@ -216,7 +223,6 @@ std::vector<Excess> headerExcesses()
         {"header.pb", "limit of 256.0 MiB",
          [] { return graphNode() + '\x0a' + events::varint(past + 6) + '\x0a' + events::varint(past); },
          gibibyte},
-        {"parts.pb", "10,000,000 parts", [] { return graphNode() + field(1, {}).repeated(manyValues); }},
         {"record.tfevents", "limit of 1.0 GiB",
          [] { return events::fileHeader() + raw(petabyte) + events::maskedCrc(raw(petabyte)); }},
     };
@@ -296,6 +302,34 @@ std::vector<Excess> expansionExcesses()
     };
 }
 
+/// Protobuf messages in which each two bytes would become an object.
+std::vector<Excess> partExcesses()
+{
+    const QString refusal = "10,000,000 parts";
+    const auto empties = [](int number) { return field(number, {}).repeated(manyValues); };
+    const auto logged = [](const QByteArray& value) {
+        return events::fileHeader() + events::summary("w", 0, value);
+    };
+    const auto onnxGraph = [](const QByteArray& graph) { return integerField(1, 8) + field(7, graph); };
+    const QByteArray onnxStrings = field(8, "w") + integerField(1, 1) + integerField(2, 8);
+    return {
+        {"parts.pb", refusal, [=] { return graphNode() + empties(1); }},
+        {"parts.pbtxt", refusal,
+         [] { return "node { op: 'A' }\n" + QByteArray("node{}").repeated(manyValues); }},
+        {"parts.tfrecord", refusal, [=] { return events::record(field(1, empties(1))); }},
+        {"parts.index", refusal, [=] { return bundleIndex(tableEntry("w", field(2, empties(2)))); }},
+        {"parts.tfevents", refusal,
+         [=] { return events::fileHeader() + events::record(field(5, empties(1))); }},
+        {"strings.tfevents", refusal, [=] { return logged(field(8, empties(8))); }},
+        {"unknown.tfevents", refusal, [=] { return logged(integerField(15, 0).repeated(manyValues)); }},
+        {"mistyped.tfevents", refusal,
+         [=] { return logged(field(8, integerField(5, 0).repeated(manyValues))); }},
+        {"strings.onnx", refusal, [=] { return onnxGraph(field(5, onnxStrings + empties(6))); }},
+        {"axes.onnx", refusal,
+         [=] { return onnxGraph(field(11, field(2, field(1, field(2, empties(1)))))); }},
+    };
+}
+
 QByteArray vastGif()
 {
     const QByteArray size = raw<quint16>(30'000) + raw<quint16>(30'000);
@@ -366,7 +400,7 @@ std::vector<Excess> excesses()
     std::vector<Excess> all;
     addShapeExcesses(all);
     for (const std::vector<Excess>& family :
-         {headerExcesses(), nestingExcesses(), expansionExcesses(), bulkExcesses()})
+         {headerExcesses(), nestingExcesses(), expansionExcesses(), partExcesses(), bulkExcesses()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

@@ -1,4 +1,7 @@
+#include "model/core/Limits.h"
+
 #include "Excesses.h"
+#include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
@@ -51,6 +54,33 @@ private slots:
         const QString complaints = complaintsAbout(excess.write(scratch));
         VERIFY_CONTAINS(complaints, excess.refusal);
         VERIFY_CONTAINS(complaints, excess.fileName.section('.', 0, 0).section('-', 0, 0));
+    }
+
+    void manyNumbersAreNotManyParts()
+    {
+        using namespace events;
+        constexpr std::int64_t count = limits::expandedValues + 1000;
+        const QByteArray unpackedIntegers = integerField(7, 3).repeated(count - 1) + integerField(7, 9);
+        const Scratch scratch;
+        const QString path = scratch.write(
+            "a.tfevents",
+            fileHeader() + summary("w", 0, field(8, tensorMessage(3, {count}, unpackedIntegers))));
+        const Tensor tensor = opened(path)->runs.at(0)->logged.at("w")->load(0).at(0);
+        QCOMPARE(tensor.textAt({count - 1}), "9");
+    }
+
+    void bracketsInTheStringsOfATextGraphAreNotParts()
+    {
+        constexpr std::int64_t count = limits::expandedValues + 1000;
+        const QByteArray tensor =
+            "dtype: DT_UINT8 tensor_shape { dim { size: " + QByteArray::number(qint64(count + 1))
+            + R"( } } tensor_content: "\")" + QByteArray(count, '<') + '"';
+        const Scratch scratch;
+        const QString path = scratch.write(
+            "a.pbtxt", "node { name: 'w' op: 'Const' # it's \"long\n attr { key: 'value' value { tensor { "
+                           + tensor + " } } } }");
+        const CatalogPointer catalog = opened(path)->runs.at(0)->parts.at(0).checkpoints.front().catalog();
+        QCOMPARE(catalog->tensors.at(0).tensor.textAt({count}), "60");
     }
 };
 
