@@ -6,11 +6,14 @@
 #include <QHash>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tensorscope {
 namespace {
 
 constexpr double explodingGrowth = 10;
+/// A root mean square. A bias that starts from zero grows tenfold in its first steps, and stays below this.
+constexpr double smallestExploded = 0.1;
 constexpr double resetCosine = 0.1;
 /// In a smaller tensor, an ordinary update can turn the whole direction.
 constexpr std::int64_t smallestReset = 16;
@@ -39,7 +42,8 @@ DriftCell::Kind kindOf(const Difference& difference, Role role)
     // An optimizer's moments and a batch's activations turn and swell as a matter of course.
     if (role != Role::Trainable)
         return Moved;
-    if (difference.growth().value_or(1) >= explodingGrowth)
+    if (difference.growth().value_or(1) >= explodingGrowth
+        && std::sqrt(difference.bb / difference.finite) >= smallestExploded)
         return Exploded;
     const bool lostDirection = difference.aa > 0 && difference.cosine().value_or(0) < resetCosine;
     return lostDirection && difference.count >= smallestReset ? Reset : Moved;

@@ -11,7 +11,7 @@ struct DriftCell {
         Frozen, ///< No value changed.
         Moved,
         Reset, ///< It kept nothing of its direction, or was zeroed.
-        Exploded, ///< Its norm grew tenfold.
+        Exploded, ///< Its norm grew tenfold, and is no longer small.
         Nonfinite, ///< It ends with NaN or Inf that it did not have, or with nothing else.
         Reshaped,
     };

@@ -41,6 +41,17 @@ private slots:
         QCOMPARE(drift.rows[2].cells[3].kind, Frozen);
     }
 
+    void aWeightThatIsLeavingZeroHasNotExploded()
+    {
+        const Drift drift =
+            driftOf(madeTraining([](const QString& name, Step step, std::vector<float>& values) {
+                if (name == "b.weight")
+                    values.assign(64, step == 100 ? 0.001F : step == 200 ? 0.03F : 0.9F);
+            }));
+        QCOMPARE(drift.rows[1].cells[0].kind, DriftCell::Kind::Moved);
+        QCOMPARE(drift.rows[1].cells[1].kind, DriftCell::Kind::Exploded);
+    }
+
     void anUnreadableCheckpointIsBridgedAndReported()
     {
         Run run = madeTraining();
