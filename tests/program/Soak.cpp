@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace tensorscope::testing {
@@ -26,12 +27,18 @@ void soak(int minutes, unsigned seed)
     Monkey monkey(driver, folder.path(), seed);
     int actions = 0;
     for (int minute = 1; minute <= minutes; ++minute) {
+        // What the monkey has on show moves the memory by hundreds of megabytes. A leak lifts the lowest.
+        qint64 lowest = residentMegabytes();
+        qint64 highest = lowest;
         for (const QDeadlineTimer end(std::chrono::minutes(1)); !end.hasExpired(); ++actions) {
             monkey.act();
             QTest::qWait(30);
+            const qint64 resident = residentMegabytes();
+            lowest = std::min(lowest, resident);
+            highest = std::max(highest, resident);
         }
-        std::printf("minute %2d: %5d actions, %4lld MB resident, %4lld widgets\n", minute, actions,
-                    residentMegabytes(), QApplication::allWidgets().size());
+        std::printf("minute %2d: %5d actions, %4lld to %4lld MB resident, %4lld widgets\n", minute, actions,
+                    lowest, highest, QApplication::allWidgets().size());
         std::fflush(stdout);
     }
     monkey.tidyUp();
