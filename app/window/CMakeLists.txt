@@ -1,5 +1,6 @@
 tensorscope_sources(app
     Documents.cpp
+    HugePages.cpp
     KeyRouter.cpp
     Launch.cpp
     MainWindow.cpp

@@ -1,5 +1,6 @@
 #include "app/window/SourceLoader.h"
 
+#include "app/window/HugePages.h"
 #include "readers/folder/SourceReader.h"
 
 namespace tensorscope {
@@ -15,6 +16,7 @@ struct SourceLoader::Follower {
     SourceSpec spec;
     std::shared_ptr<SourceReader> reader;
     LatestJob job;
+    bool hasStarted = false;
     bool isCancelled = false;
 };
 
@@ -96,8 +98,12 @@ void SourceLoader::reload()
 
 void SourceLoader::read(Follower& follower)
 {
-    const auto refresh = [reader = follower.reader](const Task& task,
-                                                    const LatestJob::Publish<SourcePointer>& publish) {
+    const bool isFirst = !std::exchange(follower.hasStarted, true);
+    const auto refresh = [reader = follower.reader,
+                          isFirst](const Task& task, const LatestJob::Publish<SourcePointer>& publish) {
+        std::optional<HugePages> hugePages;
+        if (isFirst)
+            hugePages.emplace();
         return reader->refresh(task, publish);
     };
     follower.job.startInStages<SourcePointer>(

@@ -1,4 +1,5 @@
 #include "app/window/Documents.h"
+#include "app/window/HugePages.h"
 #include "support/Fixtures.h"
 #include "support/Monkey.h"
 #include "support/Suite.h"
@@ -7,6 +8,8 @@
 
 #include <QBuffer>
 #include <QDirIterator>
+
+#include <sys/prctl.h>
 
 namespace tensorscope::testing {
 
@@ -109,6 +112,19 @@ private slots:
             QVERIFY(driver.bench.store.snapshot().sources.front()->problems.empty());
             QVERIFY(shownData(driver) == expected);
         }
+    }
+
+    void hugePagesEndWithTheLastLoad()
+    {
+        const auto areAllowed = [] { return ::prctl(PR_GET_THP_DISABLE, 0UL, 0UL, 0UL, 0UL) == 0; };
+        {
+            const HugePages anotherLoad;
+            const Driver driver({demoPath()});
+            QVERIFY(areAllowed());
+        }
+        ::prctl(PR_SET_THP_DISABLE, 0UL, 0UL, 0UL, 0UL);
+        const Driver driver({demoPath()});
+        QVERIFY(!areAllowed());
     }
 
     void randomClicksOnALiveRunLeaveTheWindowWorking()

@@ -73,7 +73,7 @@ private slots:
     {
         constexpr std::int64_t count = limits::expandedValues + 1000;
         const QByteArray tensor =
-            "dtype: DT_UINT8 tensor_shape { dim { size: " + QByteArray::number(qint64(count + 1))
+            "dtype: DT_UINT8 tensor_shape { dim { size: " + QByteArray::number(qint64(count) + 1)
             + R"( } } tensor_content: "\")" + QByteArray(count, '<') + '"';
         const Scratch scratch;
         const QString path = scratch.write(
