@@ -145,6 +145,7 @@ public:
     std::vector<Match> matches() const
     {
         std::vector<Match> all;
+        all.reserve(m_a.size());
         for (std::size_t index = 0; index < m_a.size(); ++index)
             all.push_back({index, m_partners[index]});
         for (std::size_t index = 0; index < m_b.size(); ++index) {
@@ -175,7 +176,7 @@ std::optional<Tensor> kernelForTorch(const Tensor& keras, const Shape& wanted)
     std::iota(axes.begin() + 2, axes.end(), 0);
     axes[0] = window + 1;
     axes[1] = window;
-    if (const Tensor turned = transposed(keras, axes); turned.shape() == wanted)
+    if (Tensor turned = transposed(keras, axes); turned.shape() == wanted)
         return turned;
 
     std::swap(axes[0], axes[1]);
@@ -192,7 +193,7 @@ std::optional<Tensor> kernelForKeras(const Tensor& torch, const Shape& wanted)
     std::iota(axes.begin(), axes.end() - 2, 2);
     axes[window] = 1;
     axes[window + 1] = 0;
-    if (const Tensor turned = transposed(torch, axes); turned.shape() == wanted)
+    if (Tensor turned = transposed(torch, axes); turned.shape() == wanted)
         return turned;
 
     std::swap(axes[window], axes[window + 1]);

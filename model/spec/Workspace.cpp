@@ -80,7 +80,7 @@ std::optional<RunAddress> checkpointRunOf(const Snapshot& snapshot, const Worksp
     if (own->mainPart() && own->mainPart()->kind != Part::Kind::Graph)
         return run;
     for (const RunPointer& other : source->runs) {
-        const RunAddress address{run.source, other->name};
+        RunAddress address{run.source, other->name};
         if (other->curveRuns.contains(run.run) && !workspace.curveLinks.contains(address))
             return address;
     }

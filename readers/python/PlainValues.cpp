@@ -60,7 +60,7 @@ Property propertyOf(const pickle::Value& value)
 
 Property propertyOf(const Tensor& scalar)
 {
-    const QString text = scalar.textAt(Shape(scalar.rank(), 0));
+    QString text = scalar.textAt(Shape(scalar.rank(), 0));
     if (const auto integer = parseInteger(text); integer && isInteger(scalar.dtype()))
         return *integer;
     if (const auto number = parseNumber(text); number && scalar.isNumeric())

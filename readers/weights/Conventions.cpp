@@ -116,7 +116,7 @@ void findStoredStep(Catalog& catalog)
         const std::optional<Step> step = integerNamed(catalog, key);
         // Finished models often have -1 here.
         if (step && *step >= 0) {
-            catalog.storedStep = *step;
+            catalog.storedStep = step;
             catalog.storedStepUnit = key == u"epoch" ? StepUnit::Epochs : StepUnit::Iterations;
             return;
         }

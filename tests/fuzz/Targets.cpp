@@ -172,7 +172,7 @@ QByteArrayList workspaceSeeds()
         for (const Field& field : spec.fields())
             workspace.specs[Spec::key][field.name] = field.get().isEmpty() ? QStringList{"1,2"} : field.get();
     };
-    std::apply([&](auto... specs) { (spellOut(specs), ...); },
+    std::apply([&](const auto&... specs) { (spellOut(specs), ...); },
                std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec>());
     return seedsLike({"*.tscope"})() << workspaceToJson(workspace, "/") << "0,::-1,1:3"
                                      << "[...,-1]";

@@ -39,6 +39,7 @@ CommandResult commandFromShellLine(const QString& line)
     // QProcess starts its child in a way that ThreadSanitizer cannot follow.
     const Scratch scratch;
     const QString script = R"(printf '%s\0' )" + line + " >'" + scratch.path("words") + "'";
+    // NOLINTNEXTLINE(bugprone-command-processor): a real shell's splitting is what is tested.
     if (std::system(script.toUtf8().constData()) != 0)
         throw Error("the shell refused " + line);
     return command(QString::fromUtf8(contentsOf(scratch.path("words")).chopped(1)).split(QChar(0)).mid(1));

@@ -179,7 +179,7 @@ QByteArrayList readStrings(hid_t type, std::int64_t count, const std::function<h
 
     if (checked(H5Tis_variable_str(type))) {
         std::vector<char*> pointers(count);
-        checked(read(pointers.data()));
+        checked(read(static_cast<void*>(pointers.data())));
         for (char* const pointer : pointers) {
             strings << QByteArray(pointer);
             H5free_memory(pointer);

@@ -24,7 +24,7 @@ private slots:
     void oneSpikeInTenMillionPointsShowsAtEveryZoom()
     {
         constexpr double spike = 6'363'637;
-        const Series series = seriesWithSpike(1000, 10'000, std::size_t(spike), 50);
+        const Series series = seriesWithSpike(1000, 10'000, std::size_t(spike), 50.0F);
         for (const double width : {1e7, 3e6, 1e6, 2e5, 3e4, 1e3, 50.0, 3.0}) {
             for (const double smoothing : {0.0, width == 1e7 ? 0.9 : 0.0}) {
                 ChartSpec spec{.options = {.smoothing = smoothing}};

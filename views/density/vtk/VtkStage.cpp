@@ -100,6 +100,7 @@ private:
             if (section.empty())
                 continue;
             std::vector<std::pair<Vec3, Vec3>> sides;
+            sides.reserve(section.size());
             for (std::size_t corner = 0; corner < section.size(); ++corner)
                 sides.emplace_back(section[corner], section[(corner + 1) % section.size()]);
             wanted.push_back(linesProp(sides, plane.frame, 1.5 * lineWidth));
