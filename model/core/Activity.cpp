@@ -32,6 +32,12 @@ void Activity::cancelAll()
     }
 }
 
+void Activity::discard(std::shared_ptr<const void> data)
+{
+    if (data)
+        m_threads.start([held = std::move(data)] {});
+}
+
 void Activity::setBusy(LatestJob* job, bool busy)
 {
     const bool wasBusy = isBusy();

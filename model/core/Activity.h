@@ -4,6 +4,8 @@
 
 #include <QObject>
 
+#include <memory>
+
 namespace tensorscope {
 
 class LatestJob;
@@ -27,6 +29,8 @@ public:
     Status status() const;
     /// Each job that it stops reports Error::Kind::Cancelled.
     void cancelAll();
+    /// Lets go of it on a worker, as freeing what thousands of runs or tensors hold takes long.
+    void discard(std::shared_ptr<const void> data);
 
 signals:
     void busyChanged(bool busy);

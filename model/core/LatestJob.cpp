@@ -54,6 +54,16 @@ public:
         return std::exchange(m_answer, {});
     }
 
+    /// What nobody has picked up yet, or null.
+    std::shared_ptr<const void> takeLeftovers()
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_request && !m_answer.deliver)
+            return nullptr;
+        return std::make_shared<std::pair<std::optional<Request>, Answer>>(
+            std::exchange(m_request, std::nullopt), std::exchange(m_answer, {}));
+    }
+
     void detach()
     {
         const std::scoped_lock lock(m_mutex);
@@ -85,7 +95,7 @@ private:
 
     void answer(const Task& task, Answer next)
     {
-        // Checked under the lock: cancel() stops first and empties the slot second, so nothing slips by.
+        // Checked under the lock: withdraw() stops first and empties the slot second, so nothing slips by.
         const std::scoped_lock lock(m_mutex);
         if (task.isStopped() || !m_owner)
             return;
@@ -116,8 +126,7 @@ LatestJob::~LatestJob()
 
 void LatestJob::submit(Run run, Fail fail)
 {
-    m_stop.request_stop();
-    m_mailbox->takeAnswer();
+    withdraw();
 
     m_stop = {};
     m_progress = std::make_shared<Task::Progress>(-1);
@@ -128,10 +137,15 @@ void LatestJob::submit(Run run, Fail fail)
     m_activity.setBusy(this, !m_label.isEmpty());
 }
 
-void LatestJob::cancel()
+void LatestJob::withdraw()
 {
     m_stop.request_stop();
-    m_mailbox->takeAnswer();
+    m_activity.discard(m_mailbox->takeLeftovers());
+}
+
+void LatestJob::cancel()
+{
+    withdraw();
     m_running = false;
     m_activity.setBusy(this, false);
 }

@@ -69,6 +69,8 @@ private:
     class Mailbox;
 
     void submit(Run run, Fail fail);
+    /// Stops the request, and discards it and its answer if they still wait.
+    void withdraw();
     void cancelAndReport();
     void collect();
 

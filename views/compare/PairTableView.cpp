@@ -1,5 +1,6 @@
 #include "views/compare/PairTableView.h"
 
+#include "model/core/Activity.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 
@@ -99,7 +100,9 @@ void PairTableView::setTable(PairTable table)
     const QScopedValueRollback following(m_isFollowing, true);
     const bool isNew = table.outline != m_model->table().outline;
     setRootIsDecorated(table.hasScopes);
+    std::shared_ptr<const PairTable> previous = m_model->tablePointer();
     m_model->setTable(std::move(table));
+    m_context.activity.discard(std::move(previous));
     if (isNew && m_model->rowCount() == 1)
         expand(m_model->index(0, 0));
     fitColumns();

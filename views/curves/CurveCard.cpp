@@ -1,5 +1,6 @@
 #include "views/curves/CurveCard.h"
 
+#include "model/core/Activity.h"
 #include "views/common/GlyphButton.h"
 #include "views/common/PlotGestures.h"
 #include "views/common/Widgets.h"
@@ -61,8 +62,8 @@ CurveCard::~CurveCard()
 {
     // The table holds the picture too, and must not be the last to.
     delete m_table;
-    state().discard(std::move(m_picture));
-    state().discard(std::move(m_source));
+    state().view.activity.discard(std::move(m_picture));
+    state().view.activity.discard(std::move(m_source));
 }
 
 void CurveCard::refreshBody()
@@ -117,7 +118,7 @@ void CurveCard::display(Drawing drawing)
     m_overlay.pick.reset();
     m_overlay.highlighted.reset();
     m_table->setPicture(m_picture, m_reversedTags);
-    state().discard(std::move(previous));
+    state().view.activity.discard(std::move(previous));
     setNotes(m_picture->curves.empty() && m_picture->notes.isEmpty()
                  ? QStringList(tr("None of the shown runs has this"))
                  : m_picture->notes);

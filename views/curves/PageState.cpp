@@ -61,10 +61,4 @@ void PageState::hover(std::optional<Step> step)
         emit hoverChanged();
 }
 
-void PageState::discard(std::shared_ptr<const void> data)
-{
-    if (data)
-        m_discarder.start([held = std::move(data)] {});
-}
-
 } // namespace tensorscope

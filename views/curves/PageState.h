@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/core/ThreadPool.h"
 #include "model/curves/CardIndex.h"
 #include "views/common/ViewContext.h"
 
@@ -45,9 +44,6 @@ public:
     std::optional<Step> hoveredStep() const { return m_hoveredStep; }
     void hover(std::optional<Step> step);
 
-    /// Lets go of it on another thread, as freeing the curves of thousands of runs takes long.
-    void discard(std::shared_ptr<const void> data);
-
 signals:
     void touchedChanged();
     void hoverChanged();
@@ -55,7 +51,6 @@ signals:
 private:
     QString m_touched;
     std::optional<Step> m_hoveredStep;
-    ThreadPool m_discarder{1};
 };
 
 } // namespace tensorscope

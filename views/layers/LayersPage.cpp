@@ -1,5 +1,6 @@
 #include "views/layers/LayersPage.h"
 
+#include "model/core/Activity.h"
 #include "model/heatmap/TensorSpec.h"
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
@@ -47,7 +48,6 @@ LayersPage::LayersPage(ViewContext& context)
     , m_options(new LayersOptions(context, *options(), *m_profiles))
     , m_loadJob(context.activity, tr("Reading the layers"))
     , m_copyJob(context.activity, tr("Copying"))
-    , m_discardJob(context.activity, {})
 {
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     for (QWidget* widget : QWidgetList{m_view, m_finder, m_metadata, m_empty})
@@ -189,10 +189,7 @@ void LayersPage::accept(const Result<Loaded>& loaded)
         });
     }
     display(spec);
-
-    // Freeing the tree of a huge model takes long too, so a worker is left with the last hold on it.
-    m_discardJob.start([previous = std::move(previous)](const Task&) { return true; },
-                       [](const Result<bool>&) {});
+    context().activity.discard(std::make_shared<Loaded>(std::move(previous)));
 }
 
 void LayersPage::display(const LayersSpec& spec)

@@ -68,7 +68,6 @@ private:
 
     LatestJob m_loadJob;
     LatestJob m_copyJob;
-    LatestJob m_discardJob;
     std::optional<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_request;
     std::optional<TensorAddress> m_part;
     QString m_partTitle;

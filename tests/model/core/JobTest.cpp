@@ -38,6 +38,31 @@ private slots:
         QCOMPARE(delivered, QList<int>{3});
     }
 
+    void aSupersededRequestIsFreedOffTheGuiThread()
+    {
+        std::atomic<QThread*> freeingThread = nullptr;
+        std::latch started(1);
+        std::latch released(1);
+        Activity activity;
+        LatestJob job(activity, "work");
+        const auto block = [&](const Task&) {
+            started.count_down();
+            released.wait();
+            return 1;
+        };
+        const auto ignore = [](const Result<int>&) {};
+        job.start(block, ignore);
+        started.wait();
+
+        std::shared_ptr<void> data(nullptr, [&](void*) { freeingThread = QThread::currentThread(); });
+        job.start([held = std::move(data)](const Task&) { return 2; }, ignore);
+        job.start([](const Task&) { return 3; }, ignore);
+        released.count_down();
+
+        QTRY_VERIFY(freeingThread != nullptr);
+        QVERIFY(freeingThread != thread());
+    }
+
     void aFailureArrivesAsAValueOnTheGuiThread()
     {
         Activity activity;
