@@ -1,6 +1,8 @@
 #include "app/window/SourceLoader.h"
 
 #include "app/window/HugePages.h"
+#include "model/core/Activity.h"
+#include "model/core/LatestJob.h"
 #include "readers/folder/SourceReader.h"
 
 namespace tensorscope {
@@ -22,7 +24,6 @@ struct SourceLoader::Follower {
 
 SourceLoader::SourceLoader(ViewContext& context)
     : m_context(context)
-    , m_freeJob(context.activity, {})
 {
     m_timer.setInterval(500);
     connect(&m_timer, &QTimer::timeout, this, &SourceLoader::poll);
@@ -63,20 +64,10 @@ void SourceLoader::close(const QString& name)
     m_timer.start();
 }
 
-void SourceLoader::freeClosed()
-{
-    const auto closed = std::make_shared<decltype(m_closed)>(std::exchange(m_closed, {}));
-    const auto free = [closed](const Task&) {
-        closed->clear();
-        return true;
-    };
-    m_freeJob.start(free, [](const Result<bool>&) {});
-}
-
 void SourceLoader::poll()
 {
-    if (!m_closed.empty())
-        freeClosed();
+    for (std::shared_ptr<const void>& closed : std::exchange(m_closed, {}))
+        m_context.activity.discard(std::move(closed));
     if (m_followers.empty())
         m_timer.stop();
     for (const auto& [name, follower] : m_followers) {

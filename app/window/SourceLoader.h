@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 
 #include <QTimer>
@@ -24,7 +23,6 @@ private:
 
     void matchWorkspace();
     void close(const QString& name);
-    void freeClosed();
     void poll();
     void read(Follower& follower);
     void accept(Follower& follower, const Result<SourcePointer>& result);
@@ -35,7 +33,6 @@ private:
     /// Freeing a large source takes long. It is held until the views have let go of it, and then left to a
     /// worker.
     std::vector<std::shared_ptr<const void>> m_closed;
-    LatestJob m_freeJob;
 };
 
 } // namespace tensorscope
