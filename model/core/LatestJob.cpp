@@ -2,6 +2,7 @@
 
 #include "model/core/Activity.h"
 
+#include <QCoreApplication>
 #include <QPointer>
 
 #include <sys/resource.h>
@@ -100,8 +101,10 @@ private:
         if (task.isStopped() || !m_owner)
             return;
         std::swap(m_answer, next);
+        // An event and not a queued call, whose functor would cross threads under a lock of Qt's that
+        // ThreadSanitizer cannot see.
         if (!next.deliver)
-            QMetaObject::invokeMethod(m_owner, &LatestJob::collect, Qt::QueuedConnection);
+            QCoreApplication::postEvent(m_owner, new QEvent(QEvent::User));
     }
 
     std::mutex m_mutex;
@@ -164,7 +167,7 @@ double LatestJob::progress() const
     return m_progress ? m_progress->load(std::memory_order_relaxed) : -1;
 }
 
-void LatestJob::collect()
+void LatestJob::customEvent(QEvent*)
 {
     const Mailbox::Answer answer = m_mailbox->takeAnswer();
     if (!answer.deliver)

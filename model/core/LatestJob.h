@@ -72,7 +72,8 @@ private:
     /// Stops the request, and discards it and its answer if they still wait.
     void withdraw();
     void cancelAndReport();
-    void collect();
+    /// Delivers the answer that the worker has announced.
+    void customEvent(QEvent* announcement) override;
 
     Activity& m_activity;
     QString m_label;
