@@ -5,9 +5,23 @@
 
 #include <QPointer>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace tensorscope {
+namespace {
+
+/// There may be more workers than cores, and at their priority the GUI thread would get a third of one. On
+/// Linux niceness belongs to a thread, and those that it starts inherit it.
+void giveWayToGuiThread()
+{
+    constexpr int extraNiceness = 8;
+    ::setpriority(PRIO_PROCESS, ::gettid(), ::getpriority(PRIO_PROCESS, ::getpid()) + extraNiceness);
+}
+
+} // namespace
 
 // More threads than cores, so that a quick job never queues behind slow or blocked ones.
 Activity::Activity()
@@ -35,7 +49,15 @@ void Activity::cancelAll()
 void Activity::discard(std::shared_ptr<const void> data)
 {
     if (data)
-        m_threads.start([held = std::move(data)] {});
+        runOnWorker([held = std::move(data)] {});
+}
+
+void Activity::runOnWorker(std::function<void()> work)
+{
+    m_threads.start([work = std::move(work)] {
+        giveWayToGuiThread();
+        work();
+    });
 }
 
 void Activity::setBusy(LatestJob* job, bool busy)

@@ -38,6 +38,7 @@ signals:
 private:
     friend class LatestJob;
 
+    void runOnWorker(std::function<void()> work);
     void setBusy(LatestJob* job, bool busy);
 
     std::vector<LatestJob*> m_busy;

@@ -5,23 +5,9 @@
 #include <QCoreApplication>
 #include <QPointer>
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <optional>
 
 namespace tensorscope {
-namespace {
-
-/// There may be more workers than cores, and at their priority the GUI thread would get a third of one. On
-/// Linux niceness belongs to a thread, and those that it starts inherit it.
-void giveWayToGuiThread()
-{
-    constexpr int extraNiceness = 8;
-    ::setpriority(PRIO_PROCESS, ::gettid(), ::getpriority(PRIO_PROCESS, ::getpid()) + extraNiceness);
-}
-
-} // namespace
 
 /// All that the GUI thread and the worker share: a slot for the next request, and one for the last answer.
 class LatestJob::Mailbox {
@@ -73,7 +59,6 @@ public:
 
     void serve()
     {
-        giveWayToGuiThread();
         while (const std::optional<Request> request = takeRequest()) {
             const Task& task = request->task;
             const Post post = [&](Delivery deliver) { answer(task, {std::move(deliver), false}); };
@@ -136,7 +121,7 @@ void LatestJob::submit(Run run, Fail fail)
     m_fail = fail;
     m_running = true;
     if (m_mailbox->put({std::move(run), std::move(fail), Task(m_stop.get_token(), m_progress)}))
-        m_activity.m_threads.start([mailbox = m_mailbox] { mailbox->serve(); });
+        m_activity.runOnWorker([mailbox = m_mailbox] { mailbox->serve(); });
     m_activity.setBusy(this, !m_label.isEmpty());
 }
 
