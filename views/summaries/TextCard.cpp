@@ -52,6 +52,20 @@ ShownText shownTextOf(LoggedValues& values)
     return shown;
 }
 
+/// A press on the selection starts a new one, and never drags the text away. Qt runs a drag in a loop of its
+/// own and then goes on using the view, which by then may have left with its run.
+class TextView : public QTextEdit {
+protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        const bool startsSelection =
+            event->button() == Qt::LeftButton && event->modifiers() != Qt::ShiftModifier;
+        if (startsSelection && textCursor().hasSelection())
+            setTextCursor(cursorForPosition(event->pos()));
+        QTextEdit::mousePressEvent(event);
+    }
+};
+
 class TextPanel : public QWidget {
 public:
     TextPanel()
@@ -92,7 +106,7 @@ public:
         }
     }
 
-    QTextEdit* const view = new QTextEdit;
+    QTextEdit* const view = new TextView;
     QPushButton* const open = new QPushButton(Text::tr("Open as a heatmap"));
 
 private:

@@ -161,6 +161,27 @@ private slots:
         QCOMPARE(driver.find<QTextEdit>().toPlainText(), "first\n\na*b*c");
     }
 
+    /// Were the text dragged away, its run could vanish in the drag's own loop, and the view with it.
+    void aDragOverSelectedTextSelectsAnew()
+    {
+        const Scratch scratch;
+        writeRun(scratch, "a", events::text("note", 0, "before chosen after"));
+        Driver driver({scratch.path("logs")});
+        auto& view = driver.find<QTextEdit>();
+        const auto pointAt = [&view](int position) {
+            QTextCursor cursor(view.document());
+            cursor.setPosition(position);
+            return view.cursorRect(cursor).center();
+        };
+
+        view.selectAll();
+        driver.drag(*view.viewport(), pointAt(7), pointAt(13));
+        QCOMPARE(view.textCursor().selectedText(), "chosen");
+
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, Qt::ShiftModifier, pointAt(19));
+        QCOMPARE(view.textCursor().selectedText(), "chosen after");
+    }
+
     void aTableOfNumericStringsOpensAsAHeatmap()
     {
         using namespace events;
