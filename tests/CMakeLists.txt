@@ -1,13 +1,17 @@
 # Suites mirror the source folders. They share a few executables, since linking each apart is slow, but
 # CTest runs every suite in a process of its own.
 
+function(tensorscope_sanitizer_options name)
+    if(TENSORSCOPE_SANITIZE)
+        target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/SanitizerOptions.cpp)
+    endif()
+endfunction()
+
 function(tensorscope_test_executable name main)
     add_executable(${name} ${PROJECT_SOURCE_DIR}/tests/support/${main})
     set_target_properties(${name} PROPERTIES AUTOMOC ON UNITY_BUILD_MODE GROUP
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    if(TENSORSCOPE_SANITIZE)
-        target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/SanitizerOptions.cpp)
-    endif()
+    tensorscope_sanitizer_options(${name})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     target_compile_options(${name} PRIVATE -O0)
     target_precompile_headers(${name} PRIVATE ${TENSORSCOPE_COMMON_HEADERS} <random> <QTest>)
