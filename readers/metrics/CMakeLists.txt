@@ -1,6 +1,8 @@
 tensorscope_sources(readers
     CsvLog.cpp
+    EpochOffsets.cpp
     JsonLogs.cpp
     LineTail.cpp
     MetricRows.cpp
+    WallTime.cpp
 )

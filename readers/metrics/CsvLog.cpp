@@ -4,6 +4,8 @@
 #include "readers/text/TableLayout.h"
 #include "readers/text/TextFile.h"
 
+#include <QRegularExpression>
+
 namespace tensorscope {
 namespace {
 
@@ -12,7 +14,6 @@ public:
     explicit CsvParser(TableLayout layout)
         : m_layout(std::move(layout))
         , m_stepName(stepNameAmong(m_layout.names))
-        , m_rows(m_stepName)
     {
         setHeader(m_layout.names);
     }
@@ -40,7 +41,7 @@ public:
     {
         LogContents contents = m_rows.contents();
         for (const auto& [column, problem] : m_strayText) {
-            if (m_rows.hasValues(column))
+            if (m_rows.hasNumbers(column))
                 contents.problems.push_back(problem);
         }
         if (const auto lines = std::ranges::count(m_openRow, '\n'); lines > 1)
@@ -57,7 +58,6 @@ private:
         m_names = names;
         m_columns.clear();
         m_stepCell.reset();
-        m_timeCell.reset();
         QHash<QString, int> uses;
         for (const QString& name : names) {
             const std::size_t cell = m_columns.size();
@@ -65,10 +65,8 @@ private:
             if (!m_stepCell && !name.isEmpty() && stepRank(name) >= 0
                 && stepRank(name) == stepRank(m_stepName))
                 m_stepCell = cell;
-            if (isWallTimeName(name))
-                m_timeCell = cell;
             // pandas leaves its row numbers unnamed.
-            if (m_stepCell == cell || (name.isEmpty() && cell == 0))
+            if (name.isEmpty() && cell == 0)
                 m_columns.emplace_back();
             else if (name.isEmpty())
                 m_columns.emplace_back(m_rows.column(Text::tr("column %1").arg(cell + 1)));
@@ -97,22 +95,44 @@ private:
             return m_rows.note(Error(cause.arg(line).arg(m_values.size()).arg(m_columns.size())));
         }
 
+        if (const std::optional<std::size_t> label = summaryLabel()) {
+            const QString cause = Text::tr("line %1 was left out: its \"%2\" sums up other rows");
+            return m_rows.note(Error(cause.arg(QString::number(line), textFromBytes(m_cells[*label]))));
+        }
         const CellValue step = valueAt(m_stepCell);
         if (step.kind == CellValue::Kind::Text || step.kind == CellValue::Kind::Ambiguous)
             return m_rows.note(badCell(m_cells[*m_stepCell], step, line));
-        const CellValue time = valueAt(m_timeCell);
-        m_rows.startRow(step.isNumeric() ? std::optional(step.number) : std::nullopt,
-                        time.kind == CellValue::Kind::Number ? time.number
-                                                             : std::numeric_limits<double>::quiet_NaN());
         for (std::size_t cell = 0; cell < m_values.size(); ++cell)
             addCell(cell, line);
+        m_rows.endRow();
+    }
+
+    /// The cell that says `Total` or `Mean`, in a row that a spreadsheet or pandas added. Among other words,
+    /// or in a row with a step, such a word is a setting like any other.
+    std::optional<std::size_t> summaryLabel() const
+    {
+        static const QRegularExpression label("^((grand "
+                                              "|sub)?(?<total>totals?)|sum|mean|average|avg|median|std|stdev|"
+                                              "min|max|best|overall|all|count)\\b:?",
+                                              QRegularExpression::CaseInsensitiveOption);
+        if (valueAt(m_stepCell).isNumeric())
+            return std::nullopt;
+        for (std::size_t cell = 0; cell < m_values.size(); ++cell) {
+            if (m_values[cell].kind != CellValue::Kind::Text)
+                continue;
+            const QRegularExpressionMatch match = label.match(textFromBytes(m_cells[cell]));
+            const bool isAmongNumbers = !m_columns[cell] || m_rows.hasNumbers(*m_columns[cell]);
+            if (match.hasMatch() && (isAmongNumbers || m_stepCell || match.hasCaptured("total")))
+                return cell;
+        }
+        return std::nullopt;
     }
 
     /// Whether a last line that ends in text has all its cells, in a column that is one of text.
     bool isWhole() const
     {
         return m_values.size() == m_columns.size() && m_columns.back()
-            && !m_rows.hasValues(*m_columns.back());
+            && !m_rows.hasNumbers(*m_columns.back());
     }
 
     /// A resumed run writes its header again, perhaps with other columns.
@@ -140,6 +160,8 @@ private:
             m_rows.add(*m_columns[cell], value.number);
         else if (value.kind == CellValue::Kind::Ambiguous)
             m_rows.note(badCell(m_cells[cell], value, line));
+        else if (value.kind == CellValue::Kind::Text && m_rows.takesDates(*m_columns[cell]))
+            m_rows.addDate(textFromBytes(m_cells[cell]));
         else if (value.kind == CellValue::Kind::Text && !m_strayText.contains(*m_columns[cell]))
             m_strayText.emplace(*m_columns[cell], badCell(m_cells[cell], value, line));
     }
@@ -151,7 +173,6 @@ private:
     /// For each cell of a row, the column that it goes to.
     std::vector<std::optional<std::size_t>> m_columns;
     std::optional<std::size_t> m_stepCell;
-    std::optional<std::size_t> m_timeCell;
     /// Each column's first text, which is a problem only if the column has numbers too.
     std::map<std::size_t, Error> m_strayText;
     std::string m_openRow;

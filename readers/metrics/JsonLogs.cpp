@@ -4,6 +4,7 @@
 #include "readers/metrics/LineTail.h"
 #include "readers/metrics/MetricFormats.h"
 #include "readers/metrics/MetricRows.h"
+#include "readers/metrics/WallTime.h"
 #include "readers/text/TableLayout.h"
 #include "readers/text/TextFile.h"
 
@@ -12,18 +13,22 @@
 namespace tensorscope {
 namespace {
 
-using NamedNumbers = std::vector<std::pair<QString, double>>;
+struct JsonRow {
+    std::vector<std::pair<QString, double>> numbers;
+    QStringList dates;
+};
 
 /// Strict writers quote what JSON cannot spell, such as "NaN".
 std::optional<double> numberIn(const Json& value)
 {
     if (value.is_number())
         return value.get<double>();
-    return value.is_string() ? parseNumber(textOf(value)) : std::nullopt;
+    return value.is_string() ? parseNumber(QString::fromUtf8(withoutColorCodes(textOf(value).toUtf8())))
+                             : std::nullopt;
 }
 
 /// The keys of nested objects are joined with `/`.
-void collectNumbers(const Json& object, const QString& prefix, NamedNumbers& numbers)
+void collectNumbers(const Json& object, const QString& prefix, JsonRow& row)
 {
     // Every name inside repeats it.
     constexpr qsizetype longestPrefix = 1000;
@@ -33,96 +38,81 @@ void collectNumbers(const Json& object, const QString& prefix, NamedNumbers& num
     for (const auto& [key, value] : object.items()) {
         const QString name = prefix + QString::fromStdString(key).trimmed();
         if (value.is_object())
-            collectNumbers(value, name + '/', numbers);
+            collectNumbers(value, name + '/', row);
         else if (const auto number = numberIn(value))
-            numbers.emplace_back(name, *number);
+            row.numbers.emplace_back(name, *number);
+        else if (value.is_string() && isDateName(name))
+            row.dates << textOf(value);
     }
 }
 
-NamedNumbers numbersOfRow(const Json& row)
+JsonRow rowOfObject(const Json& object)
 {
-    NamedNumbers numbers;
-    if (row.is_object())
-        collectNumbers(row, {}, numbers);
-    return numbers;
+    JsonRow row;
+    if (object.is_object())
+        collectNumbers(object, {}, row);
+    return row;
 }
 
-QStringList namesOfRows(const std::vector<NamedNumbers>& rows)
+QStringList namesOfRows(const std::vector<JsonRow>& rows)
 {
     QStringList names;
-    for (const NamedNumbers& row : rows) {
-        for (const auto& [name, number] : row)
+    for (const JsonRow& row : rows) {
+        for (const auto& [name, number] : row.numbers)
             names << name;
     }
     names.removeDuplicates();
     return names;
 }
 
-void addJsonRow(MetricRows& rows, const NamedNumbers& numbers, const QString& stepName)
+void addJsonRow(MetricRows& rows, const JsonRow& row)
 {
-    const auto isStep = [&](const QString& name) {
-        return !stepName.isEmpty() && name.compare(stepName, Qt::CaseInsensitive) == 0;
-    };
-    if (numbers.empty())
+    if (row.numbers.empty())
         return;
-    std::optional<double> step;
-    double wallTime = std::numeric_limits<double>::quiet_NaN();
-    for (const auto& [name, number] : numbers) {
-        if (isStep(name))
-            step = number;
-        else if (isWallTimeName(name))
-            wallTime = number;
-    }
-    rows.startRow(step, wallTime);
-    for (const auto& [name, number] : numbers) {
-        if (!isStep(name))
-            rows.add(rows.column(name), number);
-    }
+    for (const auto& [name, number] : row.numbers)
+        rows.add(rows.column(name), number);
+    for (const QString& date : row.dates)
+        rows.addDate(date);
+    rows.endRow();
 }
 
-Result<NamedNumbers> numbersOfLine(std::string_view line)
+Result<JsonRow> rowOfLine(std::string_view line)
 {
     line = trimmed(line);
     line.remove_suffix(line.ends_with(',') ? 1 : 0);
     const QByteArrayView bytes(line.data(), std::ssize(line));
     return attempt([&] {
-        return numbersOfRow(bytes.isValidUtf8() ? parseJson(bytes) : parseJson(textFromBytes(line).toUtf8()));
+        return rowOfObject(bytes.isValidUtf8() ? parseJson(bytes) : parseJson(textFromBytes(line).toUtf8()));
     });
 }
 
 /// None unless about as many of the first lines are objects as are not.
-std::vector<NamedNumbers> sampleRows(std::string_view sample)
+std::vector<JsonRow> sampleRows(std::string_view sample)
 {
     constexpr std::size_t mostRows = 100;
-    std::vector<NamedNumbers> rows;
+    std::vector<JsonRow> rows;
     std::size_t others = 0;
     while (!sample.empty() && rows.size() + others < mostRows) {
         const std::string_view line = trimmed(takeLine(sample));
         if (!line.starts_with('{'))
             others += isCommentLine(line) ? 0 : 1;
-        else if (const Result<NamedNumbers> row = numbersOfLine(line))
+        else if (const Result<JsonRow> row = rowOfLine(line))
             rows.push_back(*row);
         else
             ++others;
     }
-    return rows.size() >= others ? rows : std::vector<NamedNumbers>();
+    return rows.size() >= others ? rows : std::vector<JsonRow>();
 }
 
 class JsonLinesParser : public LineParser {
 public:
-    explicit JsonLinesParser(QString stepName)
-        : m_stepName(std::move(stepName))
-        , m_rows(m_stepName)
-    {
-    }
-
     void addLine(std::string_view line, std::int64_t number, bool hasEnded) override
     {
         if (isCommentLine(line))
             return;
-        const Result<NamedNumbers> row = numbersOfLine(line);
+        const Result<JsonRow> row = rowOfLine(line);
         if (row)
-            addJsonRow(m_rows, *row, m_stepName);
+            addJsonRow(m_rows, *row);
         else if (hasEnded)
             m_rows.note(Error(
                 Text::tr("line %1 was left out: %2").arg(QString::number(number), row.error().cause())));
@@ -132,7 +122,6 @@ public:
     std::unique_ptr<LineParser> copy() const override { return std::make_unique<JsonLinesParser>(*this); }
 
 private:
-    QString m_stepName;
     MetricRows m_rows;
 };
 
@@ -140,7 +129,7 @@ bool isJsonLines(const Probe& probe)
 {
     if (!probe.head.contains('{'))
         return false;
-    const std::vector<NamedNumbers> rows = sampleRows(viewOf(textSample(probe)));
+    const std::vector<JsonRow> rows = sampleRows(viewOf(textSample(probe)));
     const QStringList names = namesOfRows(rows);
     // One line of JSON in a folder is a configuration or a summary, unless it is named as a log's first row.
     const bool isLog = (rows.size() > 1 || probe.path.endsWith(u".jsonl"))
@@ -148,21 +137,23 @@ bool isJsonLines(const Probe& probe)
     return !names.isEmpty() && (isLog || !probe.isFoundInFolder);
 }
 
-std::unique_ptr<LineParser> makeJsonLinesParser(std::string_view sample)
+std::unique_ptr<LineParser> makeJsonLinesParser(std::string_view)
 {
-    return std::make_unique<JsonLinesParser>(stepNameAmong(namesOfRows(sampleRows(sample))));
+    return std::make_unique<JsonLinesParser>();
 }
 
 /// `{"loss": [0.9, 0.5], "accuracy": […]}`
-std::vector<NamedNumbers> rowsOfColumns(const Json& columns)
+std::vector<JsonRow> rowsOfColumns(const Json& columns)
 {
-    std::vector<NamedNumbers> rows;
+    std::vector<JsonRow> rows;
     for (const auto& [key, values] : columns.items()) {
         const QString name = QString::fromStdString(key);
         for (std::size_t index = 0; values.is_array() && index < values.size(); ++index) {
             rows.resize(std::max(rows.size(), index + 1));
             if (const auto number = numberIn(values[index]))
-                rows[index].emplace_back(name, *number);
+                rows[index].numbers.emplace_back(name, *number);
+            else if (values[index].is_string() && isDateName(name))
+                rows[index].dates << textOf(values[index]);
         }
     }
     return rows;
@@ -171,17 +162,16 @@ std::vector<NamedNumbers> rowsOfColumns(const Json& columns)
 LogContents historyOf(const Json& document)
 {
     const Json& trainerRows = member(document, "log_history");
-    std::vector<NamedNumbers> rows;
+    std::vector<JsonRow> rows;
     if (document.is_array() || trainerRows.is_array())
         std::ranges::transform(document.is_array() ? document : trainerRows, std::back_inserter(rows),
-                               numbersOfRow);
+                               rowOfObject);
     else
         rows = rowsOfColumns(document);
 
-    const QString stepName = stepNameAmong(namesOfRows(rows));
-    MetricRows metrics(stepName);
-    for (const NamedNumbers& row : rows)
-        addJsonRow(metrics, row, stepName);
+    MetricRows metrics;
+    for (const JsonRow& row : rows)
+        addJsonRow(metrics, row);
     LogContents contents = metrics.contents();
     for (const char* setting : {"train_batch_size", "num_train_epochs", "max_steps"}) {
         if (const Json& value = member(document, setting); value.is_number())

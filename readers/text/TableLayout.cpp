@@ -84,16 +84,37 @@ bool isColumnOfDecimals(const Trial& commas)
     return !hasTwoNames && (hasOneName || std::ranges::any_of(commas.rows, hasLeadingZero));
 }
 
+/// Whether it gives a header, and below it rows that nearly all have as many cells.
+bool isTidyTable(const Trial& trial)
+{
+    const auto isFull = [&](const TrialRow& row) { return row.cells.size() == trial.width; };
+    const auto header =
+        std::ranges::find_if(trial.rows, [&](const TrialRow& row) { return isFull(row) && row.words > 1; });
+    if (header == trial.rows.end() || header->numbers > 0)
+        return false;
+    const std::span rows(header + 1, trial.rows.end());
+    return !rows.empty() && 5 * std::ranges::count_if(rows, isFull) >= 4 * std::ssize(rows);
+}
+
 Trial bestTrial(std::string_view sample)
 {
     Trial best;
     for (const char separator : {'\t', ';', '|', ' ', ','}) {
         Trial trial = trialWith(sample, separator);
-        // A later separator must do clearly better, as tabs are spaces too.
-        if (trial.width > 1 && trial.score > best.score * 1.02)
+        // A later separator must do clearly better, as tabs are spaces too. Splitting a cell's text at its
+        // spaces or commas may uncover more numbers, which counts for nothing against a tidy table.
+        const bool isTidy = isTidyTable(trial);
+        const bool leavesWords =
+            std::ranges::count_if(trial.rows, &TrialRow::isAllNumbers) * 2 < std::ssize(trial.rows);
+        const bool isBetter = isTidyTable(best) ? isTidy && !leavesWords && trial.score > best.score * 1.02
+                                                : (isTidy && separator != ' ' && best.separator == ' ')
+                                                      || trial.score > best.score * 1.02;
+        if (trial.width > 1 && isBetter)
             best = std::move(trial);
     }
     Trial column = trialWith(sample, '\0');
+    if (isTidyTable(best))
+        return best;
     const bool rivalsCommas = best.separator == ',' && best.width == 2 && column.score >= best.score * 0.98;
     return (rivalsCommas ? isColumnOfDecimals(best) : column.score > best.score * 1.5) ? column : best;
 }

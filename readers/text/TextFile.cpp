@@ -39,9 +39,9 @@ TextEncoding likelyEncoding(const QByteArray& head)
 QByteArray TextEncoding::toUtf8(const QByteArray& bytes) const
 {
     if (encoding == QStringConverter::Utf8)
-        return bytes;
+        return withoutColorCodes(bytes);
     QStringDecoder decode(encoding);
-    return QString(decode(bytes)).toUtf8();
+    return withoutColorCodes(QString(decode(bytes)).toUtf8());
 }
 
 qsizetype TextEncoding::wholeLineBytes(const QByteArray& bytes) const
@@ -77,7 +77,7 @@ QByteArray textSample(const Probe& probe)
     QByteArray bytes = probe.head;
     while (bytes.size() < std::min(longest, probe.bytes.size())
            && bytes.count('\n') + bytes.count('\r') < 24) {
-        const auto more = attempt([&] {
+        const auto more = attemptParsing([&] {
             return probe.bytes.slice(0, std::min<std::int64_t>(bytes.size() * 4, probe.bytes.size()))
                 .readAll(longest);
         });
@@ -98,6 +98,20 @@ QByteArray wholeText(const Probe& probe)
 {
     const TextEncoding encoding = encodingOf(probe.head).value_or(TextEncoding());
     return encoding.toUtf8(probe.bytes.from(encoding.markBytes).readAll(limits::inflatedBytes));
+}
+
+QByteArray withoutColorCodes(const QByteArray& text)
+{
+    QByteArray plain;
+    qsizetype kept = 0;
+    for (qsizetype code = text.indexOf("\x1b["); code >= 0; code = text.indexOf("\x1b[", code + 2)) {
+        const std::size_t last = viewOf(text).find_first_not_of("0123456789;:?", code + 2);
+        if (last == std::string_view::npos || text[qsizetype(last)] < '@' || text[qsizetype(last)] > '~')
+            continue;
+        plain += QByteArrayView(text).sliced(kept, code - kept);
+        kept = qsizetype(last) + 1;
+    }
+    return kept == 0 ? text : plain.append(QByteArrayView(text).sliced(kept));
 }
 
 std::string_view takeLine(std::string_view& text)

@@ -14,6 +14,7 @@ struct TextEncoding {
     /// Of the byte order mark.
     int markBytes = 0;
 
+    /// Without colour codes.
     QByteArray toUtf8(const QByteArray& bytes) const;
     /// How many of the bytes belong to lines that have ended.
     qsizetype wholeLineBytes(const QByteArray& bytes) const;
@@ -25,6 +26,9 @@ std::optional<TextEncoding> encodingOf(const QByteArray& head);
 /// Enough of the start of a file to tell what it holds, cut at the end of a line. Empty if it is no text.
 QByteArray textSample(const Probe& probe);
 QByteArray wholeText(const Probe& probe);
+
+/// Without the escape sequences that colour a terminal or move its cursor.
+QByteArray withoutColorCodes(const QByteArray& text);
 
 /// Takes the first line off `text`, and gives it without its LF, CRLF or CR.
 std::string_view takeLine(std::string_view& text);
