@@ -12,8 +12,6 @@ namespace tensorscope {
 namespace {
 
 constexpr double explodingGrowth = 10;
-/// A root mean square. A bias that starts from zero grows tenfold in its first steps, and stays below this.
-constexpr double smallestExploded = 0.1;
 constexpr double resetCosine = 0.1;
 /// In a smaller tensor, an ordinary update can turn the whole direction.
 constexpr std::int64_t smallestReset = 16;
@@ -32,7 +30,7 @@ const Part& leadingPartOf(const Run& run, const QString& name)
     return hasSteps(wanted) ? wanted : *std::ranges::find_if(run.parts, hasSteps);
 }
 
-DriftCell::Kind kindOf(const Difference& difference, Role role)
+DriftCell::Kind kindOf(const Difference& difference, Role role, int rank)
 {
     using enum DriftCell::Kind;
     if (difference.newNonfinite > 0 || (difference.nonfiniteB > 0 && difference.finite == 0))
@@ -42,8 +40,14 @@ DriftCell::Kind kindOf(const Difference& difference, Role role)
     // An optimizer's moments and a batch's activations turn and swell as a matter of course.
     if (role != Role::Trainable)
         return Moved;
-    if (difference.growth().value_or(1) >= explodingGrowth
-        && std::sqrt(difference.bb / difference.finite) >= smallestExploded)
+    // Biases and LoRA's second matrices start at zero. On their way to an ordinary size they grow manyfold,
+    // and keep nothing of the direction of their first steps. Sizes are root mean squares.
+    const double ordinary = rank < 2 ? 1 : 0.1;
+    const double growth = difference.growth().value_or(1);
+    const long double size = std::sqrt(difference.bb / difference.finite);
+    if (growth >= 2 && size < ordinary && size / growth < ordinary / 10)
+        return Moved;
+    if (growth >= explodingGrowth)
         return Exploded;
     const bool lostDirection = difference.aa > 0 && difference.cosine().value_or(0) < resetCosine;
     return lostDirection && difference.count >= smallestReset ? Reset : Moved;
@@ -76,7 +80,8 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
         if (!result)
             return failures.push_back(result.error());
         DriftCell& cell = measures.cells[entries[index]].second;
-        cell = {.kind = kindOf(*result, roleIn(kind, later.tensors[entries[index]])),
+        const TensorEntry& entry = later.tensors[entries[index]];
+        cell = {.kind = kindOf(*result, roleIn(kind, entry), entry.tensor.rank()),
                 .nonfiniteBefore = result->nonfiniteA,
                 .nonfiniteAfter = result->nonfiniteB};
         if (result->finite > 0 || result->count == 0)

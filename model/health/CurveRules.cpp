@@ -71,7 +71,11 @@ void addNonfinite(std::vector<Incident>& incidents, const ScannedCurve& curve)
     // So may a validation loss before any training.
     finding.severity = (isLoss && first > 0) || lasts ? Finding::Severity::Error : Finding::Severity::Warning;
     finding.title = Text::tr("%1 is %2").arg(*curve.tag, what);
-    finding.message = lasts ? Text::tr("%1 is %2 from %3 on").arg(*curve.tag, what, curve.stepTextAt(first))
+    const bool staysAlike =
+        std::isnan(series.valueAt(first)) == std::isnan(series.valueAt(series.size() - 1));
+    const QString lasting =
+        staysAlike ? Text::tr("%1 is %2 from %3 on") : Text::tr("%1 is %2 at %3, and never finite again");
+    finding.message = lasts ? lasting.arg(*curve.tag, what, curve.stepTextAt(first))
                             : Text::tr("%1 is %2 at %3, and not finite at %4 of its %5 points")
                                   .arg(*curve.tag, what, curve.stepTextAt(first),
                                        groupedText(std::int64_t(curve.facts->nonfinite)),
@@ -94,7 +98,12 @@ Incident spikeIncident(const ScannedCurve& curve, const Spike& spike)
                                    : Text::tr("%1 jumps from about %2 to %3 at %4");
     finding.message =
         sentence.arg(*curve.tag, roundedText(falls ? -spike.level : spike.level, 3),
-                     roundedText(curve.series->valueAt(spike.peak), 3), curve.stepTextAt(spike.start));
+                     roundedText(curve.series->valueAt(spike.start), 3), curve.stepTextAt(spike.start));
+    if (spike.peak != spike.start) {
+        finding.message +=
+            Text::tr(", reaches %1 at %2")
+                .arg(roundedText(curve.series->valueAt(spike.peak), 3), curve.stepTextAt(spike.peak));
+    }
     if (spike.end)
         finding.message += Text::tr(", and is back by %1").arg(curve.stepTextAt(*spike.end));
     return incident;

@@ -27,6 +27,7 @@ struct Finding {
     QStringList relatedLabels;
 
     bool isOnCurve = false;
+    bool isOnHistogram = false;
     std::optional<TensorAddress> tensor;
     /// The checkpoints on either side of it, and the tensors whose change between them is most unusual.
     std::optional<Sides> sides;

@@ -18,7 +18,7 @@ constexpr double costOfRecord = 4096;
 
 bool holdsTensors(const Run& run)
 {
-    const auto isTensor = [](const auto& item) { return item.second->kind == SeriesKind::Tensor; };
+    const auto isTensor = [](const auto& item) { return LoggedScan::suits(*item.second); };
     return !run.parts.empty() || std::ranges::any_of(run.logged, isTensor);
 }
 
@@ -41,7 +41,7 @@ double costOf(const Run& run, double enough, const Task& task)
     }
     for (const auto& item : run.logged) {
         const LoggedSeries& series = *item.second;
-        if (series.kind != SeriesKind::Tensor || cost > enough)
+        if (!LoggedScan::suits(series) || cost > enough)
             continue;
         const auto newest = attempt([&] { return series.load(series.points.size() - 1); });
         const double bytes = newest && !newest->empty() ? double(newest->front().storedBytes()) : 0;
@@ -89,6 +89,27 @@ void addDamage(std::vector<Finding>& findings, const RunAddress& run, const std:
             causes << error->cause();
         findings.back().message += alsoText(causes);
     }
+}
+
+/// A model has a histogram for each weight, and they fail together: one finding for each step.
+void foldHistograms(std::vector<Finding>& findings)
+{
+    std::map<std::tuple<Finding::Severity, StepUnit, Step>, std::size_t> hosts;
+    std::vector<Finding> kept;
+    for (Finding& finding : findings) {
+        const std::size_t place =
+            finding.isOnHistogram
+                ? hosts.try_emplace({finding.severity, finding.unit, *finding.step}, kept.size())
+                      .first->second
+                : kept.size();
+        if (place == kept.size())
+            kept.push_back(std::move(finding));
+        else
+            kept[place].related << finding.name;
+    }
+    for (const auto& [moment, place] : hosts)
+        kept[place].message += alsoText(kept[place].related);
+    findings = std::move(kept);
 }
 
 void addSourceFindings(std::vector<Finding>& findings, const Source& source)
@@ -171,7 +192,7 @@ void HealthCheck::checkTensors(const Snapshot& snapshot, const RunEntry& run, co
     std::vector<Finding> findings;
     std::vector<Error> problems;
     for (const auto& item : run.run->logged) {
-        if (item.second->kind != SeriesKind::Tensor)
+        if (!LoggedScan::suits(*item.second))
             continue;
         const TensorAddress address{run.address.source, run.address.run, {}, item.first};
         auto found = attempt([&] { return memory.logged[item.first].update(address, *item.second, task); });
@@ -180,6 +201,7 @@ void HealthCheck::checkTensors(const Snapshot& snapshot, const RunEntry& run, co
         else
             problems.push_back(found.error());
     }
+    foldHistograms(findings);
     addDamage(findings, run.address, problems);
     memory.onLogged = std::move(findings);
 }

@@ -1,6 +1,7 @@
 #include "model/health/TensorRules.h"
 
 #include "model/core/Numbers.h"
+#include "model/curves/Histogram.h"
 #include "model/health/DeadChannels.h"
 #include "model/health/Folding.h"
 #include "model/tensor/Statistics.h"
@@ -69,6 +70,22 @@ std::optional<Finding> nonfiniteIn(const Tensor& tensor, const Examined& subject
     if (statistics.nan + statistics.inf == 0)
         return std::nullopt;
     return nonfiniteFinding(subject, step, unit, statistics.nan + statistics.inf, tensor.size());
+}
+
+/// Frameworks put a histogram's edges between the extremes of its values, so one NaN or Inf spoils them.
+std::optional<Finding> nonfiniteInHistogram(const Tensor& buckets, const Examined& subject, Step step,
+                                            StepUnit unit)
+{
+    if (!Histogram(buckets).isBroken())
+        return std::nullopt;
+    Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
+    finding.unit = unit;
+    finding.severity = isConstantBuffer(subject.name) ? Finding::Severity::Note : Finding::Severity::Error;
+    finding.title = Text::tr("%1 holds NaN or Inf").arg(subject.label);
+    finding.isOnHistogram = true;
+    finding.message = Text::tr("the histogram %1 is of values with NaN or Inf, first at %2")
+                          .arg(subject.label, stepText(step, unit));
+    return finding;
 }
 
 std::optional<Finding> nonfiniteOverSteps(const Drift& drift, const DriftRow& row)
@@ -263,9 +280,12 @@ std::vector<Finding> LoggedScan::update(const TensorAddress& address, const Logg
             continue;
         const Step step = points[m_scanned].step;
         for (const Tensor& tensor : series.load(m_scanned)) {
-            if (!m_nonfinite)
-                m_nonfinite = nonfiniteIn(tensor, subject, step, series.unit, task.quiet());
-            if (isNewest)
+            const bool isHistogram = series.kind == SeriesKind::Histogram;
+            if (!m_nonfinite) {
+                m_nonfinite = isHistogram ? nonfiniteInHistogram(tensor, subject, step, series.unit)
+                                          : nonfiniteIn(tensor, subject, step, series.unit, task.quiet());
+            }
+            if (isNewest && !isHistogram)
                 m_dead = deadIn(tensor, false, AxisOrder::Unknown, subject, step, task);
         }
     }

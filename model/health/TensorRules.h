@@ -15,9 +15,15 @@ struct CheckpointHealth {
 CheckpointHealth checkpointHealth(const Snapshot& snapshot, const RunEntry& run, DriftCache& cache,
                                   const Task& task = {});
 
-/// Checks a logged tensor for NaNs and dead channels, again and again, reading only its new steps.
+/// Checks a logged tensor or histogram for NaNs and dead channels, again and again, reading only its new
+/// steps.
 class LoggedScan {
 public:
+    static bool suits(const LoggedSeries& series)
+    {
+        return series.kind == SeriesKind::Tensor || series.kind == SeriesKind::Histogram;
+    }
+
     /// Throws if a step cannot be read.
     std::vector<Finding> update(const TensorAddress& address, const LoggedSeries& series,
                                 const Task& task = {});

@@ -100,6 +100,14 @@ template std::vector<float> ArrangedTensor::read(std::optional<std::int64_t>, Ax
 template std::vector<double> ArrangedTensor::read(std::optional<std::int64_t>, AxisRange, AxisRange,
                                                   const Task&) const;
 
+std::vector<long double> ArrangedTensor::readExactly(std::int64_t tile, AxisRange rows, AxisRange columns,
+                                                     const Task& task) const
+{
+    const Tensor turned = transposed(regionOf(reduced(task), regionOfCells(tile, rows, columns)),
+                                     axesEndingIn({AxisRole::Rgb, AxisRole::Rows, AxisRole::Columns}));
+    return turned.readValues<long double>(wholeRegion(turned.shape()));
+}
+
 Tensor ArrangedTensor::asShown(const Task& task) const
 {
     const Tensor part = regionOf(reduced(task), regionOfCells({}, {0, rows()}, {0, columns()}));

@@ -35,6 +35,9 @@ public:
     template <class T>
     std::vector<T> read(std::optional<std::int64_t> tile, AxisRange rows, AxisRange columns,
                         const Task& task) const;
+    /// The same for one tile, with every 64-bit integer exact.
+    std::vector<long double> readExactly(std::int64_t tile, AxisRange rows, AxisRange columns,
+                                         const Task& task) const;
     /// A view with the axes: each tile axis, rows, columns, RGB; of those that it has. It is for
     /// the work that `task` belongs to.
     Tensor asShown(const Task& task = {}) const;

@@ -5,22 +5,34 @@
 namespace tensorscope {
 namespace {
 
-double measure(const Tensor& tensor, const Framing& framing, int kind, const Task& task)
+struct Measure {
+    long double value;
+    /// The tensor's, for one of its elements.
+    DType dtype;
+};
+
+Measure measure(const Tensor& tensor, const Framing& framing, int kind, const Task& task)
 {
+    const DType own =
+        isInteger(tensor.dtype()) && tensor.dtype() != DType::Bool ? tensor.dtype() : DType::Float64;
     if (kind == 0) {
         Region element;
         for (const std::int64_t index : *framing.mark)
             element.push_back({index, 1});
-        return tensor.readValues<double>(element).front();
+        return {tensor.readValues<long double>(element).front(), own};
     }
     const Statistics all = statisticsOf(tensor, task);
-    const auto ifAnyFinite = [&](long double value) {
-        return all.finite() > 0 ? double(value) : std::nan("");
+    const auto ifAnyFinite = [&](long double value, DType dtype = DType::Float64) {
+        return all.finite() > 0 ? Measure{value, dtype} : Measure{std::nan(""), DType::Float64};
     };
-    const std::array values{ifAnyFinite(all.mean),    ifAnyFinite(all.deviation()), ifAnyFinite(all.min),
-                            ifAnyFinite(all.max),     ifAnyFinite(all.norm()),      double(all.zeros),
-                            double(all.nan + all.inf)};
-    return values[kind - 1];
+    const std::array measures{ifAnyFinite(all.mean),
+                              ifAnyFinite(all.deviation()),
+                              ifAnyFinite(all.min, own),
+                              ifAnyFinite(all.max, own),
+                              ifAnyFinite(all.norm()),
+                              Measure{double(all.zeros), DType::Int64},
+                              Measure{double(all.nan + all.inf), DType::Int64}};
+    return measures[kind - 1];
 }
 
 } // namespace
@@ -43,7 +55,7 @@ StepTrace traceOverSteps(const TensorChoice& choice, const TensorSpec& spec, con
     for (std::size_t position = 0; position < track.size(); ++position) {
         task.throwIfStopped();
         task.report(double(position), double(track.size()));
-        const Result<double> value = attempt([&] {
+        const Result<Measure> value = attempt([&] {
             const Tensor tensor = sliced(choice.load(position, task.quiet()).tensor, framing.slice);
             return measure(tensor, framing, kind, task.quiet());
         });
@@ -52,7 +64,8 @@ StepTrace traceOverSteps(const TensorChoice& choice, const TensorSpec& spec, con
             continue;
         }
         trace.steps.push_back(track.stepAt(position).value_or(0));
-        trace.values.push_back(*value);
+        trace.values.push_back(double(value->value));
+        trace.texts << valueText(value->dtype, value->value);
     }
     if (trace.values.empty())
         throw Error(trace.problems.front());

@@ -15,6 +15,8 @@ struct StepTrace {
     StepUnit unit = StepUnit::Iterations;
     std::vector<Step> steps;
     std::vector<double> values;
+    /// The same, with 64-bit integers exact.
+    QStringList texts;
     /// Why some steps are missing.
     std::vector<Error> problems;
 };

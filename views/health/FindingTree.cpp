@@ -141,15 +141,15 @@ bool looksTheSame(const Finding& left, const Finding& right)
         && left.sides == right.sides && left.suspects == right.suspects;
 }
 
-void showCurve(Workspace& workspace, const Finding& finding)
+void showCard(Workspace& workspace, const Finding& finding, SeriesKind kind)
 {
     auto spec = workspace.spec<CurveSpec>();
-    spec.maximised = Card::of(SeriesKind::Scalar, finding.name).id;
+    spec.maximised = Card::of(kind, finding.name).id;
     spec.zooms.erase(spec.maximised);
     spec.linkedRange.reset();
     spec.tagFilter.clear();
     spec.runFilter.clear();
-    if (spec.tab != CurveSpec::Tab::Scalars)
+    if (spec.tab != CurveSpec::Tab::Scalars || kind != SeriesKind::Scalar)
         spec.tab = CurveSpec::Tab::All;
     workspace.setSpec(spec);
     workspace.hiddenRuns.erase(finding.run);
@@ -286,8 +286,8 @@ void FindingTree::goTo(const Finding& finding)
     m_context.session.edit([&](Workspace& workspace) {
         if (finding.step)
             workspace.cursor = finding.step;
-        if (finding.isOnCurve) {
-            showCurve(workspace, finding);
+        if (finding.isOnCurve || finding.isOnHistogram) {
+            showCard(workspace, finding, finding.isOnCurve ? SeriesKind::Scalar : SeriesKind::Histogram);
         } else if (finding.kind == Finding::Kind::Frozen) {
             auto spec = workspace.spec<CompareSpec>();
             spec.a = spec.b = {{finding.run.source, finding.run.run}};

@@ -9,10 +9,10 @@ namespace tensorscope {
 namespace {
 
 /// With as many digits as fit, and all of them where that is possible.
-QString fittedNumber(double value, DType dtype, int characters)
+QString fittedNumber(long double exact, DType dtype, int characters)
 {
-    // Past 2^53 the decoded value is rounded, and must not pass for exact.
-    QString text = std::abs(value) < 0x1p53 ? valueText(dtype, value) : roundedText(value, 15);
+    const auto value = double(exact);
+    QString text = valueText(dtype, exact);
     for (int digits = std::min(6, characters - 1); digits >= 1 && text.size() > characters; --digits)
         text = roundedText(value, digits);
     if (text.size() > characters)
@@ -68,7 +68,7 @@ void HeatmapFigure::paintUntitled(const HeatmapFrame& frame, const HeatmapFrame*
         paintPatches(*backdrop);
     paintPatches(frame);
     for (const HeatmapFrame::Patch& patch : frame.patches) {
-        if (patch.bins && frame.binSize == QSize(1, 1) && hasRoomForNumbers(m_geometry.cellSize()))
+        if (!patch.numbers.empty() && hasRoomForNumbers(m_geometry.cellSize()))
             paintNumbers(patch);
     }
     m_painter.restore();
@@ -107,9 +107,22 @@ void HeatmapFigure::paintPatches(const HeatmapFrame& frame)
 void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
 {
     const QSizeF cell = m_geometry.cellSize();
-    m_painter.setFont(figureFont(int(std::clamp(std::min(cell.width() / 7, cell.height() / 2), 10.0, 22.0))));
-    const int characters = int(cell.width() * 0.92 / QFontMetricsF(m_painter.font()).horizontalAdvance('0'));
     const DType dtype = m_scene.heatmap->arranged().tensor().dtype();
+    const auto charactersAt = [&](int size) {
+        return int(cell.width() * 0.92 / QFontMetricsF(figureFont(size)).horizontalAdvance('0'));
+    };
+    constexpr int smallest = 10;
+    int size = int(std::clamp(std::min(cell.width() / 7, cell.height() / 2), double(smallest), 22.0));
+    // A rounded id says nothing, so integers get smaller type where that makes all of them fit.
+    if (isInteger(dtype)) {
+        const Statistics& all = m_scene.heatmap->statistics();
+        const qsizetype longest =
+            std::max(valueText(dtype, all.min).size(), valueText(dtype, all.max).size());
+        while (charactersAt(size) < longest && charactersAt(smallest) >= longest)
+            --size;
+    }
+    m_painter.setFont(figureFont(size));
+    const int characters = charactersAt(size);
     for (int row = 0; row < patch.image.height(); ++row) {
         for (int column = 0; column < patch.image.width(); ++column) {
             const QRectF box =
@@ -117,8 +130,9 @@ void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
             if (!m_geometry.plot.adjusted(-3, -3, 3, 3).contains(box))
                 continue;
             m_painter.setPen(inkFor(patch.image.pixel(column, row)));
-            m_painter.drawText(box, Qt::AlignCenter,
-                               fittedNumber(patch.bins->at(row, column).high, dtype, characters));
+            m_painter.drawText(
+                box, Qt::AlignCenter,
+                fittedNumber(patch.numbers[row * patch.image.width() + column], dtype, characters));
         }
     }
 }

@@ -59,6 +59,21 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
+/// Of a grid with one cell in each bin. Bins are doubles, so integers past 2^53 are read again.
+std::vector<long double> numbersOf(const ArrangedTensor& arranged, std::int64_t tile, const BinGrid& grid,
+                                   const Task& task)
+{
+    const Binning& rows = grid.rows();
+    const Binning& columns = grid.columns();
+    std::vector<long double> numbers;
+    for (std::int64_t cell = 0; cell < rows.cells * columns.cells; ++cell) {
+        numbers.push_back(grid.at(cell / columns.cells, cell % columns.cells).high);
+        if (isInteger(arranged.tensor().dtype()) && std::abs(numbers.back()) >= 0x1p53)
+            return arranged.readExactly(tile, {rows.first, rows.cells}, {columns.first, columns.cells}, task);
+    }
+    return numbers;
+}
+
 } // namespace
 
 HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& spec, QString title,
@@ -148,8 +163,7 @@ HeatmapFrame prepareHeatmapFrame(const HeatmapScene& scene, const HeatmapGeometr
     const Heatmap& heatmap = *scene.heatmap;
     const ArrangedTensor& arranged = heatmap.arranged();
     const QSizeF pixelsPerCell = geometry.cellSize() * pixelRatio;
-    const bool keepsBins =
-        arranged.channels() == 1 && (arranged.isLine() || hasRoomForNumbers(geometry.cellSize()));
+    const bool showsNumbers = arranged.channels() == 1 && hasRoomForNumbers(geometry.cellSize());
     const std::vector<std::int64_t> tiles = scene.mosaic.tilesIn(geometry.visible);
 
     HeatmapFrame frame;
@@ -174,7 +188,9 @@ HeatmapFrame prepareHeatmapFrame(const HeatmapScene& scene, const HeatmapGeometr
             QRectF(double(columns.first), double(rows.first), double(columns.cells), double(rows.cells))
                 .translated(corner);
         patch.image = colorise(grids, colors, double(own.mean));
-        if (keepsBins)
+        if (showsNumbers && rows.cellsEach == 1 && columns.cellsEach == 1)
+            patch.numbers = numbersOf(arranged, tile, grids.front(), task);
+        if (arranged.isLine())
             patch.bins = std::move(grids.front());
         if (index == 0)
             frame.binSize = QSize(int(std::min<std::int64_t>(columns.cellsEach, INT_MAX)),

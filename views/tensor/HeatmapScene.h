@@ -59,8 +59,10 @@ struct HeatmapFrame {
         /// On the mosaic.
         QRectF box;
         QImage image;
-        /// Kept where the figure needs the values too: for a line, or for numbers in the cells.
+        /// For a line.
         std::optional<BinGrid> bins;
+        /// Row by row, where the cells have room for them.
+        std::vector<long double> numbers;
     };
 
     std::vector<Patch> patches;

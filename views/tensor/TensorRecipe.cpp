@@ -5,7 +5,7 @@
 #include "model/spec/RawOptions.h"
 #include "model/tensor/Slicing.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 #include "views/tensor/HeatmapFigure.h"
 #include "views/tensor/TracePane.h"
 
@@ -140,8 +140,8 @@ FigureRecipe traceRecipe(const TensorChoice& choice, const TensorSpec& spec)
         const StepTrace trace = traceOverSteps(choice, spec, task);
         std::string text = "step," + csvText(trace.label) + '\n';
         for (std::size_t index = 0; index < trace.steps.size(); ++index)
-            text += std::to_string(trace.steps[index]) + ',' + exactText(trace.values[index]).toStdString()
-                  + '\n';
+            text +=
+                std::to_string(trace.steps[index]) + ',' + trace.texts[qsizetype(index)].toStdString() + '\n';
         writeBytes(file, text);
     };
     return {

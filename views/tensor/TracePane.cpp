@@ -154,7 +154,7 @@ void TracePane::mouseMoveEvent(QMouseEvent* event)
     const std::size_t point = pointNear(event->position().x());
     emit readout(QString("%1   %2 = %3")
                      .arg(stepText(m_trace.steps[point], m_trace.unit), m_trace.label,
-                          exactText(m_trace.values[point])));
+                          m_trace.texts[qsizetype(point)]));
 }
 
 } // namespace tensorscope

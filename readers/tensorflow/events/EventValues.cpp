@@ -73,6 +73,10 @@ Tensor bucketsOf(const pb::SummaryValue::Histogram& histogram)
     while (first <= last && histogram.bucket(last) == 0)
         --last;
 
+    // NaNs fall into no bucket.
+    if (first > last && (std::isnan(histogram.min()) || std::isnan(histogram.max())))
+        return memoryTensor({1, 3}, std::vector{histogram.min(), histogram.max(), 0.0});
+
     std::vector<double> rows;
     for (int bucket = first; bucket <= last; ++bucket) {
         rows.push_back(bucket == first ? histogram.min() : histogram.bucket_limit(bucket - 1));

@@ -52,6 +52,24 @@ private slots:
         QCOMPARE(drift.rows[1].cells[1].kind, DriftCell::Kind::Exploded);
     }
 
+    void aBiasThatIsLeavingZeroIsNeitherResetNorExploded()
+    {
+        Part part{.name = "model"};
+        for (const float size : {0.008F, 0.07F, 0.8F, 20.0F}) {
+            const Step step = std::ssize(part.checkpoints);
+            std::vector<float> values = normalValues(64, 1, size);
+            std::ranges::transform(values, values.begin(),
+                                   [&](float value) { return step % 2 ? value : -value; });
+            part.checkpoints.push_back(madeCheckpoint(step, {{"bias", vectorOf(values)}}));
+        }
+        Run run;
+        run.parts = {part};
+        const std::vector<DriftCell> cells = driftOf(run).rows.at(0).cells;
+        QCOMPARE(cells[0].kind, DriftCell::Kind::Moved);
+        QCOMPARE(cells[1].kind, DriftCell::Kind::Moved);
+        QCOMPARE(cells[2].kind, DriftCell::Kind::Exploded);
+    }
+
     void anUnreadableCheckpointIsBridgedAndReported()
     {
         Run run = madeTraining();

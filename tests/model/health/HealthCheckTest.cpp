@@ -53,6 +53,17 @@ private slots:
         QCOMPARE(spike.suspects.at(0).name, "b.weight");
     }
 
+    void aSpikeGivesEachValueWithItsOwnStep()
+    {
+        std::vector<double> loss(100, 1);
+        loss[50] = 3;
+        loss[51] = 9;
+        Run run;
+        run.scalars["loss"] = madeSeries(loss);
+        QCOMPARE(findingsIn(run).at(0).message,
+                 "loss jumps from about 1 to 3 at step 50, reaches 9 at step 51, and is back by step 52");
+    }
+
     void checkpointsPastTheBudgetAreNotRead()
     {
         const HealthReport report =

@@ -27,16 +27,18 @@ class FigureTextTest : public QObject {
     }
 
     /// Each between two bars.
-    static QString textsOf(const QStringList& words)
+    static QString textsIn(const QByteArray& svg)
     {
         QString texts = "|";
-        QXmlStreamReader reader(oneColumnSvg(words));
+        QXmlStreamReader reader(svg);
         while (!reader.atEnd()) {
             if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
                 texts += reader.readElementText() + '|';
         }
         return texts;
     }
+
+    static QString textsOf(const QStringList& words) { return textsIn(oneColumnSvg(words)); }
 
 private slots:
     void histogramsCountNanAndGiveItNoMean()
@@ -127,6 +129,19 @@ private slots:
             textsOf({"plot", fixture("cases/events/torch-histograms"), "--tag=hidden.weight"});
         VERIFY_CONTAINS(texts, "|value|");
         VERIFY_CONTAINS(texts, "|run ");
+    }
+
+    void aLargeIntegerThatFitsItsCellIsExact()
+    {
+        if (const volatile long double large = 0x1p53L; large + 1 == large)
+            QSKIP("Valgrind rounds long doubles to doubles");
+        const Scratch scratch;
+        const QString ids = scratch.write("ids_step_1.txt", "9007199254740993 77\n-9007199254740995 88\n");
+        command({"heatmap", ids, "ids_step_1", "--axes=cols,rows", "-o", scratch.path("a.svg")});
+        VERIFY_CONTAINS(textsIn(contentsOf(scratch.path("a.svg"))),
+                        "|9007199254740993|-9007199254740995|77|88|");
+        command({"heatmap", ids, "ids_step_1", "--over-steps=max", "-o", scratch.path("a.csv")});
+        QCOMPARE(contentsOf(scratch.path("a.csv")), "step,max\n1,9007199254740993\n");
     }
 
     void aZoomedTileSaysWhichItIsAndNumbersItsCells()

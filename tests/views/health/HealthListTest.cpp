@@ -1,5 +1,7 @@
 #include "model/compare/CompareSpec.h"
+#include "model/curves/CurveSpec.h"
 #include "support/Driver.h"
+#include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/compare/PairView.h"
@@ -36,6 +38,24 @@ private slots:
         driver.clickRow(driver.find<FindingTree>(), "What changed here?");
         QCOMPARE(driver.find<PairView>().shownPair()->name, "5.weight");
         QVERIFY(driver.find<PairView>().shownPair()->unusualness > 20);
+    }
+
+    void histogramsOfNansAreOneErrorThatLeadsToTheirCard()
+    {
+        const Scratch scratch;
+        const double nan = std::nan("");
+        scratch.write("tfevents.1", events::fileHeader() + events::histogram("a", 1, {0, 1}, {5})
+                                        + events::histogram("sound", 2, {0, 1}, {5})
+                                        + events::histogram("a", 2, {nan, nan}, {5})
+                                        + events::histogram("b", 2, {nan, nan}, {0}));
+        const CommandResult result = command({"check", scratch.path()});
+        QCOMPARE(int(result.status), 1);
+        VERIFY_CONTAINS(result.out,
+                        "the histogram a is of values with NaN or Inf, first at step 2; also b\n");
+
+        Driver driver({scratch.path()});
+        driver.clickRow(driver.find<FindingTree>(), "a holds NaN or Inf");
+        QCOMPARE(driver.workspace().spec<CurveSpec>().maximised, Card::of(SeriesKind::Histogram, "a").id);
     }
 
     void aSoundRunSaysSo() { VERIFY_CONTAINS(Driver({demoPath()}).visibleText(), "No problems found"); }
