@@ -22,8 +22,10 @@ function(tensorscope_suites target)
     tensorscope_sources(${target} ${ARGN})
     foreach(file IN LISTS ARGN)
         if(file MATCHES "([A-Za-z0-9]+Test)\\.cpp$")
-            add_test(NAME ${CMAKE_MATCH_1} COMMAND ${target} ${CMAKE_MATCH_1})
-            set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 600 LABELS ${target})
+            # `./dev memcheck` names valgrind as the runner.
+            add_test(NAME ${CMAKE_MATCH_1}
+                     COMMAND sh -fc "exec $TENSORSCOPE_TEST_RUNNER \"$@\"" sh $<TARGET_FILE:${target}> ${CMAKE_MATCH_1})
+            set_tests_properties(${CMAKE_MATCH_1} PROPERTIES LABELS ${target})
         endif()
     endforeach()
 endfunction()

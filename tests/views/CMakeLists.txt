@@ -1,5 +1,5 @@
 # Pages are tested in the real window, so these suites share one executable with those of app/.
-tensorscope_test_executable(window_tests WidgetMain.cpp window_support)
+tensorscope_test_executable(window_tests WidgetMain.cpp window_support hwy::hwy)
 target_precompile_headers(window_tests PRIVATE ${TENSORSCOPE_WIDGET_HEADERS} <QJsonArray> <QJsonObject>)
 
 add_subdirectory(common)

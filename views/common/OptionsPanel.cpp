@@ -6,7 +6,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSlider>
@@ -21,13 +21,15 @@ Binding<bool> negated(const Binding<bool>& binding)
 OptionsPanel::OptionsPanel(Session& session, QWidget* parent)
     : QWidget(parent)
     , m_session(session)
-    , m_form(new QFormLayout(this))
+    , m_grid(new QGridLayout)
 {
-    m_form->setContentsMargins(12, 8, 12, 12);
-    m_form->setHorizontalSpacing(10);
-    m_form->setVerticalSpacing(5);
-    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    m_form->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_grid->setHorizontalSpacing(10);
+    m_grid->setVerticalSpacing(5);
+    m_grid->setColumnStretch(1, 1);
+    QVBoxLayout* column = tightColumn(this);
+    column->setContentsMargins(12, 8, 12, 12);
+    column->addLayout(m_grid);
+    column->addStretch(1);
 }
 
 void OptionsPanel::follow(const std::function<void()>& update)
@@ -39,27 +41,37 @@ void OptionsPanel::follow(const std::function<void()>& update)
 QLabel* OptionsPanel::addSection(const QString& title)
 {
     QLabel* label = headingLabel(title);
-    label->setContentsMargins(0, m_form->rowCount() == 0 ? 2 : 10, 0, 2);
-    m_form->addRow(label);
+    label->setContentsMargins(0, m_rows == 0 ? 2 : 10, 0, 2);
+    addRow({}, label);
     return label;
 }
 
 void OptionsPanel::addRow(const QString& label, QWidget* widget, const QString& tip)
 {
     widget->setToolTip(plainTip(tip));
+    const int row = m_rows++;
     if (label.isEmpty())
-        return m_form->addRow(widget);
+        return m_grid->addWidget(widget, row, 0, 1, 2);
     widget->setAccessibleName(label);
     QLabel* name = mutedLabel(label);
     name->setToolTip(plainTip(tip));
-    m_form->addRow(name, widget);
+    m_grid->addWidget(name, row, 0);
+    m_grid->addWidget(widget, row, 1);
 }
 
 void OptionsPanel::setRowVisible(QWidget* control, bool visible)
 {
     while (control->parentWidget() != this)
         control = control->parentWidget();
-    m_form->setRowVisible(control, visible);
+    int row = 0;
+    int unused = 0;
+    m_grid->getItemPosition(m_grid->indexOf(control), &row, &unused, &unused, &unused);
+    m_grid->itemAtPosition(row, 0)->widget()->setVisible(visible);
+    control->setVisible(visible);
+    // A complaint goes with its box, and comes back with the next mistake.
+    const QLayoutItem* below = m_grid->itemAtPosition(row + 1, 0);
+    if (auto* complaint = below ? dynamic_cast<Banner*>(below->widget()) : nullptr; complaint && !visible)
+        complaint->clear();
 }
 
 void OptionsPanel::setRowsVisible(const QWidgetList& controls, bool visible)
@@ -125,16 +137,13 @@ QLineEdit* OptionsPanel::addText(const QString& label, const QString& placeholde
     auto* complaint = new Banner;
     addRow(label, box, tip);
     addRow({}, complaint);
-    m_form->setRowVisible(complaint, false);
 
-    connect(box, &QLineEdit::editingFinished, this, [=, this] {
+    connect(box, &QLineEdit::editingFinished, this, [=] {
         if (!box->isModified())
             return;
         const Result<void> accepted = attempt([&] { binding.set(box->text()); });
         box->setModified(!accepted);
-        if (!accepted)
-            complaint->showText(Banner::Tone::Error, sentence(accepted.error()));
-        m_form->setRowVisible(complaint, !accepted);
+        complaint->showText(Banner::Tone::Error, accepted ? QString() : sentence(accepted.error()));
     });
     follow([box, binding] {
         if (!box->isModified() && box->text() != binding.get()) {

@@ -6,7 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QPushButton;
@@ -98,7 +98,9 @@ private:
     void follow(const std::function<void()>& update);
 
     Session& m_session;
-    QFormLayout* m_form;
+    /// Not a QFormLayout: in Qt 6.4, one with hidden rows and a wrapping label writes past its memory.
+    QGridLayout* m_grid;
+    int m_rows = 0;
 };
 
 } // namespace tensorscope
