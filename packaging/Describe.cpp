@@ -2,8 +2,9 @@
 //     describe MANUAL COMPLETION
 #include "app/cli/Help.h"
 #include "app/commands/Commands.h"
+#include "app/files/OutputFile.h"
 #include "app/window/Launch.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QBuffer>
 

@@ -72,7 +72,7 @@ Probe probeFile(const QString& path)
 const Format* recognise(const Probe& probe, const std::vector<Format>& among)
 {
     for (const Format& format : among) {
-        if (attempt([&] { return format.recognises(probe); }).value_or(false))
+        if (attemptParsing([&] { return format.recognises(probe); }).value_or(false))
             return &format;
     }
     return nullptr;

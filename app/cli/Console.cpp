@@ -1,8 +1,11 @@
 #include "app/cli/Console.h"
 
+#include "app/files/OutputFile.h"
+#include "app/files/OutputGuard.h"
+#include "readers/folder/NewestStep.h"
 #include "readers/folder/SourceReader.h"
 #include "views/export/FigureFile.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <condition_variable>
 #include <cstdio>
@@ -70,6 +73,14 @@ Snapshot Console::open(const std::vector<SourceSpec>& sources)
     return snapshot;
 }
 
+Snapshot Console::openAt(const QStringList& paths, std::optional<Step> step)
+{
+    Snapshot snapshot = open(paths);
+    for (const SourcePointer& source : snapshot.sources)
+        requireKnownStep(*source, step);
+    return snapshot;
+}
+
 void Console::clearProgress()
 {
     m_progressThread = {};
@@ -113,7 +124,8 @@ void Console::fail(const QString& message)
 void Console::write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
                     const Snapshot& open)
 {
-    requireNotASource(path, open);
+    // Before the work, which may be long.
+    requireReplaceable(path, open);
     const auto format = figureFormatOf(path);
     if (format && recipe.prepare) {
         const FigureStyle style = options.style();

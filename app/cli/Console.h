@@ -29,6 +29,8 @@ public:
     /// Reads the paths, and warns of what was damaged. Throws if one cannot be read at all.
     Snapshot open(const QStringList& paths);
     Snapshot open(const std::vector<SourceSpec>& sources);
+    /// For one step, or for the newest. Throws if that may lie in something that cannot be read.
+    Snapshot openAt(const QStringList& paths, std::optional<Step> step);
     const Task& task() const { return m_task; }
 
     QIODevice& out();

@@ -1,7 +1,7 @@
 #include "app/cli/JsonWriter.h"
 
 #include "model/core/Numbers.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 namespace tensorscope {
 

@@ -1,7 +1,7 @@
 #include "app/cli/TextTable.h"
 
-#include "views/export/OutputFile.h"
 #include "views/export/Table.h"
+#include "views/export/Writing.h"
 
 namespace tensorscope {
 

@@ -1,5 +1,5 @@
 #include "app/commands/Commands.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QResource>
 

@@ -41,7 +41,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.open(arguments);
+        const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const nerf::Origin origin = originIn(snapshot, console);
         const auto cache = std::make_shared<nerf::Cache>();
         nerf::Subject subject =

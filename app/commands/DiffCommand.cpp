@@ -5,6 +5,7 @@
 #include "model/compare/SideFlags.h"
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
+#include "readers/folder/NewestStep.h"
 #include "views/compare/DensityPairRecipe.h"
 #include "views/compare/PairRecipe.h"
 
@@ -141,6 +142,8 @@ private:
         if (sources[0].path == sources[1].path && sources[0].raw == sources[1].raw)
             sources.pop_back();
         const Snapshot snapshot = console.open(sources);
+        requireKnownStep(*snapshot.sources.front(), a.step);
+        requireKnownStep(*snapshot.sources.back(), b.step);
         const Sides sides{a.sideIn(snapshot.sources.front(), console.task()),
                           b.sideIn(snapshot.sources.back(), console.task())};
         if (m_spec.ranksUnusual && !areNeighbours(snapshot, sides.a, sides.b))

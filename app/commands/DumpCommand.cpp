@@ -4,7 +4,7 @@
 #include "model/run/TensorTrack.h"
 #include "model/tensor/Slicing.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 namespace tensorscope {
 namespace {
@@ -76,7 +76,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.open(QStringList{arguments[0]});
+        const Snapshot snapshot = console.openAt({arguments[0]}, m_step);
         const TensorTrack track(snapshot, findTensor(snapshot, arguments[1], m_run, m_step, console.task()));
         const TensorAtStep loaded =
             track.load(m_step ? track.exactPosition(*m_step) : track.nearestPosition({}), console.task());

@@ -1,6 +1,8 @@
 #include "app/commands/Commands.h"
+#include "app/files/OutputGuard.h"
+#include "app/files/WorkspaceFile.h"
 #include "app/window/Pages.h"
-#include "app/window/WorkspaceFile.h"
+#include "model/core/Paths.h"
 #include "model/nerf/Layout.h"
 #include "views/export/Exporter.h"
 
@@ -44,7 +46,7 @@ public:
                 m_snapshot.sources.push_back(std::make_shared<Source>(Source{.spec = source}));
         }
         workspace.assignRunColors(m_snapshot);
-        if (!QDir().mkpath(m_folder))
+        if (!QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 
         for (int page = 0; page < std::ssize(pageKinds()); ++page) {
@@ -74,10 +76,11 @@ private:
         return part && attempt(isNerf).value_or(true);
     }
 
+    /// A figure that is not required may have nothing to show, but a disk that fails is never excused.
     bool succeeds(Console& console, bool isRequired, const std::function<void()>& work)
     {
         const Result<void> outcome = attempt(work);
-        if (!outcome && isRequired) {
+        if (!outcome && (isRequired || outcome.error().kind() == Error::Kind::Io)) {
             console.fail(outcome.error().message());
             m_status = Failed;
         } else if (!outcome) {
@@ -94,7 +97,7 @@ private:
         for (int number = 2; m_stems.contains(stem.toLower()); ++number)
             stem = wanted + '-' + QString::number(number);
         m_stems.insert(stem.toLower());
-        return QDir(m_folder).filePath(stem);
+        return (m_folder.endsWith('/') ? m_folder : m_folder + '/') + stem;
     }
 
     void writeAll(const FigureRecipe& recipe, const QString& page, bool isWanted, Console& console)
@@ -113,7 +116,8 @@ private:
             const auto write = [&] {
                 blaming(path, [&] { console.write(recipe, m_figure, path, m_snapshot); });
             };
-            if (!succeeds(console, isWanted && !recipe.needsDisplay, write))
+            if (!succeeds(console, true, [&] { requireReplaceable(path, m_snapshot); })
+                || !succeeds(console, isWanted && !recipe.needsDisplay, write))
                 return;
             console.print(printable(path));
             ++m_written;

@@ -42,7 +42,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.open(arguments);
+        const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const std::shared_ptr<const Graph> graph = findGraph(snapshot, console);
         m_filter.showsAuxiliary = !m_hidesAuxiliary;
         std::vector<std::size_t> found = findNodes(*graph, m_filter);

@@ -1,5 +1,6 @@
 #include "app/commands/Commands.h"
 #include "model/run/RunState.h"
+#include "readers/folder/NewestStep.h"
 #include "views/tensor/TensorRecipe.h"
 
 namespace tensorscope {
@@ -54,7 +55,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.open(QStringList{arguments[0]});
+        const Snapshot snapshot = console.openAt({arguments[0]}, m_step);
         write({snapshot, findTensor(snapshot, arguments[1], m_run, m_step, console.task())}, m_step, snapshot,
               console);
         return Done;
@@ -95,6 +96,7 @@ public:
             throw Error(Text::tr("the model cannot be its own input"), arguments[0]);
 
         const Snapshot snapshot = console.open(files.sources);
+        requireKnownStep(*snapshot.sources.front(), m_choice.step);
         const RunEntry entry = checkpointRun({{snapshot.sources.front()}}, m_choice.run);
         const TensorAddress part{entry.address.source, entry.address.run,
                                  partNamed(*entry.run, m_choice.part).name};

@@ -63,7 +63,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.open(arguments);
+        const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         CatalogPointer catalog = m_choice.catalog(snapshot, console);
         const LayerTable table = blaming(arguments[0], [&] { return layerTable(*catalog, m_spec.filter); });
         if (!m_output.isEmpty()) {

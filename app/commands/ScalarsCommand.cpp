@@ -1,6 +1,6 @@
 #include "app/commands/Commands.h"
+#include "app/files/OutputFile.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
 
 namespace tensorscope {
 namespace {

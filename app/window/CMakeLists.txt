@@ -16,5 +16,4 @@ tensorscope_sources(app
     StepLine.cpp
     StepTrack.cpp
     Welcome.cpp
-    WorkspaceFile.cpp
 )

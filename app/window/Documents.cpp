@@ -1,12 +1,13 @@
 #include "app/window/Documents.h"
 
 #include "app/dialogs/RawDialog.h"
-#include "app/window/WorkspaceFile.h"
+#include "app/files/WorkspaceFile.h"
 #include "readers/Registry.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
+#include <QMessageBox>
 #include <QMimeData>
 
 namespace tensorscope {
@@ -71,7 +72,8 @@ void Documents::open(const QStringList& paths, std::optional<PageId> page,
     if (workspace != paths.end()) {
         QStringList others = paths;
         others.removeIf(isWorkspacePath);
-        return openWorkspace(sourceSpecFor(*workspace).path, others, page);
+        return resolveUnsavedChanges(
+            [=, this, path = sourceSpecFor(*workspace).path] { openWorkspace(path, others, page); });
     }
     m_bench.opener.open(paths, page, raw);
     for (const QString& path : paths) {
@@ -91,7 +93,7 @@ void Documents::openWorkspace(const QString& path, const QStringList& others, st
                             workspace->openSource(other);
                         m_bench.opener.forget();
                         m_bench.session.reset(std::move(*workspace));
-                        m_workspacePath = path;
+                        markSaved(path, m_bench.session.workspace());
                         remember(path);
                     });
 }
@@ -119,9 +121,60 @@ void Documents::paste()
 
 void Documents::closeAll()
 {
-    m_bench.session.edit([](Workspace& workspace) { workspace = {}; });
-    m_workspacePath.clear();
-    emit changed();
+    resolveUnsavedChanges([this] {
+        m_bench.session.edit([](Workspace& workspace) { workspace = {}; });
+        markSaved({}, {});
+        emit changed();
+    });
+}
+
+void Documents::markSaved(const QString& path, const Workspace& saved)
+{
+    m_workspacePath = path;
+    m_hasSaveFailed = false;
+    m_bench.session.markSaved(saved);
+}
+
+bool Documents::hasUnsavedChanges() const
+{
+    return m_saveJob.isRunning() || m_hasSaveFailed
+        || (!m_workspacePath.isEmpty() && m_bench.session.isModified());
+}
+
+void Documents::resolveUnsavedChanges(const std::function<void()>& proceed)
+{
+    if (m_saveJob.isRunning()) {
+        m_afterSave = proceed;
+        return;
+    }
+    if (!hasUnsavedChanges())
+        return proceed();
+    if (const auto* asked = m_window->findChild<QMessageBox*>("unsaved"); asked && asked->isVisible())
+        return;
+
+    const QString question = m_hasSaveFailed
+                               ? tr("The workspace could not be saved. Save it somewhere else?")
+                               : tr("Save the changes to %1?").arg(m_workspacePath.section('/', -1));
+    auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Unsaved Workspace"), question,
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
+    box->setObjectName("unsaved");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->button(QMessageBox::Save)->setText(m_hasSaveFailed ? tr("Save As…") : tr("Save"));
+    box->button(QMessageBox::Discard)->setText(tr("Don't Save"));
+    box->setDefaultButton(QMessageBox::Save);
+    const auto answer = [this, proceed](int button) {
+        if (button == QMessageBox::Discard) {
+            markSaved(m_workspacePath, m_bench.session.workspace());
+            proceed();
+        } else if (button == QMessageBox::Save) {
+            m_hasSaveFailed ? saveAs() : save();
+            m_afterSave = m_saveJob.isRunning() ? proceed : nullptr;
+        }
+    };
+    // Queued, so that the box has gone before another dialog opens or the window closes.
+    connect(box, &QDialog::finished, this, answer, Qt::QueuedConnection);
+    box->open();
 }
 
 void Documents::chooseFiles()
@@ -161,14 +214,19 @@ void Documents::saveTo(const QString& path)
     const auto write = [path, workspace = m_bench.session.workspace(),
                         snapshot = m_bench.store.snapshot()](const Task&) {
         writeWorkspace(path, workspace, snapshot);
-        return path;
+        return workspace;
     };
-    m_saveJob.start(write, [this](const Result<QString>& saved) {
-        if (!saved)
-            return emit failed(saved.error());
-        m_workspacePath = *saved;
-        remember(*saved);
-        m_bench.context.showMessage(tr("Saved %1").arg(*saved));
+    m_saveJob.start(write, [this, path](const Result<Workspace>& saved) {
+        if (saved) {
+            markSaved(path, *saved);
+            remember(path);
+            m_bench.context.showMessage(tr("Saved %1").arg(path));
+        } else {
+            m_hasSaveFailed = true;
+            emit failed(saved.error());
+        }
+        if (const std::function<void()> proceed = std::exchange(m_afterSave, {}))
+            resolveUnsavedChanges(proceed);
     });
 }
 

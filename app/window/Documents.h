@@ -22,6 +22,12 @@ public:
     void closeAll();
     void saveTo(const QString& path);
 
+    /// Whether the workspace differs from its file, is being saved, or could not be saved. One that was never
+    /// meant for a file is only a look at some files, and has nothing to lose.
+    bool hasUnsavedChanges() const;
+    /// Calls `proceed` once those are saved, or the user has given them up; never if the user cancels.
+    void resolveUnsavedChanges(const std::function<void()>& proceed);
+
     /// These ask the user first.
     void chooseFiles();
     void chooseFolder();
@@ -40,6 +46,7 @@ signals:
 
 private:
     void openWorkspace(const QString& path, const QStringList& others, std::optional<PageId> page);
+    void markSaved(const QString& path, const Workspace& saved);
     void remember(const QString& path);
     QString startFolder() const;
 
@@ -48,6 +55,9 @@ private:
     LatestJob m_openJob;
     LatestJob m_saveJob;
     QString m_workspacePath;
+    bool m_hasSaveFailed = false;
+    /// What waits for the save that is under way.
+    std::function<void()> m_afterSave;
 };
 
 /// The files and folders among what was dropped or copied.

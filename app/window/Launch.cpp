@@ -1,9 +1,9 @@
 #include "app/window/Launch.h"
 
+#include "app/files/OutputFile.h"
 #include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
 #include "views/export/FigureFile.h"
-#include "views/export/OutputFile.h"
 
 #include <QApplication>
 #include <QTimer>
@@ -75,6 +75,9 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
 {
     // A screenshot neither depends on the user's layout nor disturbs it.
     const bool isInteractive = options.screenshot.isEmpty();
+    // `--screenshot a.pt b.pt` has lost its output's name.
+    if (!isInteractive && suffixOf(options.screenshot) != u"png")
+        throw Error(Text::tr("--screenshot needs a name that ends in .png"), options.screenshot);
     Workbench bench{isInteractive ? Preferences::load() : Preferences()};
     applyNamedTheme(options.theme == LaunchOptions::Look::Saved ? bench.preferences.theme
                                                                 : lookNames()[int(options.theme)]);

@@ -1,5 +1,6 @@
 #include "app/window/MainWindow.h"
 
+#include "app/files/OutputFile.h"
 #include "app/tree/SourceTree.h"
 #include "app/window/Documents.h"
 #include "app/window/KeyRouter.h"
@@ -79,6 +80,11 @@ void MainWindow::lendToViews(StatusStrip* status)
     };
     context.showMessage = [status](const QString& text) { status->showMessage(text); };
     context.exportFigures = [this] { showExportDialog(); };
+    context.fileWriter = [&context]() -> FileWriter {
+        return [open = context.snapshot()](const QString& path, const auto& write) {
+            writeOutput(path, open, write);
+        };
+    };
     context.explainChange = [&context](const RunAddress& run, const QString& tag, Step step) {
         const auto explain = [&](Workspace& workspace) {
             explainChange(workspace, context.snapshot(), run, tag, step);
@@ -131,7 +137,9 @@ void MainWindow::updateTitle()
     for (const SourceSpec& source : m_bench.session.workspace().sources)
         names << source.name;
     const QString& workspace = m_documents->workspacePath();
-    const QString subject = workspace.isEmpty() ? names.mid(0, 4).join(", ") : workspace.section('/', -1);
+    const QString subject = workspace.isEmpty()
+                              ? names.mid(0, 4).join(", ")
+                              : workspace.section('/', -1) + (m_bench.session.isModified() ? "*" : "");
     setWindowTitle(subject.isEmpty() ? "Tensorscope" : subject + QStringLiteral(" – Tensorscope"));
 }
 
@@ -189,8 +197,12 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
 }
 
-void MainWindow::closeEvent(QCloseEvent*)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_documents->hasUnsavedChanges()) {
+        event->ignore();
+        return m_documents->resolveUnsavedChanges([this] { close(); });
+    }
     Preferences& preferences = m_bench.preferences;
     preferences.geometry = saveGeometry();
     preferences.columns = m_columns->saveState();

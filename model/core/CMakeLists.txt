@@ -6,6 +6,7 @@ tensorscope_sources(model
     Names.cpp
     Numbers.cpp
     Parallel.cpp
+    Paths.cpp
     Properties.cpp
     Step.cpp
     ThreadPool.cpp

@@ -19,6 +19,7 @@ public:
         Unfinished, ///< The file ends early: its writer may still be busy.
         Changed, ///< The file was rewritten after it was scanned; scan it again.
         Cancelled, ///< The user stopped the work.
+        Io, ///< The system would not read or write the file. That says nothing of its content, and may pass.
     };
 
     explicit Error(QString cause, QString path = {}, Kind kind = Kind::Failed);
@@ -77,6 +78,16 @@ Result<std::invoke_result_t<Work>> attempt(Work&& work)
             throw;
         return tl::unexpected(std::move(error));
     }
+}
+
+/// As attempt(), to learn whether some bytes make sense. A failure to read them is no answer, so it passes.
+template <class Work>
+Result<std::invoke_result_t<Work>> attemptParsing(Work&& work)
+{
+    auto result = attempt(work);
+    if (!result && result.error().kind() == Error::Kind::Io)
+        throw Error(result.error());
+    return result;
 }
 
 } // namespace tensorscope

@@ -35,11 +35,9 @@ RunEntry Snapshot::entry(const RunAddress& address) const
     const SourcePointer source = findSource(address.source);
     if (!source)
         throw Error(Text::tr("\"%1\" is not open").arg(address.source));
-    if (source->failure)
-        throw Error(*source->failure);
     const RunPointer run = source->findRun(address.run);
     if (!run)
-        throw unknownName(Text::tr("run"), address.run, source->runNames());
+        throw source->failure.value_or(unknownName(Text::tr("run"), address.run, source->runNames()));
     return runEntryOf(*source, run, sources.size() == 1);
 }
 
@@ -73,7 +71,7 @@ QStringList Snapshot::paths() const
 {
     QStringList all;
     for (const SourcePointer& source : sources) {
-        if (!source->spec.path.isEmpty() && !source->failure)
+        if (!source->spec.path.isEmpty() && (!source->failure || !source->runs.empty()))
             all << source->spec.path;
     }
     return all;

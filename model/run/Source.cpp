@@ -1,6 +1,6 @@
 #include "model/run/Source.h"
 
-#include <QDir>
+#include "model/core/Paths.h"
 
 #include <algorithm>
 
@@ -30,8 +30,7 @@ QString unusedSourceName(const QString& wanted, const std::vector<SourceSpec>& o
 
 SourceSpec sourceSpecFor(const QString& path, const std::vector<SourceSpec>& open)
 {
-    // Spelled out, because Qt takes a path that begins with a colon for one of its own resources.
-    const QString absolute = QDir::cleanPath(path.startsWith('/') ? path : QDir::currentPath() + '/' + path);
+    const QString absolute = absolutePath(path);
     QString name = absolute == "/" ? absolute : absolute.section('/', -1);
     if (std::ranges::count(open, name, &SourceSpec::name) > 0)
         name = QString("%1 (%2)").arg(name, absolute.section('/', -2, -2));

@@ -45,7 +45,7 @@ struct Source {
     bool isLoading = false;
     /// In natural order of their names. A run that has not changed keeps its pointer.
     std::vector<RunPointer> runs;
-    /// Why nothing could be read at all.
+    /// Why nothing can be read. A source that has vanished keeps the runs that it had.
     std::optional<Error> failure;
     /// The failure is only that no format fits the file: it may be a raw dump.
     bool isUnrecognised = false;

@@ -63,6 +63,8 @@ void Session::amend(const Change& change)
     change(amended);
     if (amended == m_workspace)
         return;
+    if (!isModified())
+        m_saved = amended;
     m_workspace = std::move(amended);
     emit changed();
 }
@@ -72,8 +74,23 @@ void Session::reset(Workspace workspace)
     m_past.clear();
     m_future.clear();
     m_lastChanged.clear();
+    m_saved = workspace;
     m_workspace = std::move(workspace);
     emit changed();
+}
+
+bool Session::isModified() const
+{
+    // Colours are given out as runs appear, and are no choice of the user's.
+    const auto choices = [](const Workspace& of) {
+        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.curveLinks, of.specs);
+    };
+    return choices(m_workspace) != choices(m_saved);
+}
+
+void Session::markSaved(Workspace saved)
+{
+    m_saved = std::move(saved);
 }
 
 void Session::undo()

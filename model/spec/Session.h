@@ -33,6 +33,10 @@ public:
         });
     }
 
+    /// Whether the user has changed it since reset(), or since it was as markSaved() said.
+    bool isModified() const;
+    void markSaved(Workspace saved);
+
     bool canUndo() const { return !m_past.empty(); }
     bool canRedo() const { return !m_future.empty(); }
     void undo();
@@ -45,6 +49,7 @@ private:
     void travel(std::vector<Workspace>& from, std::vector<Workspace>& to);
 
     Workspace m_workspace;
+    Workspace m_saved;
     std::vector<Workspace> m_past;
     std::vector<Workspace> m_future;
     QStringList m_lastChanged;

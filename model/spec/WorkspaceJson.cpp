@@ -1,5 +1,6 @@
 #include "model/spec/WorkspaceJson.h"
 
+#include "model/core/Paths.h"
 #include "model/spec/RawOptions.h"
 
 #include <QDir>
@@ -74,7 +75,47 @@ RunAddress runFromJson(const QJsonObject& object)
     return {textMember(object, "source"), textMember(object, "run")};
 }
 
-QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const QDir& folder)
+/// The folders around a workspace: as its path spells it, and where the file really lies.
+struct WorkspaceFolder {
+    explicit WorkspaceFolder(const QString& file)
+        : spelled(folderOf(absolutePath(file)))
+        , real(folderOf(realPath(absolutePath(file))))
+    {
+    }
+
+    QString resolve(const QString& path) const
+    {
+        if (path.startsWith('/'))
+            return absolutePath(path);
+        // The user's spelling is kept where it is right, so that the same file is not opened twice.
+        return absolutePath((realPath(spelled) == real ? spelled : real) + '/' + path);
+    }
+
+    QString relativePath(const QString& path) const
+    {
+        if (path.split('/').contains(u".."))
+            return path;
+        const auto place = [](const QString& of) {
+            return childPath(realPath(folderOf(of)), fileNameOf(of));
+        };
+        const QString plain = QDir(spelled).relativeFilePath(path);
+        return place(resolve(plain)) == place(path) ? plain : QDir(real).relativeFilePath(place(path));
+    }
+
+    /// Version 1 was written as if there were no links, and some of its paths lead nowhere with them.
+    QString resolveVersionOne(const QString& path) const
+    {
+        const QString followed = resolve(path);
+        const QString plain = QDir::cleanPath(path.startsWith('/') ? path : spelled + '/' + path);
+        const bool isFollowed = pathExists(followed) || pathExists(followed + ".index");
+        return !isFollowed && (pathExists(plain) || pathExists(plain + ".index")) ? plain : followed;
+    }
+
+    QString spelled;
+    QString real;
+};
+
+QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const WorkspaceFolder& folder)
 {
     QJsonArray array;
     for (const SourceSpec& source : sources) {
@@ -82,7 +123,7 @@ QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const QDir& fol
         if (source.path.isEmpty())
             object["text"] = source.text;
         else
-            object["path"] = folder.relativeFilePath(source.path);
+            object["path"] = folder.relativePath(source.path);
         if (source.raw)
             object["raw"] = settingsToJson(settingsOf(RawOptions::of(source.raw)));
         array << object;
@@ -90,7 +131,7 @@ QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const QDir& fol
     return array;
 }
 
-std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const QString& folder)
+std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const WorkspaceFolder& folder, int version)
 {
     std::vector<SourceSpec> sources;
     for (const auto& item : array) {
@@ -100,7 +141,7 @@ std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const QString& 
             throw damagedWorkspace(Text::tr("every source needs a name of its own"));
         if (object.contains("path")) {
             const QString path = textMember(object, "path");
-            source.path = QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
+            source.path = version == 1 ? folder.resolveVersionOne(path) : folder.resolve(path);
         }
         source.raw = specFrom<RawOptions>(settingsFromJson(objectMember(object, "raw"))).layout();
         sources.push_back(std::move(source));
@@ -164,7 +205,7 @@ QJsonObject checkedRoot(const QByteArray& json)
 
 } // namespace
 
-QByteArray workspaceToJson(const Workspace& workspace, const QString& folder)
+QByteArray workspaceToJson(const Workspace& workspace, const QString& file)
 {
     QJsonObject selection = runToJson(workspace.selection.runAddress());
     selection["part"] = workspace.selection.part;
@@ -177,7 +218,7 @@ QByteArray workspaceToJson(const Workspace& workspace, const QString& folder)
                QJsonObject{
                    {"format", formatName},
                    {"version", workspaceVersion},
-                   {"sources", sourcesToJson(workspace.sources, QDir(folder))},
+                   {"sources", sourcesToJson(workspace.sources, WorkspaceFolder(file))},
                    {"page", pageNames()[int(workspace.page)]},
                    {"cursor", workspace.cursor ? QJsonValue(qint64(*workspace.cursor)) : QJsonValue()},
                    {"selection", selection},
@@ -187,11 +228,12 @@ QByteArray workspaceToJson(const Workspace& workspace, const QString& folder)
         .toJson();
 }
 
-Workspace workspaceFromJson(const QByteArray& json, const QString& folder)
+Workspace workspaceFromJson(const QByteArray& json, const QString& file)
 {
     const QJsonObject root = checkedRoot(json);
     Workspace workspace;
-    workspace.sources = sourcesFromJson(typedMember(root, "sources", QJsonValue::Array).toArray(), folder);
+    workspace.sources = sourcesFromJson(typedMember(root, "sources", QJsonValue::Array).toArray(),
+                                        WorkspaceFolder(file), root["version"].toInt());
     if (root.contains("page"))
         workspace.page = PageId(readChoice(textMember(root, "page"), pageNames()));
     if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())

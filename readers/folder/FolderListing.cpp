@@ -21,6 +21,8 @@ FolderEntry describeEntry(DIR* folder, const dirent& entry)
     described.isLink = type == DT_LNK;
     if (described.isLink && ::fstatat(::dirfd(folder), entry.d_name, &status, 0) == 0)
         type = IFTODT(status.st_mode);
+    else if (described.isLink && !meansAbsence(errno))
+        type = DT_UNKNOWN; // It is listed as a file, so that looking at it names the fault.
 
     if (type == DT_DIR)
         described.kind = FolderEntry::Kind::Folder;
@@ -33,36 +35,29 @@ FolderEntry describeEntry(DIR* folder, const dirent& entry)
 
 } // namespace
 
-FolderListing listFolder(const QString& path, const std::function<bool(const FolderListing&)>& isEnough)
+FolderListing listFolder(const QString& path, const std::function<bool(const FolderEntry&)>& isWanted)
 {
     const auto close = [](DIR* opened) { ::closedir(opened); };
     const std::unique_ptr<DIR, decltype(close)> folder(::opendir(pathToSystem(path).constData()), close);
     if (!folder)
-        throw systemError(path, errno);
+        return {.problem = systemError(path, errno)};
 
+    // Only errno tells a failure from the end.
+    const auto next = [&] {
+        errno = 0;
+        return ::readdir(folder.get());
+    };
     FolderListing listing;
-    while (const dirent* entry = ::readdir(folder.get())) {
+    while (const dirent* entry = next()) {
         if (const std::string_view name = entry->d_name; name == "." || name == "..")
             continue;
-        listing.push_back(describeEntry(folder.get(), *entry));
-        if (isEnough && isEnough(listing))
-            break;
+        if (FolderEntry described = describeEntry(folder.get(), *entry); isWanted(described))
+            listing.entries.push_back(std::move(described));
     }
-    std::ranges::sort(listing, NaturalOrder(), &FolderEntry::name);
+    if (errno != 0)
+        listing.problem = systemError(path, errno);
+    std::ranges::sort(listing.entries, NaturalOrder(), &FolderEntry::name);
     return listing;
-}
-
-QString childPath(const QString& folder, const QString& name)
-{
-    if (folder == u".")
-        return name;
-    return folder.endsWith('/') ? folder + name : folder + '/' + name;
-}
-
-bool isAtOrUnder(const QString& path, const QString& folder)
-{
-    return folder == u"."
-        || (path.startsWith(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
 }
 
 } // namespace tensorscope

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <QString>
+#include "model/core/Error.h"
+#include "model/core/Paths.h"
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace tensorscope {
@@ -18,15 +20,17 @@ struct FolderEntry {
     bool operator==(const FolderEntry&) const = default;
 };
 
-using FolderListing = std::vector<FolderEntry>;
+using FolderEntries = std::vector<FolderEntry>;
 
-/// In natural order. Opens nothing but the folder, and throws if it cannot. Listing ends early once
-/// `isEnough` holds for the entries so far.
-FolderListing listFolder(const QString& path, const std::function<bool(const FolderListing&)>& isEnough = {});
+struct FolderListing {
+    /// In natural order.
+    FolderEntries entries;
+    /// Why some or all of them are missing.
+    std::optional<Error> problem;
+};
 
-/// `folder/name`. A folder of `.` adds nothing.
-QString childPath(const QString& folder, const QString& name);
-/// Whether `path` is `folder` or lies under it. Both are relative to the same folder, `.`.
-bool isAtOrUnder(const QString& path, const QString& folder);
+/// Opens nothing but the folder. `isWanted` sees every entry, and spares the rest of a huge folder from being
+/// sorted.
+FolderListing listFolder(const QString& path, const std::function<bool(const FolderEntry&)>& isWanted);
 
 } // namespace tensorscope

@@ -3,7 +3,8 @@
 #include "model/core/Numbers.h"
 #include "model/core/Parallel.h"
 #include "readers/folder/PassingOver.h"
-#include "readers/folder/SideFiles.h"
+
+#include <QSet>
 
 #include <set>
 
@@ -16,72 +17,22 @@ using namespace std::chrono_literals;
 constexpr auto quietAfter = 10s;
 constexpr auto quietPause = 900ms;
 
-/// A change within the same tick of the file system's clock leaves a folder's time as it is, so a fresh one
-/// is listed again at once. Some mounts never change that time, so every folder is listed now and then.
-Clock::duration pauseBeforeListing(const FileStamp& stamp)
-{
-    const auto age = std::chrono::system_clock::now().time_since_epoch()
-                   - std::chrono::nanoseconds(stamp.modifiedNanoseconds);
-    return std::chrono::abs(age) < 2s ? 0s : 30s;
-}
-
-void sortEntries(FoundFolder& folder, const FolderListing& listing, FolderListing& files)
-{
-    for (const FolderEntry& entry : listing) {
-        const auto pass = [&](const QString& reason) {
-            folder.passedOver.push_back({childPath(folder.path, entry.name), reason});
-        };
-        if (entry.kind == FolderEntry::Kind::Folder)
-            folder.subfolders.push_back(entry);
-        else if (entry.kind == FolderEntry::Kind::Special)
-            pass(Text::tr("a pipe, socket or device"));
-        else if (entry.kind == FolderEntry::Kind::BrokenLink)
-            pass(Text::tr("a link that leads nowhere"));
-        else if (hasUnfinishedName(entry.name))
-            pass(Text::tr("its download or save has not finished"));
-        else if (sideFileNames().contains(entry.name) || !isPlainlyNoRunFile(entry.name))
-            files.push_back(entry);
-    }
-}
-
-/// Gives whether anything in it that matters has come or gone.
-bool listAgain(FoundFolder& folder)
-{
-    const bool isRoot = folder.name == u".";
-    const Result<FolderListing> listing =
-        attempt([&] { return isRoot ? listFolder(folder.path) : listFolder(folder.path, isPlainlyDataSet); });
-    FoundFolder now{.path = folder.path, .name = folder.name};
-    FolderListing files;
-    if (listing && !isRoot)
-        now.reasonToPass = reasonToPassContents(*listing);
-    if (!listing)
-        now.problem = listing.error();
-    else if (now.reasonToPass.isEmpty())
-        sortEntries(now, *listing, files);
-    now.holdsOnlySamples = folder.holdsOnlySamples = listing && holdsOnlySamples(*listing);
-
-    const auto isSameFile = [](const FolderEntry& entry, const FoundFile& file) {
-        return entry.name == fileNameOf(file.path) && entry.isLink == file.isLink;
-    };
-    const auto outline = [](const FoundFolder& of) {
-        return std::tie(of.subfolders, of.passedOver, of.reasonToPass, of.problem);
-    };
-    if (outline(now) == outline(folder) && std::ranges::equal(files, folder.files, isSameFile))
-        return false;
-
-    QHash<QString, FoundFile*> earlier;
-    for (FoundFile& file : folder.files)
-        earlier.insert(file.path, &file);
-    for (const FolderEntry& entry : files) {
-        const QString path = childPath(folder.path, entry.name);
-        FoundFile& file =
-            now.files.emplace_back(earlier.contains(path) ? std::move(*earlier[path]) : FoundFile());
-        file.path = path;
-        file.isLink = entry.isLink;
-    }
-    folder = std::move(now);
-    return true;
-}
+/// A folder as one walk came upon it.
+struct Visit {
+    FoundFolder* folder;
+    /// With links resolved. Inode numbers would not do: some mounts give every folder the same.
+    QString realPath;
+    /// An earlier visit; the root's is its own.
+    std::size_t parent = 0;
+    /// How far it goes towards a data set, with its subfolders if `sumsSubfolders`.
+    double share = 0;
+    bool sumsSubfolders = false;
+    std::size_t subfoldersWithSamples = 0;
+    double shareOfSubfolders = 0;
+    /// Some of its subfolders were not entered, as those that were tried hold only samples.
+    bool hasUntriedSubfolders = false;
+    bool isDataSet = false;
+};
 
 } // namespace
 
@@ -92,38 +43,49 @@ public:
         : m_tree(tree)
         , m_task(task)
     {
-        // A link to a folder above would lead through everything around the opened one.
-        for (QString path = tree.m_root; folderOf(path) != path;) {
-            path = folderOf(path);
-            if (const auto stamp = folderStampOf(path))
-                m_seen.insert({stamp->device, stamp->inode});
-        }
-        if (const auto stamp = folderStampOf(tree.m_root))
-            m_seen.erase({stamp->device, stamp->inode});
     }
 
     void run()
     {
-        std::vector<FoundFolder*> level{&known(m_tree.m_root, ".")};
+        const QString root = realPath(m_tree.m_root);
+        // A link to a folder above would lead through everything around the opened one.
+        for (const QString& start : {m_tree.m_root, root}) {
+            for (QString path = start; folderOf(path) != path;)
+                m_seen << realPath(path = folderOf(path));
+        }
+        m_seen.remove(root);
+
+        std::vector<Visit> level{{&known({m_tree.m_root, "."}), root}};
         while (!level.empty()) {
-            listNew(level);
-            std::vector<FoundFolder*> next;
-            for (FoundFolder* folder : level)
-                enter(*folder, next);
+            std::vector<FoundFolder*> folders;
+            std::ranges::transform(level, std::back_inserter(folders), &Visit::folder);
+            listNew(folders);
+            std::vector<Visit> next;
+            for (const Visit& visit : level)
+                enter(visit, next);
             level = next.empty() ? std::exchange(m_links, {}) : next;
         }
-        m_tree.m_reached = std::move(m_reached);
+        findDataSets();
+
+        m_tree.m_reached.clear();
+        std::ranges::transform(m_visits, std::back_inserter(m_tree.m_reached), &Visit::folder);
         m_tree.m_passedOver = std::move(m_passedOver);
         std::erase_if(m_tree.m_known,
                       [this](const auto& entry) { return !m_wanted.contains(&entry.second); });
     }
 
 private:
-    FoundFolder& known(const QString& path, const QString& name)
+    FoundFolder& known(FoundFolder fresh)
     {
-        FoundFolder& folder = m_tree.m_known.try_emplace(name, FoundFolder{path, name}).first->second;
+        const QString name = fresh.name;
+        FoundFolder& folder = m_tree.m_known.try_emplace(name, std::move(fresh)).first->second;
         m_wanted.insert(&folder);
         return folder;
+    }
+
+    FoundFolder& subfolder(const FoundFolder& of, const QString& name)
+    {
+        return known({childPath(of.path, name), childPath(of.name, name), dataHintOf(name, of.dataHint)});
     }
 
     void listNew(std::vector<FoundFolder*> folders)
@@ -132,53 +94,124 @@ private:
         m_tree.poll(folders, true, m_task);
     }
 
-    void enter(FoundFolder& folder, std::vector<FoundFolder*>& next)
+    void enter(Visit visit, std::vector<Visit>& next)
     {
         constexpr std::size_t mostFolders = 100'000;
-        if (folder.stamp && !m_seen.insert({folder.stamp->device, folder.stamp->inode}).second)
+        const FoundFolder& folder = *visit.folder;
+        if (m_seen.contains(visit.realPath))
             return m_passedOver.push_back(
                 {folder.path, Text::tr("a link to a folder that is above or already open")});
-        m_reached.push_back(&folder);
+        m_seen << visit.realPath;
+        const QSet<QString> untried = untriedClassFolders(folder);
+        visit.hasUntriedSubfolders = !untried.isEmpty();
+        m_visits.push_back(visit);
         if (!folder.reasonToPass.isEmpty())
             return m_passedOver.push_back({folder.path, folder.reasonToPass});
-        if (hasClassFolders(folder))
-            return m_passedOver.push_back({folder.path, Text::tr("its folders seem to be a data set")});
 
         for (const FolderEntry& entry : folder.subfolders) {
+            if (untried.contains(entry.name))
+                continue;
             const QString path = childPath(folder.path, entry.name);
             const QString reason = m_wanted.size() < mostFolders
-                                     ? reasonToPassFolder(path)
+                                     ? reasonToPassFolder(entry.name)
                                      : Text::tr("past the limit of %1 folders").arg(groupedText(mostFolders));
-            if (reason.isEmpty())
-                (entry.isLink ? m_links : next).push_back(&known(path, childPath(folder.name, entry.name)));
-            else
+            if (!reason.isEmpty())
                 m_passedOver.push_back({path, reason});
+            else if (entry.isLink)
+                m_links.push_back({&subfolder(folder, entry.name), realPath(path), m_visits.size() - 1});
+            else
+                next.push_back({&subfolder(folder, entry.name), childPath(visit.realPath, entry.name),
+                                m_visits.size() - 1});
         }
     }
 
-    /// Whether it has many folders, and some from all along the list hold nothing but samples.
-    bool hasClassFolders(const FoundFolder& folder)
+    /// The share of a data set that a folder holds if it has nothing but samples, and else 0. Its first
+    /// subfolder speaks for the others.
+    double shareIfOnlySamples(FoundFolder& folder, int levels = 4)
     {
-        constexpr std::size_t tried = 8;
-        if (folder.subfolders.size() <= 2 * tried || folder.name == u".")
-            return false;
-        for (std::size_t trial = 0; trial < tried; ++trial) {
-            const QString& name =
-                folder.subfolders[trial * (folder.subfolders.size() - 1) / (tried - 1)].name;
-            FoundFolder& inner = known(childPath(folder.path, name), childPath(folder.name, name));
-            listNew({&inner});
-            if (!inner.holdsOnlySamples)
-                return false;
+        listNew({&folder});
+        const bool hasOthers = std::ssize(folder.files)
+                             > (folder.includesSamples ? folder.samples.plain + folder.samples.hinted : 0);
+        if (folder.holdsRun() || folder.problem
+            || (hasOthers && std::ranges::any_of(folder.files, &FoundFile::format)))
+            return 0;
+        if (folder.subfolders.empty())
+            return folder.samples.share(folder.dataHint, false);
+        return levels > 0 && !std::ranges::any_of(folder.subfolders, namesRunFile, &FolderEntry::name)
+                 ? shareIfOnlySamples(subfolder(folder, folder.subfolders.front().name), levels - 1)
+                 : 0;
+    }
+
+    /// A data set may have a million files in a thousand folders. If some from all along the list hold
+    /// nothing but samples, the others are not listed.
+    QSet<QString> untriedClassFolders(const FoundFolder& folder)
+    {
+        constexpr std::size_t trials = 8;
+        const FolderEntries alike =
+            folder.name == u"." ? FolderEntries() : likeNamedFolders(folder.subfolders);
+        QSet<QString> untried;
+        for (const FolderEntry& entry : alike)
+            untried << entry.name;
+        for (std::size_t trial = 0; trial < trials && !alike.empty(); ++trial) {
+            const QString& name = alike[trial * (alike.size() - 1) / (trials - 1)].name;
+            if (shareIfOnlySamples(subfolder(folder, name)) * double(alike.size()) < 1)
+                return {};
+            untried.remove(name);
         }
-        return true;
+        return untried;
+    }
+
+    /// Samples add up over a folder's subfolders where nearly all of those have some, as speakers or classes
+    /// do.
+    void findDataSets()
+    {
+        constexpr std::size_t severalFolders = 4;
+        constexpr double whole = 1 - 1e-9;
+        for (std::size_t index = m_visits.size(); index-- > 0;) {
+            Visit& visit = m_visits[index];
+            Visit& parent = m_visits[visit.parent];
+            const FoundFolder& folder = *visit.folder;
+            visit.sumsSubfolders = visit.hasUntriedSubfolders || folder.dataHint == DataHint::Certain
+                                || (visit.subfoldersWithSamples >= severalFolders
+                                    && 5 * visit.subfoldersWithSamples >= 4 * folder.subfolders.size());
+            const bool isInRun = folder.holdsRun() || parent.folder->holdsRun();
+            visit.share = (index == 0 ? 0 : folder.samples.share(folder.dataHint, isInRun))
+                        + (visit.sumsSubfolders ? visit.shareOfSubfolders : 0)
+                        + (visit.hasUntriedSubfolders ? 1 : 0);
+            if (index > 0 && visit.share > 0 && !folder.holdsRun()) {
+                ++parent.subfoldersWithSamples;
+                parent.shareOfSubfolders += visit.share;
+            }
+        }
+
+        std::vector<FoundFolder*> changed;
+        for (Visit& visit : m_visits) {
+            FoundFolder& folder = *visit.folder;
+            const Visit& parent = m_visits[visit.parent];
+            const bool isPartOfParent =
+                parent.isDataSet && parent.sumsSubfolders && visit.share > 0 && !folder.holdsRun();
+            visit.isDataSet = isPartOfParent || visit.share >= whole;
+            if (visit.isDataSet && folder.name != u"." && (!isPartOfParent || visit.parent == 0)) {
+                m_passedOver.push_back(
+                    {folder.path, folder.holdsRun() ? Text::tr(
+                                      "its many like-named files seem to be a data set; the rest is read")
+                                                    : Text::tr("it seems to be a data set")});
+            }
+            const bool includesSamples = !visit.isDataSet && folder.samples.plain + folder.samples.hinted > 0;
+            if (std::exchange(folder.includesSamples, includesSamples) != includesSamples) {
+                folder.listAgainAt = {};
+                changed.push_back(&folder);
+            }
+        }
+        m_tree.poll(changed, true, m_task);
     }
 
     FolderTree& m_tree;
     const Task& m_task;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> m_seen;
+    QSet<QString> m_seen;
     std::set<const FoundFolder*> m_wanted;
-    std::vector<FoundFolder*> m_links;
-    std::vector<FoundFolder*> m_reached;
+    std::vector<Visit> m_links;
+    std::vector<Visit> m_visits;
     std::vector<PassedOver> m_passedOver;
 };
 
@@ -212,21 +245,16 @@ void FolderTree::poll(const std::vector<FoundFolder*>& folders, bool includesQui
     };
     parallelFor(std::ssize(folders), task.quiet(), [&](std::int64_t index) {
         FoundFolder& folder = *folders[index];
-        bool hasNewEntries = false;
-        if (isDue(folder.changedAt)) {
-            const std::optional<FileStamp> stamp = folderStampOf(folder.path);
-            const bool isTouched = stamp != folder.stamp;
-            if (isTouched || folder.problem || now >= folder.listAgainAt) {
-                const bool isReplaced = !stamp || !folder.stamp || !stamp->isSameFile(*folder.stamp);
-                hasNewEntries = listAgain(folder);
-                folder.stamp = stamp;
-                folder.listAgainAt = now + (stamp ? pauseBeforeListing(*stamp) : 0s);
-                if (isTouched || hasNewEntries)
-                    folder.changedAt = now;
-                if (hasNewEntries || (isTouched && isReplaced))
-                    m_needsWalk = true;
-            }
-        }
+        const bool hasNewEntries = isDue(folder.changedAt) && folder.update();
+        if (hasNewEntries)
+            m_needsWalk = true;
+        // The folder's own problem says it for all of its files.
+        const bool isLockedOut =
+            folder.problem && std::ranges::all_of(folder.files, [](const FoundFile& file) {
+                return file.stamp.has_value();
+            });
+        if (isLockedOut && !folder.files.empty() && !attempt([&] { stampOf(folder.files.front().path); }))
+            return;
         // Weights may be saved before the graph above them that makes them part of a SavedModel.
         const bool hasNewNeighbours =
             hasNewEntries || (folder.name.endsWith(u"variables") && now - folder.changedAt < quietAfter);

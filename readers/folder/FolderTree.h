@@ -1,29 +1,8 @@
 #pragma once
 
-#include "model/run/Source.h"
-#include "readers/folder/FolderListing.h"
-#include "readers/folder/FoundFile.h"
+#include "readers/folder/FoundFolder.h"
 
 namespace tensorscope {
-
-struct FoundFolder {
-    QString path;
-    /// From the opened folder; `.` for that itself.
-    QString name;
-    /// Those that may be worth reading, in natural order.
-    std::vector<FoundFile> files;
-    FolderListing subfolders;
-    std::vector<PassedOver> passedOver;
-    /// Why all of it is passed over.
-    QString reasonToPass;
-    /// Why it cannot be listed.
-    std::optional<Error> problem;
-    bool holdsOnlySamples = false;
-
-    std::optional<FileStamp> stamp;
-    Clock::time_point changedAt;
-    Clock::time_point listAgainAt;
-};
 
 /// The folders and files under an opened folder, kept up to date by polling. Change notices would take a
 /// watch for each run, and network mounts send none.

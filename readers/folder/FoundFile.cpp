@@ -1,6 +1,7 @@
 #include "readers/folder/FoundFile.h"
 
 #include "readers/Registry.h"
+#include "readers/folder/OwnExports.h"
 #include "readers/folder/SideFiles.h"
 #include "readers/folder/Unrecognised.h"
 #include "readers/picture/Picture.h"
@@ -19,11 +20,50 @@ const Format* formatOfFound(const Probe& probe)
     return !probe.isFoundInFolder && picture.recognises(probe) ? &picture : nullptr;
 }
 
+struct FileKind {
+    const Format* format = nullptr;
+    QString setName;
+    std::shared_ptr<const Properties> settings;
+    std::optional<Error> problem;
+    bool isExport = false;
+};
+
+FileKind kindOfFile(const QString& path, bool isFoundInFolder)
+{
+    Probe probe = probeFile(path);
+    probe.isFoundInFolder = isFoundInFolder;
+    FileKind kind{.setName = path};
+    if (isFoundInFolder && sideFileNames().contains(fileNameOf(path))) {
+        kind.settings = std::make_shared<Properties>(readSideFile(path));
+        return kind;
+    }
+
+    const Format* format = formatOfFound(probe);
+    // An exported array is a tensor like any other.
+    const bool mayBeTable = path.endsWith(u".txt") || (path.endsWith(u".csv") && !(format && format->scan));
+    kind.isExport = isExportedTable(probe.head) || (isFoundInFolder && mayBeTable && hasExportMark(probe));
+    if (kind.isExport)
+        return kind;
+    kind.format = format;
+    if (format && format->setName)
+        kind.setName = blaming(path, [&] { return format->setName(probe); });
+    // An empty file is about to be written.
+    if (!format && !probe.head.isEmpty()
+        && (hasCheckpointName(fileNameOf(path)) || path.contains(u"tfevents")))
+        kind.problem = knownMishap(probe);
+    return kind;
+}
+
 } // namespace
 
 FoundFile::Change FoundFile::update(bool hasNewNeighbours)
 {
-    const std::optional<FileStamp> before = std::exchange(stamp, stampOf(path));
+    const Result<std::optional<FileStamp>> current = attempt([&] { return stampOf(path); });
+    if (!current) {
+        m_isIdentified = false;
+        return std::exchange(problem, current.error()) == current.error() ? Change::None : Change::Other;
+    }
+    const std::optional<FileStamp> before = std::exchange(stamp, *current);
     const bool dependsOnNeighbours = !settings && (!format || format->setName);
     if (m_isIdentified && stamp == before && !(hasNewNeighbours && dependsOnNeighbours)) {
         if (!log || !log->isLockedOut())
@@ -33,12 +73,13 @@ FoundFile::Change FoundFile::update(bool hasNewNeighbours)
     }
     if (stamp != before)
         changedAt = Clock::now();
-    if (log && stamp && before && stamp->isSameFile(*before) && stamp->size > before->size) {
+    if (m_isIdentified && log && stamp && before && stamp->isSameFile(*before)
+        && stamp->size > before->size) {
         log->expect(stamp->size);
         return Change::Grown;
     }
 
-    const auto describe = [this] { return std::tuple(format, setName, log, settings, problem); };
+    const auto describe = [this] { return std::tuple(format, setName, log, settings, problem, isExport); };
     const auto description = describe();
     identify();
     if (describe() != description || (format && format->scan && stamp != before))
@@ -48,39 +89,26 @@ FoundFile::Change FoundFile::update(bool hasNewNeighbours)
 
 void FoundFile::identify()
 {
-    const std::shared_ptr<LogFile> earlierLog = std::exchange(log, nullptr);
-    format = nullptr;
-    setName = path;
-    settings.reset();
-    problem.reset();
-    m_isIdentified = !stamp;
-    if (!stamp)
+    const FileKind unknown{.setName = path};
+    const Result<FileKind> outcome =
+        attempt([&] { return stamp ? kindOfFile(path, isFoundInFolder) : unknown; });
+    const FileKind found = outcome.value_or(unknown);
+    const bool isUnread = !outcome && outcome.error().kind() == Error::Kind::Io;
+    m_isIdentified = !isUnread;
+    problem = !outcome && (isUnread || pathExists(path)) ? outcome.error() : found.problem;
+    // It stays what it was until it can be read again.
+    if (isUnread)
         return;
 
-    const Result<void> outcome = attempt([&] {
-        Probe probe = probeFile(path);
-        probe.isFoundInFolder = isFoundInFolder;
-        m_isIdentified = true;
-        if (isFoundInFolder && sideFileNames().contains(fileNameOf(path))) {
-            settings = std::make_shared<Properties>(readSideFile(path));
-            return;
-        }
-        const Format* found = formatOfFound(probe);
-        if (found && found->setName)
-            setName = blaming(path, [&] { return found->setName(probe); });
-        format = found;
-        // An empty file is about to be written.
-        if (!format && stamp->size > 0 && (hasCheckpointName(fileNameOf(path)) || path.contains(u"tfevents")))
-            problem = knownMishap(probe);
-    });
-    if (!outcome && stampOf(path))
-        problem = outcome.error();
-    if (format && format->openLog) {
-        // A log knows by itself whether a file that took its place carries on from it.
-        log = earlierLog && &earlierLog->format() == format ? earlierLog
-                                                            : std::make_shared<LogFile>(path, *format);
+    format = found.format;
+    setName = found.setName;
+    settings = found.settings;
+    isExport = found.isExport;
+    // A log knows by itself whether a file that took its place carries on from it.
+    if (!log || &log->format() != format)
+        log = format && format->openLog ? std::make_shared<LogFile>(path, *format) : nullptr;
+    if (log)
         log->expect(stamp->size);
-    }
 }
 
 } // namespace tensorscope

@@ -32,7 +32,10 @@ struct FoundFile {
     std::shared_ptr<LogFile> log;
     /// Those of a side file.
     std::shared_ptr<const Properties> settings;
-    /// Why it cannot be read, where the user would expect that it can.
+    /// A table that Tensorscope wrote, which is no log.
+    bool isExport = false;
+    /// Why it cannot be read, where the user would expect that it can. If the system is at fault, the rest is
+    /// as it was last seen.
     std::optional<Error> problem;
 
     /// Looks at the file again. `hasNewNeighbours` has it told apart anew even if it is unchanged, as the

@@ -12,8 +12,10 @@ constexpr QStringView historyName = u"trainer_state.json";
 /// The file beside it that `latest.pt` stands for.
 const FoundFile* linkTarget(const FoundFolder& folder, const FoundFile& link)
 {
+    const QString target = realPath(link.path);
     const auto found = std::ranges::find_if(folder.files, [&](const FoundFile& file) {
-        return !file.isLink && file.format && file.stamp->isSameFile(*link.stamp);
+        return !file.isLink && file.format && fileNameOf(file.path) == fileNameOf(target)
+            && realPath(file.path) == target;
     });
     return found == folder.files.end() ? nullptr : &*found;
 }
@@ -30,7 +32,7 @@ void Inventory::add(const FolderTree& tree)
     std::ranges::copy(tree.passedOver(), std::back_inserter(m_survey.passedOver));
     for (const FoundFolder* folder : tree.folders()) {
         std::ranges::copy(folder->passedOver, std::back_inserter(m_survey.passedOver));
-        if (folder->problem && folder->stamp)
+        if (folder->problem && folder->problem->kind() == Error::Kind::Io)
             m_survey.problems.push_back(*folder->problem);
         for (const FoundFile& file : folder->files)
             addFile(*folder, file);
@@ -55,7 +57,7 @@ void Inventory::addSettings(const QString& folder, RunPlan& plan)
     for (const auto& [rank, file] : found->second) {
         if (file->settings)
             plan.settings.push_back(file->settings);
-        else if (file->problem && std::ranges::count(m_survey.problems, *file->problem) == 0)
+        if (file->problem && std::ranges::count(m_survey.problems, *file->problem) == 0)
             m_survey.problems.push_back(*file->problem);
     }
 }
@@ -63,17 +65,19 @@ void Inventory::addSettings(const QString& folder, RunPlan& plan)
 void Inventory::addFile(const FoundFolder& folder, const FoundFile& file)
 {
     const QString name = fileNameOf(file.path);
+    if (file.problem && !sideFileNames().contains(name))
+        m_survey.problems.push_back(*file.problem);
     if (const FoundFile* target = file.isLink && file.format ? linkTarget(folder, file) : nullptr)
         m_survey.passedOver.push_back({file.path, Text::tr("a link to %1").arg(fileNameOf(target->path))});
     else if (sideFileNames().contains(name))
         m_sideFiles[folder.name].emplace(sideFileNames().indexOf(name), &file);
-    else if (file.problem)
-        m_survey.problems.push_back(*file.problem);
+    else if (file.isExport)
+        m_survey.passedOver.push_back({file.path, Text::tr("a table that Tensorscope exported")});
     else if (file.log && !noteHistory(folder, file))
         addLog(folder.name, file.log);
     else if (file.format && file.format->scan)
         addMember(folder, file);
-    else if (!file.format && file.stamp && file.stamp->size > 0)
+    else if (!file.format && !file.problem && file.stamp && file.stamp->size > 0)
         noteUnclaimed(file.path);
 }
 

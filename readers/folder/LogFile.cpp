@@ -2,7 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Parallel.h"
-#include "readers/io/InputFile.h"
+#include "model/core/Paths.h"
 
 #include <QElapsedTimer>
 
@@ -59,12 +59,13 @@ void LogFile::readMore(std::int64_t budget, const Task& task)
         });
     });
     // A file that vanishes is no fault, and one that changes under the reader is read again.
-    const bool isAtFault = !hasMore && hasMore.error().kind() != Error::Kind::Changed && stampOf(m_path);
+    const bool isAtFault = !hasMore && hasMore.error().kind() != Error::Kind::Changed
+                        && (hasMore.error().kind() == Error::Kind::Io || pathExists(m_path));
     const std::optional<Error> failure = isAtFault ? std::optional(hasMore.error()) : std::nullopt;
     if (failure && failure == m_failure)
         m_isCollected = wasCollected;
     m_failure = failure;
-    m_isLockedOut = failure && !attempt([&] { const OpenFile file(m_path); });
+    m_isLockedOut = failure && failure->kind() == Error::Kind::Io;
     m_backlog = hasMore.value_or(false) ? std::max<std::int64_t>(1, m_backlog - budget) : 0;
 }
 

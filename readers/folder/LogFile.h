@@ -13,7 +13,8 @@ public:
     const Format& format() const { return m_format; }
     /// A new pointer whenever more has been read; never null.
     const std::shared_ptr<const LogContents>& contents() const { return m_contents; }
-    /// Whether the last read failed as the file could not be opened, which may pass with no sign on the file.
+    /// Whether the last read failed as the system would not read the file, which may pass with no sign on the
+    /// file.
     bool isLockedOut() const { return m_isLockedOut; }
 
     /// Says that the file has changed, and now has this size.

@@ -104,6 +104,8 @@ public:
         for (const FoundFile& file : m_sideFiles) {
             if (file.settings)
                 plan.settings.push_back(file.settings);
+            if (file.problem && file.problem->kind() == Error::Kind::Io)
+                survey.problems.push_back(*file.problem);
         }
         const Result<void> outcome = attempt([&] { read(plan, survey, task); });
         if (outcome)
@@ -124,18 +126,19 @@ private:
         const bool mayBeSet = !m_file.stamp || (m_file.format && m_file.format->setName);
         const QString folder = folderOf(m_spec.path);
         const QString start = stemOf(fileNameOf(setName()));
-        for (const FolderEntry& entry :
-             mayBeSet ? attempt([&] { return listFolder(folder); }).value_or(FolderListing())
-                      : FolderListing()) {
-            if (entry.kind == FolderEntry::Kind::File && entry.name.startsWith(start))
-                paths << childPath(folder, entry.name);
-        }
+        const auto mayBeMember = [&](const FolderEntry& entry) {
+            return entry.kind == FolderEntry::Kind::File && entry.name.startsWith(start);
+        };
+        const FolderListing listing = mayBeSet ? listFolder(folder, mayBeMember) : FolderListing();
+        for (const FolderEntry& entry : listing.entries)
+            paths << childPath(folder, entry.name);
         bool hasChanged = !std::ranges::equal(paths, m_members, {}, {}, &FoundFile::path);
         if (hasChanged) {
             m_members.clear();
             for (const QString& path : paths)
                 m_members.push_back(watchedFile(path, true));
         }
+        hasChanged |= std::exchange(m_listingProblem, listing.problem) != listing.problem;
         for (FoundFile& member : m_members)
             hasChanged |= member.update() == FoundFile::Change::Other;
         return hasChanged;
@@ -149,6 +152,13 @@ private:
         } else if (m_file.log) {
             plan.logs = {m_file.log};
             survey.logs = {m_file.log};
+            if (m_file.problem)
+                survey.problems.push_back(*m_file.problem);
+        } else if (m_file.isExport) {
+            throw Error(
+                Text::tr(
+                    "it is a table that Tensorscope exported, and no log; open the run that it came from"),
+                m_spec.path);
         } else if (const std::vector<const FoundFile*> files = savedFiles(); !files.empty()) {
             m_saved = savedFileOf(files, &m_saved);
             const CatalogPointer catalog = m_saved.contents->get(task);
@@ -157,10 +167,22 @@ private:
                            partKind(name, *m_saved.format, catalog.get()),
                            {steppedCheckpoint(m_saved.path, m_saved.contents, *catalog)}}};
         } else {
+            requireReadableSet();
             const Probe probe = probeFile(m_spec.path);
             const std::optional<Error> mishap = m_file.problem ? m_file.problem : knownMishap(probe);
             survey.isUnrecognised = !mishap;
             throw mishap.value_or(unrecognisedError(probe));
+        }
+    }
+
+    /// A prefix whose files cannot be looked at is not missing.
+    void requireReadableSet() const
+    {
+        std::vector<std::optional<Error>> problems{m_listingProblem};
+        std::ranges::transform(m_members, std::back_inserter(problems), &FoundFile::problem);
+        for (const std::optional<Error>& problem : problems) {
+            if (problem && problem->kind() == Error::Kind::Io)
+                throw Error(*problem);
         }
     }
 
@@ -180,6 +202,7 @@ private:
     FoundFile m_file;
     std::vector<FoundFile> m_members;
     std::vector<FoundFile> m_sideFiles;
+    std::optional<Error> m_listingProblem;
     SavedFile m_saved;
     bool m_isStale = true;
 };

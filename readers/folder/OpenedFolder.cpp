@@ -27,7 +27,10 @@ public:
             return std::nullopt;
 
         Survey survey;
-        survey.failure = m_tree.folders().front()->problem;
+        // A listing that broke off has given something to show.
+        if (const FoundFolder& root = *m_tree.folders().front();
+            root.files.empty() && root.subfolders.empty())
+            survey.failure = root.problem;
         if (!survey.failure)
             plan(survey, task);
         m_isStale = false;
@@ -41,7 +44,11 @@ private:
     {
         for (const QString& sibling : logFolderNames()) {
             const QString twin = childPath(childPath(folderOf(m_path), sibling), fileNameOf(m_path));
-            if (!m_outside && folderStampOf(twin) && !holdsLogs(m_tree))
+            // One that the system cannot tell about is followed, and so is named with the reason.
+            if (!m_outside && attempt([&] {
+                                  return folderStampOf(twin).has_value();
+                              }).value_or(pathExists(folderOf(twin)))
+                && !holdsLogs(m_tree))
                 m_outside.emplace(twin);
         }
         if (m_outside)

@@ -34,6 +34,44 @@ struct SourceReader::State {
     /// Stays set through a cancelled refresh, so that the next one finishes its work.
     bool hasNews = false;
 
+    /// Whether the path was there when `latest` was read. A checkpoint's prefix never is.
+    bool wasPresent = false;
+
+    /// Looks at the opened path itself. Gives why it is out of reach, if it once was there or the system is
+    /// at fault.
+    std::optional<Error> locate()
+    {
+        if (spec.path.isEmpty())
+            return std::nullopt;
+        const Result<bool> isPresent = attempt([&] {
+            const bool isFolderNow = folderStampOf(spec.path).has_value();
+            if (!isFolderNow && !stampOf(spec.path))
+                return false;
+            // A path that is missing at first may become either.
+            if (std::exchange(isFolder, isFolderNow) != isFolderNow)
+                opened.reset();
+            return true;
+        });
+        if (!isPresent)
+            return isPresent.error();
+        wasPresent |= *isPresent;
+        return wasPresent && !*isPresent ? std::optional(systemError(spec.path, ENOENT)) : std::nullopt;
+    }
+
+    /// What was read stays, as a mount may be back in a moment.
+    SourcePointer outOfReach(const Error& reason)
+    {
+        if (!latest || latest->failure != reason) {
+            latest =
+                std::make_shared<Source>(Source{.spec = spec,
+                                                .isFolder = isFolder,
+                                                .runs = latest ? latest->runs : std::vector<RunPointer>(),
+                                                .failure = reason});
+        }
+        hasNews = true;
+        return latest;
+    }
+
     SourcePointer assemble(bool isLoading)
     {
         auto source = std::make_shared<Source>(Source{.spec = spec,
@@ -63,11 +101,10 @@ SourceReader::~SourceReader() = default;
 SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
 {
     State& state = *m_state;
-    // A path that is missing at first may become either.
-    const bool isFolder = folderStampOf(state.spec.path) || (state.isFolder && !stampOf(state.spec.path));
-    if (!state.opened || isFolder != state.isFolder)
-        state.opened = isFolder ? openedFolder(state.spec.path) : openedFile(state.spec);
-    state.isFolder = isFolder;
+    if (const std::optional<Error> reason = state.locate())
+        return state.outOfReach(*reason);
+    if (!state.opened)
+        state.opened = state.isFolder ? openedFolder(state.spec.path) : openedFile(state.spec);
 
     if (std::optional<Survey> survey = state.opened->survey(task)) {
         state.survey = std::move(*survey);
@@ -84,6 +121,8 @@ SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
 
     const auto showProgress = [&] { publish(state.assemble(!state.latest)); };
     readLogs(behind, task, publish ? showProgress : std::function<void()>());
+    if (const std::optional<Error> reason = state.locate())
+        return state.outOfReach(*reason);
     if (const SourcePointer source = state.assemble(false);
         !state.latest || !isSameSource(*source, *state.latest))
         state.latest = source;

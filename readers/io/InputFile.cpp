@@ -1,7 +1,5 @@
 #include "readers/io/InputFile.h"
 
-#include <QUtf8StringView>
-
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,12 +10,20 @@
 namespace tensorscope {
 namespace {
 
-constexpr char16_t escapedByteBase = 0xdc00;
-
 FileStamp stampFrom(const struct stat& status)
 {
     const std::int64_t modified = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
     return {status.st_dev, status.st_ino, status.st_size, modified};
+}
+
+std::optional<struct stat> statusOf(const QString& path)
+{
+    struct stat status { };
+    if (::stat(pathToSystem(path).constData(), &status) == 0)
+        return status;
+    if (const int code = errno; !meansAbsence(code))
+        throw systemError(path, code);
+    return std::nullopt;
 }
 
 class UnchangedFile : public ByteSource {
@@ -46,12 +52,18 @@ private:
 
 } // namespace
 
+bool meansAbsence(int code)
+{
+    return code == ENOENT || code == ENOTDIR || code == ELOOP || code == ENAMETOOLONG;
+}
+
 Error systemError(const QString& path, int code)
 {
     if (code == ENOENT)
         return Error(Text::tr("no such file or folder"), path);
     const QString reason = QString::fromStdString(std::generic_category().message(code));
-    return Error(Text::tr("cannot be read: %1").arg(reason), path);
+    return Error(Text::tr("cannot be read: %1").arg(reason), path,
+                 meansAbsence(code) ? Error::Kind::Failed : Error::Kind::Io);
 }
 
 OpenFile::OpenFile(QString path)
@@ -61,9 +73,10 @@ OpenFile::OpenFile(QString path)
     if (m_descriptor < 0)
         throw systemError(m_path, errno);
     struct stat status { };
-    if (::fstat(m_descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+    const int code = ::fstat(m_descriptor, &status) == 0 ? 0 : errno;
+    if (code != 0 || !S_ISREG(status.st_mode)) {
         ::close(m_descriptor);
-        throw Error(Text::tr("it is not a regular file"), m_path);
+        throw code != 0 ? systemError(m_path, code) : Error(Text::tr("it is not a regular file"), m_path);
     }
 }
 
@@ -97,20 +110,18 @@ std::int64_t OpenFile::readSome(std::int64_t offset, std::int64_t count, std::by
 
 std::optional<FileStamp> folderStampOf(const QString& path)
 {
-    struct stat status { };
-    if (::stat(pathToSystem(path).constData(), &status) != 0 || !S_ISDIR(status.st_mode))
+    std::optional<struct stat> status = statusOf(path);
+    if (!status || !S_ISDIR(status->st_mode))
         return std::nullopt;
     // Losing its permissions empties a folder as far as we can see, and shows only in this time.
-    status.st_mtim = status.st_ctim;
-    return stampFrom(status);
+    status->st_mtim = status->st_ctim;
+    return stampFrom(*status);
 }
 
 std::optional<FileStamp> stampOf(const QString& path)
 {
-    struct stat status { };
-    if (::stat(pathToSystem(path).constData(), &status) != 0 || !S_ISREG(status.st_mode))
-        return std::nullopt;
-    return stampFrom(status);
+    const std::optional<struct stat> status = statusOf(path);
+    return status && S_ISREG(status->st_mode) ? std::optional(stampFrom(*status)) : std::nullopt;
 }
 
 ByteRange fileBytes(const QString& path)
@@ -123,60 +134,12 @@ ByteRange fileBytes(const QString& path, const FileStamp& stamp)
     return ByteRange(std::make_shared<UnchangedFile>(path, stamp));
 }
 
-QString folderOf(const QString& path)
-{
-    const qsizetype slash = path.lastIndexOf('/');
-    return slash < 0 ? QString(".") : path.left(std::max<qsizetype>(slash, 1));
-}
-
-QString fileNameOf(const QString& path)
-{
-    return path.mid(path.lastIndexOf('/') + 1);
-}
-
 QString pathInside(const QString& folder, const QString& name)
 {
     if (name.isEmpty() || name.startsWith('/') || name.contains(QChar(0)) || name.split('/').contains(".."))
         throw Error(
             Text::tr("it refers to \"%1\", outside its own folder, which is never followed").arg(name));
     return folder + '/' + name;
-}
-
-QString pathFromSystem(const QByteArray& bytes)
-{
-    if (bytes.isValidUtf8())
-        return QString::fromUtf8(bytes);
-
-    QString path;
-    for (qsizetype position = 0; position < bytes.size();) {
-        qsizetype length = 1;
-        while (length <= 4 && !bytes.mid(position, length).isValidUtf8())
-            ++length;
-        if (length <= 4) {
-            path += QString::fromUtf8(bytes.mid(position, length));
-            position += length;
-        } else {
-            path += QChar(escapedByteBase + std::uint8_t(bytes[position++]));
-        }
-    }
-    return path;
-}
-
-QByteArray pathToSystem(const QString& path)
-{
-    if (path.isValidUtf16())
-        return path.toUtf8();
-
-    QByteArray bytes;
-    for (qsizetype position = 0; position < path.size(); ++position) {
-        if (path[position].isLowSurrogate())
-            bytes += char(path[position].unicode() - escapedByteBase);
-        else if (path[position].isHighSurrogate())
-            bytes += path.mid(position++, 2).toUtf8();
-        else
-            bytes += path.mid(position, 1).toUtf8();
-    }
-    return bytes;
 }
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/core/Error.h"
+#include "model/core/Paths.h"
 #include "model/tensor/ByteSource.h"
 
 #include <optional>
@@ -38,11 +39,13 @@ private:
     int m_descriptor;
 };
 
-/// Nothing unless it is a folder, or a link to one.
+/// Nothing unless it is a folder, or a link to one. Throws if the system cannot tell.
 std::optional<FileStamp> folderStampOf(const QString& path);
-/// Nothing unless it is a regular file, or a link to one.
+/// The same for a regular file.
 std::optional<FileStamp> stampOf(const QString& path);
 
+/// Whether an `errno` says that nothing is at a path, rather than that the system could not tell.
+bool meansAbsence(int code);
 /// For an `errno`.
 Error systemError(const QString& path, int code);
 
@@ -51,15 +54,7 @@ ByteRange fileBytes(const QString& path);
 /// The file as it was when it had that stamp.
 ByteRange fileBytes(const QString& path, const FileStamp& stamp);
 
-/// `a/b` and `c.pt` of `a/b/c.pt`. Unlike QFileInfo, they leave every character as it is.
-QString folderOf(const QString& path);
-QString fileNameOf(const QString& path);
-
 /// The path of a file that another names, such as a shard. Throws if `name` is absolute or leaves `folder`.
 QString pathInside(const QString& folder, const QString& name);
-
-/// File names are UTF-8 in every locale. A byte that is not valid UTF-8 becomes a lone surrogate, and back.
-QString pathFromSystem(const QByteArray& bytes);
-QByteArray pathToSystem(const QString& path);
 
 } // namespace tensorscope

@@ -1,12 +1,15 @@
+#include "app/files/WorkspaceFile.h"
 #include "app/window/Documents.h"
 #include "app/window/Pages.h"
-#include "app/window/WorkspaceFile.h"
 #include "model/catalog/LayersSpec.h"
+#include "model/compare/CompareSpec.h"
+#include "model/compare/PairLook.h"
 #include "model/curves/CurveSpec.h"
 #include "model/heatmap/TensorSpec.h"
 #include "model/nerf/DensitySpec.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
+#include "support/FullDisk.h"
 #include "support/Suite.h"
 #include "views/tensor/HeatmapPane.h"
 #include "views/tensor/TracePane.h"
@@ -14,6 +17,7 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 
 namespace tensorscope::testing {
 
@@ -45,6 +49,117 @@ private slots:
         QCOMPARE(settingsOf(workspace.spec<LayersSpec>()), workspace.specs.at("layers"));
         QCOMPARE(settingsOf(workspace.spec<DensitySpec>()), workspace.specs.at("density"));
         QCOMPARE(settingsOf(workspace.spec<FigureOptions>()), workspace.specs.at("figure"));
+    }
+
+    void whatTheFirstReleaseSavedOpensWhole_data()
+    {
+        QTest::addColumn<QString>("figure");
+        QTest::newRow("version-1-curves") << "loss, psnr";
+        QTest::newRow("version-1-compare") << "comparison";
+        QTest::newRow("version-1-activations") << "activations";
+    }
+
+    void whatTheFirstReleaseSavedOpensWhole()
+    {
+        const Driver driver({fixture(QString("workspaces/%1.tscope").arg(QTest::currentDataTag()))});
+        const Workspace& workspace = driver.workspace();
+        const Snapshot& snapshot = driver.bench.store.snapshot();
+        QVERIFY(snapshot.findRun(workspace.selection.runAddress())->findPart(workspace.selection.part));
+        for (const auto& [run, color] : workspace.runColors)
+            QVERIFY2(snapshot.findRun(run), qPrintable(run.run));
+
+        Workspace rewritten = workspace;
+        const auto rewrite = [&]<class... Spec>(Spec...) {
+            (rewritten.setSpec(workspace.spec<Spec>()), ...);
+        };
+        rewrite(CurveSpec(), TensorSpec(), LayersSpec(), DensitySpec(), CompareSpec(), PairLook(),
+                FigureOptions());
+        QCOMPARE(rewritten.specs, workspace.specs);
+        const FigureRecipe first = driver.page().figures(workspace).at(0);
+        QTEST(first.name, "figure");
+        QCOMPARE(errorOf([&] { first.prepare({}, {}); }), "");
+        QVERIFY(!driver.window.documents().hasUnsavedChanges());
+    }
+
+    // The first release saved this as home/paper/linked.tscope, with a path that is right only if `paper` is
+    // no link.
+    void aVersionOnePathThatIgnoredALinkStillLeadsToItsSource()
+    {
+        const Scratch scratch;
+        scratch.write("home/logs/metrics.csv", "step,loss\n0,2\n");
+        scratch.copy(fixture("workspaces/version-1-linked.tscope"), "scratch/paper/linked.tscope");
+        QVERIFY(QFile::link("../scratch/paper", scratch.path("home/paper")));
+        const QString path = scratch.path("home/paper/linked.tscope");
+        QCOMPARE(readWorkspace(path).sources.at(0).path, scratch.path("home/logs"));
+
+        scratch.write("scratch/logs/metrics.csv", "step,loss\n0,3\n");
+        QVERIFY(readWorkspace(path).sources.at(0).path.endsWith("scratch/logs"));
+    }
+
+    void quittingAsksAboutAChangedWorkspace_data()
+    {
+        QTest::addColumn<bool>("closes");
+        QTest::addColumn<bool>("isSaved");
+        QTest::newRow("Save") << true << true;
+        QTest::newRow("Don't Save") << true << false;
+        QTest::newRow("Cancel") << false << false;
+    }
+
+    void quittingAsksAboutAChangedWorkspace()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("cases/dumps/npy-nan-inf/values.npy")});
+        driver.window.documents().saveTo(scratch.path("a.tscope"));
+        driver.settle();
+        driver.choose("Map", "Magma");
+        VERIFY_CONTAINS(driver.window.windowTitle(), "a.tscope*");
+        driver.press(Qt::Key_Q, Qt::ControlModifier);
+        QVERIFY(driver.window.isVisible());
+        driver.click(QTest::currentDataTag());
+        QTEST(!driver.window.isVisible(), "closes");
+        QTEST(contentsOf(scratch.path("a.tscope")).contains("magma"), "isSaved");
+    }
+
+    void closingAllOrOpeningAnotherAsksToo()
+    {
+        Driver driver({fixture("workspaces/version-1-activations.tscope")});
+        driver.choose("Map", "Magma");
+        const Workspace changed = driver.workspace();
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.click("Cancel");
+        driver.drop(fixture("workspaces/version-1-curves.tscope"));
+        QVERIFY(driver.workspace() == changed);
+        driver.click("Don't Save");
+        QCOMPARE(driver.workspace().page, PageId::Curves);
+    }
+
+    void quittingWaitsForASaveAndAsksIfItFails()
+    {
+        const Scratch scratch;
+        Driver driver({fixture("cases/dumps/npy-nan-inf/values.npy")});
+        {
+            const FullDisk disk(10);
+            driver.window.documents().saveTo(scratch.path("a.tscope"));
+            driver.window.close();
+            driver.settle();
+        }
+        QVERIFY(driver.window.isVisible());
+        VERIFY_CONTAINS(driver.find<QMessageBox>().text(), "could not be saved");
+        driver.click("Don't Save");
+        QVERIFY(!driver.window.isVisible());
+    }
+
+    void aMereLookOrAnUndoneChangeQuitsAtOnce()
+    {
+        for (const char* path :
+             {"cases/dumps/npy-nan-inf/values.npy", "workspaces/version-1-activations.tscope"}) {
+            Driver driver({fixture(path)});
+            driver.choose("Map", "Magma");
+            if (isWorkspacePath(path))
+                driver.press(Qt::Key_Z, Qt::ControlModifier);
+            driver.press(Qt::Key_Q, Qt::ControlModifier);
+            QVERIFY(!driver.window.isVisible());
+        }
     }
 
     void itReopensToTheSamePictureAfterItsFolderHasMoved()
@@ -83,10 +198,10 @@ private slots:
     void aNewerFileIsRefusedAndLeftAsItIs()
     {
         const Scratch scratch;
-        const QByteArray newer = R"({"format": "tensorscope-workspace", "version": 2})";
+        const QByteArray newer = R"({"format": "tensorscope-workspace", "version": 99})";
         const QString path = scratch.write("new.tscope", newer);
         const Driver driver({path});
-        VERIFY_CONTAINS(driver.visibleText(), "version 2");
+        VERIFY_CONTAINS(driver.visibleText(), "version 99");
         VERIFY_CONTAINS(errorOf([&] { writeWorkspace(path, {}, {}); }), "newer");
         QCOMPARE(contentsOf(path), newer);
     }

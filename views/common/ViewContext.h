@@ -4,7 +4,12 @@
 #include "model/run/Store.h"
 #include "model/spec/Session.h"
 
+class QIODevice;
+
 namespace tensorscope {
+
+/// Saves what `write` puts out as a file, unless that would lose one of the user's. It is for a worker.
+using FileWriter = std::function<void(const QString& path, const std::function<void(QIODevice&)>& write)>;
 
 /// What a window lends to its views. It outlives them.
 struct ViewContext {
@@ -20,6 +25,8 @@ struct ViewContext {
     std::function<void(const RunAddress&, const QString& tag, Step)> explainChange = [](auto&&...) {};
     /// Opens the export dialog on the current page's figures.
     std::function<void()> exportFigures = [] {};
+    /// The only way in which a view writes a file. The writer knows the sources that are open now.
+    std::function<FileWriter()> fileWriter;
 
     const Snapshot& snapshot() const { return store.snapshot(); }
     const Workspace& workspace() const { return session.workspace(); }

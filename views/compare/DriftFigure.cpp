@@ -5,7 +5,7 @@
 #include "model/tensor/Sources.h"
 #include "views/common/FigureParts.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QPainterPath>
 

@@ -7,8 +7,8 @@
 #include "views/compare/PairLayout.h"
 #include "views/compare/PairPictures.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
 #include "views/export/Table.h"
+#include "views/export/Writing.h"
 #include "views/tensor/TensorRecipe.h"
 
 namespace tensorscope {

@@ -5,7 +5,7 @@
 #include "model/curves/RunTable.h"
 #include "views/curves/CurvePainter.h"
 #include "views/curves/FigureFrame.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 #include "views/summaries/SummaryRecipes.h"
 
 #include <QPainter>

@@ -6,6 +6,6 @@ tensorscope_sources(views
     FigureOptions.cpp
     FigureRecipe.cpp
     FigureSizeForm.cpp
-    OutputFile.cpp
     Table.cpp
+    Writing.cpp
 )

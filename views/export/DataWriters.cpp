@@ -1,7 +1,7 @@
 #include "views/export/DataWriters.h"
 
 #include "model/core/Limits.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QtEndian>
 

@@ -1,7 +1,6 @@
 #include "views/export/Exporter.h"
 
 #include "views/export/FigureFile.h"
-#include "views/export/OutputFile.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -78,8 +77,8 @@ void Exporter::writeNext()
 void Exporter::save(const std::function<void(QIODevice&, const Task&)>& content)
 {
     const auto work = [content, path = m_requests.front().path,
-                       open = m_context.snapshot()](const Task& task) {
-        writeOutput(path, open, [&](QIODevice& file) {
+                       writeFile = m_context.fileWriter()](const Task& task) {
+        writeFile(path, [&](QIODevice& file) {
             content(file, task);
             task.throwIfStopped();
         });

@@ -1,6 +1,6 @@
 #include "views/export/FigureFile.h"
 
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QBuffer>
 #include <QPainter>

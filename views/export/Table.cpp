@@ -1,7 +1,7 @@
 #include "views/export/Table.h"
 
 #include "model/core/Numbers.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "views/layers/LayersRecipe.h"
 
 #include "views/common/FigureParts.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 #include "views/layers/LayerText.h"
 
 #include <numeric>

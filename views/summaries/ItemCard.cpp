@@ -1,7 +1,7 @@
 #include "views/summaries/ItemCard.h"
 
 #include "views/common/Widgets.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -103,8 +103,8 @@ void ItemCard::saveSound(const Tensor& clip, const QString& name)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     connect(dialog, &QFileDialog::fileSelected, this, [this, clip](const QString& path) {
-        const auto write = [clip, path, open = state().view.snapshot()](const Task&) {
-            writeOutput(path, open, [&](QIODevice& file) { writeBytes(file, clip.readStrings().value(0)); });
+        const auto write = [clip, path, writeFile = state().view.fileWriter()](const Task&) {
+            writeFile(path, [&](QIODevice& file) { writeBytes(file, clip.readStrings().value(0)); });
             return path;
         };
         m_saveJob.start(write, [this](const Result<QString>& saved) {

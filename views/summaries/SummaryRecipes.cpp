@@ -4,7 +4,7 @@
 #include "views/common/FigureParts.h"
 #include "views/curves/FigureFrame.h"
 #include "views/export/DataWriters.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 #include "views/summaries/LoggedImages.h"
 #include "views/summaries/RidgePainter.h"
 

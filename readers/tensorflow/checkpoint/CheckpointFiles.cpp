@@ -30,7 +30,7 @@ bool startsLikeTable(const QByteArray& head, TableKind kind)
         }
         return true;
     };
-    return head.startsWith(QByteArray(2, '\0')) && attempt(fits).value_or(false);
+    return head.startsWith(QByteArray(2, '\0')) && attemptParsing(fits).value_or(false);
 }
 
 /// The footer tells a compressed table, and the start one that is cut off.

@@ -46,7 +46,7 @@ bool isSerializedTensor(std::string_view head, std::int64_t size)
     if (head.size() < 4 || head[0] != '\x08' || head[2] != '\x12')
         return false;
     const ByteRange bytes(QByteArray::fromRawData(head.data(), std::ssize(head)));
-    return attempt([&] { return startsWithTensor(ByteCursor(bytes), size); }).value_or(false);
+    return attemptParsing([&] { return startsWithTensor(ByteCursor(bytes), size); }).value_or(false);
 }
 
 Format serializedTensorFormat()

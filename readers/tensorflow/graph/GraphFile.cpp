@@ -80,7 +80,7 @@ std::optional<GraphEncoding> textEncodingOf(const QByteArray& head)
 std::optional<GraphEncoding> graphEncodingOf(const Probe& probe)
 {
     const auto passes = [&](bool (*test)(ByteCursor)) {
-        return attempt([&] { return test(ByteCursor(probe.bytes)); }).value_or(false);
+        return attemptParsing([&] { return test(ByteCursor(probe.bytes)); }).value_or(false);
     };
     if (probe.head.startsWith('\x0a') && passes(startsWithNode))
         return GraphEncoding{Container::Graph};

@@ -34,20 +34,22 @@ private:
 private slots:
     void everythingSurvivesTheFile()
     {
-        QCOMPARE(workspaceFromJson(workspaceToJson(sample(), "/data/paper"), "/data/paper"), sample());
+        QCOMPARE(workspaceFromJson(workspaceToJson(sample(), "/data/paper/a.tscope"), "/data/paper/a.tscope"),
+                 sample());
     }
 
     void sourcesMoveWithTheWorkspace()
     {
-        const Workspace moved = workspaceFromJson(workspaceToJson(sample(), "/data/paper"), "/backup/paper");
+        const Workspace moved =
+            workspaceFromJson(workspaceToJson(sample(), "/data/paper/a.tscope"), "/backup/paper/a.tscope");
         QCOMPARE(moved.sources[0].path, "/backup/logs");
         QCOMPARE(moved.sources[1].path, "/backup/paper/out.bin");
     }
 
     void aNewerVersionIsRefused()
     {
-        const QByteArray newer = workspaceToJson(sample(), "/").replace("\"version\": 1", "\"version\": 2");
-        VERIFY_CONTAINS(errorOf([&] { workspaceFromJson(newer, "/"); }), "version 2");
+        const QByteArray newer = workspaceToJson(sample(), "/").replace("\"version\": 2", "\"version\": 99");
+        VERIFY_CONTAINS(errorOf([&] { workspaceFromJson(newer, "/"); }), "version 99");
     }
 
     void aDamagedFileGivesAnErrorOrAWorkspaceThatSavesAgain()

@@ -1,5 +1,8 @@
 tensorscope_suites(readers_tests
-    DiscoveryTest.cpp
+    DataSetsTest.cpp DiscoveryTest.cpp FailingMountTest.cpp
     FollowingTest.cpp
 )
 tensorscope_benchmark(folder_benchmark SOURCES FolderBenchmark.cpp LIBRARIES readers test_support)
+
+# For FailingMountTest.
+target_link_options(readers_tests PRIVATE LINKER:--wrap=stat,--wrap=readdir)

@@ -7,15 +7,10 @@
 #include "views/export/DataWriters.h"
 #include "views/export/ExportDialog.h"
 #include "views/export/FigureFile.h"
-#include "views/export/OutputFile.h"
 #include "views/tensor/HeatmapPane.h"
 
 #include <QClipboard>
 #include <QDir>
-
-#include <sys/resource.h>
-
-#include <csignal>
 
 namespace tensorscope::testing {
 
@@ -96,44 +91,6 @@ private slots:
         driver.press(Qt::Key_C, Qt::ControlModifier);
         applyNamedTheme("light");
         QCOMPARE(QApplication::clipboard()->image().pixelColor(1, 1), QColor(Qt::white));
-    }
-
-    void anOpenSourceIsNeverOverwritten()
-    {
-        const Scratch scratch;
-        const QString source = scratch.copy(fixture("cases/dumps/npy-nan-inf/values.npy"), "values.npy");
-        QFile::link(source, scratch.path("alias.npy"));
-        const QByteArray before = contentsOf(source);
-        for (const QString& output : {source, scratch.path("alias.npy")})
-            VERIFY_CONTAINS(command({"dump", source, "values", "--slice", "0", "-o", output}).err,
-                            "never overwritten");
-        QCOMPARE(contentsOf(source), before);
-    }
-
-    void aFullDiskOrACancelLeavesTheOldFileWhole()
-    {
-        const Scratch scratch;
-        const QString path = scratch.write("out.csv", "old");
-        const auto cancelled = [](QIODevice& file) {
-            writeBytes(file, "half");
-            throw Error::cancelled();
-        };
-        QVERIFY_THROWS_EXCEPTION(Error, writeOutput(path, {}, cancelled));
-
-        // A limit on file size fails a write as a full disk does.
-        rlimit usual{};
-        getrlimit(RLIMIT_FSIZE, &usual);
-        const rlimit small{1000, usual.rlim_max};
-        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-        setrlimit(RLIMIT_FSIZE, &small);
-        const QString message = errorOf(
-            [&] { writeOutput(path, {}, [](QIODevice& file) { writeBytes(file, QByteArray(5000, 'x')); }); });
-        setrlimit(RLIMIT_FSIZE, &usual);
-        std::signal(SIGXFSZ, handler);
-
-        VERIFY_CONTAINS(message, "the old file is unchanged");
-        QCOMPARE(contentsOf(path), "old");
-        QCOMPARE(QDir(scratch.path()).entryList(QDir::Files), QStringList{"out.csv"});
     }
 
     void aWrittenArrayIsNumPysToTheByte()

@@ -1,24 +1,17 @@
-#include "app/window/WorkspaceFile.h"
+#include "app/files/WorkspaceFile.h"
 
+#include "app/files/OutputFile.h"
 #include "app/window/Pages.h"
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
 #include "readers/io/InputFile.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureOptions.h"
-#include "views/export/OutputFile.h"
+#include "views/export/Writing.h"
 
 #include <QJsonDocument>
 
 namespace tensorscope {
-namespace {
-
-QString folderOfWorkspace(const QString& path)
-{
-    return folderOf(sourceSpecFor(path).path);
-}
-
-} // namespace
 
 bool isWorkspacePath(const QString& path)
 {
@@ -28,8 +21,7 @@ bool isWorkspacePath(const QString& path)
 Workspace readWorkspace(const QString& path)
 {
     return blaming(path, [&] {
-        Workspace workspace =
-            workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), folderOfWorkspace(path));
+        Workspace workspace = workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), path);
         for (const PageKind& kind : pageKinds())
             kind.checkSpec(workspace);
         workspace.spec<FigureOptions>();
@@ -44,9 +36,7 @@ void writeWorkspace(const QString& path, const Workspace& workspace, const Snaps
     if (QJsonDocument::fromJson(old)["version"].toDouble() > workspaceVersion)
         throw Error(
             Text::tr("it was saved by a newer Tensorscope, and is left as it is; choose another name"), path);
-    writeOutput(path, open, [&](QIODevice& file) {
-        writeBytes(file, workspaceToJson(workspace, folderOfWorkspace(path)));
-    });
+    writeOutput(path, open, [&](QIODevice& file) { writeBytes(file, workspaceToJson(workspace, path)); });
 }
 
 } // namespace tensorscope

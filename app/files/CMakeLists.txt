@@ -1,0 +1,5 @@
+tensorscope_sources(app
+    OutputFile.cpp
+    OutputGuard.cpp
+    WorkspaceFile.cpp
+)

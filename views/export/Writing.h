@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QIODevice>
+
+#include <string>
+
+namespace tensorscope {
+
+/// Throws on a short write, as on a full disk.
+void writeBytes(QIODevice& file, QByteArrayView bytes);
+
+/// Quoted where CSV needs it. A `'` goes before text that a spreadsheet would run as a formula.
+std::string csvText(const QString& text);
+/// The same for a cell that may hold a number, which stays one even if it is negative.
+std::string csvCell(const QString& text);
+
+} // namespace tensorscope
