@@ -4,6 +4,7 @@ tensorscope_sources(model
     DType.cpp
     Gather.cpp
     Histogram.cpp
+    Packed.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp

@@ -16,30 +16,55 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "elements are copied as they lie in memory");
 
+/// Which codes of a float of at most 8 bits are no numbers.
+enum class Specials {
+    None,
+    Ieee, ///< The top exponent is for infinity and NaN.
+    AllOnes, ///< NaN, with either sign.
+    MinusZero, ///< The one NaN.
+};
+
 struct DTypeTraits {
     const char* name;
-    int size;
+    int bits;
+    /// These describe a float of at most 8 bits.
+    int exponentBits = 0;
+    int bias = 0;
+    Specials specials = Specials::None;
 };
 
 // In the order of the enumeration.
-constexpr std::array<DTypeTraits, 18> dtypeTraits{{
-    {"bool", 1},
-    {"int8", 1},
-    {"int16", 2},
-    {"int32", 4},
-    {"int64", 8},
-    {"uint8", 1},
-    {"uint16", 2},
-    {"uint32", 4},
-    {"uint64", 8},
-    {"float8_e4m3fn", 1},
-    {"float8_e5m2", 1},
-    {"bfloat16", 2},
-    {"float16", 2},
-    {"float32", 4},
-    {"float64", 8},
-    {"complex64", 8},
-    {"complex128", 16},
+constexpr std::array<DTypeTraits, std::size_t(DType::String) + 1> dtypeTraits{{
+    {"bool", 8},
+    {"int2", 2},
+    {"int4", 4},
+    {"int8", 8},
+    {"int16", 16},
+    {"int32", 32},
+    {"int64", 64},
+    {"uint2", 2},
+    {"uint4", 4},
+    {"uint8", 8},
+    {"uint16", 16},
+    {"uint32", 32},
+    {"uint64", 64},
+    {"float4_e2m1fn", 4, 2, 1},
+    {"float6_e2m3fn", 6, 2, 1},
+    {"float6_e3m2fn", 6, 3, 3},
+    {"float8_e3m4", 8, 3, 3, Specials::Ieee},
+    {"float8_e4m3fn", 8, 4, 7, Specials::AllOnes},
+    {"float8_e4m3", 8, 4, 7, Specials::Ieee},
+    {"float8_e4m3fnuz", 8, 4, 8, Specials::MinusZero},
+    {"float8_e4m3b11fnuz", 8, 4, 11, Specials::MinusZero},
+    {"float8_e5m2", 8, 5, 15, Specials::Ieee},
+    {"float8_e5m2fnuz", 8, 5, 16, Specials::MinusZero},
+    {"float8_e8m0fnu", 8, 8, 127, Specials::AllOnes},
+    {"bfloat16", 16},
+    {"float16", 16},
+    {"float32", 32},
+    {"float64", 64},
+    {"complex64", 64},
+    {"complex128", 128},
     {"string", 0},
 }};
 
@@ -58,32 +83,51 @@ void convertEach(const std::byte* elements, std::int64_t count, T* out, Convert 
         out[index] = static_cast<T>(convert(loadElement<Stored>(elements, index)));
 }
 
-float fromFloat8E4M3(std::uint8_t bits)
+float narrowFloat(const DTypeTraits& type, int code)
 {
-    if ((bits & 0x7f) == 0x7f)
-        return std::numeric_limits<float>::quiet_NaN();
-    const int exponent = (bits >> 3) & 0xf;
-    const int fraction = bits & 7;
-    const float size =
-        exponent == 0 ? std::ldexp(float(fraction), -9) : std::ldexp(float(8 + fraction), exponent - 10);
-    return bits & 0x80 ? -size : size;
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    // A bare exponent has no sign and no zero.
+    if (type.exponentBits == type.bits)
+        return code == 0xff ? nan : std::ldexp(1.0F, code - type.bias);
+
+    const int signBit = 1 << (type.bits - 1);
+    const int fractionBits = type.bits - 1 - type.exponentBits;
+    const int exponent = code % signBit >> fractionBits;
+    const int fraction = code % (1 << fractionBits);
+    const float sign = code >= signBit ? -1 : 1;
+    if (type.specials == Specials::Ieee && exponent + 1 == 1 << type.exponentBits)
+        return fraction == 0 ? sign * std::numeric_limits<float>::infinity() : nan;
+    if ((type.specials == Specials::AllOnes && code % signBit == signBit - 1)
+        || (type.specials == Specials::MinusZero && code == signBit))
+        return nan;
+    const int significand = exponent == 0 ? fraction : fraction + (1 << fractionBits);
+    return sign * std::ldexp(float(significand), std::max(exponent, 1) - type.bias - fractionBits);
 }
 
-float fromFloat8E5M2(std::uint8_t bits)
+float narrowValue(DType dtype, int byte)
 {
-    return std::bit_cast<qfloat16>(std::uint16_t(bits << 8));
+    const DTypeTraits& type = dtypeTraits[std::size_t(dtype)];
+    const int codes = 1 << type.bits;
+    const int code = byte % codes;
+    if (!isInteger(dtype))
+        return narrowFloat(type, code);
+    return float(dtype < DType::UInt2 && code >= codes / 2 ? code - codes : code);
 }
 
-template <float (*convert)(std::uint8_t), class T>
-void convertByTable(const std::byte* elements, std::int64_t count, T* out)
+/// For the types of at most 8 bits that C++ lacks.
+template <class T>
+void convertByTable(DType dtype, const std::byte* elements, std::int64_t count, T* out)
 {
-    static const auto table = [] {
-        std::array<float, 256> values{};
-        for (int bits = 0; bits < 256; ++bits)
-            values[bits] = convert(std::uint8_t(bits));
+    static const auto tables = [] {
+        std::array<std::array<float, 256>, dtypeTraits.size()> values{};
+        for (std::size_t type = 0; type < values.size(); ++type) {
+            for (int byte = 0; byte < 256 && elementSize(DType(type)) == 1; ++byte)
+                values[type][byte] = narrowValue(DType(type), byte);
+        }
         return values;
     }();
-    convertEach<std::uint8_t>(elements, count, out, [](std::uint8_t bits) { return table[bits]; });
+    const std::array<float, 256>& table = tables[std::size_t(dtype)];
+    convertEach<std::uint8_t>(elements, count, out, [&](std::uint8_t byte) { return table[byte]; });
 }
 
 template <class T>
@@ -134,7 +178,7 @@ QStringList numericDtypeNames()
 {
     QStringList names;
     for (const DTypeTraits& traits : dtypeTraits) {
-        if (traits.size > 0)
+        if (traits.bits > 0)
             names << traits.name;
     }
     return names;
@@ -142,7 +186,12 @@ QStringList numericDtypeNames()
 
 int elementSize(DType dtype)
 {
-    return dtypeTraits[std::size_t(dtype)].size;
+    return (elementBits(dtype) + 7) / 8;
+}
+
+int elementBits(DType dtype)
+{
+    return dtypeTraits[std::size_t(dtype)].bits;
 }
 
 bool isInteger(DType dtype)
@@ -186,10 +235,6 @@ void decodeElements(DType dtype, const std::byte* elements, std::int64_t count, 
         return convertEach<std::uint32_t>(elements, count, out);
     case DType::UInt64:
         return convertEach<std::uint64_t>(elements, count, out);
-    case DType::Float8E4M3:
-        return convertByTable<fromFloat8E4M3>(elements, count, out);
-    case DType::Float8E5M2:
-        return convertByTable<fromFloat8E5M2>(elements, count, out);
     case DType::BFloat16:
         return convertEach<std::uint16_t>(elements, count, out, fromBFloat16);
     case DType::Float16:
@@ -203,9 +248,10 @@ void decodeElements(DType dtype, const std::byte* elements, std::int64_t count, 
     case DType::Complex128:
         return convertEach<std::array<double, 2>>(elements, count, out, magnitudeOf<double>);
     case DType::String:
-        break;
+        throw Error(Text::tr("the tensor holds strings, not numbers"));
+    default:
+        return convertByTable(dtype, elements, count, out);
     }
-    throw Error(Text::tr("the tensor holds strings, not numbers"));
 }
 
 template void decodeElements(DType, const std::byte*, std::int64_t, float*);

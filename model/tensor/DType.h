@@ -8,18 +8,32 @@
 
 namespace tensorscope {
 
+/// A type of fewer than 8 bits takes a byte for each element, in its low bits, as in ml_dtypes.
 enum class DType : std::uint8_t {
     Bool,
+    Int2,
+    Int4,
     Int8,
     Int16,
     Int32,
     Int64,
+    UInt2,
+    UInt4,
     UInt8,
     UInt16,
     UInt32,
     UInt64,
+    Float4E2M1,
+    Float6E2M3,
+    Float6E3M2,
+    Float8E3M4,
     Float8E4M3,
+    Float8E4M3Ieee,
+    Float8E4M3Fnuz,
+    Float8E4M3B11Fnuz,
     Float8E5M2,
+    Float8E5M2Fnuz,
+    Float8E8M0,
     BFloat16,
     Float16,
     Float32,
@@ -36,6 +50,8 @@ QStringList numericDtypeNames();
 
 /// 0 for strings, which have no fixed size.
 int elementSize(DType dtype);
+/// How many bits of an element hold its value: what it takes in a format that packs elements.
+int elementBits(DType dtype);
 /// Bool counts as one.
 bool isInteger(DType dtype);
 bool isComplex(DType dtype);

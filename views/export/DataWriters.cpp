@@ -17,7 +17,7 @@ QByteArray npyDescription(DType dtype)
     const QByteArray order = elementSize(dtype) == 1 ? "|" : "<";
     if (dtype == DType::Bool)
         return "|b1";
-    if (isInteger(dtype))
+    if (isInteger(dtype) && elementBits(dtype) >= 8)
         return order + (dtype >= DType::UInt8 ? 'u' : 'i') + size;
     if (isComplex(dtype))
         return "<c" + size;
