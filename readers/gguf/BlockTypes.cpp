@@ -90,6 +90,26 @@ void dequantizeQ80(Block block, float* out)
     fillGroup<32>(out, 0, halfAt(block), 0, [=](int index) { return std::int8_t(block[2 + index]); });
 }
 
+/// d, their sum, signed bytes
+void dequantizeQ81(Block block, float* out)
+{
+    fillGroup<32>(out, 0, halfAt(block), 0, [=](int index) { return std::int8_t(block[4 + index]); });
+}
+
+/// d as float32, signed bytes, 16 sums
+void dequantizeQ8K(Block block, float* out)
+{
+    fillGroup<256>(out, 0, qFromUnaligned<float>(block), 0,
+                   [=](int index) { return std::int8_t(block[4 + index]); });
+}
+
+/// d, signs
+void dequantizeQ10(Block block, float* out)
+{
+    fillGroup<128>(out, 0, halfAt(block), 0,
+                   [=](int index) { return 2 * bitsOf(block[2 + index / 8], index % 8, 1) - 1; });
+}
+
 /// 16 pairs of 4-bit scale and offset, 2-bit values, d, m
 void dequantizeQ2K(Block block, float* out)
 {
@@ -177,6 +197,20 @@ void dequantizeMxfp4(Block block, float* out)
                   [=](int index) { return doubledFp4Levels[nibbleAt(block + 1, index)]; });
 }
 
+/// 4 scales as unsigned 8-bit floats, and for each 16 4-bit floats, the low nibbles first
+void dequantizeNvfp4(Block block, float* out)
+{
+    for (int group = 0; group < 4; ++group) {
+        const auto code = std::byte(block[group] & 0x7f);
+        float scale = 0;
+        if (code != std::byte(0x7f))
+            decodeElements(DType::Float8E4M3, &code, 1, &scale);
+        fillGroup<16>(out, group, scale / 2, 0, [=](int index) {
+            return doubledFp4Levels[bitsOf(block[4 + 8 * group + index % 8], 4 * (index / 8 % 2), 4)];
+        });
+    }
+}
+
 class BlockSource : public TensorSource {
 public:
     BlockSource(const BlockType& type, ByteRange bytes)
@@ -221,11 +255,13 @@ const BlockType* blockType(std::uint32_t id)
         {6, "q5_0", 32, 22, dequantizeQ50},
         {7, "q5_1", 32, 24, dequantizeQ51},
         {8, "q8_0", 32, 34, dequantizeQ80},
+        {9, "q8_1", 32, 36, dequantizeQ81},
         {10, "q2_k", 256, 84, dequantizeQ2K},
         {11, "q3_k", 256, 110, dequantizeQ3K},
         {12, "q4_k", 256, 144, dequantizeQ4K<false>},
         {13, "q5_k", 256, 176, dequantizeQ4K<true>},
         {14, "q6_k", 256, 210, dequantizeQ6K},
+        {15, "q8_k", 256, 292, dequantizeQ8K},
         {16, "iq2_xxs", 256, 66, nullptr},
         {17, "iq2_xs", 256, 74, nullptr},
         {18, "iq3_xxs", 256, 98, nullptr},
@@ -238,6 +274,8 @@ const BlockType* blockType(std::uint32_t id)
         {34, "tq1_0", 256, 54, nullptr},
         {35, "tq2_0", 256, 66, dequantizeTq20},
         {39, "mxfp4", 32, 17, dequantizeMxfp4},
+        {40, "nvfp4", 64, 36, dequantizeNvfp4},
+        {41, "q1_0", 128, 18, dequantizeQ10},
     };
     const auto found = std::ranges::find(types, id, &BlockType::id);
     return found == types.end() ? nullptr : &*found;

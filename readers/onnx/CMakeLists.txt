@@ -15,5 +15,6 @@ target_link_libraries(readers PRIVATE onnx_messages)
 tensorscope_sources(readers
     Onnx.cpp
     OnnxOutline.cpp
+    OnnxSettings.cpp
     OnnxTensor.cpp
 )

@@ -4,6 +4,7 @@
 #include "model/core/Sorting.h"
 #include "readers/io/ProtobufParse.h"
 #include "readers/onnx/OnnxOutline.h"
+#include "readers/onnx/OnnxSettings.h"
 #include "readers/onnx/OnnxTensor.h"
 #include "readers/onnx/onnx.pb.h"
 #include "readers/weights/Conventions.h"
@@ -27,11 +28,14 @@ public:
 
     void read(const GraphMessage& main)
     {
+        m_settings = settingsIn(main);
         addGraph(main, {});
         assignRoles(m_catalog);
         // Some exporters keep all weights as constants. Beside initializers, those are shapes and the like.
-        for (const std::size_t constant : m_constants)
-            m_catalog.tensors[constant].role = main.initializer().empty() ? Role::NonTrainable : Role::Other;
+        for (const std::size_t constant : m_constants) {
+            TensorEntry& entry = m_catalog.tensors[constant];
+            entry.role = main.initializer().empty() && entry.isParameter() ? Role::NonTrainable : Role::Other;
+        }
         addLayers(main);
         m_catalog.graph = std::make_shared<Graph>(std::move(m_graph));
     }
@@ -55,6 +59,8 @@ private:
         const QString name = m_weights.contains(value) ? function + '/' + value : value;
         m_weights.insert(name, m_catalog.tensors.size());
         addTensor(m_catalog, name, tensor, m_file);
+        if (m_settings.contains(value))
+            m_catalog.tensors.back().role = Role::Other;
     }
 
     void addNode(const Node& message, const QString& function)
@@ -164,6 +170,7 @@ private:
     QHash<QString, const ValueInfo::TensorType*> m_types;
     QHash<QString, std::size_t> m_producers;
     QHash<QString, std::size_t> m_weights;
+    QSet<QString> m_settings;
     std::vector<std::size_t> m_constants;
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
+#include "model/tensor/Packed.h"
 #include "model/tensor/Sources.h"
 #include "readers/io/InputFile.h"
 #include "readers/io/ProtobufParse.h"
@@ -22,7 +23,8 @@ ByteRange externalBytes(const TensorMessage& message, const QString& modelPath)
     return fileBytes(path).from(parseInteger(place.value("offset", "0")).value_or(-1));
 }
 
-/// The low `size` bytes of each. A small type is stored in a wider field, a float16 as its bits.
+/// The low `size` bytes of each. A small type is stored in a wider field, a float16 as its bits, and a
+/// type of 2 or 4 bits as its packed bytes.
 template <class Field>
 void appendNarrowed(QByteArray& bytes, const Field& values, int size)
 {
@@ -48,19 +50,26 @@ Tensor typedValues(DType dtype, const Shape& shape, const ByteRange& serialized)
     appendNarrowed(bytes, message.int32_data(), elementSize(dtype));
     appendNarrowed(bytes, message.int64_data(), elementSize(dtype));
     appendNarrowed(bytes, message.uint64_data(), elementSize(dtype));
-    return denseTensor(dtype, shape, ByteRange(bytes, serialized.path()));
+    return packedTensor(dtype, shape, ByteRange(bytes, serialized.path()));
 }
 
 } // namespace
 
 std::optional<DType> dtypeNumbered(int number)
 {
-    static const QHash<int, DType> dtypes{
-        {1, DType::Float32},     {2, DType::UInt8},      {3, DType::Int8},        {4, DType::UInt16},
-        {5, DType::Int16},       {6, DType::Int32},      {7, DType::Int64},       {8, DType::String},
-        {9, DType::Bool},        {10, DType::Float16},   {11, DType::Float64},    {12, DType::UInt32},
-        {13, DType::UInt64},     {14, DType::Complex64}, {15, DType::Complex128}, {16, DType::BFloat16},
-        {17, DType::Float8E4M3}, {19, DType::Float8E5M2}};
+    static const QHash<int, DType> dtypes{{1, DType::Float32},     {2, DType::UInt8},
+                                          {3, DType::Int8},        {4, DType::UInt16},
+                                          {5, DType::Int16},       {6, DType::Int32},
+                                          {7, DType::Int64},       {8, DType::String},
+                                          {9, DType::Bool},        {10, DType::Float16},
+                                          {11, DType::Float64},    {12, DType::UInt32},
+                                          {13, DType::UInt64},     {14, DType::Complex64},
+                                          {15, DType::Complex128}, {16, DType::BFloat16},
+                                          {17, DType::Float8E4M3}, {18, DType::Float8E4M3Fnuz},
+                                          {19, DType::Float8E5M2}, {20, DType::Float8E5M2Fnuz},
+                                          {21, DType::UInt4},      {22, DType::Int4},
+                                          {23, DType::Float4E2M1}, {24, DType::Float8E8M0},
+                                          {25, DType::UInt2},      {26, DType::Int2}};
     const auto found = dtypes.find(number);
     return found == dtypes.end() ? std::nullopt : std::optional(*found);
 }
@@ -73,12 +82,13 @@ void addTensor(Catalog& catalog, const QString& name, const TensorMessage& messa
         if (!dtype)
             throw Error(Text::tr("its type, number %1, is not supported").arg(message.data_type()));
         if (*dtype != DType::String && message.data_location() == 1)
-            return denseTensor(*dtype, shape, externalBytes(message, file.path()));
+            return packedTensor(*dtype, shape, externalBytes(message, file.path()));
         if (*dtype != DType::String && message.has_raw_offset())
-            return denseTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
+            return packedTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
         const ByteRange whole = file.slice(message.message_offset(), message.message_size());
         return deferredTensor(*dtype, shape, file.path(),
-                              [=](const Task&) { return typedValues(*dtype, shape, whole); });
+                              [=](const Task&) { return typedValues(*dtype, shape, whole); })
+            .storedAs({}, packedBytes(*dtype, shape));
     });
     catalog.tensors.push_back(
         {name, dtype ? tensor : tensor.storedAs(QString("type %1").arg(message.data_type()), 0)});

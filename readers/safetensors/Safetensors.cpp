@@ -1,7 +1,7 @@
 #include "readers/safetensors/Safetensors.h"
 
 #include "model/core/Numbers.h"
-#include "model/tensor/Sources.h"
+#include "model/tensor/Packed.h"
 #include "readers/io/ByteCursor.h"
 #include "readers/json/Json.h"
 #include "readers/weights/Conventions.h"
@@ -12,13 +12,26 @@ namespace {
 
 std::optional<DType> safetensorsDtype(const QString& name)
 {
-    static const QHash<QString, DType> dtypes{
-        {"F64", DType::Float64},   {"F32", DType::Float32},        {"F16", DType::Float16},
-        {"BF16", DType::BFloat16}, {"F8_E4M3", DType::Float8E4M3}, {"F8_E5M2", DType::Float8E5M2},
-        {"I64", DType::Int64},     {"I32", DType::Int32},          {"I16", DType::Int16},
-        {"I8", DType::Int8},       {"U64", DType::UInt64},         {"U32", DType::UInt32},
-        {"U16", DType::UInt16},    {"U8", DType::UInt8},           {"BOOL", DType::Bool},
-        {"C64", DType::Complex64}};
+    static const QHash<QString, DType> dtypes{{"F64", DType::Float64},
+                                              {"F32", DType::Float32},
+                                              {"F16", DType::Float16},
+                                              {"BF16", DType::BFloat16},
+                                              {"F8_E4M3", DType::Float8E4M3},
+                                              {"F8_E5M2", DType::Float8E5M2},
+                                              {"I64", DType::Int64},
+                                              {"I32", DType::Int32},
+                                              {"I16", DType::Int16},
+                                              {"I8", DType::Int8},
+                                              {"U64", DType::UInt64},
+                                              {"U32", DType::UInt32},
+                                              {"U16", DType::UInt16},
+                                              {"U8", DType::UInt8},
+                                              {"BOOL", DType::Bool},
+                                              {"C64", DType::Complex64},
+                                              {"F4", DType::Float4E2M1},
+                                              {"F8_E8M0", DType::Float8E8M0},
+                                              {"F8_E4M3FNUZ", DType::Float8E4M3Fnuz},
+                                              {"F8_E5M2FNUZ", DType::Float8E5M2Fnuz}};
     const auto found = dtypes.find(name);
     return found == dtypes.end() ? std::nullopt : std::optional(*found);
 }
@@ -44,9 +57,9 @@ void addSafetensor(Catalog& catalog, const QString& name, const Json& descriptio
     const Tensor tensor = salvaged(catalog, name, dtype.value_or(DType::Float32), shape, [&] {
         if (!dtype)
             throw Error(Text::tr("the dtype \"%1\" is not supported").arg(typeName));
-        if (bytes != elementCount(shape) * elementSize(*dtype))
+        if (bytes != packedBytes(*dtype, shape))
             throw Error(Text::tr("the header is damaged: its size does not match its shape"));
-        return denseTensor(*dtype, shape, payload.slice(offsets[0], bytes));
+        return packedTensor(*dtype, shape, payload.slice(offsets[0], bytes));
     });
     catalog.tensors.push_back(
         {name,

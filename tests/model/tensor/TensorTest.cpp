@@ -1,3 +1,4 @@
+#include "model/tensor/Packed.h"
 #include "model/tensor/Slicing.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
@@ -36,6 +37,18 @@ private slots:
         QCOMPARE(textsOf(DType::Float8E5M2, "7b7c3c"), QStringList({"57344", "inf", "1"}));
         QCOMPARE(textsOf(DType::BFloat16, "803f4940"), QStringList({"1", "3.140625"}));
         QCOMPARE(textsOf(DType::Float16, "ff7b0100"), QStringList({"65504", "5.9604645e-08"}));
+    }
+
+    void packedElementsAreReadFromAnyPlace()
+    {
+        const ByteRange bytes(QByteArray::fromHex("1032547608"));
+        const Tensor tensor = packedTensor(DType::Int4, {3, 3}, bytes);
+        QCOMPARE(tensor.storedBytes(), 5);
+        QCOMPARE(tensor.readAll<float>(), std::vector<float>({0, 1, 2, 3, 4, 5, 6, 7, -8}));
+        QCOMPARE(tensor.readValues<float>({{1, 2}, {2, 2, -2}}), std::vector<float>({5, 3, -8, 6}));
+        QCOMPARE(packedTensor(DType::UInt2, {7}, bytes).readValues<float>({{2, 5}}),
+                 std::vector<float>({1, 0, 2, 0, 3}));
+        QVERIFY_THROWS_EXCEPTION(Error, packedTensor(DType::Int4, {11}, bytes));
     }
 
     void wideIntegersAndComplexNumbersStayExact()

@@ -73,6 +73,26 @@ private slots:
         QCOMPARE(table.count.total(), 80);
     }
 
+    void onnxSettingsGoByTheirUse()
+    {
+        const Catalog catalog = scanFile(fixture("formats/settings.onnx"));
+        QCOMPARE(described(catalog, "codes"), "int2 [3, 3] -2 1 0 -2 1 0 -2 1 0");
+        QStringList parameters;
+        for (const TensorEntry& entry : catalog.tensors) {
+            if (entry.isParameter())
+                parameters << entry.name;
+        }
+        QCOMPARE(parameters, QStringList({"codes", "both", "router"}));
+    }
+
+    void flaxKeepsANarrowElementInEachByte()
+    {
+        const Scratch scratch;
+        const QByteArray array = "\x93\x91\2" + packedText("int4") + "\xc4\2\x0f\2";
+        const QByteArray file = '\x81' + packedText("w") + '\xc7' + char(array.size()) + '\1' + array;
+        QCOMPARE(described(scanned(scratch, file), "w"), "int4 [2] -1 2");
+    }
+
     void newerGgufTypesMatchTheLibrary()
     {
         const Catalog catalog = scanFile(fixture("formats/newer-types.gguf"));
