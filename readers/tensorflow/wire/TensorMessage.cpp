@@ -5,6 +5,8 @@
 #include "readers/io/ByteCursor.h"
 #include "readers/tensorflow/proto/tensor.pb.h"
 
+#include <QFloat16>
+
 namespace tensorscope::tf {
 namespace {
 
@@ -42,6 +44,14 @@ constexpr TypeFacts typeFacts[] = {
     {pb::DT_UINT64, DType::UInt64, Proto::kUint64ValFieldNumber},
     {pb::DT_FLOAT8_E5M2, DType::Float8E5M2, Proto::kFloat8ValFieldNumber},
     {pb::DT_FLOAT8_E4M3FN, DType::Float8E4M3, Proto::kFloat8ValFieldNumber},
+    {pb::DT_FLOAT8_E4M3FNUZ, DType::Float8E4M3Fnuz, Proto::kFloat8ValFieldNumber},
+    {pb::DT_FLOAT8_E4M3B11FNUZ, DType::Float8E4M3B11Fnuz, Proto::kFloat8ValFieldNumber},
+    {pb::DT_FLOAT8_E5M2FNUZ, DType::Float8E5M2Fnuz, Proto::kFloat8ValFieldNumber},
+    {pb::DT_FLOAT4_E2M1FN, DType::Float4E2M1, Proto::kFloat8ValFieldNumber},
+    {pb::DT_INT4, DType::Int4, Proto::kIntValFieldNumber},
+    {pb::DT_UINT4, DType::UInt4, Proto::kIntValFieldNumber},
+    {pb::DT_INT2, DType::Int2, Proto::kIntValFieldNumber},
+    {pb::DT_UINT2, DType::UInt2, Proto::kIntValFieldNumber},
 };
 
 /// Adding 100 to a type gives a reference to it.
@@ -94,8 +104,34 @@ ByteRange lowBytes(const Values& values, int bytesEach = sizeof(typename Values:
     return ByteRange(std::move(bytes));
 }
 
+/// TensorFlow stores the 16 bits themselves, and PyTorch those of the same value as a float32. Only zero is
+/// small enough to be taken for the one when it is the other.
+std::uint16_t halfBits(DType dtype, std::uint32_t stored)
+{
+    if (stored <= 0xffff)
+        return std::uint16_t(stored);
+    return dtype == DType::BFloat16 ? std::uint16_t(stored >> 16)
+                                    : std::bit_cast<std::uint16_t>(qfloat16(std::bit_cast<float>(stored)));
+}
+
+ByteRange halfElements(const Proto& message, DType dtype)
+{
+    std::vector<std::uint16_t> halves(message.half_val_size());
+    std::ranges::transform(message.half_val(), halves.begin(),
+                           [dtype](std::uint32_t stored) { return halfBits(dtype, stored); });
+    return lowBytes(halves);
+}
+
+/// PyTorch puts uint8 where TensorFlow puts uint32.
+bool takesField(const TypeFacts& facts, int field)
+{
+    return field == facts.field || (facts.dtype == DType::UInt8 && field == Proto::kUint32ValFieldNumber);
+}
+
 ByteRange typedElements(const Proto& message, const TypeFacts& facts)
 {
+    if (!message.uint32_val().empty() && takesField(facts, Proto::kUint32ValFieldNumber))
+        return lowBytes(message.uint32_val(), elementSize(facts.dtype));
     switch (facts.field) {
     case Proto::kFloatValFieldNumber:
         return lowBytes(message.float_val());
@@ -112,7 +148,7 @@ ByteRange typedElements(const Proto& message, const TypeFacts& facts)
     case Proto::kDcomplexValFieldNumber:
         return lowBytes(message.dcomplex_val());
     case Proto::kHalfValFieldNumber:
-        return lowBytes(message.half_val(), 2);
+        return halfElements(message, facts.dtype);
     case Proto::kUint32ValFieldNumber:
         return lowBytes(message.uint32_val());
     case Proto::kUint64ValFieldNumber:
@@ -122,11 +158,14 @@ ByteRange typedElements(const Proto& message, const TypeFacts& facts)
     }
 }
 
-ByteRange unpackVarints(const ByteRange& packed, int bytesEach)
+ByteRange unpackVarints(const ByteRange& packed, DType dtype)
 {
+    const int bytesEach = elementSize(dtype);
+    const bool holdsHalves = !isInteger(dtype);
     QByteArray elements;
     for (ByteCursor cursor(packed); !cursor.atEnd();) {
-        const std::uint64_t value = cursor.readVarint();
+        const std::uint64_t stored = cursor.readVarint();
+        const std::uint64_t value = holdsHalves ? halfBits(dtype, std::uint32_t(stored)) : stored;
         elements.append(reinterpret_cast<const char*>(&value), bytesEach);
         if (elements.size() > limits::inflatedBytes)
             throw Error(
@@ -186,14 +225,14 @@ Tensor valuesOf(const Proto& message, int dataType, const Shape& shape, const By
 
     const Proto::Extent& extent = message.left_in_file(0);
     const bool isContent = extent.field() == Proto::kTensorContentFieldNumber;
-    if (message.left_in_file_size() > 1 || (!isContent && extent.field() != facts.field))
+    if (message.left_in_file_size() > 1 || (!isContent && !takesField(facts, extent.field())))
         throw Error(Text::tr("the tensor is damaged: its values do not match its type"));
     const ByteRange stored = bytes.slice(extent.offset(), extent.size());
     const bool isVarints = isInteger(dtype) || facts.field == Proto::kHalfValFieldNumber;
     if (isContent || !isVarints)
         return filledWith(stored, dtype, shape, mayBeShort && !isContent);
     return deferredTensor(dtype, shape, bytes.path(), [=](const Task&) {
-        return filledWith(unpackVarints(stored, elementSize(dtype)), dtype, shape, mayBeShort);
+        return filledWith(unpackVarints(stored, dtype), dtype, shape, mayBeShort);
     });
 }
 

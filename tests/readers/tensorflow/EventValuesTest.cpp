@@ -1,3 +1,4 @@
+#include "readers/Registry.h"
 #include "readers/tensorflow/events/EventTail.h"
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
@@ -26,6 +27,40 @@ private slots:
         QCOMPARE(images[1].shape(), Shape({2, 3, 2}));
         QCOMPARE(images[1].readAll<float>(),
                  std::vector<float>({12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23}));
+    }
+
+    void typedFieldsAreReadAsEitherFrameworkFillsThem_data()
+    {
+        using events::varint;
+        QTest::addColumn<int>("type");
+        QTest::addColumn<int>("number");
+        QTest::addColumn<QByteArray>("pair");
+        QTest::addColumn<std::vector<float>>("expected");
+        using Values = std::vector<float>;
+        QTest::newRow("half") << 19 << 13 << varint(0xc000) + varint(1) << Values{-2, 0x1p-24F};
+        QTest::newRow("torch half") << 19 << 13 << varint(std::int32_t(0xc0000000)) + varint(0x33800000)
+                                    << Values{-2, 0x1p-24F};
+        QTest::newRow("torch bfloat16") << 14 << 13 << varint(0) + varint(0x3fc00000) << Values{0, 1.5};
+        QTest::newRow("torch uint8") << 4 << 16 << varint(7) + varint(200) << Values{7, 200};
+        QTest::newRow("int4") << 29 << 7 << varint(-8) + varint(7) << Values{-8, 7};
+        QTest::newRow("float8_e4m3fnuz") << 26 << 18 << QByteArray("\x40\xff") << Values{1, -240};
+    }
+
+    void typedFieldsAreReadAsEitherFrameworkFillsThem()
+    {
+        QFETCH(int, type);
+        QFETCH(int, number);
+        QFETCH(QByteArray, pair);
+        using namespace events;
+        const Scratch scratch;
+        const QByteArray small = tensorMessage(type, {2}, field(number, pair));
+        const LogContents log = wholeLog(scratch.write("events", summary("t", 0, field(8, small))));
+        QTEST(log.logged.at("t")->load(0).at(0).readAll<float>(), "expected");
+
+        // A long field stays in the file, and is decoded by other code.
+        const QByteArray large = tensorMessage(type, {2000}, field(number, pair.repeated(1000)));
+        const Tensor tensor = scanFile(scratch.write("tensor", large)).tensors.at(0).tensor;
+        QTEST(tensor.readValues<float>({{1998, 2}}), "expected");
     }
 
     void eachClipIsASoundFile()
