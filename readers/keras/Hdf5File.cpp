@@ -14,11 +14,17 @@ QString Hdf5File::text(const QString& group, const QString& attribute) const
     return texts(group, attribute).value(0);
 }
 
-bool isHdf5(const QByteArray& head)
+bool isHdf5(const ByteRange& bytes)
 {
-    // The signature may follow a user block, such as MATLAB's header.
-    const auto isSignedAt = [&](int offset) { return head.mid(offset, 8) == "\x89HDF\r\n\x1a\n"; };
-    return std::ranges::any_of(std::array{0, 512, 1024, 2048}, isSignedAt);
+    // A user block, such as MATLAB's header, is any power of two from 512 bytes up.
+    const QByteArray signature = "\x89HDF\r\n\x1a\n";
+    const qsizetype size = signature.size();
+    for (std::int64_t offset = 0; bytes.contains(offset, size);
+         offset = std::max<std::int64_t>(512, 2 * offset)) {
+        if (bytes.slice(offset, size).readAll(size) == signature)
+            return true;
+    }
+    return false;
 }
 
 Hdf5File readHdf5(const ByteRange& bytes, const Task& task)

@@ -26,8 +26,8 @@ struct Hdf5Module {
     Hdf5File (*read)(const ByteRange& bytes, const Task& task);
 };
 
-/// `head` is the file's first 4 KiB.
-bool isHdf5(const QByteArray& head);
+/// Whether the signature is at the start of `bytes`, or after a user block.
+bool isHdf5(const ByteRange& bytes);
 Hdf5File readHdf5(const ByteRange& bytes, const Task& task);
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #include "readers/keras/KerasFormats.h"
 
 #include "model/core/Limits.h"
+#include "model/core/Names.h"
 #include "model/tensor/Checksum.h"
 #include "model/tensor/Sources.h"
 #include "readers/keras/KerasModel.h"
@@ -20,6 +21,14 @@ Catalog scanHdf5(const Probe& probe, const Task& task)
     const QByteArray description = file.text({}, "model_config").toUtf8();
     const QString version = file.text({}, "keras_version");
     return keras::catalogOf(std::move(file), description, version, task);
+}
+
+bool isHdf5File(const Probe& probe)
+{
+    // Looking past the head takes several reads, which is too much for every file of a folder.
+    const bool looksFurther =
+        !probe.isFoundInFolder || matchesAnyPattern(probe.path.toLower(), {"*.h5", "*.hdf5", "*.hdf"});
+    return isHdf5(ByteRange(probe.head)) || (looksFurther && isHdf5(probe.bytes));
 }
 
 bool isKerasArchive(const Probe& probe)
@@ -82,7 +91,7 @@ std::vector<Format> kerasFormats()
          .mayStoreStep = true},
         {.name = Text::tr("HDF5"),
          .globs = {"*.h5", "*.hdf5"},
-         .recognises = [](const Probe& probe) { return isHdf5(probe.head); },
+         .recognises = isHdf5File,
          .scan = scanHdf5,
          .mayStoreStep = true},
     };

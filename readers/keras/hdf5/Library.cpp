@@ -23,6 +23,8 @@ struct DriverState {
     ByteRange bytes;
     haddr_t claimedSize = 0;
     std::int64_t bytesRead = 0;
+    /// In the oldest format nothing tells a damaged version number from a newer one.
+    bool lacksChecksums = false;
     std::optional<Error> readFailure;
     QCache<std::int64_t, QByteArray> blocks{driverBlocks};
 };
@@ -117,6 +119,25 @@ QString innermostComplaint()
     return complaint;
 }
 
+/// The flag stays in the superblock if the writer is killed.
+bool hasSwmrWriter(hid_t file, const ByteRange& bytes)
+{
+    constexpr std::int64_t flagsOffset = 11;
+    constexpr int swmrFlag = 4;
+    hsize_t userBlock = 0;
+    checked(H5Pget_userblock(Handle(H5Fget_create_plist(file)), &userBlock));
+    return (bytes.from(std::int64_t(userBlock)).slice(flagsOffset, 1).readAll(1).front() & swmrFlag) != 0;
+}
+
+Error newerFormatError(const QString& complaint)
+{
+    const QString cause = driverState().lacksChecksums
+                            ? Text::tr("it is damaged, or in a newer format than HDF5 %1.%2 reads (%3)")
+                            : Text::tr("it is in a newer format than HDF5 %1.%2 reads (%3)");
+    return Error(cause.arg(H5_VERS_MAJOR).arg(H5_VERS_MINOR).arg(complaint)
+                 + Text::tr("; write it with h5py.File(path, \"w\", libver=(\"earliest\", \"v110\"))"));
+}
+
 } // namespace
 
 Error libraryError()
@@ -124,6 +145,8 @@ Error libraryError()
     const QString complaint = innermostComplaint();
     if (const std::optional<Error> failure = std::exchange(driverState().readFailure, std::nullopt))
         return *failure;
+    if (complaint.contains("bad version number for") || complaint.contains("bad superblock version"))
+        return newerFormatError(complaint);
     if (complaint.contains("already open for write"))
         return Error::unfinished(Text::tr("the file is incomplete: its writer has not closed it"));
     return Error(Text::tr("the file is damaged (HDF5 says: %1)").arg(complaint));
@@ -139,7 +162,13 @@ Handle openFile(const ByteRange& bytes)
 
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     checked(H5Pset_driver(access, registerDriver(), nullptr));
-    return Handle(H5Fopen("input", H5F_ACC_RDONLY, access));
+    Handle file(H5Fopen("input", H5F_ACC_RDONLY, access));
+    H5F_info2_t info{};
+    driverState().lacksChecksums = H5Fget_info2(file, &info) < 0 || info.super.version < 2;
+    // What a writer in SWMR mode has flushed is whole, but lies past the size that the file states.
+    if (info.super.version >= 3 && hasSwmrWriter(file, bytes))
+        driverState().claimedSize = std::max(driverState().claimedSize, haddr_t(bytes.size()));
+    return file;
 }
 
 bool isCutOff()

@@ -209,6 +209,17 @@ private slots:
         QCOMPARE(catalog.find("numbers/lzf")->tensor.textAt({3, 4, 5}), "119");
     }
 
+    void aNewerFormatIsNotCalledDamage()
+    {
+        const Catalog catalog = scanFile(fixture("formats/newer-format.h5"));
+        QCOMPARE(catalog.find("plain")->tensor.textAt({2}), "2");
+        QCOMPARE(catalog.problems.size(), 2U);
+        for (const Error& problem : catalog.problems) {
+            VERIFY_CONTAINS(problem.cause(), "it is in a newer format than HDF5 1.10");
+            VERIFY_CONTAINS(problem.cause(), "libver");
+        }
+    }
+
     void aCrashOfTheLibraryIsAnError()
     {
         const auto crash = [] { return QByteArray::number(std::raise(SIGSEGV)); };
