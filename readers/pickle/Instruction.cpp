@@ -166,11 +166,14 @@ bool Cost::isLarge() const
 
 void requireAffordable(ByteCursor cursor, Cost cost, const Task& task)
 {
-    for (Instruction next = readInstruction(cursor); next.opcode != Opcode::Stop;
-         next = readInstruction(cursor)) {
+    for (;;) {
         task.throwIfStopped();
-        cost.add(next.values, next.textBytes);
-        skipOperand(cursor, next.length);
+        // What is no instruction may be a trailer. If it is damage, running the pickle will say so.
+        const Result<Instruction> next = attempt([&] { return readInstruction(cursor); });
+        if (!next || next->opcode == Opcode::Stop)
+            return;
+        cost.add(next->values, next->textBytes);
+        skipOperand(cursor, next->length);
     }
 }
 

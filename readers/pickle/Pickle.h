@@ -32,6 +32,8 @@ struct Object {
     /// What was appended and set, as for classes that derive from list or dict.
     Items items;
     std::vector<std::pair<Value*, Value*>> entries;
+    /// What its writer put after it, outside the pickle's format: bytes, or the root of another pickle.
+    const Value* trailer = nullptr;
 
     /// These give None for what is not there.
     const Value& argument(std::size_t index) const;
@@ -88,8 +90,13 @@ struct Pickle {
     std::unique_ptr<std::deque<Value>> values = std::make_unique<std::deque<Value>>();
 };
 
+struct InnerPickle { };
+using Trailer = std::variant<std::monostate, ByteRange, InnerPickle>;
+/// Says what follows an object that has just got its state, and takes it from the cursor if it is bytes.
+using TrailerReader = Trailer (*)(const Object& object, ByteCursor& cursor);
+
 /// Reads one pickle, of any protocol, and leaves the cursor after it.
-Pickle readPickle(ByteCursor& cursor, const Task& task = {});
+Pickle readPickle(ByteCursor& cursor, const Task& task = {}, TrailerReader readTrailer = nullptr);
 
 Error damaged(const QString& detail);
 

@@ -68,28 +68,33 @@ QString unescaped(const QString& text)
 
 class Unpickler {
 public:
-    explicit Unpickler(ByteCursor& cursor)
+    /// The values go to `pickle`.
+    Unpickler(ByteCursor& cursor, Pickle& pickle, Cost& cost, const Task& task, TrailerReader readTrailer)
         : m_cursor(cursor)
+        , m_pickle(pickle)
+        , m_cost(cost)
+        , m_task(task)
+        , m_readTrailer(readTrailer)
     {
     }
 
-    Pickle run(const Task& task)
+    /// Gives the root.
+    const Value* run()
     {
         bool hasLookedAhead = false;
         for (Instruction next = readInstruction(m_cursor); next.opcode != Opcode::Stop;
              next = readInstruction(m_cursor)) {
-            task.throwIfStopped();
+            m_task.throwIfStopped();
             m_cost.add(next.values, next.textBytes);
             if (m_cost.isLarge() && !std::exchange(hasLookedAhead, true)) {
                 ByteCursor rest = m_cursor;
                 rest.skip(next.length);
-                requireAffordable(std::move(rest), m_cost, task);
+                requireAffordable(std::move(rest), m_cost, m_task);
             }
             if (!runPlainValue(next) && !runContainer(next.opcode) && !runCall(next))
                 runControl(next);
         }
-        m_pickle.root = pop();
-        return std::move(m_pickle);
+        return pop();
     }
 
 private:
@@ -184,8 +189,10 @@ private:
         }
         case Opcode::Build: {
             Value* const state = pop();
-            if (Object* object = top()->object())
+            if (Object* object = top()->object()) {
                 object->state = state;
+                addTrailer(*object);
+            }
             break;
         }
         case Opcode::PersId:
@@ -218,6 +225,17 @@ private:
         default: break;
         }
         // clang-format on
+    }
+
+    void addTrailer(Object& object)
+    {
+        const Trailer trailer = m_readTrailer ? m_readTrailer(object, m_cursor) : Trailer();
+        if (const auto* bytes = std::get_if<ByteRange>(&trailer)) {
+            m_cost.add(1);
+            object.trailer = &m_pickle.values->emplace_back(*bytes);
+        } else if (std::holds_alternative<InnerPickle>(trailer)) {
+            object.trailer = Unpickler(m_cursor, m_pickle, m_cost, m_task, nullptr).run();
+        }
     }
 
     /// Without the end of the last.
@@ -375,18 +393,23 @@ private:
     }
 
     ByteCursor& m_cursor;
-    Pickle m_pickle;
+    Pickle& m_pickle;
+    Cost& m_cost;
+    const Task& m_task;
+    TrailerReader m_readTrailer;
     Items m_stack;
     std::vector<std::size_t> m_marks;
     Items m_memo;
-    Cost m_cost;
 };
 
 } // namespace
 
-Pickle readPickle(ByteCursor& cursor, const Task& task)
+Pickle readPickle(ByteCursor& cursor, const Task& task, TrailerReader readTrailer)
 {
-    return Unpickler(cursor).run(task);
+    Pickle pickle;
+    Cost cost;
+    pickle.root = Unpickler(cursor, pickle, cost, task, readTrailer).run();
+    return pickle;
 }
 
 } // namespace tensorscope::pickle

@@ -2,9 +2,13 @@ tensorscope_sources(readers
     NumpyArray.cpp
     NumpyFormats.cpp
     ObjectWalk.cpp
+    PickleFormat.cpp
     PickledArray.cpp
     PlainValues.cpp
+    ScriptClasses.cpp
     TorchFormats.cpp
+    TorchModule.cpp
+    TorchSources.cpp
     TorchStorage.cpp
     TorchTensor.cpp
 )

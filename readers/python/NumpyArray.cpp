@@ -10,7 +10,6 @@
 #include <QtEndian>
 
 #include <numeric>
-#include <span>
 
 namespace tensorscope {
 namespace {
@@ -100,15 +99,15 @@ Tensor convertedElements(const NumpyType& type, const ByteRange& data, std::int6
     return memoryTensor(dtypeRead(type), {count}, numbers, numbers->data(), count);
 }
 
-/// The first `fortranAxes` axes are stored in reverse order; the rest are those of a field's own value.
-Tensor elementsTensor(const NumpyType& type, Shape shape, std::size_t fortranAxes, const ByteRange& data)
+/// The axes beyond `axes` are those of a field's own value, which are in order.
+Tensor elementsTensor(const NumpyType& type, const Shape& shape, std::vector<int> axes, const ByteRange& data)
 {
     const std::int64_t count = elementCount(shape);
     const ByteRange bytes = data.slice(0, NumpyArray{type, shape}.byteCount());
     const auto convert = [=](const Task&) { return convertedElements(type, bytes, count); };
     Tensor flat = type.dtype ? denseTensor(*type.dtype, {count}, bytes, type.order)
                              : deferredTensor(dtypeRead(type), {count}, bytes.path(), convert);
-    if (fortranAxes < 2)
+    if (std::ranges::is_sorted(axes))
         return reshaped(flat, shape).storedAs(type.storedName, bytes.size());
 
     // Reading across the stored order would inflate a compressed array over and over.
@@ -118,19 +117,22 @@ Tensor elementsTensor(const NumpyType& type, Shape shape, std::size_t fortranAxe
                                type.order);
         });
     }
-    std::vector<int> axes(shape.size());
-    std::iota(axes.begin(), axes.end(), 0);
-    std::ranges::reverse(std::span(axes).first(fortranAxes));
-    std::ranges::reverse(std::span(shape).first(fortranAxes));
-    return transposed(reshaped(flat, shape), axes).storedAs(type.storedName, bytes.size());
+    while (axes.size() < shape.size())
+        axes.push_back(int(axes.size()));
+    Shape storedShape(shape.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        storedShape[axes[axis]] = shape[axis];
+    return transposed(reshaped(flat, storedShape), axes).storedAs(type.storedName, bytes.size());
 }
 
-void addElements(Catalog& catalog, const QString& name, const NumpyArray& array, std::size_t fortranAxes)
+} // namespace
+
+void addNumpyArray(Catalog& catalog, const QString& name, const NumpyArray& array)
 {
     if (array.type.kind == 'O')
         throw Error(Text::tr("structured arrays that hold Python objects are not supported"));
     if (array.type.fields.empty()) {
-        const auto make = [&] { return elementsTensor(array.type, array.shape, fortranAxes, array.data); };
+        const auto make = [&] { return elementsTensor(array.type, array.shape, array.axes, array.data); };
         catalog.tensors.push_back({name, salvaged(catalog, name, dtypeRead(array.type), array.shape, make)});
         return;
     }
@@ -139,13 +141,11 @@ void addElements(Catalog& catalog, const QString& name, const NumpyArray& array,
         if (field.offset < 0 || field.offset > array.type.bytes - bytes)
             throw Error(Text::tr("the array is damaged: its field \"%1\" does not fit").arg(field.name));
         const auto data = std::make_shared<FieldBytes>(array.data, array.type.bytes, field.offset, bytes);
-        NumpyArray column{field.type, array.shape, array.isFortran, ByteRange(data)};
+        NumpyArray column{field.type, array.shape, array.axes, ByteRange(data)};
         column.shape.insert(column.shape.end(), field.shape.begin(), field.shape.end());
-        addElements(catalog, joinedName(name, field.name), column, fortranAxes);
+        addNumpyArray(catalog, joinedName(name, field.name), column);
     }
 }
-
-} // namespace
 
 NumpyType numpyType(const QString& code)
 {
@@ -163,6 +163,12 @@ NumpyType numpyType(const QString& code)
     } else if (code == u"<V2") {
         // How NumPy saves ml_dtypes' bfloat16. Its own opaque bytes have no order, and are `|V2`.
         type.dtype = DType::BFloat16;
+    } else if (code == u"<f1") {
+        type.dtype = DType::Float8E5M2;
+    } else if (code == u"<V1") {
+        throw Error(
+            Text::tr("NumPy saved its ml_dtypes type of one byte without saying which it is; read it as a "
+                     "raw dump, with --dtype, --shape and --offset"));
     } else if ((type.kind == 'M' || type.kind == 'm') && type.bytes == 8) {
         type.dtype = DType::Int64;
         type.storedName = (type.kind == 'M' ? "datetime64" : "timedelta64") + rest.mid(2);
@@ -188,9 +194,11 @@ std::int64_t NumpyArray::byteCount() const
     return count * type.bytes;
 }
 
-void addNumpyArray(Catalog& catalog, const QString& name, const NumpyArray& array)
+std::vector<int> axesInOrder(const Shape& shape, bool isFortran)
 {
-    addElements(catalog, name, array, array.isFortran ? array.shape.size() : 0);
+    std::vector<int> axes(isFortran ? shape.size() : 0);
+    std::iota(axes.rbegin(), axes.rend(), 0);
+    return axes;
 }
 
 } // namespace tensorscope

@@ -36,12 +36,16 @@ NumpyType numpyType(const QString& code);
 struct NumpyArray {
     NumpyType type;
     Shape shape;
-    bool isFortran = false;
+    /// Its axis `i` is the stored axis `axes[i]`. Empty for C order.
+    std::vector<int> axes;
     ByteRange data;
 
     /// Throws past the limits.
     std::int64_t byteCount() const;
 };
+
+/// `NumpyArray::axes` for either of the usual orders.
+std::vector<int> axesInOrder(const Shape& shape, bool isFortran);
 
 /// Adds an array that holds no objects: one tensor, or `name/field` for each field of a structured one.
 void addNumpyArray(Catalog& catalog, const QString& name, const NumpyArray& array);

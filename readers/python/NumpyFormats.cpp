@@ -1,3 +1,4 @@
+#include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 #include "readers/json/Json.h"
 #include "readers/python/NumpyArray.h"
@@ -108,24 +109,73 @@ NumpyArray readNpyHeader(const ByteRange& bytes)
     const Json header = parseLiteral(version < 3 ? QString::fromLatin1(text) : QString::fromUtf8(text));
     if (!member(header, "shape").is_array())
         throw damagedNpyHeader();
-    return {npyType(member(header, "descr")), npyShape(member(header, "shape")),
-            member(header, "fortran_order") == true, cursor.remainder()};
+    const Shape shape = npyShape(member(header, "shape"));
+    return {npyType(member(header, "descr")), shape,
+            axesInOrder(shape, member(header, "fortran_order") == true), cursor.remainder()};
 }
 
-void addNpy(Catalog& catalog, PickleWalker& walker, const QString& name, const NumpyArray& array,
-            const Task& task)
+/// What one call of `np.save` wrote.
+class SavedArray {
+public:
+    SavedArray(NumpyArray array, const Task& task)
+        : m_array(std::move(array))
+    {
+        ByteCursor cursor(m_array.data);
+        if (m_array.type.kind == 'O')
+            m_objects = pickle::readPickle(cursor, task);
+        else
+            cursor.skip(std::min(m_array.byteCount(), cursor.remaining()));
+        m_rest = cursor.remainder();
+    }
+
+    /// The bytes after it.
+    const ByteRange& rest() const { return m_rest; }
+
+    void addTo(Catalog& catalog, PickleWalker& walker, const QString& name) const
+    {
+        if (m_objects)
+            walker.add(name, *m_objects->root);
+        else
+            addNumpyArray(catalog, name, m_array);
+    }
+
+private:
+    NumpyArray m_array;
+    std::optional<pickle::Pickle> m_objects;
+    ByteRange m_rest;
+};
+
+/// Its writer may not have got to the end of the signature.
+bool beginsAsNpy(const ByteRange& bytes)
 {
-    if (array.type.kind != 'O')
-        return addNumpyArray(catalog, name, array);
-    ByteCursor cursor(array.data);
-    walker.add(name, *pickle::readPickle(cursor, task).root);
+    const std::int64_t size = std::min<std::int64_t>(npyMagic.size(), bytes.size());
+    return size > 0 && npyMagic.startsWith(bytes.slice(0, size).readAll(size));
 }
 
 Catalog scanNpy(const Probe& probe, const Task& task)
 {
+    // `np.save` may be called again and again on one file.
+    constexpr std::size_t mostArrays = 200'000;
     Catalog catalog;
     PickleWalker walker(catalog, task);
-    addNpy(catalog, walker, {}, readNpyHeader(probe.bytes), task);
+    const SavedArray first(readNpyHeader(probe.bytes), task);
+    ByteRange rest = first.rest();
+    first.addTo(catalog, walker, beginsAsNpy(rest) ? QString("0") : QString());
+    const Result<void> others = attempt([&] {
+        for (std::size_t index = 1; beginsAsNpy(rest); ++index) {
+            task.throwIfStopped();
+            if (std::max(index, catalog.tensors.size()) >= mostArrays)
+                throw Error(
+                    Text::tr("the arrays past the limit of %1 are left out").arg(groupedText(mostArrays)));
+            const SavedArray next(readNpyHeader(rest), task);
+            next.addTo(catalog, walker, QString::number(index));
+            rest = next.rest();
+        }
+        if (rest.size() > 0)
+            throw Error(Text::tr("the %1 after the array are left out").arg(byteSizeText(rest.size())));
+    });
+    if (!others)
+        catalog.problems.push_back(others.error());
     assignRoles(catalog);
     findStoredStep(catalog);
     return catalog;
@@ -140,7 +190,7 @@ void addNpzEntry(Catalog& catalog, PickleWalker& walker, const ZipArchive& archi
     array.data = archive.open(entry).from(bytes.size() - array.data.size());
 
     const std::size_t first = catalog.tensors.size();
-    addNpy(catalog, walker, entry.name.chopped(4), array, task);
+    SavedArray(array, task).addTo(catalog, walker, entry.name.chopped(4));
     for (TensorEntry& added : std::span(catalog.tensors).subspan(first))
         added.tensor = withChecksum(added.tensor, archive.checker(entry));
 }

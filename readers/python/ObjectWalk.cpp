@@ -4,6 +4,7 @@
 #include "model/tensor/Sources.h"
 #include "readers/python/PickledArray.h"
 #include "readers/python/PlainValues.h"
+#include "readers/python/TorchModule.h"
 #include "readers/python/TorchTensor.h"
 #include "readers/weights/Conventions.h"
 #include "readers/weights/Salvage.h"
@@ -20,25 +21,11 @@ Entries entriesOf(const pickle::Value& value)
     return value.object() ? Entries(value.object()->entries) : Entries();
 }
 
-QString keyText(const pickle::Value& key)
-{
-    return propertyText(propertyOf(key));
-}
-
-bool isScriptModule(const pickle::Object& object)
-{
-    return object.type.startsWith(u"__torch__.") && object.stateOrNone().object();
-}
-
-bool isModule(const pickle::Object& object)
-{
-    return isScriptModule(object) || object.stateOrNone().entry(u"_modules").object();
-}
-
 class ObjectWalk {
 public:
-    ObjectWalk(StorageLookup storages, std::int64_t& spent, Task task)
+    ObjectWalk(StorageLookup storages, ScriptClassLookup classes, std::int64_t& spent, Task task)
         : m_storages(std::move(storages))
+        , m_classes(std::move(classes))
         , m_spent(spent)
         , m_task(std::move(task))
     {
@@ -145,7 +132,7 @@ private:
     {
         const pickle::Object& object = *value.object();
         spend(std::ssize(object.entries) + std::ssize(entriesOf(object.stateOrNone())) / 4, {});
-        if (addTensor(name, object) || addArray(name, object))
+        if (addTensor(name, object) || addArray(name, object) || addPacked(name, object))
             return;
         if (isModule(object))
             return addModel(name, object);
@@ -165,10 +152,13 @@ private:
         }
         // A class that derives from dict or list only repeats its items in its state.
         const bool hasItems = !object.entries.empty() || visitItems(name, object.items);
+        const bool isInstance = object.type != pickle::dictType;
         if (!hasItems && !state.isNone())
             visit(name, state);
-        else if (!hasItems && object.type != pickle::dictType && !visitItems(name, object.arguments))
+        if (isInstance && !hasItems && state.isNone() && !visitItems(name, object.arguments))
             addMetadata(name, value);
+        else if (isInstance && hasRoomForMetadata(m_catalog))
+            m_catalog.metadata[joinedName(name, "__class__")] = object.type;
 
         if (!object.entry(u"param_groups").isNone()) {
             for (TensorEntry& entry : std::span(m_catalog.tensors).subspan(first))
@@ -184,6 +174,14 @@ private:
         if (const auto added = attempt([&] { addTorchTensor(m_catalog, name, object, m_storages); }); !added)
             noteTensorProblem(m_catalog, name, added.error());
         return true;
+    }
+
+    bool addPacked(const QString& name, const pickle::Object& object)
+    {
+        const std::vector<ModuleMember> weights = packedWeights(name, object);
+        for (const ModuleMember& weight : weights)
+            addTensor(weight.name, *weight.value->object());
+        return !weights.empty();
     }
 
     bool addArray(const QString& name, const pickle::Object& object)
@@ -247,56 +245,47 @@ private:
     void visitModule(const QString& name, const QString& prefix, const pickle::Object& module,
                      std::vector<Layer>& rows)
     {
-        const pickle::Value& state = module.stateOrNone();
         const QString type = module.type.section('.', -1);
         Layer row{.name = name.isEmpty() ? type : name, .type = type};
-        spend(limits::valuesPerTensor, name);
-        if (isScriptModule(module)) {
-            for (const auto& [key, value] : entriesOf(state))
-                addWeight(row, prefix + keyText(*key), *value, true);
-        }
-        for (const auto& [key, value] : entriesOf(state.entry(u"_parameters")))
-            addWeight(row, prefix + keyText(*key), *value, value->object() && requiresGrad(*value->object()));
-        const QSet<QString> unsaved = namesIn(state.entry(u"_non_persistent_buffers_set"));
-        for (const auto& [key, value] : entriesOf(state.entry(u"_buffers"))) {
-            if (!unsaved.contains(keyText(*key)))
-                addWeight(row, prefix + keyText(*key), *value, false);
+        const std::vector<ModuleMember> children = addWeights(row, prefix, module);
+        // A quantized layer leaves its weights to a child, which is no layer.
+        const auto holdsWeights = [](const ModuleMember& child) { return child.name == u"_packed_params"; };
+        for (const ModuleMember& child : children) {
+            if (holdsWeights(child))
+                addWeights(row, prefix + child.name + '.', *child.value->object());
         }
         if (!row.weights.empty())
             rows.push_back(std::move(row));
 
-        for (const auto& entry : entriesOf(isScriptModule(module) ? state : state.entry(u"_modules"))) {
-            const QString childName = prefix + keyText(*entry.first);
-            const pickle::Object* child = entry.second->object();
-            enter(childName, *entry.second, [&] {
-                if (child && isModule(*child))
-                    visitModule(childName, childName + '.', *child, rows);
-            });
+        for (const ModuleMember& child : children) {
+            const QString childName = prefix + child.name;
+            if (!holdsWeights(child))
+                enter(childName, *child.value,
+                      [&] { visitModule(childName, childName + '.', *child.value->object(), rows); });
         }
     }
 
-    /// Protocol 2 writes a set as a call with a list.
-    QSet<QString> namesIn(const pickle::Value& set)
+    /// Gives the module's children.
+    std::vector<ModuleMember> addWeights(Layer& row, const QString& prefix, const pickle::Object& module)
     {
-        QSet<QString> names;
-        for (const pickle::Value* name : (set.object() ? set.object()->argument(0) : set).items()) {
-            spend(1, {});
-            names.insert(name->text());
+        ModuleMembers members = membersOf(module, m_classes);
+        spend(limits::valuesPerTensor + members.cost, prefix);
+        for (const ModuleMember& weight : members.tensors) {
+            const QString name = prefix + weight.name;
+            spend(1, name);
+            const std::size_t index = m_catalog.tensors.size();
+            addTensor(name, *weight.value->object());
+            if (index == m_catalog.tensors.size())
+                continue;
+            m_catalog.tensors.back().role = weight.role;
+            if (weight.role != Role::Other)
+                row.weights.push_back(index);
         }
-        return names;
-    }
-
-    void addWeight(Layer& row, const QString& name, const pickle::Value& value, bool isTrained)
-    {
-        spend(1, name);
-        const std::size_t index = m_catalog.tensors.size();
-        if (!value.object() || !addTensor(name, *value.object()) || index == m_catalog.tensors.size())
-            return;
-        m_catalog.tensors.back().role = isTrained ? Role::Trainable : Role::NonTrainable;
-        row.weights.push_back(index);
+        return std::move(members.children);
     }
 
     StorageLookup m_storages;
+    ScriptClassLookup m_classes;
     std::int64_t& m_spent;
     Task m_task;
     Catalog m_catalog;
@@ -314,9 +303,10 @@ PickleWalker::PickleWalker(Catalog& catalog, Task task)
 {
 }
 
-void PickleWalker::add(const QString& name, const pickle::Value& root, const StorageLookup& storages)
+void PickleWalker::add(const QString& name, const pickle::Value& root, const StorageLookup& storages,
+                       const ScriptClassLookup& classes)
 {
-    Catalog found = ObjectWalk(storages, m_spent, m_task).run(name, root);
+    Catalog found = ObjectWalk(storages, classes, m_spent, m_task).run(name, root);
     for (Layer& layer : found.layers) {
         for (std::size_t& weight : layer.weights)
             weight += m_catalog.tensors.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/Catalog.h"
+#include "readers/python/ScriptClasses.h"
 #include "readers/python/TorchStorage.h"
 
 namespace tensorscope {
@@ -12,7 +13,8 @@ public:
 
     /// Adds all that a pickled value holds, under `name`: arrays and tensors with their roles, the layers of
     /// modules, and plain values as metadata. Keys and indexes are joined with `/`, and a module's with `.`.
-    void add(const QString& name, const pickle::Value& root, const StorageLookup& storages = {});
+    void add(const QString& name, const pickle::Value& root, const StorageLookup& storages = {},
+             const ScriptClassLookup& classes = {});
 
 private:
     Catalog& m_catalog;

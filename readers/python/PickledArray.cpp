@@ -76,10 +76,20 @@ NumpyType pickledType(const Value& value, int& fieldsLeft, int depth = 0)
     return type;
 }
 
-PickledArray arrayOf(const Value& type, Shape shape, bool isFortran, const Value& data)
+bool holdsObjects(const NumpyType& type)
+{
+    return type.kind == 'O' || std::ranges::any_of(type.fields, holdsObjects, &NumpyField::type);
+}
+
+PickledArray emptyArrayOf(const Value& type, const Shape& shape, bool isFortran)
 {
     int fieldsLeft = 4096;
-    PickledArray array{{pickledType(type, fieldsLeft), std::move(shape), isFortran}};
+    return {{pickledType(type, fieldsLeft), shape, axesInOrder(shape, isFortran)}};
+}
+
+PickledArray arrayOf(const Value& type, const Shape& shape, bool isFortran, const Value& data)
+{
+    PickledArray array = emptyArrayOf(type, shape, isFortran);
     if (array.type.kind == 'O')
         array.objects = data.items();
     else
@@ -92,7 +102,57 @@ PickledArray arrayOfState(const Value& state)
     return arrayOf(state.item(2), pickledShape(state.item(1)), state.item(3).isTrue(), state.item(4));
 }
 
+/// (bytes, dtype, shape, "C" or "F"), or (bytes, dtype, stored shape, "K", the order of its axes).
+PickledArray arrayOfBuffer(const Object& call)
+{
+    const Shape stored = pickledShape(call.argument(2));
+    PickledArray array = arrayOf(call.argument(1), stored, call.argument(3).text() == u"F", call.argument(0));
+    if (call.argument(3).text() != u"K" || call.argument(4).isNone())
+        return array;
+    const Shape order = pickledShape(call.argument(4));
+    if (!std::ranges::is_permutation(order, axesInOrder(stored, true)))
+        throw pickle::damaged(Text::tr("the order of an array's axes is %1").arg(shapeText(order)));
+    array.axes.assign(order.begin(), order.end());
+    std::ranges::transform(order, array.shape.begin(), [&](std::int64_t axis) { return stored[axis]; });
+    return array;
+}
+
+/// scikit-learn once had a copy of joblib under its own name.
+bool isJoblibArray(const Object& object)
+{
+    return object.type.endsWith(u"joblib.numpy_pickle.NumpyArrayWrapper");
+}
+
+PickledArray describedByJoblib(const Value& state)
+{
+    return emptyArrayOf(state.entry(u"dtype"), pickledShape(state.entry(u"shape")),
+                        state.entry(u"order").text() == u"F");
+}
+
+PickledArray arrayOfJoblib(const Object& wrapper)
+{
+    if (!wrapper.trailer)
+        throw pickle::damaged(Text::tr("an array's bytes are missing"));
+    if (const Object* inner = wrapper.trailer->object())
+        return arrayOfState(inner->stateOrNone());
+    PickledArray array = describedByJoblib(wrapper.stateOrNone());
+    array.data = pickledBytes(*wrapper.trailer);
+    return array;
+}
+
 } // namespace
+
+pickle::Trailer readJoblibTrailer(const Object& object, ByteCursor& cursor)
+{
+    if (!isJoblibArray(object))
+        return {};
+    const PickledArray array = describedByJoblib(object.stateOrNone());
+    if (holdsObjects(array.type))
+        return pickle::InnerPickle();
+    if (!object.stateOrNone().entry(u"numpy_array_alignment_bytes").isNone())
+        cursor.skip(cursor.readByte());
+    return cursor.takeRange(array.byteCount());
+}
 
 std::optional<PickledArray> pickledArray(const Object& object)
 {
@@ -100,10 +160,10 @@ std::optional<PickledArray> pickledArray(const Object& object)
         return arrayOfState(object.stateOrNone());
     if (object.type == u"jax._src.array._reconstruct_array")
         return arrayOfState(object.argument(2));
-    if (object.type == u"numpy.core.numeric._frombuffer") {
-        return arrayOf(object.argument(1), pickledShape(object.argument(2)),
-                       object.argument(3).text() == u"F", object.argument(0));
-    }
+    if (object.type == u"numpy.core.numeric._frombuffer")
+        return arrayOfBuffer(object);
+    if (isJoblibArray(object))
+        return arrayOfJoblib(object);
     if (object.type != u"numpy.core.multiarray.scalar")
         return std::nullopt;
     PickledArray scalar = arrayOf(object.argument(0), {}, false, object.argument(1));

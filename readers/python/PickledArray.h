@@ -14,8 +14,11 @@ struct PickledArray : NumpyArray {
     bool isScalar = false;
 };
 
-/// Nothing if `object` is no NumPy or JAX array or scalar. Throws if it is a broken one.
+/// Nothing if `object` is no NumPy, joblib or JAX array or scalar. Throws if it is a broken one.
 std::optional<PickledArray> pickledArray(const pickle::Object& object);
+
+/// joblib writes an array's values into the stream, after the object that describes them.
+pickle::Trailer readJoblibTrailer(const pickle::Object& object, ByteCursor& cursor);
 
 /// Python's `bytes`, however the protocol spells them. Throws for any other value.
 ByteRange pickledBytes(const pickle::Value& value);

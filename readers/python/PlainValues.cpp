@@ -58,6 +58,11 @@ Property propertyOf(const pickle::Value& value)
     return describe(value, 2);
 }
 
+QString keyText(const pickle::Value& key)
+{
+    return propertyText(propertyOf(key));
+}
+
 Property propertyOf(const Tensor& scalar)
 {
     QString text = scalar.textAt(Shape(scalar.rank(), 0));

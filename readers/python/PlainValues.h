@@ -14,6 +14,8 @@ bool isPlain(const pickle::Value& value);
 /// A number, a truth value or a string as itself; anything else as a short description, much as Python
 /// would print it.
 Property propertyOf(const pickle::Value& value);
+/// A dictionary's key, as part of a name.
+QString keyText(const pickle::Value& key);
 /// A one-element tensor's value.
 Property propertyOf(const Tensor& scalar);
 /// Nothing unless all of them are numbers, or all strings.

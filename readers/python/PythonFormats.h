@@ -12,6 +12,7 @@ Format npzFormat();
 /// The zip archives of `torch.save` and TorchScript.
 Format torchFormat();
 Format legacyTorchFormat();
+/// Also as joblib writes it, and compressed.
 Format pickleFormat();
 
 } // namespace tensorscope

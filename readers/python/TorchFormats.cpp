@@ -1,4 +1,3 @@
-#include "model/core/Numbers.h"
 #include "readers/python/ObjectWalk.h"
 #include "readers/python/PythonFormats.h"
 #include "readers/weights/Conventions.h"
@@ -46,13 +45,14 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
         const pickle::Pickle record = pickle::readPickle(cursor, task);
         const auto order = isBig ? std::endian::big : std::endian::little;
         if (name.isEmpty() || !record.root->items().empty())
-            walker.add(name, *record.root, zipStorages(archive, entry.name.chopped(4) + '/', order));
+            walker.add(name, *record.root, zipStorages(archive, entry.name.chopped(4) + '/', order),
+                       scriptClasses(archive, folder + "code/"));
     };
     addRecord(*object, {});
     if (const ZipEntry* constants = archive.find(folder + "constants.pkl")) {
         catalog.format = Text::tr("TorchScript model");
         // Freezing a module moves its weights here.
-        const bool isFrozen = catalog.tensors.empty();
+        const bool isFrozen = std::ranges::none_of(catalog.tensors, &TensorEntry::isParameter);
         const std::size_t first = catalog.tensors.size();
         addRecord(*constants, "constants");
         for (TensorEntry& entry : std::span(catalog.tensors).subspan(first)) {
@@ -69,40 +69,6 @@ Catalog scanLegacyTorchFile(const Probe& probe, const Task& task)
     const LegacyTorchFile file = readLegacyTorchFile(probe.bytes, task);
     Catalog catalog;
     PickleWalker(catalog, task).add({}, *file.object.root, file.storages);
-    findStoredStep(catalog);
-    return catalog;
-}
-
-bool isPlainPickle(const Probe& probe)
-{
-    // Two bytes are too weak a signature, so the next must begin a frame, a container or a call.
-    const QByteArray& head = probe.head;
-    if (head.size() > 2 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5)
-        return QByteArray("\x95}]()cXU").contains(head[2]);
-    // Protocols 0 and 1 have no signature.
-    return head.startsWith("(dp0\n") || head.startsWith("(dp1\n") || head.startsWith("(lp0\n")
-        || head.startsWith("(lp1\n") || head.startsWith("cnumpy.") || head.startsWith("ccollections\n")
-        || ((head.startsWith("}q") || head.startsWith("]q")) && head.contains("cnumpy"));
-}
-
-Catalog scanPlainPickle(const Probe& probe, const Task& task)
-{
-    // `pickle.dump` may be called again and again on one file.
-    ByteCursor cursor(probe.bytes);
-    Catalog catalog;
-    PickleWalker walker(catalog, task);
-    const pickle::Pickle first = pickle::readPickle(cursor, task);
-    const bool hasMore = !cursor.atEnd() && cursor.remainder().slice(0, 1).readAll(1) == probe.head.left(1);
-    walker.add(hasMore ? QString("0") : QString(), *first.root);
-    const Result<void> rest = attempt([&] {
-        for (int index = 1; hasMore && !cursor.atEnd(); ++index)
-            walker.add(QString::number(index), *pickle::readPickle(cursor, task).root);
-    });
-    if (!rest)
-        catalog.problems.push_back(rest.error());
-    else if (!cursor.atEnd())
-        catalog.problems.emplace_back(
-            Text::tr("the %1 after the pickle are left out").arg(byteSizeText(cursor.remaining())));
     findStoredStep(catalog);
     return catalog;
 }
@@ -125,14 +91,6 @@ Format legacyTorchFormat()
             .recognises = [](const Probe& probe) { return isLegacyTorchFile(probe.head); },
             .scan = scanLegacyTorchFile,
             .mayStoreStep = true};
-}
-
-Format pickleFormat()
-{
-    return {.name = Text::tr("Python pickle"),
-            .globs = {"*.pkl", "*.pickle"},
-            .recognises = isPlainPickle,
-            .scan = scanPlainPickle};
 }
 
 } // namespace tensorscope

@@ -25,6 +25,8 @@ StorageType storageType(const QString& className)
         {"QInt8Storage", {DType::Int8, "qint8"}},
         {"QUInt8Storage", {DType::UInt8, "quint8"}},
         {"QInt32Storage", {DType::Int32, "qint32"}},
+        {"QUInt4x2Storage", {DType::UInt4, "quint4x2"}},
+        {"QUInt2x4Storage", {DType::UInt2, "quint2x4"}},
     };
     const auto found = types.find(className.mid(className.lastIndexOf('.') + 1));
     if (found == types.end())

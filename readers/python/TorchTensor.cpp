@@ -1,12 +1,12 @@
 #include "readers/python/TorchTensor.h"
 
-#include "model/core/Lazy.h"
+#include "model/tensor/Packed.h"
 #include "model/tensor/Sources.h"
 #include "readers/python/PickledArray.h"
 #include "readers/python/PlainValues.h"
+#include "readers/python/TorchSources.h"
 #include "readers/weights/Salvage.h"
 
-#include <cstring>
 #include <span>
 
 namespace tensorscope {
@@ -17,6 +17,8 @@ struct RebuildCall {
     QString function;
     std::span<pickle::Value* const> arguments;
     bool isTrained = false;
+
+    bool isQuantized() const { return function.endsWith(u"qtensor"); }
 
     const pickle::Value& operator[](std::size_t index) const
     {
@@ -47,40 +49,6 @@ std::optional<RebuildCall> rebuildCallOf(const pickle::Object& object)
     return std::nullopt;
 }
 
-/// (q - zero point) * scale, with one pair for the whole tensor or for each index of one axis.
-class AffineSource : public TensorSource {
-public:
-    AffineSource(Tensor integers, const Tensor& scales, const Tensor& zeros, std::int64_t stride)
-        : m_integers(std::move(integers))
-        , m_scales([scales](const Task& task) { return scales.readAll<double>(task); })
-        , m_zeros([zeros](const Task& task) { return zeros.readAll<double>(task); })
-        , m_stride(stride)
-    {
-    }
-
-    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
-    {
-        const auto scales = m_scales.get({});
-        const auto zeros = m_zeros.get({});
-        std::vector<double> integers(count);
-        m_integers.readValues(first, count, integers.data());
-        for (std::int64_t index = 0; index < count; ++index) {
-            const std::size_t channel = (first + index) / m_stride % scales->size();
-            const float value = float(integers[index] - (*zeros)[channel]) * float((*scales)[channel]);
-            std::memcpy(out + index * sizeof value, &value, sizeof value);
-        }
-    }
-
-    bool hasRandomAccess() const override { return m_integers.source()->hasRandomAccess(); }
-    void verify(const Task& task) const override { m_integers.source()->verify(task); }
-
-private:
-    Tensor m_integers;
-    Lazy<std::vector<double>> m_scales;
-    Lazy<std::vector<double>> m_zeros;
-    std::int64_t m_stride;
-};
-
 /// The elements of a storage that a call picks out.
 struct StorageView {
     StorageType type;
@@ -90,6 +58,19 @@ struct StorageView {
     QString key;
     StorageLookup storages;
     QString identity;
+    /// Each element of `shape` is a byte of two values.
+    bool holdsPairs = false;
+    bool isNegated = false;
+    bool isConjugated = false;
+
+    Shape valuesShape() const
+    {
+        if (!holdsPairs)
+            return shape;
+        Shape doubled = shape.empty() ? Shape{1} : shape;
+        doubled.back() = 2 * elementCount({doubled.back()});
+        return doubled;
+    }
 
     Tensor tensor() const
     {
@@ -98,8 +79,19 @@ struct StorageView {
         const TorchStorage storage = storages(key);
         const ByteRange bytes =
             storage.bytes.from(elementCount(shape) > 0 ? offset * elementSize(type.dtype) : 0);
-        const Tensor view = stridedTensor(type.dtype, shape, strides, bytes, storage.order);
+        const Tensor view = withSigns(storedIn(bytes, storage.order), isNegated, isConjugated);
         return storage.check ? withChecksum(view, storage.check) : view;
+    }
+
+    Tensor storedIn(const ByteRange& bytes, std::endian order) const
+    {
+        if (holdsPairs)
+            return unpacked(stridedTensor(DType::UInt8, shape, strides, bytes), type.dtype, valuesShape());
+        if (elementBits(type.dtype) >= 8 || type.quantizedName.isEmpty())
+            return stridedTensor(type.dtype, shape, strides, bytes, order);
+        if (offset != 0 || strides != cStrides(shape))
+            throw Error(Text::tr("a view of a %1 tensor is not supported").arg(type.quantizedName));
+        return packedTensor(type.dtype, shape, bytes);
     }
 };
 
@@ -124,13 +116,20 @@ StorageView storageViewOf(const RebuildCall& call, const StorageLookup& storages
     if (!id->argument(5).isNone())
         view.offset += elementCount({id->argument(5).item(1).integer()});
     if (call.function.endsWith(u"_v3")) {
-        const auto dtype = dtypeNamed(call[6].text().section('.', -1));
+        view.holdsPairs = call[6].text() == u"torch.float4_e2m1fn_x2";
+        const auto dtype = view.holdsPairs ? DType::Float4E2M1 : dtypeNamed(call[6].text().section('.', -1));
         if (!dtype || *dtype == DType::String)
             throw Error(Text::tr("the dtype \"%1\" is not supported").arg(call[6].text()));
         view.type.dtype = *dtype;
     }
     view.identity =
         view.key + '+' + QString::number(view.offset) + shapeText(view.shape) + shapeText(view.strides);
+    if (!call.isQuantized()) {
+        const pickle::Value& flags = call[call.arguments.size() - 1];
+        view.isNegated = flags.entry(u"neg").isTrue();
+        view.isConjugated = flags.entry(u"conj").isTrue();
+        view.identity += QString(view.isNegated ? "-" : "") + (view.isConjugated ? "*" : "");
+    }
     return view;
 }
 
@@ -162,9 +161,8 @@ Tensor dequantized(const Tensor& integers, const pickle::Value& scheme, const St
         channels = integers.shape()[axis];
         stride = cStrides(integers.shape())[axis];
     }
-    return {DType::Float32, integers.shape(),
-            std::make_shared<AffineSource>(integers, channelValues(scheme.item(1), channels, storages),
-                                           channelValues(scheme.item(2), channels, storages), stride)};
+    return affineTensor(integers, channelValues(scheme.item(1), channels, storages),
+                        channelValues(scheme.item(2), channels, storages), stride);
 }
 
 } // namespace
@@ -177,7 +175,14 @@ bool isTorchTensor(const pickle::Object& object)
 bool requiresGrad(const pickle::Object& object)
 {
     const auto call = rebuildCallOf(object);
-    return call && call->isTrained;
+    // TorchScript saves a parameter as a tensor with its own flag.
+    return call && (call->isTrained || (call->arguments.size() > 4 && (*call)[4].isTrue()));
+}
+
+bool isQuantizedTensor(const pickle::Object& object)
+{
+    const auto call = rebuildCallOf(object);
+    return call && call->isQuantized();
 }
 
 void addTorchTensor(Catalog& catalog, const QString& name, const pickle::Object& object,
@@ -185,11 +190,11 @@ void addTorchTensor(Catalog& catalog, const QString& name, const pickle::Object&
 {
     const RebuildCall call = *rebuildCallOf(object);
     const StorageView view = storageViewOf(call, storages);
-    const bool isQuantized = call.function.endsWith(u"qtensor");
+    const bool isQuantized = call.isQuantized();
     const Tensor tensor =
-        salvaged(catalog, name, isQuantized ? DType::Float32 : view.type.dtype, view.shape,
+        salvaged(catalog, name, isQuantized ? DType::Float32 : view.type.dtype, view.valuesShape(),
                  [&] { return isQuantized ? dequantized(view.tensor(), call[4], storages) : view.tensor(); });
-    const std::int64_t bytes = tensor.size() * elementSize(view.type.dtype);
+    const std::int64_t bytes = packedBytes(view.type.dtype, tensor.shape());
     catalog.tensors.push_back(
         {.name = name, .tensor = tensor.storedAs(view.type.quantizedName, bytes), .storage = view.identity});
     catalog.axisOrder = AxisOrder::ChannelsFirst;

@@ -9,6 +9,7 @@ namespace tensorscope {
 bool isTorchTensor(const pickle::Object& object);
 /// Whether it is a parameter that is trained.
 bool requiresGrad(const pickle::Object& object);
+bool isQuantizedTensor(const pickle::Object& object);
 
 /// Adds a tensor for which isTorchTensor() holds. Throws if not even its dtype and shape can be read.
 void addTorchTensor(Catalog& catalog, const QString& name, const pickle::Object& object,

@@ -58,6 +58,27 @@ Role roleByLastName(const TensorEntry& entry)
     return statistics.contains(last) ? Role::NonTrainable : entry.role;
 }
 
+/// Scales, zero points and observers describe a quantized model's values, and add nothing to its size.
+void setQuantizersApart(Catalog& catalog)
+{
+    const QString zeroPoint = "zero_point";
+    QHash<QString, TensorEntry*> zeroPointByScale;
+    for (TensorEntry& entry : catalog.tensors) {
+        if (const qsizetype at = entry.name.lastIndexOf(zeroPoint); at >= 0 && entry.isParameter())
+            zeroPointByScale.insert(QString(entry.name).replace(at, zeroPoint.size(), "scale"), &entry);
+    }
+    for (TensorEntry& entry : catalog.tensors) {
+        if (TensorEntry* const zero = zeroPointByScale.value(entry.name))
+            entry.role = zero->role = Role::Other;
+        if (entry.isParameter()
+            && (entry.name.contains(u"activation_post_process")
+                || entry.name.contains(u"weight_fake_quant.")))
+            entry.role = Role::Other;
+        if (const qsizetype packed = entry.name.indexOf(u"._packed_params."); packed > 0)
+            entry.layer = entry.name.first(packed);
+    }
+}
+
 std::optional<Step> integerNamed(const Catalog& catalog, const QString& name)
 {
     const auto found = catalog.metadata.find(name);
@@ -100,6 +121,7 @@ void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)
         else
             entry.role = roleByLastName(entry);
     }
+    setQuantizersApart(catalog);
 }
 
 bool hasRoomForMetadata(Catalog& catalog)

@@ -10,9 +10,9 @@ namespace tensorscope {
 /// `parent/child`, or the child alone at the top.
 QString joinedName(const QString& parent, const QString& child);
 
-/// Takes optimizer state, counters, moving averages and arrays beside the model out of the parameters, and
-/// marks running statistics as not trainable. Nested names are joined with `/`. `modelPaths` are those
-/// that the file itself marks as a model; the empty path is the whole file.
+/// Takes optimizer state, counters, moving averages, quantizers' scales and arrays beside the model out of
+/// the parameters, and marks running statistics as not trainable. Nested names are joined with `/`.
+/// `modelPaths` are those that the file itself marks as a model; the empty path is the whole file.
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths = {});
 
 /// False once there are thousands of plain values. The metadata then says that the rest are not listed.

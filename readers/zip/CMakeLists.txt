@@ -1,4 +1,5 @@
 tensorscope_sources(readers
+    Compression.cpp
     Inflate.cpp
     ZipArchive.cpp
 )

@@ -9,7 +9,8 @@
 namespace tensorscope {
 namespace {
 
-enum class Wrapping { Raw, Gzip };
+/// zlib tells its own header from gzip's.
+enum class Wrapping { Raw, GzipOrZlib };
 
 constexpr std::int64_t inflateBlockBytes = 256 << 10;
 
@@ -20,7 +21,7 @@ public:
         : m_compressed(std::move(compressed))
         , m_wrapping(wrapping)
     {
-        if (inflateInit2(&m_stream, wrapping == Wrapping::Raw ? -MAX_WBITS : MAX_WBITS + 16) != Z_OK)
+        if (inflateInit2(&m_stream, wrapping == Wrapping::Raw ? -MAX_WBITS : MAX_WBITS + 32) != Z_OK)
             throw std::bad_alloc();
     }
 
@@ -76,7 +77,7 @@ private:
     /// Appending to a gzip file adds a member, and all of them are one stream.
     void endMember()
     {
-        const bool continues = m_wrapping == Wrapping::Gzip && m_compressed.contains(consumed(), 2)
+        const bool continues = m_wrapping == Wrapping::GzipOrZlib && m_compressed.contains(consumed(), 2)
                             && isGzip(m_compressed.slice(consumed(), 2).readAll(2));
         if (continues)
             inflateReset(&m_stream);
@@ -203,14 +204,14 @@ bool isGzip(const QByteArray& head)
 QByteArray gzipHead(const ByteRange& compressed, std::int64_t count)
 {
     QByteArray head(count, Qt::Uninitialized);
-    Inflater inflater(compressed, Wrapping::Gzip);
+    Inflater inflater(compressed, Wrapping::GzipOrZlib);
     std::ignore = attempt([&] { inflater.inflateInto(head.data(), count); });
     return head.first(inflater.produced());
 }
 
-Gunzipped gunzipped(const ByteRange& compressed, const Task& task)
+Decompressed gunzipped(const ByteRange& compressed, const Task& task)
 {
-    Inflater inflater(compressed, Wrapping::Gzip);
+    Inflater inflater(compressed, Wrapping::GzipOrZlib);
     QByteArray scratch(inflateBlockBytes, Qt::Uninitialized);
     const Result<void> outcome = attempt([&] {
         while (!inflater.hasEnded()) {
@@ -220,7 +221,8 @@ Gunzipped gunzipped(const ByteRange& compressed, const Task& task)
         }
     });
 
-    const auto source = std::make_shared<InflatingSource>(compressed, Wrapping::Gzip, inflater.produced());
+    const auto source =
+        std::make_shared<InflatingSource>(compressed, Wrapping::GzipOrZlib, inflater.produced());
     return {ByteRange(source), outcome ? std::nullopt : std::optional(outcome.error())};
 }
 

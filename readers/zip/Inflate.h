@@ -13,16 +13,17 @@ namespace tensorscope {
 ByteRange inflated(const ByteRange& compressed, std::int64_t size);
 
 bool isGzip(const QByteArray& head);
-/// Up to `count` bytes from the start of a gzip file, for telling what it holds. Never throws for damage.
+/// Up to `count` bytes from the start of a gzip or zlib file, for telling what it holds. Never throws for
+/// damage.
 QByteArray gzipHead(const ByteRange& compressed, std::int64_t count = 4096);
 
-struct Gunzipped {
+struct Decompressed {
     ByteRange bytes;
     /// Set if the file is cut off or fails its checksum; `bytes` is then what came before that.
     std::optional<Error> problem;
 };
 
-/// Inflates the file once without keeping the result, as nothing else tells its true size.
-Gunzipped gunzipped(const ByteRange& compressed, const Task& task = {});
+/// Inflates a gzip or zlib file once without keeping the result, as nothing else tells its true size.
+Decompressed gunzipped(const ByteRange& compressed, const Task& task = {});
 
 } // namespace tensorscope

@@ -138,7 +138,7 @@ Catalog scanRecordFile(const Probe& probe, const Task& task)
 {
     Catalog catalog{.axisOrder = AxisOrder::ChannelsLast};
     const bool isCompressed = !startsWithRecordHeader(viewOf(probe.head));
-    const Gunzipped contents = isCompressed ? gunzipped(probe.bytes, task) : Gunzipped{probe.bytes, {}};
+    const Decompressed contents = isCompressed ? gunzipped(probe.bytes, task) : Decompressed{probe.bytes, {}};
     if (contents.problem)
         catalog.problems.push_back(*contents.problem);
     scanRecords(catalog, contents.bytes, task);

@@ -47,12 +47,12 @@ private slots:
 
     void gzipMembersAreOneStream()
     {
-        const Gunzipped whole = gunzipped(ByteRange(gzipMember() + gzipMember()));
+        const Decompressed whole = gunzipped(ByteRange(gzipMember() + gzipMember()));
         QVERIFY(!whole.problem);
         QCOMPARE(whole.bytes.readAll(100), "123456789123456789");
         QCOMPARE(gzipHead(ByteRange(gzipMember()), 4), "1234");
 
-        const Gunzipped cut = gunzipped(ByteRange(gzipMember() + gzipMember().first(10)));
+        const Decompressed cut = gunzipped(ByteRange(gzipMember() + gzipMember().first(10)));
         QCOMPARE(cut.problem->kind(), Error::Kind::Unfinished);
         QCOMPARE(cut.bytes.readAll(100), "123456789");
     }

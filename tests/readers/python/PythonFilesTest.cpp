@@ -91,6 +91,118 @@ private slots:
         QCOMPARE(stepText(catalog.storedStep, catalog.storedStepUnit), "epoch 4");
     }
 
+    void everyCodeOfEveryNarrowTypeIsWhatMlDtypesGives()
+    {
+        const Catalog catalog = fixtureCatalog("narrow.pkl");
+        const Catalog expected = fixtureCatalog("narrow.npz");
+        QCOMPARE(expected.tensors.size(), 15U);
+        for (const TensorEntry& entry : expected.tensors) {
+            QCOMPARE(described(catalog, entry.name),
+                     entry.name + described(entry.tensor).mid(QString("float32").size()));
+        }
+    }
+
+    void packedTorchTensorsAreUnpacked()
+    {
+        const Catalog catalog = fixtureCatalog("narrow.pt");
+        QCOMPARE(described(catalog, "pairs"), "float4_e2m1fn [2, 6] 0.5 1 1.5 2 3 4 -0.5 -1 -1.5 -2 6 -6");
+        QCOMPARE(described(catalog, "columns"), "float4_e2m1fn [2, 4] 1.5 2 3 4 -1.5 -2 6 -6");
+        QCOMPARE(described(catalog, "scales"), "float8_e8m0fnu [2] 0.25 8");
+        QCOMPARE(described(catalog, "fnuz"), "float8_e4m3fnuz [2] -1.5 240");
+        QCOMPARE(described(catalog, "nibbles"), "quint4x2 [3, 3] 0 1 2 3 0 1 2 3 0");
+        QCOMPARE(described(catalog, "crumbs"), "quint2x4 [3, 3] 0 1 2 3 0 1 2 3 0");
+        QCOMPARE(catalog.find("nibbles")->tensor.storedBytes(), 5);
+    }
+
+    void lazySignsAreApplied()
+    {
+        const Catalog catalog = fixtureCatalog("narrow.pt");
+        QCOMPARE(described(catalog, "plain"), "complex64 [2] 1+2j -3-4j");
+        QCOMPARE(described(catalog, "conjugated"), "complex64 [2] 1-2j -3+4j");
+        QCOMPARE(described(catalog, "both"), "complex64 [2] -1+2j 3-4j");
+        QCOMPARE(described(catalog, "negated"), "int16 [2] -3 4");
+        QVERIFY(catalog.find("plain")->storage != catalog.find("conjugated")->storage);
+    }
+
+    void aQuantizedModelCountsAsItsFloatModel_data()
+    {
+        QTest::addColumn<QString>("form");
+        for (const char* form : {"module", "state", "scripted", "traced"})
+            QTest::newRow(form) << form;
+    }
+
+    void aQuantizedModelCountsAsItsFloatModel()
+    {
+        QFETCH(QString, form);
+        const Catalog catalog = fixtureCatalog("quantized-" + form + ".pt");
+        QCOMPARE(messagesOf(catalog.problems), "");
+        QCOMPARE(described(catalog, "conv.weight"), "qint8 [2, 1, 2, 2] 127 1 2 3 -4 -5 -6 127");
+        VERIFY_CONTAINS(described(catalog, "embed._packed_params._packed_weight"), "quint8 [3, 2]");
+        // 44 parameters, and the running mean and variance of two channels.
+        const LayerTable table = layerTable(catalog);
+        QCOMPARE(table.count.total(), 48);
+        QCOMPARE(table.rows.back().name, "head");
+    }
+
+    void aScriptedModulesAttributesAreListedAndNotCounted()
+    {
+        const Catalog catalog = fixtureCatalog("attributes-scripted.pt");
+        QCOMPARE(layerTable(catalog).count.trainable, 2);
+        QCOMPARE(layerTable(catalog).count.nonTrainable, 3);
+        QCOMPARE(described(catalog, "table"), "float32 [5] 1 1 1 1 1");
+        QCOMPARE(described(catalog, "pieces/0"), "float32 [7] 1 1 1 1 1 1 1");
+    }
+
+    void joblibIsReadWithEveryCompressor_data()
+    {
+        QTest::addColumn<QString>("suffix");
+        for (const char* suffix : {"", ".protocol-2", ".zlib", ".gzip", ".bz2", ".xz", ".lzma", ".lz4"})
+            QTest::addRow("joblib%s", suffix) << suffix;
+    }
+
+    void joblibIsReadWithEveryCompressor()
+    {
+        QFETCH(QString, suffix);
+        const Scratch scratch;
+        const QByteArray bytes = contentsOf(fixture("formats/arrays.joblib" + suffix));
+        const Catalog catalog = scanned(scratch, bytes);
+        QCOMPARE(messagesOf(catalog.problems), "");
+        QCOMPARE(described(catalog, "grid"), "float32 [2, 3] 0 1 2 3 4 5");
+        QCOMPARE(described(catalog, "words"), "string [2] a bc");
+        QCOMPARE(described(catalog, "records/f1"), "float64 [1] 0.5");
+        QCOMPARE(described(catalog, "empty"), "float64 [0, 2]");
+        QCOMPARE(described(catalog, "args/mean"), "float32 [3] 3 4 5");
+        VERIFY_CONTAINS(errorOf([&] { scanned(scratch, bytes.first(bytes.size() / 2), "cut.joblib"); }),
+                        "truncated");
+    }
+
+    void otherCompressorsAreRefusedByName()
+    {
+        const Scratch scratch;
+        VERIFY_CONTAINS(errorOf([&] { scanned(scratch, "ZF0x2a        x", "a.pkl"); }),
+                        "joblib did before 0.10");
+        VERIFY_CONTAINS(errorOf([&] { scanned(scratch, "\x28\xb5\x2f\xfd....", "a.pkl.zst"); }), "zstd -d");
+    }
+
+    void anUnknownObjectShowsItsClass()
+    {
+        const Properties metadata = fixtureCatalog("arrays.joblib").metadata;
+        QCOMPARE(propertyText(metadata.at("args/__class__")), "argparse.Namespace");
+        QCOMPARE(propertyText(metadata.at("args/lr")), "0.5");
+    }
+
+    void appendedArraysAreKeptUpToTheDamage()
+    {
+        const Scratch scratch;
+        const QByteArray objects = contentsOf(fixture("cases/dumps/npy-object-dict/params.npy"));
+        QCOMPARE(described(scanned(scratch, objects + smallNpy()), "1"), "uint8 [2] 1 2");
+
+        const Catalog cut = scanned(scratch, smallNpy() + smallNpy("\3") + smallNpy().first(20));
+        QCOMPARE(described(cut, "1"), "uint8 [1] 3");
+        VERIFY_CONTAINS(messagesOf(cut.problems), "truncated");
+        VERIFY_CONTAINS(messagesOf(scanned(scratch, smallNpy() + "more").problems), "after the array");
+    }
+
     void aCallIsRecordedAndNotMade()
     {
         const Scratch scratch;
