@@ -44,7 +44,8 @@ const std::vector<Format>& formats()
             kerasFormats(),
             tensorFlowFormats(),
             {onnxFormat(), flaxFormat(), pickleFormat()},
-            {jsonHistoryFormat(), jsonLinesFormat(), csvLogFormat(), matrixFormat(), printedTensorsFormat()},
+            {jsonHistoryFormat(), jsonLinesFormat(), unlessPrinted(csvLogFormat()),
+             unlessPrinted(matrixFormat()), printedTensorsFormat()},
         };
         std::vector<Format> list;
         for (const std::vector<Format>& family : families)

@@ -1,6 +1,9 @@
 tensorscope_sources(readers
     Cells.cpp
     Matrix.cpp
+    PrintedFinder.cpp
+    PrintedLibtorch.cpp
+    PrintedOrTable.cpp
     PrintedTensors.cpp
     PrintedValues.cpp
     TableLayout.cpp

@@ -1,6 +1,6 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
-#include "readers/text/PrintedValues.h"
+#include "readers/text/PrintedLibtorch.h"
 #include "readers/text/TextFile.h"
 #include "readers/text/TextFormats.h"
 #include "readers/weights/Salvage.h"
@@ -9,137 +9,6 @@
 
 namespace tensorscope {
 namespace {
-
-constexpr auto nowhere = std::string_view::npos;
-/// What a repr says beside its values is no longer than this.
-constexpr std::size_t longestNotes = 400;
-
-/// Colour codes hold an unmatched `[`.
-QByteArray withoutColours(const QByteArray& text)
-{
-    if (!text.contains('\x1b'))
-        return text;
-    QByteArray plain;
-    for (qsizetype position = 0; position < text.size(); ++position) {
-        if (text[position] != '\x1b')
-            plain += text[position];
-        else
-            for (position += 2; position < text.size() && text[position] < '@' && text[position] >= ' ';)
-                ++position;
-    }
-    return plain;
-}
-
-struct Printed {
-    /// Where its marker or first bracket is.
-    std::size_t start = 0;
-    /// Whether a framework's own word, such as `tensor(`, announces it.
-    bool isMarked = false;
-    PrintedValues values;
-    /// What its repr says before and after the values.
-    std::string notes;
-};
-
-class PrintedFinder {
-public:
-    PrintedFinder(std::string_view text, Task task)
-        : m_text(text)
-        , m_task(std::move(task))
-    {
-    }
-
-    std::optional<Printed> next()
-    {
-        while ((m_position = m_text.find_first_of("[(<", m_position)) != nowhere) {
-            m_task.throwIfStopped();
-            const std::size_t at = m_position++;
-            std::optional<Printed> found = m_text[at] == '[' ? bareAt(at)
-                                         : m_text[at] == '(' ? callAt(at)
-                                                             : reprAt(at);
-            if (found)
-                return found;
-        }
-        return std::nullopt;
-    }
-
-private:
-    /// `array(…)`, `tensor(…, dtype=…)`, `tf.Tensor(…, shape=…, dtype=…)`
-    std::optional<Printed> callAt(std::size_t bracket)
-    {
-        for (const std::string_view word :
-             {"tf.Tensor", "DeviceArray", "array", "Array", "tensor", "matrix"}) {
-            if (!m_text.substr(0, bracket).ends_with(word))
-                continue;
-            // In `torch.tensor(x)` it is source code, as in a traceback.
-            const std::size_t start = bracket - word.size();
-            const char before = start > 0 ? m_text[start - 1] : ' ';
-            const bool isCode = word != "tf.Tensor"
-                             && (before == '.' || before == '_' || QChar::isLetter(char32_t(before & 0x7f)));
-            return isCode ? std::nullopt : markedAt(start, bracket + 1, {});
-        }
-        return std::nullopt;
-    }
-
-    /// `<tf.Tensor: shape=…, dtype=…, numpy=…>`, `<tf.Variable 'name' … numpy=…>`, and Keras 3's `<Variable …
-    /// value=…>`
-    std::optional<Printed> reprAt(std::size_t start)
-    {
-        const std::string_view head = m_text.substr(start, longestNotes);
-        const std::string_view key = head.starts_with("<Variable ") ? "value=" : "numpy=";
-        const std::size_t keyAt =
-            head.starts_with("<tf.") || head.starts_with("<Variable ") ? head.find(key) : nowhere;
-        if (keyAt == nowhere || head.find('>') < keyAt)
-            return std::nullopt;
-        const std::size_t wrapperAt =
-            std::min(head.find_first_not_of(" \r\n", keyAt + key.size()), head.size());
-        const std::string_view wrapper = head.substr(wrapperAt);
-        const bool isWrapped =
-            (wrapper.starts_with("array(") || wrapper.starts_with("np.")) && wrapper.find('(') != nowhere;
-        return markedAt(start, start + wrapperAt + (isWrapped ? wrapper.find('(') + 1 : 0),
-                        head.substr(0, keyAt));
-    }
-
-    std::optional<Printed> markedAt(std::size_t start, std::size_t valuesAt, std::string_view notes)
-    {
-        Printed printed{start, true, readPrintedValues(m_text, valuesAt, m_task), std::string(notes)};
-        if (printed.values.count() > 0 || printed.values.outcome != PrintedValues::Outcome::Invalid)
-            m_position = printed.values.end;
-        if (printed.values.outcome == PrintedValues::Outcome::Invalid && printed.values.count() == 0)
-            return std::nullopt;
-        int depth = 1;
-        for (const char character : m_text.substr(m_position, notes.empty() ? longestNotes : 0)) {
-            depth += int(character == '(') - int(character == ')');
-            if (depth == 0)
-                break;
-            printed.notes += character;
-        }
-        return printed;
-    }
-
-    /// Logs are full of other brackets: `[12] loss`, `[3/10]`, `x[0]`, `['a', 'b']`.
-    std::optional<Printed> bareAt(std::size_t start)
-    {
-        Printed printed{start, false, readPrintedValues(m_text, start, m_task)};
-        const PrintedValues& values = printed.values;
-        if (values.count() > 0)
-            m_position = values.end;
-        const char before = start > 0 ? m_text[start - 1] : '\n';
-        const std::size_t after = m_text.find_first_not_of(" \t", values.end);
-        const bool endsLine = after == nowhere || m_text[after] == '\n' || m_text[after] == '\r';
-        const bool standsAlone = endsLine && (before == '\n' || before == '\r');
-        const bool isList = values.count() > 1 && (endsLine || !values.hasCommas)
-                         && std::string_view(" :=\t").find(before) != nowhere;
-        const bool isTensor =
-            standsAlone || isList || values.shape.size() > 1 || (values.count() > 1 && !values.hasCommas);
-        if (values.outcome == PrintedValues::Outcome::Invalid || values.numbers.empty() || !isTensor)
-            return std::nullopt;
-        return printed;
-    }
-
-    std::string_view m_text;
-    Task m_task;
-    std::size_t m_position = 0;
-};
 
 Tensor tensorOfPrinted(const Printed& printed)
 {
@@ -156,6 +25,12 @@ Tensor tensorOfPrinted(const Printed& printed)
         throw Error::unfinished(Text::tr("it is truncated: the text ends before its last bracket"));
     case PrintedValues::Outcome::Ragged:
         throw Error(Text::tr("its rows differ in length"));
+    case PrintedValues::Outcome::Unfilled:
+        throw Error(
+            Text::tr("the rows before it do not fill its shape, %1").arg(shapeText(printed.values.shape)));
+    case PrintedValues::Outcome::RealPartsOnly:
+        throw Error(
+            Text::tr("libtorch prints only the real parts of complex values; print torch::view_as_real(x)"));
     case PrintedValues::Outcome::Invalid:
         throw Error(Text::tr("other text interrupts its values"));
     case PrintedValues::Outcome::Whole:
@@ -185,44 +60,132 @@ QString labelOfPrinted(const Printed& printed, std::string_view text)
     return words.match(textFromBytes(before)).captured(1);
 }
 
-Catalog scanPrinted(const Probe& probe, const Task& task)
-{
-    constexpr std::size_t mostTensors = 500'000;
-    const QByteArray bytes = withoutColours(wholeText(probe));
-    const std::string_view text = viewOf(bytes);
+/// The tensors of a text, in order, and the lines between them that hold numbers and nothing else.
+class PrintedList {
+public:
+    PrintedList(std::string_view text, Task task)
+        : m_text(text)
+        , m_task(std::move(task))
+    {
+        PrintedFinder finder(text, m_task);
+        std::size_t end = 0;
+        bool followsWhole = true;
+        while (std::optional<Printed> printed = finder.next()) {
+            const bool isWhole = printed->values.outcome == PrintedValues::Outcome::Whole;
+            searchGap(end, std::max(end, printed->start), followsWhole && isWhole);
+            end = printed->values.end;
+            followsWhole = isWhole;
+            add(std::move(*printed));
+        }
+        searchGap(end, text.size(), followsWhole);
+    }
+
     std::vector<Printed> found;
-    PrintedFinder finder(text, task);
-    while (std::optional<Printed> printed = finder.next()) {
-        found.push_back(std::move(*printed));
+    /// Between any two tensors, where the first such line begins that is no scalar.
+    std::vector<std::size_t> strayRows;
+
+private:
+    void add(Printed printed)
+    {
+        constexpr std::size_t mostTensors = 500'000;
+        found.push_back(std::move(printed));
         if (found.size() > mostTensors)
             throw Error(Text::tr("it is past the limit of %1 printed tensors").arg(groupedText(mostTensors)));
     }
-    // Where tensors announce themselves, a plain list is more likely a shape or a setting.
-    if (std::ranges::any_of(found, &Printed::isMarked))
-        std::erase_if(found, [](const Printed& printed) {
-            return !printed.isMarked && printed.values.shape.size() < 2;
-        });
+
+    /// A number alone on its line is a scalar, unless it may be a piece of a broken tensor.
+    void searchGap(std::size_t start, std::size_t end, bool isBetweenWhole)
+    {
+        const std::string_view gap = m_text.substr(start, end - start);
+        std::optional<bool> holdsScalars;
+        for (std::string_view rest = gap; !rest.empty();) {
+            m_task.throwIfStopped();
+            const std::string_view line = takeLine(rest);
+            const std::string_view row = trimmed(line);
+            const bool sharesLine =
+                (start > 0 && line.data() == gap.data())
+                || (end < m_text.size() && line.data() + line.size() == gap.data() + gap.size());
+            const bool isTruth = row == "True" || row == "False" || row == "np.True_" || row == "np.False_";
+            if (sharesLine
+                || (!isTruth && row.find_first_not_of("0123456789+-.eEnaif \t,[]") != std::string_view::npos))
+                continue;
+            const std::size_t at = row.data() - m_text.data();
+            PrintedValues values = readPrintedValues(m_text.substr(0, at + row.size()), at, m_task);
+            if (values.count() == 0)
+                continue;
+            if (!holdsScalars)
+                holdsScalars = isBetweenWhole && !showsLibtorch(gap);
+            if (*holdsScalars && values.outcome == PrintedValues::Outcome::Whole
+                && values.end == at + row.size())
+                add({at, false, std::move(values)});
+            else if (strayRows.empty() || strayRows.back() < start)
+                strayRows.push_back(at);
+        }
+    }
+
+    std::string_view m_text;
+    Task m_task;
+};
+
+class LineCounter {
+public:
+    explicit LineCounter(std::string_view text)
+        : m_text(text)
+        , m_rest(text)
+    {
+    }
+
+    /// From 1. Positions must come in order.
+    std::int64_t lineAt(std::size_t position)
+    {
+        for (; !m_rest.empty() && m_text.size() - m_rest.size() <= position; ++m_line)
+            takeLine(m_rest);
+        return m_line;
+    }
+
+private:
+    std::string_view m_text;
+    std::string_view m_rest;
+    std::int64_t m_line = 0;
+};
+
+Catalog scanPrinted(const Probe& probe, const Task& task)
+{
+    const QByteArray bytes = withoutColours(wholeText(probe));
+    const std::string_view text = viewOf(bytes);
+    const PrintedList list(text, task);
+    const std::vector<Printed>& found = list.found;
 
     Catalog catalog;
-    std::int64_t line = 1;
+    LineCounter lines(text);
     for (std::size_t index = 0; index < found.size(); ++index) {
         const Printed& printed = found[index];
-        const std::size_t counted = index > 0 ? found[index - 1].start : 0;
-        line += std::ranges::count(text.substr(counted, printed.start - counted), '\n');
         const QString name = found.size() == 1 ? QString() : QString::number(index);
         if (const Result<Tensor> tensor = attempt([&] { return tensorOfPrinted(printed); })) {
             catalog.tensors.push_back(
                 {.name = name, .tensor = *tensor, .label = labelOfPrinted(printed, text)});
         } else {
             const QString cause = Text::tr("the tensor at line %1 cannot be read: %2");
-            noteProblem(catalog, Error(cause.arg(QString::number(line), tensor.error().cause()), {},
-                                       tensor.error().kind()));
+            noteProblem(catalog,
+                        Error(cause.arg(QString::number(lines.lineAt(printed.start)), tensor.error().cause()),
+                              {}, tensor.error().kind()));
         }
+    }
+    lines = LineCounter(text);
+    for (const std::size_t row : list.strayRows) {
+        const QString cause =
+            Text::tr("the numbers from line %1 on belong to no whole tensor, and were left out");
+        noteProblem(catalog, Error(cause.arg(lines.lineAt(row))));
     }
     if (catalog.tensors.empty())
         throw catalog.problems.empty() ? Error(Text::tr("it holds no printed tensor"))
                                        : catalog.problems.front();
     return catalog;
+}
+
+bool holdsAnyPrinted(std::string_view text)
+{
+    return PrintedFinder(text).next() || showsLibtorch(text.substr(0, limits::mebibyte));
 }
 
 bool holdsPrinted(const Probe& probe)
@@ -232,12 +195,18 @@ bool holdsPrinted(const Probe& probe)
     if (!probe.isFoundInFolder) {
         // Text that is too long to search is claimed, so that the scan names the limit.
         return probe.bytes.size() > limits::inflatedBytes
-            || PrintedFinder(viewOf(withoutColours(wholeText(probe))), {}).next().has_value();
+            || holdsAnyPrinted(viewOf(withoutColours(wholeText(probe))));
     }
     // A console's log beside a run is not taken for its tensors, though it can be opened by itself.
     const QByteArray sample = textSample(probe).trimmed();
-    const std::optional<Printed> first = PrintedFinder(viewOf(sample), {}).next();
-    return first && first->start == 0 && first->values.count() > 1 && !probe.path.contains(u".json");
+    if (probe.path.contains(u".json"))
+        return false;
+    const std::optional<Printed> first = PrintedFinder(viewOf(sample)).next();
+    if (first && first->start == 0 && first->values.count() > 1)
+        return true;
+    // What passes for a matrix is nearly all numbers, and libtorch's ending may lie beyond the sample.
+    return matrixFormat().recognises(probe)
+        || showsLibtorch(viewOf(sample).substr(0, sample.indexOf('\n') + 1));
 }
 
 } // namespace

@@ -65,7 +65,32 @@ private:
             return depth <= limits::rank && readList(depth);
         m_isRagged |= depth != m_values.shape.size();
         m_valueDepth = depth;
-        return readTruth() || readString() || readNumber();
+        return skip("np.") ? readNumpyScalar() : readTruth() || readString() || readNumber();
+    }
+
+    /// `True_`, `float32(0.5)`, `longdouble('0.5')`
+    bool readNumpyScalar()
+    {
+        if (readTruth())
+            return closeScalar(DType::Bool, "_");
+        const std::string_view name = m_rest.substr(0, m_rest.substr(0, 16).find('('));
+        if (!skip(name) || !skip("("))
+            return false;
+        if (name == "str_" || name == "bytes_")
+            return readString() && closeScalar(DType::String, ")");
+        if (name == "longdouble")
+            return skip("'") && readNumber() && closeScalar(DType::Float64, "')");
+        const std::optional<DType> dtype = dtypeNamed(QString::fromLatin1(name.data(), std::ssize(name)));
+        return dtype && readNumber() && closeScalar(*dtype, ")");
+    }
+
+    bool closeScalar(DType dtype, std::string_view ending)
+    {
+        if (m_values.ownDtype.value_or(dtype) == dtype) {
+            m_values.ownDtype = dtype;
+            ++m_values.ownDtypeCount;
+        }
+        return skip(ending);
     }
 
     bool readList(std::size_t depth)
@@ -146,13 +171,16 @@ private:
 
     bool readNumber()
     {
-        const std::optional<long double> real = takeNumber();
+        std::optional<long double> real = takeNumber();
         if (!real || !m_values.strings.isEmpty())
             return false;
-        readImaginaryPart();
+        if (skip("j"))
+            addImaginaryPart(std::exchange(*real, 0));
+        else
+            readImaginaryPart();
         // `1.2.3` and `12abc` are no numbers.
         if (!m_rest.empty()
-            && std::string_view(" \t\r\n,])>\xc2").find(m_rest.front()) == std::string_view::npos)
+            && std::string_view(" \t\r\n,])>'\xc2").find(m_rest.front()) == std::string_view::npos)
             return false;
         m_values.numbers.push_back(*real);
         m_values.hasOnlyTruths = false;
@@ -166,12 +194,16 @@ private:
         while (skip(" ")) { }
         const bool hasSign = m_rest.starts_with('+') || m_rest.starts_with('-');
         const std::optional<long double> part = hasSign ? takeNumber() : std::nullopt;
-        if (part && skip("j")) {
-            m_values.imaginaryParts.resize(m_values.numbers.size());
-            m_values.imaginaryParts.push_back(double(*part));
-        } else {
+        if (part && skip("j"))
+            addImaginaryPart(*part);
+        else
             m_rest = before;
-        }
+    }
+
+    void addImaginaryPart(long double part)
+    {
+        m_values.imaginaryParts.resize(m_values.numbers.size());
+        m_values.imaginaryParts.push_back(double(part));
     }
 
     std::string_view m_whole;
@@ -228,6 +260,8 @@ Tensor PrintedValues::tensor(std::optional<DType> dtype, const Shape& statedShap
     if (!strings.isEmpty() || (dtype == DType::String && count() == 0))
         return stringTensor(statedShape, strings);
 
+    if (!dtype && ownDtypeCount == count())
+        dtype = ownDtype;
     // A quantized tensor states an integer type, and prints the values that those stand for.
     const bool isUsable = dtype && *dtype != DType::String && !(isInteger(*dtype) && hasFractions)
                        && (isInteger(*dtype) || elementSize(*dtype) > 1)

@@ -13,6 +13,8 @@ struct PrintedValues {
         Elided, ///< It has `...` in place of some values.
         CutOff, ///< The text ends inside it.
         Ragged,
+        Unfilled, ///< The values that its stated shape needs are not all there.
+        RealPartsOnly,
         Invalid, ///< It is something else.
     };
 
@@ -22,6 +24,9 @@ struct PrintedValues {
     /// As the brackets give it.
     Shape shape;
     bool hasCommas = false;
+    /// What the values say of themselves, as NumPy 2's `np.float32(0.5)` does, and how many of them say it.
+    std::optional<DType> ownDtype;
+    std::int64_t ownDtypeCount = 0;
 
     /// A long double holds every 64-bit integer.
     std::vector<long double> numbers;
@@ -32,7 +37,7 @@ struct PrintedValues {
     bool hasOnlyTruths = true;
 
     std::int64_t count() const { return std::ssize(numbers) + strings.size(); }
-    /// With no dtype given, it is what the way of writing tells: bool, int64 or float64.
+    /// With no dtype given, it is their own, or what the way of writing tells: bool, int64 or float64.
     Tensor tensor(std::optional<DType> dtype, const Shape& statedShape) const;
 };
 

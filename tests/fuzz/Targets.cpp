@@ -56,9 +56,9 @@ int runPickle(const QByteArray& input, const Scratch&)
 
 QByteArrayList pickleSeeds()
 {
-    QByteArrayList seeds = seedsLike({"*.pkl"})();
-    for (const QByteArray& file :
-         seedsLike({"formats/*.pt", "cases/torch/*.pt", "cases/torch/*.pth", "cases/torch/*.ckpt"})()) {
+    QByteArrayList seeds = seedsLike({"*.pkl", "formats/*.joblib*"})();
+    for (const QByteArray& file : seedsLike({"formats/*.pt", "cases/torch/*.pt", "cases/torch/*.pth",
+                                             "cases/torch/*.ckpt", "cases/exact/*.pt"})()) {
         if (!isZip(file))
             seeds << file;
         const Result<ZipArchive> archive = attempt([&] { return ZipArchive(ByteRange(file)); });
@@ -80,7 +80,7 @@ int runArchive(const QByteArray& input, const Scratch&)
 QByteArrayList archiveSeeds()
 {
     QByteArrayList seeds{QByteArray::fromHex("0161626001")};
-    for (const QByteArray& file : seedsLike({"*.npz", "formats/*.pt", "*/scripted.pt"})()) {
+    for (const QByteArray& file : seedsLike({"*.npz", "formats/*.pt", "*/scripted.pt", "*/encoder.pt"})()) {
         const ZipArchive archive{ByteRange(file)};
         QMap<QByteArray, QByteArray> entries;
         for (const ZipEntry& entry : archive.entries()) {
@@ -185,17 +185,20 @@ const std::vector<FuzzTarget>& fuzzTargets()
     static const std::vector<FuzzTarget> all = [] {
         std::vector<FuzzTarget> targets{
             {"pickle", runPickle, pickleSeeds},
-            scanTarget("npy", {npyFormat()}, {"formats/*.npy", "cases/dumps/npy-*.npy"}),
+            scanTarget("npy", {npyFormat()}, {"formats/*.npy", "cases/dumps/npy-*.npy", "cases/exact/*.npy"}),
             {"archives", runArchive, archiveSeeds},
-            {"safetensors", runSafetensors, seedsLike({"cases/safetensors/*.safetensors", "*.index.json"})},
+            {"safetensors", runSafetensors,
+             seedsLike({"cases/safetensors/*.safetensors", "cases/exact/*.safetensors", "*.index.json"})},
             scanTarget("gguf", {ggufFormat()}, {"*.gguf"}),
             scanTarget("onnx", {onnxFormat()}, {"*.onnx"}),
             scanTarget("flax", {flaxFormat()}, {"*.msgpack", "*/checkpoint_5"}),
             scanTarget("hdf5", kerasFormats(),
-                       {"*.hdf5", "*/features.h5", "keras/*nested*.h5", "*/keras3-mixed/*.keras"}),
+                       {"*.hdf5", "*/features.h5", "cases/exact/hdf5-*.h5", "formats/*.h5",
+                        "keras/*nested*.h5", "*/keras3-mixed/*.keras"}),
             kerasTarget(),
-            scanTarget("text", {matrixFormat(), printedTensorsFormat()},
-                       {"cases/dumps/*.txt", "cases/dumps/*.csv", "cases/dumps/*.log"}),
+            scanTarget("text", {unlessPrinted(matrixFormat()), printedTensorsFormat()},
+                       {"cases/dumps/*.txt", "cases/dumps/*.csv", "cases/dumps/*.log",
+                        "cases/exact/printed-*.txt", "formats/*.txt"}),
             {"logs", runLog, seedsLike({"cases/logs/*/*.csv", "cases/logs/*/*.log", "cases/logs/*/*.json*"})},
             {"settings", runSettings, settingsSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
