@@ -44,22 +44,6 @@ bool isBareTensor(const PrintedValues& values, std::string_view before, std::str
 
 } // namespace
 
-/// Colour codes hold an unmatched `[`.
-QByteArray withoutColours(const QByteArray& text)
-{
-    if (!text.contains('\x1b'))
-        return text;
-    QByteArray plain;
-    for (qsizetype position = 0; position < text.size(); ++position) {
-        if (text[position] != '\x1b')
-            plain += text[position];
-        else
-            for (position += 2; position < text.size() && text[position] < '@' && text[position] >= ' ';)
-                ++position;
-    }
-    return plain;
-}
-
 PrintedFinder::PrintedFinder(std::string_view text, Task task)
     : m_text(text)
     , m_task(std::move(task))

@@ -14,9 +14,6 @@ struct Printed {
     std::string notes;
 };
 
-/// Colour codes hold an unmatched `[`.
-QByteArray withoutColours(const QByteArray& text);
-
 /// Finds the tensors among a console's lines, in order, also those that cannot be read.
 class PrintedFinder {
 public:

@@ -45,7 +45,7 @@ bool endsAsLibtorch(const Probe& probe)
 
 bool passesForTable(const Probe& probe)
 {
-    const QByteArray bytes = withoutColours(textSample(probe));
+    const QByteArray bytes = textSample(probe);
     const std::string_view sample = viewOf(bytes);
     const std::string_view lines = trimmed(sample);
     const std::string_view lastLine = lines.substr(lines.find_last_of("\r\n") + 1);

@@ -151,7 +151,7 @@ private:
 
 Catalog scanPrinted(const Probe& probe, const Task& task)
 {
-    const QByteArray bytes = withoutColours(wholeText(probe));
+    const QByteArray bytes = wholeText(probe);
     const std::string_view text = viewOf(bytes);
     const PrintedList list(text, task);
     const std::vector<Printed>& found = list.found;
@@ -194,8 +194,7 @@ bool holdsPrinted(const Probe& probe)
         return false;
     if (!probe.isFoundInFolder) {
         // Text that is too long to search is claimed, so that the scan names the limit.
-        return probe.bytes.size() > limits::inflatedBytes
-            || holdsAnyPrinted(viewOf(withoutColours(wholeText(probe))));
+        return probe.bytes.size() > limits::inflatedBytes || holdsAnyPrinted(viewOf(wholeText(probe)));
     }
     // A console's log beside a run is not taken for its tensors, though it can be opened by itself.
     const QByteArray sample = textSample(probe).trimmed();
