@@ -1,8 +1,8 @@
-#include "app/cli/CommandLine.h"
-#include "app/cli/Help.h"
 #include "app/commands/Commands.h"
+#include "app/program/CommandLine.h"
+#include "app/program/Help.h"
 #include "app/window/Launch.h"
-#include "readers/io/InputFile.h"
+#include "readers/containers/io/InputFile.h"
 
 #include <QApplication>
 #include <QFile>

@@ -1,8 +1,8 @@
 // Writes the manual page and the bash completion from the commands' own descriptions:
 //     describe MANUAL COMPLETION
-#include "app/cli/Help.h"
 #include "app/commands/Commands.h"
 #include "app/files/OutputFile.h"
+#include "app/program/Help.h"
 #include "app/window/Launch.h"
 #include "views/export/Writing.h"
 

@@ -1,17 +1,17 @@
 #include "readers/Registry.h"
 
 #include "model/core/Limits.h"
-#include "readers/flax/Flax.h"
-#include "readers/gguf/Gguf.h"
-#include "readers/io/InputFile.h"
-#include "readers/keras/KerasFormats.h"
-#include "readers/metrics/MetricFormats.h"
-#include "readers/onnx/Onnx.h"
-#include "readers/python/PythonFormats.h"
-#include "readers/safetensors/Safetensors.h"
-#include "readers/tensorflow/TensorFlowFormats.h"
-#include "readers/text/TextFormats.h"
-#include "readers/weights/ShardedModel.h"
+#include "readers/containers/io/InputFile.h"
+#include "readers/formats/flax/Flax.h"
+#include "readers/formats/gguf/Gguf.h"
+#include "readers/formats/keras/KerasFormats.h"
+#include "readers/formats/metrics/MetricFormats.h"
+#include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/python/PythonFormats.h"
+#include "readers/formats/safetensors/Safetensors.h"
+#include "readers/formats/tensorflow/TensorFlowFormats.h"
+#include "readers/formats/text/TextFormats.h"
+#include "readers/formats/weights/ShardedModel.h"
 
 namespace tensorscope {
 namespace {
@@ -81,7 +81,7 @@ const Format* recognise(const Probe& probe, const std::vector<Format>& among)
 
 Catalog scanAs(const Format& format, const Probe& probe, const Task& task)
 {
-    Catalog catalog = blaming(probe.path, [&] { return format.scan(probe, task); });
+    Catalog catalog = withErrorPath(probe.path, [&] { return format.scan(probe, task); });
     requireCountable(catalog, probe.path);
     if (catalog.format.isEmpty())
         catalog.format = format.name;

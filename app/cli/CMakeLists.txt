@@ -1,8 +1,6 @@
 tensorscope_sources(app
     Command.cpp
-    CommandLine.cpp
     Console.cpp
-    Help.cpp
     JsonWriter.cpp
     TextTable.cpp
 )

@@ -2,8 +2,8 @@
 
 #include "app/files/OutputFile.h"
 #include "app/files/OutputGuard.h"
-#include "readers/folder/NewestStep.h"
-#include "readers/folder/SourceReader.h"
+#include "readers/folders/NewestStep.h"
+#include "readers/folders/SourceReader.h"
 #include "views/export/FigureFile.h"
 #include "views/export/Writing.h"
 

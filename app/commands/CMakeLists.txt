@@ -12,6 +12,6 @@ tensorscope_sources(app
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp
-    Rereading.cpp
+    RetryOnChange.cpp
     ScalarsCommand.cpp
 )

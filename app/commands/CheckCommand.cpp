@@ -1,7 +1,7 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Rereading.h"
+#include "app/commands/RetryOnChange.h"
 #include "model/health/HealthCheck.h"
 
 namespace tensorscope {
@@ -87,7 +87,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        return rereadingOnChange(console, [&] {
+        return retryOnChange(console, [&] {
             const Snapshot snapshot = console.open(arguments);
             const auto budget = m_readsNoTensors ? std::optional<std::int64_t>(0) : std::nullopt;
             const HealthReport report =

@@ -2,8 +2,8 @@
 #include "app/commands/Commands.h"
 #include "model/run/RunState.h"
 #include "model/run/TensorTrack.h"
-#include "views/density/DensityRecipes.h"
 #include "views/export/FigureFile.h"
+#include "views/pages/density/DensityRecipes.h"
 
 namespace tensorscope {
 namespace {
@@ -44,21 +44,22 @@ public:
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const nerf::Origin origin = originIn(snapshot, console);
         const auto cache = std::make_shared<nerf::Cache>();
-        nerf::Subject subject =
-            nerf::openSubject(snapshot, origin.address, origin.step, m_spec.model, *cache, console.task());
-        for (const QString& warning : subject.warnings)
-            console.warn(Error(warning, subject.path));
-        if (m_fitsContent && !subject.isStoredVolume()) {
+        nerf::LoadedField loadedField =
+            nerf::loadField(snapshot, origin.address, origin.step, m_spec.model, *cache, console.task());
+        for (const QString& warning : loadedField.warnings)
+            console.warn(Error(warning, loadedField.path));
+        if (m_fitsContent && !loadedField.isStoredVolume()) {
             const double threshold =
-                m_spec.threshold ? *m_spec.threshold : nerf::levelsOf(subject, {}, *cache).threshold;
-            subject.bounds = nerf::fitToContent(*subject.field, subject.bounds, threshold, console.task());
-            m_spec.model.bounds = subject.bounds;
+                m_spec.threshold ? *m_spec.threshold : nerf::levelsOf(loadedField, {}, *cache).threshold;
+            loadedField.bounds =
+                nerf::fitToContent(*loadedField.field, loadedField.bounds, threshold, console.task());
+            m_spec.model.bounds = loadedField.bounds;
         }
         if (m_plane == "oblique" && !m_spec.oblique)
             m_spec.oblique.emplace();
 
         console.write(recipeFrom(nerf::Recipes(origin, m_spec, cache)), m_figure, m_output, snapshot);
-        report(subject, console);
+        report(loadedField, console);
         return Done;
     }
 
@@ -101,23 +102,23 @@ private:
                          : recipes.slice(Spelling<nerf::Plane>::read(m_plane));
     }
 
-    static void report(const nerf::Subject& subject, Console& console)
+    static void report(const nerf::LoadedField& loadedField, Console& console)
     {
-        const QString bounds = Spelling<nerf::Box>::write(subject.bounds);
+        const QString bounds = Spelling<nerf::Box>::write(loadedField.bounds);
         if (!console.wantsJson()) {
-            console.print(printable(subject.title));
-            console.print(Text::tr("found    %1").arg(subject.recognised.join(", ")));
-            if (!subject.assumed.isEmpty())
-                console.print(Text::tr("assumed  %1").arg(subject.assumed.join(", ")));
+            console.print(printable(loadedField.title));
+            console.print(Text::tr("found    %1").arg(loadedField.recognised.join(", ")));
+            if (!loadedField.assumed.isEmpty())
+                console.print(Text::tr("assumed  %1").arg(loadedField.assumed.join(", ")));
             return console.print(Text::tr("bounds   %1").arg(bounds));
         }
         JsonWriter json;
-        json.member("path", subject.path);
-        json.member("step", subject.step);
-        json.member("found", subject.recognised);
-        json.member("assumed", subject.assumed);
+        json.member("path", loadedField.path);
+        json.member("step", loadedField.step);
+        json.member("found", loadedField.recognised);
+        json.member("assumed", loadedField.assumed);
         json.array("bounds", [&] {
-            for (const Interval& range : subject.bounds) {
+            for (const Interval& range : loadedField.bounds) {
                 json.value(range.low);
                 json.value(range.high);
             }

@@ -1,13 +1,13 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Rereading.h"
+#include "app/commands/RetryOnChange.h"
 #include "model/compare/SideFlags.h"
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
-#include "readers/folder/NewestStep.h"
-#include "views/compare/DensityPairRecipe.h"
-#include "views/compare/PairRecipe.h"
+#include "readers/folders/NewestStep.h"
+#include "views/pages/compare/density/DensityPairRecipe.h"
+#include "views/pages/compare/tensors/PairRecipe.h"
 
 namespace tensorscope {
 namespace {
@@ -111,7 +111,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        return rereadingOnChange(console, [&] { return runOnce(arguments, console); });
+        return retryOnChange(console, [&] { return runOnce(arguments, console); });
     }
 
 private:

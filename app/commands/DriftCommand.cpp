@@ -1,10 +1,10 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Rereading.h"
+#include "app/commands/RetryOnChange.h"
 #include "model/core/Numbers.h"
-#include "readers/folder/SourceReader.h"
-#include "views/compare/DriftFigure.h"
+#include "readers/folders/SourceReader.h"
+#include "views/pages/compare/drift/DriftFigure.h"
 
 namespace tensorscope {
 namespace {
@@ -81,7 +81,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        return rereadingOnChange(console, [&] { return runOnce(arguments, console); });
+        return retryOnChange(console, [&] { return runOnce(arguments, console); });
     }
 
 private:

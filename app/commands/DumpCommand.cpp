@@ -82,7 +82,7 @@ public:
             track.load(m_step ? track.exactPosition(*m_step) : track.nearestPosition({}), console.task());
         Tensor tensor = sliced(loaded.tensor, m_slice);
 
-        blaming(arguments[0], [&] {
+        withErrorPath(arguments[0], [&] {
             if (!m_output.isEmpty())
                 console.write({.data = tensorDataFiles([&](const Task&) { return tensor; })}, {}, m_output,
                               snapshot);

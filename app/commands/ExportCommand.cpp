@@ -1,10 +1,10 @@
 #include "app/commands/Commands.h"
 #include "app/files/OutputGuard.h"
 #include "app/files/WorkspaceFile.h"
-#include "app/window/Pages.h"
 #include "model/core/Paths.h"
-#include "model/nerf/Layout.h"
+#include "model/nerf/mlp/MlpArchitecture.h"
 #include "views/export/Exporter.h"
+#include "views/pages/PageKinds.h"
 
 #include <QDir>
 
@@ -114,7 +114,7 @@ private:
         for (const QString& suffix : std::as_const(suffixes)) {
             const QString path = stem + '.' + suffix;
             const auto write = [&] {
-                blaming(path, [&] { console.write(recipe, m_figure, path, m_snapshot); });
+                withErrorPath(path, [&] { console.write(recipe, m_figure, path, m_snapshot); });
             };
             if (!succeeds(console, true, [&] { requireReplaceable(path, m_snapshot); })
                 || !succeeds(console, isWanted && !recipe.needsDisplay, write))

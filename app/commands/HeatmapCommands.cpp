@@ -1,7 +1,7 @@
 #include "app/commands/Commands.h"
 #include "model/run/RunState.h"
-#include "readers/folder/NewestStep.h"
-#include "views/tensor/TensorRecipe.h"
+#include "readers/folders/NewestStep.h"
+#include "views/heatmap/TensorRecipe.h"
 
 namespace tensorscope {
 namespace {
@@ -26,7 +26,7 @@ protected:
             step ? choice.track().exactPosition(*step) : choice.track().nearestPosition({});
         const FigureRecipe recipe =
             m_spec.trace.isEmpty() ? heatmapRecipe(choice, position, m_spec) : traceRecipe(choice, m_spec);
-        blaming(snapshot.paths().front(), [&] { console.write(recipe, m_figure, m_output, snapshot); });
+        withErrorPath(snapshot.paths().front(), [&] { console.write(recipe, m_figure, m_output, snapshot); });
     }
 
     TensorSpec m_spec;

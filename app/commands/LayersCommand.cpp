@@ -1,8 +1,8 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
-#include "views/layers/LayerText.h"
-#include "views/layers/LayersRecipe.h"
+#include "views/pages/layers/LayerText.h"
+#include "views/pages/layers/LayersRecipe.h"
 
 namespace tensorscope {
 namespace {
@@ -65,7 +65,8 @@ public:
     {
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         CatalogPointer catalog = m_choice.catalog(snapshot, console);
-        const LayerTable table = blaming(arguments[0], [&] { return layerTable(*catalog, m_spec.filter); });
+        const LayerTable table =
+            withErrorPath(arguments[0], [&] { return layerTable(*catalog, m_spec.filter); });
         if (!m_output.isEmpty()) {
             console.write(layersRecipe([&](const Task&) { return catalog; }, m_spec), m_figure, m_output,
                           snapshot);

@@ -1,6 +1,6 @@
 #include "app/commands/Commands.h"
 #include "model/curves/Groups.h"
-#include "views/curves/CurveRecipes.h"
+#include "views/pages/curves/CurveRecipes.h"
 
 namespace tensorscope {
 namespace {
@@ -35,7 +35,7 @@ public:
         if (m_output.isEmpty())
             throw Error(Text::tr("say where the figure goes, as in -o loss.png"));
         const Snapshot snapshot = console.open(arguments);
-        const FigureRecipe recipe = blaming(arguments.join(", "), [&] { return recipeFor(snapshot); });
+        const FigureRecipe recipe = withErrorPath(arguments.join(", "), [&] { return recipeFor(snapshot); });
         console.write(recipe, m_figure, m_output, snapshot);
         return Done;
     }

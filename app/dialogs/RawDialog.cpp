@@ -1,10 +1,10 @@
 #include "app/dialogs/RawDialog.h"
 
 #include "model/core/Numbers.h"
-#include "readers/io/InputFile.h"
-#include "readers/raw/RawDump.h"
+#include "readers/containers/io/InputFile.h"
+#include "readers/formats/raw/RawDump.h"
 #include "views/common/Widgets.h"
-#include "views/tensor/HeatmapPane.h"
+#include "views/heatmap/HeatmapPane.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -2,10 +2,10 @@
 
 #include "model/heatmap/StepTrace.h"
 #include "readers/Registry.h"
-#include "readers/folder/OwnExports.h"
-#include "readers/folder/SideFiles.h"
-#include "readers/folder/Unrecognised.h"
-#include "readers/io/InputFile.h"
+#include "readers/containers/io/InputFile.h"
+#include "readers/folders/OwnExports.h"
+#include "readers/folders/SideFiles.h"
+#include "readers/folders/Unrecognised.h"
 #include "views/export/FigureFile.h"
 
 namespace tensorscope {

@@ -1,13 +1,13 @@
 #include "app/files/WorkspaceFile.h"
 
 #include "app/files/OutputFile.h"
-#include "app/window/Pages.h"
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
-#include "readers/io/InputFile.h"
+#include "readers/containers/io/InputFile.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureOptions.h"
 #include "views/export/Writing.h"
+#include "views/pages/PageKinds.h"
 
 #include <QJsonDocument>
 
@@ -20,7 +20,7 @@ bool isWorkspacePath(const QString& path)
 
 Workspace readWorkspace(const QString& path)
 {
-    return blaming(path, [&] {
+    return withErrorPath(path, [&] {
         Workspace workspace = workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), path);
         for (const PageKind& kind : pageKinds())
             kind.checkSpec(workspace);

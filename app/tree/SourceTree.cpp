@@ -1,9 +1,9 @@
 #include "app/tree/SourceTree.h"
 
 #include "app/tree/TreeDelegate.h"
-#include "app/window/StepLine.h"
 #include "views/common/Widgets.h"
-#include "views/compare/ComparePage.h"
+#include "views/pages/StepLine.h"
+#include "views/pages/compare/ComparePage.h"
 
 #include <QApplication>
 #include <QClipboard>

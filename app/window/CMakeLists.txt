@@ -1,19 +1,13 @@
 tensorscope_sources(app
     Documents.cpp
-    HugePages.cpp
     KeyRouter.cpp
     Launch.cpp
     MainWindow.cpp
     Menus.cpp
     Notices.cpp
-    Opener.cpp
     PageArea.cpp
-    Pages.cpp
-    Preferences.cpp
-    SourceLoader.cpp
     StatusStrip.cpp
     StepBar.cpp
-    StepLine.cpp
     StepTrack.cpp
     Welcome.cpp
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/Workbench.h"
+#include "app/workbench/Workbench.h"
 
 class QMimeData;
 class QWidget;

@@ -12,10 +12,10 @@
 #include "app/window/Welcome.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/compare/ComparePage.h"
 #include "views/export/ExportDialog.h"
 #include "views/export/Exporter.h"
 #include "views/health/HealthList.h"
+#include "views/pages/compare/ComparePage.h"
 
 #include <QDropEvent>
 #include <QMimeData>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/Workbench.h"
+#include "app/workbench/Workbench.h"
 
 #include <QMainWindow>
 

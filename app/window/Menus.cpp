@@ -5,9 +5,9 @@
 #include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
 #include "app/window/PageArea.h"
-#include "app/window/Pages.h"
 #include "app/window/StepBar.h"
 #include "views/common/Widgets.h"
+#include "views/pages/PageKinds.h"
 
 #include <QActionGroup>
 #include <QMenuBar>

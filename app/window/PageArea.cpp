@@ -1,8 +1,8 @@
 #include "app/window/PageArea.h"
 
-#include "app/window/Pages.h"
-#include "app/window/StepLine.h"
 #include "views/common/Widgets.h"
+#include "views/pages/PageKinds.h"
+#include "views/pages/StepLine.h"
 
 #include <QScrollArea>
 #include <QStackedWidget>

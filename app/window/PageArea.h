@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/common/Page.h"
+#include "views/pages/Page.h"
 
 #include <array>
 

@@ -1,14 +1,14 @@
 #include "app/window/StepBar.h"
 
 #include "app/window/PageArea.h"
-#include "app/window/StepLine.h"
 #include "app/window/StepTrack.h"
 #include "model/core/Numbers.h"
 #include "model/core/Sorting.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/compare/ComparePage.h"
-#include "views/layers/LayersPage.h"
+#include "views/pages/StepLine.h"
+#include "views/pages/compare/ComparePage.h"
+#include "views/pages/layers/LayersPage.h"
 
 #include <QLineEdit>
 #include <QMenu>

@@ -3,6 +3,4 @@ tensorscope_sources(model
     Graph.cpp
     LayerGuess.cpp
     LayerTable.cpp
-    LayerTree.cpp
-    LayersSpec.cpp
 )

@@ -144,7 +144,7 @@ void measureComparison(Comparison& comparison, const Tolerance& tolerance, const
                        const std::function<void()>& progressed)
 {
     std::vector<ComparedPair*> pending;
-    std::vector<Operands> operands;
+    std::vector<TensorPair> operands;
     for (ComparedPair& pair : comparison.pairs) {
         if (pair.status == PairStatus::Pending) {
             pending.push_back(&pair);

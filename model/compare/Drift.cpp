@@ -61,7 +61,7 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
         before.insert(entry.name, &entry.tensor);
 
     DriftCache::Measures measures;
-    std::vector<Operands> operands;
+    std::vector<TensorPair> operands;
     std::vector<std::size_t> entries;
     for (const TensorEntry& entry : later.tensors) {
         const Tensor* old = before.value(entry.name);

@@ -68,7 +68,7 @@ private:
     hwy::AlignedFreeUniquePtr<std::byte[]> m_buffer;
 };
 
-Difference measureStrings(const Operands& pair)
+Difference measureStrings(const TensorPair& pair)
 {
     Difference result;
     result.count = pair.a.size();
@@ -83,7 +83,7 @@ Difference measureStrings(const Operands& pair)
     return result;
 }
 
-Difference measureStripe(const Operands& pair, const Stripe& stripe, const Tolerance& tolerance,
+Difference measureStripe(const TensorPair& pair, const Stripe& stripe, const Tolerance& tolerance,
                          const Task& task)
 {
     if (stripe.verifies) {
@@ -118,7 +118,7 @@ Difference measureStripe(const Operands& pair, const Stripe& stripe, const Toler
     return result;
 }
 
-void appendStripes(std::vector<Stripe>& stripes, std::size_t index, const Operands& pair)
+void appendStripes(std::vector<Stripe>& stripes, std::size_t index, const TensorPair& pair)
 {
     const std::int64_t size = pair.a.size();
     const bool canSplit = pair.a.isNumeric() && pair.b.isNumeric() && pair.a.source()->hasRandomAccess()
@@ -210,7 +210,7 @@ private:
 
 } // namespace
 
-void measureAll(std::span<const Operands> pairs, const Tolerance& tolerance, const Task& task,
+void measureAll(std::span<const TensorPair> pairs, const Tolerance& tolerance, const Task& task,
                 const Measured& measured)
 {
     std::vector<Stripe> stripes;
@@ -245,7 +245,7 @@ void measureAll(std::span<const Operands> pairs, const Tolerance& tolerance, con
 
 Difference measure(const Tensor& a, const Tensor& b, const Tolerance& tolerance, const Task& task)
 {
-    const Operands pair{a, b};
+    const TensorPair pair{a, b};
     Difference difference;
     measureAll({&pair, 1}, tolerance, task, [&](std::size_t, const Result<Difference>& result) {
         if (!result)

@@ -9,7 +9,7 @@
 namespace tensorscope {
 
 /// Two tensors of one shape.
-struct Operands {
+struct TensorPair {
     Tensor a;
     Tensor b;
     /// One of them is read against its stored order, which pays only in large blocks.
@@ -22,7 +22,7 @@ using Measured = std::function<void(std::size_t, Result<Difference>)>;
 /// Streams all pairs through a few blocks of memory, on all cores, and verifies their checksums.
 /// The results do not depend on timing. A pair that cannot be read gets an error and the others go on,
 /// but Error::Kind::Changed is thrown, as no number from a rewritten file can be trusted.
-void measureAll(std::span<const Operands> pairs, const Tolerance& tolerance, const Task& task,
+void measureAll(std::span<const TensorPair> pairs, const Tolerance& tolerance, const Task& task,
                 const Measured& measured);
 
 /// The same for one pair; it throws every error.

@@ -52,7 +52,7 @@ Error currentError(const QString& path = {});
 
 /// Runs `work`, naming `path` in any error that names no file. Parsers need not carry the path around.
 template <class Work>
-decltype(auto) blaming(const QString& path, Work&& work)
+decltype(auto) withErrorPath(const QString& path, Work&& work)
 {
     try {
         return work();

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/curves/Curve.h"
-#include "model/curves/Histogram.h"
 #include "model/curves/ShownRuns.h"
 #include "model/curves/Smoother.h"
+#include "model/curves/summaries/LoggedHistogram.h"
 
 namespace tensorscope {
 

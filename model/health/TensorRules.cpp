@@ -1,9 +1,9 @@
 #include "model/health/TensorRules.h"
 
 #include "model/core/Numbers.h"
-#include "model/curves/Histogram.h"
+#include "model/curves/summaries/LoggedHistogram.h"
 #include "model/health/DeadChannels.h"
-#include "model/health/Folding.h"
+#include "model/health/FindingGroups.h"
 #include "model/tensor/Statistics.h"
 
 #include <QRegularExpression>
@@ -76,7 +76,7 @@ std::optional<Finding> nonfiniteIn(const Tensor& tensor, const Examined& subject
 std::optional<Finding> nonfiniteInHistogram(const Tensor& buckets, const Examined& subject, Step step,
                                             StepUnit unit)
 {
-    if (!Histogram(buckets).isBroken())
+    if (!LoggedHistogram(buckets).isBroken())
         return std::nullopt;
     Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
     finding.unit = unit;
@@ -256,7 +256,7 @@ CheckpointHealth checkpointHealth(const Snapshot& snapshot, const RunEntry& run,
     }
     const RunState newest = runStateAt(*run.run, std::nullopt, task.quiet());
     checkNewest(run, newest, measured, health, task);
-    health.findings = foldedByStep(std::move(health.findings), *run.run, newest);
+    health.findings = groupedByStep(std::move(health.findings), *run.run, newest);
     if (health.drift)
         std::ranges::move(frozenFindings(*run.run, *health.drift), std::back_inserter(health.findings));
     return health;

@@ -2,8 +2,8 @@
 
 #include "model/heatmap/ArrangedTensor.h"
 #include "model/heatmap/BinGrid.h"
-#include "model/tensor/Histogram.h"
 #include "model/tensor/Statistics.h"
+#include "model/tensor/ValueHistogram.h"
 
 namespace tensorscope {
 

@@ -10,7 +10,7 @@
 namespace tensorscope {
 namespace {
 
-const TensorEntry& mostTellingEntry(const Catalog& catalog, const QString& path)
+const TensorEntry& defaultEntry(const Catalog& catalog, const QString& path)
 {
     if (catalog.tensors.empty())
         throw Error(Text::tr("it holds no tensors"), path);
@@ -49,7 +49,7 @@ Tensor tensorOfSource(const Snapshot& snapshot, const QString& name, const Task&
     if (source->failure)
         throw Error(*source->failure);
     const Checkpoint& file = partNamed(*checkpointRun({{source}}, {}).run, {}).nearest({});
-    return mostTellingEntry(*file.catalog(task), file.path).tensor;
+    return defaultEntry(*file.catalog(task), file.path).tensor;
 }
 
 inference::Feeds feedsOf(const Snapshot& snapshot, const QStringList& assignments, const Task& task)
@@ -155,9 +155,9 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
         canRun = catalog->network != nullptr;
         const bool showsStored = !canRun && m_ifNoModel == IfNoModel::ShowStored && !catalog->tensors.empty();
         if (isActivation() && !showsStored)
-            return blaming(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
+            return withErrorPath(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
         if (address.name.isEmpty())
-            address.name = mostTellingEntry(*catalog, checkpoint.path).name;
+            address.name = defaultEntry(*catalog, checkpoint.path).name;
         const TensorEntry* entry = catalog->find(address.name);
         const QString names = entry ? (entry->name + entry->label).toLower() : QString();
         isWeight = names.contains("weight") || names.contains("kernel") || names.contains("filter");

@@ -2,7 +2,7 @@
 
 #include "model/inference/Elementwise.h"
 #include "model/inference/Evaluation.h"
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "model/inference/Algebra.h"
 
 #include "model/core/Parallel.h"
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <Eigen/Core>
 

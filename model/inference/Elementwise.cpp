@@ -1,6 +1,6 @@
 #include "model/inference/Elementwise.h"
 
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <algorithm>
 #include <cmath>

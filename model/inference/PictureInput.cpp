@@ -1,8 +1,8 @@
 #include "model/inference/Activations.h"
 #include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
-#include "model/inference/Layout.h"
 #include "model/inference/Resize.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "model/inference/Reductions.h"
 
 #include "model/inference/Elementwise.h"
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <algorithm>
 #include <cmath>

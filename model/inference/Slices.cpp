@@ -1,5 +1,5 @@
 #include "model/core/Limits.h"
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/inference/Layout.h"
+#include "model/inference/ShapeOperations.h"
 
 // Convolutions and poolings over one, two or three spatial axes, between a batch axis and the channels.
 namespace tensorscope::inference {

@@ -36,16 +36,16 @@ void Cache::keepEntry(const QByteArray& key, Entry entry, std::int64_t bytes)
     (bytes <= m_small.maxCost() / 4 ? m_small : m_large).insert(key, new Entry(std::move(entry)), bytes);
 }
 
-LoadedField Cache::field(const std::shared_ptr<const void>& origin, const QByteArray& variant,
-                         const std::function<LoadedField()>& load)
+CachedField Cache::field(const std::shared_ptr<const void>& origin, const QByteArray& variant,
+                         const std::function<CachedField()>& load)
 {
     // This comes first, as the new origin may have the address of one that has gone.
     dropOrphans();
     const QByteArray key = "field" + cacheKey(quintptr(origin.get())) + variant;
-    if (const auto kept = findEntry<LoadedField>(key))
+    if (const auto kept = findEntry<CachedField>(key))
         return *kept;
 
-    LoadedField loaded = load();
+    CachedField loaded = load();
     keepEntry(key, loaded, loaded.bytes);
     const std::scoped_lock lock(m_mutex);
     m_lineages.push_back({origin, key, loaded.field->serial()});

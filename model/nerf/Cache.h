@@ -11,7 +11,7 @@
 
 namespace tensorscope::nerf {
 
-struct LoadedField {
+struct CachedField {
     FieldPointer field;
     std::int64_t bytes = 0;
     std::int64_t nonFiniteWeights = 0;
@@ -27,8 +27,8 @@ public:
     /// The field that `load` makes of `origin`, which is what a checkpoint or a log holds; `variant` tells
     /// the fields of one origin apart. It also frees all that came of files since deleted, rewritten or
     /// closed.
-    LoadedField field(const std::shared_ptr<const void>& origin, const QByteArray& variant,
-                      const std::function<LoadedField()>& load);
+    CachedField field(const std::shared_ptr<const void>& origin, const QByteArray& variant,
+                      const std::function<CachedField()>& load);
     void clear();
 
     /// Null if they are not kept.
@@ -38,7 +38,7 @@ public:
                           const Task& task);
 
 private:
-    using Entry = std::variant<LoadedField, SamplesPointer>;
+    using Entry = std::variant<CachedField, SamplesPointer>;
 
     struct Lineage {
         std::weak_ptr<const void> origin;

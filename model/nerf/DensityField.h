@@ -11,7 +11,7 @@ class Tensor;
 
 namespace tensorscope::nerf {
 
-struct Network;
+struct Mlp;
 
 /// What to measure at each point: the density, unless a layer of the trunk is named.
 struct Channel {
@@ -53,7 +53,7 @@ private:
 using FieldPointer = std::shared_ptr<const DensityField>;
 
 /// The first `trunkDepth` layers can be sampled.
-FieldPointer networkField(const Network& network, int trunkDepth);
+FieldPointer networkField(const Mlp& network, int trunkDepth);
 /// Whether it is numbers on three axes.
 bool isVolume(const Tensor& tensor);
 /// A rank-3 tensor, indexed `[x, y, z]` and stretched over `box`. A point has its nearest element's value.

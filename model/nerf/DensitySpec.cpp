@@ -7,14 +7,14 @@
 namespace tensorscope {
 namespace nerf {
 
-Window Zoom::windowOn(const Plane& plane, const Box& bounds) const
+SliceWindow SliceZoom::windowOn(const Plane& plane, const Box& bounds) const
 {
     const auto narrowed = [this](const Interval& whole, double middle) {
         const double size = whole.size() / factor;
         const double low = std::max(whole.low, std::min(middle - size / 2, whole.high - size));
         return factor > 1 ? Interval{low, low + size} : whole;
     };
-    const Window whole = plane.windowOn(bounds);
+    const SliceWindow whole = plane.windowOn(bounds);
     return {narrowed(whole.u, dot(centre, plane.u())), narrowed(whole.v, dot(centre, plane.v()))};
 }
 
@@ -30,13 +30,13 @@ Vec3 Heading::direction() const
 } // namespace nerf
 
 template <>
-QString Spelling<nerf::Zoom>::write(const nerf::Zoom& value)
+QString Spelling<nerf::SliceZoom>::write(const nerf::SliceZoom& value)
 {
     return Spelling<nerf::Vec3>::write(value.centre) + ',' + exactText(value.factor);
 }
 
 template <>
-nerf::Zoom Spelling<nerf::Zoom>::read(const QString& text)
+nerf::SliceZoom Spelling<nerf::SliceZoom>::read(const QString& text)
 {
     const std::vector<double> numbers = readNumberList(text);
     if (numbers.size() != 4 || numbers[3] < 1 || numbers[3] > 1e6)

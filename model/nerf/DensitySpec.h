@@ -9,13 +9,13 @@ namespace tensorscope {
 namespace nerf {
 
 /// How closely slices are looked at. All of a box's slices share one.
-struct Zoom {
+struct SliceZoom {
     Vec3 centre{};
     double factor = 1;
 
     /// The part of the plane that shows. It never leaves the box's shadow.
-    Window windowOn(const Plane& plane, const Box& bounds) const;
-    bool operator==(const Zoom&) const = default;
+    SliceWindow windowOn(const Plane& plane, const Box& bounds) const;
+    bool operator==(const SliceZoom&) const = default;
 };
 
 /// A direction, in degrees: from x towards y, and then up towards z.
@@ -30,7 +30,7 @@ struct Heading {
 } // namespace nerf
 
 /// `X,Y,Z,FACTOR`
-TENSORSCOPE_DECLARE_SPELLING(nerf::Zoom);
+TENSORSCOPE_DECLARE_SPELLING(nerf::SliceZoom);
 /// `TURN,TILT`
 TENSORSCOPE_DECLARE_SPELLING(nerf::Heading);
 
@@ -51,7 +51,7 @@ struct DensitySpec {
     ColorMap colorMap = ColorMap::Automatic;
     std::optional<Interval> range;
     bool hidesContour = false;
-    std::optional<nerf::Zoom> zoom;
+    std::optional<nerf::SliceZoom> zoom;
 
     /// Every plane goes through it.
     std::optional<nerf::Vec3> crosshair;

@@ -165,7 +165,7 @@ Vec3 Plane::pointAt(double alongU, double alongV) const
     return normal * (offset / dot(normal, normal)) + u() * alongU + v() * alongV;
 }
 
-Window Plane::windowOn(const Box& box) const
+SliceWindow Plane::windowOn(const Box& box) const
 {
     return {box.rangeAlong(u()), box.rangeAlong(v())};
 }
@@ -223,7 +223,7 @@ Grid Grid::filling(const Box& box, const Counts& counts)
     return grid;
 }
 
-Grid Grid::onPlane(const Plane& plane, const Window& window, std::int64_t alongU, std::int64_t alongV)
+Grid Grid::onPlane(const Plane& plane, const SliceWindow& window, std::int64_t alongU, std::int64_t alongV)
 {
     return {plane.pointAt(firstOf(window.u, alongU), firstOf(window.v, alongV)),
             {plane.u() * spacing(window.u, alongU), plane.v() * spacing(window.v, alongV), Vec3{}},

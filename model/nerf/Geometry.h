@@ -47,11 +47,11 @@ struct Box : std::array<Interval, 3> {
 };
 
 /// A rectangle in a plane's own coordinates.
-struct Window {
+struct SliceWindow {
     Interval u;
     Interval v;
 
-    bool operator==(const Window&) const = default;
+    bool operator==(const SliceWindow&) const = default;
 };
 
 /// The points for which dot(normal, point) is `offset`. The normal need not have length 1.
@@ -68,7 +68,7 @@ struct Plane {
     Vec3 v() const;
     Vec3 pointAt(double alongU, double alongV) const;
     /// The smallest window that holds the box's shadow.
-    Window windowOn(const Box& box) const;
+    SliceWindow windowOn(const Box& box) const;
     /// The polygon that it cuts from the box; empty if it misses.
     std::vector<Vec3> sectionOf(const Box& box) const;
     /// `z = 0.1`, for a title.
@@ -87,7 +87,8 @@ struct Grid {
 
     /// Both ends of each range are included.
     static Grid filling(const Box& box, const Counts& counts);
-    static Grid onPlane(const Plane& plane, const Window& window, std::int64_t alongU, std::int64_t alongV);
+    static Grid onPlane(const Plane& plane, const SliceWindow& window, std::int64_t alongU,
+                        std::int64_t alongV);
 
     std::int64_t size() const { return counts[0] * counts[1] * counts[2]; }
     std::int64_t indexOf(const Counts& at) const { return (at[0] * counts[1] + at[1]) * counts[2] + at[2]; }

@@ -8,7 +8,7 @@ namespace tensorscope::nerf {
 namespace {
 
 /// The first of `names` that is set, in lower case; empty if none is.
-QString setting(const Properties& hparams, const QStringList& names)
+QString resolved(const Properties& hparams, const QStringList& names)
 {
     for (const QString& name : names) {
         if (const auto found = hparams.find(name); found != hparams.end())
@@ -27,25 +27,25 @@ bool isOn(const QString& text)
 SceneSettings sceneSettingsOf(const Properties& hparams, std::optional<Stage> stage)
 {
     SceneSettings settings;
-    settings.dataset = setting(hparams, {"dataset_type", "dataset.type", "dataset_name"});
+    settings.dataset = resolved(hparams, {"dataset_type", "dataset.type", "dataset_name"});
     settings.isKnown = QStringList{"blender", "llff", "deepvoxels", "linemod"}.contains(settings.dataset);
 
     if (settings.dataset == "llff") {
-        const bool isAllRound = isOn(setting(hparams, {"spherify", "spheric_poses"}));
-        settings.isForwardFacing = !isAllRound && !isOn(setting(hparams, {"no_ndc", "dataset.no_ndc"}));
+        const bool isAllRound = isOn(resolved(hparams, {"spherify", "spheric_poses"}));
+        settings.isForwardFacing = !isAllRound && !isOn(resolved(hparams, {"no_ndc", "dataset.no_ndc"}));
         if (settings.isForwardFacing)
             settings.bounds = Box::cube(-1, 1);
     } else {
         // Cameras look at the origin from between the near and the far bound. Blender's 2 and 6 give 1.2.
-        const auto nearBound = parseNumber(setting(hparams, {"near", "dataset.near"}));
-        const auto farBound = parseNumber(setting(hparams, {"far", "dataset.far"}));
+        const auto nearBound = parseNumber(resolved(hparams, {"near", "dataset.near"}));
+        const auto farBound = parseNumber(resolved(hparams, {"far", "dataset.far"}));
         const double depth = nearBound && farBound ? *farBound - *nearBound : 0;
         if (depth > 1e-3 && depth < 1e6)
             settings.bounds = Box::cube(-depth * 3 / 10, depth * 3 / 10);
     }
 
     const QString model = stage == Stage::Coarse ? "models.coarse." : "models.fine.";
-    const QString logSampling = setting(hparams, {model + "log_sampling_xyz", "log_sampling_xyz"});
+    const QString logSampling = resolved(hparams, {model + "log_sampling_xyz", "log_sampling_xyz"});
     if (!logSampling.isEmpty())
         settings.spacing = isOn(logSampling) ? Spacing::Doubling : Spacing::Even;
     return settings;

@@ -2,7 +2,7 @@
 
 #include "model/core/Properties.h"
 #include "model/nerf/Geometry.h"
-#include "model/nerf/Network.h"
+#include "model/nerf/mlp/Mlp.h"
 
 namespace tensorscope::nerf {
 

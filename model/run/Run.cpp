@@ -8,7 +8,7 @@ namespace tensorscope {
 
 CatalogPointer Checkpoint::catalog(const Task& task) const
 {
-    return blaming(path, [&] { return contents->get(task); });
+    return withErrorPath(path, [&] { return contents->get(task); });
 }
 
 const Checkpoint& Part::nearest(std::optional<Step> step) const

@@ -3,12 +3,12 @@ tensorscope_sources(model
     Checksum.cpp
     DType.cpp
     Gather.cpp
-    Histogram.cpp
     Packed.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp
     Statistics.cpp
     Tensor.cpp
+    ValueHistogram.cpp
     ALONE FloatKernels.cpp
 )

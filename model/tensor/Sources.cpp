@@ -230,7 +230,7 @@ Tensor stringTensor(Shape shape, QByteArrayList strings)
 Tensor deferredTensor(DType dtype, Shape shape, const QString& path, std::function<Tensor(const Task&)> make)
 {
     auto checked = [dtype, path, size = elementCount(shape), make = std::move(make)](const Task& task) {
-        Tensor tensor = blaming(path, [&] { return make(task); });
+        Tensor tensor = withErrorPath(path, [&] { return make(task); });
         if (tensor.dtype() != dtype || tensor.size() != size)
             throw Error(Text::tr("the tensor is damaged: its values do not match its description"), path);
         return tensor;

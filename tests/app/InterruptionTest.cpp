@@ -1,5 +1,5 @@
 #include "app/window/Documents.h"
-#include "app/window/HugePages.h"
+#include "app/workbench/HugePages.h"
 #include "support/Fixtures.h"
 #include "support/Monkey.h"
 #include "support/Suite.h"

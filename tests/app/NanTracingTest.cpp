@@ -3,9 +3,9 @@
 #include "support/Driver.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
-#include "views/compare/ComparePage.h"
-#include "views/compare/PairView.h"
 #include "views/health/FindingTree.h"
+#include "views/pages/compare/ComparePage.h"
+#include "views/pages/compare/tensors/PairView.h"
 
 #include <QFile>
 

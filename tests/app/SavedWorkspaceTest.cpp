@@ -1,18 +1,18 @@
 #include "app/files/WorkspaceFile.h"
 #include "app/window/Documents.h"
-#include "app/window/Pages.h"
-#include "model/catalog/LayersSpec.h"
 #include "model/compare/CompareSpec.h"
 #include "model/compare/PairLook.h"
 #include "model/curves/CurveSpec.h"
 #include "model/heatmap/TensorSpec.h"
+#include "model/layers/LayersSpec.h"
 #include "model/nerf/DensitySpec.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/FullDisk.h"
 #include "support/Suite.h"
-#include "views/tensor/HeatmapPane.h"
-#include "views/tensor/TracePane.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/heatmap/TracePane.h"
+#include "views/pages/PageKinds.h"
 
 #include <QDir>
 #include <QFileDialog>

@@ -5,8 +5,8 @@
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
-#include "views/density/SlicePane.h"
-#include "views/tensor/HeatmapPane.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/slice/SlicePane.h"
 
 #include <QAbstractItemModelTester>
 #include <QLineEdit>

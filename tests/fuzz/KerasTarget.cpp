@@ -1,9 +1,9 @@
 #include "fuzz/Exercise.h"
 #include "fuzz/Targets.h"
-#include "readers/io/ByteCursor.h"
-#include "readers/json/Json.h"
-#include "readers/keras/KerasModel.h"
-#include "readers/zip/ZipArchive.h"
+#include "readers/containers/io/ByteCursor.h"
+#include "readers/containers/json/Json.h"
+#include "readers/containers/zip/ZipArchive.h"
+#include "readers/formats/keras/KerasModel.h"
 
 // Changed bytes would seldom leave a model's JSON whole. So an input picks one of the fixtures' models with
 // its first byte, and the rest of it is a list of edits: which value to replace, and with what.

@@ -1,5 +1,5 @@
 // Writes the large inputs that bench.py times the program on.
-#include "readers/tensorflow/wire/Crc32c.h"
+#include "readers/formats/tensorflow/wire/Crc32c.h"
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 

@@ -2,7 +2,7 @@
 // the seconds that it took, and the longest time for which the window did not answer.
 #include "app/window/Documents.h"
 #include "support/Driver.h"
-#include "views/curves/CurveCard.h"
+#include "views/pages/curves/CurveCard.h"
 
 #include <QElapsedTimer>
 #include <QLineEdit>

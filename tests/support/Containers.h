@@ -1,6 +1,6 @@
 #pragma once
 
-#include "readers/tensorflow/wire/Crc32c.h"
+#include "readers/formats/tensorflow/wire/Crc32c.h"
 #include "support/EventWriter.h"
 
 #include <QMap>

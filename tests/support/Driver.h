@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/cli/CommandLine.h"
+#include "app/program/CommandLine.h"
 #include "app/window/MainWindow.h"
-#include "views/common/Page.h"
+#include "views/pages/Page.h"
 
 #include <QAbstractItemView>
 #include <QApplication>

@@ -3,7 +3,7 @@
 #include "model/core/Numbers.h"
 #include "model/run/RunState.h"
 #include "readers/Registry.h"
-#include "readers/folder/SourceReader.h"
+#include "readers/folders/SourceReader.h"
 #include "support/Fixtures.h"
 
 // What was read, as short texts that a test can compare.

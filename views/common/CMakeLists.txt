@@ -1,12 +1,8 @@
 tensorscope_sources(views
     Banner.cpp
-    ColorScale.cpp
-    FigureParts.cpp
     FlatStyle.cpp
     GlyphButton.cpp
     OptionsPanel.cpp
-    Page.cpp
-    PlotGestures.cpp
     RowTreeView.cpp
     Theme.cpp
     Widgets.cpp

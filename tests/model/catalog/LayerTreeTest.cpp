@@ -1,4 +1,4 @@
-#include "model/catalog/LayerTree.h"
+#include "model/layers/LayerTree.h"
 
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"

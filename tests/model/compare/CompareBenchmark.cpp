@@ -4,7 +4,7 @@
 #include "model/health/CurveScan.h"
 #include "model/run/SeriesBuilder.h"
 #include "model/tensor/Sources.h"
-#include "readers/io/InputFile.h"
+#include "readers/containers/io/InputFile.h"
 
 #include <QElapsedTimer>
 #include <QTemporaryFile>
@@ -45,7 +45,7 @@ void writeWeights(QTemporaryFile& file, unsigned seed)
 
 void timeComparison(const ByteRange& a, const ByteRange& b, DType dtype, const Tolerance& tolerance)
 {
-    std::vector<Operands> pairs;
+    std::vector<TensorPair> pairs;
     const Shape shape{benchmarkTensorBytes / elementSize(dtype)};
     for (std::int64_t offset = 0; offset < a.size(); offset += benchmarkTensorBytes)
         pairs.push_back(

@@ -185,7 +185,7 @@ private slots:
     {
         const Tensor sound = vectorOf({1});
         const Tensor damaged = withChecksum(sound, [](const Task&) { throw Error("bad checksum"); });
-        const std::vector<Operands> pairs{{sound, damaged}, {sound, sound}};
+        const std::vector<TensorPair> pairs{{sound, damaged}, {sound, sound}};
         std::map<std::size_t, bool> isMeasured;
         measureAll(pairs, {}, {}, [&](std::size_t index, const Result<Difference>& result) {
             isMeasured[index] = result.has_value();
@@ -196,7 +196,7 @@ private slots:
     void aRewrittenFileSpoilsEverything()
     {
         const Error changed("rewritten", "b.pt", Error::Kind::Changed);
-        const std::vector<Operands> pairs{{vectorOf({1}), unreadableTensor(DType::Float32, {1}, changed)}};
+        const std::vector<TensorPair> pairs{{vectorOf({1}), unreadableTensor(DType::Float32, {1}, changed)}};
         const auto work = [&] { measureAll(pairs, {}, {}, [](std::size_t, const Result<Difference>&) {}); };
         QCOMPARE(errorOf(work), changed.message());
     }

@@ -1,5 +1,5 @@
 #include "MadeRuns.h"
-#include "model/curves/Picking.h"
+#include "model/curves/chart/Picking.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 

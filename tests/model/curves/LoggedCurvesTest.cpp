@@ -1,5 +1,5 @@
 #include "MadeRuns.h"
-#include "model/curves/Ridges.h"
+#include "model/curves/summaries/Ridges.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
@@ -23,7 +23,7 @@ class LoggedCurvesTest : public QObject {
 private slots:
     void quantilesAndSharesTakeBucketsAsEvenlyFilled()
     {
-        const Histogram histogram(
+        const LoggedHistogram histogram(
             memoryTensor<double>({4, 3}, {-9, 0, 0, 0, 1, 30, 1, 3, 10, 3, 1.7e308, 0}));
         QCOMPARE(histogram.range(), (Interval{0, 3}));
         QCOMPARE(histogram.quantile(0.375), 0.5);
@@ -34,7 +34,7 @@ private slots:
 
     void aConstantsBucketOfNoWidthKeepsItsValues()
     {
-        const Histogram histogram(memoryTensor<double>({2, 3}, {5, 5, 0, 5, 5, 8}));
+        const LoggedHistogram histogram(memoryTensor<double>({2, 3}, {5, 5, 0, 5, 5, 8}));
         QCOMPARE(histogram.quantile(0.5), 5);
         QCOMPARE(histogram.shares({4, 7}, 3), (std::vector{0.0, 1.0, 0.0}));
     }

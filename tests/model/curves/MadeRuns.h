@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/curves/ChartPicture.h"
+#include "model/curves/chart/ChartPicture.h"
 #include "model/run/SeriesBuilder.h"
 #include "model/tensor/Sources.h"
 

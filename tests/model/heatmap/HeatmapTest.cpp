@@ -1,5 +1,5 @@
+#include "model/heatmap/Extremum.h"
 #include "model/heatmap/HeatmapSpec.h"
-#include "model/heatmap/Landmark.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -126,8 +126,8 @@ private slots:
             QCOMPARE(shownAt(2050, 4098).low, -9.0);
             QVERIFY(std::isnan(shownAt(700, 13).mostExtreme(0)));
         }
-        QVERIFY(findLandmark(tensor, Landmark::FirstNonFinite, {}) == Shape({700, 13}));
-        QVERIFY(findLandmark(tensor, Landmark::Minimum, {}) == Shape({2050, 4098}));
+        QVERIFY(findExtremum(tensor, Extremum::FirstNonFinite, {}) == Shape({700, 13}));
+        QVERIFY(findExtremum(tensor, Extremum::Minimum, {}) == Shape({2050, 4098}));
     }
 
     void percentilesSeePastAHugeOutlier()

@@ -2,7 +2,7 @@
 
 #include "model/core/Parallel.h"
 #include "model/nerf/DensityField.h"
-#include "model/nerf/Network.h"
+#include "model/nerf/mlp/Mlp.h"
 #include "readers/Registry.h"
 #include "support/Fixtures.h"
 
@@ -35,9 +35,10 @@ try {
     const QString path =
         argc > 1 ? QString::fromLocal8Bit(argv[1]) : testing::demoPath("toys_fast/model_fine_002400.npy");
     const int points = argc > 2 ? std::max(2, QByteArray(argv[2]).toInt()) : 96;
-    const Layout layout = recognise(scanFile(path)).back();
-    const Conventions conventions{layout.skipSide.value_or(SkipSide::PositionFirst)};
-    const FieldPointer field = networkField(loadNetwork(layout, conventions), int(layout.trunk.size()));
+    const MlpArchitecture architecture = recognise(scanFile(path)).back();
+    const Conventions conventions{architecture.skipSide.value_or(SkipSide::PositionFirst)};
+    const FieldPointer field =
+        networkField(loadNetwork(architecture, conventions), int(architecture.trunk.size()));
 
     const Box box = Box::cube(-1.2, 1.2);
     const Plane level = Plane::across(2, 0.1);

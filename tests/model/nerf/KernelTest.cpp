@@ -15,13 +15,12 @@ class KernelTest : public QObject {
     /// Of the largest value. docs/density.md states it.
     static constexpr double tolerance = 1e-5;
 
-    static Network networkOf(const std::vector<std::pair<int, int>>& layers,
-                             const Conventions& conventions = {})
+    static Mlp networkOf(const std::vector<std::pair<int, int>>& layers, const Conventions& conventions = {})
     {
         return loadNetwork(recognise(MadeUpModel().listed(layers).catalog).front(), conventions);
     }
 
-    static FieldPointer fieldOf(const Network& network)
+    static FieldPointer fieldOf(const Mlp& network)
     {
         return networkField(network, int(network.layers.size()) - 1);
     }
@@ -48,9 +47,8 @@ private slots:
     {
         const Grid grid = Grid::filling(m_box, {3, 2, 5});
         for (const int width : {2, 7, 16, 27, 40, 48, 100}) {
-            const Network network =
-                networkOf({{15, width}, {width, width}, {width + 15, width}, {width + 15, 4}},
-                          {.activation = Activation::Softplus});
+            const Mlp network = networkOf({{15, width}, {width, width}, {width + 15, width}, {width + 15, 4}},
+                                          {.activation = Activation::Softplus});
             const FieldPointer field = fieldOf(network);
             QVERIFY(relativeError(field->sample(grid), referenceDensity(network, grid)) < tolerance);
             for (int layer = 0; layer < 3; ++layer)
@@ -61,7 +59,7 @@ private slots:
 
     void agreesWithTheReferenceAtFullWidth()
     {
-        const Network network = networkOf({{63, 256}, {256, 256}, {319, 256}, {256, 4}});
+        const Mlp network = networkOf({{63, 256}, {256, 256}, {319, 256}, {256, 4}});
         const Grid grid = Grid::filling(m_box, {2, 1, 3});
         QVERIFY(relativeError(fieldOf(network)->sampleUnits(grid, 2), referenceUnits(network, grid, 2))
                 < tolerance);
@@ -69,9 +67,8 @@ private slots:
 
     void agreesWithTheReferenceOnAnyGrid()
     {
-        const Network network =
-            networkOf({{27, 10}, {37, 10}, {10, 4}}, {.activation = Activation::Softplus});
-        const Window window{{-1, 0.7}, {-0.4, 0.9}};
+        const Mlp network = networkOf({{27, 10}, {37, 10}, {10, 4}}, {.activation = Activation::Softplus});
+        const SliceWindow window{{-1, 0.7}, {-0.4, 0.9}};
         for (const Grid& grid : {Grid::filling(m_box, {9, 5, 11}), Grid::filling(m_box, {1, 1, 1}),
                                  Grid::onPlane(Plane::across(1, 0.3), window, 19, 17),
                                  Grid::onPlane({{1, 1, 0}, 0.2}, window, 5, 7),
@@ -82,7 +79,7 @@ private slots:
 
     void aChannelPicksAUnitOrTheirMean()
     {
-        const Network network = networkOf({{9, 6}, {6, 6}, {6, 4}});
+        const Mlp network = networkOf({{9, 6}, {6, 6}, {6, 4}});
         const Grid point = Grid::filling(m_box, {1, 1, 1});
         const std::vector<float> units = referenceUnits(network, point, 1);
         const int liveliest = int(std::ranges::max_element(units) - units.begin());
@@ -94,7 +91,7 @@ private slots:
 
     void aNanWeightSpreadsEvenFromADeadUnit()
     {
-        Network network = networkOf({{9, 12}, {12, 12}, {12, 12}, {12, 4}});
+        Mlp network = networkOf({{9, 12}, {12, 12}, {12, 12}, {12, 4}});
         network.layers[0].bias[0] = -1000;
         network.layers[1].fromHidden[5] = NAN;
         const Grid grid = Grid::filling(m_box, {2, 3, 2});

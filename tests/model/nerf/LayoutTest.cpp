@@ -11,10 +11,10 @@ using namespace nerf;
 class LayoutTest : public QObject {
     Q_OBJECT
 
-    static QStringList namesOnPath(const Layout& layout)
+    static QStringList namesOnPath(const MlpArchitecture& architecture)
     {
         QStringList names;
-        for (const DenseLayer& layer : layout.path())
+        for (const DenseLayer& layer : architecture.path())
             names << layer.name;
         return names;
     }
@@ -28,11 +28,11 @@ private slots:
     void aNamelessListEndsWithItsDensityHead()
     {
         const auto model = MadeUpModel().listed({{15, 8}, {8, 8}, {23, 8}, {8, 8}, {17, 6}, {6, 3}, {8, 1}});
-        const Layout layout = recognise(model.catalog).front();
-        QCOMPARE(namesOnPath(layout), QStringList({"0", "2", "4", "12"}));
-        QCOMPARE(layout.skips(), std::vector{1});
-        QCOMPARE(layout.frequencyCount(), 2);
-        QVERIFY(!layout.skipSide);
+        const MlpArchitecture architecture = recognise(model.catalog).front();
+        QCOMPARE(namesOnPath(architecture), QStringList({"0", "2", "4", "12"}));
+        QCOMPARE(architecture.skips(), std::vector{1});
+        QCOMPARE(architecture.frequencyCount(), 2);
+        QVERIFY(!architecture.skipSide);
         QVERIFY(looksLikeNerf(model.catalog));
     }
 
@@ -64,9 +64,10 @@ private slots:
                                     {"concat", "Concatenate", {}, joined},
                                     {"joined", "Dense", {}, {"concat"}, {2, 3}},
                                     {"end", "Dense", {}, {"joined"}, {4, 5}}};
-            const Layout layout = recognise(model.catalog).front();
-            QCOMPARE(namesOnPath(layout), QStringList({"wide", "joined", "end"}));
-            QVERIFY(layout.skipSide == (isPositionFirst ? SkipSide::PositionFirst : SkipSide::PositionLast));
+            const MlpArchitecture architecture = recognise(model.catalog).front();
+            QCOMPARE(namesOnPath(architecture), QStringList({"wide", "joined", "end"}));
+            QVERIFY(architecture.skipSide
+                    == (isPositionFirst ? SkipSide::PositionFirst : SkipSide::PositionLast));
         }
     }
 
@@ -84,7 +85,7 @@ private slots:
             model.torch(prefix + "xyz_encoding_1.0", 9, 8)
                 .torch(prefix + "xyz_encoding_2.0", 17, 8)
                 .torch(prefix + "static_sigma.0", 8, 1);
-        const std::vector<Layout> layouts = recognise(model.catalog);
+        const std::vector<MlpArchitecture> layouts = recognise(model.catalog);
         QCOMPARE(layouts.size(), 2U);
         QVERIFY(stageNamedBy(layouts[0].prefix) == Stage::Coarse);
         QVERIFY(stageNamedBy(layouts[1].prefix) == Stage::Fine);
@@ -96,12 +97,12 @@ private slots:
     {
         auto model =
             MadeUpModel().torch("layers_xyz.0", 12, 12).torch("fc_feat", 12, 12).torch("fc_alpha", 12, 1);
-        const Layout paper = recognise(model.catalog).front();
+        const MlpArchitecture paper = recognise(model.catalog).front();
         QCOMPARE(namesOnPath(paper), QStringList({"layers_xyz.0", "fc_feat", "fc_alpha"}));
         QVERIFY(!paper.encodesPosition());
         QVERIFY(!loadNetwork(paper, {}).layers[1].hasRelu);
 
-        const std::vector<Layout> flexible = recognise(model.torch("layer1", 9, 12).catalog);
+        const std::vector<MlpArchitecture> flexible = recognise(model.torch("layer1", 9, 12).catalog);
         QCOMPARE(flexible.size(), 1U);
         QCOMPARE(namesOnPath(flexible.front()), QStringList({"layer1", "layers_xyz.0", "fc_alpha"}));
         QVERIFY(!loadNetwork(flexible.front(), {}).layers[0].hasRelu);
@@ -127,10 +128,11 @@ private slots:
 
     void conventionsSetTheFrequencies()
     {
-        const Layout layout = recognise(MadeUpModel().listed({{27, 8}, {8, 4}}).catalog).front();
-        QCOMPARE(loadNetwork(layout, {}).encoding.frequencies, std::vector<float>({1, 2, 4, 8}));
-        QCOMPARE(loadNetwork(layout, {.spacing = Spacing::Even}).encoding.frequencies[1], 10 / 3.0F);
-        QCOMPARE(loadNetwork(layout, {.multipliesByPi = true}).encoding.frequencies[1], 6.2831853F);
+        const MlpArchitecture architecture =
+            recognise(MadeUpModel().listed({{27, 8}, {8, 4}}).catalog).front();
+        QCOMPARE(loadNetwork(architecture, {}).encoding.frequencies, std::vector<float>({1, 2, 4, 8}));
+        QCOMPARE(loadNetwork(architecture, {.spacing = Spacing::Even}).encoding.frequencies[1], 10 / 3.0F);
+        QCOMPARE(loadNetwork(architecture, {.multipliesByPi = true}).encoding.frequencies[1], 6.2831853F);
     }
 
     void anyShapesGiveANetworkThatChainsOrAReason()
@@ -151,8 +153,8 @@ private slots:
                 continue;
             }
             ++recognised;
-            const Network network = loadNetwork(layouts->front(), {});
-            for (const Network::Layer& layer : network.layers)
+            const Mlp network = loadNetwork(layouts->front(), {});
+            for (const Mlp::Layer& layer : network.layers)
                 QVERIFY(layer.fromEncoding.empty()
                         || std::ssize(layer.fromEncoding) == layer.units * network.encoding.size());
         }

@@ -40,11 +40,11 @@ Eigen::MatrixXd encoded(const nerf::Encoding& encoding, const nerf::Grid& grid)
 
 } // namespace
 
-std::vector<float> referenceUnits(const nerf::Network& network, const nerf::Grid& grid, int layer)
+std::vector<float> referenceUnits(const nerf::Mlp& network, const nerf::Grid& grid, int layer)
 {
     const Eigen::MatrixXd position = encoded(network.encoding, grid);
     Eigen::MatrixXd hidden;
-    for (const nerf::Network::Layer& next : std::span(network.layers).first(layer + 1)) {
+    for (const nerf::Mlp::Layer& next : std::span(network.layers).first(layer + 1)) {
         Eigen::MatrixXd sums = matrixOf(next.bias, next.units).replicate(grid.size(), 1);
         if (!next.fromHidden.empty())
             sums += hidden * matrixOf(next.fromHidden, next.units);
@@ -56,7 +56,7 @@ std::vector<float> referenceUnits(const nerf::Network& network, const nerf::Grid
     return {rounded.data(), rounded.data() + rounded.size()};
 }
 
-std::vector<float> referenceDensity(const nerf::Network& network, const nerf::Grid& grid)
+std::vector<float> referenceDensity(const nerf::Mlp& network, const nerf::Grid& grid)
 {
     std::vector<float> values = referenceUnits(network, grid, int(network.layers.size()) - 1);
     for (float& value : values) {

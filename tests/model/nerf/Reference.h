@@ -2,15 +2,15 @@
 
 #include "model/catalog/Catalog.h"
 #include "model/nerf/Geometry.h"
-#include "model/nerf/Network.h"
+#include "model/nerf/mlp/Mlp.h"
 
 #include <random>
 
 namespace tensorscope::testing {
 
 /// The plain way, in double and with Eigen: `[points, units]` of one layer, which may be the head.
-std::vector<float> referenceUnits(const nerf::Network& network, const nerf::Grid& grid, int layer);
-std::vector<float> referenceDensity(const nerf::Network& network, const nerf::Grid& grid);
+std::vector<float> referenceUnits(const nerf::Mlp& network, const nerf::Grid& grid, int layer);
+std::vector<float> referenceDensity(const nerf::Mlp& network, const nerf::Grid& grid);
 
 /// The largest difference, as a share of the largest expected value. Infinite if NaNs or sizes differ.
 double relativeError(const std::vector<float>& found, const std::vector<float>& expected);

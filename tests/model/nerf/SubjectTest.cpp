@@ -1,6 +1,5 @@
-#include "model/nerf/Subject.h"
-
 #include "Reference.h"
+#include "model/nerf/LoadedField.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -36,10 +35,10 @@ class SubjectTest : public QObject {
         return MadeUpModel().listed({{9, width}, {width + 9, width}, {width, 4}}).catalog;
     }
 
-    Subject open(const Snapshot& snapshot, const QString& part, const FieldOptions& options = {},
-                 std::optional<Step> step = {})
+    LoadedField open(const Snapshot& snapshot, const QString& part, const FieldOptions& options = {},
+                     std::optional<Step> step = {})
     {
-        return openSubject(snapshot, {"lego", ".", part}, step, options, m_cache);
+        return loadField(snapshot, {"lego", ".", part}, step, options, m_cache);
     }
 
     /// A ball of density 20 around `centre`, and fog beyond x = 2.5.
@@ -62,7 +61,7 @@ private slots:
     {
         const Snapshot snapshot = snapshotOf(
             {partOf("model", nerfOfWidth(6), {0, 600}), partOf("model_fine", nerfOfWidth(8), {0, 600})});
-        const Subject coarse = open(snapshot, "model_fine", {FieldOptions::NetworkChoice::Coarse}, 200);
+        const LoadedField coarse = open(snapshot, "model_fine", {FieldOptions::NetworkChoice::Coarse}, 200);
         QCOMPARE(coarse.title, "lego, coarse network, step 0");
         QCOMPARE(coarse.field->layerWidths(), std::vector({6, 6}));
         QCOMPARE(open(snapshot, "model_fine").title, "lego, fine network, step 600");
@@ -76,8 +75,8 @@ private slots:
     void anOverrideChangesTheFieldAndIsNoLongerAssumed()
     {
         const Snapshot snapshot = snapshotOf({partOf("model", nerfOfWidth(8), {0})});
-        const Subject usual = open(snapshot, "model");
-        const Subject other = open(snapshot, "model", {.skip = FieldOptions::SkipChoice::PositionLast});
+        const LoadedField usual = open(snapshot, "model");
+        const LoadedField other = open(snapshot, "model", {.skip = FieldOptions::SkipChoice::PositionLast});
         QVERIFY(usual.assumed.contains("a skip puts the position first"));
         QVERIFY(!other.assumed.contains("a skip puts the position first"));
         const Grid grid = Grid::filling(usual.bounds, {2, 2, 2});
@@ -102,20 +101,21 @@ private slots:
     {
         Catalog catalog = nerfOfWidth(6);
         catalog.tensors[1].tensor = memoryTensor({6}, std::vector<float>{0, 0, NAN, 0, 0, 0});
-        const Subject subject = open(snapshotOf({partOf("model", catalog, {0})}), "model");
-        VERIFY_CONTAINS(subject.warnings.value(0), "NaN or infinite: 1");
-        QCOMPARE(m_cache.sample(*subject.field, Grid::filling(subject.bounds, {2, 2, 2}), {}, {})->nonFinite,
+        const LoadedField loadedField = open(snapshotOf({partOf("model", catalog, {0})}), "model");
+        VERIFY_CONTAINS(loadedField.warnings.value(0), "NaN or infinite: 1");
+        QCOMPARE(m_cache.sample(*loadedField.field, Grid::filling(loadedField.bounds, {2, 2, 2}), {}, {})
+                     ->nonFinite,
                  8);
     }
 
     void aTensorOfRankThreeIsAVolume()
     {
         const Catalog catalog = MadeUpModel().tensor("", {3, 1, 5}).catalog;
-        const Subject subject = open(snapshotOf({partOf("grid", catalog, {0})}), "grid");
-        QVERIFY(subject.isStoredVolume());
-        QCOMPARE(subject.field->sample(Grid::filling(subject.bounds, {3, 1, 5})),
+        const LoadedField loadedField = open(snapshotOf({partOf("grid", catalog, {0})}), "grid");
+        QVERIFY(loadedField.isStoredVolume());
+        QCOMPARE(loadedField.field->sample(Grid::filling(loadedField.bounds, {3, 1, 5})),
                  catalog.tensors[0].tensor.readAll<float>());
-        QCOMPARE(levelsOf(subject, {}, m_cache).threshold, 0);
+        QCOMPARE(levelsOf(loadedField, {}, m_cache).threshold, 0);
     }
 
     void theThresholdFollowsTheMatterAndNotTheEmptySpace()
@@ -145,25 +145,25 @@ private slots:
 
     void slicesOpenOnTheObjectOrTheForeground()
     {
-        Subject subject{.field = ballInFog({0.6, -0.3, 0}), .bounds = Box::cube(-2, 2)};
-        QVERIFY(length(levelsOf(subject, {}, m_cache).focus - Vec3{0.6, -0.3, 0}) < 0.3);
-        subject.isForwardFacing = true;
-        const double depth = levelsOf(subject, {}, m_cache).focus[2];
+        LoadedField loadedField{.field = ballInFog({0.6, -0.3, 0}), .bounds = Box::cube(-2, 2)};
+        QVERIFY(length(levelsOf(loadedField, {}, m_cache).focus - Vec3{0.6, -0.3, 0}) < 0.3);
+        loadedField.isForwardFacing = true;
+        const double depth = levelsOf(loadedField, {}, m_cache).focus[2];
         QVERIFY(depth > -0.6 && depth < -0.25);
     }
 
     void theCacheKeepsToItsBudget()
     {
-        const Subject subject = open(snapshotOf({partOf("model", nerfOfWidth(6), {0})}), "model");
+        const LoadedField loadedField = open(snapshotOf({partOf("model", nerfOfWidth(6), {0})}), "model");
         const auto gridAt = [](double z) {
             return Grid::onPlane(Plane::across(2, z), {{0, 1}, {0, 1}}, 10, 10);
         };
         Cache cache(1000);
         for (const double z : {0, 1, 0, 2})
-            cache.sample(*subject.field, gridAt(z), {}, {});
-        QVERIFY(cache.find(*subject.field, gridAt(0)));
-        QVERIFY(!cache.find(*subject.field, gridAt(1)));
-        QVERIFY(!cache.find(*subject.field, gridAt(2), {0}));
+            cache.sample(*loadedField.field, gridAt(z), {}, {});
+        QVERIFY(cache.find(*loadedField.field, gridAt(0)));
+        QVERIFY(!cache.find(*loadedField.field, gridAt(1)));
+        QVERIFY(!cache.find(*loadedField.field, gridAt(2), {0}));
     }
 
     void theCacheFreesWhatCameOfAFileThatHasGone()
@@ -171,7 +171,7 @@ private slots:
         const Grid grid = Grid::onPlane(Plane::across(2, 0), {{0, 1}, {0, 1}}, 10, 10);
         Cache cache;
         const auto sample = [&](const Snapshot& snapshot) {
-            const FieldPointer field = openSubject(snapshot, {"lego", ".", "model"}, {}, {}, cache).field;
+            const FieldPointer field = loadField(snapshot, {"lego", ".", "model"}, {}, {}, cache).field;
             return std::pair(std::weak_ptr(field), std::weak_ptr(cache.sample(*field, grid, {}, {})));
         };
         const Snapshot staying = snapshotOf({partOf("model", nerfOfWidth(6), {0})});

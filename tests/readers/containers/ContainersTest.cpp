@@ -1,8 +1,8 @@
 #include "support/Containers.h"
 
-#include "readers/json/Json.h"
-#include "readers/zip/Inflate.h"
-#include "readers/zip/ZipArchive.h"
+#include "readers/containers/json/Json.h"
+#include "readers/containers/zip/Inflate.h"
+#include "readers/containers/zip/ZipArchive.h"
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"

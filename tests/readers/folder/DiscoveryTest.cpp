@@ -1,5 +1,5 @@
-#include "readers/folder/StepName.h"
-#include "readers/io/InputFile.h"
+#include "readers/containers/io/InputFile.h"
+#include "readers/folders/StepName.h"
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"

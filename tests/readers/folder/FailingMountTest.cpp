@@ -1,4 +1,4 @@
-#include "readers/folder/NewestStep.h"
+#include "readers/folders/NewestStep.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 

@@ -1,7 +1,7 @@
 #include "model/tensor/Slicing.h"
 #include "readers/Registry.h"
-#include "readers/keras/hdf5/Isolation.h"
-#include "readers/keras/hdf5/Lzf.h"
+#include "readers/formats/keras/hdf5/Isolation.h"
+#include "readers/formats/keras/hdf5/Lzf.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 

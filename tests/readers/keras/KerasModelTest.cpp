@@ -1,11 +1,11 @@
-#include "readers/keras/KerasModel.h"
+#include "readers/formats/keras/KerasModel.h"
 
 #include "model/catalog/LayerTable.h"
 #include "model/inference/Activations.h"
 #include "model/inference/Network.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
-#include "readers/zip/ZipArchive.h"
+#include "readers/containers/zip/ZipArchive.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 

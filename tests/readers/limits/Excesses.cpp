@@ -1,7 +1,7 @@
 #include "Excesses.h"
 
 #include "model/core/Limits.h"
-#include "readers/keras/hdf5/Isolation.h"
+#include "readers/formats/keras/hdf5/Isolation.h"
 #include "support/Containers.h"
 #include "support/Reading.h"
 

@@ -1,4 +1,4 @@
-#include "readers/picture/Picture.h"
+#include "readers/formats/picture/Picture.h"
 
 #include "readers/Registry.h"
 #include "support/Fixtures.h"

@@ -1,4 +1,4 @@
-#include "readers/tensorflow/events/EventTail.h"
+#include "readers/formats/tensorflow/events/EventTail.h"
 
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"

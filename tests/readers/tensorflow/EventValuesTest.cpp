@@ -1,5 +1,5 @@
 #include "readers/Registry.h"
-#include "readers/tensorflow/events/EventTail.h"
+#include "readers/formats/tensorflow/events/EventTail.h"
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"

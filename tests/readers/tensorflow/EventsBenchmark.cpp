@@ -1,6 +1,6 @@
 // Reads generated event files of several shapes, and prints how long each point took.
 #include "model/core/Parallel.h"
-#include "readers/tensorflow/events/EventTail.h"
+#include "readers/formats/tensorflow/events/EventTail.h"
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 

@@ -1,6 +1,6 @@
 #include "model/catalog/LayerTable.h"
-#include "readers/gguf/BlockTypes.h"
-#include "readers/raw/RawDump.h"
+#include "readers/formats/gguf/BlockTypes.h"
+#include "readers/formats/raw/RawDump.h"
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"

@@ -3,12 +3,12 @@
 #include "model/run/SeriesBuilder.h"
 #include "model/tensor/Sources.h"
 #include "views/common/Theme.h"
-#include "views/compare/ComparePage.h"
-#include "views/curves/CurvesPage.h"
 #include "views/export/ExportDialog.h"
 #include "views/health/HealthList.h"
-#include "views/layers/LayersPage.h"
-#include "views/tensor/TensorPage.h"
+#include "views/pages/compare/ComparePage.h"
+#include "views/pages/curves/CurvesPage.h"
+#include "views/pages/layers/LayersPage.h"
+#include "views/pages/tensor/TensorPage.h"
 
 #include <QAbstractEventDispatcher>
 #include <QAbstractItemView>

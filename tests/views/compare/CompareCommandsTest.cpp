@@ -1,4 +1,4 @@
-#include "app/commands/Rereading.h"
+#include "app/commands/RetryOnChange.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -93,7 +93,7 @@ private slots:
                 throw Error("the file changed", fixture("cases/health/spike.json"), Error::Kind::Changed);
             return FoundSomething;
         };
-        QCOMPARE(rereadingOnChange(console, work), FoundSomething);
+        QCOMPARE(retryOnChange(console, work), FoundSomething);
         VERIFY_CONTAINS(QString(err.data()), "the file changed; starting again");
     }
 };

@@ -1,12 +1,12 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/compare/DriftView.h"
-#include "views/compare/PairTableView.h"
-#include "views/compare/PairView.h"
-#include "views/density/SlicePane.h"
 #include "views/export/FigureFile.h"
-#include "views/tensor/HeatmapPane.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/pages/compare/drift/DriftView.h"
+#include "views/pages/compare/tensors/PairTableView.h"
+#include "views/pages/compare/tensors/PairView.h"
+#include "views/slice/SlicePane.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>

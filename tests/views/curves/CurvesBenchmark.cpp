@@ -1,8 +1,8 @@
 // Times the Curves page from a change of its spec to the finished frame: the job, the drawing and the replot.
 #include "model/run/SeriesBuilder.h"
-#include "views/curves/CardGrid.h"
-#include "views/curves/CurveCard.h"
-#include "views/curves/CurvesPage.h"
+#include "views/pages/curves/CardGrid.h"
+#include "views/pages/curves/CurveCard.h"
+#include "views/pages/curves/CurvesPage.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

@@ -4,8 +4,8 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/common/Theme.h"
-#include "views/curves/CardGrid.h"
-#include "views/curves/CurveCard.h"
+#include "views/pages/curves/CardGrid.h"
+#include "views/pages/curves/CurveCard.h"
 
 #include <QAbstractButton>
 #include <QApplication>

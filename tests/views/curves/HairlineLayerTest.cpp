@@ -1,4 +1,4 @@
-#include "views/curves/HairlineLayer.h"
+#include "views/pages/curves/HairlineLayer.h"
 
 #include "support/Suite.h"
 

@@ -4,11 +4,11 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/curves/Clipping.h"
-#include "views/curves/CurveRecipes.h"
-#include "views/curves/Ticks.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureOptions.h"
+#include "views/pages/curves/Clipping.h"
+#include "views/pages/curves/CurveRecipes.h"
+#include "views/pages/curves/Ticks.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>

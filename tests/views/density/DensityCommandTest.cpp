@@ -3,9 +3,9 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/density/Mesh.h"
-#include "views/density/SlicePicture.h"
 #include "views/export/DataWriters.h"
+#include "views/scene/Mesh.h"
+#include "views/slice/SlicePicture.h"
 
 #include <QFile>
 

@@ -3,10 +3,10 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/density/Refinement.h"
-#include "views/density/SlicePane.h"
 #include "views/export/DataWriters.h"
 #include "views/export/FigureFile.h"
+#include "views/slice/Refinement.h"
+#include "views/slice/SlicePane.h"
 
 #include <QBuffer>
 #include <QLabel>

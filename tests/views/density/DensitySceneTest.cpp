@@ -1,10 +1,10 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/density/SceneOverlay.h"
-#include "views/density/SceneView.h"
-#include "views/density/SlicePane.h"
 #include "views/export/FigureFile.h"
+#include "views/scene/SceneOverlay.h"
+#include "views/scene/SceneView.h"
+#include "views/slice/SlicePane.h"
 
 namespace tensorscope::testing {
 

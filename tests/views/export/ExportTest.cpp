@@ -7,7 +7,7 @@
 #include "views/export/DataWriters.h"
 #include "views/export/ExportDialog.h"
 #include "views/export/FigureFile.h"
-#include "views/tensor/HeatmapPane.h"
+#include "views/heatmap/HeatmapPane.h"
 
 #include <QClipboard>
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/common/ColorScale.h"
+#include "views/plot/ColorScale.h"
 
 #include <QImage>
 #include <QXmlStreamReader>

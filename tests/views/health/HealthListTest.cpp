@@ -4,8 +4,8 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/compare/PairView.h"
 #include "views/health/FindingTree.h"
+#include "views/pages/compare/tensors/PairView.h"
 
 #include <QFile>
 

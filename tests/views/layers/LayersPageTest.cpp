@@ -1,8 +1,8 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/layers/LayerTreeView.h"
-#include "views/tensor/HeatmapPane.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/pages/layers/LayerTreeView.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>

@@ -3,10 +3,10 @@
 #include "support/EventWriter.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/common/PlotGestures.h"
-#include "views/curves/CurveCard.h"
-#include "views/summaries/ImageCard.h"
-#include "views/summaries/RidgeCard.h"
+#include "views/pages/curves/CurveCard.h"
+#include "views/pages/curves/summaries/ImageCard.h"
+#include "views/pages/curves/summaries/RidgeCard.h"
+#include "views/plot/PlotGestures.h"
 
 #include <QApplication>
 #include <QBuffer>

@@ -1,7 +1,7 @@
 // Times the Tensor page's own path on an 8192 × 8192 matrix, and on a sparse file larger than memory.
 #include "model/tensor/Sources.h"
-#include "readers/io/InputFile.h"
-#include "views/tensor/HeatmapFigure.h"
+#include "readers/containers/io/InputFile.h"
+#include "views/heatmap/HeatmapFigure.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

@@ -3,10 +3,10 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/tensor/HeatmapPane.h"
-#include "views/tensor/HistogramStrip.h"
-#include "views/tensor/TracePane.h"
-#include "views/tensor/ValueTable.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/heatmap/HistogramStrip.h"
+#include "views/heatmap/TracePane.h"
+#include "views/pages/tensor/ValueTable.h"
 
 #include <QClipboard>
 #include <QFileDialog>

@@ -1,0 +1,4 @@
+tensorscope_sources(app
+    CommandLine.cpp
+    Help.cpp
+)

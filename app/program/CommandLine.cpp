@@ -1,0 +1,81 @@
+#include "app/program/CommandLine.h"
+
+#include "app/commands/Commands.h"
+#include "app/program/Help.h"
+
+#include <QCommandLineParser>
+
+namespace tensorscope {
+namespace {
+
+void requireArgumentCount(const Command::Info& info, const QStringList& arguments)
+{
+    const qsizetype wanted = info.arguments.split(' ', Qt::SkipEmptyParts).size();
+    if (arguments.size() == wanted || (arguments.size() > wanted && info.arguments.contains("...")))
+        return;
+    const QString cause = Text::tr("usage: tensorscope %1 %2 [OPTIONS]; see tensorscope %1 --help");
+    throw Error(cause.arg(info.name, info.arguments));
+}
+
+} // namespace
+
+QStringList parseFlags(const QStringList& words, const Fields& fields)
+{
+    QCommandLineParser parser;
+    QStringList known;
+    for (const Field& option : fields) {
+        if (!option.isFlag)
+            continue;
+        const QStringList names =
+            option.name == "output" ? QStringList{"o", "output"} : QStringList{option.name};
+        parser.addOption({names, {}, option.arity == Field::Arity::Flag ? QString() : "value"});
+        known << "--" + option.name;
+    }
+    if (!parser.parse(QStringList{"tensorscope"} + words)) {
+        if (!parser.unknownOptionNames().isEmpty())
+            throw unknownName(Text::tr("option"), "--" + parser.unknownOptionNames().front(), known);
+        throw Error(parser.errorText());
+    }
+
+    Settings settings;
+    for (const Field& option : fields) {
+        if (!option.isFlag || !parser.isSet(option.name))
+            continue;
+        if (option.arity == Field::Arity::Many)
+            settings[option.name] = parser.values(option.name);
+        else
+            settings[option.name] =
+                QStringList{option.arity == Field::Arity::One ? parser.value(option.name) : QString()};
+    }
+    applySettings(settings, fields);
+    return parser.positionalArguments();
+}
+
+bool asksForHelp(const QStringList& words)
+{
+    const QStringList flags = words.mid(0, words.indexOf("--"));
+    return flags.contains("--help") || flags.contains("-h");
+}
+
+ExitCode runCommand(const QStringList& words, Console& console,
+                    const std::function<void(Command::Needs)>& prepare)
+{
+    try {
+        const std::unique_ptr<Command> command = commandNamed(words.front());
+        const Fields options = command->options(console);
+        if (asksForHelp(words)) {
+            console.print(commandHelp(command->info(), options));
+            return Done;
+        }
+        const QStringList arguments = parseFlags(words.mid(1), options);
+        requireArgumentCount(command->info(), arguments);
+        if (prepare)
+            prepare(command->needs());
+        return command->run(arguments, console);
+    } catch (...) {
+        console.fail(currentError().message());
+        return Failed;
+    }
+}
+
+} // namespace tensorscope

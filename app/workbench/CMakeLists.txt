@@ -1,0 +1,6 @@
+tensorscope_sources(app
+    HugePages.cpp
+    Opener.cpp
+    Preferences.cpp
+    SourceLoader.cpp
+)

@@ -1,0 +1,164 @@
+#include "app/workbench/Opener.h"
+
+#include "model/nerf/mlp/MlpArchitecture.h"
+#include "views/pages/compare/ComparePage.h"
+
+namespace tensorscope {
+namespace {
+
+struct FirstView {
+    PageId page;
+    TensorAddress selection;
+    std::optional<TensorAddress> comparedWith;
+};
+
+bool hasCurves(const Run& run)
+{
+    const auto isSummary = [](const auto& item) {
+        return item.second->kind != SeriesKind::Tensor && item.second->kind != SeriesKind::Mesh;
+    };
+    return !run.scalars.empty() || std::ranges::any_of(run.logged, isSummary);
+}
+
+PageId pageForCatalog(const Catalog& catalog)
+{
+    if (looksLikeNerf(catalog))
+        return PageId::Density;
+    if (!catalog.layers.empty() || catalog.graph)
+        return PageId::Layers;
+    const auto isParameter = [](const TensorEntry& entry) { return entry.isParameter(); };
+    const bool isModel = catalog.tensors.size() > 2 && std::ranges::any_of(catalog.tensors, isParameter);
+    return isModel ? PageId::Layers : PageId::Tensor;
+}
+
+std::optional<FirstView> firstViewOf(const SourcePointer& source, const Task& task)
+{
+    const Snapshot alone{{source}};
+    const std::optional<TensorAddress> part = selectedPart(alone, {});
+    for (const RunEntry& entry : alone.runs()) {
+        if (hasCurves(*entry.run))
+            return FirstView{PageId::Curves,
+                             part.value_or(TensorAddress{entry.address.source, entry.address.run})};
+    }
+    for (const RunEntry& entry : alone.runs()) {
+        if (!entry.run->logged.empty())
+            return FirstView{PageId::Tensor,
+                             {entry.address.source, entry.address.run, {}, entry.run->logged.begin()->first}};
+    }
+    if (!part)
+        return std::nullopt;
+    const Checkpoint& newest = alone.findRun(part->runAddress())->findPart(part->part)->nearest({});
+    const Result<CatalogPointer> catalog = attempt([&] { return newest.catalog(task); });
+    return FirstView{catalog ? pageForCatalog(**catalog) : PageId::Layers, *part};
+}
+
+std::optional<FirstView> firstViewOfAll(const std::vector<SourcePointer>& sources, const Task& task)
+{
+    std::vector<FirstView> views;
+    for (const SourcePointer& source : sources) {
+        if (const auto view = firstViewOf(source, task))
+            views.push_back(*view);
+    }
+    if (views.empty())
+        return std::nullopt;
+    const auto isCheckpoint = [](const FirstView& view) {
+        return view.page != PageId::Curves && !view.selection.part.isEmpty();
+    };
+    if (views.size() == 2 && std::ranges::all_of(views, isCheckpoint))
+        return FirstView{PageId::Compare, views[0].selection, views[1].selection};
+    return views.front();
+}
+
+} // namespace
+
+Opener::Opener(ViewContext& context)
+    : m_context(context)
+    , m_job(context.activity, tr("Opening"))
+{
+    connect(&context.store, &Store::changed, this, &Opener::chooseWhenReady);
+}
+
+void Opener::open(const QStringList& paths, std::optional<PageId> page, const std::optional<RawLayout>& raw)
+{
+    if (paths.isEmpty())
+        return;
+    QStringList names;
+    m_context.session.edit([&](Workspace& workspace) {
+        for (const QString& path : paths)
+            names << workspace.openSource(path, raw);
+        workspace.page = page.value_or(workspace.page);
+    });
+    await(names, page);
+}
+
+void Opener::openText(const QString& text)
+{
+    const QString name = unusedSourceName(tr("pasted"), m_context.workspace().sources);
+    m_context.session.edit(
+        [&](Workspace& workspace) { workspace.sources.push_back({.name = name, .text = text}); });
+    await({name}, PageId::Tensor);
+}
+
+void Opener::replace(const SourceSpec& source)
+{
+    m_context.session.edit([&](Workspace& workspace) {
+        const auto isOld = [&](const SourceSpec& other) { return other.name == source.name; };
+        std::ranges::replace_if(workspace.sources, isOld, source);
+    });
+    if (source.raw)
+        await({source.name}, PageId::Tensor);
+}
+
+void Opener::forget()
+{
+    m_awaited.clear();
+    m_job.cancel();
+}
+
+void Opener::await(QStringList names, std::optional<PageId> page)
+{
+    m_awaited = std::move(names);
+    m_wantedPage = page;
+    m_pageAtOpening = m_context.workspace().page;
+    chooseWhenReady();
+}
+
+void Opener::chooseWhenReady()
+{
+    std::vector<SourcePointer> sources;
+    for (const QString& name : std::as_const(m_awaited)) {
+        const SourcePointer source = m_context.snapshot().findSource(name);
+        if (!source || source->failure)
+            continue;
+        const auto showsCurves = [](const RunPointer& run) { return hasCurves(*run); };
+        if (source->isLoading && std::ranges::none_of(source->runs, showsCurves))
+            return;
+        sources.push_back(source);
+    }
+    // A run is about to start in a folder that is still empty. Whichever of its files comes first is
+    // selected, but the page stays where its curves will appear.
+    if (std::ranges::all_of(sources, [](const SourcePointer& source) { return source->runs.empty(); })) {
+        if (std::ranges::any_of(sources, &Source::isFolder) && !m_wantedPage)
+            m_wantedPage = m_pageAtOpening;
+        return;
+    }
+    m_awaited.clear();
+
+    const auto choose = [sources](const Task& task) { return firstViewOfAll(sources, task); };
+    m_job.start(choose, [this](const Result<std::optional<FirstView>>& result) {
+        if (!result || !*result)
+            return;
+        const FirstView& view = **result;
+        m_context.session.amend([&](Workspace& workspace) {
+            workspace.selection = view.selection;
+            if (view.comparedWith) {
+                setCompareSide(workspace, CompareSide::A, view.selection, {});
+                setCompareSide(workspace, CompareSide::B, *view.comparedWith, {});
+            }
+            if (workspace.page == m_pageAtOpening)
+                workspace.page = m_wantedPage.value_or(view.page);
+        });
+    });
+}
+
+} // namespace tensorscope

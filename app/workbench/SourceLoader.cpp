@@ -1,0 +1,126 @@
+#include "app/workbench/SourceLoader.h"
+
+#include "app/workbench/HugePages.h"
+#include "model/core/Activity.h"
+#include "model/core/LatestJob.h"
+#include "readers/folders/SourceReader.h"
+
+namespace tensorscope {
+
+struct SourceLoader::Follower {
+    Follower(Activity& activity, const SourceSpec& source)
+        : spec(source)
+        , reader(std::make_shared<SourceReader>(source))
+        , job(activity, SourceLoader::tr("Loading %1").arg(source.name))
+    {
+    }
+
+    SourceSpec spec;
+    std::shared_ptr<SourceReader> reader;
+    LatestJob job;
+    bool hasStarted = false;
+    bool isCancelled = false;
+};
+
+SourceLoader::SourceLoader(ViewContext& context)
+    : m_context(context)
+{
+    m_timer.setInterval(500);
+    connect(&m_timer, &QTimer::timeout, this, &SourceLoader::poll);
+    connect(&context.session, &Session::changed, this, &SourceLoader::matchWorkspace);
+}
+
+SourceLoader::~SourceLoader() = default;
+
+void SourceLoader::matchWorkspace()
+{
+    const std::vector<SourceSpec> wanted = m_context.workspace().sources;
+    QStringList closed;
+    for (const auto& [name, follower] : m_followers) {
+        if (std::ranges::count(wanted, follower->spec) == 0)
+            closed << name;
+    }
+    for (const QString& name : closed)
+        close(name);
+
+    for (const SourceSpec& spec : wanted) {
+        if (m_followers.contains(spec.name))
+            continue;
+        Follower& follower = *(m_followers[spec.name] = std::make_unique<Follower>(m_context.activity, spec));
+        m_context.store.put(std::make_shared<Source>(Source{.spec = spec, .isLoading = true}));
+        read(follower);
+    }
+
+    if (!m_followers.empty() && !m_timer.isActive())
+        m_timer.start();
+}
+
+void SourceLoader::close(const QString& name)
+{
+    m_closed.push_back(m_followers.at(name)->reader);
+    m_closed.push_back(m_context.snapshot().findSource(name));
+    m_followers.erase(name);
+    m_context.store.remove(name);
+    m_timer.start();
+}
+
+void SourceLoader::poll()
+{
+    for (std::shared_ptr<const void>& closed : std::exchange(m_closed, {}))
+        m_context.activity.discard(std::move(closed));
+    if (m_followers.empty())
+        m_timer.stop();
+    for (const auto& [name, follower] : m_followers) {
+        if (follower->job.isRunning() || follower->isCancelled)
+            continue;
+        follower->job.setLabel({});
+        read(*follower);
+    }
+}
+
+void SourceLoader::reload()
+{
+    for (const auto& [name, follower] : m_followers) {
+        follower->isCancelled = false;
+        follower->job.setLabel(tr("Loading %1").arg(name));
+        read(*follower);
+    }
+}
+
+void SourceLoader::read(Follower& follower)
+{
+    const bool isFirst = !std::exchange(follower.hasStarted, true);
+    const auto refresh = [reader = follower.reader,
+                          isFirst](const Task& task, const LatestJob::Publish<SourcePointer>& publish) {
+        std::optional<HugePages> hugePages;
+        if (isFirst)
+            hugePages.emplace();
+        return reader->refresh(task, publish);
+    };
+    follower.job.startInStages<SourcePointer>(
+        refresh, [this, &follower](const auto& result) { accept(follower, result); });
+}
+
+void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& result)
+{
+    const SourcePointer shown = m_context.snapshot().findSource(follower.spec.name);
+    if (result && *result == shown)
+        return;
+    if (result) {
+        m_context.store.put(*result);
+    } else {
+        // What was read stays, marked as incomplete.
+        follower.isCancelled = true;
+        Source stopped = *shown;
+        stopped.isLoading = false;
+        const bool wasCancelled = result.error().kind() == Error::Kind::Cancelled;
+        stopped.problems.push_back(
+            wasCancelled ? Error(tr("loading was cancelled; press F5 to go on"), follower.spec.path)
+                         : result.error());
+        m_context.store.put(std::make_shared<Source>(std::move(stopped)));
+    }
+    m_context.session.amend(
+        [this](Workspace& workspace) { workspace.assignRunColors(m_context.snapshot()); });
+}
+
+} // namespace tensorscope

@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    AxisScale.cpp
+    ChartPicture.cpp
+    Picking.cpp
+    Trace.cpp
+)

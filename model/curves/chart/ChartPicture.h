@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/curves/CurveSource.h"
+#include "model/curves/chart/Trace.h"
+
+namespace tensorscope {
+
+/// From a chart's edge to the middle of its first row of marks, in pixels.
+inline constexpr double markInset = 5;
+
+struct DrawnCurve : ChartCurve {
+    struct Band {
+        Path low;
+        Path high;
+    };
+
+    Path line;
+    /// Faint: the unsmoothed values behind a smoothed line, and what a resumed run left behind.
+    Path raw;
+    Path superseded;
+    std::vector<Band> bands;
+    std::vector<Mark> marks;
+    /// Counted from the edge: where its marks for NaN and Inf stand, clear of other curves' marks.
+    int markRow = 0;
+
+    /// How many pixels further in than the first row a mark of that kind stands.
+    double markOffset(Mark::Kind kind) const;
+};
+
+/// All that one chart draws, in the units of its axes.
+struct ChartPicture {
+    SeriesKind kind = SeriesKind::Scalar;
+    XKind xKind = XKind::Steps;
+    AxisScale x;
+    AxisScale y;
+    std::optional<AxisScale> right;
+    QString xLabel;
+    QString yLabel;
+    QString rightLabel;
+    std::vector<DrawnCurve> curves;
+    /// What the marks mean, and anything that is not drawn.
+    QStringList notes;
+
+    const AxisScale& scaleOf(const ChartCurve& curve) const { return curve.isOnRight && right ? *right : y; }
+};
+
+/// Reduces the curves to `columns` columns, and fits the axes that the spec leaves free.
+/// Throws for a range that its axis cannot show.
+ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int columns,
+                          const Task& task = {});
+
+} // namespace tensorscope

@@ -1,0 +1,5 @@
+tensorscope_sources(model
+    LoggedHistogram.cpp
+    LoggedValues.cpp
+    Ridges.cpp
+)

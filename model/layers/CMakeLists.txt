@@ -1,0 +1,4 @@
+tensorscope_sources(model
+    LayerTree.cpp
+    LayersSpec.cpp
+)

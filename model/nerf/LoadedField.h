@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/nerf/Cache.h"
+#include "model/nerf/FieldOptions.h"
+#include "model/run/Snapshot.h"
+
+namespace tensorscope::nerf {
+
+/// A field that was made from a checkpoint, with all that users should know about it.
+struct LoadedField {
+    FieldPointer field;
+    Box bounds;
+    /// Whether y is up and z runs away from the camera. Otherwise z is up.
+    bool isForwardFacing = false;
+
+    /// The part that was really read; with a tensor's name if it is a stored volume.
+    TensorAddress address;
+    QString path;
+    std::optional<Step> step;
+    /// "toys_fast, fine network, step 2,400"
+    QString title;
+    /// Phrases: what the files show, and what had to be taken for granted.
+    QStringList recognised;
+    QStringList assumed;
+    QStringList warnings;
+    bool hasSkips = false;
+
+    bool isStoredVolume() const { return field->storedCounts().has_value(); }
+};
+
+/// The field at the checkpoint nearest to `step`: the part's NeRF, or else the named tensor (or the part's
+/// only one) of rank 3. Where the part lacks the network that is asked for, its sibling is read.
+/// Throws, naming the file and the reason, if there is no field.
+LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
+                      const FieldOptions& options, Cache& cache, const Task& task = {});
+
+/// The levels that suit a field, from a quick look at it.
+struct Levels {
+    Interval range;
+    double threshold = 1;
+    /// Where slices show the most.
+    Vec3 focus{};
+    /// In a forward-facing scene, the stretch of z over which the foreground gives way to the background.
+    std::optional<Interval> middleDistance;
+
+    bool operator==(const Levels&) const = default;
+};
+
+Levels levelsOf(const LoadedField& loadedField, const Channel& channel, Cache& cache, const Task& task = {});
+
+} // namespace tensorscope::nerf

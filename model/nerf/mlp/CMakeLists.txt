@@ -1,0 +1,9 @@
+tensorscope_sources(model
+    DenseLayers.cpp
+    Families.cpp
+    Mlp.cpp
+    MlpArchitecture.cpp
+    MlpField.cpp
+    ALONE
+    MlpKernel.cpp
+)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/nerf/mlp/MlpArchitecture.h"
+
+// Three ways to pick the density path out of a file's dense layers, the surest first. Their shapes are
+// yet to be checked.
+namespace tensorscope::nerf {
+
+/// By the names that well-known projects give their layers.
+std::vector<MlpArchitecture> namedCandidates(const DenseLayers& layers);
+/// By following a stored graph back from the head, which also shows the side of a skip.
+std::vector<MlpArchitecture> tracedCandidates(const std::vector<Layer>& graph, const DenseLayers& layers);
+/// By their order and shapes alone.
+std::vector<MlpArchitecture> orderedCandidates(const DenseLayers& layers);
+
+bool canHoldDensity(const DenseLayer& head);
+
+} // namespace tensorscope::nerf

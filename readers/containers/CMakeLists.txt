@@ -1,0 +1,5 @@
+add_subdirectory(io)
+add_subdirectory(json)
+add_subdirectory(pickle)
+add_subdirectory(text)
+add_subdirectory(zip)

@@ -1,0 +1,5 @@
+tensorscope_sources(readers
+    Cells.cpp
+    TableLayout.cpp
+    TextFile.cpp
+)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "readers/containers/zip/Inflate.h"
+
+// A whole file that is compressed with zlib, gzip, bzip2, xz, LZMA or LZ4.
+namespace tensorscope {
+
+/// Up to `count` bytes from the start of what it holds. None if it is not so compressed, or is damaged there.
+QByteArray decompressedHead(const ByteRange& compressed, std::int64_t count);
+
+/// zlib and gzip are inflated as they are read. The others cannot resume in the middle, so they are held in
+/// memory, up to a limit.
+Decompressed decompressed(const ByteRange& compressed, const Task& task = {});
+
+/// Whether it begins as one of them does.
+bool isCompressed(const QByteArray& head);
+
+} // namespace tensorscope

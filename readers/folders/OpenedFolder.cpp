@@ -1,0 +1,133 @@
+#include "readers/folders/Inventory.h"
+#include "readers/folders/RunLinking.h"
+
+namespace tensorscope {
+namespace {
+
+bool holdsLogs(const FolderTree& tree)
+{
+    return std::ranges::any_of(tree.folders(), [](const FoundFolder* folder) {
+        return std::ranges::any_of(folder->files, [](const FoundFile& file) { return file.log != nullptr; });
+    });
+}
+
+class OpenedFolder : public Opened {
+public:
+    explicit OpenedFolder(const QString& path)
+        : m_path(path)
+        , m_tree(path)
+    {
+    }
+
+    std::optional<Survey> survey(const Task& task) override
+    {
+        m_isStale |= m_tree.update(task) == FoundFile::Change::Other;
+        updateOutsideLogs(task);
+        if (!m_isStale && !m_isWaitingForSave)
+            return std::nullopt;
+
+        Survey survey;
+        // A listing that broke off has given something to show.
+        if (const FoundFolder& root = *m_tree.folders().front();
+            root.files.empty() && root.subfolders.empty())
+            survey.failure = root.problem;
+        if (!survey.failure)
+            plan(survey, task);
+        m_isStale = false;
+        m_isFirstSurvey = false;
+        return survey;
+    }
+
+private:
+    /// An experiment's folder that has no logs may have them in `../summaries/<its name>`.
+    void updateOutsideLogs(const Task& task)
+    {
+        for (const QString& sibling : logFolderNames()) {
+            const QString twin = childPath(childPath(folderOf(m_path), sibling), fileNameOf(m_path));
+            // One that the system cannot tell about is followed, and so is named with the reason.
+            if (!m_outside && attempt([&] {
+                                  return folderStampOf(twin).has_value();
+                              }).value_or(pathExists(folderOf(twin)))
+                && !holdsLogs(m_tree))
+                m_outside.emplace(twin);
+        }
+        if (m_outside)
+            m_isStale |= m_outside->update(task) == FoundFile::Change::Other;
+    }
+
+    void plan(Survey& survey, const Task& task)
+    {
+        Inventory inventory(survey);
+        inventory.add(m_tree);
+        if (m_outside)
+            inventory.add(*m_outside);
+        inventory.addHistories();
+
+        std::set<QString> logFolders;
+        for (auto& [name, plan] : survey.plans) {
+            logFolders.insert(name);
+            inventory.addSettings(name, plan);
+        }
+        Grouping grouping = groupIntoParts(finishedFiles(inventory, task), m_path, logFolders, task);
+        std::ranges::move(grouping.passedOver, std::back_inserter(survey.passedOver));
+        for (const auto& [home, run] : linkParts(std::move(grouping.parts), survey.plans)) {
+            if (!logFolders.contains(home))
+                inventory.addSettings(home, survey.plans[run]);
+            // Settings often lie beside a folder of checkpoints, or of logs.
+            if (home != u"." && !survey.plans.contains(folderOf(home)))
+                inventory.addSettings(folderOf(home), survey.plans[run]);
+        }
+        for (auto& [name, plan] : survey.plans)
+            plan.folder = name == u"." ? m_path : childPath(m_path, name);
+    }
+
+    std::vector<SavedFile> finishedFiles(const Inventory& inventory, const Task& task)
+    {
+        std::map<QString, SavedFile> saved;
+        std::vector<SavedFile> files;
+        bool isWaiting = false;
+        for (const auto& [name, set] : inventory.sets()) {
+            const auto earlier = m_saved.find(name);
+            const bool isNew = earlier == m_saved.end();
+            SavedFile file = savedFileOf(set.members, isNew ? nullptr : &earlier->second);
+            file.folder = set.folder;
+            if (isNew && !m_isFirstSurvey && isBeingSaved(file, task)) {
+                isWaiting = true;
+                continue;
+            }
+            files.push_back(file);
+            saved.emplace(name, std::move(file));
+        }
+        m_saved = std::move(saved);
+        m_isWaitingForSave = isWaiting;
+        return files;
+    }
+
+    /// A checkpoint that appears is held back while it is half written, or the cursor would jump to an
+    /// error. One that stays so is listed in the end, with what is wrong with it.
+    static bool isBeingSaved(const SavedFile& file, const Task& task)
+    {
+        if (Clock::now() - file.changedAt > std::chrono::seconds(5))
+            return false;
+        const Result<CatalogPointer> catalog = attempt([&] { return file.contents->get(task.quiet()); });
+        const auto isPassing = [](const Error& error) { return error.kind() != Error::Kind::Failed; };
+        return !catalog || std::ranges::any_of((*catalog)->problems, isPassing);
+    }
+
+    QString m_path;
+    FolderTree m_tree;
+    std::optional<FolderTree> m_outside;
+    std::map<QString, SavedFile> m_saved;
+    bool m_isStale = true;
+    bool m_isFirstSurvey = true;
+    bool m_isWaitingForSave = false;
+};
+
+} // namespace
+
+std::unique_ptr<Opened> openedFolder(const QString& path)
+{
+    return std::make_unique<OpenedFolder>(path);
+}
+
+} // namespace tensorscope

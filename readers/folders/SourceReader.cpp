@@ -1,0 +1,156 @@
+#include "readers/folders/SourceReader.h"
+
+#include "readers/containers/io/InputFile.h"
+#include "readers/folders/Opened.h"
+
+namespace tensorscope {
+namespace {
+
+bool holdsNothing(const Source& source)
+{
+    return std::ranges::all_of(source.runs, [](const RunPointer& run) {
+        return run->scalars.empty() && run->logged.empty() && run->parts.empty() && run->hparams.empty();
+    });
+}
+
+bool isSameSource(const Source& left, const Source& right)
+{
+    const auto members = [](const Source& source) {
+        return std::tie(source.isFolder, source.isLoading, source.runs, source.failure, source.problems,
+                        source.passedOver);
+    };
+    return members(left) == members(right);
+}
+
+} // namespace
+
+struct SourceReader::State {
+    SourceSpec spec;
+    bool isFolder = false;
+    std::unique_ptr<Opened> opened;
+    Survey survey;
+    RunAssembler assembler;
+    SourcePointer latest;
+    /// Stays set through a cancelled refresh, so that the next one finishes its work.
+    bool hasNews = false;
+
+    /// Whether the path was there when `latest` was read. A checkpoint's prefix never is.
+    bool wasPresent = false;
+
+    /// Looks at the opened path itself. Gives why it is out of reach, if it once was there or the system is
+    /// at fault.
+    std::optional<Error> locate()
+    {
+        if (spec.path.isEmpty())
+            return std::nullopt;
+        const Result<bool> isPresent = attempt([&] {
+            const bool isFolderNow = folderStampOf(spec.path).has_value();
+            if (!isFolderNow && !stampOf(spec.path))
+                return false;
+            // A path that is missing at first may become either.
+            if (std::exchange(isFolder, isFolderNow) != isFolderNow)
+                opened.reset();
+            return true;
+        });
+        if (!isPresent)
+            return isPresent.error();
+        wasPresent |= *isPresent;
+        return wasPresent && !*isPresent ? std::optional(systemError(spec.path, ENOENT)) : std::nullopt;
+    }
+
+    /// What was read stays, as a mount may be back in a moment.
+    SourcePointer outOfReach(const Error& reason)
+    {
+        if (!latest || latest->failure != reason) {
+            latest =
+                std::make_shared<Source>(Source{.spec = spec,
+                                                .isFolder = isFolder,
+                                                .runs = latest ? latest->runs : std::vector<RunPointer>(),
+                                                .failure = reason});
+        }
+        hasNews = true;
+        return latest;
+    }
+
+    SourcePointer assemble(bool isLoading)
+    {
+        auto source = std::make_shared<Source>(Source{.spec = spec,
+                                                      .isFolder = isFolder,
+                                                      .isLoading = isLoading,
+                                                      .failure = survey.failure,
+                                                      .isUnrecognised = survey.isUnrecognised,
+                                                      .problems = survey.problems,
+                                                      .passedOver = survey.passedOver});
+        assembler.assemble(survey.plans, *source);
+        if (!isFolder && !isLoading && !source->problems.empty() && holdsNothing(*source)) {
+            source->failure = source->problems.front();
+            source->problems.clear();
+            source->runs.clear();
+        }
+        return source;
+    }
+};
+
+SourceReader::SourceReader(SourceSpec spec)
+    : m_state(std::make_unique<State>(State{.spec = std::move(spec)}))
+{
+}
+
+SourceReader::~SourceReader() = default;
+
+SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
+{
+    State& state = *m_state;
+    if (const std::optional<Error> reason = state.locate())
+        return state.outOfReach(*reason);
+    if (!state.opened)
+        state.opened = state.isFolder ? openedFolder(state.spec.path) : openedFile(state.spec);
+
+    if (std::optional<Survey> survey = state.opened->survey(task)) {
+        state.survey = std::move(*survey);
+        state.hasNews = true;
+    }
+    std::vector<LogFile*> behind;
+    for (const std::shared_ptr<LogFile>& log : state.survey.logs) {
+        if (log->backlog() > 0)
+            behind.push_back(log.get());
+    }
+    state.hasNews |= !behind.empty();
+    if (!state.hasNews)
+        return state.latest;
+
+    const auto showProgress = [&] { publish(state.assemble(!state.latest)); };
+    readLogs(behind, task, publish ? showProgress : std::function<void()>());
+    if (const std::optional<Error> reason = state.locate())
+        return state.outOfReach(*reason);
+    if (const SourcePointer source = state.assemble(false);
+        !state.latest || !isSameSource(*source, *state.latest))
+        state.latest = source;
+    state.hasNews = false;
+    return state.latest;
+}
+
+SourcePointer SourceReader::readOnce(const Task& task)
+{
+    SourcePointer source = refresh(task);
+    if (source->failure)
+        throw Error(*source->failure);
+    if (!source->problems.empty() && holdsNothing(*source))
+        throw Error(source->problems.front());
+    if (source->runs.empty()) {
+        QString cause = Text::tr("the folder is empty, or holds no logs, checkpoints or tensors");
+        if (!source->passedOver.empty()) {
+            const PassedOver& first = source->passedOver.front();
+            cause += Text::tr("; passed over: %1 (%2)").arg(fileNameOf(first.path), first.reason);
+        }
+        throw Error(cause, source->spec.path);
+    }
+    return source;
+}
+
+SourcePointer readSource(const SourceSpec& spec, const Task& task)
+{
+    return SourceReader(spec).readOnce(task);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,324 @@
+#include "readers/formats/keras/hdf5/Hdf5Values.h"
+
+#include "model/core/Limits.h"
+#include "model/tensor/Sources.h"
+#include "readers/formats/keras/hdf5/ElementType.h"
+#include "readers/formats/keras/hdf5/Isolation.h"
+
+#include <QCache>
+#include <QDataStream>
+#include <QIODevice>
+
+#include <cstring>
+#include <span>
+
+namespace tensorscope::hdf5 {
+namespace {
+
+/// Runs are read in pages this large, since every read decompresses all the chunks that it touches.
+constexpr std::int64_t pageBytes = 16 * limits::mebibyte;
+constexpr std::int64_t cachedPageBytes = 4 * pageBytes;
+
+/// A dataset that is open in the library, which reads it as it is stored, without conversion.
+class OpenDataset {
+public:
+    OpenDataset(hid_t file, const Dataset& dataset)
+        : m_dataset(dataset)
+        , m_object(H5Oopen_by_addr(file, dataset.address))
+        , m_element(storedType(dataset.column))
+        , m_memoryType(memoryType(dataset.column))
+    {
+    }
+
+    /// Little-endian. The steps of `region` are positive.
+    void append(const Region& region, QByteArray& bytes) const
+    {
+        std::vector<hsize_t> starts;
+        std::vector<hsize_t> steps;
+        std::vector<hsize_t> counts;
+        for (const AxisRange& range : region) {
+            starts.push_back(range.start);
+            steps.push_back(range.step);
+            counts.push_back(range.count);
+        }
+        const Handle space(H5Dget_space(m_object));
+        if (!region.empty())
+            checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, starts.data(), steps.data(), counts.data(),
+                                        nullptr));
+        const Handle memorySpace(H5Screate_simple(int(counts.size()), counts.data(), nullptr));
+        const std::int64_t count = elementCount(shapeOf(region));
+        const qsizetype start = bytes.size();
+        bytes.append(count * elementSize(m_dataset.dtype), '\0');
+        auto* const out = reinterpret_cast<std::byte*>(bytes.data() + start);
+        checked(H5Dread(m_object, m_memoryType, memorySpace, space, H5P_DEFAULT, out));
+        if (m_dataset.isBigEndian)
+            swapByteOrder(m_dataset.dtype, out, count);
+    }
+
+    QByteArrayList strings(std::int64_t count) const
+    {
+        return readStrings(m_element, count, [this](void* out) {
+            return H5Dread(m_object, m_memoryType, H5S_ALL, H5S_ALL, H5P_DEFAULT, out);
+        });
+    }
+
+private:
+    Handle storedType(const QByteArray& column) const
+    {
+        Handle type(H5Dget_type(m_object));
+        if (column.isEmpty())
+            return type;
+        return Handle(H5Tget_member_type(type, checked(H5Tget_member_index(type, column.constData()))));
+    }
+
+    Handle memoryType(const QByteArray& column) const
+    {
+        if (column.isEmpty())
+            return Handle(H5Tcopy(m_element));
+        Handle type(H5Tcreate(H5T_COMPOUND, H5Tget_size(m_element)));
+        checked(H5Tinsert(type, column.constData(), 0, m_element));
+        return type;
+    }
+
+    const Dataset& m_dataset;
+    Handle m_object;
+    Handle m_element;
+    Handle m_memoryType;
+};
+
+/// The pages that were read last, of all datasets together.
+class PageCache {
+public:
+    /// An owner's number, and a page's.
+    using Key = std::pair<std::uint64_t, std::int64_t>;
+
+    std::uint64_t newOwner() { return ++m_owners; }
+
+    QByteArray page(Key key, const std::function<QByteArray()>& read)
+    {
+        if (const std::scoped_lock lock(m_mutex); const QByteArray* cached = m_pages.object(key))
+            return *cached;
+        QByteArray bytes = read();
+        const std::scoped_lock lock(m_mutex);
+        m_pages.insert(key, new QByteArray(bytes), bytes.size());
+        return bytes;
+    }
+
+private:
+    std::atomic<std::uint64_t> m_owners = 0;
+    std::mutex m_mutex;
+    QCache<Key, QByteArray> m_pages{cachedPageBytes};
+};
+
+PageCache& pageCache()
+{
+    static PageCache cache;
+    return cache;
+}
+
+std::int64_t bytesOf(const Dataset& dataset)
+{
+    return elementCount(dataset.shape) * elementSize(dataset.dtype);
+}
+
+} // namespace
+
+/// Neighbouring datasets that are read as one page, since starting the library takes far longer than reading
+/// one of them.
+class SmallDatasets {
+public:
+    static constexpr std::int64_t largestBytes = pageBytes / 64;
+
+    bool isFull() const { return m_datasets.size() >= 512 || m_bytes >= pageBytes / 4; }
+
+    /// Gives its offset in the page.
+    std::int64_t add(const Dataset& dataset)
+    {
+        m_datasets.push_back(dataset);
+        return std::exchange(m_bytes, m_bytes + bytesOf(dataset));
+    }
+
+    /// Nothing if any of them cannot be read. Each must then be read alone, to learn which.
+    std::optional<QByteArray> page(const ByteRange& file) const
+    {
+        // Other threads want the same page, and should wait for it rather than read it too.
+        const std::scoped_lock lock(m_mutex);
+        if (m_hasFailed)
+            return std::nullopt;
+        const Result<QByteArray> page = attempt([&] {
+            return pageCache().page({m_number, 0}, [&] { return isolated([&] { return readAll(file); }); });
+        });
+        if (page)
+            return *page;
+        m_hasFailed = true;
+        return std::nullopt;
+    }
+
+private:
+    QByteArray readAll(const ByteRange& bytes) const
+    {
+        const Handle file = openFile(bytes);
+        QByteArray values;
+        for (const Dataset& dataset : m_datasets)
+            OpenDataset(file, dataset).append(wholeRegion(dataset.shape), values);
+        return values;
+    }
+
+    std::uint64_t m_number = pageCache().newOwner();
+    std::vector<Dataset> m_datasets;
+    std::int64_t m_bytes = 0;
+    mutable std::mutex m_mutex;
+    mutable bool m_hasFailed = false;
+};
+
+namespace {
+
+class LibrarySource : public TensorSource {
+public:
+    LibrarySource(ByteRange file, Dataset dataset)
+        : m_file(std::move(file))
+        , m_dataset(std::move(dataset))
+        , m_size(elementCount(m_dataset.shape))
+        , m_elementBytes(std::max(1, elementSize(m_dataset.dtype)))
+    {
+    }
+
+    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
+    {
+        if (m_dataset.dtype == DType::String)
+            throw Error(Text::tr("the tensor holds strings, not numbers"));
+        const std::int64_t pageSize = pageBytes / m_elementBytes;
+        while (count > 0) {
+            const std::int64_t start = first - first % pageSize;
+            const std::int64_t size = std::min(pageSize, m_size - start);
+            const QByteArray page = pageCache().page({m_number, start / pageSize}, [&] {
+                return readRegions(regionsOfRun(m_dataset.shape, start, size));
+            });
+            const std::int64_t taken = std::min(count, start + size - first);
+            std::memcpy(out, page.constData() + (first - start) * m_elementBytes, taken * m_elementBytes);
+            first += taken;
+            count -= taken;
+            out += taken * m_elementBytes;
+        }
+    }
+
+    void readRegion(const Shape& shape, int elementBytes, const Region& region, std::byte* out) const override
+    {
+        const bool runsForward =
+            std::ranges::all_of(region, [](const AxisRange& range) { return range.step > 0; });
+        if (m_size <= pageBytes / m_elementBytes || shape != m_dataset.shape || !runsForward)
+            return TensorSource::readRegion(shape, elementBytes, region, out);
+        const QByteArray bytes = readRegions({region});
+        std::ranges::copy(std::as_bytes(std::span(bytes)), out);
+    }
+
+    QByteArrayList readStrings() const override
+    {
+        if (m_dataset.dtype != DType::String)
+            return TensorSource::readStrings();
+        const QByteArray packed = throughLibrary(limits::headerBytes, [this](const OpenDataset& dataset) {
+            QByteArray bytes;
+            QDataStream stream(&bytes, QIODevice::WriteOnly);
+            stream << dataset.strings(m_size);
+            return bytes;
+        });
+        QByteArrayList strings;
+        QDataStream stream(packed);
+        stream >> strings;
+        return strings;
+    }
+
+    bool hasRandomAccess() const override { return false; }
+
+private:
+    QByteArray throughLibrary(std::int64_t answerBytes,
+                              const std::function<QByteArray(const OpenDataset&)>& work) const
+    {
+        const Result<QByteArray> bytes = attempt([&] {
+            return isolated([&] { return work(OpenDataset(openFile(m_file), m_dataset)); }, {}, answerBytes);
+        });
+        if (bytes)
+            return *bytes;
+        const QString cause =
+            Text::tr("\"%1\" cannot be read: %2").arg(m_dataset.path, bytes.error().cause());
+        throw Error(cause, m_file.path(), bytes.error().kind());
+    }
+
+    QByteArray readRegions(const std::vector<Region>& regions) const
+    {
+        std::int64_t size = 0;
+        for (const Region& region : regions)
+            size += elementCount(shapeOf(region)) * m_elementBytes;
+        if (size == 0)
+            return {};
+        return throughLibrary(size, [&](const OpenDataset& dataset) {
+            QByteArray bytes;
+            bytes.reserve(size);
+            for (const Region& region : regions)
+                dataset.append(region, bytes);
+            return bytes;
+        });
+    }
+
+    ByteRange m_file;
+    Dataset m_dataset;
+    std::int64_t m_size;
+    int m_elementBytes;
+    std::uint64_t m_number = pageCache().newOwner();
+};
+
+class SmallDatasetSource : public TensorSource {
+public:
+    SmallDatasetSource(ByteRange file, const Dataset& dataset,
+                       const std::shared_ptr<SmallDatasets>& neighbours)
+        : m_alone(file, dataset)
+        , m_file(std::move(file))
+        , m_neighbours(neighbours)
+        , m_offset(neighbours->add(dataset))
+        , m_elementBytes(elementSize(dataset.dtype))
+    {
+    }
+
+    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
+    {
+        // The page may be older than the file, which only a read would notice.
+        m_file.slice(0, 1).readAll(1);
+        if (const std::optional<QByteArray> page = m_neighbours->page(m_file))
+            std::memcpy(out, page->constData() + m_offset + first * m_elementBytes, count * m_elementBytes);
+        else
+            m_alone.readRun(first, count, out);
+    }
+
+private:
+    LibrarySource m_alone;
+    ByteRange m_file;
+    std::shared_ptr<const SmallDatasets> m_neighbours;
+    std::int64_t m_offset;
+    int m_elementBytes;
+};
+
+} // namespace
+
+TensorMaker::TensorMaker(ByteRange file)
+    : m_file(std::move(file))
+{
+}
+
+Tensor TensorMaker::tensorOf(const Dataset& dataset)
+{
+    const std::int64_t bytes = bytesOf(dataset);
+    if (dataset.offset >= 0 && dataset.dtype != DType::String) {
+        if (!m_file.contains(dataset.offset, bytes))
+            throw Error::unfinished(Text::tr("the file is cut off"));
+        const std::endian order = dataset.isBigEndian ? std::endian::big : std::endian::little;
+        return denseTensor(dataset.dtype, dataset.shape, m_file.from(dataset.offset), order);
+    }
+    if (bytes == 0 || bytes > SmallDatasets::largestBytes)
+        return {dataset.dtype, dataset.shape, std::make_shared<LibrarySource>(m_file, dataset)};
+    if (!m_neighbours || m_neighbours->isFull())
+        m_neighbours = std::make_shared<SmallDatasets>();
+    return {dataset.dtype, dataset.shape,
+            std::make_shared<SmallDatasetSource>(m_file, dataset, m_neighbours)};
+}
+
+} // namespace tensorscope::hdf5

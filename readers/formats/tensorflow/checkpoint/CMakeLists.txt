@@ -1,0 +1,11 @@
+tensorscope_sources(readers
+    Bundle.cpp
+    CheckpointFiles.cpp
+    CheckpointFormats.cpp
+    KerasObjects.cpp
+    ObjectGraph.cpp
+    Partitions.cpp
+    SliceTables.cpp
+    SortedTable.cpp
+    Variables.cpp
+)

@@ -1,0 +1,157 @@
+#include "readers/formats/tensorflow/checkpoint/CheckpointFormats.h"
+
+#include "readers/containers/io/InputFile.h"
+#include "readers/formats/tensorflow/checkpoint/CheckpointFiles.h"
+#include "readers/formats/tensorflow/checkpoint/KerasObjects.h"
+#include "readers/formats/tensorflow/checkpoint/Variables.h"
+#include "readers/formats/tensorflow/graph/FetchScripts.h"
+#include "readers/formats/tensorflow/graph/GraphDescription.h"
+#include "readers/formats/tensorflow/graph/GraphFile.h"
+#include "readers/formats/tensorflow/graph/GraphNetwork.h"
+#include "readers/formats/tensorflow/graph/Nodes.h"
+#include "readers/formats/tensorflow/graph/Roles.h"
+#include "readers/formats/tensorflow/proto/graph.pb.h"
+#include "readers/formats/tensorflow/wire/Messages.h"
+
+namespace tensorscope::tf {
+namespace {
+
+/// Runs a step that the tensors can do without. Its failure becomes a problem, unless it repeats one.
+void tryOptional(Catalog& catalog, const QString& path, const std::function<void()>& step)
+{
+    const Result<void> done = attempt([&] { withErrorPath(path, step); });
+    if (!done && std::ranges::count(catalog.problems, done.error().path(), &Error::path) == 0)
+        catalog.problems.push_back(done.error());
+}
+
+/// In the order that the program made them, where the graph tells it, so that layers read from the input on.
+void sortVariables(Catalog& catalog, const pb::GraphDef& graph)
+{
+    QHash<QString, int> positions;
+    for (int index = 0; index < graph.node_size(); ++index) {
+        if (isVariable(graph.node(index)))
+            positions.insert(toText(graph.node(index).name()), index);
+    }
+    std::ranges::sort(catalog.tensors, NaturalOrder(), &TensorEntry::name);
+    if (!positions.isEmpty()) {
+        std::ranges::stable_sort(catalog.tensors, {}, [&](const TensorEntry& entry) {
+            return positions.value(entry.name, graph.node_size());
+        });
+    }
+}
+
+void readStoredStep(Catalog& catalog)
+{
+    for (const char* name :
+         {"global_step", "global_step/.ATTRIBUTES/VARIABLE_VALUE", "step/.ATTRIBUTES/VARIABLE_VALUE"}) {
+        const TensorEntry* entry = catalog.find(name);
+        if (!entry || entry->tensor.size() != 1 || !isInteger(entry->tensor.dtype()))
+            continue;
+        const auto values = attempt([&] { return entry->tensor.readAll<long double>(); });
+        if (values && values->front() < 0x1p63L)
+            catalog.storedStep = Step(values->front());
+    }
+}
+
+/// Gives bare variables their meaning, from the graph at `graphPath`, which may be empty or absent.
+void interpret(Catalog& catalog, const QString& graphPath, const QString& prefix, const Task& task)
+{
+    pb::MetaGraphDef meta;
+    ByteRange graphBytes;
+    if (stampOf(graphPath)) {
+        tryOptional(catalog, graphPath, [&] {
+            graphBytes = fileBytes(graphPath);
+            meta = readGraphFile(graphBytes, task);
+        });
+    }
+    catalog.axisOrder = AxisOrder::ChannelsLast;
+    sortVariables(catalog, meta.graph_def());
+    assignRoles(catalog, meta);
+    readStoredStep(catalog);
+
+    ObjectGraph objects;
+    tryOptional(catalog, prefix, [&] { objects = applyObjectGraph(catalog, meta.object_graph_def(), task); });
+    if (!meta.has_graph_def())
+        return;
+
+    const bool isSavedModel = !graphPath.endsWith(".meta");
+    const QString folder = folderOf(graphPath);
+    auto graph = std::make_shared<Graph>(describeGraph(meta.graph_def(), task));
+    graph->fetchScript =
+        isSavedModel ? savedModelFetchScript(folder, meta) : checkpointFetchScript(graphPath, prefix);
+    catalog.graph = std::move(graph);
+    if (!meta.meta_info_def().tensorflow_version().empty())
+        catalog.metadata["tensorflow_version"] = toText(meta.meta_info_def().tensorflow_version());
+    // In TensorFlow 2 the main graph only calls functions.
+    if (!meta.has_object_graph_def()) {
+        catalog.network = networkOfGraph(graphBytes, catalog.tensors);
+        return;
+    }
+    const QString metadataPath = folder + "/keras_metadata.pb";
+    tryOptional(catalog, metadataPath, [&] {
+        const ByteRange metadata = stampOf(metadataPath) ? fileBytes(metadataPath) : ByteRange();
+        addKerasLayers(catalog, objects, meta.object_graph_def(), metadata, task);
+    });
+}
+
+Catalog scanCheckpoint(const Probe& probe, const Task& task)
+{
+    const std::optional<CheckpointFiles> files = checkpointFilesOf(probe);
+    if (!files)
+        throw Error(Text::tr("the checkpoint that it belongs to is gone"), {}, Error::Kind::Changed);
+    const bool isV2 = files->tables.isEmpty();
+    Catalog catalog = isV2 ? scanBundle(files->prefix, task) : scanSliceTables(files->tables, task);
+    catalog.format = Text::tr("TensorFlow checkpoint (%1)").arg(isV2 ? "V2" : "V1");
+    interpret(catalog, files->prefix + ".meta", files->prefix, task);
+    return catalog;
+}
+
+Catalog scanSavedModel(const Probe& probe, const Task& task)
+{
+    const QString folder = savedModelFolderOf(probe);
+    if (folder.isEmpty())
+        throw Error(Text::tr("the SavedModel that it belongs to is gone"), {}, Error::Kind::Changed);
+    const QString graphPath = savedModelFileIn(folder);
+    const QString prefix = folder + "/variables/variables";
+    // A frozen model has no variables.
+    if (!stampOf(prefix + ".index")) {
+        Catalog catalog = withErrorPath(graphPath, [&] { return scanGraphFile(fileBytes(graphPath), task); });
+        if (catalog.tensors.empty() && !catalog.network)
+            catalog.problems.push_back(
+                Error::unfinished(Text::tr("the model's variables are missing"), prefix + ".index"));
+        return catalog;
+    }
+    Catalog catalog = scanBundle(prefix, task);
+    interpret(catalog, graphPath, prefix, task);
+    return catalog;
+}
+
+} // namespace
+
+Format checkpointFormat()
+{
+    return {
+        .name = Text::tr("TensorFlow checkpoint"),
+        .globs = {"*.index", "*.data-*", "*.meta", "*.ckpt"},
+        .recognises = [](const Probe& probe) { return checkpointFilesOf(probe).has_value(); },
+        .scan = scanCheckpoint,
+        .setName =
+            [](const Probe& probe) {
+                return checkpointFilesOf(probe).value_or(CheckpointFiles{probe.path, {}}).prefix;
+            },
+        .mayStoreStep = true,
+    };
+}
+
+Format savedModelFormat()
+{
+    return {
+        .name = Text::tr("TensorFlow SavedModel"),
+        .globs = {"saved_model.pb", "saved_model.pbtxt"},
+        .recognises = [](const Probe& probe) { return !savedModelFolderOf(probe).isEmpty(); },
+        .scan = scanSavedModel,
+        .setName = savedModelFolderOf,
+    };
+}
+
+} // namespace tensorscope::tf

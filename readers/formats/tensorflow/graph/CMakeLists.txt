@@ -1,0 +1,12 @@
+tensorscope_sources(readers
+    ArithmeticKernels.cpp
+    FetchScripts.cpp
+    GraphDescription.cpp
+    GraphFile.cpp
+    GraphNetwork.cpp
+    LayerKernels.cpp
+    LayoutKernels.cpp
+    Nodes.cpp
+    Operations.cpp
+    Roles.cpp
+)

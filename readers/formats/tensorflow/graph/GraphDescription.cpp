@@ -1,0 +1,183 @@
+#include "readers/formats/tensorflow/graph/GraphDescription.h"
+
+#include "readers/formats/tensorflow/graph/Nodes.h"
+#include "readers/formats/tensorflow/graph/Operations.h"
+#include "readers/formats/tensorflow/graph/Roles.h"
+#include "readers/formats/tensorflow/proto/graph.pb.h"
+#include "readers/formats/tensorflow/wire/Messages.h"
+#include "readers/formats/tensorflow/wire/TensorMessage.h"
+
+#include <QSet>
+
+namespace tensorscope::tf {
+namespace {
+
+using NodeDefs = google::protobuf::RepeatedPtrField<pb::NodeDef>;
+using NodeIndexes = QHash<QString, std::size_t>;
+using inference::Array;
+using inference::Arrays;
+
+bool isHousekeeping(const GraphNode& node)
+{
+    static const QSet<QStringView> scopes{u"gradients",
+                                          u"gradient_tape",
+                                          u"Initializer",
+                                          u"save",
+                                          u"init",
+                                          u"init_all_tables",
+                                          u"report_uninitialized_variables",
+                                          u"saver_filename"};
+    static const QStringList opPrefixes{"Assign",  "Apply", "ResourceApply",         "Save",
+                                        "Restore", "NoOp",  "IsVariableInitialized", "VarIsInitializedOp"};
+    const auto isItsScope = [](QStringView part) {
+        return scopes.contains(withoutSerial(part)) || isOptimizerScope(part);
+    };
+    return std::ranges::any_of(QStringView(node.name).split('/'), isItsScope) || node.op.endsWith("Summary")
+        || std::ranges::any_of(opPrefixes, [&](const QString& prefix) { return node.op.startsWith(prefix); })
+        || node.function.contains("_traced_") || node.function.contains("_backward_");
+}
+
+/// Also marks what only serves housekeeping, such as a variable's first value. A node that depends on an
+/// input or a variable is never marked so: a loss is often used by nothing but its gradient.
+void markAuxiliary(std::vector<GraphNode>& nodes, const std::vector<std::size_t>& order)
+{
+    std::vector<bool> isFixed(nodes.size());
+    for (const std::size_t index : order) {
+        const GraphNode& node = nodes[index];
+        isFixed[index] = node.inputs.isEmpty()
+                           ? node.op == "Const"
+                           : node.inputs.size() == std::ssize(node.producers)
+                                 && std::ranges::all_of(node.producers, [&](std::size_t producer) {
+                                        return bool(isFixed[producer]);
+                                    });
+    }
+
+    std::vector<bool> isUsed(nodes.size());
+    std::vector<bool> isUsedByModel(nodes.size());
+    for (const std::size_t index : std::vector(order.rbegin(), order.rend())) {
+        GraphNode& node = nodes[index];
+        const bool onlyServes = isUsed[index] && !isUsedByModel[index];
+        node.isAuxiliary =
+            isHousekeeping(node) || (onlyServes && (isFixed[index] || node.op == "ReadVariableOp"));
+        for (const std::size_t producer : node.producers) {
+            isUsed[producer] = true;
+            isUsedByModel[producer] = isUsedByModel[producer] || !node.isAuxiliary;
+        }
+    }
+}
+
+/// What a node gives, with values only where they are a few integers, and otherwise as outlines.
+Arrays outputsKnownAhead(const pb::NodeDef& node, const inference::Operands& operands)
+{
+    // These never make more than they are given, so they may run on values.
+    static const QSet<QByteArray> sizeArithmetic{"Add",          "AddV2", "Cast",  "ConcatV2", "FloorDiv",
+                                                 "Identity",     "Mul",   "Pack",  "Prod",     "Slice",
+                                                 "StridedSlice", "Sub",   "Unpack"};
+    constexpr std::int64_t mostValues = 64;
+    const auto isOutline = [](const Array& array) { return array.isOutline(); };
+    const bool hasValues = std::ranges::none_of(operands.arrays, isOutline);
+    if (node.op() == "Fill" || node.op().starts_with("Random") || node.op() == "TruncatedNormal")
+        return operands.size() > 0 && !operands[0].isOutline()
+                 ? Arrays{Array::outline(operands[0].integers())}
+                 : Arrays();
+    const inference::Operation operation = operationOf(node);
+    if (!operation || (hasValues && !sizeArithmetic.contains(QByteArray::fromStdString(node.op()))))
+        return {};
+
+    Arrays outputs = operation(operands);
+    for (Array& output : outputs) {
+        if (!output.isOutline() && std::ssize(output.values()) > mostValues)
+            output = Array::outline(output.shape());
+    }
+    return outputs;
+}
+
+/// Runs the graph on outlines, which gives the shapes that it does not record.
+void inferShapes(std::vector<GraphNode>& nodes, const NodeDefs& definitions, const NodeIndexes& indexes,
+                 const std::vector<std::size_t>& order, const Task& task)
+{
+    std::vector<Arrays> outputs(nodes.size());
+    const auto infer = [&](const pb::NodeDef& definition, const std::optional<Shape>& recorded) -> Arrays {
+        if (const std::optional<Shape> integers = smallConstant(definition); integers && recorded)
+            return {Array::ofIntegers(*integers).withShape(*recorded)};
+        inference::Operands operands{{}, task.quiet()};
+        for (const std::string& input : definition.input()) {
+            const Endpoint endpoint = endpointOf(input);
+            const std::size_t producer = indexes.value(endpoint.node, nodes.size());
+            if (endpoint.isControl)
+                continue;
+            if (producer == nodes.size() || endpoint.output >= std::ssize(outputs[producer]))
+                return {};
+            operands.arrays.push_back(outputs[producer][endpoint.output]);
+        }
+        if (definition.op() == "Switch" || definition.op() == "RefSwitch")
+            return {operands[0], operands[0]};
+        if (definition.op() == "Merge")
+            return operands[0].shape() == operands[1].shape() ? Arrays{Array::outline(operands[0].shape())}
+                                                              : Arrays();
+        return outputsKnownAhead(definition, operands);
+    };
+
+    for (const std::size_t index : order) {
+        task.throwIfStopped();
+        std::optional<Shape>& shape = nodes[index].shape;
+        Arrays& known = outputs[index];
+        known = attempt([&] { return infer(definitions[int(index)], shape); }).value_or(Arrays());
+        if (!shape && !known.empty())
+            shape = known.front().shape();
+        else if (shape && (known.empty() || known.front().shape() != *shape))
+            known = attempt([&] { return Arrays{Array::outline(*shape)}; }).value_or(Arrays());
+    }
+}
+
+void addNodes(Graph& graph, const NodeDefs& definitions, const QString& function, const Task& task)
+{
+    NodeIndexes indexes;
+    for (int index = 0; index < definitions.size(); ++index)
+        indexes.insert(toText(definitions[index].name()), index);
+
+    std::vector<GraphNode> nodes;
+    std::vector<std::vector<std::size_t>> producers;
+    for (const pb::NodeDef& definition : definitions) {
+        task.throwIfStopped();
+        GraphNode node{
+            .name = toText(definition.name()), .op = toText(definition.op()), .function = function};
+        node.fetchName = node.name + ":0";
+        node.shape = recordedShape(definition);
+        if (const int type = outputType(definition))
+            node.dtype = dataTypeName(type);
+        for (const std::string& input : definition.input()) {
+            node.inputs << toText(input);
+            if (const auto producer = indexes.constFind(endpointOf(input).node); producer != indexes.cend())
+                node.producers.push_back(*producer);
+        }
+        producers.push_back(node.producers);
+        nodes.push_back(std::move(node));
+    }
+
+    const std::vector<std::size_t> order = producersFirst(producers);
+    markAuxiliary(nodes, order);
+    // A function names its nodes' outputs and does not number them, so only recorded shapes are known there.
+    if (function.isEmpty())
+        inferShapes(nodes, definitions, indexes, order, task);
+
+    const std::size_t first = graph.nodes.size();
+    for (GraphNode& node : nodes) {
+        for (std::size_t& producer : node.producers)
+            producer += first;
+        graph.nodes.push_back(std::move(node));
+    }
+}
+
+} // namespace
+
+Graph describeGraph(const pb::GraphDef& definition, const Task& task)
+{
+    Graph graph;
+    addNodes(graph, definition.node(), {}, task);
+    for (const pb::FunctionDef& function : definition.library().function())
+        addNodes(graph, function.node_def(), toText(function.signature().name()), task);
+    return graph;
+}
+
+} // namespace tensorscope::tf

@@ -1,0 +1,163 @@
+#include "readers/formats/tensorflow/graph/Nodes.h"
+
+#include "model/core/Limits.h"
+#include "readers/formats/tensorflow/proto/graph.pb.h"
+#include "readers/formats/tensorflow/wire/Messages.h"
+#include "readers/formats/tensorflow/wire/TensorMessage.h"
+
+#include <set>
+#include <span>
+
+namespace tensorscope::tf {
+namespace {
+
+const pb::TensorShape* firstShapeIn(const pb::NodeDef& node, std::string_view name)
+{
+    const auto& shapes = attribute(node, name).list().shape();
+    return shapes.empty() ? nullptr : &shapes[0];
+}
+
+} // namespace
+
+const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
+{
+    for (const pb::NodeDef::Attr& entry : node.attr()) {
+        if (entry.key() == name)
+            return entry.value();
+    }
+    return pb::AttrValue::default_instance();
+}
+
+bool hasAttribute(const pb::NodeDef& node, std::string_view name)
+{
+    return attribute(node, name).value_case() != pb::AttrValue::VALUE_NOT_SET;
+}
+
+float numberOr(const pb::NodeDef& node, std::string_view name, float fallback)
+{
+    return hasAttribute(node, name) ? attribute(node, name).f() : fallback;
+}
+
+Shape integersOf(const pb::NodeDef& node, std::string_view name)
+{
+    const auto& list = attribute(node, name).list().i();
+    return {list.begin(), list.end()};
+}
+
+std::optional<Shape> smallConstant(const pb::NodeDef& node)
+{
+    const pb::TensorProto& message = attribute(node, "value").tensor();
+    const std::optional<DType> dtype = dtypeOfCode(message.dtype());
+    if (node.op() != "Const" || !dtype || !isInteger(*dtype) || dtype == DType::UInt64)
+        return std::nullopt;
+    const Result<Tensor> tensor = attempt([&] { return tensorFrom(message); });
+    if (!tensor || tensor->size() > 2 * limits::rank)
+        return std::nullopt;
+    Shape integers;
+    for (const long double value : tensor->readAll<long double>())
+        integers.push_back(std::int64_t(value));
+    return integers;
+}
+
+bool isVariable(const pb::NodeDef& node)
+{
+    return node.op() == "VariableV2" || node.op() == "Variable" || node.op() == "VarHandleOp";
+}
+
+std::optional<Shape> recordedShape(const pb::NodeDef& node)
+{
+    const pb::TensorShape* shape = nullptr;
+    if (node.op() == "Const")
+        shape = &attribute(node, "value").tensor().tensor_shape();
+    else if (attribute(node, "shape").has_shape()
+             && (isVariable(node) || node.op().starts_with("Placeholder")))
+        shape = &attribute(node, "shape").shape();
+    else if (node.op().starts_with("IteratorGetNext"))
+        shape = firstShapeIn(node, "output_shapes");
+    if (!shape || shape->unknown_rank())
+        shape = firstShapeIn(node, "_output_shapes");
+    if (!shape || shape->unknown_rank() || shape->dim_size() > limits::rank)
+        return std::nullopt;
+    return shapeFrom(*shape);
+}
+
+int outputType(const pb::NodeDef& node)
+{
+    static const std::set<std::string_view> tests{"All",
+                                                  "Any",
+                                                  "Equal",
+                                                  "Greater",
+                                                  "GreaterEqual",
+                                                  "InTopK",
+                                                  "InTopKV2",
+                                                  "IsFinite",
+                                                  "IsInf",
+                                                  "IsNan",
+                                                  "IsVariableInitialized",
+                                                  "Less",
+                                                  "LessEqual",
+                                                  "LogicalAnd",
+                                                  "LogicalNot",
+                                                  "LogicalOr",
+                                                  "NotEqual"};
+    if (tests.contains(node.op()))
+        return pb::DT_BOOL;
+    if (node.op().ends_with("Summary"))
+        return pb::DT_STRING;
+    if (node.op() == "Rank")
+        return pb::DT_INT32;
+    for (const char* name : {"DstT", "out_type", "output_type", "dtype", "Tparams", "T"}) {
+        if (const int type = attribute(node, name).type())
+            return type;
+    }
+    return 0;
+}
+
+QStringView withoutSerial(QStringView name)
+{
+    qsizetype end = name.size();
+    while (end > 0 && name[end - 1].isDigit())
+        --end;
+    return end > 1 && end < name.size() && name[end - 1] == '_' ? name.first(end - 1) : name;
+}
+
+Endpoint endpointOf(std::string_view input)
+{
+    const bool isControl = input.starts_with('^');
+    const QString text = toText(input.substr(isControl ? 1 : 0));
+    const qsizetype colon = text.indexOf(':');
+    if (colon < 0)
+        return {text, 0, isControl};
+    return {text.left(colon), std::max(text.section(':', -1).toInt(), 0), isControl};
+}
+
+std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers)
+{
+    struct Visit {
+        std::size_t node;
+        std::size_t nextProducer = 0;
+    };
+    std::vector<std::size_t> order;
+    std::vector<bool> isSeen(producers.size());
+    std::vector<Visit> path;
+    const auto enter = [&](std::size_t node) {
+        if (!isSeen[node])
+            path.push_back({node});
+        isSeen[node] = true;
+    };
+    for (std::size_t root = 0; root < producers.size(); ++root) {
+        enter(root);
+        while (!path.empty()) {
+            Visit& visit = path.back();
+            if (visit.nextProducer < producers[visit.node].size()) {
+                enter(producers[visit.node][visit.nextProducer++]);
+            } else {
+                order.push_back(visit.node);
+                path.pop_back();
+            }
+        }
+    }
+    return order;
+}
+
+} // namespace tensorscope::tf

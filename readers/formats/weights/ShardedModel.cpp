@@ -1,0 +1,162 @@
+#include "readers/formats/weights/ShardedModel.h"
+
+#include "model/core/Limits.h"
+#include "model/core/Numbers.h"
+#include "model/core/Parallel.h"
+#include "readers/Registry.h"
+#include "readers/containers/io/InputFile.h"
+#include "readers/containers/json/Json.h"
+#include "readers/folders/StepName.h"
+#include "readers/folders/Unrecognised.h"
+#include "readers/formats/weights/Conventions.h"
+#include "readers/formats/weights/UnreadableTensors.h"
+
+#include <QRegularExpression>
+
+namespace tensorscope {
+namespace {
+
+constexpr QStringView indexEnding = u".index.json";
+
+/// `<start>-<number>-of-<count><extension>`
+struct ShardName {
+    QString start;
+    QString number;
+    QString count;
+    QString extension;
+
+    QString wholeName() const { return start.endsWith(extension) ? start : start + extension; }
+};
+
+std::optional<ShardName> shardNameOf(const QString& path)
+{
+    static const QRegularExpression ending(R"(-(\d{1,6})-of-(\d{1,6})(\.[a-z]+)$)");
+    const QRegularExpressionMatch match = ending.match(matchable(path));
+    if (!match.hasMatch())
+        return std::nullopt;
+    return ShardName{path.left(match.capturedStart()), match.captured(1), match.captured(2),
+                     match.captured(3)};
+}
+
+QString indexPathOf(const QString& path)
+{
+    const auto shard = shardNameOf(path);
+    return shard ? shard->wholeName() + indexEnding.toString() : path;
+}
+
+void requireFewShards(std::int64_t count)
+{
+    constexpr std::int64_t mostShards = 10'000;
+    if (count > mostShards)
+        throw Error(Text::tr("the model is past the limit of %1 shards").arg(groupedText(mostShards)));
+}
+
+QStringList shardsInIndex(const QString& indexPath)
+{
+    return withErrorPath(indexPath, [&] {
+        const Json index = parseJson(fileBytes(indexPath).readAll(limits::headerBytes));
+        QSet<QString> names;
+        for (const Json& shard : member(index, "weight_map"))
+            names.insert(textOf(shard));
+        if (names.isEmpty())
+            throw Error(Text::tr("the index names no shards"));
+        requireFewShards(names.size());
+        QStringList paths;
+        for (const QString& name : std::as_const(names))
+            paths << pathInside(folderOf(indexPath), name);
+        std::ranges::sort(paths, NaturalOrder());
+        return paths;
+    });
+}
+
+QStringList shardsByName(const ShardName& shard)
+{
+    const auto pathOf = [&](int number) {
+        return shard.start + '-' + QString::number(number).rightJustified(shard.number.size(), '0') + "-of-"
+             + shard.count + shard.extension;
+    };
+    // Most writers count from 1. A few count from 0, and either end at the count or before it.
+    const int count = std::max(shard.count.toInt(), shard.number.toInt());
+    requireFewShards(count);
+    const bool hasZero = stampOf(pathOf(0)).has_value();
+    QStringList paths;
+    for (int number = hasZero ? 0 : 1; number <= count; ++number) {
+        if (number < count || !hasZero || stampOf(pathOf(number)))
+            paths << pathOf(number);
+    }
+    return paths;
+}
+
+Catalog scanShard(const QString& path, const std::vector<Format>& formats, const Task& task)
+{
+    if (!stampOf(path))
+        throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), path);
+    const Probe probe = probeFile(path);
+    if (const Format* format = recognise(probe, formats))
+        return scanAs(*format, probe, task);
+    throw diagnoseUnreadable(probe).value_or(Error(Text::tr("this shard is in no known format"), path));
+}
+
+void addShard(Catalog& model, Catalog shard, std::size_t index)
+{
+    for (TensorEntry& entry : shard.tensors) {
+        if (!entry.storage.isEmpty())
+            entry.storage.prepend(QString::number(index) + ':');
+        model.tensors.push_back(std::move(entry));
+    }
+    model.format = Text::tr("%1, in shards").arg(shard.format);
+    model.axisOrder = shard.axisOrder;
+    model.metadata.merge(shard.metadata);
+    for (const Error& problem : shard.problems)
+        noteProblem(model, problem);
+}
+
+Catalog scanShards(const Probe& probe, const std::vector<Format>& formats, const Task& task)
+{
+    const QString indexPath = indexPathOf(probe.path);
+    const auto shard = shardNameOf(probe.path);
+    const QStringList paths = !shard || stampOf(indexPath) ? shardsInIndex(indexPath) : shardsByName(*shard);
+    std::vector<Result<Catalog>> shards(paths.size());
+    parallelFor(paths.size(), task, [&](std::int64_t index) {
+        shards[index] = attempt([&] { return scanShard(paths[index], formats, task.quiet()); });
+    });
+
+    Catalog model;
+    for (std::size_t index = 0; index < shards.size(); ++index) {
+        if (shards[index])
+            addShard(model, std::move(*shards[index]), index);
+        else
+            noteProblem(model, shards[index].error());
+    }
+    if (model.tensors.empty() && !model.problems.empty())
+        throw Error(model.problems.front());
+    sortByName(model);
+    findStoredStep(model);
+    return model;
+}
+
+} // namespace
+
+Format shardedModelFormat(std::vector<Format> shardFormats)
+{
+    const auto formats = std::make_shared<const std::vector<Format>>(std::move(shardFormats));
+    const auto recognises = [formats](const Probe& probe) {
+        if (probe.path.endsWith(indexEnding))
+            return probe.head.contains("\"weight_map\"");
+        return probe.path.contains(u"-of-") && shardNameOf(probe.path)
+            && (recognise(probe, *formats) || stampOf(indexPathOf(probe.path)));
+    };
+    const auto setName = [](const Probe& probe) {
+        const QString indexPath = indexPathOf(probe.path);
+        const QString whole = indexPath.chopped(indexEnding.size());
+        return stampOf(whole) ? indexPath : whole;
+    };
+    return {
+        .name = Text::tr("model in shards"),
+        .globs = {"*.index.json"},
+        .recognises = recognises,
+        .scan = [formats](const Probe& probe, const Task& task) { return scanShards(probe, *formats, task); },
+        .setName = setName};
+}
+
+} // namespace tensorscope

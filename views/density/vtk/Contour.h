@@ -1,9 +1,0 @@
-#pragma once
-
-#include "views/density/SceneModule.h"
-
-namespace tensorscope::nerf {
-
-Mesh contourOf(const Lattice& lattice, float level);
-
-} // namespace tensorscope::nerf

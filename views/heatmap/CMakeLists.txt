@@ -1,0 +1,10 @@
+tensorscope_sources(views
+    AxisControls.cpp
+    HeatmapFigure.cpp
+    HeatmapPane.cpp
+    HeatmapScene.cpp
+    HistogramStrip.cpp
+    ModelInput.cpp
+    TensorRecipe.cpp
+    TracePane.cpp
+)

@@ -1,0 +1,177 @@
+#include "views/heatmap/HeatmapPane.h"
+
+#include "views/heatmap/HeatmapFigure.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QPainter>
+
+namespace tensorscope {
+
+HeatmapPane::HeatmapPane(Activity& activity, QWidget* parent)
+    : QWidget(parent)
+    , m_frameJob(activity, tr("Drawing the heatmap"))
+    , m_valueJob(activity, tr("Reading a value"))
+{
+    setAccessibleName(tr("Heatmap"));
+    setMinimumSize(180, 130);
+    setFocusPolicy(Qt::ClickFocus);
+
+    auto* gestures = new PlotGestures(this);
+    connect(gestures, &PlotGestures::resetAsked, this, [this] { emit zoomAsked(std::nullopt); });
+    connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(cellAt(position)); });
+    connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
+    connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
+        if (const auto cell = cellAt(position))
+            emit cellClicked(*cell);
+    });
+    connect(gestures, &PlotGestures::boxed, this, [this](const QRectF& box) {
+        if (m_scene)
+            askFor({geometry().toMosaic(box.topLeft()), geometry().toMosaic(box.bottomRight())});
+    });
+    connect(gestures, &PlotGestures::panned, this, [this](QPointF distance) {
+        if (m_scene && m_zoom)
+            askFor({geometry().toMosaic(geometry().plot.topLeft() - distance), geometry().visible.size()});
+    });
+    connect(gestures, &PlotGestures::wheeled, this, [this](QPointF centre, double factor) {
+        if (!m_scene)
+            return;
+        const HeatmapGeometry now = geometry();
+        const QPointF fixed = now.toMosaic(centre);
+        const QRectF room(now.toMosaic(now.room.topLeft()), now.toMosaic(now.room.bottomRight()));
+        if (factor > 1 || now.cellSize().width() < now.room.width() / 3)
+            askFor({fixed + (room.topLeft() - fixed) * factor, room.size() * factor});
+    });
+}
+
+void HeatmapPane::askFor(const QRectF& box)
+{
+    const QRectF bounds = m_scene->mosaic.bounds();
+    if (box.width() >= bounds.width() && box.height() >= bounds.height())
+        return emit zoomAsked(std::nullopt);
+
+    // In hundredths of a cell, so that it reads well in a command.
+    const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+    const QSizeF size = box.size().expandedTo({2, 2}).boundedTo(bounds.size());
+    const double left = std::clamp(box.center().x() - size.width() / 2, 0.0, bounds.width() - size.width());
+    const double top = std::clamp(box.center().y() - size.height() / 2, 0.0, bounds.height() - size.height());
+    emit zoomAsked(QRectF(rounded(left), rounded(top), rounded(size.width()), rounded(size.height())));
+}
+
+void HeatmapPane::setScene(HeatmapScenePointer scene)
+{
+    if (scene == m_scene)
+        return;
+    m_scene = std::move(scene);
+    m_frameJob.cancel();
+    if (!m_scene)
+        m_picture = {};
+    hover(std::nullopt);
+    prepare();
+}
+
+void HeatmapPane::setZoom(const std::optional<QRectF>& zoom)
+{
+    if (std::exchange(m_zoom, zoom) != zoom)
+        prepare();
+}
+
+void HeatmapPane::setMark(const std::optional<Cell>& cell)
+{
+    if (std::exchange(m_mark, cell) != cell)
+        update();
+}
+
+QRectF HeatmapPane::zoomAround(const Cell& cell) const
+{
+    const double aspect = m_scene->mosaic.cellAspect();
+    QRectF box(0, 0, std::clamp(12 / aspect, 2.0, 12.0), std::clamp(12 * aspect, 2.0, 12.0));
+    box.moveCenter(m_scene->mosaic.cellRect(cell).center());
+    return box;
+}
+
+QPointF HeatmapPane::positionOf(const Cell& cell) const
+{
+    return geometry().toPixels(m_scene->mosaic.cellRect(cell)).center();
+}
+
+void HeatmapPane::prepare()
+{
+    update();
+    // A frame under way is left to finish, and then asks again: a long drag must not starve them all.
+    const bool isCurrent = m_picture.scene == m_scene && m_picture.zoom == m_zoom && m_picture.size == size();
+    if (!m_scene || !isVisible() || isCurrent || m_frameJob.isRunning())
+        return;
+
+    Picture wanted{m_scene, m_zoom, size(), nullptr,
+                   m_picture.scene == m_scene ? m_picture.backdrop : nullptr};
+    const auto work = [wanted, ratio = devicePixelRatioF()](const Task& task) {
+        const auto frameFor = [&](const std::optional<QRectF>& zoom) {
+            const HeatmapGeometry place(*wanted.scene, QRectF(QPointF(), wanted.size), zoom);
+            return std::make_shared<HeatmapFrame>(prepareHeatmapFrame(*wanted.scene, place, ratio, task));
+        };
+        Picture picture = wanted;
+        picture.frame = frameFor(wanted.zoom);
+        if (!wanted.zoom || !picture.backdrop)
+            picture.backdrop = wanted.zoom ? frameFor(std::nullopt) : picture.frame;
+        return picture;
+    };
+    m_frameJob.start(work, [this](Result<Picture> picture) {
+        if (!picture)
+            return emit failed(picture.error());
+        m_picture = std::move(*picture);
+        prepare();
+    });
+}
+
+std::optional<Cell> HeatmapPane::cellAt(QPointF position) const
+{
+    if (!m_scene)
+        return std::nullopt;
+    const HeatmapGeometry now = geometry();
+    if (now.line.contains(position))
+        position.setY(now.plot.center().y());
+    return now.plot.contains(position) ? m_scene->mosaic.cellAt(now.toMosaic(position)) : std::nullopt;
+}
+
+void HeatmapPane::hover(const std::optional<Cell>& cell)
+{
+    if (std::exchange(m_hovered, cell) == cell)
+        return;
+    emit cellHovered(cell);
+    if (!cell) {
+        m_valueJob.cancel();
+        return emit readout({});
+    }
+    const auto read = [heatmap = m_scene->heatmap, cell = *cell](const Task& task) {
+        return heatmap->arranged().indexText(cell) + " = " + heatmap->arranged().valueText(cell, task);
+    };
+    m_valueJob.start(
+        read, [this](const Result<QString>& text) { emit readout(text ? *text : text.error().message()); });
+}
+
+void HeatmapPane::paintEvent(QPaintEvent*)
+{
+    if (!m_picture.scene)
+        return;
+    const bool isCurrentScene = m_picture.scene == m_scene;
+    const HeatmapGeometry place(*m_picture.scene, rect(), isCurrentScene ? m_zoom : m_picture.zoom);
+    const bool isBehind = m_picture.zoom != m_zoom || m_picture.size != size();
+    QPainter painter(this);
+    HeatmapFigure figure(painter, *m_picture.scene, place, Theme::of(this));
+    figure.paint(*m_picture.frame,
+                 isBehind && m_picture.backdrop != m_picture.frame ? m_picture.backdrop.get() : nullptr);
+    if (m_mark && m_mark->tile < m_picture.scene->heatmap->arranged().tiles())
+        figure.outline(*m_mark);
+}
+
+void HeatmapPane::resizeEvent(QResizeEvent*)
+{
+    prepare();
+}
+
+void HeatmapPane::showEvent(QShowEvent*)
+{
+    prepare();
+}
+
+} // namespace tensorscope

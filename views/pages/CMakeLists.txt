@@ -1,0 +1,11 @@
+tensorscope_sources(views
+    Page.cpp
+    PageKinds.cpp
+    StepLine.cpp
+)
+
+add_subdirectory(compare)
+add_subdirectory(curves)
+add_subdirectory(density)
+add_subdirectory(layers)
+add_subdirectory(tensor)

@@ -1,0 +1,198 @@
+#include "views/pages/compare/CompareOptions.h"
+
+#include "model/compare/Suspects.h"
+#include "views/common/Widgets.h"
+#include "views/heatmap/AxisControls.h"
+#include "views/pages/compare/density/DensityPairView.h"
+#include "views/pages/compare/drift/DriftPicture.h"
+#include "views/pages/compare/tensors/PairView.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSlider>
+
+namespace tensorscope {
+namespace {
+
+constexpr int slicePositions = 200;
+
+} // namespace
+
+CompareOptions::CompareOptions(ViewContext& context, OptionsPanel& panel, PairView& pair,
+                               const DensityPairView& density)
+    : QObject(&panel)
+    , m_context(context)
+    , m_panel(panel)
+    , m_pair(pair)
+    , m_density(density)
+{
+    addTableOptions();
+    addPairingOptions();
+    addHeatmapOptions();
+    addDensityOptions();
+    connect(&pair, &PairView::picturesChanged, this, &CompareOptions::showAxes);
+    connect(&density, &DensityPairView::settingChanged, this, &CompareOptions::showSlicePosition);
+}
+
+void CompareOptions::addTableOptions()
+{
+    Session& session = m_context.session;
+    m_forNames.push_back(m_panel.addSection(tr("Tensors")));
+    m_filter = filterBox(tr("Filter tensors"));
+    m_panel.addRow({}, m_filter);
+    m_forNames.push_back(m_filter);
+    connect(m_filter, &QLineEdit::textChanged, this, [&session](const QString& text) {
+        session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+            spec.filter = text;
+            spec.rowRange.reset();
+        });
+    });
+
+    m_forNames.push_back(m_panel.addCheck(
+        tr("Hide optimizer state"), bindSpec(session, &CompareSpec::rules, &CompareRules::hidesOptimizer)));
+    m_forTensors.push_back(
+        m_panel.addCheck(tr("Roll up by scope"), bindSpec(session, &CompareSpec::byScope)));
+
+    Binding<bool> unusual = bindSpec(session, &CompareSpec::ranksUnusual);
+    unusual.set = [&session](bool isOn) {
+        session.editSpec<CompareSpec>([isOn](CompareSpec& spec) {
+            spec.ranksUnusual = isOn;
+            spec.sortColumn = isOn ? CompareColumn::Unusualness : CompareColumn::Change;
+            spec.isSortReversed = false;
+        });
+    };
+    m_unusual = m_panel.addCheck(tr("Rank by how unusual"), unusual,
+                                 tr("Holds each change against that tensor's changes before and after"));
+
+    const auto getCurve = [this] {
+        return int(m_tags.indexOf(m_context.workspace().spec<CompareSpec>().tag)) + 1;
+    };
+    const auto setCurve = [this](int index) {
+        m_context.session.editSpec<CompareSpec>(
+            [&](CompareSpec& spec) { spec.tag = m_tags.value(index - 1); });
+    };
+    m_curve = m_panel.addChoice(tr("Curve"), {}, {getCurve, setCurve}, tr("The curve above the map"));
+}
+
+void CompareOptions::addPairingOptions()
+{
+    Session& session = m_context.session;
+    Binding<QString> renames = bindField<CompareSpec>(session, "rename");
+    renames.set = [&session](const QString& text) {
+        const QStringList rules = text.split(' ', Qt::SkipEmptyParts);
+        std::ranges::for_each(rules, parseRename);
+        session.editSpec<CompareSpec>([&](CompareSpec& spec) { spec.rules.pairing.renames = rules; });
+    };
+    const Binding<bool> transposes =
+        bindSpec(session, &CompareSpec::rules, &CompareRules::pairing, &PairingRules::transposes);
+    const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
+    const QWidgetList controls{
+        m_panel.addSection(tr("Pairing")),
+        m_panel.addText(tr("Rename"), "OLD=NEW", renames,
+                        tr("Replaces a piece of A's names. Put spaces between rules.")),
+        m_panel.addCheck(tr("Transpose kernels"), transposes,
+                         tr("For a model that was ported between Keras and PyTorch")),
+        m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
+        m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance),
+    };
+    m_forTensors << controls;
+}
+
+void CompareOptions::addHeatmapOptions()
+{
+    Session& session = m_context.session;
+
+    const QWidgetList controls{
+        m_panel.addSection(tr("Heatmaps")),
+        m_panel.addChoice(tr("Colours"), colorMapLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
+        m_panel.addChoice(tr("Scale"), scaleKindLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
+        m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
+                        tr("The values at the ends of A's and B's colour bar")),
+        m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
+                        tr("Leaves this percentage of the values beyond each end of the colour bars")),
+    };
+    m_forTensors << controls;
+
+    m_axes = new AxisControls;
+    m_panel.addRow({}, m_axes);
+    connect(m_axes, &AxisControls::arrangementAsked, &m_pair, &PairView::arrangeAs);
+}
+
+void CompareOptions::addDensityOptions()
+{
+    Session& session = m_context.session;
+    m_forDensity = {
+        m_panel.addSection(tr("NeRFs")),
+        m_panel.addChoice(tr("Slice across"), {"x", "y", "z"}, bindSpec(session, &CompareSpec::sliceAxis))};
+    m_position = new QSlider(Qt::Horizontal);
+    m_position->setRange(0, slicePositions);
+    m_panel.addRow(tr("Position"), m_position, tr("Ctrl with the wheel, over a slice, also moves it"));
+    connect(m_position, &QSlider::valueChanged, this, [this](int position) {
+        const std::optional<nerf::ResolvedSpec> resolved = m_density.resolved();
+        if (!resolved)
+            return;
+        const auto axis = std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis);
+        const Interval& range = resolved->loadedField.bounds[axis];
+        nerf::Vec3 point = resolved->crosshair;
+        point[axis] = nerf::roundedTo(range.at(double(position) / slicePositions),
+                                      range.size() / (10 * slicePositions));
+        m_context.session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
+    });
+    m_forDensity.push_back(m_position);
+    m_forDensity.push_back(m_panel.addText(tr("Threshold"), tr("automatic"),
+                                           bindField<DensitySpec>(session, "threshold"),
+                                           tr("The density of the surfaces and the contours")));
+    m_forDensity.push_back(m_panel.addText(tr("Bounds"), tr("LO,HI"),
+                                           bindField<DensitySpec>(session, "bounds"),
+                                           tr("The box that is looked at: LO,HI or X0,X1,Y0,Y1,Z0,Z1")));
+}
+
+void CompareOptions::showAxes()
+{
+    const Arrangement axes = m_pair.arrangement();
+    const bool hasChoice = axes.size() > 1 && m_pair.isVisible();
+    if (hasChoice)
+        m_axes->display(m_pair.shownPair()->either().tensor.shape(), axes);
+    m_panel.setRowVisible(m_axes, hasChoice);
+}
+
+void CompareOptions::showSlicePosition()
+{
+    const nerf::ResolvedSpec resolved = *m_density.resolved();
+    const auto axis = std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis);
+    const QSignalBlocker quiet(m_position);
+    m_position->setValue(
+        qRound(resolved.loadedField.bounds[axis].fractionOf(resolved.crosshair[axis]) * slicePositions));
+}
+
+void CompareOptions::follow(const Sides& sides)
+{
+    const Snapshot& snapshot = m_context.snapshot();
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    const bool showsTensors = spec.view == CompareSpec::View::Tensors;
+    m_panel.setRowsVisible(m_forTensors, showsTensors);
+    m_panel.setRowsVisible(m_forNames, spec.view != CompareSpec::View::Density);
+    m_panel.setRowsVisible(m_forDensity, spec.view == CompareSpec::View::Density);
+    if (!m_axes->isHidden() != m_pair.isVisible())
+        showAxes();
+    m_panel.setRowVisible(m_unusual, showsTensors && areNeighbours(snapshot, sides.a, sides.b));
+    if (m_filter->text() != spec.filter) {
+        const QSignalBlocker quiet(m_filter);
+        m_filter->setText(spec.filter);
+    }
+
+    const std::optional<RunAddress> run =
+        spec.view == CompareSpec::View::Drift ? driftRun(snapshot, sides) : std::nullopt;
+    if (QStringList tags = run ? driftTags(snapshot, m_context.workspace(), *run) : QStringList();
+        tags != m_tags) {
+        m_tags = std::move(tags);
+        setChoices(*m_curve, QStringList{tr("Automatic")} + m_tags);
+        m_curve->setCurrentIndex(int(m_tags.indexOf(spec.tag)) + 1);
+    }
+    m_panel.setRowVisible(m_curve, !m_tags.isEmpty());
+}
+
+} // namespace tensorscope

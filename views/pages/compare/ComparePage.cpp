@@ -1,0 +1,267 @@
+#include "views/pages/compare/ComparePage.h"
+
+#include "model/compare/Moment.h"
+#include "model/run/RunState.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/pages/compare/CompareOptions.h"
+#include "views/pages/compare/SidePicker.h"
+#include "views/pages/compare/density/DensityPairRecipe.h"
+#include "views/pages/compare/density/DensityPairView.h"
+#include "views/pages/compare/drift/DriftFigure.h"
+#include "views/pages/compare/drift/DriftView.h"
+#include "views/pages/compare/tensors/ComparisonView.h"
+#include "views/pages/compare/tensors/PairRecipe.h"
+#include "views/pages/compare/tensors/PairView.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace tensorscope {
+namespace {
+
+/// The figure of the view that is up comes first. What the page has measured already is not read again.
+std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& workspace,
+                                    const std::shared_ptr<const Comparison>& comparison,
+                                    const std::shared_ptr<const Drift>& drift,
+                                    const std::shared_ptr<nerf::Cache>& densities)
+{
+    const auto spec = workspace.spec<CompareSpec>();
+    const Sides sides = resolveSides(snapshot, workspace);
+    std::vector<FigureRecipe> figures;
+    const bool hasSides = sides.a.isSet() && sides.b.isSet();
+    if (hasSides && spec.view == CompareSpec::View::Density) {
+        const DensityChoice choice{snapshot, sides, sharedDensitySpec(workspace), spec.sliceAxis, densities};
+        figures = {densitySlicesRecipe(choice), densitySurfacesRecipe(choice)};
+    }
+    if (hasSides)
+        figures.push_back(pairRecipe({snapshot, sides, spec, workspace.spec<PairLook>()}, comparison));
+    if (const std::optional<RunAddress> run = driftRun(snapshot, sides)) {
+        const auto place = spec.view == CompareSpec::View::Drift ? figures.begin() : figures.end();
+        figures.insert(place,
+                       driftRecipe(snapshot, workspace, *run, drift && drift->run == *run ? drift : nullptr));
+    }
+    return figures;
+}
+
+} // namespace
+
+ComparePage::ComparePage(ViewContext& context)
+    : Page(context)
+    , m_pickerA(new SidePicker(context, "A", &CompareSpec::a))
+    , m_pickerB(new SidePicker(context, "B", &CompareSpec::b))
+    , m_views(new QTabBar)
+    , m_banner(new Banner)
+    , m_stack(new QStackedWidget)
+    , m_empty(new EmptyState)
+    , m_comparison(new ComparisonView(context))
+    , m_drift(new DriftView(context))
+    , m_density(new DensityPairView(context))
+    , m_options(new CompareOptions(context, *options(), m_comparison->pairView(), *m_density))
+{
+    m_stack->addWidget(m_empty);
+    m_stack->addWidget(m_comparison);
+    m_stack->addWidget(m_drift);
+    m_stack->addWidget(m_density);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addLayout(makeHeader());
+    layout->addWidget(divider());
+    layout->addWidget(m_banner);
+    layout->addWidget(m_stack, 1);
+    connect(m_drift, &DriftView::problemsChanged, this, &ComparePage::showDriftProblems);
+    connect(m_density, &DensityPairView::offerChanged, this, &Page::scheduleRefresh);
+}
+
+QLayout* ComparePage::makeHeader()
+{
+    m_views->setAccessibleName(tr("Comparisons"));
+    m_views->setExpanding(false);
+    m_views->setDrawBase(false);
+    m_views->setUsesScrollButtons(false);
+    m_views->setTabToolTip(m_views->addTab(tr("Tensors")), tr("A and B, tensor by tensor"));
+    m_views->setTabToolTip(m_views->addTab(tr("Drift")),
+                           tr("Each tensor's change over all of the run's checkpoints"));
+    m_views->setTabToolTip(m_views->addTab(tr("NeRFs")),
+                           tr("The density of A and B, as slices and as surfaces"));
+    connect(m_views, &QTabBar::currentChanged, this, [this](int index) {
+        context().session.editSpec<CompareSpec>(
+            [index](CompareSpec& spec) { spec.view = CompareSpec::View(index); });
+    });
+
+    auto* swap = new QToolButton;
+    swap->setText(QStringLiteral("↔"));
+    swap->setAccessibleName(tr("Swap A and B"));
+    swap->setToolTip(swap->accessibleName());
+    swap->setAutoRaise(true);
+    connect(swap, &QToolButton::clicked, this, &ComparePage::swapSides);
+
+    QHBoxLayout* header = tightRow();
+    header->setContentsMargins(12, 4, 6, 4);
+    header->setSpacing(6);
+    header->addWidget(m_pickerA, 10);
+    header->addWidget(swap);
+    header->addWidget(m_pickerB, 10);
+    header->addWidget(m_views);
+    return header;
+}
+
+void ComparePage::swapSides()
+{
+    const Sides shown = resolveSides(context().snapshot(), context().workspace());
+    context().session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+        const bool isOneHistory = shown.a.address == shown.b.address;
+        const std::optional<Step> pinnedA = spec.a.step;
+        spec.a = {shown.b.address, isOneHistory ? shown.b.step : spec.b.step};
+        spec.b = {shown.a.address, isOneHistory ? shown.a.step : pinnedA};
+    });
+}
+
+std::vector<FigureRecipe> ComparePage::figures(const Workspace& workspace) const
+{
+    const Sides sides = resolveSides(context().snapshot(), workspace);
+    const QWidget* shown = m_stack->currentWidget();
+    return figuresOf(context().snapshot(), workspace,
+                     shown == m_comparison ? m_comparison->finished(sides) : nullptr,
+                     shown == m_drift ? m_drift->measured() : nullptr, m_density->cache());
+}
+
+void ComparePage::fit()
+{
+    if (m_stack->currentWidget() == m_comparison)
+        return m_comparison->pairView().fit();
+    if (m_stack->currentWidget() == m_density)
+        return m_density->fit();
+    context().session.editSpec<CompareSpec>(
+        [](CompareSpec& spec) { spec.stepRange = spec.rowRange = std::nullopt; });
+}
+
+bool ComparePage::copySelection()
+{
+    if (!m_comparison->table().hasFocus())
+        return false;
+    m_comparison->table().copySelection();
+    return true;
+}
+
+void ComparePage::forget()
+{
+    m_comparison->forget();
+    m_drift->forget();
+    m_density->forget();
+}
+
+void ComparePage::pause()
+{
+    m_comparison->pause();
+    m_drift->pause();
+    m_density->pause();
+}
+
+void ComparePage::refresh()
+{
+    const Snapshot& snapshot = context().snapshot();
+    const Sides sides = resolveSides(snapshot, context().workspace());
+    const std::vector<SideChoice> choices = sideChoices(snapshot);
+    m_pickerA->follow(choices, sides.a);
+    m_pickerB->follow(choices, sides.b);
+
+    const CompareSpec::View view = context().workspace().spec<CompareSpec>().view;
+    const QSignalBlocker quiet(m_views);
+    m_density->probe(sides);
+    m_views->setTabVisible(int(CompareSpec::View::Density),
+                           m_density->isOffered() || view == CompareSpec::View::Density);
+    m_views->setCurrentIndex(int(view));
+    showView(view, sides);
+    m_options->follow(sides);
+    showDriftProblems();
+    if (std::exchange(m_steps, stepsToFollow(snapshot, sides.b)) != m_steps)
+        emit stepsChanged();
+}
+
+void ComparePage::showView(CompareSpec::View view, const Sides& sides)
+{
+    if (view != CompareSpec::View::Tensors)
+        m_comparison->pause();
+    if (view != CompareSpec::View::Density)
+        m_density->pause();
+    if (view == CompareSpec::View::Drift) {
+        const std::optional<RunAddress> run = driftRun(context().snapshot(), sides);
+        if (!run) {
+            return showEmpty(tr("No run with several checkpoints"),
+                             tr("Open a folder of numbered checkpoints, and choose it as B."));
+        }
+        m_stack->setCurrentWidget(m_drift);
+        return m_drift->follow(*run);
+    }
+
+    m_drift->pause();
+    if (!sides.a.isSet() || !sides.b.isSet()) {
+        return showEmpty(
+            tr("Comparing takes two"),
+            tr("Open two checkpoints or arrays, or a folder of checkpoints. You can also right-click "
+               "anything in the tree and choose Compare as A, or as B."));
+    }
+    if (view == CompareSpec::View::Density) {
+        m_stack->setCurrentWidget(m_density);
+        return m_density->follow(sides);
+    }
+    m_stack->setCurrentWidget(m_comparison);
+    m_comparison->follow(sides);
+}
+
+void ComparePage::showEmpty(const QString& heading, const QString& hint)
+{
+    pause();
+    m_empty->setText(heading, hint);
+    m_stack->setCurrentWidget(m_empty);
+}
+
+void ComparePage::showDriftProblems()
+{
+    const std::vector<Error>& problems = m_drift->problems();
+    if (problems.empty() || m_stack->currentWidget() != m_drift)
+        return m_banner->clear();
+    if (problems.size() == 1 && problems.front().kind() != Error::Kind::Unfinished)
+        return m_banner->showProblem(problems.front());
+    m_banner->showText(Banner::Tone::Warning, sentence(problems));
+}
+
+std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    return figuresOf(snapshot, workspace, nullptr, nullptr, std::make_shared<nerf::Cache>());
+}
+
+void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
+                    std::optional<Step> step)
+{
+    auto spec = workspace.spec<CompareSpec>();
+    (side == CompareSide::A ? spec.a : spec.b) = {address, step};
+    if (spec.view == CompareSpec::View::Drift)
+        spec.view = CompareSpec::View::Tensors;
+    workspace.setSpec(spec);
+}
+
+void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
+                   const QString& tag, Step step)
+{
+    const std::optional<RunAddress> saver = checkpointRunOf(snapshot, workspace, curves);
+    if (!saver)
+        throw Error(Text::tr("this run has no checkpoints to compare"));
+    const RunPointer saved = snapshot.findRun(*saver);
+    if (savedSteps(*saved).size() < 2)
+        throw Error(Text::tr("this run has only one checkpoint"));
+    const std::optional<Step> moment = stepAmongCheckpoints(*snapshot.findRun(curves), tag, step, *saved);
+    if (!moment)
+        throw Error(Text::tr(
+            "the curve and the checkpoints do not count alike: one counts epochs, and the other steps"));
+    const auto around = stepsAround(*saved, *moment);
+    if (!around)
+        throw Error(Text::tr("there are no checkpoints on both sides of this point"));
+
+    const TensorAddress whole{saver->source, saver->run};
+    workspace.cursor = moment;
+    showComparison(workspace, snapshot, {{whole, around->first}, {whole, around->second}}, {}, true);
+}
+
+} // namespace tensorscope

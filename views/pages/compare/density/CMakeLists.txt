@@ -1,0 +1,5 @@
+tensorscope_sources(views
+    DensityPair.cpp
+    DensityPairRecipe.cpp
+    DensityPairView.cpp
+)

@@ -1,0 +1,199 @@
+#include "views/pages/compare/density/DensityPairView.h"
+
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/scene/SceneView.h"
+#include "views/slice/Refinement.h"
+#include "views/slice/SlicePane.h"
+
+namespace tensorscope {
+namespace {
+
+/// Work that publishes what `make` gives on ever finer grids.
+template <class Request, class T>
+auto refining(T (*make)(const Request&, nerf::Cache&, const Task&), const std::shared_ptr<nerf::Cache>& cache)
+{
+    return [make, cache](const Request& request, const Task& task, const LatestJob::Publish<T>& publish) {
+        const auto isKept = [&](const nerf::FieldPointer& field) {
+            return cache->find(*field, request.grid) != nullptr;
+        };
+        if (!std::ranges::all_of(request.fields, isKept)) {
+            Request rough = request;
+            for (const nerf::Grid& grid : nerf::stagesTowards(request.grid, *request.fields[0])) {
+                rough.grid = grid;
+                if (grid != request.grid)
+                    publish(make(rough, *cache, task));
+            }
+        }
+        return make(request, *cache, task);
+    };
+}
+
+} // namespace
+
+template <class T, class Place>
+std::function<void(Result<T>)> DensityPairView::keepIn(Place& place)
+{
+    return [this, &place](Result<T> result) {
+        if (!result) {
+            m_banner->showProblem(result.error());
+            m_body->hide();
+            m_pair.reset();
+            return;
+        }
+        place = std::move(*result);
+        advance();
+    };
+}
+
+DensityPairView::DensityPairView(ViewContext& context)
+    : m_context(context)
+    , m_banner(new Banner)
+    , m_body(new QWidget)
+    , m_scene(new nerf::SceneView(context.activity, m_body))
+    , m_probeJob(context.activity, tr("Comparing"))
+    , m_openFeed(
+          context.activity, tr("Reading the networks"),
+          [cache = m_cache](const OpenRequest& request, const Task& task, const auto&) {
+              return openDensityPair(request.snapshot, request.sides, request.options, *cache, task);
+          },
+          keepIn<DensityPair>(m_pair))
+    , m_slicesFeed(context.activity, tr("Evaluating slices"), refining(pairSlices, m_cache),
+                   keepIn<PairSlices>(m_slices))
+    , m_surfacesFeed(context.activity, tr("Finding the surfaces"), refining(pairSurfaces, m_cache),
+                     keepIn<PairSurfaces>(m_surfaces))
+{
+    m_panes = {new nerf::SlicePane("A", m_body), new nerf::SlicePane("B", m_body),
+               new nerf::SlicePane("B − A", m_body)};
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_body, 1);
+    layout->addStretch();
+    m_body->hide();
+    connectPanes();
+}
+
+void DensityPairView::connectPanes()
+{
+    Session& session = m_context.session;
+    for (const nerf::SlicePane* pane : m_panes) {
+        connect(pane, &nerf::SlicePane::crosshairMoved, this, [&session](const nerf::Vec3& point) {
+            session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
+        });
+        connect(pane, &nerf::SlicePane::zoomAsked, this,
+                [&session](const std::optional<nerf::SliceZoom>& zoom) {
+                    session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.zoom = zoom; });
+                });
+        connect(pane, &nerf::SlicePane::readout, this,
+                [this](const QString& text) { m_context.showReadout(text); });
+    }
+    connect(m_scene, &nerf::SceneView::cameraMoved, this,
+            [&session](const std::optional<nerf::Camera>& camera) {
+                session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.camera = camera; });
+            });
+}
+
+void DensityPairView::probe(const Sides& sides)
+{
+    const Snapshot& snapshot = m_context.snapshot();
+    if (std::exchange(m_probed, {identityOf(snapshot, sides.a), identityOf(snapshot, sides.b)}) == m_probed)
+        return;
+    const auto work = [snapshot, sides](const Task& task) { return areNerfs(snapshot, sides, task); };
+    m_probeJob.start(work, [this](const Result<bool>& isOffered) {
+        if (std::exchange(m_isOffered, isOffered.value_or(m_isOffered)) != m_isOffered)
+            emit offerChanged();
+    });
+}
+
+void DensityPairView::follow(const Sides& sides)
+{
+    m_openFeed.want({m_context.snapshot(), sides, sharedDensitySpec(m_context.workspace()).model});
+    advance();
+}
+
+std::optional<nerf::ResolvedSpec> DensityPairView::resolved() const
+{
+    return m_pair ? std::optional(nerf::ResolvedSpec(m_pair->b, sharedDensitySpec(m_context.workspace())))
+                  : std::nullopt;
+}
+
+void DensityPairView::advance()
+{
+    if (!m_pair || !isVisible())
+        return;
+    const nerf::ResolvedSpec now = *resolved();
+    const nerf::Plane plane = now.planes()[std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis)];
+    QStringList warnings = m_pair->a.warnings + now.loadedField.warnings;
+    warnings.removeDuplicates();
+    m_banner->showText(Banner::Tone::Warning, warnings.join(' '));
+    m_body->show();
+    layout()->activate();
+
+    const std::array<std::optional<ColorScale>, 3> colors{std::nullopt, now.colors,
+                                                          m_slices.differenceColors};
+    const std::array notes{m_pair->notes[0], m_pair->notes[1], plane.label()};
+    for (std::size_t index = 0; index < m_panes.size(); ++index) {
+        m_panes[index]->setView({.plane = plane,
+                                 .bounds = now.loadedField.bounds,
+                                 .zoom = now.spec.zoom.value_or(nerf::SliceZoom()),
+                                 .crosshair = now.crosshair,
+                                 .title = m_panes[index]->accessibleName(),
+                                 .note = notes[index],
+                                 .colors = colors[index],
+                                 .colorLabel = now.valueName()});
+        m_panes[index]->setPicture(m_slices.pictures[index]);
+    }
+    placePanes();
+    m_slicesFeed.want(
+        {{m_pair->a.field, now.loadedField.field}, plane, m_panes[0]->screenGrid(), now.sliceLook()});
+
+    if (m_slicesFeed.isRunning() || !m_scene->canDraw())
+        m_surfacesFeed.pause();
+    else
+        m_surfacesFeed.want({*m_pair, now});
+    m_scene->setNote(pairSceneNote(now));
+    m_scene->setScene(pairScene(now, m_surfaces), now.spec.camera.value_or(nerf::Camera()));
+    emit settingChanged();
+}
+
+void DensityPairView::placePanes()
+{
+    // A has no colour bar, so it needs that much less to have a plot as large as the others'.
+    constexpr int spared = colorBarWidth - 20;
+    const int wide = (m_body->width() + spared) / 3;
+    const int height = std::min(m_body->height() * 3 / 5, wide - spared);
+    m_panes[0]->setGeometry(0, 0, wide - spared, height);
+    m_panes[1]->setGeometry(wide - spared, 0, wide, height);
+    m_panes[2]->setGeometry(2 * wide - spared, 0, wide, height);
+    m_scene->setGeometry(0, height, m_body->width(), m_body->height() - height);
+}
+
+void DensityPairView::pause()
+{
+    m_openFeed.pause();
+    m_slicesFeed.pause();
+    m_surfacesFeed.pause();
+}
+
+void DensityPairView::forget()
+{
+    m_openFeed.forget();
+    m_slicesFeed.forget();
+    m_surfacesFeed.forget();
+    m_scene->forget();
+}
+
+void DensityPairView::fit()
+{
+    m_context.session.editSpec<DensitySpec>([](DensitySpec& spec) {
+        spec.zoom.reset();
+        spec.camera.reset();
+    });
+}
+
+void DensityPairView::resizeEvent(QResizeEvent*)
+{
+    advance();
+}
+
+} // namespace tensorscope

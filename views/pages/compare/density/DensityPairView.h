@@ -1,0 +1,79 @@
+#pragma once
+
+#include "model/core/Feed.h"
+#include "views/common/ViewContext.h"
+#include "views/pages/compare/density/DensityPair.h"
+
+#include <QWidget>
+
+namespace tensorscope {
+
+class Banner;
+
+namespace nerf {
+class SceneView;
+class SlicePane;
+} // namespace nerf
+
+/// Two NeRFs: a slice of A, B and B - A with one zoom and one crosshair, above both surfaces in one scene.
+class DensityPairView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DensityPairView(ViewContext& context);
+
+    /// Finds out whether the sides are NeRFs, and says so with offerChanged(). The view need not be up.
+    void probe(const Sides& sides);
+    bool isOffered() const { return m_isOffered; }
+    void follow(const Sides& sides);
+    void pause();
+    void forget();
+    void fit();
+
+    /// Nothing until both sides are read.
+    std::optional<nerf::ResolvedSpec> resolved() const;
+    const std::shared_ptr<nerf::Cache>& cache() const { return m_cache; }
+
+signals:
+    void offerChanged();
+    void settingChanged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct OpenRequest {
+        Snapshot snapshot;
+        Sides sides;
+        nerf::FieldOptions options;
+
+        bool operator==(const OpenRequest&) const = default;
+    };
+
+    void connectPanes();
+    void placePanes();
+    /// Stores a feed's result, or shows its failure, and goes on.
+    template <class T, class Place>
+    std::function<void(Result<T>)> keepIn(Place& place);
+    void advance();
+
+    ViewContext& m_context;
+    Banner* m_banner;
+    QWidget* m_body;
+    std::array<nerf::SlicePane*, 3> m_panes{};
+    nerf::SceneView* m_scene;
+
+    std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
+    std::optional<DensityPair> m_pair;
+    PairSlices m_slices;
+    PairSurfaces m_surfaces;
+    bool m_isOffered = false;
+    std::pair<SideIdentity, SideIdentity> m_probed;
+
+    LatestJob m_probeJob;
+    nerf::Feed<OpenRequest, DensityPair> m_openFeed;
+    nerf::Feed<PairSlicesRequest, PairSlices> m_slicesFeed;
+    nerf::Feed<PairSurfacesRequest, PairSurfaces> m_surfacesFeed;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,5 @@
+tensorscope_sources(views
+    DriftFigure.cpp
+    DriftPicture.cpp
+    DriftView.cpp
+)

@@ -1,0 +1,237 @@
+#include "views/pages/compare/drift/DriftView.h"
+
+#include "model/core/Numbers.h"
+#include "views/common/Widgets.h"
+#include "views/pages/compare/drift/DriftFigure.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QPainter>
+
+namespace tensorscope {
+namespace {
+
+/// The part of `view` between two fractions, moved and shrunk to lie within `whole`. Nothing if that is all
+/// of it.
+std::optional<Interval> zoomedRange(const Interval& view, double from, double to, const Interval& whole)
+{
+    const double size = std::max(1.0, (to - from) * view.size());
+    if (size >= whole.size())
+        return std::nullopt;
+    const double low = std::clamp(view.at((from + to) / 2) - size / 2, whole.low, whole.high - size);
+    return low < low + size ? std::optional(Interval{low, low + size}) : std::nullopt;
+}
+
+} // namespace
+
+DriftView::DriftView(ViewContext& context)
+    : m_context(context)
+    , m_measureJob(context.activity, tr("Measuring drift"))
+    , m_drawJob(context.activity, tr("Drawing the drift map"))
+{
+    setAccessibleName(tr("Drift map"));
+    auto* gestures = new PlotGestures(this);
+    connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(placeAt(position)); });
+    connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
+    connect(gestures, &PlotGestures::clicked, this, &DriftView::open);
+    connect(gestures, &PlotGestures::boxed, this, &DriftView::zoomTo);
+    connect(gestures, &PlotGestures::panned, this,
+            [this](QPointF distance) { zoomTo(cellArea().translated(-distance)); });
+    connect(gestures, &PlotGestures::wheeled, this, [this](QPointF centre, double factor) {
+        const QRectF area = cellArea();
+        zoomTo({centre + (area.topLeft() - centre) * factor, area.size() * factor});
+    });
+    connect(gestures, &PlotGestures::resetAsked, this,
+            [this] { zoomTo(cellArea().adjusted(-1e15, -1e15, 1e15, 1e15)); });
+}
+
+void DriftView::follow(const RunAddress& run)
+{
+    const DriftRequest request{run, m_context.workspace().spec<CompareSpec>().rules.hidesOptimizer};
+    auto asked = std::pair(request, filesOf(*m_context.snapshot().findRun(run)));
+    if (asked == m_asked)
+        return redraw();
+    if (run != m_asked.first.run) {
+        m_drawJob.cancel();
+        m_drift.reset();
+        m_picture.reset();
+    }
+    m_asked = std::move(asked);
+    m_placeholder = tr("Reading the checkpoints…");
+    update();
+
+    using Shared = std::shared_ptr<const Drift>;
+    const auto work = [request, snapshot = m_context.snapshot(), cache = m_cache](
+                          const Task& task, const LatestJob::Publish<Shared>& publish) -> Shared {
+        cache->prune();
+        const auto progressed = [&](const Drift& soFar) { publish(std::make_shared<Drift>(soFar)); };
+        return std::make_shared<Drift>(measureDrift(snapshot, request, *cache, task, progressed));
+    };
+    m_measureJob.startInStages<Shared>(work, [this](const Result<Shared>& drift) {
+        m_drift = drift.value_or(nullptr);
+        setProblems(drift ? m_drift->problems : std::vector{drift.error()});
+        if (!drift) {
+            m_drawJob.cancel();
+            m_picture.reset();
+            m_placeholder.clear();
+        }
+        redraw();
+    });
+}
+
+void DriftView::pause()
+{
+    if (m_measureJob.isRunning())
+        forget();
+}
+
+void DriftView::forget()
+{
+    m_drift.reset();
+    m_measureJob.cancel();
+    m_asked.second.clear();
+}
+
+void DriftView::setProblems(std::vector<Error> problems)
+{
+    if (std::exchange(m_problems, std::move(problems)) != m_problems)
+        emit problemsChanged();
+}
+
+void DriftView::redraw()
+{
+    update();
+    const RunPointer run = m_drift ? m_context.snapshot().findRun(m_drift->run) : nullptr;
+    if (!run || !hasDrift(*run))
+        return;
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    const auto work = [drift = m_drift, spec, snapshot = m_context.snapshot(),
+                       workspace = m_context.workspace(), size = size(), ratio = devicePixelRatioF(),
+                       theme = &Theme::of(this)](const Task& task) {
+        const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, drift->run);
+        return prepareDriftPicture({drift, curve, spec, size, ratio, theme}, task);
+    };
+    m_drawJob.start(work, [this](Result<DriftPicture> picture) {
+        if (!picture || !m_picture || picture->rows != m_picture->rows || picture->drift != m_picture->drift)
+            m_hovered.reset();
+        m_picture = picture ? std::optional(std::move(*picture)) : std::nullopt;
+        m_placeholder = picture ? QString() : sentence(picture.error());
+        update();
+    });
+}
+
+QRectF DriftView::cellArea() const
+{
+    return m_picture ? m_picture->layoutIn(rect()).cells : QRectF();
+}
+
+QRectF DriftView::cellRect(const QString& tensor, Step step) const
+{
+    for (std::size_t row = 0; m_picture && row < m_picture->rows.size(); ++row) {
+        const std::vector<Step>& steps = m_picture->drift->steps;
+        const auto end = std::find(steps.begin() + 1, steps.end(), step);
+        if (m_picture->rowAt(row).name == tensor && end != steps.end())
+            return driftCellRect(*m_picture, cellArea(), row, end - steps.begin() - 1);
+    }
+    return {};
+}
+
+std::optional<DriftView::Place> DriftView::placeAt(QPointF position) const
+{
+    const QRectF area = cellArea();
+    if (!area.contains(position))
+        return std::nullopt;
+    const std::vector<Step>& steps = m_picture->drift->steps;
+    const double step = m_picture->steps.at((position.x() - area.left()) / area.width());
+    const auto end = std::lower_bound(steps.begin() + 1, steps.end() - 1, step,
+                                      [](Step known, double wanted) { return double(known) < wanted; });
+    const double row = m_picture->rowRange.at((position.y() - area.top()) / area.height());
+    const std::size_t place = std::min(std::size_t(row), m_picture->rows.size() - 1);
+    return Place{place, m_picture->rowAt(place).measuredColumn(end - steps.begin() - 1)};
+}
+
+void DriftView::hover(std::optional<Place> place)
+{
+    m_hovered = place;
+    setCursor(place ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    update();
+    if (!place)
+        return m_context.showReadout({});
+
+    const Drift& drift = *m_picture->drift;
+    const DriftRow& row = m_picture->rowAt(place->row);
+    const DriftCell& cell = row.cells[place->column];
+    const Step from = cell.kind == DriftCell::Kind::Missing ? drift.steps[place->column] : cell.from;
+    QString text = tr("%1   %2 to %3   %4")
+                       .arg(row.label, stepText(from, drift.unit),
+                            groupedText(drift.steps[place->column + 1]), driftKindText(cell.kind));
+    if (cell.relativeL2.value_or(0) > 0)
+        text += tr("   relative change %1").arg(roundedText(*cell.relativeL2, 6));
+    m_context.showReadout(text);
+}
+
+void DriftView::open(QPointF position)
+{
+    const std::optional<Place> place = placeAt(position);
+    if (!place)
+        return;
+    const DriftRow& row = m_picture->rowAt(place->row);
+    const DriftCell& cell = row.cells[place->column];
+    if (cell.kind == DriftCell::Kind::Missing)
+        return;
+    const TensorAddress whole{row.address.source, row.address.run};
+    const Sides sides{{whole, cell.from}, {whole, m_picture->drift->steps[place->column + 1]}};
+    m_context.showReadout({});
+    m_context.session.edit(
+        [&](Workspace& workspace) { showComparison(workspace, m_context.snapshot(), sides, row.name); });
+}
+
+void DriftView::zoomTo(const QRectF& box)
+{
+    if (!m_picture)
+        return;
+    const QRectF area = cellArea();
+    const Interval across{area.left(), area.right()};
+    const Interval down{area.top(), area.bottom()};
+    const Interval allSteps{double(m_picture->drift->steps.front()), double(m_picture->drift->steps.back())};
+    const Interval allRows{0, double(m_picture->rows.size())};
+    m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+        // From the spec, which a quick drag has moved on since the picture was made.
+        spec.stepRange = zoomedRange(spec.stepRange.value_or(allSteps), across.fractionOf(box.left()),
+                                     across.fractionOf(box.right()), allSteps);
+        spec.rowRange = zoomedRange(spec.rowRange.value_or(allRows), down.fractionOf(box.top()),
+                                    down.fractionOf(box.bottom()), allRows);
+    });
+}
+
+void DriftView::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::of(this);
+    QPainter painter(this);
+    if (!m_picture) {
+        painter.setPen(theme.mutedText);
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+        return;
+    }
+    paintDrift(painter, rect(), *m_picture, theme);
+
+    const DriftLayout layout = m_picture->layoutIn(rect());
+    const std::optional<Step> cursor = m_context.workspace().cursor;
+    if (cursor && m_picture->steps.contains(double(*cursor))) {
+        const double x =
+            layout.cells.left() + m_picture->steps.fractionOf(double(*cursor)) * layout.cells.width();
+        painter.setPen(QPen(theme.text, 1, Qt::DashLine));
+        painter.drawLine(QPointF(x, layout.curve.top()), QPointF(x, layout.cells.bottom()));
+    }
+    if (m_hovered) {
+        painter.setPen(QPen(theme.text, 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(driftCellRect(*m_picture, layout.cells, m_hovered->row, m_hovered->column));
+    }
+}
+
+void DriftView::resizeEvent(QResizeEvent*)
+{
+    redraw();
+}
+
+} // namespace tensorscope

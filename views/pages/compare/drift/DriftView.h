@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "views/common/ViewContext.h"
+#include "views/pages/compare/drift/DriftPicture.h"
+
+#include <QWidget>
+
+namespace tensorscope {
+
+/// The drift map on screen. A click on a cell opens that comparison.
+class DriftView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DriftView(ViewContext& context);
+
+    void follow(const RunAddress& run);
+    /// Stops unfinished work; the next follow() takes it up again.
+    void pause();
+    /// The next follow() measures afresh.
+    void forget();
+
+    /// The drift of the run that it follows, once that is measured in full.
+    std::shared_ptr<const Drift> measured() const { return m_measureJob.isRunning() ? nullptr : m_drift; }
+    const std::vector<Error>& problems() const { return m_problems; }
+    /// Where a tensor's cell that ends at a step is drawn.
+    QRectF cellRect(const QString& tensor, Step step) const;
+
+signals:
+    void problemsChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct Place {
+        std::size_t row;
+        std::size_t column;
+    };
+
+    void redraw();
+    void setProblems(std::vector<Error> problems);
+    QRectF cellArea() const;
+    std::optional<Place> placeAt(QPointF position) const;
+    void hover(std::optional<Place> place);
+    void open(QPointF position);
+    /// Shows what is now drawn in that box.
+    void zoomTo(const QRectF& box);
+
+    ViewContext& m_context;
+    LatestJob m_measureJob;
+    LatestJob m_drawJob;
+    /// Only the measuring job touches what it points to.
+    std::shared_ptr<DriftCache> m_cache = std::make_shared<DriftCache>();
+    std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>> m_asked;
+    std::shared_ptr<const Drift> m_drift;
+    std::optional<DriftPicture> m_picture;
+    QString m_placeholder;
+    std::vector<Error> m_problems;
+    std::optional<Place> m_hovered;
+};
+
+} // namespace tensorscope

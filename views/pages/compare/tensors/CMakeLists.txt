@@ -1,0 +1,10 @@
+tensorscope_sources(views
+    ComparisonView.cpp
+    PairCanvas.cpp
+    PairLayout.cpp
+    PairPictures.cpp
+    PairRecipe.cpp
+    PairTableModel.cpp
+    PairTableView.cpp
+    PairView.cpp
+)

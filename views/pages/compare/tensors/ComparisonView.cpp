@@ -1,0 +1,157 @@
+#include "views/pages/compare/tensors/ComparisonView.h"
+
+#include "model/compare/Suspects.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/pages/compare/tensors/PairView.h"
+
+#include <QSplitter>
+
+namespace tensorscope {
+
+ComparisonView::ComparisonView(ViewContext& context)
+    : m_context(context)
+    , m_banner(new Banner)
+    , m_counts(headingLabel())
+    , m_restore(mutedLabel())
+    , m_table(new PairTableView(context))
+    , m_pair(new PairView(context))
+    , m_body(new QWidget)
+    , m_compareJob(context.activity, tr("Comparing"))
+    , m_arrangeJob(context.activity, tr("Comparing"))
+{
+    m_restore->setWordWrap(true);
+    m_restore->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_restore->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_counts->setAlignment(Qt::AlignTop);
+    QHBoxLayout* summary = tightRow();
+    summary->setContentsMargins(12, 6, 12, 6);
+    summary->setSpacing(12);
+    summary->addWidget(m_counts);
+    summary->addWidget(m_restore, 1);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_pair);
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(0, 2);
+    splitter->setStretchFactor(1, 3);
+    splitter->setSizes({2000, 3000});
+    QVBoxLayout* body = tightColumn(m_body);
+    body->addLayout(summary);
+    body->addWidget(splitter, 1);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_body, 1);
+    layout->addStretch();
+}
+
+void ComparisonView::follow(const Sides& sides)
+{
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    const Snapshot& snapshot = m_context.snapshot();
+    const Request request{sides, spec.rules, spec.ranksUnusual && areNeighbours(snapshot, sides.a, sides.b),
+                          identityOf(snapshot, sides.a), identityOf(snapshot, sides.b)};
+    if (request != m_request)
+        compare(request);
+    arrange();
+}
+
+void ComparisonView::pause()
+{
+    if (m_compareJob.isRunning())
+        forget();
+    m_pair->pause();
+}
+
+void ComparisonView::forget()
+{
+    m_compareJob.cancel();
+    m_request.reset();
+    m_pair->forget();
+}
+
+std::shared_ptr<const Comparison> ComparisonView::finished(const Sides& sides) const
+{
+    return m_request && m_request->sides == sides && !m_compareJob.isRunning() ? m_comparison : nullptr;
+}
+
+void ComparisonView::compare(const Request& request)
+{
+    const auto isRewritten = [](const SideIdentity& before, const SideIdentity& now) {
+        return !before.empty() && before.size() == now.size() && before != now;
+    };
+    m_followsRewrite = m_request && m_request->sides == request.sides
+                    && (isRewritten(m_request->a, request.a) || isRewritten(m_request->b, request.b));
+    m_request = request;
+
+    using Shared = std::shared_ptr<const Comparison>;
+    const auto work = [request, snapshot = m_context.snapshot()](
+                          const Task& task, const LatestJob::Publish<Shared>& publish) -> Shared {
+        const auto progressed = [&](const Comparison& soFar) {
+            publish(std::make_shared<Comparison>(soFar));
+        };
+        return std::make_shared<Comparison>(
+            compareSides(snapshot, request.sides, request.rules, request.ranksUnusual, task, progressed));
+    };
+    m_compareJob.startInStages<Shared>(work, [this](const Result<Shared>& comparison) {
+        m_comparison = comparison.value_or(nullptr);
+        m_body->setVisible(comparison.has_value());
+        if (!comparison) {
+            m_arrangeJob.cancel();
+            m_banner->showProblem(comparison.error());
+            return;
+        }
+        showNotices();
+        arrange();
+    });
+}
+
+void ComparisonView::showNotices()
+{
+    QStringList lines = m_comparison->notices;
+    if (m_followsRewrite)
+        lines.prepend(tr("A file was rewritten, so the comparison was made afresh."));
+    const std::vector<Error>& problems = m_comparison->problems;
+    if (!problems.empty())
+        lines.prepend(sentence(problems));
+    m_banner->showText(problems.empty() ? Banner::Tone::Notice : Banner::Tone::Warning, lines.join('\n'));
+}
+
+void ComparisonView::arrange()
+{
+    if (!m_comparison)
+        return;
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    auto arranged = std::tuple(m_comparison, spec.filter, spec.byScope, spec.sortColumn, spec.isSortReversed);
+    if (arranged == m_arranged && m_table->table().comparison == m_comparison)
+        return showChosenPair();
+
+    m_arranged = std::move(arranged);
+    const auto work = [comparison = m_comparison, spec](const Task&) { return pairTable(comparison, spec); };
+    m_arrangeJob.start(work, [this](Result<PairTable> table) {
+        if (!table)
+            return m_banner->showProblem(table.error());
+        m_counts->setText(table->counts);
+        m_restore->setText(table->restore);
+        m_table->setTable(std::move(*table));
+        showChosenPair();
+    });
+}
+
+void ComparisonView::showChosenPair()
+{
+    const auto spec = m_context.workspace().spec<CompareSpec>();
+    const PairTable& table = m_table->table();
+    const ComparedPair* pair = table.comparison->find(spec.tensor);
+    // Until all are measured, the most prominent pair keeps changing.
+    const bool isFillingIn = m_compareJob.isRunning();
+    if (!pair && isFillingIn && table.comparison->count(PairStatus::Pending) == 0)
+        return;
+    if (!pair && !isFillingIn)
+        pair = table.comparison->find(table.leading);
+    m_table->follow(spec, pair ? pair->name : QString());
+    m_pair->follow(table.comparison, pair);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "views/pages/compare/tensors/PairTableView.h"
+
+class QLabel;
+
+namespace tensorscope {
+
+class Banner;
+class PairView;
+
+/// Two sides, tensor by tensor: the summary, the table, and the pictures of one pair.
+class ComparisonView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparisonView(ViewContext& context);
+
+    void follow(const Sides& sides);
+    /// Stops unfinished work; the next follow() takes it up again.
+    void pause();
+    /// The next follow() compares afresh.
+    void forget();
+
+    /// The comparison of those sides, if that is what it has finished.
+    std::shared_ptr<const Comparison> finished(const Sides& sides) const;
+    PairTableView& table() const { return *m_table; }
+    PairView& pairView() const { return *m_pair; }
+
+private:
+    struct Request {
+        Sides sides;
+        CompareRules rules;
+        bool ranksUnusual;
+        SideIdentity a;
+        SideIdentity b;
+
+        bool operator==(const Request&) const = default;
+    };
+
+    void compare(const Request& request);
+    void showNotices();
+    void arrange();
+    void showChosenPair();
+
+    ViewContext& m_context;
+    Banner* m_banner;
+    QLabel* m_counts;
+    QLabel* m_restore;
+    PairTableView* m_table;
+    PairView* m_pair;
+    QWidget* m_body;
+
+    LatestJob m_compareJob;
+    LatestJob m_arrangeJob;
+    std::optional<Request> m_request;
+    bool m_followsRewrite = false;
+    std::shared_ptr<const Comparison> m_comparison;
+    std::tuple<std::shared_ptr<const Comparison>, QString, bool, CompareColumn, bool> m_arranged;
+};
+
+} // namespace tensorscope

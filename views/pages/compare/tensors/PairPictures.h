@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/compare/CompareSpec.h"
+#include "model/compare/PairLook.h"
+#include "views/common/Theme.h"
+#include "views/heatmap/HeatmapScene.h"
+
+class QPainter;
+
+namespace tensorscope {
+
+/// A, B and B - A. A side that lacks the tensor is null, and so is the difference of two shapes.
+using PairHeatmaps = std::array<HeatmapPointer, 3>;
+using PairScenes = std::array<HeatmapScenePointer, 3>;
+
+/// Makes a pass over each. Throws, saying why, if the pair has nothing to draw.
+PairHeatmaps pairHeatmaps(const ComparedPair& pair, const std::optional<Arrangement>& axes, const Task& task);
+
+/// A and B get one colour scale. Those that `spec` does not show are null; with histograms, all are.
+PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison, const CompareSpec& spec,
+                      const HeatmapSpec& look, const Task& task);
+
+/// Side by side, so that their cells have one size. A null scene gets an empty area.
+std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area);
+
+/// "[24, 24] · relative change 0.12 · …"
+QString pairNote(const ComparedPair& pair);
+
+struct PairHistograms {
+    Interval range;
+    /// Empty for a side that lacks the tensor.
+    std::array<std::vector<std::int64_t>, 2> counts;
+    std::array<QString, 2> labels;
+};
+
+PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& comparison,
+                              const HeatmapSpec& look, const Task& task);
+QRectF histogramPlot(const QRectF& area);
+void paintHistograms(QPainter& painter, const QRectF& area, const PairHistograms& histograms,
+                     const Theme& theme);
+
+} // namespace tensorscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "views/common/ViewContext.h"
+#include "views/pages/compare/tensors/PairPictures.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTabBar;
+class QToolButton;
+
+namespace tensorscope {
+
+class HeatmapPane;
+class PairCanvas;
+
+/// One pair of a comparison: A, B and B - A with one zoom and one cursor, or its histograms.
+class PairView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PairView(ViewContext& context);
+
+    /// `pair` is one of the comparison's, or null while none is chosen.
+    void follow(const std::shared_ptr<const Comparison>& comparison, const ComparedPair* pair);
+    void pause();
+    void forget();
+    void fit();
+
+    /// The pair whose pictures are up.
+    const ComparedPair* shownPair() const
+    {
+        return m_shown.heatmaps[0] || m_shown.heatmaps[1] ? &m_shown.pair : nullptr;
+    }
+
+    /// How the first of its heatmaps is arranged; empty while it has none.
+    Arrangement arrangement() const;
+    void arrangeAs(const Arrangement& axes);
+
+signals:
+    void picturesChanged();
+
+private:
+    /// What a pair's heatmaps are made from.
+    using Source = std::tuple<std::shared_ptr<const SideTensor>, std::shared_ptr<const SideTensor>,
+                              std::optional<Arrangement>>;
+    using Request = std::tuple<Source, HeatmapSpec, CompareSpec::Detail, bool>;
+
+    struct Pictures {
+        Source source;
+        ComparedPair pair;
+        PairHeatmaps heatmaps;
+        PairScenes scenes;
+        std::optional<PairHistograms> histograms;
+    };
+
+    QLayout* makeHeader();
+    void connectPane(HeatmapPane* pane);
+    void load(const std::shared_ptr<const Comparison>& comparison, const Request& request);
+    void showPictures(Pictures pictures, const QString& message);
+    void showFraming();
+    void editFraming(const std::function<void(Framing&)>& edit);
+    void hover(const HeatmapPane* pane, const std::optional<Cell>& cell);
+    void goToLargestChange();
+    void flip();
+
+    ViewContext& m_context;
+    QLabel* m_name;
+    QLabel* m_note;
+    QToolButton* m_largest;
+    QToolButton* m_flip;
+    QTabBar* m_details;
+    PairCanvas* m_canvas;
+
+    LatestJob m_job;
+    LatestJob m_readoutJob;
+    std::optional<ComparedPair> m_pair;
+    std::optional<Request> m_request;
+    Pictures m_shown;
+    std::optional<Cell> m_hovered;
+};
+
+} // namespace tensorscope

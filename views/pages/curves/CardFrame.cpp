@@ -1,0 +1,175 @@
+#include "views/pages/curves/CardFrame.h"
+
+#include "views/common/Banner.h"
+#include "views/common/GlyphButton.h"
+#include "views/common/Widgets.h"
+#include "views/pages/curves/Zooming.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QAbstractScrollArea>
+#include <QContextMenuEvent>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace tensorscope {
+
+CardFrame::CardFrame(PageState& state, Card card)
+    : m_state(state)
+    , m_card(std::move(card))
+    , m_heading(tightRow())
+    , m_body(tightColumn())
+    , m_pin(new GlyphButton(GlyphButton::Glyph::Pin, tr("Pin")))
+    , m_maximise(new GlyphButton(GlyphButton::Glyph::Maximise, tr("Maximise")))
+    , m_banner(new Banner)
+    , m_notes(new ElidedLabel)
+{
+    setAccessibleName(m_card.title());
+    auto* title = new ElidedLabel;
+    title->setText(m_card.title());
+    title->setToolTip(plainTip(m_card.title()));
+    title->setFont(figureFont(13, QFont::DemiBold));
+    title->setContentsMargins(6, 0, 4, 0);
+    auto* more = new GlyphButton(GlyphButton::Glyph::Menu, tr("More"));
+    m_heading->addWidget(title, 1);
+    for (QWidget* button : {m_pin, m_maximise, more})
+        m_heading->addWidget(button);
+    m_notes->setFont(figureFont(11));
+    m_notes->setForegroundRole(QPalette::PlaceholderText);
+    m_notes->setContentsMargins(6, 2, 4, 0);
+
+    QVBoxLayout* layout = tightColumn(this);
+    layout->setContentsMargins(6, 6, 6, 6);
+    layout->setSizeConstraint(QLayout::SetNoConstraint);
+    layout->addLayout(m_heading);
+    layout->addWidget(m_banner);
+    layout->addLayout(m_body, 1);
+    layout->addWidget(m_notes);
+    m_notes->hide();
+    if (m_card.isCombined())
+        m_pin->hide();
+
+    connect(m_pin, &GlyphButton::clicked, this,
+            [this] { m_state.edit([this](CurveSpec& spec) { toggleItem(spec.pinned, m_card.id); }); });
+    connect(m_maximise, &GlyphButton::clicked, this, [this] {
+        m_state.touch(m_card.id);
+        m_state.edit([this](CurveSpec& spec) { spec.maximised = isMaximised() ? QString() : m_card.id; });
+    });
+    connect(more, &GlyphButton::clicked, this,
+            [this, more] { showMenu(more->mapToGlobal(more->rect().bottomLeft()), {}); });
+    connect(&state, &PageState::touchedChanged, this, qOverload<>(&QWidget::update));
+}
+
+void CardFrame::refresh()
+{
+    m_pin->setChecked(m_state.spec.pinned.contains(m_card.id));
+    m_maximise->setChecked(isMaximised());
+    refreshBody();
+}
+
+void CardFrame::addToHeading(QWidget* widget)
+{
+    m_heading->insertWidget(m_heading->indexOf(m_pin), widget);
+}
+
+void CardFrame::setNotes(const QStringList& notes)
+{
+    m_notes->setText(notes.mid(0, 20).join("    "));
+    m_notes->setToolTip(plainTip(notes.join('\n')));
+    m_notes->setVisible(!notes.isEmpty());
+}
+
+void CardFrame::showProblem(const Error* error)
+{
+    if (error)
+        m_banner->showProblem(*error);
+    else
+        m_banner->clear();
+}
+
+bool CardFrame::canPageScroll() const
+{
+    const auto* grid = qobject_cast<const QAbstractScrollArea*>(parentWidget()->parentWidget());
+    return grid && grid->verticalScrollBar()->maximum() > 0;
+}
+
+PlotGestures* CardFrame::addGestures(QWidget* plot)
+{
+    auto* gestures = new PlotGestures(plot);
+    gestures->setWheelTest([this, plot](QPointF, Qt::KeyboardModifiers modifiers) {
+        return modifiers.testFlag(Qt::ControlModifier) || plot->hasFocus() || !canPageScroll();
+    });
+    const auto touch = [this] { m_state.touch(m_card.id); };
+    connect(gestures, &PlotGestures::clicked, this, touch);
+    connect(gestures, &PlotGestures::boxed, this, touch);
+    connect(gestures, &PlotGestures::wheeled, this, touch);
+    connect(gestures, &PlotGestures::panned, this, touch);
+    connect(gestures, &PlotGestures::left, this, [this, plot] {
+        // Once the pointer has left, the wheel is the page's again.
+        plot->clearFocus();
+        m_state.view.showReadout({});
+    });
+    return gestures;
+}
+
+PlotGestures* CardFrame::addZoomGestures(ChartPlot* plot, bool zoomsY)
+{
+    PlotGestures* gestures = addGestures(plot);
+    const auto change = [this, plot, zoomsY](const auto& gesture) {
+        m_state.edit([&](CurveSpec& spec) {
+            Zooming zooming{spec.chartFor(m_card).zoom, plot->axes(), plot->area(), zoomsY};
+            gesture(zooming);
+            spec.setZoom(m_card, zooming.zoom);
+        });
+    };
+    connect(gestures, &PlotGestures::boxed, this,
+            [change](QRectF box) { change([&](Zooming& zooming) { zooming.toBox(box); }); });
+    connect(gestures, &PlotGestures::wheeled, this, [change](QPointF centre, double factor) {
+        change([&](Zooming& zooming) { zooming.about(centre, factor); });
+    });
+    connect(gestures, &PlotGestures::panned, this,
+            [change](QPointF distance) { change([&](Zooming& zooming) { zooming.pan(distance); }); });
+    connect(gestures, &PlotGestures::resetAsked, this,
+            [change] { change([](Zooming& zooming) { zooming.zoom = {}; }); });
+    return gestures;
+}
+
+void CardFrame::showMenu(QPoint globalPosition, std::optional<QPoint> position)
+{
+    m_state.touch(m_card.id);
+    QMenu* menu = popupMenu(this);
+    fillMenu(*menu, position);
+    menu->addSeparator();
+    if (!m_state.view.workspace().hiddenRuns.empty())
+        menu->addAction(tr("Show all runs"), this, [this] { m_state.showAllRuns(); });
+    if (m_state.spec.chartFor(m_card).zoom != Zoom())
+        menu->addAction(tr("Reset zoom"), this,
+                        [this] { m_state.edit([this](CurveSpec& spec) { spec.setZoom(m_card, {}); }); });
+    menu->addAction(isMaximised() ? tr("Back to all charts") : tr("Maximise"), m_maximise,
+                    &GlyphButton::click);
+    if (m_card.isExportable())
+        menu->addAction(tr("Export…"), &m_state, m_state.view.exportFigures);
+    menu->popup(globalPosition);
+}
+
+void CardFrame::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::of(this);
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(m_state.touched() == m_card.id && !isMaximised() ? theme.accent : theme.border);
+    painter.setBrush(theme.canvas);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
+}
+
+void CardFrame::mousePressEvent(QMouseEvent*)
+{
+    m_state.touch(m_card.id);
+}
+
+void CardFrame::contextMenuEvent(QContextMenuEvent* event)
+{
+    showMenu(event->globalPos(), mapFromGlobal(event->globalPos()));
+}
+
+} // namespace tensorscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "views/pages/curves/ChartPlot.h"
+#include "views/pages/curves/PageState.h"
+
+class QBoxLayout;
+class QLabel;
+class QMenu;
+
+namespace tensorscope {
+
+class Banner;
+class GlyphButton;
+class PlotGestures;
+
+/// One card of the grid: a heading with its buttons, a body, and notes. It exists only while it is in view.
+class CardFrame : public QWidget {
+    Q_OBJECT
+
+public:
+    CardFrame(PageState& state, Card card);
+
+    const Card& card() const { return m_card; }
+    /// Follows the page's state. It starts a job only if something that the job reads has changed.
+    void refresh();
+    /// Undoes any zooming that the spec does not hold.
+    virtual void fit() { }
+
+protected:
+    virtual void refreshBody() = 0;
+    /// Entries for the card's menu. `position` is where in the card it was asked for, if by the pointer.
+    virtual void fillMenu(QMenu&, std::optional<QPoint> /*position*/) { }
+
+    PageState& state() const { return m_state; }
+    bool isMaximised() const { return m_state.spec.maximised == m_card.id; }
+    QBoxLayout& body() const { return *m_body; }
+    void addToHeading(QWidget* widget);
+    void setNotes(const QStringList& notes);
+    /// Shows the result's error, or clears an earlier one. Gives whether there is a value.
+    template <class T>
+    bool accept(const Result<T>& result)
+    {
+        showProblem(result ? nullptr : &result.error());
+        return result.has_value();
+    }
+
+    /// The wheel scrolls the page, unless this card has been clicked, or Ctrl is held, or nothing can scroll.
+    PlotGestures* addGestures(QWidget* plot);
+    /// Also makes those gestures change this card's zoom in the spec.
+    PlotGestures* addZoomGestures(ChartPlot* plot, bool zoomsY);
+
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void showProblem(const Error* error);
+    void showMenu(QPoint globalPosition, std::optional<QPoint> position);
+    bool canPageScroll() const;
+
+    PageState& m_state;
+    Card m_card;
+    QBoxLayout* m_heading;
+    QBoxLayout* m_body;
+    GlyphButton* m_pin;
+    GlyphButton* m_maximise;
+    Banner* m_banner;
+    QLabel* m_notes;
+};
+
+} // namespace tensorscope

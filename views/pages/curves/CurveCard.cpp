@@ -1,0 +1,270 @@
+#include "views/pages/curves/CurveCard.h"
+
+#include "model/core/Activity.h"
+#include "views/common/GlyphButton.h"
+#include "views/common/Widgets.h"
+#include "views/pages/curves/CurvePainter.h"
+#include "views/pages/curves/ReadoutTable.h"
+#include "views/pages/curves/StepSlider.h"
+#include "views/pages/curves/TagPicker.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QMenu>
+#include <QPainter>
+
+namespace tensorscope {
+
+CurveCard::CurveCard(PageState& state, const Card& card)
+    : CardFrame(state, card)
+    , m_plot(new ChartPlot)
+    , m_table(new ReadoutTable)
+    , m_job(state.view.activity, tr("Drawing curves"))
+{
+    m_plot->setAccessibleName(tr("Chart of %1").arg(card.title()));
+    m_plot->setPaints(std::bind_front(&CurveCard::paintContent, this),
+                      std::bind_front(&CurveCard::paintOverlay, this));
+    m_plot->onResized = [this] { request(); };
+    body().addWidget(m_plot, 1);
+    body().addWidget(m_table);
+    if (card.kind == SeriesKind::PrCurve) {
+        m_slider = new StepSlider(state, card);
+        body().addSpacing(4);
+        body().addWidget(m_slider);
+    } else if (card.kind == SeriesKind::Scalar) {
+        m_log = new GlyphButton(GlyphButton::Glyph::Log, tr("Log y in this chart"));
+        addToHeading(m_log);
+        connect(m_log, &GlyphButton::clicked, this, [&state, id = card.id] {
+            state.edit([&](CurveSpec& spec) { toggleItem(spec.otherScale, id); });
+        });
+    }
+
+    PlotGestures* gestures = addZoomGestures(m_plot, true);
+    connect(gestures, &PlotGestures::hovered, this, &CurveCard::hoverAt);
+    connect(gestures, &PlotGestures::left, this, [this] { hoverAt(std::nullopt); });
+    connect(gestures, &PlotGestures::panned, this, [this] { hoverAt(std::nullopt); });
+    connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
+        if (const auto pick = pickUnder(position))
+            choose(*pick);
+    });
+    connect(m_table, &ReadoutTable::pointChosen, this, [this](std::size_t curve, std::size_t position) {
+        choose({curve, position});
+    });
+    connect(m_table, &ReadoutTable::curveHovered, this, [this](std::optional<std::size_t> curve) {
+        if (std::exchange(m_overlay.highlighted, curve) == curve)
+            return;
+        m_table->highlight(curve);
+        m_plot->redrawOverlay();
+    });
+    connect(&state, &PageState::hoverChanged, this, &CurveCard::followPointerAndCursor);
+}
+
+CurveCard::~CurveCard()
+{
+    // The table holds the picture too, and must not be the last to.
+    delete m_table;
+    state().view.activity.discard(std::move(m_picture));
+    state().view.activity.discard(std::move(m_source));
+}
+
+void CurveCard::refreshBody()
+{
+    const ChartSpec spec = state().spec.chartFor(card());
+    if (m_log)
+        m_log->setChecked(spec.options.isLogY);
+    if (m_slider)
+        m_slider->refresh();
+    if (std::exchange(m_reversedTags, state().spec.reversedTags) != state().spec.reversedTags && m_picture)
+        m_table->setPicture(m_picture, m_reversedTags);
+    m_table->setMostRows(std::clamp((height() - 150) / 48, 2, 10));
+
+    // While a slow drawing is under way, the old one is stretched to where the axes are going.
+    if (m_picture && m_job.isRunning() && spec.options == m_request.spec.options
+        && spec.zoom != m_request.spec.zoom)
+        showAxes();
+    request();
+    followPointerAndCursor();
+}
+
+void CurveCard::request()
+{
+    Request next{state().runs, state().spec.chartFor(card()), m_plot->area().size(), devicePixelRatioF(),
+                 &Theme::of(this)};
+    if (card().kind == SeriesKind::PrCurve)
+        next.spec.step = state().cursor();
+    // A drag or a growing log would stop each drawing before it was done, so those wait for their turn.
+    const bool mustWait = m_job.isRunning() && next.spec.options == m_request.spec.options;
+    if (!isVisible() || next.area.isEmpty() || next == m_request || mustWait)
+        return;
+    m_request = next;
+
+    auto draw = [source = m_source, kind = card().kind, next](const Task& task) {
+        const ChartCurves curves = source->curves(*next.runs, kind, next.spec, task);
+        const int columns = int(next.area.width() * next.pixelRatio);
+        const auto picture =
+            std::make_shared<const ChartPicture>(chartPicture(curves, next.spec, columns, task));
+        return Drawing{picture, renderCurves(*picture, next.area, next.pixelRatio, *next.theme, task)};
+    };
+    m_job.start(std::move(draw), [this](Result<Drawing> drawing) {
+        if (accept(drawing))
+            display(std::move(*drawing));
+        request();
+    });
+}
+
+void CurveCard::display(Drawing drawing)
+{
+    std::shared_ptr<const ChartPicture> previous = std::exchange(m_picture, std::move(drawing.picture));
+    m_image = std::move(drawing.image);
+    m_overlay.pick.reset();
+    m_overlay.highlighted.reset();
+    m_table->setPicture(m_picture, m_reversedTags);
+    state().view.activity.discard(std::move(previous));
+    setNotes(m_picture->curves.empty() && m_picture->notes.isEmpty()
+                 ? QStringList(tr("None of the shown runs has this"))
+                 : m_picture->notes);
+    layout()->activate();
+    showAxes();
+    if (m_pointer)
+        hoverAt(m_pointer);
+}
+
+void CurveCard::showAxes()
+{
+    PlotAxes axes = axesOf(*m_picture, false);
+    const ChartSpec spec = state().spec.chartFor(card());
+    if (spec.options.isLogX == m_picture->x.isLog && spec.options.isLogY == m_picture->y.isLog
+        && spec.zoom != m_request.spec.zoom) {
+        axes.x.scale.range = spec.zoom.x.value_or(axes.x.scale.range);
+        axes.y.scale.range = spec.zoom.y.value_or(axes.y.scale.range);
+    }
+    m_plot->setAxes(axes);
+}
+
+void CurveCard::paintContent(QPainter& painter, const QRectF& area) const
+{
+    const QRectF target(m_plot->placeOf(m_picture->x.range.low, m_picture->y.range.high),
+                        m_plot->placeOf(m_picture->x.range.high, m_picture->y.range.low));
+    painter.setClipRect(area);
+    if (target.width() < 100 * area.width() && target.height() < 100 * area.height())
+        painter.drawImage(target, m_image);
+}
+
+void CurveCard::paintOverlay(QPainter& painter, const QRectF& area) const
+{
+    const PlotAxes& axes = m_plot->axes();
+    if (axes.x.scale == m_picture->x && axes.y.scale == m_picture->y)
+        m_overlay.paint(painter, area, *m_picture, Theme::of(this));
+}
+
+std::optional<Pick> CurveCard::pickUnder(QPointF position) const
+{
+    const QRectF area = m_plot->area();
+    if (!m_picture || !area.adjusted(-4, -4, 4, 4).contains(position))
+        return std::nullopt;
+    return pickAt(*m_picture, area.size(), position - area.topLeft());
+}
+
+void CurveCard::hoverAt(std::optional<QPointF> position)
+{
+    m_pointer = position;
+    const std::optional<Pick> pick = position ? pickUnder(*position) : std::nullopt;
+    if (std::exchange(m_overlay.pick, pick) == pick && pick)
+        return;
+    m_overlay.highlighted = pick ? std::optional(pick->curve) : std::nullopt;
+    m_overlay.hoveredStep.reset();
+    if (pick && card().kind != SeriesKind::PrCurve)
+        m_overlay.hoveredStep = m_picture->curves[pick->curve].curve->series.stepAt(pick->position);
+    state().view.showReadout(pick ? describePick(*m_picture, *pick).join("   ") : QString());
+    state().hover(state().spec.isUnlinked ? std::nullopt : m_overlay.hoveredStep);
+    m_table->highlight(m_overlay.highlighted);
+    m_table->setStep(m_overlay.hoveredStep ? m_overlay.hoveredStep : m_overlay.cursor);
+    m_plot->redrawOverlay();
+}
+
+void CurveCard::followPointerAndCursor()
+{
+    const std::optional<Step> hovered = m_overlay.pick ? m_overlay.hoveredStep : state().hoveredStep();
+    if (hovered == m_overlay.hoveredStep && state().cursor() == m_overlay.cursor)
+        return;
+    m_overlay.hoveredStep = hovered;
+    m_overlay.cursor = state().cursor();
+    m_table->setStep(hovered ? hovered : m_overlay.cursor);
+    m_plot->redrawOverlay();
+}
+
+void CurveCard::choose(const Pick& pick)
+{
+    const DrawnCurve& drawn = m_picture->curves[pick.curve];
+    state().touch(card().id);
+    state().pick(drawn.runs.front(), drawn.curve->series.stepAt(pick.position));
+}
+
+void CurveCard::fillMenu(QMenu& menu, std::optional<QPoint> position)
+{
+    if (const auto pick = position ? pickUnder(m_plot->mapFrom(this, *position)) : std::nullopt) {
+        const DrawnCurve& drawn = m_picture->curves[pick->curve];
+        const Step step = drawn.curve->series.stepAt(pick->position);
+        menu.addAction(tr("What changed here?"), this,
+                       [this, run = drawn.runs.front(), tag = drawn.tag, step] {
+                           state().view.explainChange(run, tag, step);
+                       });
+        addRunEntries(menu, drawn);
+    } else if (const auto curve = position ? m_table->curveAt(m_table->viewport()->mapFrom(this, *position))
+                                           : std::nullopt) {
+        addRunEntries(menu, m_picture->curves[*curve]);
+    }
+    menu.addSeparator();
+    if (card().kind == SeriesKind::Scalar)
+        addTagEntries(menu);
+}
+
+void CurveCard::addRunEntries(QMenu& menu, const ChartCurve& curve)
+{
+    const QString name = plainMenuText(
+        fontMetrics().elidedText(curve.runName == "." ? curve.label : curve.runName, Qt::ElideMiddle, 260));
+    menu.addAction(tr("Show only %1").arg(name), this, [this, runs = curve.runs] { state().showOnly(runs); });
+    menu.addAction(tr("Hide %1").arg(name), this, [this, runs = curve.runs] {
+        state().view.session.edit(
+            [&](Workspace& workspace) { workspace.hiddenRuns.insert(runs.begin(), runs.end()); });
+    });
+}
+
+void CurveCard::addTagEntries(QMenu& menu)
+{
+    const QStringList own = card().tags + card().rightTags;
+    const auto addTag = [this, own](bool isOnRight) {
+        QStringList others = state().index->scalarTags();
+        others.removeIf([&](const QString& tag) { return own.contains(tag); });
+        pickTag(*this, others, [this, isOnRight](const QString& tag) {
+            QString id;
+            state().edit([&](CurveSpec& spec) {
+                id = spec.combine(card(), tag, isOnRight);
+                if (isMaximised())
+                    spec.maximised = id;
+            });
+            state().wanted = id;
+        });
+    };
+    menu.addAction(tr("Add a tag…"), this, [addTag] { addTag(false); });
+    menu.addAction(tr("Add a tag on a second y axis…"), this, [addTag] { addTag(true); });
+
+    const auto addEdit = [&](const QString& text, const std::function<void(CurveSpec&)>& change) {
+        menu.addAction(text, this, [this, change] { state().edit(change); });
+    };
+    if (!card().isCombined()) {
+        const QString& tag = own.front();
+        const bool isHigher = isHigherBetter(tag, m_reversedTags);
+        addEdit(isHigher ? tr("Take the lowest as best") : tr("Take the highest as best"),
+                [tag](CurveSpec& spec) { toggleItem(spec.reversedTags, tag); });
+        return;
+    }
+    for (const QString& tag : own)
+        addEdit(tr("Remove %1").arg(plainMenuText(tag)),
+                [id = card().id, tag](CurveSpec& spec) { spec.separate(id, tag); });
+    addEdit(tr("Close this chart"), [id = card().id, own](CurveSpec& spec) {
+        for (const QString& tag : own)
+            spec.separate(id, tag);
+    });
+}
+
+} // namespace tensorscope

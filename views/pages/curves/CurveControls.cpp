@@ -1,0 +1,208 @@
+#include "views/pages/curves/CurveControls.h"
+
+#include "model/core/Numbers.h"
+#include "model/curves/Groups.h"
+#include "model/curves/RunTable.h"
+#include "views/common/Widgets.h"
+#include "views/pages/curves/TagPicker.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QCompleter>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QRegularExpressionValidator>
+#include <QSlider>
+#include <QStringListModel>
+
+namespace tensorscope {
+namespace {
+
+/// Closer towards 1, where long runs need it.
+constexpr std::array smoothingStops{0.0,  0.2,  0.4,  0.5,  0.6,  0.7,   0.8,   0.85,  0.9,
+                                    0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 0.9999};
+
+/// `after` tidies what the change has made stale.
+template <class T>
+auto bindOption(
+    PageState& state, T CurveOptions::*member,
+    const std::function<void(CurveSpec&)>& after = [](CurveSpec&) {})
+{
+    using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
+    const auto get = [&state, member] {
+        return Value(state.view.workspace().spec<CurveSpec>().options.*member);
+    };
+    const auto set = [&state, member, after](Value value) {
+        state.edit([&](CurveSpec& spec) {
+            spec.options.*member = T(value);
+            after(spec);
+        });
+    };
+    return Binding<Value>{get, set};
+}
+
+} // namespace
+
+CurveControls::CurveControls(PageState& state, OptionsPanel& panel)
+    : QObject(&panel)
+    , m_state(state)
+    , m_panel(panel)
+{
+    addTableOptions();
+    panel.addSection(tr("Curves"));
+    addSmoothing();
+    addAxes();
+    panel.addSection(tr("Runs"));
+    addGroups();
+
+    Session& session = state.view.session;
+    panel.addSection(tr("Layout"));
+    panel.addChoice(tr("Charts"), {tr("Small"), tr("Medium"), tr("Large")},
+                    bindSpec(session, &CurveSpec::cardSize));
+    const auto dropHistogramZooms = [](CurveSpec& spec) {
+        std::erase_if(spec.zooms, [](const auto& item) {
+            return item.first.startsWith(Card::of(SeriesKind::Histogram, {}).id);
+        });
+    };
+    m_histograms = panel.addChoice(tr("Histograms"), {tr("Ridges"), tr("Bands")},
+                                   bindOption(state, &CurveOptions::histograms, dropHistogramZooms),
+                                   tr("Each step's outline, or percentiles over the steps"));
+
+    panel.addCheck(tr("Link zoom and pointer"), negated(bindSpec(session, &CurveSpec::isUnlinked)),
+                   tr("All charts show the same x range, and the step under the pointer"));
+}
+
+void CurveControls::addSmoothing()
+{
+    m_smoothingSlider = new QSlider(Qt::Horizontal);
+    m_smoothingSlider->setRange(0, int(smoothingStops.size()) - 1);
+    m_smoothingSlider->setPageStep(2);
+    m_smoothingSlider->setAccessibleName(tr("Smoothing"));
+    m_smoothingBox = new QLineEdit;
+    m_smoothingBox->setAccessibleName(tr("Smoothing weight"));
+    m_smoothingBox->setValidator(
+        new QRegularExpressionValidator(QRegularExpression(R"(0?([.,]\d{0,4})?)"), this));
+    m_smoothingBox->setAlignment(Qt::AlignRight);
+    m_smoothingBox->setFixedWidth(56);
+
+    const auto set = bindOption(m_state, &CurveOptions::smoothing).set;
+    connect(m_smoothingSlider, &QSlider::valueChanged, this, [set](int stop) { set(smoothingStops[stop]); });
+    connect(m_smoothingBox, &QLineEdit::editingFinished, this, [this, set] {
+        m_smoothingBox->setModified(false);
+        set(parseNumber(m_smoothingBox->text().replace(',', '.')).value_or(0));
+    });
+    auto* row = new QWidget;
+    QHBoxLayout* layout = tightRow(row);
+    layout->setSpacing(6);
+    layout->addWidget(m_smoothingSlider, 1);
+    layout->addWidget(m_smoothingBox);
+    m_panel.addRow(tr("Smoothing"), row,
+                   tr("TensorBoard's moving average. The raw curve stays faint behind it"));
+}
+
+void CurveControls::addAxes()
+{
+    m_x = choiceBox();
+    connect(m_x, &QComboBox::activated, this, &CurveControls::chooseX);
+    m_panel.addRow(tr("X axis"), m_x, tr("Steps, time, or the value that another tag has at each step"));
+
+    m_panel.addCheck(tr("Log x"), bindOption(m_state, &CurveOptions::isLogX));
+    m_panel.addCheck(tr("Log y"), bindOption(m_state, &CurveOptions::isLogY,
+                                             [](CurveSpec& spec) { spec.otherScale.clear(); }));
+    m_panel.addCheck(tr("Ignore outliers"), bindOption(m_state, &CurveOptions::ignoresOutliers),
+                     tr("Fit the y axis to the bulk of each run. What is cut off is marked"));
+}
+
+void CurveControls::chooseX(int choice)
+{
+    m_state.edit([&](CurveSpec& spec) {
+        if (choice < int(XKind::Tag))
+            spec.options.x = xAxisNames()[choice];
+        else
+            spec.options.setXTag(m_x->itemText(choice));
+        spec.resetZooms();
+    });
+}
+
+void CurveControls::addGroups()
+{
+    const Binding<QStringList> groups = bindOption(m_state, &CurveOptions::groups);
+    const auto set = [this, groups](const QString& text) {
+        QStringList keys;
+        for (const QString& key : text.split(';')) {
+            if (!key.trimmed().isEmpty())
+                keys << key.trimmed();
+        }
+        requireGroupKeys(*m_state.runs, keys);
+        groups.set(keys);
+    };
+    m_groups = m_panel.addText(
+        tr("Group by"), tr("lr  or  (.*)_seed"), {[groups] { return groups.get().join("; "); }, set},
+        tr("Average runs by a hyperparameter, a glob such as adam*, or what the brackets "
+           "of a regular expression capture. Put ; between several"));
+    auto* completer = new QCompleter(new QStringListModel(this), this);
+    completer->setFilterMode(Qt::MatchContains);
+    m_groups->setCompleter(completer);
+    m_band = m_panel.addChoice(tr("Band"), {tr("± deviation"), tr("± standard error"), tr("Min to max")},
+                               bindOption(m_state, &CurveOptions::band));
+}
+
+void CurveControls::addTableOptions()
+{
+    m_tableRows.push_back(m_panel.addSection(tr("Table")));
+    m_tableRows.push_back(m_panel.addCheck(tr("Only columns that differ"),
+                                           bindSpec(m_state.view.session, &CurveSpec::showsOnlyDiffering)));
+    m_tableTags = m_panel.addButton(
+        tr("Choose tags"), [this] { showTableTagMenu(); },
+        tr("The tags whose best and last values the table shows"));
+    m_tableRows.push_back(m_tableTags);
+}
+
+void CurveControls::showTableTagMenu()
+{
+    const QStringList all = m_state.index->scalarTags();
+    const QStringList shown = tableTagsOf(m_state.spec, all);
+    const auto toggle = [this, shown](const QString& tag) {
+        m_state.edit([&](CurveSpec& spec) {
+            spec.tableTags = shown;
+            toggleItem(spec.tableTags, tag);
+        });
+    };
+    QMenu* menu = popupMenu(m_tableTags);
+    menu->addAction(tr("Add a tag…"), this, [=, this] {
+        QStringList others = all;
+        others.removeIf([&](const QString& tag) { return shown.contains(tag); });
+        pickTag(*m_tableTags, others, toggle);
+    });
+    for (const QString& tag : shown)
+        menu->addAction(tr("Remove %1").arg(plainMenuText(tag)), this, [=] { toggle(tag); })
+            ->setEnabled(shown.size() > 1);
+    menu->popup(m_tableTags->mapToGlobal(m_tableTags->rect().bottomLeft()));
+}
+
+void CurveControls::refresh()
+{
+    const CurveOptions& options = m_state.spec.options;
+    if (std::exchange(m_index, m_state.index) != m_state.index) {
+        m_xTags = m_index->scalarTags();
+        setChoices(*m_x, QStringList{tr("Step"), tr("Relative time"), tr("Wall time")} + m_xTags);
+        static_cast<QStringListModel*>(m_groups->completer()->model())->setStringList(m_index->hparams);
+        const bool hasHistograms = std::ranges::count(m_index->cards, SeriesKind::Histogram, &Card::kind) > 0;
+        m_panel.setRowVisible(m_histograms, hasHistograms);
+    }
+    m_x->setPlaceholderText(options.xTag());
+    const qsizetype tag = options.xKind() == XKind::Tag ? m_xTags.indexOf(options.xTag()) : 0;
+    m_x->setCurrentIndex(tag < 0 ? -1 : int(options.xKind()) + int(tag));
+
+    const QSignalBlocker quietSlider(m_smoothingSlider);
+    m_smoothingSlider->setValue(
+        int(std::ranges::lower_bound(smoothingStops, options.smoothing) - smoothingStops.begin()));
+    if (!m_smoothingBox->isModified())
+        m_smoothingBox->setText(exactText(options.smoothing));
+
+    m_panel.setRowVisible(m_band, !options.groups.isEmpty());
+    m_panel.setRowsVisible(m_tableRows, m_state.spec.tab == CurveSpec::Tab::Runs);
+}
+
+} // namespace tensorscope

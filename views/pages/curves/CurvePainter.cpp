@@ -1,0 +1,293 @@
+#include "views/pages/curves/CurvePainter.h"
+
+#include "views/pages/curves/Clipping.h"
+
+#include <QPainter>
+
+namespace tensorscope {
+namespace {
+
+constexpr double markRadius = 3.5;
+
+double inkOf(const std::vector<QPolygonF>& lines)
+{
+    double ink = 0;
+    for (const QPolygonF& line : lines) {
+        for (qsizetype index = 1; index < line.size(); ++index)
+            ink += (line[index] - line[index - 1]).manhattanLength();
+    }
+    return ink;
+}
+
+void paintMark(QPainter& painter, Mark::Kind kind, QPointF centre, const QColor& color, const Theme& theme)
+{
+    constexpr double r = markRadius;
+    const bool isFilled = kind == Mark::Kind::PositiveInf || kind == Mark::Kind::NegativeInf;
+    painter.setPen(QPen(color, kind == Mark::Kind::Nan ? 1.7 : 1.2));
+    painter.setBrush(isFilled ? color : theme.canvas);
+    const auto triangle = [&](QPointF tip) {
+        const QPointF side(tip.y(), tip.x());
+        painter.drawPolygon(QPolygonF{centre + tip, centre - tip + side, centre - tip - side});
+    };
+    switch (kind) {
+    case Mark::Kind::Nan:
+        painter.drawLine(centre + QPointF(-r, -r), centre + QPointF(r, r));
+        return painter.drawLine(centre + QPointF(-r, r), centre + QPointF(r, -r));
+    case Mark::Kind::NotPositive:
+        return painter.drawEllipse(centre, r, r);
+    case Mark::Kind::PositiveInf:
+    case Mark::Kind::Above:
+        return triangle({0, -r});
+    case Mark::Kind::NegativeInf:
+    case Mark::Kind::Below:
+        return triangle({0, r});
+    case Mark::Kind::NotPositiveX:
+        return triangle({-r, 0});
+    }
+}
+
+} // namespace
+
+PlotAxes axesOf(const ChartPicture& picture, bool withLabels)
+{
+    constexpr std::array formats{TickFormat::Steps, TickFormat::Seconds, TickFormat::Date,
+                                 TickFormat::Number};
+    const auto label = [](bool isShown, const QString& text) { return isShown ? text : QString(); };
+    PlotAxes axes{
+        {picture.x, formats[std::size_t(picture.xKind)],
+         label(withLabels || picture.xKind == XKind::Tag, picture.xLabel)},
+        {picture.y, TickFormat::Number,
+         label(withLabels || picture.right || picture.kind == SeriesKind::PrCurve, picture.yLabel)}};
+    if (picture.right)
+        axes.right = {*picture.right, TickFormat::Number, picture.rightLabel};
+    return axes;
+}
+
+QPen penOf(const ChartCurve& curve, const Theme& theme)
+{
+    constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
+    // Dashes cannot be seen in a dense line, so the shade differs too.
+    const QColor color = blend(theme.runColor(curve.color), theme.text, 0.3 * (curve.style % 3));
+    return {color, 1.6, dashes[curve.style % dashes.size()], Qt::FlatCap, Qt::BevelJoin};
+}
+
+CurvePainter::CurvePainter(QPainter& painter, const QRectF& area, const ChartPicture& picture,
+                           const Theme& theme, Medium medium)
+    : m_painter(painter)
+    , m_area(area)
+    , m_picture(picture)
+    , m_theme(theme)
+    , m_medium(medium)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+bool CurvePainter::isCrowd() const
+{
+    return m_picture.curves.size() > 200;
+}
+
+template <class Paint>
+void CurvePainter::paintEach(const Task& task, Paint paint)
+{
+    if (isCrowd() && m_medium == Medium::Screen)
+        m_hairlines.emplace(m_area, m_painter.deviceTransform().m11());
+    const std::size_t count = m_picture.curves.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        task.throwIfStopped();
+        paint(m_picture.curves[m_hairlines ? count - 1 - index : index]);
+    }
+    if (m_hairlines)
+        m_hairlines->paint(m_painter);
+    m_hairlines.reset();
+}
+
+void CurvePainter::paintAll(const Task& task)
+{
+    paintEach(task, [this](const DrawnCurve& drawn) {
+        const auto faint = [&](double strength) {
+            return QPen(blend(m_theme.canvas, penOf(drawn, m_theme).color(), strength), 1);
+        };
+        paintPath(drawn.raw, m_picture.scaleOf(drawn), faint(0.36), false);
+        paintPath(drawn.superseded, m_picture.scaleOf(drawn), faint(0.42), false);
+    });
+    for (const DrawnCurve& drawn : m_picture.curves) {
+        task.throwIfStopped();
+        paintBands(drawn);
+    }
+    paintEach(task, [this](const DrawnCurve& drawn) {
+        QPen pen = penOf(drawn, m_theme);
+        if (m_picture.curves.size() > 24)
+            pen.setWidthF(1);
+        paintPath(drawn.line, m_picture.scaleOf(drawn), pen, true);
+    });
+    for (const DrawnCurve& drawn : m_picture.curves)
+        paintMarks(drawn);
+}
+
+void CurvePainter::paintHighlighted(const DrawnCurve& drawn)
+{
+    QPen pen = penOf(drawn, m_theme);
+    pen.setWidthF(2.4);
+    paintPath(drawn.line, m_picture.scaleOf(drawn), pen, true);
+    paintMarks(drawn);
+}
+
+QPointF CurvePainter::placeOf(const DrawnCurve& curve, double x, double y) const
+{
+    const AxisScale& scale = m_picture.scaleOf(curve);
+    if (scale.range.contains(y))
+        return pointOf({x, y}, scale);
+    const bool isAtTop = std::isnan(y) || y > scale.range.high;
+    const double inset = markInset + (std::isfinite(y) ? 0 : curve.markOffset(Mark::Kind::Nan));
+    return {pointOf({x, scale.range.low}, scale).x(),
+            isAtTop ? m_area.top() + inset : m_area.bottom() - inset};
+}
+
+QPointF CurvePainter::pointOf(const Vertex& vertex, const AxisScale& y) const
+{
+    const auto bounded = [](double fraction) { return std::clamp(fraction, -1e12, 1e12); };
+    const QPointF point(m_area.left() + bounded(m_picture.x.fractionOf(vertex.x)) * m_area.width(),
+                        m_area.bottom() - bounded(y.fractionOf(vertex.y)) * m_area.height());
+    // Further digits would only lengthen the file.
+    return m_medium == Medium::Vector ? QPointF(std::round(point.x() * 10), std::round(point.y() * 10)) / 10
+                                      : point;
+}
+
+std::vector<QPolygonF> CurvePainter::linesOf(const Path& path, const AxisScale& y) const
+{
+    std::vector<QPolygonF> lines;
+    QPolygonF line;
+    line.reserve(std::ssize(path.vertices));
+    for (const Vertex& vertex : path.vertices) {
+        if (vertex.startsLine) {
+            appendClippedLine(lines, line, m_area);
+            line.clear();
+        }
+        line << pointOf(vertex, y);
+    }
+    appendClippedLine(lines, line, m_area);
+    return lines;
+}
+
+void CurvePainter::paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots)
+{
+    constexpr double pixelsForEachDot = 18;
+    if (path.vertices.empty())
+        return;
+    const std::vector<QPolygonF> lines = linesOf(path, y);
+    if (path.isCloud)
+        pen = QPen(pen.color(), m_area.width() / std::min(m_area.width() / 2, 500.0), Qt::SolidLine,
+                   Qt::SquareCap);
+    stroke(lines, pen);
+    if (path.isCloud)
+        return;
+
+    // A point with no neighbours would be invisible, and where points are few, people want to see which they
+    // are.
+    m_painter.setPen(Qt::NoPen);
+    m_painter.setBrush(pen.color());
+    const auto isInner = [inner = m_area.adjusted(0.2, 0.2, -0.2, -0.2)](QPointF point) {
+        return inner.contains(point);
+    };
+    for (const QPolygonF& line : lines) {
+        const QRectF bounds = line.boundingRect();
+        if (bounds.width() < 2 && bounds.height() < 2 && (line.size() == 1 || isInner(line.front())))
+            m_painter.drawEllipse(bounds.center(), mayHaveDots ? 2.8 : 2, mayHaveDots ? 2.8 : 2);
+    }
+    if (!mayHaveDots || m_picture.curves.size() > 24
+        || double(path.vertices.size()) * pixelsForEachDot > m_area.width())
+        return;
+    for (const Vertex& vertex : path.vertices) {
+        if (const QPointF point = pointOf(vertex, y); m_area.contains(point))
+            m_painter.drawEllipse(point, 2.2, 2.2);
+    }
+}
+
+void CurvePainter::stroke(const std::vector<QPolygonF>& lines, QPen pen)
+{
+    // How many times over the line could cross the plot.
+    const double density = inkOf(lines) / m_area.width();
+    const bool isDense = density > 7;
+    const bool isCloud = pen.capStyle() == Qt::SquareCap && pen.widthF() > 1;
+    if (isDense && !isCloud)
+        pen = QPen(pen.color(), 1, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
+
+    const bool isHeavy = density > 30 || isCrowd();
+    const bool isScaled = m_painter.deviceTransform().m11() > 1.2;
+    // In an exported picture, a crowd of wider lines would take minutes.
+    const bool wantsHairline =
+        m_medium == Medium::Screen ? isHeavy || !isScaled : m_medium == Medium::Image && isCrowd();
+    const bool isHairline = wantsHairline && !isCloud && pen.widthF() == 1;
+    if (isHairline && m_hairlines && pen.style() == Qt::SolidLine) {
+        for (const QPolygonF& line : lines)
+            m_hairlines->drawUnder(line, pen.color().rgb());
+        return;
+    }
+    if (isHairline)
+        pen.setWidth(0);
+    m_painter.setRenderHint(QPainter::Antialiasing, !(isHairline && isHeavy && m_medium == Medium::Screen));
+    m_painter.setPen(pen);
+    for (const QPolygonF& line : lines) {
+        if (isHairline || !isDense || m_medium == Medium::Vector) {
+            m_painter.drawPolyline(line);
+            continue;
+        }
+        // The outline of a wide line that crosses itself often takes very long to fill in one piece.
+        for (qsizetype index = 1; index < line.size(); ++index)
+            m_painter.drawLine(line[index - 1], line[index]);
+    }
+    m_painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void CurvePainter::paintBands(const DrawnCurve& drawn)
+{
+    const AxisScale& y = m_picture.scaleOf(drawn);
+    const QColor color = penOf(drawn, m_theme).color();
+    for (const DrawnCurve::Band& band : drawn.bands) {
+        QPolygonF outline;
+        for (const Vertex& vertex : band.high.vertices)
+            outline << pointOf(vertex, y);
+        for (std::size_t left = band.low.vertices.size(); left > 0; --left)
+            outline << pointOf(band.low.vertices[left - 1], y);
+        const QColor fill = withAlpha(color, drawn.bands.size() > 1 ? 0.15 : 0.2);
+        // A band of a single step has no area.
+        const bool isOneStep = band.high.vertices.size() == 1;
+        m_painter.setPen(isOneStep ? QPen(fill, 12, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin)
+                                   : QPen(Qt::NoPen));
+        m_painter.setBrush(fill);
+        m_painter.drawPolygon(clippedPolygon(std::move(outline), m_area));
+    }
+}
+
+void CurvePainter::paintMarks(const DrawnCurve& drawn)
+{
+    constexpr double spacing = 2 * markRadius + 2;
+    const QColor color = penOf(drawn, m_theme).color();
+    for (const Mark& mark : drawn.marks) {
+        const double offset = drawn.markOffset(mark.kind);
+        const double edge =
+            mark.isAtTop() ? m_area.top() + markInset + offset : m_area.bottom() - markInset - offset;
+        const bool isAtLeft = mark.kind == Mark::Kind::NotPositiveX;
+        const QPointF centre =
+            isAtLeft
+                ? QPointF(m_area.left() + markInset, placeOf(drawn, m_picture.x.range.low, mark.place).y())
+                : QPointF(placeOf(drawn, mark.place, m_picture.scaleOf(drawn).range.low).x(), edge);
+        if (m_marked.emplace(mark.kind, int(offset), int((isAtLeft ? centre.y() : centre.x()) / spacing))
+                .second)
+            paintMark(m_painter, mark.kind, centre, color, m_theme);
+    }
+}
+
+QImage renderCurves(const ChartPicture& picture, QSizeF area, double pixelRatio, const Theme& theme,
+                    const Task& task)
+{
+    QImage image((area * pixelRatio).toSize().expandedTo({1, 1}), QImage::Format_ARGB32_Premultiplied);
+    image.setDevicePixelRatio(pixelRatio);
+    image.fill(Qt::transparent);
+    QPainter painter(&image);
+    CurvePainter(painter, {QPointF(), area}, picture, theme, CurvePainter::Medium::Screen).paintAll(task);
+    return image;
+}
+
+} // namespace tensorscope

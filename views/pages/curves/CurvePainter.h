@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/curves/chart/ChartPicture.h"
+#include "views/pages/curves/ChartPlot.h"
+#include "views/pages/curves/HairlineLayer.h"
+
+#include <QImage>
+#include <QPen>
+
+#include <optional>
+#include <set>
+#include <tuple>
+
+namespace tensorscope {
+
+/// The axes of a picture. The window's cards have their tag as a heading, and so go without most labels.
+PlotAxes axesOf(const ChartPicture& picture, bool withLabels);
+/// A curve's colour and dashes, as its legend shows them too.
+QPen penOf(const ChartCurve& curve, const Theme& theme);
+
+/// Draws a picture's lines, bands and marks into a plot's area. It needs no widget, so a worker may use it.
+class CurvePainter {
+public:
+    /// On screen, dense data is drawn with hairlines, which are many times quicker than any wider line.
+    enum class Medium { Screen, Image, Vector };
+
+    CurvePainter(QPainter& painter, const QRectF& area, const ChartPicture& picture, const Theme& theme,
+                 Medium medium);
+
+    void paintAll(const Task& task = {});
+    /// One curve's line again, heavier.
+    void paintHighlighted(const DrawnCurve& drawn);
+    /// Where a value is drawn; for one with no place on its axis, where its mark is.
+    QPointF placeOf(const DrawnCurve& curve, double x, double y) const;
+
+private:
+    bool isCrowd() const;
+    /// Calls `paint(curve)` for each, so that later curves lie over earlier ones.
+    template <class Paint>
+    void paintEach(const Task& task, Paint paint);
+    QPointF pointOf(const Vertex& vertex, const AxisScale& y) const;
+    std::vector<QPolygonF> linesOf(const Path& path, const AxisScale& y) const;
+    void paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots);
+    void stroke(const std::vector<QPolygonF>& lines, QPen pen);
+    void paintBands(const DrawnCurve& drawn);
+    void paintMarks(const DrawnCurve& drawn);
+
+    QPainter& m_painter;
+    QRectF m_area;
+    const ChartPicture& m_picture;
+    const Theme& m_theme;
+    Medium m_medium;
+    /// Takes the solid hairlines while a crowd is drawn on screen.
+    std::optional<HairlineLayer> m_hairlines;
+    /// The kinds, rows and places along the edges that have a mark already.
+    std::set<std::tuple<Mark::Kind, int, int>> m_marked;
+};
+
+/// The picture's content alone, for a plot area of that size on screen.
+QImage renderCurves(const ChartPicture& picture, QSizeF area, double pixelRatio, const Theme& theme,
+                    const Task& task = {});
+
+} // namespace tensorscope

@@ -1,0 +1,284 @@
+#include "views/pages/curves/CurvesPage.h"
+
+#include "views/common/Widgets.h"
+#include "views/pages/curves/CardGrid.h"
+#include "views/pages/curves/CurveControls.h"
+#include "views/pages/curves/RunTableView.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QTabBar>
+
+namespace tensorscope {
+
+using Tab = CurveSpec::Tab;
+
+CurvesPage::CurvesPage(ViewContext& context)
+    : Page(context)
+    , m_state(context)
+    , m_table(new RunTableView(m_state))
+    , m_grid(new CardGrid(m_state))
+    , m_empty(new EmptyState)
+    , m_controls(new CurveControls(m_state, *options()))
+    , m_indexJob(context.activity, tr("Listing tags"))
+{
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_grid, m_empty}) {
+        splitter->addWidget(part);
+        part->hide();
+    }
+    splitter->setSizes({1000, 1200, 1200});
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addLayout(makeBar());
+    layout->addWidget(divider());
+    layout->addWidget(splitter, 1);
+    connect(&m_state, &PageState::touchedChanged, this, &Page::stepsChanged);
+}
+
+CurvesPage::~CurvesPage()
+{
+    // They refer to the state, which would otherwise go before them.
+    delete m_grid;
+    delete m_table;
+}
+
+QLayout* CurvesPage::makeBar()
+{
+    m_tabs = new QTabBar;
+    m_tabs->setAccessibleName(tr("Kinds of summary"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    for (const QString& title :
+         {tr("All"), tr("Scalars"), tr("Histograms"), tr("Images"), tr("Text"), tr("Other"), tr("Runs")})
+        m_tabs->addTab(title);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) {
+        m_state.edit([tab](CurveSpec& spec) {
+            spec.tab = Tab(tab);
+            spec.maximised.clear();
+        });
+    });
+
+    const auto addFilter = [this](const QString& name, QString CurveSpec::*member) {
+        QLineEdit* box = filterBox(name);
+        box->setMinimumWidth(90);
+        box->setMaximumWidth(190);
+        box->setToolTip(plainTip(tr("Words that must all occur, or globs such as train/*")));
+        connect(box, &QLineEdit::textChanged, this, bindSpec(context().session, member).set);
+        return box;
+    };
+    m_tagFilter = addFilter(tr("Filter tags"), &CurveSpec::tagFilter);
+    m_runFilter = addFilter(tr("Filter runs"), &CurveSpec::runFilter);
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(6, 2, 10, 2);
+    bar->setSpacing(6);
+    bar->addWidget(m_tabs);
+    bar->addStretch();
+    bar->addWidget(m_tagFilter, 1);
+    bar->addWidget(m_runFilter, 1);
+    return bar;
+}
+
+void CurvesPage::refresh()
+{
+    m_state.spec = context().workspace().spec<CurveSpec>();
+    refreshRuns();
+    refreshIndex();
+    revealSelection();
+    refreshBar();
+    refreshSections();
+    refreshEmptyState();
+    m_controls->refresh();
+
+    m_table->setVisible(m_state.spec.tab == Tab::Runs && m_state.spec.maximised.isEmpty());
+    if (m_table->isVisible())
+        m_table->refresh();
+    m_grid->refresh();
+    if (!m_state.wanted.isEmpty() && m_grid->scrollTo(m_state.wanted))
+        m_state.touch(std::exchange(m_state.wanted, {}));
+}
+
+void CurvesPage::refreshRuns()
+{
+    ShownRuns runs = shownRuns(context().snapshot(), context().workspace(), m_state.spec.runFilter);
+    if (runs != *m_state.runs)
+        m_state.runs = std::make_shared<ShownRuns>(std::move(runs));
+}
+
+void CurvesPage::refreshIndex()
+{
+    if (m_indexJob.isRunning() || m_indexedRuns == m_state.runs)
+        return;
+    m_indexedRuns = m_state.runs;
+    const auto list = [runs = m_state.runs, old = m_state.index](const Task& task) {
+        auto index = std::make_shared<const CardIndex>(CardIndex::of(*runs, task));
+        return *index == *old ? old : index;
+    };
+    m_indexJob.start(list, [this](const Result<std::shared_ptr<const CardIndex>>& index) {
+        m_state.index = index.value_or(m_state.index);
+        scheduleRefresh();
+        emit stepsChanged();
+    });
+}
+
+void CurvesPage::revealSelection()
+{
+    const TensorAddress selection = context().workspace().selection;
+    if (selection == m_state.revealed)
+        return;
+    const Card* card = selection.part.isEmpty() ? m_state.index->findTag(selection.name) : nullptr;
+    if (!card && m_indexJob.isRunning())
+        return;
+    m_state.revealed = selection;
+    if (!card)
+        return;
+
+    m_state.wanted = card->id;
+    CurveSpec& spec = m_state.spec;
+    if (spec.tab != Tab::All && spec.tab != tabOf(card->kind))
+        spec.tab = Tab::All;
+    if (!matchesFilter(selection.name, spec.tagFilter))
+        spec.tagFilter.clear();
+    if (!spec.maximised.isEmpty())
+        spec.maximised = card->id;
+    for (const CardSection& section : m_state.index->sections(spec)) {
+        if (std::ranges::count(section.cards, *card) > 0)
+            spec.collapsed.removeAll(section.id);
+    }
+    context().session.amend([&](Workspace& workspace) { workspace.setSpec(spec); });
+}
+
+void CurvesPage::refreshBar()
+{
+    std::set<Tab> filled;
+    for (const Card& card : m_state.index->cards)
+        filled.insert(tabOf(card.kind));
+    if (filled.size() == 1)
+        filled.clear();
+    filled.insert({Tab::All, Tab::Runs, m_state.spec.tab});
+
+    const QSignalBlocker quiet(m_tabs);
+    for (int tab = 0; tab < m_tabs->count(); ++tab) {
+        if (m_tabs->isTabVisible(tab) != filled.contains(Tab(tab))) {
+            m_tabs->setTabVisible(tab, filled.contains(Tab(tab)));
+            m_tabs->updateGeometry();
+        }
+    }
+    m_tagFilter->setEnabled(m_state.spec.tab != Tab::Runs);
+    m_tabs->setCurrentIndex(int(m_state.spec.tab));
+    for (const auto& [box, text] :
+         {std::pair(m_tagFilter, m_state.spec.tagFilter), std::pair(m_runFilter, m_state.spec.runFilter)}) {
+        if (box->text() != text)
+            box->setText(text);
+    }
+}
+
+void CurvesPage::refreshSections()
+{
+    const CurveSpec& spec = m_state.spec;
+    const CurveSpec deciding{.tab = spec.tab,
+                             .tagFilter = spec.tagFilter,
+                             .combined = spec.combined,
+                             .pinned = spec.pinned,
+                             .tableTags = spec.tableTags};
+    if (deciding == m_sectionsSpec && m_state.index == m_sectionsIndex)
+        return;
+    m_sectionsSpec = deciding;
+    m_sectionsIndex = m_state.index;
+    m_grid->setSections(m_state.index->sections(deciding));
+    emit stepsChanged();
+}
+
+void CurvesPage::refreshEmptyState()
+{
+    const bool isEmpty = m_grid->sections().empty();
+    m_grid->setVisible(!isEmpty);
+    m_empty->setVisible(isEmpty);
+    if (!isEmpty)
+        return;
+
+    const Snapshot& snapshot = context().snapshot();
+    const bool isLoading =
+        std::ranges::any_of(snapshot.sources, [](const SourcePointer& source) { return source->isLoading; });
+    if (isLoading || (m_indexJob.isRunning() && !m_state.runs->empty()))
+        m_empty->setText(tr("Reading…"), {});
+    else if (listedRuns(snapshot, context().workspace()).empty())
+        m_empty->setText(tr("No curves yet"), tr("Open a folder of training logs. If a run is about to "
+                                                 "start, its curves appear here as they are written."));
+    else if (m_state.runs->empty())
+        m_empty->setText(tr("No runs are shown"),
+                         tr("Tick a run in the list of sources, or clear the filter of runs."));
+    else if (m_state.spec.tab == Tab::Runs)
+        m_empty->setText(tr("These runs have no scalars"), {});
+    else if (m_state.spec.tagFilter.isEmpty())
+        m_empty->setText(tr("Nothing of this kind was logged"), tr("The Runs tab has any hyperparameters."));
+    else
+        m_empty->setText(tr("No tag fits the filter"),
+                         tr("Every word must occur in the tag. Globs such as train/* work too."));
+}
+
+const Card* CurvesPage::currentCard() const
+{
+    const std::vector<CardFrame*> cards = m_grid->cardsInView();
+    const auto touched =
+        std::ranges::find(cards, m_state.touched(), [](CardFrame* frame) { return frame->card().id; });
+    if (cards.empty())
+        return nullptr;
+    return &(touched == cards.end() ? cards.front() : *touched)->card();
+}
+
+std::vector<FigureRecipe> CurvesPage::figures(const Workspace& workspace) const
+{
+    std::vector<Card> cards;
+    for (const CardFrame* frame : m_grid->cardsInView())
+        cards.insert(&frame->card() == currentCard() ? cards.begin() : cards.end(), frame->card());
+    return cardRecipes(context().snapshot(), workspace, cards);
+}
+
+std::vector<Step> CurvesPage::steps() const
+{
+    const Card* card = currentCard();
+    return card ? loggedSteps(*m_state.runs, card->tags.front(), card->kind) : std::vector<Step>();
+}
+
+void CurvesPage::fit()
+{
+    m_state.edit(&CurveSpec::resetZooms);
+    for (CardFrame* frame : m_grid->cardsInView())
+        frame->fit();
+}
+
+bool CurvesPage::copySelection()
+{
+    if (!m_table->isVisible())
+        return false;
+    QGuiApplication::clipboard()->setText(m_table->selectedText());
+    context().showMessage(tr("Copied the rows"));
+    return true;
+}
+
+void CurvesPage::forget()
+{
+    m_indexedRuns.reset();
+    m_grid->dropCards();
+}
+
+void CurvesPage::pause()
+{
+    m_state.hover(std::nullopt);
+    m_grid->dropCards();
+}
+
+void CurvesPage::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Escape && !m_state.spec.maximised.isEmpty())
+        m_state.edit([](CurveSpec& spec) { spec.maximised.clear(); });
+    else
+        Page::keyPressEvent(event);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "views/pages/Page.h"
+#include "views/pages/curves/CurveRecipes.h"
+#include "views/pages/curves/PageState.h"
+
+class QTabBar;
+
+namespace tensorscope {
+
+class CardGrid;
+class CurveControls;
+class EmptyState;
+class RunTableView;
+
+/// All that the runs have logged: a card for each tag, and the table of runs.
+class CurvesPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit CurvesPage(ViewContext& context);
+    ~CurvesPage() override;
+
+    std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
+    void fit() override;
+    bool copySelection() override;
+    std::vector<Step> steps() const override;
+    void forget() override;
+
+protected:
+    void refresh() override;
+    void pause() override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QLayout* makeBar();
+    void refreshRuns();
+    void refreshIndex();
+    void refreshBar();
+    void refreshSections();
+    void refreshEmptyState();
+    void revealSelection();
+    /// The card that the keys and the export are for: the one last touched, or else the first in view.
+    const Card* currentCard() const;
+
+    PageState m_state;
+    QTabBar* m_tabs = nullptr;
+    QLineEdit* m_tagFilter = nullptr;
+    QLineEdit* m_runFilter = nullptr;
+    RunTableView* m_table;
+    CardGrid* m_grid;
+    EmptyState* m_empty;
+    CurveControls* m_controls;
+
+    LatestJob m_indexJob;
+    std::shared_ptr<const ShownRuns> m_indexedRuns;
+    /// What the grid's sections were made from.
+    std::shared_ptr<const CardIndex> m_sectionsIndex;
+    CurveSpec m_sectionsSpec;
+};
+
+} // namespace tensorscope

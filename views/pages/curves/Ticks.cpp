@@ -1,0 +1,171 @@
+#include "views/pages/curves/Ticks.h"
+
+#include "model/core/Numbers.h"
+#include "model/heatmap/ValueScale.h"
+
+#include <QDateTime>
+#include <QLocale>
+
+namespace tensorscope {
+namespace {
+
+using Ticks = std::map<double, QString>;
+
+constexpr double secondsPerDay = 86'400;
+
+std::vector<double> decadeTicks(Interval range, int count)
+{
+    const double low = std::log10(range.low);
+    const double high = std::log10(range.high);
+    const double room = count / (high - low);
+    if (high - low < 0.8)
+        return roundTicks(range, count);
+
+    const int stride = int(std::ceil(0.75 / room));
+    std::vector<double> factors{1};
+    if (room >= 1.7)
+        factors = room >= 2.8 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 3};
+    std::vector<double> values;
+    for (int decade = int(std::floor(low)); decade <= high; ++decade) {
+        for (const double factor : factors) {
+            const double value = factor * std::pow(10.0, decade);
+            if (decade % stride == 0 && range.contains(value))
+                values.push_back(value);
+        }
+    }
+    return values;
+}
+
+/// Multiples of a round stretch of time, counted from `origin`.
+std::vector<double> clockTicks(Interval range, int count, double origin)
+{
+    constexpr std::array strides{1.0,   2.0,   5.0,    10.0,   15.0,   30.0,     60.0,     120.0,   300.0,
+                                 600.0, 900.0, 1800.0, 3600.0, 7200.0, 10'800.0, 21'600.0, 43'200.0};
+    const double rough = range.size() / count;
+    if (rough < 0.7)
+        return roundTicks(range, count);
+    const auto stride = std::ranges::lower_bound(strides, rough * 0.8);
+    const double unit = stride == strides.end() ? secondsPerDay : *stride;
+    const Interval units{(range.low - origin) / unit, (range.high - origin) / unit};
+    std::vector<double> values = roundTicks(units, stride == strides.end() ? count : 4 * count, 1);
+    for (double& value : values)
+        value = value * unit + origin;
+    return values;
+}
+
+/// `1.5k` or `2M` where that is exact, and all digits where it is not.
+QString stepLabel(double step)
+{
+    if (std::abs(step) > 1e15 || step != std::round(step))
+        return roundedText(step);
+    for (const auto& [unit, suffix] : {std::pair(1e9, 'G'), std::pair(1e6, 'M'), std::pair(1e3, 'k')}) {
+        if (std::abs(step) >= unit && std::fmod(step, unit / 100) == 0)
+            return roundedText(step / unit, 9) + suffix;
+    }
+    return groupedText(std::int64_t(step));
+}
+
+QStringList dateLabels(const std::vector<double>& values)
+{
+    const double stride = values.size() > 1 ? values[1] - values[0] : 1;
+    const QString time = stride < 1 ? "hh:mm:ss.zzz" : stride < 60 ? "hh:mm:ss" : "hh:mm";
+    QStringList labels;
+    QString previousDay;
+    for (const double value : values) {
+        const QString day = dateText(value, stride > 40 * secondsPerDay ? "yyyy-MM-dd" : "MMM d");
+        if (stride >= secondsPerDay)
+            labels << day;
+        else
+            labels << (day == previousDay ? QString() : day + ' ') + dateText(value, time);
+        previousDay = day;
+    }
+    return labels;
+}
+
+Ticks ticksByCount(const AxisScale& scale, TickFormat format, int count)
+{
+    const Interval range = scale.range;
+    if (format == TickFormat::Date
+        && (scale.isLog || dateText(range.low).isEmpty() || dateText(range.high).isEmpty()))
+        format = TickFormat::Number;
+
+    std::vector<double> values;
+    if (scale.isLog)
+        values = decadeTicks(range, count);
+    else if (format == TickFormat::Date)
+        values = clockTicks(range, count, -QDateTime::fromSecsSinceEpoch(qint64(range.low)).offsetFromUtc());
+    else if (format == TickFormat::Seconds)
+        values = clockTicks(range, count, 0);
+    else
+        values = roundTicks(range, count, format == TickFormat::Steps ? 1 : 0);
+
+    QStringList labels;
+    if (format == TickFormat::Number)
+        labels = tickLabels(values);
+    else if (format == TickFormat::Date)
+        labels = dateLabels(values);
+    else
+        std::ranges::transform(values, std::back_inserter(labels),
+                               format == TickFormat::Steps ? stepLabel : durationText);
+
+    Ticks ticks;
+    for (std::size_t index = 0; index < values.size(); ++index)
+        ticks[values[index]] = labels[qsizetype(index)];
+    return ticks;
+}
+
+bool labelsFit(const Ticks& ticks, const AxisScale& scale, double length)
+{
+    constexpr double characterWidth = 6.5;
+    constexpr double gap = 10;
+    double taken = -std::numeric_limits<double>::infinity();
+    for (const auto& [value, label] : ticks) {
+        const double centre = scale.fractionOf(value) * length;
+        const double half = double(label.size()) * characterWidth / 2;
+        if (centre - half < taken + gap)
+            return false;
+        taken = centre + half;
+    }
+    return true;
+}
+
+} // namespace
+
+std::map<double, QString> axisTicks(const AxisScale& scale, TickFormat format, double length,
+                                    Qt::Orientation direction)
+{
+    if (direction == Qt::Vertical)
+        return ticksByCount(scale, format, std::clamp(int(length / 34), 3, 9));
+    int count = std::clamp(int(length / 60), 3, 10);
+    Ticks ticks = ticksByCount(scale, format, count);
+    while (count > 2 && !labelsFit(ticks, scale, length))
+        ticks = ticksByCount(scale, format, --count);
+    return ticks;
+}
+
+QString durationText(double seconds)
+{
+    if (!(std::abs(seconds) < 1e12))
+        return roundedText(seconds) + 's';
+    QStringList parts;
+    double rest = std::round(std::abs(seconds) * 1e4) / 1e4;
+    for (const auto& [unit, suffix] :
+         {std::pair(secondsPerDay, 'd'), std::pair(3600.0, 'h'), std::pair(60.0, 'm')}) {
+        if (rest >= unit)
+            parts << QString::number(qint64(rest / unit)) + suffix;
+        rest = std::fmod(rest, unit);
+    }
+    if (rest > 0 || parts.isEmpty())
+        parts << roundedText(rest, 6) + 's';
+    return (seconds < 0 ? "-" : "") + parts.join(' ');
+}
+
+QString dateText(double secondsSince1970, const QString& format)
+{
+    if (!(std::abs(secondsSince1970) < 1e11))
+        return {};
+    return QLocale::c().toString(QDateTime::fromMSecsSinceEpoch(std::llround(secondsSince1970 * 1000)),
+                                 format);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,172 @@
+#include "views/pages/curves/summaries/ImageCard.h"
+
+#include "views/common/Widgets.h"
+#include "views/pages/curves/summaries/LoggedImages.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QMenu>
+#include <QPainter>
+
+namespace tensorscope {
+namespace {
+
+class ImagePanel : public QWidget {
+public:
+    explicit ImagePanel(const QRectF& part)
+        : m_part(part)
+    {
+        setFocusPolicy(Qt::ClickFocus);
+    }
+
+    void display(LoggedImages logged)
+    {
+        m_logged = std::move(logged);
+        update();
+    }
+
+    struct Hit {
+        const QImage* image;
+        QRectF box;
+    };
+
+    /// The image whose box is nearest.
+    std::optional<Hit> imageAt(QPointF point) const
+    {
+        const std::vector<QRectF> boxes = m_logged.boxesIn(rect());
+        const auto nearest = std::ranges::min_element(
+            boxes, {}, [&](const QRectF& box) { return (box.center() - point).manhattanLength(); });
+        if (nearest == boxes.end() || nearest->isEmpty())
+            return std::nullopt;
+        return Hit{&m_logged.images[nearest - boxes.begin()], *nearest};
+    }
+
+    /// In fractions of the whole image.
+    QPointF placeIn(const Hit& hit, QPointF point) const
+    {
+        const QPointF inBox = point - hit.box.topLeft();
+        return m_part.topLeft()
+             + QPointF(inBox.x() / hit.box.width(), inBox.y() / hit.box.height()) * m_part.width();
+    }
+
+    QString readoutAt(QPointF point) const
+    {
+        const auto hit = imageAt(point);
+        if (!hit || !hit->box.contains(point))
+            return {};
+        const QImage& image = *hit->image;
+        const QPointF place = placeIn(*hit, point);
+        const QPoint pixel(std::min(int(place.x() * image.width()), image.width() - 1),
+                           std::min(int(place.y() * image.height()), image.height() - 1));
+        const QRgb color = image.pixel(pixel);
+        const QString text = Text::tr("x %1  y %2   RGB %3 %4 %5")
+                                 .arg(pixel.x())
+                                 .arg(pixel.y())
+                                 .arg(qRed(color))
+                                 .arg(qGreen(color))
+                                 .arg(qBlue(color));
+        return image.hasAlphaChannel() ? Text::tr("%1   alpha %2").arg(text).arg(qAlpha(color)) : text;
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        const std::vector<QRectF> boxes = m_logged.boxesIn(rect());
+        for (std::size_t index = 0; index < boxes.size(); ++index) {
+            const QImage& image = m_logged.images[index];
+            const QRect box = boxes[index].toRect();
+            const QRectF source = QTransform::fromScale(image.width(), image.height()).mapRect(m_part);
+            painter.fillRect(box.adjusted(-1, -1, 1, 1), Theme::of(this).grid);
+            painter.setRenderHint(QPainter::SmoothPixmapTransform,
+                                  source.width() > box.width() * devicePixelRatioF());
+            painter.drawImage(box, image, source);
+        }
+    }
+
+private:
+    const QRectF& m_part;
+    LoggedImages m_logged;
+};
+
+} // namespace
+
+ImageCard::ImageCard(PageState& state, const Card& card)
+    : RunPanelsCard(state, card, {150, 170})
+{
+}
+
+void ImageCard::load(const Request& request)
+{
+    const auto read = [request](const Task& task) {
+        std::vector<LoggedImages> all;
+        for (LoggedValues& values : request.load(task))
+            all.push_back(LoggedImages::of(std::move(values), task));
+        return all;
+    };
+    start(read, [this](std::vector<LoggedImages> all) {
+        std::vector<LoggedValues> values;
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            values.push_back(all[index].values);
+            panel<ImagePanel>(index).display(std::move(all[index]));
+        }
+        describe(values);
+    });
+}
+
+QWidget* ImageCard::makePanel()
+{
+    auto* images = new ImagePanel(m_part);
+    images->setAccessibleName(tr("Images of %1").arg(card().title()));
+    PlotGestures* gestures = addGestures(images);
+    connect(gestures, &PlotGestures::resetAsked, this, &ImageCard::fit);
+    connect(gestures, &PlotGestures::hovered, this,
+            [=, this](QPointF point) { state().view.showReadout(images->readoutAt(point)); });
+    connect(gestures, &PlotGestures::wheeled, this, [=, this](QPointF centre, double factor) {
+        const auto hit = images->imageAt(centre);
+        const bool isAtPixels =
+            hit && m_part.width() * std::max(hit->image->width(), hit->image->height()) < 4;
+        if (!hit || (factor < 1 && isAtPixels))
+            return;
+        const QPointF fixed = images->placeIn(*hit, centre);
+        showPart(fixed - (fixed - m_part.topLeft()) * factor, m_part.width() * factor);
+    });
+    connect(gestures, &PlotGestures::boxed, this, [=, this](QRectF box) {
+        if (const auto hit = images->imageAt(box.center())) {
+            const double fraction =
+                std::max(box.width() / hit->box.width(), box.height() / hit->box.height());
+            const double size = std::max(m_part.width() * fraction,
+                                         2.0 / std::max(hit->image->width(), hit->image->height()));
+            showPart(images->placeIn(*hit, box.center()) - QPointF(size, size) / 2, size);
+        }
+    });
+    connect(gestures, &PlotGestures::panned, this, [=, this](QPointF distance) {
+        if (const auto hit = images->imageAt({}))
+            showPart(images->placeIn(*hit, hit->box.topLeft() - distance), m_part.width());
+    });
+    return images;
+}
+
+void ImageCard::showPart(QPointF corner, double size)
+{
+    size = std::min(size, 1.0);
+    m_part = {std::clamp(corner.x(), 0.0, 1 - size), std::clamp(corner.y(), 0.0, 1 - size), size, size};
+    update();
+}
+
+void ImageCard::fit()
+{
+    showPart({}, 1);
+}
+
+void ImageCard::fillMenu(QMenu& menu, std::optional<QPoint>)
+{
+    for (std::size_t index = 0; index < panelCount(); ++index) {
+        const ShownRun& run = runOf(index);
+        menu.addAction(tr("Open %1 as a tensor").arg(plainMenuText(run.label)), this,
+                       [this, address = run.address] { state().openAsTensor(address, card().tags.front()); });
+    }
+    if (m_part.width() < 1)
+        menu.addAction(tr("Reset zoom"), this, &ImageCard::fit);
+}
+
+} // namespace tensorscope

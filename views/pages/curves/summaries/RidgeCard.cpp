@@ -1,0 +1,73 @@
+#include "views/pages/curves/summaries/RidgeCard.h"
+
+#include "views/pages/curves/summaries/RidgePainter.h"
+#include "views/plot/PlotGestures.h"
+
+namespace tensorscope {
+
+RidgeCard::RidgeCard(PageState& state, const Card& card)
+    : RunPanelsCard(state, card, {160, 190})
+{
+}
+
+void RidgeCard::load(const Request& request)
+{
+    const auto read = [source = m_source, request](const Task& task) {
+        return source->picture(request.runs, request.spec, task, request.first, request.count);
+    };
+    start(read, [this](RidgePicture picture) { display(std::move(picture)); });
+}
+
+QWidget* RidgeCard::makePanel()
+{
+    const std::size_t index = panelCount();
+    auto* plot = new ChartPlot;
+    plot->setAccessibleName(tr("Histograms of %1").arg(card().title()));
+    const auto content = [this, index](QPainter& painter, const QRectF& area) {
+        paintRidges(painter, area, m_picture, m_picture.panels[index], Theme::of(this));
+    };
+    const auto overlay = [this, index](QPainter& painter, const QRectF& area) {
+        for (const Ridge& ridge : m_picture.panels[index].ridges) {
+            if (&ridge == m_hovered)
+                paintRidgeOutline(painter, area, m_picture, ridge, Theme::of(this).accent);
+        }
+    };
+    plot->setPaints(content, overlay);
+
+    const auto under = [this, plot, index](QPointF point) {
+        return &ridgeAt(plot->area(), m_picture, m_picture.panels[index], point);
+    };
+    PlotGestures* gestures = addZoomGestures(plot, false);
+    connect(gestures, &PlotGestures::hovered, this, [=, this](QPointF point) { hover(index, under(point)); });
+    connect(gestures, &PlotGestures::left, this, [=, this] { hover(index, nullptr); });
+    connect(gestures, &PlotGestures::clicked, this,
+            [=, this](QPointF point) { state().pick(runOf(index).address, under(point)->step); });
+    return plot;
+}
+
+void RidgeCard::display(RidgePicture picture)
+{
+    m_hovered = nullptr;
+    m_picture = std::move(picture);
+    setNotes(m_picture.notes);
+    for (std::size_t index = 0; index < panelCount(); ++index) {
+        panel<ChartPlot>(index).setAxes(ridgeAxes(m_picture, m_picture.panels[index], false));
+        hover(index, nullptr);
+    }
+}
+
+void RidgeCard::hover(std::size_t index, const Ridge* ridge)
+{
+    if (index >= panelCount() || index >= m_picture.panels.size())
+        return;
+    const RidgePanel& shown = m_picture.panels[index];
+    const Step step = ridge ? ridge->step : std::ranges::find_if(shown.ridges, &Ridge::isAtCursor)->step;
+    setCaption(index, stepText(step, shown.unit));
+    if (ridge)
+        state().view.showReadout(shown.run.label + "   " + stepText(step, shown.unit) + "   "
+                                 + ridge->summary);
+    if (std::exchange(m_hovered, ridge) != ridge)
+        panel<ChartPlot>(index).redrawOverlay();
+}
+
+} // namespace tensorscope

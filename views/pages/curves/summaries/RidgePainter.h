@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/curves/summaries/Ridges.h"
+#include "views/pages/curves/ChartPlot.h"
+
+namespace tensorscope {
+
+/// Values across, and steps downwards, with room at the top for the first ridge to rise into.
+PlotAxes ridgeAxes(const RidgePicture& picture, const RidgePanel& panel, bool withLabels);
+/// Later steps stand in front of earlier ones, and are stronger in colour.
+void paintRidges(QPainter& painter, const QRectF& area, const RidgePicture& picture, const RidgePanel& panel,
+                 const Theme& theme);
+/// One ridge's whole outline, also where others hide it.
+void paintRidgeOutline(QPainter& painter, const QRectF& area, const RidgePicture& picture, const Ridge& ridge,
+                       const QColor& color);
+/// The ridge that is seen at a point, or else the one that stands nearest.
+const Ridge& ridgeAt(const QRectF& area, const RidgePicture& picture, const RidgePanel& panel, QPointF point);
+
+} // namespace tensorscope

@@ -1,0 +1,169 @@
+#include "views/pages/curves/summaries/RunPanelsCard.h"
+
+#include "views/common/GlyphButton.h"
+#include "views/common/Widgets.h"
+#include "views/pages/curves/StepSlider.h"
+
+#include <QGridLayout>
+#include <QPainter>
+
+namespace tensorscope {
+
+/// A run's colour and name, and a quieter note at the right.
+class RunCaption : public QWidget {
+public:
+    RunCaption() { setFixedHeight(20); }
+
+    void display(const ShownRun& run, const QString& note)
+    {
+        m_label = run.label;
+        m_color = run.color;
+        m_note = note;
+        setAccessibleName(m_label + ", " + note);
+        setToolTip(plainTip(m_label));
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        const Theme& theme = Theme::of(this);
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(theme.runColor(m_color));
+        painter.drawEllipse(QPointF(4, height() / 2.0), 4, 4);
+        painter.setFont(figureFont(11));
+        painter.setPen(theme.mutedText);
+        QRect taken;
+        painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, m_note, &taken);
+        const QRect room = rect().adjusted(13, 0, -taken.width() - 6, 0);
+        painter.setFont(figureFont(12));
+        painter.setPen(theme.text);
+        painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
+                         painter.fontMetrics().elidedText(m_label, Qt::ElideMiddle, room.width()));
+    }
+
+private:
+    QString m_label;
+    QString m_note;
+    int m_color = 0;
+};
+
+std::vector<LoggedValues> RunPanelsCard::Request::load(const Task& task) const
+{
+    const auto page = std::span(runs).subspan(first, count);
+    return loggedValuesAt({page.begin(), page.end()}, spec.tags.front(), kind, spec.step, task);
+}
+
+RunPanelsCard::RunPanelsCard(PageState& state, const Card& card, QSize leastPanelSize)
+    : CardFrame(state, card)
+    , m_leastPanelSize(leastPanelSize)
+    , m_grid(new QGridLayout)
+    , m_slider(new StepSlider(state, card))
+    , m_pageText(mutedLabel())
+    , m_previous(new GlyphButton(GlyphButton::Glyph::Previous, tr("Previous runs")))
+    , m_next(new GlyphButton(GlyphButton::Glyph::Next, tr("Next runs")))
+    , m_job(state.view.activity, tr("Reading summaries"))
+{
+    m_grid->setContentsMargins(6, 0, 6, 2);
+    m_grid->setHorizontalSpacing(12);
+    m_grid->setVerticalSpacing(4);
+    body().addLayout(m_grid, 1);
+    QHBoxLayout* foot = tightRow();
+    foot->setContentsMargins(6, 0, 0, 0);
+    foot->addWidget(m_slider, 1);
+    foot->addStretch();
+    foot->addSpacing(6);
+    m_pageText->setFont(figureFont(11));
+    for (QWidget* part : std::initializer_list<QWidget*>{m_previous, m_pageText, m_next})
+        foot->addWidget(part);
+    body().addLayout(foot);
+
+    connect(m_previous, &GlyphButton::clicked, this, [this] {
+        m_first -= std::min<std::size_t>(m_first, 1);
+        refreshBody();
+    });
+    connect(m_next, &GlyphButton::clicked, this, [this] {
+        m_first += m_request.count;
+        refreshBody();
+    });
+}
+
+void RunPanelsCard::refreshBody()
+{
+    constexpr QSize frameSize(24, 60);
+    Request next{runsWithLogged(*state().runs, card().tags.front(), card().kind),
+                 state().spec.chartFor(card()), card().kind};
+    next.spec.step = state().cursor();
+    next.theme = &Theme::of(this);
+
+    const std::size_t total = next.runs.size();
+    const std::size_t mostColumns = std::max(1, (width() - frameSize.width()) / m_leastPanelSize.width());
+    const std::size_t mostRows = std::max(1, (height() - frameSize.height()) / m_leastPanelSize.height());
+    const std::size_t capacity = mostColumns * mostRows;
+    m_first = std::min(m_first, std::max<std::size_t>(total, 1) - 1) / capacity * capacity;
+    next.first = m_first;
+    next.count = std::min(capacity, total - m_first);
+    // Rows of even length, and no more of them than are needed.
+    const std::size_t rows = std::max<std::size_t>(1, (next.count + mostColumns - 1) / mostColumns);
+    next.columns = int((next.count + rows - 1) / rows);
+
+    m_slider->refresh();
+    for (QWidget* part : std::initializer_list<QWidget*>{m_previous, m_pageText, m_next})
+        part->setVisible(total > capacity);
+    m_pageText->setText(next.count == 1
+                            ? tr("run %1 of %2").arg(m_first + 1).arg(total)
+                            : tr("runs %1–%2 of %3").arg(m_first + 1).arg(m_first + next.count).arg(total));
+    m_previous->setEnabled(m_first > 0);
+    m_next->setEnabled(m_first + next.count < total);
+
+    // Playing would stop each load before it was done, so the next waits for its turn.
+    if (!isVisible() || next == m_request || m_job.isRunning())
+        return;
+    m_request = std::move(next);
+    load(m_request);
+}
+
+void RunPanelsCard::arrangePanels()
+{
+    const bool isSame = m_panels.size() == m_request.count && m_columns == m_request.columns;
+    m_columns = m_request.columns;
+    for (; m_panels.size() > m_request.count; m_panels.pop_back())
+        delete m_panels.back().box;
+    while (m_panels.size() < m_request.count) {
+        const Placed& placed = m_panels.emplace_back(new QWidget, new RunCaption, makePanel());
+        // Panels share the room evenly, whatever they hold.
+        placed.box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        QVBoxLayout* column = tightColumn(placed.box);
+        column->addWidget(placed.caption);
+        column->addWidget(placed.content, 1);
+    }
+    for (int index = 0; index < std::ssize(m_panels); ++index) {
+        m_panels[index].run = m_request.runs[m_request.first + index];
+        if (!isSame) {
+            m_grid->removeWidget(m_panels[index].box);
+            m_grid->addWidget(m_panels[index].box, index / m_columns, index % m_columns);
+            m_panels[index].box->show();
+        }
+    }
+    layout()->activate();
+}
+
+void RunPanelsCard::setCaption(std::size_t index, const QString& note)
+{
+    m_panels[index].caption->display(m_panels[index].run, note);
+}
+
+void RunPanelsCard::describe(const std::vector<LoggedValues>& values)
+{
+    QStringList notes;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        setCaption(index, stepText(values[index].step, values[index].unit));
+        if (!values[index].note.isEmpty())
+            notes << values[index].run.label + ": " + values[index].note;
+    }
+    setNotes(notes);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,181 @@
+#include "views/pages/curves/summaries/SummaryRecipes.h"
+
+#include "model/core/Numbers.h"
+#include "views/export/DataWriters.h"
+#include "views/export/Writing.h"
+#include "views/pages/curves/FigureFrame.h"
+#include "views/pages/curves/summaries/LoggedImages.h"
+#include "views/pages/curves/summaries/RidgePainter.h"
+#include "views/plot/FigureParts.h"
+
+namespace tensorscope {
+namespace {
+
+constexpr double runCaptionHeight = 15;
+
+/// As many panels as stay legible.
+std::size_t mostPanels(const FigureStyle& style)
+{
+    return std::size_t(std::max(1, int(style.size.width() / 150))
+                       * std::max(1, int(style.size.height() / 150)));
+}
+
+QStringList leftOutNote(std::size_t shown, std::size_t total)
+{
+    return shown < total
+             ? QStringList(Text::tr("%1 of %2 runs fit a figure of this size").arg(shown).arg(total))
+             : QStringList();
+}
+
+void paintRunCaption(QPainter& painter, const QRectF& panel, const QString& run)
+{
+    const QRectF line(panel.topLeft(), QSizeF(panel.width(), runCaptionHeight));
+    painter.setFont(figureFont(11));
+    painter.setPen(Theme::light().text);
+    const QString text =
+        painter.fontMetrics().elidedText(Text::tr("run %1").arg(run), Qt::ElideMiddle, int(line.width()));
+    painter.drawText(line, Qt::AlignCenter | Qt::TextSingleLine, text);
+}
+
+Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const FigureStyle& style,
+                       const Task& task)
+{
+    const auto picture =
+        std::make_shared<const RidgePicture>(RidgeSource().picture(runs, spec, task, 0, mostPanels(style)));
+    const FigureFrame frame{picture->tag,
+                            Text::tr("distribution of values at each step"),
+                            {},
+                            picture->notes + leftOutNote(picture->panels.size(), runs.size())};
+    return [picture, frame](const Canvas& canvas) {
+        drawWithPlots(canvas, [&](QPainter& painter, const DrawPlot& drawPlot) {
+            const std::vector<QRectF> boxes =
+                tiled(frame.paint(painter, canvas), int(picture->panels.size()), 1.1, 4);
+            for (std::size_t index = 0; index < boxes.size(); ++index) {
+                const RidgePanel& panel = picture->panels[index];
+                paintRunCaption(painter, boxes[index], panel.run.label);
+                drawPlot(boxes[index].adjusted(0, runCaptionHeight, 0, 0), ridgeAxes(*picture, panel, true),
+                         [&](QPainter& inPlot, const QRectF& area) {
+                             paintRidges(inPlot, area, *picture, panel, Theme::light());
+                         });
+            }
+        });
+    };
+}
+
+Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle& style, const Task& task)
+{
+    FigureFrame frame{.title = spec.tags.front(), .notes = leftOutNote(mostPanels(style), runs.size())};
+    runs.resize(std::min(runs.size(), mostPanels(style)));
+    std::vector<LoggedImages> all;
+    for (LoggedValues& values : loggedValuesAt(runs, spec.tags.front(), SeriesKind::Image, spec.step, task)) {
+        all.push_back(LoggedImages::of(std::move(values), task));
+        if (!all.back().values.note.isEmpty())
+            frame.notes << all.back().values.run.label + ": " + all.back().values.note;
+    }
+    return [all, frame](const Canvas& canvas) {
+        QPainter painter;
+        canvas.begin(painter);
+        const std::vector<QRectF> boxes =
+            tiled(frame.paint(painter, canvas).adjusted(4, 0, -4, 0), int(all.size()), 1, 10);
+        for (std::size_t index = 0; index < boxes.size(); ++index) {
+            const LoggedValues& values = all[index].values;
+            const QRectF caption(boxes[index].topLeft(), QSizeF(boxes[index].width(), titleHeight));
+            paintTitle(painter, caption, values.run.label, stepText(values.step, values.unit),
+                       Theme::light());
+            const std::vector<QRectF> places =
+                all[index].boxesIn(boxes[index].adjusted(0, titleHeight, 0, 0));
+            for (std::size_t image = 0; image < places.size(); ++image)
+                paintCells(painter, places[image], all[index].images[image]);
+        }
+    };
+}
+
+/// `rowsOf(tensor)` gives what follows `run,tag,step,` on each of a tensor's lines.
+DataFile everyStepFile(const std::shared_ptr<const ShownRuns>& runs, const QString& tag, SeriesKind kind,
+                       const std::string& columns, std::vector<std::string> (*rowsOf)(const Tensor&))
+{
+    const auto write = [=](QIODevice& file, const Task& task) {
+        writeBytes(file, "run,tag,step," + columns + '\n');
+        for (const ShownRun& run : runsWithLogged(*runs, tag, kind)) {
+            const auto series = findLogged(*run.run, tag, kind);
+            for (std::size_t position = 0; position < series->points.size(); ++position) {
+                task.throwIfStopped();
+                task.report(double(position), double(series->points.size()));
+                const std::string start = csvText(run.name) + ',' + csvText(tag) + ','
+                                        + std::to_string(series->points[position].step) + ',';
+                for (const Tensor& tensor : series->load(position)) {
+                    for (const std::string& row : rowsOf(tensor))
+                        writeBytes(file, start + row + '\n');
+                }
+            }
+        }
+    };
+    return {Text::tr("Every step"), "csv", write};
+}
+
+std::vector<std::string> bucketRows(const Tensor& histogram)
+{
+    const std::vector<double> cells = histogram.readAll<double>();
+    std::vector<std::string> rows(cells.size() / 3);
+    for (std::size_t cell = 0; cell < rows.size() * 3; ++cell) {
+        rows[cell / 3] += cell % 3 == 0 ? "" : ",";
+        appendExact(rows[cell / 3], cells[cell]);
+    }
+    return rows;
+}
+
+std::vector<std::string> textRows(const Tensor& strings)
+{
+    return {csvText(loggedText(strings))};
+}
+
+Tensor firstTensorAt(const ShownRuns& runs, SeriesKind kind, const ChartSpec& spec, const Task& task)
+{
+    ShownRuns first = runsWithLogged(runs, spec.tags.front(), kind);
+    first.resize(std::min<std::size_t>(first.size(), 1));
+    for (const LoggedValues& values : loggedValuesAt(first, spec.tags.front(), kind, spec.step, task)) {
+        if (!values.tensors.empty())
+            return values.tensors.front();
+        if (!values.note.isEmpty())
+            throw Error(values.note);
+    }
+    throw Error(Text::tr("\"%1\" holds nothing at this step").arg(spec.tags.front()));
+}
+
+} // namespace
+
+FigureRecipe summaryRecipe(const std::shared_ptr<const ShownRuns>& runs, SeriesKind kind,
+                           const ChartSpec& spec)
+{
+    const QString& tag = spec.tags.front();
+    const auto first = [=](const Task& task) { return firstTensorAt(*runs, kind, spec, task); };
+    FigureRecipe recipe;
+    switch (kind) {
+    case SeriesKind::Histogram:
+        recipe.prepare = [=](const FigureStyle& style, const Task& task) {
+            return ridgePainting(runsWithLogged(*runs, tag, kind), spec, style, task);
+        };
+        recipe.data = {everyStepFile(runs, tag, kind, "left,right,count", bucketRows)};
+        break;
+    case SeriesKind::Image:
+        recipe.prepare = [=](const FigureStyle& style, const Task& task) {
+            return imagePainting(runsWithLogged(*runs, tag, kind), spec, style, task);
+        };
+        recipe.data = {{Text::tr("The first image"), "npy",
+                        [first](QIODevice& file, const Task& task) { writeNpy(file, first(task), task); }}};
+        break;
+    case SeriesKind::Text:
+        recipe.data = {everyStepFile(runs, tag, kind, "text", textRows)};
+        break;
+    case SeriesKind::Audio:
+        recipe.data = {{Text::tr("The first clip"), "wav", [first](QIODevice& file, const Task& task) {
+                            writeBytes(file, first(task).readStrings().value(0));
+                        }}};
+        break;
+    default:
+        throw Error(Text::tr("\"%1\" is a tensor: draw it with tensorscope heatmap").arg(tag));
+    }
+    return recipe;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,9 @@
+tensorscope_sources(views
+    DensityFigures.cpp
+    DensityOptions.cpp
+    DensityPage.cpp
+    DensityRecipes.cpp
+    PaneGrid.cpp
+    ThresholdHistogram.cpp
+    VolumeFiles.cpp
+)

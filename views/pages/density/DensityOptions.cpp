@@ -1,0 +1,203 @@
+#include "views/pages/density/DensityOptions.h"
+
+#include "model/core/Numbers.h"
+#include "views/pages/density/ThresholdHistogram.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSlider>
+
+namespace tensorscope::nerf {
+namespace {
+
+QString rangeText(const Interval& range)
+{
+    return roundedText(range.low) + ',' + roundedText(range.high);
+}
+
+} // namespace
+
+template <class Get, class Set>
+auto DensityOptions::bind(Get get, Set set) const
+{
+    using Value = std::invoke_result_t<Get, const DensitySpec&>;
+    return Binding<Value>{
+        [&session = m_session, get] { return get(session.workspace().spec<DensitySpec>()); },
+        [&session = m_session, set](const Value& value) {
+            DensitySpec edited = session.workspace().spec<DensitySpec>();
+            set(edited, value);
+            session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec = edited; });
+        }};
+}
+
+Binding<QString> DensityOptions::bindText(const QString& name) const
+{
+    return bindField<DensitySpec>(m_session, name);
+}
+
+DensityOptions::DensityOptions(OptionsPanel& panel, Session& session,
+                               const std::function<void()>& fitToContent)
+    : m_panel(panel)
+    , m_session(session)
+{
+    addShown();
+    addSurface();
+    addBounds(fitToContent);
+    addColors();
+    addAssumptions();
+}
+
+void DensityOptions::addShown()
+{
+    m_panel.addSection(tr("Slices"));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
+    const auto layer = bind([](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
+                            [](DensitySpec& spec, int index) {
+                                spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
+                            });
+    m_layer = m_panel.addChoice(tr("Show"), {tr("Density")}, layer,
+                                tr("The density, or a trunk layer's activations"));
+    m_unit = m_panel.addText(tr("Unit"), tr("mean of all"), bindText("unit"));
+    m_crosshair = m_panel.addText(tr("Crosshair"), {}, bindText("at"),
+                                  tr("x,y,z. Click in a slice, or drag a line or a plane, to move it"));
+
+    m_panel.addCheck(tr("Oblique plane"),
+                     bind([](const DensitySpec& spec) { return spec.oblique.has_value(); },
+                          [](DensitySpec& spec, bool isOn) {
+                              spec.oblique = isOn ? std::optional(Heading()) : std::nullopt;
+                          }));
+    const auto angle = [this](double Heading::*member) {
+        return bind([member](const DensitySpec& spec) { return spec.oblique.value_or(Heading()).*member; },
+                    [member](DensitySpec& spec, double degrees) {
+                        Heading heading = spec.oblique.value_or(Heading());
+                        heading.*member = degrees;
+                        spec.oblique = heading;
+                    });
+    };
+    m_forOblique = {m_panel.addSlider(tr("Turn"), {-180, 180}, 1, angle(&Heading::turn),
+                                      tr("Its normal's angle from x towards y")),
+                    m_panel.addSlider(tr("Tilt"), {-90, 90}, 1, angle(&Heading::tilt),
+                                      tr("Its normal's angle up towards z"))};
+}
+
+void DensityOptions::addSurface()
+{
+    m_panel.addSection(tr("Surface and scene"));
+    m_histogram = new ThresholdHistogram;
+    m_panel.addRow({}, m_histogram, tr("How much of the volume has each density. Drag to set the threshold"));
+    QObject::connect(m_histogram, &ThresholdHistogram::thresholdMoved, m_histogram,
+                     [&session = m_session](double threshold) {
+                         session.editSpec<DensitySpec>(
+                             [&](DensitySpec& spec) { spec.threshold = threshold; });
+                     });
+    m_threshold = m_panel.addText(tr("Threshold"), {}, bindText("threshold"),
+                                  tr("The density of the surface and the contour"));
+
+    Binding<QString> resolution = bindText("resolution");
+    resolution.set = [set = resolution.set](const QString& text) {
+        if (const auto points = parseInteger(text); points > 0)
+            requireRoom({*points, *points, *points});
+        set(text);
+    };
+    m_resolution = m_panel.addText(tr("Resolution"), {}, resolution,
+                                   tr("The volume's points on each axis. Slices follow the screen"));
+    m_panel.addCheck(tr("Surface"), negated(bindSpec(m_session, &DensitySpec::hidesSurface)));
+    m_panel.addCheck(tr("Volume rendering"), bindSpec(m_session, &DensitySpec::showsCloud));
+    m_panel.addCheck(tr("Planes"), negated(bindSpec(m_session, &DensitySpec::hidesPlanes)));
+    m_panel.addCheck(tr("Contour in slices"), negated(bindSpec(m_session, &DensitySpec::hidesContour)));
+}
+
+void DensityOptions::addBounds(const std::function<void()>& fitToContent)
+{
+    m_panel.addSection(tr("Bounds"));
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto get = [axis](const DensitySpec& spec) {
+            return spec.model.bounds ? Spelling<Interval>::write((*spec.model.bounds)[axis]) : QString();
+        };
+        const auto set = [this, axis](DensitySpec& spec, const QString& text) {
+            if (text.trimmed().isEmpty())
+                return spec.model.bounds.reset();
+            Box bounds = spec.model.bounds.value_or(m_bounds);
+            bounds[axis] = Spelling<Interval>::read(text);
+            requireUsable(bounds);
+            spec.model.bounds = bounds;
+        };
+        m_ranges[axis] = m_panel.addText(axisName(axis), {}, bind(get, set),
+                                         tr("LO,HI. Empty a box to go back to the run's own bounds"));
+    }
+    m_forNetworks.push_back(
+        m_panel.addButton(tr("Fit to content"), fitToContent,
+                          tr("Finds the object above the threshold, and leaves out the fog around it")));
+}
+
+void DensityOptions::addColors()
+{
+    m_panel.addSection(tr("Colours"));
+    m_panel.addChoice(tr("Colour map"), colorMapLabels(), bindSpec(m_session, &DensitySpec::colorMap));
+    m_panel.addChoice(tr("Scale"), QStringList{tr("Automatic")} + scaleKindLabels(),
+                      bindSpec(m_session, &DensitySpec::scale));
+    m_colorRange = m_panel.addText(tr("Range"), {}, bindText("range"),
+                                   tr("LO,HI. By default that of the run's newest checkpoint"));
+}
+
+void DensityOptions::addAssumptions()
+{
+    const QString automatic = tr("Automatic");
+    m_forNetworks.push_back(m_panel.addSection(tr("Assumptions")));
+    m_skip =
+        m_panel.addChoice(tr("Skip"), {automatic, tr("Position first"), tr("Position last")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::skip),
+                          tr("Where a skip connection puts the encoded position, beside the hidden units"));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
+                          tr("What follows the density head")));
+    m_forNetworks.push_back(
+        m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)));
+    m_forNetworks.push_back(
+        m_panel.addCheck(tr("Multiply frequencies by π"),
+                         bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
+                         tr("As the paper does, and its code does not")));
+}
+
+void DensityOptions::listLayers(std::size_t count)
+{
+    while (m_layer->count() > int(count) + 1)
+        m_layer->removeItem(m_layer->count() - 1);
+    while (m_layer->count() < int(count) + 1)
+        m_layer->addItem(tr("Layer %1").arg(m_layer->count() - 1));
+}
+
+void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& content)
+{
+    const auto spec = m_session.workspace().spec<DensitySpec>();
+    const bool isNetwork = !resolved || !resolved->loadedField.isStoredVolume();
+    m_panel.setRowsVisible(m_forNetworks, isNetwork);
+    m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
+    m_panel.setRowVisible(m_layer, isNetwork);
+    m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
+    m_panel.setRowVisible(m_skip, resolved && resolved->loadedField.hasSkips);
+    m_panel.setRowVisible(m_histogram, resolved != nullptr);
+    if (!resolved)
+        return;
+
+    listLayers(resolved->loadedField.field->layerWidths().size());
+    m_layer->setCurrentIndex(spec.channel.layer.value_or(-1) + 1);
+    m_bounds = resolved->loadedField.bounds;
+    for (int axis = 0; axis < 3; ++axis)
+        m_ranges[axis]->setPlaceholderText(rangeText(m_bounds[axis]));
+    m_crosshair->setPlaceholderText(Spelling<Vec3>::write(resolved->crosshair));
+    m_threshold->setPlaceholderText(roundedText(resolved->threshold));
+    m_resolution->setPlaceholderText(
+        isNetwork ? QString::number(volumeGrid(resolved->loadedField, {}).counts[0]) : tr("as stored"));
+    m_colorRange->setPlaceholderText(rangeText(resolved->colors.scale().range()));
+    m_histogram->present(content.histogram, resolved->densityColors, resolved->threshold);
+}
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "views/common/OptionsPanel.h"
+#include "views/scene/SceneContent.h"
+
+namespace tensorscope::nerf {
+
+class ThresholdHistogram;
+
+/// The Density page's controls.
+class DensityOptions {
+    Q_DECLARE_TR_FUNCTIONS(DensityOptions)
+
+public:
+    DensityOptions(OptionsPanel& panel, Session& session, const std::function<void()>& fitToContent);
+
+    /// Shows the controls that apply, and in empty boxes the values that the data gave. `setting` may be
+    /// null.
+    void present(const ResolvedSpec* resolved, const SceneContent& content);
+
+private:
+    void addShown();
+    void addSurface();
+    void addBounds(const std::function<void()>& fitToContent);
+    void addColors();
+    void addAssumptions();
+    void listLayers(std::size_t count);
+
+    /// A control's value, read from the spec and written to it by two functions.
+    template <class Get, class Set>
+    auto bind(Get get, Set set) const;
+    Binding<QString> bindText(const QString& name) const;
+
+    OptionsPanel& m_panel;
+    Session& m_session;
+    Box m_bounds = Box::cube(-1.2, 1.2);
+    QWidgetList m_forNetworks;
+    QWidgetList m_forOblique;
+    std::array<QLineEdit*, 3> m_ranges{};
+    QComboBox* m_layer = nullptr;
+    QComboBox* m_skip = nullptr;
+    QLineEdit* m_unit = nullptr;
+    QLineEdit* m_crosshair = nullptr;
+    QLineEdit* m_threshold = nullptr;
+    QLineEdit* m_resolution = nullptr;
+    QLineEdit* m_colorRange = nullptr;
+    ThresholdHistogram* m_histogram = nullptr;
+};
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,392 @@
+#include "views/pages/density/DensityPage.h"
+
+#include "model/core/Numbers.h"
+#include "model/run/TensorTrack.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/pages/density/PaneGrid.h"
+
+#include <QContextMenuEvent>
+#include <QMenu>
+
+namespace tensorscope {
+
+using namespace nerf;
+
+template <class T>
+std::function<void(Result<T>)> DensityPage::storeIn(T& place)
+{
+    return [this, &place](Result<T> result) {
+        if (result)
+            place = std::move(*result);
+        else
+            m_failure = result.error();
+        advance();
+    };
+}
+
+template <class Action>
+void DensityPage::forEachPictureFeed(Action action)
+{
+    std::ranges::for_each(m_sliceFeeds, action);
+    std::ranges::for_each(m_scenePlaneFeeds, action);
+    action(m_volumeFeed);
+    action(m_sceneContentFeed);
+}
+
+DensityPage::DensityPage(ViewContext& context)
+    : Page(context)
+    , m_controls(*options(), context.session, [this] { fitToContent(); })
+    , m_surveyFeed(
+          context.activity, tr("Reading the network"),
+          [cache = m_cache](const SurveyRequest& request, const Task& task,
+                            const auto&) -> std::optional<Surveyed> {
+              const std::optional<Origin> origin = request.origins.choose(task);
+              if (!origin)
+                  return std::nullopt;
+              return survey(*origin, request.options, request.channel, *cache, task);
+          },
+          [this](Result<std::optional<Surveyed>> surveyed) { takeSurvey(std::move(surveyed)); })
+    , m_volumeFeed(context.activity, tr("Evaluating the volume"), volumeRefinement(m_cache),
+                   storeIn(m_volume))
+    , m_sceneContentFeed(
+          context.activity, tr("Finding the surface"),
+          [](const SceneContentRequest& request, const Task& task, const auto&) {
+              return sceneContentOf(request, task);
+          },
+          storeIn(m_sceneContent))
+    , m_fitJob(context.activity, tr("Looking for the content"))
+{
+    for (std::size_t index = 0; index < m_slices.size(); ++index) {
+        m_sliceFeeds.emplace_back(context.activity, tr("Evaluating slices"), sliceRefinement(m_cache),
+                                  storeIn(m_slices[index]));
+        m_scenePlaneFeeds.emplace_back(context.activity, tr("Evaluating slices"), sliceRefinement(m_cache),
+                                       storeIn(m_scenePlanes[index]));
+    }
+    buildWidgets();
+    connectPanes();
+}
+
+void DensityPage::buildWidgets()
+{
+    m_title = headingLabel();
+    m_title->setAccessibleName(tr("Shown"));
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_recognised = mutedLabel();
+    m_recognised->setWordWrap(true);
+    m_header = new QWidget;
+    QVBoxLayout* header = tightColumn(m_header);
+    header->setContentsMargins(10, 6, 10, 6);
+    header->setSpacing(1);
+    header->addWidget(m_title);
+    header->addWidget(m_recognised);
+
+    m_banner = new Banner;
+    m_empty = new EmptyState;
+    m_panes = new PaneGrid(context().activity);
+    QVBoxLayout* column = tightColumn(this);
+    column->addWidget(m_banner);
+    column->addWidget(m_header);
+    column->addWidget(m_empty, 1);
+    column->addWidget(m_panes, 1);
+    showNothing({}, {});
+}
+
+void DensityPage::connectPanes()
+{
+    for (int index = 0; index <= int(DensitySpec::Pane::Scene); ++index) {
+        const auto which = DensitySpec::Pane(index);
+        const Pane* pane = &m_panes->pane(which);
+        connect(pane, &Pane::resized, this, &Page::scheduleRefresh);
+        connect(pane, &Pane::touched, this, [this, which] { m_touched = which; });
+        connect(pane, &Pane::maximiseToggled, this, [this, which] {
+            m_touched = which;
+            edit([&](DensitySpec& spec) {
+                spec.maximised = spec.maximised == which ? DensitySpec::Pane::None : which;
+            });
+        });
+    }
+    for (std::size_t index = 0; index < m_slices.size(); ++index) {
+        const SlicePane* pane = &m_panes->slice(index);
+        connect(pane, &SlicePane::crosshairMoved, this,
+                [this](const Vec3& point) { edit([&](DensitySpec& spec) { spec.crosshair = point; }); });
+        connect(pane, &SlicePane::zoomAsked, this, [this](const std::optional<SliceZoom>& zoom) {
+            edit([&](DensitySpec& spec) { spec.zoom = zoom; });
+        });
+        connect(pane, &SlicePane::readout, this,
+                [this](const QString& text) { context().showReadout(text); });
+    }
+    const SceneView* scene = &m_panes->scene();
+    connect(scene, &SceneView::cameraMoved, this, [this](const std::optional<Camera>& camera) {
+        edit([&](DensitySpec& spec) { spec.camera = camera; });
+    });
+    connect(scene, &SceneView::planeMoved, this, [this](std::size_t index, double offset) {
+        edit([&](DensitySpec& spec) {
+            if (!m_surveyed)
+                return;
+            const ResolvedSpec resolved(*m_surveyed, spec);
+            if (index >= resolved.planes().size())
+                return;
+            const Vec3 normal = resolved.planes()[index].normal;
+            spec.crosshair = resolved.loadedField.bounds.clamped(
+                resolved.crosshair - normal * dot(normal, resolved.crosshair) + normal * offset);
+        });
+    });
+}
+
+void DensityPage::edit(const std::function<void(DensitySpec&)>& change) const
+{
+    context().session.editSpec<DensitySpec>(change);
+}
+
+std::optional<Origin> DensityPage::shownOrigin(const Workspace& workspace) const
+{
+    const Origins origins = Origins::of(context().snapshot(), workspace);
+    const bool showsPart = m_surveyed && !m_surveyed->loadedField.address.part.isEmpty();
+    return origins.logged && !showsPart ? origins.logged : origins.part;
+}
+
+std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
+{
+    const std::optional<Origin> origin = shownOrigin(workspace);
+    if (!origin || !m_surveyed)
+        return {};
+    prepareSceneRendering();
+    const bool isSceneMissing = m_touched == DensitySpec::Pane::Scene && !m_panes->scene().canDraw();
+    return Recipes(*origin, workspace.spec<DensitySpec>(), m_cache)
+        .all(isSceneMissing ? DensitySpec::Pane::Z : m_touched);
+}
+
+std::vector<Step> DensityPage::steps() const
+{
+    const std::optional<Origin> origin = shownOrigin(context().workspace());
+    return origin ? TensorTrack(origin->snapshot, origin->address).steps() : std::vector<Step>();
+}
+
+void DensityPage::fit()
+{
+    edit([](DensitySpec& spec) {
+        spec.zoom.reset();
+        spec.camera.reset();
+    });
+}
+
+void DensityPage::fitToContent()
+{
+    if (!m_surveyed)
+        return;
+    const ResolvedSpec resolved(*m_surveyed, context().workspace().spec<DensitySpec>());
+    const auto search = [resolved](const Task& task) {
+        return nerf::fitToContent(*resolved.loadedField.field, resolved.loadedField.bounds,
+                                  resolved.threshold, task);
+    };
+    m_fitJob.start(search, [this](const Result<Box>& bounds) {
+        if (!bounds)
+            return context().showMessage(sentence(bounds.error()));
+        edit([&](DensitySpec& spec) {
+            spec.model.bounds = *bounds;
+            spec.zoom.reset();
+        });
+    });
+}
+
+void DensityPage::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (!m_surveyed)
+        return;
+    QMenu* menu = popupMenu(this);
+    menu->addAction(tr("Reset zoom and camera"), this, &DensityPage::fit);
+    menu->addAction(tr("Centre the crosshair"), this,
+                    [this] { edit([](DensitySpec& spec) { spec.crosshair.reset(); }); });
+    menu->addAction(tr("Fit bounds to content"), this, &DensityPage::fitToContent)
+        ->setEnabled(!m_surveyed->loadedField.isStoredVolume());
+    menu->addAction(tr("Reset bounds"), this,
+                    [this] { edit([](DensitySpec& spec) { spec.model.bounds.reset(); }); });
+    menu->addSeparator();
+    menu->addAction(tr("Export…"), this, [this] { context().exportFigures(); });
+    menu->popup(event->globalPos());
+}
+
+void DensityPage::forget()
+{
+    m_surveyFeed.forget();
+    forEachPictureFeed([](auto& feed) { feed.forget(); });
+    m_panes->scene().forget();
+    m_failure.reset();
+}
+
+void DensityPage::pause()
+{
+    m_surveyFeed.pause();
+    forEachPictureFeed([](auto& feed) { feed.pause(); });
+    m_fitJob.cancel();
+}
+
+void DensityPage::refresh()
+{
+    const Origins origins = Origins::of(context().snapshot(), context().workspace());
+    if (!origins.logged && !origins.part) {
+        forget();
+        m_cache->clear();
+        m_lastRequest = {};
+        return showHint();
+    }
+    const auto spec = context().workspace().spec<DensitySpec>();
+    const std::pair request(origins, settingsOf(spec));
+    if (std::exchange(m_lastRequest, request) != request && m_failure)
+        forget();
+    m_surveyFeed.want({origins, spec.model, spec.channel});
+    advance();
+}
+
+void DensityPage::takeSurvey(Result<std::optional<Surveyed>> surveyed)
+{
+    if (!surveyed && surveyed.error().kind() != Error::Kind::Cancelled)
+        return showNothing(tr("No density to show"), sentence(surveyed.error()));
+    if (surveyed && !*surveyed)
+        return showHint();
+
+    if (!surveyed) {
+        m_failure = surveyed.error();
+    } else {
+        // Another step's pictures stay until their successors are ready, but another subject's would mislead.
+        const std::optional<Surveyed> previous = std::exchange(m_surveyed, std::move(*surveyed));
+        if (!previous || previous->loadedField.address != m_surveyed->loadedField.address) {
+            forEachPictureFeed([](auto& feed) { feed.forget(); });
+            m_slices = m_scenePlanes = {};
+            m_volume.reset();
+            m_sceneContent = {};
+            emit stepsChanged();
+        }
+    }
+    advance();
+}
+
+void DensityPage::showHint()
+{
+    showNothing(tr("No NeRF is open"),
+                tr("Open a NeRF's checkpoint or its folder, or select a tensor with three axes."));
+}
+
+void DensityPage::showNothing(const QString& heading, const QString& hint)
+{
+    forEachPictureFeed([](auto& feed) { feed.forget(); });
+    m_surveyed.reset();
+    m_empty->setText(heading, hint);
+    m_empty->show();
+    m_header->hide();
+    m_panes->hide();
+    m_banner->clear();
+    m_controls.present(nullptr, {});
+}
+
+void DensityPage::advance()
+{
+    if (m_failure) {
+        m_banner->showProblem(*m_failure);
+        m_banner->offer(tr("Try again"), [this] {
+            forget();
+            scheduleRefresh();
+        });
+    }
+    if (!m_surveyed || m_failure || !isVisible())
+        return;
+    DensitySpec spec = context().workspace().spec<DensitySpec>();
+    // While the next survey is under way, the spec may name a layer that this one knows nothing of.
+    spec.channel = m_surveyed->channel;
+    const ResolvedSpec resolved(*m_surveyed, spec);
+
+    showTexts(resolved);
+    m_empty->hide();
+    m_header->show();
+    m_panes->show();
+    layout()->activate();
+    m_panes->arrange(spec.oblique.has_value(), spec.maximised);
+    m_panes->setColorBar(resolved.colors, resolved.valueName(), specialValuesIn(m_slices));
+    m_controls.present(&resolved, m_sceneContent);
+    advanceSlices(resolved);
+    advanceScene(resolved);
+}
+
+void DensityPage::advanceSlices(const ResolvedSpec& resolved)
+{
+    const LoadedField& loadedField = resolved.loadedField;
+    const SliceZoom zoom = resolved.spec.zoom.value_or(SliceZoom());
+    const std::vector<Plane> planes = resolved.planes();
+    for (std::size_t index = 0; index < m_slices.size(); ++index) {
+        SlicePane& pane = m_panes->slice(index);
+        if (!pane.isVisible()) {
+            m_sliceFeeds[index].forget();
+            m_slices[index].reset();
+            continue;
+        }
+        const Plane& plane = planes[index];
+        pane.setView({.plane = plane,
+                      .bounds = loadedField.bounds,
+                      .zoom = zoom,
+                      .crosshair = resolved.crosshair,
+                      .title = index < 3 ? plane.label() : tr("oblique"),
+                      .note = index < 3 ? QString() : plane.label(),
+                      .colorLabel = resolved.valueName()});
+        pane.setPicture(m_slices[index]);
+        const bool hasOwnCells = loadedField.isStoredVolume() && plane.axis();
+        m_sliceFeeds[index].want(
+            {loadedField.field, resolved.spec.channel, plane,
+             hasOwnCells ? sliceGrid(loadedField, plane, zoom, std::nullopt, 0) : pane.screenGrid(),
+             resolved.sliceLook()});
+    }
+}
+
+void DensityPage::advanceScene(const ResolvedSpec& resolved)
+{
+    SceneView& view = m_panes->scene();
+    const bool isSeen = view.isVisible() && view.canDraw();
+    const std::vector<Plane> planes = resolved.planes();
+    for (std::size_t index = 0; index < m_scenePlanes.size(); ++index) {
+        if (isSeen && !resolved.spec.hidesPlanes && index < planes.size())
+            m_scenePlaneFeeds[index].want(scenePlaneRequest(resolved, planes[index]));
+        else
+            m_scenePlaneFeeds[index].pause();
+    }
+
+    // With no scene to fill, the volume serves only the histogram.
+    const Grid grid = isSeen ? volumeGrid(resolved.loadedField, resolved.spec.resolution)
+                             : volumeGrid(resolved.loadedField, std::nullopt, 32);
+    if (std::ranges::any_of(m_sliceFeeds, &SliceFeed::isRunning))
+        m_volumeFeed.pause();
+    else
+        m_volumeFeed.want({resolved.loadedField.field, grid});
+    if (m_volume) {
+        SceneContentRequest request(m_volume, resolved);
+        request.wantsSurface &= isSeen;
+        request.wantsCloud &= isSeen;
+        m_sceneContentFeed.want(request);
+    }
+    view.setScene(sceneOf(resolved, m_sceneContent, m_scenePlanes, Theme::of(this)),
+                  resolved.spec.camera.value_or(Camera()));
+}
+
+void DensityPage::showTexts(const ResolvedSpec& resolved)
+{
+    const LoadedField& loadedField = resolved.loadedField;
+    m_title->setText(loadedField.title);
+    m_title->setToolTip(plainTip(loadedField.path));
+    QString description = tr("Found: %1.").arg(loadedField.recognised.join(", "));
+    if (!loadedField.assumed.isEmpty())
+        description += ' ' + tr("Assumed: %1.").arg(loadedField.assumed.join(", "));
+    m_recognised->setText(description);
+    if (const QString warnings = loadedField.warnings.join(' '); warnings != m_banner->text())
+        m_banner->showText(Banner::Tone::Warning, warnings);
+
+    QString note;
+    if (const auto [x, y, z] = m_sceneContent.counts; x > 0) {
+        const QString points =
+            x == y && y == z ? QString::number(x) + u'³' : QString("%1×%2×%3").arg(x).arg(y).arg(z);
+        note = tr("%1 points, %2% above %3")
+                   .arg(points, roundedText(100 * m_sceneContent.histogram.shareAboveThreshold, 2),
+                        roundedText(resolved.threshold));
+    }
+    m_panes->scene().setNote(note);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,276 @@
+#include "views/pages/density/DensityRecipes.h"
+
+#include "model/core/Numbers.h"
+#include "model/run/TensorTrack.h"
+#include "model/spec/RawOptions.h"
+#include "model/tensor/Sources.h"
+#include "views/export/DataWriters.h"
+#include "views/pages/density/DensityFigures.h"
+#include "views/pages/density/VolumeFiles.h"
+
+namespace tensorscope {
+namespace nerf {
+namespace {
+
+constexpr int slicesInStack = 12;
+
+/// Values on grids of one size. A layer of which no unit is named gives all its units, as a last axis.
+struct Sampled {
+    Sampled(const DensityField& field, const std::vector<Grid>& grids, const Channel& channel,
+            const Task& task)
+        : grid(grids.front())
+        , hasUnits(channel.layer && !channel.unit)
+    {
+        field.require(channel);
+        units = hasUnits ? field.layerWidths()[*channel.layer] : 1;
+        requireRoom(grid.counts, units * std::ssize(grids));
+        for (const Grid& next : grids) {
+            std::vector<float> more =
+                hasUnits ? field.sampleUnits(next, *channel.layer, task) : field.sample(next, channel, task);
+            if (values.empty())
+                values = std::move(more);
+            else
+                values.insert(values.end(), more.begin(), more.end());
+        }
+    }
+
+    Tensor take(Shape shape)
+    {
+        if (hasUnits)
+            shape.push_back(units);
+        return memoryTensor(std::move(shape), std::move(values));
+    }
+
+    Grid grid;
+    bool hasUnits;
+    std::int64_t units;
+    std::vector<float> values;
+};
+
+DataFile vtiFile(const QString& description, const Channel& channel,
+                 const std::function<Sampled(const Task&)>& sample)
+{
+    const auto write = [=](QIODevice& file, const Task& task) {
+        const Sampled sampled = sample(task);
+        writeVti(file, sampled.grid, sampled.values, sampled.units, channel.layer ? "activation" : "density",
+                 task);
+    };
+    return {description, "vti", write, true};
+}
+
+/// Without what only the scene shows, so that a slice's command is short.
+DensitySpec sliceSpec(const DensitySpec& spec)
+{
+    return {spec.model,    spec.resolution, spec.channel,      spec.threshold, spec.scale,
+            spec.colorMap, spec.range,      spec.hidesContour, spec.zoom};
+}
+
+} // namespace
+
+Origins Origins::of(const Snapshot& snapshot, const Workspace& workspace)
+{
+    Origins origins;
+    const TensorAddress& selection = workspace.selection;
+    if (const RunPointer run = snapshot.findRun(selection.runAddress()); run && selection.part.isEmpty()) {
+        const auto logged = run->logged.find(selection.name);
+        if (logged != run->logged.end() && logged->second->kind == SeriesKind::Tensor) {
+            const LoggedSeries& series = *logged->second;
+            origins.logged =
+                Origin{snapshot, selection, series.points[series.nearestPosition(workspace.cursor)].step};
+        }
+    }
+    std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
+    if (!address)
+        return origins;
+    if (selection.runAddress() == address->runAddress() && selection.part == address->part)
+        address->name = selection.name;
+    const Part& part = *snapshot.findRun(address->runAddress())->findPart(address->part);
+    origins.part = Origin{snapshot, *address, part.nearest(workspace.cursor).step};
+    return origins;
+}
+
+std::optional<Origin> Origins::choose(const Task& task) const
+{
+    if (!logged)
+        return part;
+    const TensorTrack track(logged->snapshot, logged->address);
+    const auto loaded = attempt([&] { return track.load(track.nearestPosition(logged->step), task); });
+    // One that cannot be read stays, so that the reason is shown.
+    return !loaded || isVolume(loaded->tensor) ? logged : part;
+}
+
+Recipes::Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache)
+    : m_origin(std::move(origin))
+    , m_spec(spec)
+    , m_cache(std::move(cache))
+{
+}
+
+LoadedField Recipes::loadedField(const Task& task) const
+{
+    return loadField(m_origin.snapshot, m_origin.address, m_origin.step, m_spec.model, *m_cache, task);
+}
+
+ResolvedSpec Recipes::resolved(const Task& task) const
+{
+    return {survey(m_origin, m_spec.model, m_spec.channel, *m_cache, task), m_spec};
+}
+
+QStringList Recipes::command(const DensitySpec& spec, const QStringList& flags) const
+{
+    const TensorAddress& address = m_origin.address;
+    const SourcePointer source = m_origin.snapshot.findSource(address.source);
+    const RunPointer run = source->findRun(address.run);
+    QStringList words = QStringList{"density"} + sourceArguments(source->spec);
+    if (source->runs.size() > 1)
+        words << "--run=" + address.run;
+    if (!address.part.isEmpty() && run->findPart(address.part) != run->mainPart())
+        words << "--part=" + address.part;
+    if (!address.name.isEmpty())
+        words << "--tensor=" + address.name;
+    if (m_origin.step)
+        words << "--step=" + QString::number(*m_origin.step);
+    return words + flags + flagsOf(spec);
+}
+
+FigureRecipe Recipes::scene() const
+{
+    const auto volume = [*this](const Task& task) {
+        const LoadedField opened = loadedField(task);
+        return Sampled(*opened.field, {volumeGrid(opened, m_spec.resolution)}, m_spec.channel, task);
+    };
+    const auto writeVolume = [volume](QIODevice& file, const Task& task) {
+        Sampled sampled = volume(task);
+        writeNpy(file, sampled.take({sampled.grid.counts.begin(), sampled.grid.counts.end()}), task);
+    };
+    const auto surfaceFile = [this](const QString& suffix, auto writeMesh) {
+        const auto write = [*this, writeMesh](QIODevice& file, const Task& task) {
+            const ResolvedSpec known = resolved(task);
+            const SamplesPointer samples = m_cache->sample(
+                *known.loadedField.field, volumeGrid(known.loadedField, m_spec.resolution), {}, task);
+            const MeshPointer mesh = surfaceOf(*samples, known.threshold, task);
+            if (mesh->triangles.empty()) {
+                throw Error(Text::tr("there is no surface at %1: the density runs from %2 to %3")
+                                .arg(roundedText(known.threshold), roundedText(samples->range.low),
+                                     roundedText(samples->range.high)),
+                            known.loadedField.path);
+            }
+            writeMesh(file, *mesh, task);
+        };
+        return DataFile{Text::tr("Surface"), suffix, write, true};
+    };
+
+    DensitySpec spec = m_spec;
+    spec.zoom.reset();
+    const auto prepare = [*this](const FigureStyle& style, const Task& task) {
+        return scenePainting(resolved(task), style, *m_cache, task);
+    };
+    return {Text::tr("3D scene"),
+            command(spec, {}),
+            prepare,
+            {{Text::tr("Volume"), "npy", writeVolume, true},
+             vtiFile(Text::tr("Volume"), m_spec.channel, volume),
+             surfaceFile("ply", writePly),
+             surfaceFile("stl", writeStl)},
+            true};
+}
+
+FigureRecipe Recipes::slices(const QString& name, const QStringList& flags, const PlanesOf& planesOf,
+                             bool isStack) const
+{
+    const int usual = isStack ? 256 : 512;
+    const auto sample = [*this, planesOf, usual](const Task& task) {
+        const LoadedField opened = loadedField(task);
+        const bool hasAllUnits = m_spec.channel.layer && !m_spec.channel.unit;
+        std::vector<Grid> grids;
+        for (const Plane& plane : planesOf(task))
+            grids.push_back(sliceGrid(opened, plane, m_spec.zoom.value_or(SliceZoom()), m_spec.resolution,
+                                      hasAllUnits ? usual / 4 : usual));
+        return Sampled(*opened.field, grids, m_spec.channel, task);
+    };
+    const auto load = [sample, isStack](const Task& task) {
+        Sampled sampled = sample(task);
+        Shape shape{sampled.grid.counts[0], sampled.grid.counts[1]};
+        if (isStack)
+            shape.insert(shape.begin(), std::ssize(sampled.values) / sampled.units / sampled.grid.size());
+        return sampled.take(shape);
+    };
+    const auto prepare = [*this, planesOf, usual](const FigureStyle&, const Task& task) {
+        return slicesPainting(resolved(task), planesOf(task), usual, *m_cache, task);
+    };
+    FigureRecipe recipe{name, command(sliceSpec(m_spec), flags), prepare, tensorDataFiles(load)};
+    if (!isStack)
+        recipe.data.push_back(vtiFile(Text::tr("Values"), m_spec.channel, sample));
+    return recipe;
+}
+
+FigureRecipe Recipes::slice(const Plane& plane) const
+{
+    const auto planes = [*this, plane](const Task& task) {
+        const LoadedField opened = loadedField(task);
+        if (opened.isStoredVolume() && plane.sectionOf(opened.bounds).empty()) {
+            throw Error(Text::tr("the plane %1 misses the volume, whose bounds are %2")
+                            .arg(plane.label(), Spelling<Box>::write(opened.bounds)),
+                        opened.path);
+        }
+        return std::vector{plane};
+    };
+    return slices(plane.label(), {"--plane=" + Spelling<Plane>::write(plane)}, planes, false);
+}
+
+FigureRecipe Recipes::slice(DensitySpec::Pane pane) const
+{
+    const bool isOblique = pane == DensitySpec::Pane::Oblique;
+    QStringList flags{"--plane=" + (isOblique ? QString("oblique") : axisName(int(pane)))};
+    flags += flagsOf(
+        DensitySpec{.crosshair = m_spec.crosshair, .oblique = isOblique ? m_spec.oblique : std::nullopt});
+    const auto planes = [*this, pane](const Task& task) {
+        return std::vector{resolved(task).planes().at(int(pane))};
+    };
+    return slices(isOblique ? Text::tr("Oblique slice")
+                            : Text::tr("Slice across %1").arg(axisName(int(pane))),
+                  flags, planes, false);
+}
+
+FigureRecipe Recipes::stack(int axis, int count) const
+{
+    const auto planes = [*this, axis, count](const Task& task) {
+        const Interval range = loadedField(task).bounds[axis];
+        std::vector<Plane> all;
+        all.reserve(count);
+        for (int index = 0; index < count; ++index)
+            all.push_back(
+                Plane::across(axis, roundedTo(range.at((index + 0.5) / count), range.size() * 1e-9)));
+        return all;
+    };
+    return slices(Text::tr("Stack of slices across %1").arg(axisName(axis)),
+                  {"--plane=" + axisName(axis), "--stack=" + QString::number(count)}, planes, true);
+}
+
+std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first) const
+{
+    // The page's resolution is the volume's; its slices are always sharp.
+    Recipes sharp = *this;
+    sharp.m_spec.resolution.reset();
+    std::vector<FigureRecipe> recipes;
+    for (int index = 0; index <= int(DensitySpec::Pane::Scene); ++index) {
+        const auto pane = DensitySpec::Pane(index);
+        if (pane != DensitySpec::Pane::Oblique || m_spec.oblique)
+            recipes.insert(pane == first ? recipes.begin() : recipes.end(),
+                           pane == DensitySpec::Pane::Scene ? scene() : sharp.slice(pane));
+    }
+    recipes.push_back(sharp.stack(std::min(int(first), 2), slicesInStack));
+    return recipes;
+}
+
+} // namespace nerf
+
+std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const std::optional<nerf::Origin> origin = nerf::Origins::of(snapshot, workspace).choose({});
+    if (!origin)
+        return {};
+    return nerf::Recipes(*origin, workspace.spec<DensitySpec>()).all(DensitySpec::Pane::Z);
+}
+
+} // namespace tensorscope

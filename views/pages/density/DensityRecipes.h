@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/spec/Workspace.h"
+#include "views/export/FigureRecipe.h"
+#include "views/slice/ResolvedSpec.h"
+
+namespace tensorscope {
+namespace nerf {
+
+/// What a workspace may have on the Density page. Only reading the selected logged tensor tells which it is.
+struct Origins {
+    static Origins of(const Snapshot& snapshot, const Workspace& workspace);
+
+    std::optional<Origin> logged;
+    std::optional<Origin> part;
+
+    /// The logged tensor if it is a volume, else the part. For workers.
+    std::optional<Origin> choose(const Task& task) const;
+    bool operator==(const Origins&) const = default;
+};
+
+/// Makes the recipes of one field, for the page and the command alike.
+class Recipes {
+public:
+    Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache = std::make_shared<Cache>());
+
+    /// With the volume and the surface as its data.
+    FigureRecipe scene() const;
+    FigureRecipe slice(const Plane& plane) const;
+    /// The slice of one of the page's panes. Where that lies may follow from the data.
+    FigureRecipe slice(DensitySpec::Pane pane) const;
+    /// Evenly spaced across an axis, each in the middle of its share of the bounds.
+    FigureRecipe stack(int axis, int count) const;
+
+    /// All that the page shows, with `first` first.
+    std::vector<FigureRecipe> all(DensitySpec::Pane first) const;
+
+private:
+    using PlanesOf = std::function<std::vector<Plane>(const Task&)>;
+
+    FigureRecipe slices(const QString& name, const QStringList& flags, const PlanesOf& planesOf,
+                        bool isStack) const;
+    QStringList command(const DensitySpec& spec, const QStringList& flags) const;
+    LoadedField loadedField(const Task& task) const;
+    ResolvedSpec resolved(const Task& task) const;
+
+    Origin m_origin;
+    DensitySpec m_spec;
+    std::shared_ptr<Cache> m_cache;
+};
+
+} // namespace nerf
+
+/// Every figure that the workspace has on the Density page, without a widget: for `tensorscope export`.
+/// It may read a logged tensor.
+std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace);
+
+} // namespace tensorscope

@@ -1,0 +1,131 @@
+#include "views/pages/density/VolumeFiles.h"
+
+#include "model/core/Numbers.h"
+#include "views/export/Writing.h"
+
+#include <bit>
+
+namespace tensorscope::nerf {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// Gathers small values into large writes.
+class BinaryOut {
+public:
+    BinaryOut(QIODevice& file, const Task& task, QByteArray header)
+        : m_file(file)
+        , m_task(task)
+        , m_bytes(std::move(header))
+    {
+    }
+
+    template <class... Values>
+    void put(const Values&... values)
+    {
+        (m_bytes.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+        if (m_bytes.size() > 1 << 20)
+            flush();
+    }
+
+    void flush()
+    {
+        m_task.throwIfStopped();
+        writeBytes(m_file, m_bytes);
+        m_bytes.resize(0);
+    }
+
+private:
+    QIODevice& m_file;
+    const Task& m_task;
+    QByteArray m_bytes;
+};
+
+QString spaced(const Vec3& vector)
+{
+    return exactText(vector[0]) + ' ' + exactText(vector[1]) + ' ' + exactText(vector[2]);
+}
+
+Vec3 pointOf(const Mesh& mesh, std::int32_t index)
+{
+    const Mesh::Triple& point = mesh.points[index];
+    return {point[0], point[1], point[2]};
+}
+
+} // namespace
+
+void writeVti(QIODevice& file, const Grid& grid, const std::vector<float>& values, std::int64_t components,
+              const char* name, const Task& task)
+{
+    // A plane's third side has no step, so it takes the plane's normal.
+    std::array<Vec3, 3> directions;
+    Vec3 spacing;
+    for (int side = 0; side < 3; ++side) {
+        const double step = length(grid.steps[side]);
+        spacing[side] = step > 0 ? step : 1;
+        directions[side] = step > 0  ? normalized(grid.steps[side])
+                         : side == 2 ? cross(directions[0], directions[1])
+                                     : Vec3::along(side);
+    }
+    QStringList matrix;
+    for (int axis = 0; axis < 3; ++axis)
+        matrix << spaced({directions[0][axis], directions[1][axis], directions[2][axis]});
+
+    const QString extent =
+        QString("0 %1 0 %2 0 %3").arg(grid.counts[0] - 1).arg(grid.counts[1] - 1).arg(grid.counts[2] - 1);
+    const QString header = QString(R"(<?xml version="1.0"?>
+<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<ImageData WholeExtent="%1" Origin="%2" Spacing="%3" Direction="%4">
+<Piece Extent="%1"><PointData Scalars="%5">
+<DataArray type="Float32" Name="%5" NumberOfComponents="%6" format="appended" offset="0"/>
+</PointData></Piece>
+</ImageData>
+<AppendedData encoding="raw">_)")
+                               .arg(extent, spaced(grid.origin), spaced(spacing), matrix.join(' '), name,
+                                    QString::number(components));
+
+    BinaryOut out(file, task, header.toUtf8());
+    out.put(std::uint64_t(values.size() * sizeof(float)));
+    const Grid reversed{.counts = {grid.counts[2], grid.counts[1], grid.counts[0]}};
+    for (std::int64_t index = 0; index < grid.size(); ++index) {
+        const auto [z, y, x] = reversed.placeOf(index);
+        for (std::int64_t component = 0; component < components; ++component)
+            out.put(values[grid.indexOf({x, y, z}) * components + component]);
+    }
+    out.flush();
+    writeBytes(file, "\n</AppendedData>\n</VTKFile>\n");
+}
+
+void writePly(QIODevice& file, const Mesh& mesh, const Task& task)
+{
+    QByteArray header = "ply\nformat binary_little_endian 1.0\nelement vertex "
+                      + QByteArray::number(qint64(mesh.points.size()));
+    for (const char* property : {"x", "y", "z", "nx", "ny", "nz"})
+        header += QByteArray("\nproperty float ") + property;
+    header += "\nelement face " + QByteArray::number(qint64(mesh.triangles.size()));
+    header += "\nproperty list uchar int vertex_indices\nend_header\n";
+
+    BinaryOut out(file, task, header);
+    for (std::size_t index = 0; index < mesh.points.size(); ++index)
+        out.put(mesh.points[index], mesh.normals[index]);
+    for (const auto& triangle : mesh.triangles)
+        out.put(std::uint8_t(3), triangle);
+    out.flush();
+}
+
+void writeStl(QIODevice& file, const Mesh& mesh, const Task& task)
+{
+    BinaryOut out(file, task, QByteArray("Tensorscope density surface").leftJustified(80, ' '));
+    out.put(std::uint32_t(mesh.triangles.size()));
+    for (const auto& [first, second, third] : mesh.triangles) {
+        Vec3 normal =
+            cross(pointOf(mesh, second) - pointOf(mesh, first), pointOf(mesh, third) - pointOf(mesh, first));
+        if (length(normal) > 0)
+            normal = normalized(normal);
+        out.put(float(normal[0]), float(normal[1]), float(normal[2]));
+        out.put(mesh.points[first], mesh.points[second], mesh.points[third], std::uint16_t(0));
+    }
+    out.flush();
+}
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,58 @@
+#include "views/pages/layers/ActivationPreview.h"
+
+#include "views/common/Widgets.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/heatmap/TensorRecipe.h"
+
+namespace tensorscope {
+
+ActivationPreview::ActivationPreview(ViewContext& context, QWidget* parent)
+    : QStackedWidget(parent)
+    , m_context(context)
+    , m_pane(new HeatmapPane(context.activity))
+    , m_problem(new EmptyState)
+    , m_job(context.activity, tr("Running the model"))
+{
+    addWidget(m_pane);
+    addWidget(m_problem);
+    connect(m_pane, &HeatmapPane::zoomAsked, m_pane, &HeatmapPane::setZoom);
+    connect(m_pane, &HeatmapPane::readout, this,
+            [&context](const QString& text) { context.showReadout(text); });
+    hide();
+}
+
+void ActivationPreview::forget()
+{
+    m_job.cancel();
+    m_request.reset();
+}
+
+void ActivationPreview::display(const std::optional<TensorAddress>& part)
+{
+    const auto spec = m_context.workspace().spec<TensorSpec>();
+    setVisible(part && !spec.activation.input.isEmpty());
+    if (isHidden())
+        return forget();
+
+    const TensorChoice choice(m_context.snapshot(), *part, spec.activation);
+    const std::size_t position = choice.track().nearestPosition(m_context.workspace().cursor);
+    const std::pair request(choice.identityAt(position), spec.heatmap);
+    if (std::exchange(m_request, request) == request || choice.isWaitingForInput())
+        return;
+
+    const auto work = [choice, position, look = spec.heatmap](const Task& task) {
+        const TensorChoice::Loaded loaded = choice.load(position, task);
+        const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, {}, task), task);
+        return makeHeatmapScene(heatmap, look, loaded.title, heatmapNote(loaded, heatmap->arranged(), {}),
+                                task);
+    };
+    m_job.start(work, [this](const Result<HeatmapScenePointer>& scene) {
+        m_pane->setZoom(std::nullopt);
+        m_pane->setScene(scene.value_or(nullptr));
+        if (!scene)
+            m_problem->setText(tr("This output cannot be computed"), sentence(scene.error()));
+        setCurrentIndex(scene ? 0 : 1);
+    });
+}
+
+} // namespace tensorscope

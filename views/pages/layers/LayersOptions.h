@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "model/layers/LayerTree.h"
+#include "views/common/OptionsPanel.h"
+#include "views/common/ViewContext.h"
+
+namespace tensorscope {
+
+class WeightProfiles;
+
+/// Fills the Layers page's side panel: the totals, the selection's subtotal, and the selected weight.
+class LayersOptions : public QObject {
+    Q_OBJECT
+
+public:
+    LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles);
+
+    void showParts(const Run* run, const QString& current);
+    /// `tree` is null while there is none.
+    void showTree(const LayerTree* tree, LayersSpec::Tab tab);
+    void showSelection(std::shared_ptr<const LayerTree> tree, std::vector<int> nodes);
+
+private:
+    void showWeight();
+
+    OptionsPanel& m_panel;
+    WeightProfiles& m_profiles;
+    LatestJob m_subtotalJob;
+    QComboBox* m_part;
+    QLabel* m_format;
+    QWidgetList m_totalRows;
+    QWidgetList m_keepRows;
+    QWidgetList m_graphRows;
+    QWidgetList m_selectionRows;
+    QWidgetList m_weightRows;
+    QWidgetList m_inputRows;
+    std::array<QLabel*, 5> m_totals{};
+    std::array<QLabel*, 3> m_subtotals{};
+    std::array<QLabel*, 7> m_weight{};
+    QLineEdit* m_upTo = nullptr;
+    std::optional<std::size_t> m_selectedWeight;
+    std::shared_ptr<const LayerTree> m_tree;
+};
+
+} // namespace tensorscope

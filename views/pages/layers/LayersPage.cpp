@@ -1,0 +1,368 @@
+#include "views/pages/layers/LayersPage.h"
+
+#include "model/core/Activity.h"
+#include "model/heatmap/TensorSpec.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/heatmap/ModelInput.h"
+#include "views/pages/layers/ActivationPreview.h"
+#include "views/pages/layers/GraphFinder.h"
+#include "views/pages/layers/LayerText.h"
+#include "views/pages/layers/LayerTreeView.h"
+#include "views/pages/layers/LayersOptions.h"
+#include "views/pages/layers/LayersRecipe.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QMenu>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace tensorscope {
+namespace {
+
+using Tab = LayersSpec::Tab;
+
+/// Only what the tree is made from.
+LayersSpec treeSpecOf(LayersSpec spec)
+{
+    spec.tab = {};
+    spec.nodes = LayersSpec().nodes;
+    return spec;
+}
+
+} // namespace
+
+LayersPage::LayersPage(ViewContext& context)
+    : Page(context)
+    , m_profiles(new WeightProfiles(context.activity, this))
+    , m_banner(new Banner)
+    , m_stack(new QStackedWidget)
+    , m_empty(new EmptyState)
+    , m_view(new LayerTreeView(*m_profiles))
+    , m_finder(new GraphFinder(context))
+    , m_metadata(new MetadataView)
+    , m_preview(new ActivationPreview(context))
+    , m_options(new LayersOptions(context, *options(), *m_profiles))
+    , m_loadJob(context.activity, tr("Reading the layers"))
+    , m_copyJob(context.activity, tr("Copying"))
+{
+    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
+    for (QWidget* widget : QWidgetList{m_view, m_finder, m_metadata, m_empty})
+        m_stack->addWidget(widget);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_stack);
+    splitter->addWidget(m_preview);
+    splitter->setSizes({1000, 1100});
+    splitter->setChildrenCollapsible(false);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addLayout(makeHeader());
+    layout->addWidget(m_banner);
+    layout->addWidget(splitter, 1);
+
+    connect(m_view, &QWidget::customContextMenuRequested, this, &LayersPage::showMenu);
+    connect(m_view, &QTreeView::activated, this, &LayersPage::openRow);
+    connect(m_view, &LayerTreeView::selectedNodesChanged, this, [this] {
+        const std::vector<int> nodes = m_view->selectedNodes();
+        m_options->showSelection(m_view->tree(), nodes);
+        if (nodes.size() == 1 && m_view->tree()->node(nodes.front()).kind == LayerTree::Node::Kind::Layer
+            && m_view->hasFocus())
+            chooseLayer(m_view->tree()->node(nodes.front()).name);
+    });
+    connect(m_view, &LayerTreeView::orderAsked, this, [&context](LayerOrder order, bool isDescending) {
+        context.session.editSpec<LayersSpec>([&](LayersSpec& spec) {
+            spec.order = order;
+            spec.isDescending = isDescending;
+        });
+    });
+    connect(m_finder, &GraphFinder::nodeClicked, this, &LayersPage::chooseLayer);
+    connect(m_finder, &GraphFinder::upToAsked, this, &LayersPage::keepUpTo);
+    connect(m_finder, &GraphFinder::nodeActivated, this, [this, &context](const QString& name) {
+        if (m_preview->isVisible())
+            context.session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, name); });
+    });
+    connect(m_finder, &GraphFinder::counted, this, [this](const QString& text) {
+        m_nodeCount = text;
+        scheduleRefresh();
+    });
+}
+
+QLayout* LayersPage::makeHeader()
+{
+    m_tabs = new QTabBar;
+    m_tabs->setAccessibleName(tr("Parts of the model"));
+    m_tabs->setDrawBase(false);
+    for (const QString& title : {tr("Table"), tr("Graph"), tr("Metadata")})
+        m_tabs->addTab(title);
+    m_heading = new ElidedLabel;
+    m_heading->setForegroundRole(QPalette::PlaceholderText);
+    m_heading->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_filter = filterBox(tr("Filter by name, type or shape"));
+    m_filter->setFixedWidth(230);
+
+    Session& session = context().session;
+    connect(m_tabs, &QTabBar::currentChanged, this, [&session](int index) {
+        session.editSpec<LayersSpec>([index](LayersSpec& spec) { spec.tab = Tab(index); });
+    });
+    connect(m_filter, &QLineEdit::textChanged, this, [this, &session](const QString& text) {
+        const bool isGraph = Tab(m_tabs->currentIndex()) == Tab::Graph;
+        session.editSpec<LayersSpec>(
+            [&](LayersSpec& spec) { (isGraph ? spec.nodes.text : spec.find) = text; });
+    });
+
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(6, 4, 10, 4);
+    row->setSpacing(12);
+    row->addWidget(m_tabs);
+    row->addWidget(m_heading, 1);
+    row->addWidget(m_filter);
+    return row;
+}
+
+void LayersPage::refresh()
+{
+    const auto spec = context().workspace().spec<LayersSpec>();
+    m_part = layersPartOf(context().snapshot(), context().workspace());
+    if (!m_part) {
+        forget();
+        m_loaded = {};
+        m_partTitle.clear();
+        m_banner->clear();
+        m_empty->setText(tr("No checkpoint is open"),
+                         tr("Drop a checkpoint, a saved model or a folder of them here."));
+        m_options->showParts(nullptr, {});
+        return display(spec);
+    }
+
+    const RunEntry entry = context().snapshot().entry(m_part->runAddress());
+    const Checkpoint& checkpoint = entry.run->findPart(m_part->part)->nearest(context().workspace().cursor);
+    QStringList title{entry.label, entry.run->parts.size() > 1 ? m_part->part : QString(),
+                      stepText(checkpoint.step, checkpoint.unit)};
+    title.removeAll({});
+    m_partTitle = title.join("  ·  ");
+    m_options->showParts(entry.run.get(), m_part->part);
+    load(*entry.run, checkpoint, treeSpecOf(spec));
+    display(spec);
+}
+
+void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const LayersSpec& spec)
+{
+    const std::pair request(checkpoint.contents, settingsOf(spec));
+    if (std::exchange(m_request, request) == request)
+        return;
+    const auto graphPart = std::ranges::find(run.parts, Part::Kind::Graph, &Part::kind);
+    const auto graphFile =
+        graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
+    const auto work = [checkpoint, graphFile, spec](const Task& task) {
+        const CatalogPointer catalog = checkpoint.catalog(task);
+        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph,
+                      MetadataRows::of(catalog, spec.find)};
+        if (!loaded.graph && graphFile)
+            loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
+        return loaded;
+    };
+    m_loadJob.start(work, [this](const Result<Loaded>& loaded) { accept(loaded); });
+}
+
+void LayersPage::accept(const Result<Loaded>& loaded)
+{
+    const auto spec = context().workspace().spec<LayersSpec>();
+    Loaded previous = std::exchange(m_loaded, loaded.value_or(Loaded()));
+    m_banner->clear();
+    if (loaded) {
+        m_profiles->setCatalog(m_loaded.tree->catalogPointer());
+        m_view->display(m_loaded.tree, spec);
+        m_metadata->display(m_loaded.metadata);
+        m_banner->showText(Banner::Tone::Warning, sentence(m_loaded.tree->catalog().problems));
+    } else {
+        m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
+    }
+    if (m_banner->text().isEmpty() && (!spec.filter.upTo.isEmpty() || !spec.filter.scope.isEmpty())) {
+        m_banner->showText(Banner::Tone::Notice, spec.filter.upTo.isEmpty()
+                                                     ? tr("Only the scope %1").arg(spec.filter.scope)
+                                                     : tr("Only the model up to %1").arg(spec.filter.upTo));
+        m_banner->offer(tr("Show All"), [this] {
+            context().session.editSpec<LayersSpec>([](LayersSpec& edited) { edited.filter = {}; });
+        });
+    }
+    display(spec);
+    context().activity.discard(std::make_shared<Loaded>(std::move(previous)));
+}
+
+void LayersPage::display(const LayersSpec& spec)
+{
+    const LayerTree* tree = m_loaded.tree.get();
+    const std::array hasTab{
+        tree && (!tree->catalog().tensors.empty() || !tree->catalog().layers.empty() || !m_loaded.graph),
+        m_loaded.graph != nullptr, tree && !tree->catalog().metadata.empty()};
+    const Tab tab = hasTab[int(spec.tab)]        ? spec.tab
+                  : !hasTab[0] && m_loaded.graph ? Tab::Graph
+                                                 : Tab::Layers;
+    const QSignalBlocker quietTabs(m_tabs);
+    const QSignalBlocker quietFilter(m_filter);
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        if (m_tabs->isTabVisible(index) != hasTab[index])
+            m_tabs->setTabVisible(index, hasTab[index]);
+    }
+    m_tabs->setCurrentIndex(int(tab));
+    m_tabs->setVisible(std::ranges::count(hasTab, true) > 1);
+    m_filter->setVisible(m_part.has_value());
+    const QString filter = tab == Tab::Graph ? spec.nodes.text : spec.find;
+    if (m_filter->text() != filter)
+        m_filter->setText(filter);
+
+    m_heading->setAlignment((m_tabs->isHidden() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+    m_heading->setContentsMargins(6, 0, 0, 0);
+    m_heading->setText(tab == Tab::Graph ? m_nodeCount : m_partTitle);
+    m_options->showTree(tree, tab);
+    if (tab == Tab::Graph)
+        m_finder->display(m_loaded.graph, spec.nodes);
+    const bool isFilteredOut = tree && tab == Tab::Layers && tree->node(0).children.empty();
+    if (isFilteredOut)
+        m_empty->setText(tr("No layers"), spec.find.isEmpty() ? tr("The file holds no tensors.")
+                                                              : tr("None fits the filter."));
+    m_stack->setCurrentIndex(tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty));
+    m_preview->display(tree && tree->catalog().network ? m_part : std::nullopt);
+}
+
+void LayersPage::chooseLayer(const QString& name)
+{
+    if (m_preview->isVisible())
+        context().session.editSpec<TensorSpec>([&](TensorSpec& spec) { spec.activation.layer = name; });
+}
+
+void LayersPage::openRow(const QModelIndex& index)
+{
+    const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
+    if (node.kind == LayerTree::Node::Kind::Layer && m_preview->isVisible()) {
+        context().session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, node.name); });
+    } else if (node.tensor) {
+        context().session.edit([&](Workspace& workspace) {
+            workspace.selection = *m_part;
+            workspace.selection.name = m_view->tree()->catalog().tensors[*node.tensor].name;
+            workspace.page = PageId::Tensor;
+        });
+    } else {
+        m_view->setExpanded(index.siblingAtColumn(0), !m_view->isExpanded(index.siblingAtColumn(0)));
+    }
+}
+
+void LayersPage::keepUpTo(const QString& name)
+{
+    context().session.editSpec<LayersSpec>([&](LayersSpec& spec) {
+        spec.filter.upTo = name;
+        spec.tab = Tab::Layers;
+    });
+}
+
+void LayersPage::copyRows(const QString& suffix)
+{
+    std::vector<int> nodes = m_view->selectedNodes();
+    if (nodes.empty())
+        nodes = {0};
+    const auto format = [tree = m_view->tree(), nodes, suffix](const Task&) {
+        const Table table = layersAsTable(tree->catalog(), tree->layersOf(nodes), suffix != "csv");
+        return suffix == "csv" ? table.toCsv() : suffix == "md" ? table.toMarkdown() : table.toText();
+    };
+    m_copyJob.start(format, [this](const Result<QString>& text) {
+        if (text)
+            QApplication::clipboard()->setText(*text);
+        context().showMessage(text ? tr("Copied the rows") : sentence(text.error()));
+    });
+}
+
+void LayersPage::showMenu(const QPoint& position)
+{
+    const QPersistentModelIndex index = m_view->indexAt(position);
+    const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
+    QMenu* menu = popupMenu(this);
+    if (node.tensor) {
+        menu->addAction(tr("Open"), this, [this, index] {
+            if (index.isValid())
+                openRow(index);
+        });
+    }
+    const bool isTopLayer = node.kind == LayerTree::Node::Kind::Layer && node.name == node.layer.name;
+    if (isTopLayer && recordsConnections(m_view->tree()->catalog()))
+        menu->addAction(tr("Model up to Here"), this, [this, node] { keepUpTo(node.name); });
+    if (node.kind == LayerTree::Node::Kind::Scope && index.isValid()) {
+        menu->addAction(tr("Only This Scope"), this, [this, node] {
+            context().session.editSpec<LayersSpec>([&](LayersSpec& spec) { spec.filter.scope = node.name; });
+        });
+    }
+    menu->addSeparator();
+    if (index.isValid())
+        menu->addAction(tr("Copy Name"), this, [node] { QApplication::clipboard()->setText(node.name); });
+    menu->addAction(tr("Copy as Text"), this, [this] { copyRows("txt"); });
+    menu->addAction(tr("Copy as CSV"), this, [this] { copyRows("csv"); });
+    menu->addAction(tr("Copy as Markdown"), this, [this] { copyRows("md"); });
+    menu->addSeparator();
+    menu->addAction(tr("Export…"), this, context().exportFigures);
+    menu->popup(m_view->viewport()->mapToGlobal(position));
+}
+
+bool LayersPage::copySelection()
+{
+    if (m_finder->isVisible())
+        return m_finder->copyName();
+    if (const std::optional<QString> value = m_metadata->currentValue(); value && m_metadata->isVisible())
+        QApplication::clipboard()->setText(*value);
+    else if (m_view->isVisible())
+        copyRows("txt");
+    return true;
+}
+
+bool LayersPage::takeDroppedFile(const QString& path)
+{
+    return m_loaded.tree && m_loaded.tree->catalog().network && takeModelInput(context(), path);
+}
+
+void LayersPage::pause()
+{
+    m_profiles->pause();
+    m_preview->forget();
+}
+
+void LayersPage::forget()
+{
+    m_loadJob.cancel();
+    m_request.reset();
+    m_profiles->forgetFailures();
+    m_preview->forget();
+}
+
+std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
+{
+    return layerFigures(context().snapshot(), workspace);
+}
+
+std::optional<TensorAddress> layersPartOf(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
+    const RunPointer run = address ? snapshot.findRun(address->runAddress()) : nullptr;
+    if (run && run->findPart(address->part)->kind == Part::Kind::Array
+        && run->mainPart()->kind == Part::Kind::Model)
+        address->part = run->mainPart()->name;
+    return address;
+}
+
+std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const std::optional<TensorAddress> address = layersPartOf(snapshot, workspace);
+    const Part* part = address ? snapshot.findRun(address->runAddress())->findPart(address->part) : nullptr;
+    if (!part || part->kind == Part::Kind::Array || part->kind == Part::Kind::Graph)
+        return {};
+
+    const Checkpoint checkpoint = part->nearest(workspace.cursor);
+    const auto spec = workspace.spec<LayersSpec>();
+    FigureRecipe recipe =
+        layersRecipe([checkpoint](const Task& task) { return checkpoint.catalog(task); }, spec);
+    if (!checkpoint.path.isEmpty())
+        recipe.command = QStringList{"layers", checkpoint.path} + flagsOf(spec);
+    return {recipe};
+}
+
+} // namespace tensorscope

@@ -1,0 +1,5 @@
+tensorscope_sources(views
+    TensorOptions.cpp
+    TensorPage.cpp
+    ValueTable.cpp
+)

@@ -1,0 +1,261 @@
+#include "views/pages/tensor/TensorOptions.h"
+
+#include "model/core/Numbers.h"
+#include "model/heatmap/StepTrace.h"
+#include "model/tensor/Slicing.h"
+#include "views/common/Widgets.h"
+#include "views/heatmap/AxisControls.h"
+#include "views/heatmap/HistogramStrip.h"
+#include "views/heatmap/ModelInput.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace tensorscope {
+namespace {
+
+constexpr std::array rangePercentiles{0.0, 0.1, 1.0, 5.0};
+
+} // namespace
+
+TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
+    : QObject(&panel)
+    , m_context(context)
+    , m_panel(panel)
+{
+    addActivationSection();
+    addAxesSection();
+    addTraceChoice();
+    addColorSection();
+    addStatisticsSection();
+    showActivation({}, nullptr);
+    showTensor(nullptr, nullptr, false);
+}
+
+void TensorOptions::addActivationSection()
+{
+    Session& session = m_context.session;
+    QLabel* heading = m_panel.addSection(tr("Activations"));
+    m_input = m_panel.addReading(tr("Input"));
+    m_runnableRows = {heading, addInputButton(m_context, m_panel)};
+    m_layer = choiceBox();
+    m_layer->setMaxVisibleItems(24);
+    m_panel.addRow(tr("Layer"), m_layer,
+                   tr("Whose output to show. A click in the layer table picks one too."));
+    connect(m_layer, &QComboBox::textActivated, this,
+            bindSpec(session, &TensorSpec::activation, &ActivationSpec::layer).set);
+    m_scaling =
+        m_panel.addChoice(tr("Pixels"), {tr("0 to 1"), tr("−1 to 1"), tr("0 to 255")},
+                          bindSpec(session, &TensorSpec::activation, &ActivationSpec::scaling),
+                          tr("What the picture's values become. Use what the model was trained with."));
+
+    const Binding<QStringList> feeds = bindSpec(session, &TensorSpec::activation, &ActivationSpec::feeds);
+    const Binding<QString> feedText{
+        [feeds] { return feeds.get().join(' '); },
+        [feeds](const QString& text) { feeds.set(text.split(' ', Qt::SkipEmptyParts)); }};
+    QLineEdit* feedBox = m_panel.addText(tr("Feed"), tr("name=value"), feedText,
+                                         tr("Further inputs, with spaces between them, such as keep_prob=1"));
+    const auto stop = [&session] {
+        session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.activation = {}; });
+    };
+    m_activationRows = {m_input, m_layer, m_scaling, feedBox,
+                        m_panel.addButton(tr("Show Weights Instead"), stop)};
+}
+
+void TensorOptions::addAxesSection()
+{
+    QLabel* heading = m_panel.addSection(tr("Axes"));
+    m_axes = new AxisControls;
+    m_panel.addRow({}, m_axes);
+    connect(m_axes, &AxisControls::arrangementAsked, this, [this](const Arrangement& axes) {
+        emit framingAsked([&](Framing& framing) {
+            const auto sameRole = [](const AxisUse& one, const AxisUse& other) {
+                return one.role == other.role;
+            };
+            if (!std::ranges::equal(axes, m_axes->arrangement(), sameRole))
+                framing.zoom.reset();
+            framing.axes = axes;
+        });
+    });
+
+    const auto getSlice = [this] {
+        return m_context.workspace().spec<TensorSpec>().framingFor(m_shape).slice;
+    };
+    const auto setSlice = [this](const QString& text) {
+        parseSlice(text, m_shape);
+        emit framingAsked([&](Framing& framing) { framing = {.slice = text.trimmed()}; });
+    };
+    m_slice =
+        m_panel.addText(tr("Slice"), "0, :, 10:20", {getSlice, setSlice}, tr("A NumPy index, applied first"));
+    m_axisRows = {heading, m_axes, m_slice};
+    m_numberRows << m_panel.addCheck(tr("Show as a table"),
+                                     bindSpec(m_context.session, &TensorSpec::showsTable));
+}
+
+void TensorOptions::addTraceChoice()
+{
+    const Binding<QString> trace = bindSpec(m_context.session, &TensorSpec::trace);
+    const Binding<int> traceIndex{[trace] { return int(traceNames().indexOf(trace.get())) + 1; },
+                                  [trace](int index) { trace.set(traceNames().value(index - 1)); }};
+    m_trace = m_panel.addChoice(tr("Over steps"),
+                                {tr("No plot"), tr("Clicked cell"), tr("Mean"), tr("Std"), tr("Min"),
+                                 tr("Max"), tr("Norm"), tr("Zeros"), tr("NaN and Inf")},
+                                traceIndex, tr("Plot one number of this tensor at every step"));
+}
+
+Binding<int> TensorOptions::rangeModeBinding()
+{
+    const auto get = [this] {
+        const HeatmapSpec spec = m_context.workspace().spec<TensorSpec>().heatmap;
+        const auto preset = std::ranges::find(rangePercentiles, spec.percentile) - rangePercentiles.begin();
+        return spec.range                            ? int(rangePercentiles.size())
+             : preset < std::ssize(rangePercentiles) ? int(preset)
+                                                     : -1;
+    };
+    const auto set = [this](int mode) {
+        const bool isLocked = mode == std::ssize(rangePercentiles);
+        m_context.session.editSpec<TensorSpec>([&](TensorSpec& spec) {
+            spec.heatmap.range = isLocked ? std::optional(m_colorRange) : std::nullopt;
+            spec.heatmap.percentile = isLocked ? 0 : rangePercentiles[mode];
+        });
+    };
+    return {get, set};
+}
+
+void TensorOptions::addColorSection()
+{
+    Session& session = m_context.session;
+    const auto bind = [&session](auto member) { return bindSpec(session, &TensorSpec::heatmap, member); };
+    m_numberRows << m_panel.addSection(tr("Colour"));
+    m_numberRows << m_panel.addChoice(tr("Map"), colorMapLabels(), bind(&HeatmapSpec::colorMap),
+                                      tr("Automatic is diverging about zero for signed data, else viridis"));
+    m_numberRows << m_panel.addChoice(tr("Scale"), scaleKindLabels(), bind(&HeatmapSpec::scale));
+    m_numberRows << m_panel.addChoice(
+        tr("Range"), {tr("All values"), tr("0.1 to 99.9 %"), tr("1 to 99 %"), tr("5 to 95 %"), tr("Locked")},
+        rangeModeBinding(), tr("A locked range stays as it is from step to step"));
+    m_histogram = new HistogramStrip;
+    m_panel.addRow(
+        {}, m_histogram,
+        tr("The values shown, with counts on a log scale. Drag to set the range; double-click to reset it."));
+    connect(m_histogram, &HistogramStrip::rangeAsked, this, bind(&HeatmapSpec::range).set);
+    m_numberRows << m_histogram;
+    m_numberRows << m_panel.addText(tr("Limits"), tr("low, high"), bindField<TensorSpec>(session, "range"));
+
+    m_tileRows << m_panel.addCheck(tr("A range for each tile"), bind(&HeatmapSpec::isPerTile));
+    m_tileRows << m_panel.addChoice(tr("Sort tiles"),
+                                    {tr("By index"), tr("By mean"), tr("By maximum"), tr("By std"),
+                                     tr("By norm"), tr("By zeros"), tr("By NaN and Inf")},
+                                    bind(&HeatmapSpec::order));
+}
+
+void TensorOptions::addStatisticsSection()
+{
+    m_numberRows << m_panel.addSection(tr("Statistics"));
+    for (const QString& name : {tr("Count"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Norm"),
+                                tr("Zeros"), tr("NaN, Inf")}) {
+        m_readings.push_back(m_panel.addReading(name));
+        m_numberRows << m_readings.back();
+    }
+    m_dead = m_panel.addReading(tr("Dead tiles"));
+    m_dead->setToolTip(tr("Channels or filters that hold nothing but zeros"));
+    m_tileRows << m_dead;
+
+    auto* landmarks = new QWidget;
+    QHBoxLayout* row = tightRow(landmarks);
+    row->setSpacing(4);
+    const auto addButton = [&](const QString& text, const QString& tip, Extremum extremum) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setAccessibleName(tip);
+        button->setToolTip(tip);
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(button, &QToolButton::clicked, this, [this, extremum] { emit landmarkAsked(extremum); });
+        row->addWidget(button, 1);
+        return button;
+    };
+    m_toNonFinite = addButton(tr("NaN"), tr("Go to the first NaN or Inf"), Extremum::FirstNonFinite);
+    addButton(tr("Max"), tr("Go to the maximum"), Extremum::Maximum);
+    addButton(tr("Min"), tr("Go to the minimum"), Extremum::Minimum);
+    m_panel.addRow(tr("Go to"), landmarks);
+    m_numberRows << landmarks;
+}
+
+void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,
+                               bool hasSteps)
+{
+    const bool isNumeric = loaded && loaded->tensor.isNumeric() && loaded->tensor.size() > 0;
+    m_shape = loaded ? loaded->tensor.shape() : Shape();
+    const Framing framing = m_context.workspace().spec<TensorSpec>().framingFor(m_shape);
+    if (!m_slice->isModified())
+        m_slice->setText(framing.slice);
+    if (const Result<Tensor> part =
+            attempt([&] { return sliced(loaded ? loaded->tensor : Tensor(), framing.slice); })) {
+        const Arrangement fallback = arranged ? arranged->arrangement() : Arrangement(part->shape().size());
+        m_axes->display(part->shape(), framing.axes.value_or(fallback));
+    }
+    m_panel.setRowsVisible(m_axisRows, !m_shape.empty());
+    m_panel.setRowsVisible(m_numberRows, isNumeric);
+    m_panel.setRowsVisible(m_tileRows, isNumeric && arranged && arranged->tiles() > 1);
+    m_panel.setRowVisible(m_trace, isNumeric && hasSteps);
+}
+
+void TensorOptions::showActivation(const ActivationSpec& activation, const TensorChoice::Loaded* loaded)
+{
+    m_input->setText(activation.input);
+    if (loaded && !loaded->layers.isEmpty())
+        m_layers = loaded->layers;
+    const QString layer = loaded && activation.layer.isEmpty() ? loaded->layer : activation.layer;
+    if (!layer.isEmpty() && !m_layers.contains(layer))
+        m_layers << layer;
+    setChoices(*m_layer, m_layers);
+    m_layer->setCurrentIndex(int(m_layers.indexOf(layer)));
+    m_panel.setRowsVisible(m_runnableRows, !activation.input.isEmpty() || (loaded && loaded->canRun));
+    for (QWidget* row : m_activationRows)
+        m_panel.setRowVisible(row, !activation.input.isEmpty()
+                                       && (row != m_scaling || !loaded || loaded->isFromPicture));
+}
+
+void TensorOptions::showColors(const ColorScale& colors)
+{
+    m_colorRange = colors.scale().range();
+    m_histogram->setColors(colors);
+}
+
+void TensorOptions::showHistogram(ValueHistogram histogram)
+{
+    m_histogram->setHistogram(std::move(histogram));
+}
+
+void TensorOptions::showStatistics(const std::optional<Statistics>& statistics, DType dtype,
+                                   const Heatmap* heatmap)
+{
+    QStringList texts(std::ssize(m_readings), QStringLiteral("…"));
+    if (statistics) {
+        const Statistics& all = *statistics;
+        const auto ifDefined = [&](const QString& text) {
+            return all.finite() > 0 ? text : QStringLiteral("–");
+        };
+        const QString zeroShare =
+            roundedText(100 * double(all.zeros) / double(std::max<std::int64_t>(all.count, 1)), 3);
+        texts =
+            QStringList{groupedText(all.count),
+                        ifDefined(valueText(dtype, all.min)),
+                        ifDefined(valueText(dtype, all.max)),
+                        ifDefined(roundedText(double(all.mean), 6)),
+                        ifDefined(roundedText(all.deviation(), 6)),
+                        ifDefined(roundedText(all.norm(), 6)),
+                        all.zeros == 0 ? "0" : QString("%1 (%2 %)").arg(groupedText(all.zeros), zeroShare),
+                        groupedText(all.nan) + ",  " + groupedText(all.inf)};
+    }
+    for (qsizetype index = 0; index < texts.size(); ++index)
+        m_readings[index]->setText(texts[index]);
+    m_toNonFinite->setEnabled(!statistics || statistics->finite() < statistics->count);
+    if (heatmap)
+        m_dead->setText(
+            tr("%1 of %2").arg(groupedText(heatmap->deadTiles()), groupedText(heatmap->arranged().tiles())));
+}
+
+} // namespace tensorscope

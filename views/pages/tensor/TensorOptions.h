@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/heatmap/Extremum.h"
+#include "model/heatmap/ShownTensor.h"
+#include "views/common/OptionsPanel.h"
+#include "views/common/ViewContext.h"
+
+class QAbstractButton;
+
+namespace tensorscope {
+
+class AxisControls;
+class HistogramStrip;
+class ColorScale;
+
+/// Fills the Tensor page's side panel, and keeps its readings current.
+class TensorOptions : public QObject {
+    Q_OBJECT
+
+public:
+    TensorOptions(ViewContext& context, OptionsPanel& panel);
+
+    /// Null while there is none. `arranged` is null if it could not be arranged.
+    void showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged, bool hasSteps);
+    void showActivation(const ActivationSpec& activation, const TensorChoice::Loaded* loaded);
+    void showColors(const ColorScale& colors);
+    void showHistogram(ValueHistogram histogram);
+    /// Of the whole tensor; none while they are being worked out.
+    void showStatistics(const std::optional<Statistics>& statistics, DType dtype, const Heatmap* heatmap);
+
+signals:
+    void framingAsked(const std::function<void(tensorscope::Framing&)>& change);
+    void landmarkAsked(tensorscope::Extremum extremum);
+
+private:
+    void addActivationSection();
+    void addAxesSection();
+    void addTraceChoice();
+    void addColorSection();
+    void addStatisticsSection();
+    Binding<int> rangeModeBinding();
+
+    ViewContext& m_context;
+    OptionsPanel& m_panel;
+    Shape m_shape;
+    Interval m_colorRange{0, 1};
+
+    /// Shown for any model that can run; the next, only once it has an input.
+    QWidgetList m_runnableRows;
+    QWidgetList m_activationRows;
+    QWidgetList m_axisRows;
+    QWidgetList m_numberRows;
+    QWidgetList m_tileRows;
+    QLabel* m_input = nullptr;
+    QComboBox* m_layer = nullptr;
+    QStringList m_layers;
+    QComboBox* m_scaling = nullptr;
+    QComboBox* m_trace = nullptr;
+    QLineEdit* m_slice = nullptr;
+    AxisControls* m_axes = nullptr;
+    HistogramStrip* m_histogram = nullptr;
+    std::vector<QLabel*> m_readings;
+    QLabel* m_dead = nullptr;
+    QAbstractButton* m_toNonFinite = nullptr;
+};
+
+} // namespace tensorscope

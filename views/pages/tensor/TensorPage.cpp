@@ -1,0 +1,350 @@
+#include "views/pages/tensor/TensorPage.h"
+
+#include "model/core/Numbers.h"
+#include "model/tensor/Slicing.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/heatmap/HistogramStrip.h"
+#include "views/heatmap/ModelInput.h"
+#include "views/heatmap/TensorRecipe.h"
+#include "views/heatmap/TracePane.h"
+#include "views/pages/tensor/TensorOptions.h"
+#include "views/pages/tensor/ValueTable.h"
+
+#include <QMenu>
+#include <QStackedWidget>
+
+namespace tensorscope {
+
+TensorPage::TensorPage(ViewContext& context)
+    : Page(context)
+    , m_banner(new Banner)
+    , m_stack(new QStackedWidget)
+    , m_empty(new EmptyState)
+    , m_pane(new HeatmapPane(context.activity))
+    , m_table(new ValueTable(context.activity))
+    , m_tracePane(new TracePane)
+    , m_options(new TensorOptions(context, *options()))
+    , m_loadJob(context.activity, tr("Reading the tensor"))
+    , m_sceneJob(context.activity, tr("Finding the colour range"))
+    , m_measureJob(context.activity, tr("Working out statistics"))
+    , m_traceJob(context.activity, tr("Reading every step"))
+    , m_landmarkJob(context.activity, tr("Searching the tensor"))
+{
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_empty, m_pane, m_table})
+        m_stack->addWidget(widget);
+    QVBoxLayout* layout = tightColumn(this);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_stack, 1);
+    layout->addWidget(m_tracePane);
+    m_tracePane->hide();
+    m_pane->setContextMenuPolicy(Qt::CustomContextMenu);
+
+    const auto showReadout = [&context](const QString& text) { context.showReadout(text); };
+    connect(m_pane, &HeatmapPane::readout, this, showReadout);
+    connect(m_pane, &HeatmapPane::failed, m_banner, &Banner::showProblem);
+    connect(m_pane, &QWidget::customContextMenuRequested, this, &TensorPage::showMenu);
+    connect(m_pane, &HeatmapPane::zoomAsked, this, [this](const std::optional<QRectF>& zoom) {
+        editFraming([&](Framing& framing) { framing.zoom = zoom; });
+    });
+    connect(m_pane, &HeatmapPane::cellClicked, this, [this](const Cell& cell) {
+        const Shape index = m_pane->scene()->heatmap->arranged().indexOf(cell);
+        editFraming([&](Framing& framing) {
+            framing.mark = framing.mark == index ? std::nullopt : std::optional(index);
+        });
+    });
+    connect(m_table, &ValueTable::failed, m_banner, &Banner::showProblem);
+    connect(m_table, &ValueTable::copied, this, [&context](qint64 cells) {
+        context.showMessage(tr("Copied %1 values").arg(groupedText(cells)));
+    });
+    connect(m_tracePane, &TracePane::readout, this, showReadout);
+    connect(m_tracePane, &TracePane::stepAsked, this, [&context](Step step) {
+        context.session.edit([step](Workspace& workspace) { workspace.cursor = step; });
+    });
+    connect(m_options, &TensorOptions::framingAsked, this, &TensorPage::editFraming);
+    connect(m_options, &TensorOptions::landmarkAsked, this, &TensorPage::goTo);
+}
+
+void TensorPage::editFraming(const std::function<void(Framing&)>& change)
+{
+    if (!m_shown)
+        return;
+    const Shape& shape = m_shown->loaded->tensor.shape();
+    context().session.editSpec<TensorSpec>([&](TensorSpec& spec) {
+        spec.framing = spec.framingFor(shape);
+        change(spec.framing);
+        spec.framedShape = spec.framing == Framing() ? std::nullopt : std::optional(shape);
+    });
+}
+
+void TensorPage::refresh()
+{
+    const std::optional<TensorChoice> choice = chosenTensor(context().snapshot(), context().workspace());
+    std::vector<Step> steps = choice ? choice->track().steps() : std::vector<Step>();
+    if (std::exchange(m_steps, steps) != steps)
+        emit stepsChanged();
+    if (!choice) {
+        forget();
+        m_banner->clear();
+        m_tracePane->hide();
+        m_options->showActivation({}, nullptr);
+        m_options->showTensor(nullptr, nullptr, false);
+        m_empty->setText(tr("No tensor is open"), tr("Drop a checkpoint, an array or a folder of dumps here, "
+                                                     "or press Ctrl+V to paste a printed tensor."));
+        return m_stack->setCurrentWidget(m_empty);
+    }
+
+    const auto spec = context().workspace().spec<TensorSpec>();
+    load(*choice, spec);
+    display(spec);
+    trace(*choice, spec);
+}
+
+void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
+{
+    const std::size_t position = choice.track().nearestPosition(context().workspace().cursor);
+    const TensorChoice::Identity identity = choice.identityAt(position);
+    const bool isSameTensor = m_shown && m_shown->identity == identity;
+    const bool isFramed = spec.framing.axes || !spec.framing.slice.isEmpty();
+    const LoadKey key{identity, spec.framing.slice, spec.framing.axes,
+                      isFramed ? spec.framedShape : std::nullopt};
+    if (std::exchange(m_loadKey, key) == key || choice.isWaitingForInput())
+        return;
+
+    const auto work = [=, known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
+        Shown shown{identity,
+                    known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
+        shown.framing = spec.framingFor(shown.loaded->tensor.shape());
+        const Result<void> arranged = attempt([&] {
+            shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing, task));
+            if (shown.loaded->tensor.isNumeric())
+                shown.heatmap = std::make_shared<Heatmap>(*shown.arranged, task);
+        });
+        if (!arranged)
+            shown.problem = arranged.error();
+        return shown;
+    };
+    m_measureJob.cancel();
+    m_loadJob.start(work, [this](Result<Shown> shown) { accept(std::move(shown)); });
+}
+
+void TensorPage::accept(Result<Shown> shown)
+{
+    const auto spec = context().workspace().spec<TensorSpec>();
+    m_banner->clear();
+    m_shown = shown ? std::optional(std::move(*shown)) : std::nullopt;
+    m_options->showActivation(showsActivation() ? spec.activation : ActivationSpec(),
+                              m_shown ? m_shown->loaded.get() : nullptr);
+
+    const std::optional<Error> problem = m_shown ? m_shown->problem : shown.error();
+    if (problem) {
+        m_sceneJob.cancel();
+        m_sceneKey.reset();
+        m_pane->setScene(nullptr);
+        m_empty->setText(m_shown ? m_shown->loaded->title : tr("Nothing to show"), sentence(*problem));
+        m_stack->setCurrentWidget(m_empty);
+        if (problem->kind() == Error::Kind::Cancelled)
+            m_banner->showProblem(*problem);
+    }
+    display(spec);
+    if (!problem && m_shown->heatmap)
+        measure();
+}
+
+bool TensorPage::showsActivation() const
+{
+    if (m_shown)
+        return !m_shown->loaded->layer.isEmpty();
+    return m_loadKey && !std::get<ActivationSpec>(std::get<0>(*m_loadKey)).input.isEmpty();
+}
+
+void TensorPage::display(const TensorSpec& spec)
+{
+    m_options->showTensor(m_shown ? m_shown->loaded.get() : nullptr,
+                          m_shown ? m_shown->arranged.get() : nullptr, m_steps.size() > 1);
+    if (!m_shown || m_shown->problem)
+        return;
+    m_tracePane->setStep(m_shown->loaded->step);
+    const Framing framing = spec.framingFor(m_shown->loaded->tensor.shape());
+    const std::optional<Cell> mark = m_shown->arranged->shownCell(framing.mark);
+
+    const bool showsTable = spec.showsTable || !m_shown->heatmap;
+    m_stack->setCurrentWidget(showsTable ? static_cast<QWidget*>(m_table) : m_pane);
+    m_table->display(showsTable ? m_shown->arranged : nullptr, mark);
+    if (showsTable) {
+        const QString cut = m_table->isCutShort() ? tr("  ·  the table ends at %1; slice to see the rest")
+                                                        .arg(groupedText(ValueTable::mostSections))
+                                                  : QString();
+        m_banner->showText(Banner::Tone::Notice,
+                           m_shown->loaded->title + "  ·  "
+                               + heatmapNote(*m_shown->loaded, *m_shown->arranged, framing) + cut);
+    } else if (m_banner->text().startsWith(m_shown->loaded->title)) {
+        m_banner->clear();
+    }
+    if (!m_shown->heatmap)
+        return;
+
+    m_pane->setZoom(framing.zoom);
+    m_pane->setMark(mark);
+    const std::pair key(m_shown->heatmap, spec.heatmap);
+    if (std::exchange(m_sceneKey, key) == key)
+        return;
+    const auto work = [shown = *m_shown, look = spec.heatmap](const Task& task) {
+        return makeHeatmapScene(shown.heatmap, look, shown.loaded->title,
+                                heatmapNote(*shown.loaded, *shown.arranged, shown.framing), task);
+    };
+    m_sceneJob.start(work, [this](const Result<HeatmapScenePointer>& scene) {
+        if (!scene)
+            return m_banner->showProblem(scene.error());
+        m_pane->setScene(*scene);
+        m_options->showColors((*scene)->colors);
+    });
+}
+
+void TensorPage::measure()
+{
+    const HeatmapPointer heatmap = m_shown->heatmap;
+    const Tensor tensor = m_shown->loaded->tensor;
+    // The heatmap's own pass serves, unless it left values out or rounded 64-bit integers.
+    const bool isRounded = isInteger(tensor.dtype()) && elementSize(tensor.dtype()) == 8;
+    std::optional<Statistics> known;
+    if (heatmap->arranged().showsAll() && m_shown->framing.slice.isEmpty() && !isRounded)
+        known = heatmap->statistics();
+    else if (m_statistics && m_statistics->first == m_shown->loaded)
+        known = m_statistics->second;
+    m_options->showStatistics(known, tensor.dtype(), heatmap.get());
+
+    using Measures = std::pair<ValueHistogram, std::optional<Statistics>>;
+    const auto work = [=](const Task& task, const LatestJob::Publish<Measures>& publish) {
+        const ValueHistogram histogram =
+            heatmap->histogram(heatmap->statistics().range(), HistogramStrip::buckets, task);
+        publish({histogram, known});
+        return Measures{histogram, known ? *known : statisticsOf(tensor, task)};
+    };
+    m_measureJob.startInStages<Measures>(
+        work, [this, heatmap, loaded = m_shown->loaded](const Result<Measures>& measures) {
+            if (!measures)
+                return m_banner->showProblem(measures.error());
+            m_options->showHistogram(measures->first);
+            m_options->showStatistics(measures->second, loaded->tensor.dtype(), heatmap.get());
+            if (measures->second)
+                m_statistics = {loaded, *measures->second};
+        });
+}
+
+void TensorPage::trace(const TensorChoice& choice, const TensorSpec& spec)
+{
+    const std::size_t count = choice.track().size();
+    if (spec.trace.isEmpty() || count < 2) {
+        m_traceJob.cancel();
+        m_traceKey.reset();
+        return m_tracePane->hide();
+    }
+    const TraceKey key{choice.identityAt(count - 1), count, spec.trace, spec.framing.slice,
+                       spec.trace == traceNames().front() ? spec.framing.mark : std::nullopt};
+    if (std::exchange(m_traceKey, key) == key)
+        return;
+    m_tracePane->show();
+    if (spec.trace == traceNames().front() && !spec.framing.mark) {
+        m_traceJob.cancel();
+        return m_tracePane->setTrace(tl::unexpected(Error(tr("Click a cell to follow it over the steps"))));
+    }
+    const auto work = [choice, spec](const Task& task) { return traceOverSteps(choice, spec, task); };
+    m_traceJob.start(work, [this](Result<StepTrace> result) { m_tracePane->setTrace(std::move(result)); });
+}
+
+void TensorPage::goTo(Extremum extremum)
+{
+    if (!m_shown || !m_shown->heatmap)
+        return;
+    const auto work = [extremum, tensor = sliced(m_shown->loaded->tensor, m_shown->framing.slice)](
+                          const Task& task) { return findExtremum(tensor, extremum, task); };
+    m_landmarkJob.start(work, [this, heatmap = m_shown->heatmap](const Result<std::optional<Shape>>& index) {
+        if (!index)
+            return m_banner->showProblem(index.error());
+        if (!*index)
+            return context().showMessage(tr("There is no such value"));
+        if (!m_pane->scene() || m_pane->scene()->heatmap != heatmap)
+            return;
+        Arrangement axes = heatmap->arranged().arrangement();
+        for (std::size_t axis = 0; axis < axes.size(); ++axis)
+            axes[axis].index = axes[axis].role == AxisRole::Slider ? (**index)[axis] : 0;
+        editFraming([&](Framing& framing) {
+            if (axes != heatmap->arranged().arrangement())
+                framing.axes = axes;
+            framing.mark = *index;
+            framing.zoom = m_pane->zoomAround(heatmap->arranged().cellOf(**index));
+        });
+    });
+}
+
+void TensorPage::showMenu(const QPoint& position)
+{
+    QMenu* menu = popupMenu(this);
+    menu->addAction(tr("Fit"), this, &TensorPage::fit);
+    menu->addAction(tr("Go to the First NaN"), this, [this] { goTo(Extremum::FirstNonFinite); });
+    menu->addAction(tr("Go to the Maximum"), this, [this] { goTo(Extremum::Maximum); });
+    if (const auto cell = m_pane->cellAt(position); cell && m_steps.size() > 1) {
+        menu->addAction(tr("Plot This Cell over Steps"), this,
+                        [this, index = m_pane->scene()->heatmap->arranged().indexOf(*cell)] {
+                            editFraming([&](Framing& framing) { framing.mark = index; });
+                            context().session.editSpec<TensorSpec>(
+                                [](TensorSpec& spec) { spec.trace = traceNames().front(); });
+                        });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Export…"), this, context().exportFigures);
+    menu->popup(m_pane->mapToGlobal(position));
+}
+
+void TensorPage::pause()
+{
+    if (m_loadJob.isRunning() || m_sceneJob.isRunning() || m_measureJob.isRunning() || m_traceJob.isRunning())
+        forget();
+}
+
+void TensorPage::forget()
+{
+    for (LatestJob* job : {&m_loadJob, &m_sceneJob, &m_measureJob, &m_traceJob, &m_landmarkJob})
+        job->cancel();
+    m_loadKey.reset();
+    m_sceneKey.reset();
+    m_traceKey.reset();
+    m_shown.reset();
+}
+
+void TensorPage::fit()
+{
+    editFraming([](Framing& framing) { framing.zoom.reset(); });
+}
+
+bool TensorPage::copySelection()
+{
+    return m_table->isVisible() && m_table->copySelection();
+}
+
+bool TensorPage::takeDroppedFile(const QString& path)
+{
+    return (showsActivation() || (m_shown && m_shown->loaded->canRun)) && takeModelInput(context(), path);
+}
+
+std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
+{
+    if (!m_shown)
+        return {};
+    const TensorChoice::Loaded& loaded = *m_shown->loaded;
+    std::vector<FigureRecipe> recipes =
+        tensorFigures(context().snapshot(), workspace,
+                      SettledChoice{loaded.address.name, loaded.layer, loaded.tensor.shape()});
+    if (!m_shown->heatmap && !recipes.empty())
+        recipes.front().prepare = nullptr;
+    return recipes;
+}
+
+std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    return tensorFigures(snapshot, workspace, std::nullopt);
+}
+
+} // namespace tensorscope

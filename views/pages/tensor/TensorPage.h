@@ -1,0 +1,89 @@
+#pragma once
+
+#include "model/core/LatestJob.h"
+#include "model/heatmap/Extremum.h"
+#include "model/heatmap/ShownTensor.h"
+#include "views/pages/Page.h"
+
+class QStackedWidget;
+
+namespace tensorscope {
+
+class Banner;
+class EmptyState;
+class HeatmapPane;
+class TensorOptions;
+class TracePane;
+class ValueTable;
+
+/// One tensor at the cursor's step. Its work is a chain of jobs, each redone only when what it reads
+/// changes: load and summarise the tensor, then colour it; statistics and the trace follow behind.
+class TensorPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit TensorPage(ViewContext& context);
+
+    std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
+    void fit() override;
+    bool copySelection() override;
+    bool takeDroppedFile(const QString& path) override;
+    std::vector<Step> steps() const override { return m_steps; }
+    void forget() override;
+
+protected:
+    void refresh() override;
+    void pause() override;
+
+private:
+    struct Shown {
+        TensorChoice::Identity identity;
+        std::shared_ptr<const TensorChoice::Loaded> loaded;
+
+        Framing framing;
+        /// Null if `problem` says why.
+        std::shared_ptr<const ArrangedTensor> arranged;
+        /// Null for strings too.
+        HeatmapPointer heatmap;
+        std::optional<Error> problem;
+    };
+    using LoadKey =
+        std::tuple<TensorChoice::Identity, QString, std::optional<Arrangement>, std::optional<Shape>>;
+    using TraceKey = std::tuple<TensorChoice::Identity, std::size_t, QString, QString, std::optional<Shape>>;
+
+    void load(const TensorChoice& choice, const TensorSpec& spec);
+    void accept(Result<Shown> shown);
+    /// Also one that could not be computed.
+    bool showsActivation() const;
+    void display(const TensorSpec& spec);
+    void measure();
+    void trace(const TensorChoice& choice, const TensorSpec& spec);
+    void goTo(Extremum extremum);
+    void editFraming(const std::function<void(Framing&)>& change);
+    void showMenu(const QPoint& position);
+
+    Banner* m_banner;
+    QStackedWidget* m_stack;
+    EmptyState* m_empty;
+    HeatmapPane* m_pane;
+    ValueTable* m_table;
+    TracePane* m_tracePane;
+    TensorOptions* m_options;
+
+    LatestJob m_loadJob;
+    LatestJob m_sceneJob;
+    LatestJob m_measureJob;
+    LatestJob m_traceJob;
+    LatestJob m_landmarkJob;
+    std::optional<LoadKey> m_loadKey;
+    std::optional<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneKey;
+    std::optional<TraceKey> m_traceKey;
+    std::optional<Shown> m_shown;
+    std::optional<std::pair<std::shared_ptr<const TensorChoice::Loaded>, Statistics>> m_statistics;
+    std::vector<Step> m_steps;
+};
+
+/// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
+std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace);
+
+} // namespace tensorscope

@@ -1,0 +1,6 @@
+tensorscope_sources(views
+    ColorScale.cpp
+    FigureParts.cpp
+    HorizontalLegend.cpp
+    PlotGestures.cpp
+)

@@ -1,0 +1,9 @@
+tensorscope_sources(views
+    Mesh.cpp
+    SceneContent.cpp
+    SceneOverlay.cpp
+    SceneRenderer.cpp
+    SceneView.cpp
+)
+
+add_subdirectory(vtk)

@@ -1,0 +1,267 @@
+#include "views/scene/SceneView.h"
+
+#include "views/common/Widgets.h"
+#include "views/plot/FigureParts.h"
+#include "views/scene/SceneOverlay.h"
+
+#include <QMouseEvent>
+
+namespace tensorscope::nerf {
+namespace {
+
+constexpr double handleRadius = 5;
+constexpr double degreesPerPixel = 0.4;
+
+} // namespace
+
+SceneView::SceneView(Activity& activity, QWidget* parent)
+    : Pane(tr("3D scene"), parent)
+    , m_problem(new EmptyState)
+    , m_driverJob(activity, tr("Starting OpenGL"))
+    , m_frames(
+          activity, tr("Drawing the scene"),
+          [](const Request& request, const Task& task, const auto&) {
+              return Frame{request, renderScene(request.scene, request.shot, task)};
+          },
+          [this](Result<Frame> frame) { showFrame(std::move(frame)); })
+{
+    setMouseTracking(true);
+    QVBoxLayout* column = tightColumn(this);
+    column->setContentsMargins(0, titleHeight + 4, 0, 0);
+    column->setSizeConstraint(QLayout::SetNoConstraint);
+    column->addWidget(m_problem);
+    m_problem->hide();
+}
+
+void SceneView::setScene(Scene scene, const Camera& camera)
+{
+    m_wanted.scene = std::move(scene);
+    m_wanted.shot.camera = camera;
+    m_hasScene = true;
+    redraw();
+}
+
+void SceneView::setNote(const QString& note)
+{
+    if (std::exchange(m_note, note) != note)
+        update();
+}
+
+void SceneView::forget()
+{
+    m_canDraw = true;
+    m_frames.forget();
+}
+
+void SceneView::redraw()
+{
+    if (!m_hasScene || !m_canDraw || !isVisible())
+        return;
+    if (!m_hasDriver)
+        return loadDriver();
+    prepareSceneRendering();
+    m_wanted.shot = shotOf(m_wanted.shot.camera, size(), devicePixelRatio(), Theme::of(this));
+    m_wanted.shot.isDraft = m_dragPixel.has_value();
+    m_frames.want(m_wanted);
+}
+
+void SceneView::loadDriver()
+{
+    if (m_driverJob.isRunning())
+        return;
+    const auto load = [](const Task&) {
+        loadSceneDriver();
+        return true;
+    };
+    m_driverJob.start(load, [this](const Result<bool>& isLoaded) {
+        m_hasDriver = isLoaded.has_value();
+        if (m_hasDriver)
+            redraw();
+    });
+}
+
+void SceneView::showFrame(Result<Frame> frame)
+{
+    if (!frame && frame.error().kind() == Error::Kind::Cancelled)
+        return;
+    m_canDraw = frame.has_value();
+    m_problem->setVisible(!frame);
+    if (!frame)
+        m_problem->setText(tr("No 3D scene"), sentence(frame.error()));
+    m_frame = std::move(frame).value_or(Frame());
+    update();
+}
+
+bool SceneView::event(QEvent* event)
+{
+    const bool isHandled = Pane::event(event);
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Show
+        || event->type() == QEvent::PaletteChange)
+        redraw();
+    else if (event->type() == QEvent::Hide)
+        m_frames.pause();
+    return isHandled;
+}
+
+Projection SceneView::projection() const
+{
+    const Request& shown = m_frame.request;
+    return {shown.shot.camera, shown.scene.bounds, shown.scene.isForwardFacing, size()};
+}
+
+Vec3 SceneView::handlePoint(const std::vector<Vec3>& section, std::size_t plane) const
+{
+    // The nearest corner is never hidden. Planes lean to different sides, to keep their handles apart.
+    const Projection view = projection();
+    const Vec3 preferred = view.forward() * -1 + view.up() * 0.3 + view.right() * (plane % 2 ? 0.01 : -0.01);
+    return std::ranges::max(section, {}, [&](const Vec3& corner) { return dot(corner, preferred); });
+}
+
+std::optional<QPointF> SceneView::handleOf(std::size_t plane) const
+{
+    const Scene& shown = m_frame.request.scene;
+    if (plane >= shown.planes.size())
+        return std::nullopt;
+    const std::vector<Vec3> section = shown.planes[plane].plane.sectionOf(shown.bounds);
+    return section.empty() ? std::nullopt : std::optional(projection().pixelOf(handlePoint(section, plane)));
+}
+
+std::optional<SceneView::Grip> SceneView::gripAt(QPointF pixel) const
+{
+    const Scene& shown = m_frame.request.scene;
+    const Projection view = projection();
+    std::optional<Grip> nearest;
+    double least = 5;
+    const auto consider = [&](const Grip& grip, double slack) {
+        const double distance = QLineF(view.pixelOf(grip.point), pixel).length() - slack;
+        if (distance < least) {
+            least = distance;
+            nearest = grip;
+        }
+    };
+    for (std::size_t plane = 0; plane < shown.planes.size(); ++plane) {
+        const std::vector<Vec3> section = shown.planes[plane].plane.sectionOf(shown.bounds);
+        for (std::size_t corner = 0; corner < section.size(); ++corner) {
+            const Vec3 side = section[(corner + 1) % section.size()] - section[corner];
+            const double share =
+                std::clamp(view.distanceAlong(section[corner], side, pixel).value_or(0), 0.0, 1.0);
+            // An edge behind the middle of the box is likely to be hidden, where a drag should turn the view.
+            const Vec3 point = section[corner] + side * share;
+            if (dot(point - shown.bounds.centre(), view.forward()) < 0.1 * length(shown.bounds.extent()))
+                consider({plane, point}, 0);
+        }
+        if (!section.empty())
+            consider({plane, handlePoint(section, plane)}, handleRadius + 1);
+    }
+    return nearest;
+}
+
+void SceneView::dragPlane(QPointF pixel)
+{
+    if (m_grip->plane >= scene().planes.size())
+        return;
+    const Vec3 normal = scene().planes[m_grip->plane].plane.normal;
+    if (const auto distance = projection().distanceAlong(m_grip->point, normal, pixel)) {
+        const Interval range = scene().bounds.rangeAlong(normal);
+        const double offset = roundedTo(dot(m_grip->point + normal * *distance, normal), range.size() / 500);
+        emit planeMoved(m_grip->plane, std::clamp(offset, range.low, range.high));
+    }
+}
+
+void SceneView::askCamera(Camera camera)
+{
+    camera = camera.limited();
+    for (double* number : {&camera.turn, &camera.tilt, &camera.zoom, &camera.shiftRight, &camera.shiftUp})
+        *number = roundedTo(*number, 1e-4);
+    m_wanted.shot.camera = camera;
+    emit cameraMoved(camera);
+}
+
+void SceneView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::RightButton)
+        return Pane::mousePressEvent(event);
+    m_dragPixel = event->position();
+    const bool isPlain = event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier;
+    m_grip = isPlain ? gripAt(event->position()) : std::nullopt;
+}
+
+void SceneView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (!m_dragPixel)
+        return setCursor(gripAt(event->position()) ? Qt::SizeAllCursor : Qt::OpenHandCursor);
+    if (m_grip)
+        return dragPlane(event->position());
+
+    const QPointF moved = event->position() - *std::exchange(m_dragPixel, event->position());
+    Camera camera = m_wanted.shot.camera;
+    if (event->buttons().testFlag(Qt::MiddleButton) || event->modifiers().testFlag(Qt::ShiftModifier)) {
+        camera.shiftRight -= moved.x() / projection().pixelsPerRadius();
+        camera.shiftUp += moved.y() / projection().pixelsPerRadius();
+    } else {
+        camera.turn -= moved.x() * degreesPerPixel;
+        camera.tilt += moved.y() * degreesPerPixel;
+    }
+    askCamera(camera);
+}
+
+void SceneView::mouseReleaseEvent(QMouseEvent*)
+{
+    m_dragPixel.reset();
+    m_grip.reset();
+    redraw();
+}
+
+void SceneView::mouseDoubleClickEvent(QMouseEvent*)
+{
+    emit cameraMoved(std::nullopt);
+}
+
+void SceneView::wheelEvent(QWheelEvent* event)
+{
+    Camera camera = m_wanted.shot.camera;
+    camera.zoom *= std::pow(1.15, event->angleDelta().y() / 120.0);
+    askCamera(camera);
+}
+
+void SceneView::keyPressEvent(QKeyEvent* event)
+{
+    constexpr double stride = 10;
+    Camera camera = m_wanted.shot.camera;
+    if (event->key() == Qt::Key_A || event->key() == Qt::Key_D)
+        camera.turn += event->key() == Qt::Key_A ? -stride : stride;
+    else if (event->key() == Qt::Key_W || event->key() == Qt::Key_S)
+        camera.tilt += event->key() == Qt::Key_S ? -stride : stride;
+    else if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus)
+        camera.zoom *= event->key() == Qt::Key_Plus ? 1.25 : 0.8;
+    else
+        return Pane::keyPressEvent(event);
+    askCamera(camera);
+}
+
+void SceneView::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::of(this);
+    QPainter painter(this);
+    if (!m_frame.image.isNull()) {
+        // While a resize is being answered, the last frame is scaled as the next one will be.
+        const Request& shown = m_frame.request;
+        const QSize pixels = m_frame.image.size();
+        QRectF target({}, QSizeF(pixels) * std::min(width(), height())
+                              / std::min(pixels.width(), pixels.height()));
+        target.moveCenter(QRectF(rect()).center());
+        painter.drawImage(target, m_frame.image);
+        paintSceneLabels(painter, rect(), shown.scene, shown.shot.camera, theme);
+
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(theme.canvas, 1.5));
+        for (std::size_t plane = 0; plane < shown.scene.planes.size(); ++plane) {
+            painter.setBrush(shown.scene.planes[plane].frame);
+            if (const auto handle = handleOf(plane))
+                painter.drawEllipse(*handle, handleRadius, handleRadius);
+        }
+    }
+    paintTitle(painter, titleArea(), tr("3D"), m_canDraw ? m_note : QString(), theme);
+}
+
+} // namespace tensorscope::nerf

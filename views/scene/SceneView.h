@@ -1,0 +1,86 @@
+#pragma once
+
+#include "model/core/Feed.h"
+#include "views/scene/Scene.h"
+#include "views/slice/Pane.h"
+
+namespace tensorscope {
+class EmptyState;
+}
+
+namespace tensorscope::nerf {
+
+/// Shows a Scene, which a worker draws. Like a SlicePane it holds no state: it asks its owner to move the
+/// camera or a plane. It touches OpenGL only once it has a scene and is visible.
+class SceneView : public Pane {
+    Q_OBJECT
+
+public:
+    explicit SceneView(Activity& activity, QWidget* parent = nullptr);
+
+    void setScene(Scene scene, const Camera& camera);
+    const Scene& scene() const { return m_wanted.scene; }
+    void setNote(const QString& note);
+    /// False once it is known that there is no OpenGL.
+    bool canDraw() const { return m_canDraw; }
+    /// Draws again, as after a cancel.
+    void forget();
+
+    /// Where a plane of the scene can be grabbed, besides its edges.
+    std::optional<QPointF> handleOf(std::size_t plane) const;
+
+signals:
+    /// None asks for the first view.
+    void cameraMoved(std::optional<tensorscope::nerf::Camera> camera);
+    /// `plane` counts the scene's planes. The offset keeps it within the bounds.
+    void planeMoved(std::size_t plane, double offset);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    struct Request {
+        Scene scene;
+        Shot shot;
+
+        bool operator==(const Request&) const = default;
+    };
+    struct Frame {
+        Request request;
+        QImage image;
+    };
+    struct Grip {
+        std::size_t plane;
+        Vec3 point;
+    };
+
+    Projection projection() const;
+    Vec3 handlePoint(const std::vector<Vec3>& section, std::size_t plane) const;
+    std::optional<Grip> gripAt(QPointF pixel) const;
+    void dragPlane(QPointF pixel);
+    void askCamera(Camera camera);
+    void redraw();
+    void loadDriver();
+    void showFrame(Result<Frame> frame);
+
+    Request m_wanted;
+    bool m_hasScene = false;
+    bool m_hasDriver = false;
+    bool m_canDraw = true;
+    Frame m_frame;
+    QString m_note;
+    EmptyState* m_problem;
+    std::optional<QPointF> m_dragPixel;
+    std::optional<Grip> m_grip;
+    LatestJob m_driverJob;
+    Feed<Request, Frame> m_frames;
+};
+
+} // namespace tensorscope::nerf

@@ -1,0 +1,213 @@
+#include "views/slice/SlicePane.h"
+
+#include "model/core/Numbers.h"
+#include "views/plot/PlotGestures.h"
+
+#include <QKeyEvent>
+
+namespace tensorscope::nerf {
+namespace {
+
+constexpr Qt::Orientations bothLines = Qt::Horizontal | Qt::Vertical;
+
+} // namespace
+
+SlicePane::SlicePane(const QString& name, QWidget* parent)
+    : Pane(name, parent)
+{
+    auto* gestures = new PlotGestures(this);
+    gestures->setGrabTest([this](QPointF pixel) {
+        m_grabbed = linesNear(pixel);
+        return bool(m_grabbed);
+    });
+    connect(gestures, &PlotGestures::grabbed, this,
+            [this](QPointF pixel) { moveCrosshair(pixel, m_grabbed); });
+    connect(gestures, &PlotGestures::clicked, this, [this](QPointF pixel) {
+        if (plot().rect().contains(pixel))
+            moveCrosshair(pixel, bothLines);
+    });
+    connect(gestures, &PlotGestures::boxed, this, [this](QRectF box) {
+        const QRectF whole = plot().rect();
+        askZoom(box.center(), std::max({box.width() / whole.width(), box.height() / whole.height(), 0.01}));
+    });
+    connect(gestures, &PlotGestures::wheeled, this,
+            [this](QPointF pixel, double factor, Qt::KeyboardModifiers keys) {
+                if (keys.testFlag(Qt::ControlModifier))
+                    movePlane(std::log(factor) / std::log(0.8));
+                else
+                    askZoom(pixel + (plot().rect().center() - pixel) * factor, factor);
+            });
+    connect(gestures, &PlotGestures::panned, this,
+            [this](QPointF distance) { askZoom(plot().rect().center() - distance, 1); });
+    connect(gestures, &PlotGestures::resetAsked, this, [this] { emit zoomAsked(std::nullopt); });
+    connect(gestures, &PlotGestures::hovered, this, &SlicePane::hover);
+    connect(gestures, &PlotGestures::left, this, [this] { emit readout({}); });
+}
+
+void SlicePane::setView(View view)
+{
+    if (view == m_view)
+        return;
+    m_view = std::move(view);
+    update();
+}
+
+void SlicePane::setPicture(SlicePointer picture)
+{
+    if (picture == m_picture)
+        return;
+    m_picture = std::move(picture);
+    update();
+}
+
+SlicePlot SlicePane::plot() const
+{
+    const QMarginsF margins(44, titleHeight + 6, m_view.colors ? colorBarWidth : 20, 24);
+    return {m_view.plane, m_view.bounds, m_view.zoom, QRectF(rect()) - margins};
+}
+
+Grid SlicePane::screenGrid() const
+{
+    const SlicePlot placed = plot();
+    const QSize pixels = (placed.rect().size() * devicePixelRatio()).toSize().expandedTo({2, 2});
+    return Grid::onPlane(m_view.plane, placed.window(), pixels.width(), pixels.height());
+}
+
+Qt::Orientations SlicePane::linesNear(QPointF pixel) const
+{
+    constexpr double reach = 6;
+    const SlicePlot placed = plot();
+    if (!m_view.crosshair || !placed.rect().adjusted(-reach, -reach, reach, reach).contains(pixel))
+        return {};
+    const QPointF distance = placed.pixelOf(*m_view.crosshair) - pixel;
+    if (distance.manhattanLength() < 2 * reach)
+        return bothLines;
+    return Qt::Orientations()
+        .setFlag(Qt::Horizontal, std::abs(distance.x()) < reach)
+        .setFlag(Qt::Vertical, std::abs(distance.y()) < reach);
+}
+
+void SlicePane::moveCrosshair(QPointF pixel, Qt::Orientations directions)
+{
+    const SlicePlot placed = plot();
+    const double precision = placed.window().u.size() / placed.rect().width();
+    const Vec3 under = placed.pointAt(pixel);
+    Vec3 point = m_view.crosshair.value_or(under);
+    for (const auto& [direction, along] :
+         {std::pair(Qt::Horizontal, m_view.plane.u()), {Qt::Vertical, m_view.plane.v()}}) {
+        if (directions.testFlag(direction))
+            point = point - along * dot(point, along) + along * roundedTo(dot(under, along), precision);
+    }
+    emit crosshairMoved(m_view.bounds.clamped(point));
+}
+
+void SlicePane::movePlane(double notches)
+{
+    const Vec3 normal = normalized(m_view.plane.normal);
+    const double stride = m_view.bounds.rangeAlong(normal).size() / 100 / m_view.zoom.factor;
+    const Vec3 point = m_view.crosshair.value_or(plot().pointAt(plot().rect().center()));
+    const double depth = dot(point, normal);
+    emit crosshairMoved(m_view.bounds.clamped(point - normal * depth
+                                              + normal * roundedTo(depth + notches * stride, stride / 10)));
+}
+
+void SlicePane::askZoom(QPointF middle, double factor)
+{
+    // Beyond this, float32 coordinates no longer tell neighbouring pixels apart.
+    constexpr double closest = 10'000;
+    SliceZoom zoom{plot().pointAt(middle), std::min(roundedTo(m_view.zoom.factor / factor, 1e-3), closest)};
+    for (double& coordinate : zoom.centre)
+        coordinate = roundedTo(coordinate, plot().window().u.size() * factor / 1e4);
+    emit zoomAsked(zoom.factor > 1.001 ? std::optional(zoom) : std::nullopt);
+}
+
+void SlicePane::hover(QPointF pixel)
+{
+    const Qt::Orientations lines = linesNear(pixel);
+    const SlicePlot placed = plot();
+    const bool isInside = placed.rect().contains(pixel);
+    if (lines)
+        setCursor(lines == bothLines        ? Qt::SizeAllCursor
+                  : lines == Qt::Horizontal ? Qt::SplitHCursor
+                                            : Qt::SplitVCursor);
+    else
+        setCursor(isInside ? Qt::CrossCursor : Qt::ArrowCursor);
+
+    const Vec3 point = placed.pointAt(pixel);
+    const std::optional<float> value =
+        isInside && m_picture ? m_picture->samples->valueNear(point) : std::nullopt;
+    if (!value)
+        return emit readout({});
+    QStringList parts;
+    const double precision = placed.window().u.size() / placed.rect().width();
+    for (int axis = 0; axis < 3; ++axis)
+        parts << axisName(axis) + ' '
+                     + roundedText(
+                         m_view.plane.axis() == axis ? point[axis] : roundedTo(point[axis], precision), 9);
+    parts << m_view.colorLabel + ' ' + exactText(*value);
+    emit readout(parts.join("    "));
+}
+
+void SlicePane::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
+        movePlane(event->key() == Qt::Key_Up ? 1 : -1);
+    else
+        Pane::keyPressEvent(event);
+}
+
+void SlicePane::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::of(this);
+    const SlicePlot placed = plot();
+    const QRectF area = placed.rect();
+    QPainter painter(this);
+    painter.fillRect(area, theme.panel);
+    if (m_picture)
+        placed.paintPicture(painter, *m_picture);
+    paintCrosshair(painter, placed);
+    paintBottomAxis(painter, area, {placed.window().u}, theme);
+    paintLeftAxis(painter, area, {placed.window().v}, theme);
+
+    // The axes' names take the two free corners, and so no room from the plot.
+    painter.setFont(figureFont(11, QFont::DemiBold));
+    painter.setPen(theme.text);
+    painter.drawText(QRectF(area.right() + 4, area.bottom() - 14, 8, 14), Qt::AlignCenter | Qt::TextDontClip,
+                     placed.acrossName());
+    painter.drawText(QRectF(area.left(), area.top() - 16, 8, 14), Qt::AlignCenter | Qt::TextDontClip,
+                     placed.upName());
+
+    const QRectF title(QPointF(area.left() + 22, area.top() - titleHeight - 2),
+                       QPointF(titleArea().right(), area.top() - 2));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(planeColor(m_view.plane.axis(), theme));
+    painter.drawRoundedRect(QRectF(title.left(), title.center().y() - 4, 8, 8), 2, 2);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    paintTitle(painter, title.adjusted(14, 0, 0, 0), m_view.title, m_view.note, theme);
+
+    if (m_view.colors) {
+        paintColorBar(painter, {area.right() + 6, area.top(), colorBarWidth - 6, area.height()},
+                      *m_view.colors, theme, m_view.colorLabel,
+                      m_picture ? m_picture->special : SpecialValues());
+    }
+}
+
+void SlicePane::paintCrosshair(QPainter& painter, const SlicePlot& plot) const
+{
+    if (!m_view.crosshair)
+        return;
+    // Each line is where another plane cuts this one, and has that plane's colour.
+    const auto colorAcross = [this](const Vec3& direction) {
+        return withAlpha(planeColor(Plane{direction}.axis(), Theme::dark()), hasFocus() ? 0.95 : 0.7);
+    };
+    const QRectF area = plot.rect();
+    const QPointF middle = plot.pixelOf(*m_view.crosshair);
+    painter.save();
+    painter.setClipRect(area);
+    painter.fillRect(QRectF(middle.x() - 0.5, area.top(), 1, area.height()), colorAcross(m_view.plane.u()));
+    painter.fillRect(QRectF(area.left(), middle.y() - 0.5, area.width(), 1), colorAcross(m_view.plane.v()));
+    painter.restore();
+}
+
+} // namespace tensorscope::nerf
