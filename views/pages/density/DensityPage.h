@@ -84,11 +84,11 @@ private:
     EmptyState* m_empty = nullptr;
     nerf::PaneGrid* m_panes = nullptr;
 
-    nerf::Feed<SurveyRequest, std::optional<nerf::Surveyed>> m_surveyFeed;
+    Feed<SurveyRequest, std::optional<nerf::Surveyed>> m_surveyFeed;
     std::deque<nerf::SliceFeed> m_sliceFeeds;
     std::deque<nerf::SliceFeed> m_scenePlaneFeeds;
     nerf::VolumeFeed m_volumeFeed;
-    nerf::Feed<nerf::SceneContentRequest, nerf::SceneContent> m_sceneContentFeed;
+    Feed<nerf::SceneContentRequest, nerf::SceneContent> m_sceneContentFeed;
     LatestJob m_fitJob;
 };
 

@@ -71,9 +71,9 @@ private:
     std::pair<SideIdentity, SideIdentity> m_probed;
 
     LatestJob m_probeJob;
-    nerf::Feed<OpenRequest, DensityPair> m_openFeed;
-    nerf::Feed<PairSlicesRequest, PairSlices> m_slicesFeed;
-    nerf::Feed<PairSurfacesRequest, PairSurfaces> m_surfacesFeed;
+    Feed<OpenRequest, DensityPair> m_openFeed;
+    Feed<PairSlicesRequest, PairSlices> m_slicesFeed;
+    Feed<PairSurfacesRequest, PairSurfaces> m_surfacesFeed;
 };
 
 } // namespace tensorscope
