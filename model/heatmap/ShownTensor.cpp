@@ -109,9 +109,17 @@ QString firstTellingLayer(const Catalog& catalog)
 
 Tensor feedNumbers(const QString& text)
 {
-    std::vector<double> numbers = readNumberList(text.toLower().replace("true", "1").replace("false", "0"));
+    const QString list = text.toLower().replace("true", "1").replace("false", "0");
+    std::vector<double> numbers = readNumberList(list);
     const Shape shape = numbers.size() == 1 ? Shape() : Shape{std::ssize(numbers)};
-    return memoryTensor(shape, std::move(numbers));
+    // A double would round a large id.
+    std::vector<std::int64_t> integers;
+    for (const QString& item : list.split(',')) {
+        if (const std::optional<std::int64_t> integer = parseInteger(item))
+            integers.push_back(*integer);
+    }
+    return integers.size() == numbers.size() ? memoryTensor(shape, std::move(integers))
+                                             : memoryTensor(shape, std::move(numbers));
 }
 
 TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation,

@@ -1,8 +1,8 @@
 #include "model/inference/Activations.h"
 
-#include "model/inference/Elementwise.h"
 #include "model/inference/Evaluation.h"
 #include "model/inference/Layout.h"
+#include "model/inference/Reductions.h"
 
 #include <algorithm>
 
@@ -56,15 +56,31 @@ std::optional<Shape> completedShape(const Shape& given, const Node& placeholder)
     return std::nullopt;
 }
 
+/// Unlike a cast in the model, this refuses to wrap an integer around: the model would see another input.
+Array typedFor(const Node& node, const Array& value)
+{
+    if (!node.dtype)
+        return value;
+    if (isInteger(*node.dtype) && node.dtype != DType::Bool && elementCount(value.shape()) > 0) {
+        for (const Reduction extreme : {Reduction::Min, Reduction::Max}) {
+            const long double number = reduce(extreme, value, axesInOrder(value.rank())).number();
+            if (!fitsInteger(number, *node.dtype))
+                throw Error(Text::tr("\"%1\" takes %2 values, but was given %3")
+                                .arg(node.name, dtypeName(*node.dtype), valueText(value.dtype(), number)));
+        }
+    }
+    return cast(value, *node.dtype);
+}
+
 Array fedValue(const Tensor& tensor, const Node& node, const Task& task)
 {
     if (node.kind != Node::Kind::Placeholder)
-        return Array::read(tensor, task);
+        return typedFor(node, Array::read(tensor, task));
     const std::optional<Shape> shape = completedShape(tensor.shape(), node);
     if (!shape)
         throw Error(Text::tr("the input \"%1\" takes the shape %2, but was given %3")
                         .arg(node.name, shapeText(*node.shape), shapeText(tensor.shape())));
-    const Array array = cast(Array::read(tensor, task), node.dtype);
+    const Array array = typedFor(node, Array::read(tensor, task));
     return elementCount(*shape) == tensor.size() ? array.withShape(*shape) : broadcastTo(array, *shape);
 }
 
@@ -93,7 +109,7 @@ std::vector<Input> inputsOf(const Network& network, const QString& layer)
     std::vector<Input> inputs;
     for (const std::size_t index : openPlaceholders(network, network.find(layer).node, {})) {
         const Node& node = network.nodes[index];
-        inputs.push_back({node.name, node.shape, node.dtype, !node.inputs.empty()});
+        inputs.push_back({node.name, node.shape, node.dtype.value_or(DType::Float32), !node.inputs.empty()});
     }
     return inputs;
 }

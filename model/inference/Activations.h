@@ -35,7 +35,8 @@ Tensor activationOf(const Network& network, const QString& layer, const Tensor& 
 enum class PictureScaling { ZeroToOne, MinusOneToOne, ZeroTo255 };
 
 /// A uint8 [H, W, C] picture as a batch of one for `input`: resized with antialiasing, made grey or RGB,
-/// with its channels first if the shape asks for that. Throws if the input takes no pictures.
+/// with its channels first if the shape asks for that. An input of integers gets 0 … 255, whatever the
+/// scaling. Throws if the input takes no pictures.
 Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling);
 
 } // namespace tensorscope::inference

@@ -8,7 +8,8 @@
 namespace tensorscope::inference {
 namespace {
 
-using RowMajorMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class T>
+using RowMajorMatrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 template <class Matrix, class T>
 auto eigenView(MatrixView<T> view)
@@ -32,11 +33,22 @@ Shape withMatrix(Shape batch, std::int64_t rows, std::int64_t columns)
 
 } // namespace
 
-void multiplyMatrices(MatrixView<const float> left, MatrixView<const float> right, MatrixView<float> product)
+template <class T>
+void multiplyMatrices(MatrixView<const T> left, MatrixView<const T> right, MatrixView<T> product)
 {
-    eigenView<RowMajorMatrix>(product).noalias() =
-        eigenView<const RowMajorMatrix>(left) * eigenView<const RowMajorMatrix>(right);
+    const auto lefts = eigenView<const RowMajorMatrix<T>>(left);
+    const auto rights = eigenView<const RowMajorMatrix<T>>(right);
+    auto products = eigenView<RowMajorMatrix<T>>(product);
+    if constexpr (std::is_integral_v<T>)
+        products = lefts.template cast<Wrapping<T>>()
+                       .lazyProduct(rights.template cast<Wrapping<T>>())
+                       .template cast<T>();
+    else
+        products.noalias() = lefts * rights;
 }
+
+template void multiplyMatrices(MatrixView<const float>, MatrixView<const float>, MatrixView<float>);
+template void multiplyMatrices(MatrixView<const double>, MatrixView<const double>, MatrixView<double>);
 
 Array matMul(const Array& left, const Array& right, const Task& task)
 {
@@ -50,20 +62,23 @@ Array matMul(const Array& left, const Array& right, const Task& task)
     if (left.isOutline() || right.isOutline())
         return Array::outline(shape);
 
-    const Array lefts = broadcastTo(left, withMatrix(batch, rows, depth));
-    const Array rights = broadcastTo(right, withMatrix(batch, depth, columns));
-    std::vector<float> values = valuesFor(shape);
+    const DType dtype = commonType(left.dtype(), right.dtype());
+    const Array lefts = broadcastTo(cast(left, dtype), withMatrix(batch, rows, depth));
+    const Array rights = broadcastTo(cast(right, dtype), withMatrix(batch, depth, columns));
     constexpr std::int64_t blockRows = 256;
     const std::int64_t blocks = (rows + blockRows - 1) / blockRows;
-    parallelFor(elementCount(batch) * blocks, task, [&](std::int64_t job) {
-        const std::int64_t item = job / blocks;
-        const std::int64_t first = item * rows + job % blocks * blockRows;
-        const std::int64_t count = std::min(blockRows, (item + 1) * rows - first);
-        multiplyMatrices({lefts.values().data() + first * depth, count, depth},
-                         {rights.values().data() + item * depth * columns, depth, columns},
-                         {values.data() + first * columns, count, columns});
+    return dispatch(dtype, [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        parallelFor(elementCount(batch) * blocks, task, [&](std::int64_t job) {
+            const std::int64_t item = job / blocks;
+            const std::int64_t first = item * rows + job % blocks * blockRows;
+            const std::int64_t count = std::min(blockRows, (item + 1) * rows - first);
+            multiplyMatrices<T>({lefts.values<T>().data() + first * depth, count, depth},
+                                {rights.values<T>().data() + item * depth * columns, depth, columns},
+                                {values.data() + first * columns, count, columns});
+        });
+        return Array(shape, std::move(values), dtype);
     });
-    return {shape, std::move(values)};
 }
 
 Array contract(const Array& x, const Array& kernel, const Task& task, int axes)

@@ -19,7 +19,9 @@ struct MatrixView {
     std::int64_t stride = columns;
 };
 
-/// `product = left × right`, on the calling thread. Every matrix product goes through here.
-void multiplyMatrices(MatrixView<const float> left, MatrixView<const float> right, MatrixView<float> product);
+/// `product = left × right`, on the calling thread, for any working type. Every matrix product goes through
+/// here.
+template <class T>
+void multiplyMatrices(MatrixView<const T> left, MatrixView<const T> right, MatrixView<T> product);
 
 } // namespace tensorscope::inference

@@ -10,35 +10,63 @@
 namespace tensorscope::inference {
 namespace {
 
-constexpr float largestExactInteger = 1 << 24;
-
-DType workingType(DType dtype)
-{
-    if (dtype == DType::Bool || dtype == DType::Int64)
-        return dtype;
-    return isInteger(dtype) ? DType::Int32 : DType::Float32;
-}
-
 Error oversized()
 {
     return Error(Text::tr("a size is negative, or past the limit of 2^48 elements"));
 }
 
-void requireRoom(const Shape& shape)
+void requireRoom(const Shape& shape, std::int64_t bytesEach)
 {
-    if (elementCount(shape) > limits::regionBytes / std::int64_t(sizeof(float)))
+    if (elementCount(shape) > limits::regionBytes / bytesEach)
         throw Error(Text::tr("a value of shape %1 is past the limit of %2")
                         .arg(shapeText(shape), byteSizeText(limits::regionBytes)));
 }
 
-template <class T>
-Tensor integerTensor(DType dtype, const Shape& shape, std::span<const float> values)
+Error outsideRange(long double number, DType dtype)
 {
-    const auto isExact = [](float value) { return std::abs(value) <= largestExactInteger; };
-    if (!std::ranges::all_of(values, isExact))
-        throw Error(Text::tr("it holds integers beyond 2^24, which cannot be computed exactly"));
-    const auto owner = std::make_shared<const std::vector<T>>(values.begin(), values.end());
-    return memoryTensor(dtype, shape, owner, owner->data(), std::ssize(*owner));
+    const QString text =
+        number == std::trunc(number) ? valueText(DType::Int64, number) : exactText(double(number));
+    return Error(Text::tr("%1 lies outside the range of %2").arg(text, dtypeName(dtype)));
+}
+
+template <class To, class From>
+std::vector<To> converted(const Shape& shape, std::span<const From> values, DType dtype)
+{
+    std::vector<To> results = valuesFor<To>(shape);
+    std::ranges::transform(values, results.begin(), [dtype](From value) {
+        if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
+            if (dtype == DType::Bool)
+                return To(value != 0);
+            if (!fitsInteger(value, dtype))
+                throw outsideRange(value, dtype);
+        }
+        return To(value);
+    });
+    return results;
+}
+
+template <class T>
+std::vector<T> valuesIn(const Tensor& tensor, const Task& task)
+{
+    if constexpr (std::is_floating_point_v<T>) {
+        return tensor.readAll<T>(task);
+    } else {
+        // A double holds every narrower integer.
+        if (elementSize(tensor.dtype()) < int(sizeof(T))) {
+            const std::vector<double> numbers = tensor.readAll<double>(task);
+            return {numbers.begin(), numbers.end()};
+        }
+        tensor.source()->verify(task);
+        std::vector<T> values(tensor.size());
+        if (!values.empty())
+            tensor.readRun(0, tensor.size(), reinterpret_cast<std::byte*>(values.data()));
+        return values;
+    }
+}
+
+Error wrongWorkingType(DType dtype)
+{
+    return Error(Text::tr("it is not supported for %1 values").arg(dtypeName(dtype)));
 }
 
 } // namespace
@@ -48,24 +76,30 @@ Array::Array()
 {
 }
 
-Array::Array(Shape shape, std::vector<float> values, DType dtype)
+template <class T>
+Array::Array(Shape shape, std::vector<T> values, DType dtype)
     : m_shape(std::move(shape))
-    , m_values(std::make_shared<const std::vector<float>>(std::move(values)))
-    , m_dtype(workingType(dtype))
+    , m_dtype(dtype)
 {
-    if (elementCount(m_shape) != std::ssize(*m_values))
+    if (!dispatch(dtype, []<class Working>(Working) { return std::is_same_v<Working, T>; }))
+        throw wrongWorkingType(dtype);
+    if (elementCount(m_shape) != std::ssize(values))
         throw Error(
-            Text::tr("%1 values do not fill the shape %2").arg(m_values->size()).arg(shapeText(m_shape)));
+            Text::tr("%1 values do not fill the shape %2").arg(values.size()).arg(shapeText(m_shape)));
+    narrow<T>(values, dtype);
+    m_values = std::make_shared<const Values>(std::move(values));
 }
 
-Array Array::scalar(float value, DType dtype)
+Array Array::scalar(long double number, DType dtype)
 {
-    return {{}, {value}, dtype};
+    return dispatch(dtype, [&]<class T>(T) {
+        return Array({}, converted<T, long double>({}, {&number, 1}, dtype), dtype);
+    });
 }
 
 Array Array::ofIntegers(const Integers& values)
 {
-    return {{std::ssize(values)}, {values.begin(), values.end()}, DType::Int32};
+    return {{std::ssize(values)}, values, DType::Int64};
 }
 
 Array Array::outline(Shape shape)
@@ -82,10 +116,11 @@ Array Array::outline(Shape shape)
 
 Array Array::read(const Tensor& tensor, const Task& task)
 {
-    if (!tensor.isNumeric() || isComplex(tensor.dtype()))
-        throw Error(Text::tr("%1 values cannot be computed with").arg(dtypeName(tensor.dtype())));
-    requireRoom(tensor.shape());
-    return {tensor.shape(), tensor.readAll<float>(task.quiet()), tensor.dtype()};
+    const DType dtype = computedType(tensor.dtype());
+    return dispatch(dtype, [&]<class T>(T) {
+        requireRoom(tensor.shape(), sizeof(T));
+        return Array(tensor.shape(), valuesIn<T>(tensor, task.quiet()), dtype);
+    });
 }
 
 int Array::axis(std::int64_t axis) const
@@ -95,77 +130,118 @@ int Array::axis(std::int64_t axis) const
     return int(axis < 0 ? axis + rank() : axis);
 }
 
-std::span<const float> Array::values() const
+template <class T>
+std::span<const T> Array::values() const
 {
     if (!m_values)
         throw Error(Text::tr("it depends on values that are not known"));
-    return *m_values;
+    if (const auto* const values = std::get_if<std::vector<T>>(m_values.get()))
+        return *values;
+    throw wrongWorkingType(m_dtype);
 }
 
 Integers Array::integers() const
 {
     // "To the end" is often written as the largest integer.
-    constexpr auto bound = float(limits::elements);
+    constexpr auto bound = double(limits::elements);
     Integers integers;
-    for (const float value : values()) {
-        if (std::isnan(value))
-            throw Error(Text::tr("an index or a size is NaN"));
-        integers.push_back(std::int64_t(std::clamp(value, -bound, bound)));
-    }
+    dispatch(m_dtype, [&]<class T>(T) {
+        for (const T value : values<T>()) {
+            if (std::isnan(double(value)))
+                throw Error(Text::tr("an index or a size is NaN"));
+            integers.push_back(std::int64_t(std::clamp(double(value), -bound, bound)));
+        }
+    });
     return integers;
 }
 
-float Array::number() const
+long double Array::number() const
 {
-    requireFit(values().size() == 1, m_shape, {});
-    return values().front();
+    return dispatch(m_dtype, [&]<class T>(T) -> long double {
+        requireFit(values<T>().size() == 1, m_shape, {});
+        return values<T>().front();
+    });
 }
 
 std::int64_t Array::integer() const
 {
-    return scalar(number()).integers().front();
+    return scalar(number(), DType::Float64).integers().front();
 }
 
 Tensor Array::toTensor() const
 {
-    const std::span<const float> all = values();
-    switch (m_dtype) {
-    case DType::Bool:
-        return integerTensor<std::uint8_t>(m_dtype, m_shape, all);
-    case DType::Int32:
-        return integerTensor<std::int32_t>(m_dtype, m_shape, all);
-    case DType::Int64:
-        return integerTensor<std::int64_t>(m_dtype, m_shape, all);
-    default:
-        return memoryTensor(DType::Float32, m_shape, m_values, all.data(), std::ssize(all));
-    }
+    return dispatch(m_dtype, [&]<class T>(T) {
+        const std::span<const T> all = values<T>();
+        if (elementSize(m_dtype) == int(sizeof(T)))
+            return memoryTensor(m_dtype, m_shape, m_values, all.data(), std::ssize(all));
+        const auto bytes = std::make_shared<const std::vector<std::byte>>(encoded(all, m_dtype));
+        return memoryTensor(m_dtype, m_shape, bytes, bytes->data(), std::ssize(all));
+    });
 }
 
 Array Array::withShape(Shape shape) const
 {
     if (isOutline())
         return outline(std::move(shape));
-    requireFit(elementCount(shape) == std::ssize(*m_values), m_shape, shape);
+    requireFit(elementCount(shape) == elementCount(m_shape), m_shape, shape);
     Array array = *this;
     array.m_shape = std::move(shape);
     return array;
 }
 
-Array Array::withDType(DType dtype) const
-{
-    Array array = *this;
-    array.m_dtype = workingType(dtype);
-    return array;
-}
-
-std::vector<float> valuesFor(const Shape& shape, float value)
+template <class T>
+std::vector<T> valuesFor(const Shape& shape)
 {
     // Loops may still run over the other axes of an empty array.
     Shape spanned = shape;
     std::ranges::replace(spanned, 0, 1);
-    requireRoom(spanned);
-    std::vector<float> values(elementCount(shape), value);
-    return values;
+    requireRoom(spanned, sizeof(T));
+    return std::vector<T>(elementCount(shape));
+}
+
+template Array::Array(Shape, std::vector<float>, DType);
+template Array::Array(Shape, std::vector<double>, DType);
+template Array::Array(Shape, std::vector<std::int64_t>, DType);
+template Array::Array(Shape, std::vector<std::uint64_t>, DType);
+template std::span<const float> Array::values() const;
+template std::span<const double> Array::values() const;
+template std::span<const std::int64_t> Array::values() const;
+template std::span<const std::uint64_t> Array::values() const;
+template std::vector<float> valuesFor(const Shape&);
+template std::vector<double> valuesFor(const Shape&);
+template std::vector<std::int64_t> valuesFor(const Shape&);
+template std::vector<std::uint64_t> valuesFor(const Shape&);
+
+Array cast(const Array& x, DType dtype)
+{
+    if (x.isOutline() || x.dtype() == dtype)
+        return x;
+    if (computedType(dtype) != dtype)
+        throw Error(Text::tr("a cast to %1 is not supported").arg(dtypeName(dtype)));
+    return dispatch(x.dtype(), [&]<class From>(From) {
+        return dispatch(dtype, [&]<class To>(To) {
+            return Array(x.shape(), converted<To>(x.shape(), x.values<From>(), dtype), dtype);
+        });
+    });
+}
+
+Arrays promoted(Arrays arrays)
+{
+    if (std::ranges::any_of(arrays, &Array::isOutline))
+        return arrays;
+    DType dtype = DType::Bool;
+    for (const Array& array : arrays)
+        dtype = commonType(dtype, array.dtype());
+    for (Array& array : arrays)
+        array = cast(array, dtype);
+    return arrays;
+}
+
+Array scalarFor(const Array& x, double number)
+{
+    const bool fits =
+        number == std::trunc(number) && x.dtype() != DType::Bool && fitsInteger(number, x.dtype());
+    return Array::scalar(number, fits ? x.dtype() : floatType(x.dtype()));
 }
 
 std::int64_t sizeProduct(std::span<const std::int64_t> sizes)

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "model/inference/ElementTypes.h"
 #include "model/tensor/Tensor.h"
 
-#include <span>
+#include <variant>
 
 namespace tensorscope::inference {
 
@@ -10,18 +11,22 @@ using Integers = std::vector<std::int64_t>;
 
 /// What flows through a network: values in memory, in C order. Copies are cheap.
 ///
-/// All values are floats. The dtype is Float32, Int32, Int64 or Bool, and says what they stand for, so
-/// integers are exact up to 2^24.
+/// They lie in the working type of the dtype (see ElementTypes.h), and are always values that the dtype
+/// holds. Operands of different dtypes are first cast to their commonType().
 ///
-/// An *outline* has a shape, perhaps with unknown sizes, and no values. Every operation that is given one
-/// gives one, so the code that runs a layer also infers its output shape.
+/// An *outline* has a shape, perhaps with unknown sizes, and no values or dtype. Every operation that is
+/// given one gives one, so the code that runs a layer also infers its output shape.
 class Array {
 public:
     /// The scalar 0.
     Array();
-    Array(Shape shape, std::vector<float> values, DType dtype = DType::Float32);
+    /// Narrows the values to the dtype, whose working type T must be.
+    template <class T = float>
+    Array(Shape shape, std::vector<T> values, DType dtype = DType::Float32);
 
-    static Array scalar(float value, DType dtype = DType::Float32);
+    /// Throws if an integer dtype does not hold the number.
+    static Array scalar(long double number, DType dtype = DType::Float32);
+    /// A vector of int64.
     static Array ofIntegers(const Integers& values);
     static Array outline(Shape shape);
     /// Throws for strings and complex numbers.
@@ -36,29 +41,41 @@ public:
     int axis(std::int64_t axis) const;
     std::int64_t sizeOf(std::int64_t axis) const { return m_shape[this->axis(axis)]; }
 
-    /// These throw for an outline.
-    std::span<const float> values() const;
+    /// These throw for an outline. T must be the working type.
+    template <class T>
+    std::span<const T> values() const;
+    /// As sizes or indexes: those beyond any array's are clamped.
     Integers integers() const;
     /// Also throws unless there is exactly one value.
-    float number() const;
+    long double number() const;
     std::int64_t integer() const;
     Tensor toTensor() const;
 
     /// The same values; their number must not change.
     Array withShape(Shape shape) const;
-    /// The same values, which must already be of that type: see cast().
-    Array withDType(DType dtype) const;
 
 private:
+    using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>,
+                                std::vector<std::uint64_t>>;
+
     Shape m_shape;
-    std::shared_ptr<const std::vector<float>> m_values;
+    std::shared_ptr<const Values> m_values;
     DType m_dtype = DType::Float32;
 };
 
 using Arrays = std::vector<Array>;
 
 /// Room for an operation's result. Throws before it allocates more than the limit.
-std::vector<float> valuesFor(const Shape& shape, float value = 0);
+template <class T>
+std::vector<T> valuesFor(const Shape& shape);
+
+/// Converts as the frameworks do: an integer wraps around, and a float is rounded, or cut toward zero. Throws
+/// for a float that lies outside an integer type, where their results depend on the processor.
+Array cast(const Array& x, DType dtype);
+/// Each as the commonType() of all.
+Arrays promoted(Arrays arrays);
+/// A number as an operand for `x`, whose dtype it takes unless that would cut a fraction off.
+Array scalarFor(const Array& x, double number);
 
 /// Arithmetic on sizes that may be unknown. It throws rather than overflow.
 std::int64_t sizeProduct(std::span<const std::int64_t> sizes);

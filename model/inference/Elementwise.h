@@ -5,6 +5,7 @@
 // Operations on each element. A NaN stays a NaN in all that give numbers.
 namespace tensorscope::inference {
 
+/// Of integers, those whose results are whole keep the dtype, and the others give float32.
 enum class Unary {
     Abs,
     Atan,
@@ -45,12 +46,15 @@ enum class Unary {
     Tanh,
 };
 
+/// Dividing an integer by zero, or raising one to a negative power, throws.
 enum class Binary {
     Add,
     Subtract,
     Multiply,
     /// Gives floats, also for integers.
     Divide,
+    /// Like Divide, but integers stay integers, and are cut toward zero.
+    Quotient,
     /// 0 where the divisor is 0.
     DivideOrZero,
     FloorDivide,
@@ -80,13 +84,17 @@ Array operator+(const Array& left, const Array& right);
 Array operator-(const Array& left, const Array& right);
 Array operator*(const Array& left, const Array& right);
 Array operator/(const Array& left, const Array& right);
+/// With scalarFor() the number.
+Array operator+(const Array& x, double number);
+Array operator*(const Array& x, double number);
+Array operator/(const Array& x, double number);
 
 /// Broadcasts all three.
 Array select(const Array& condition, const Array& ifTrue, const Array& ifFalse);
-Array clip(const Array& x, float low, float high);
+/// Where the bounds cross, `low` wins.
+Array clip(const Array& x, const Array& low, const Array& high);
+Array clip(const Array& x, double low, double high);
 /// The slope is a scalar, or broadcasts.
 Array leakyRelu(const Array& x, const Array& slope);
-/// To integers it cuts toward zero. Every float type is float32.
-Array cast(const Array& x, DType dtype);
 
 } // namespace tensorscope::inference

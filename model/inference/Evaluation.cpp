@@ -31,7 +31,7 @@ std::optional<Error> obstacleAt(const Node& node)
     if (node.kind == Node::Kind::Placeholder && node.inputs.empty()) {
         const QString shape = node.shape ? shapeText(*node.shape) : Text::tr("any shape");
         return Error(Text::tr("the input \"%1\" (%2, %3) needs a value: give it with --feed %1=VALUE")
-                         .arg(node.name, dtypeName(node.dtype), shape));
+                         .arg(node.name, dtypeName(node.dtype.value_or(DType::Float32)), shape));
     }
     if (node.kind != Node::Kind::Computed || node.operation)
         return std::nullopt;
@@ -101,7 +101,7 @@ private:
     {
         for (std::size_t input = 0; input < node.inputs.size(); ++input) {
             if (!isDead(node.inputs[input]))
-                return {valueAt(node.inputs[input]), Array::scalar(float(input), DType::Int32)};
+                return {valueAt(node.inputs[input]), Array::scalar(input, DType::Int32)};
         }
         return {};
     }

@@ -6,8 +6,8 @@
 namespace tensorscope::inference {
 namespace {
 
-void copyStrided(const float* from, std::span<const std::int64_t> shape, const std::int64_t* strides,
-                 float*& to)
+template <class T>
+void copyStrided(const T* from, std::span<const std::int64_t> shape, const std::int64_t* strides, T*& to)
 {
     if (shape.empty()) {
         *to++ = *from;
@@ -22,10 +22,12 @@ void copyStrided(const float* from, std::span<const std::int64_t> shape, const s
 
 Array stridedCopy(const Array& x, const Shape& shape, const Shape& strides, std::int64_t origin = 0)
 {
-    std::vector<float> values = valuesFor(shape);
-    if (float* to = values.data(); !values.empty())
-        copyStrided(x.values().data() + origin, shape, strides.data(), to);
-    return {shape, std::move(values), x.dtype()};
+    return dispatch(x.dtype(), [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        if (T* to = values.data(); !values.empty())
+            copyStrided(x.values<T>().data() + origin, shape, strides.data(), to);
+        return Array(shape, std::move(values), x.dtype());
+    });
 }
 
 /// Fills in the size that is -1, if `total` is known.
@@ -43,13 +45,6 @@ Shape completed(Shape shape, const Shape& original, std::int64_t total)
     return shape;
 }
 
-Integers axesInOrder(int rank)
-{
-    Integers axes(rank);
-    std::iota(axes.begin(), axes.end(), 0);
-    return axes;
-}
-
 std::int64_t mirrored(std::int64_t index, std::int64_t size, PadMode mode)
 {
     const std::int64_t edge = mode == PadMode::Symmetric ? 1 : 0;
@@ -58,7 +53,7 @@ std::int64_t mirrored(std::int64_t index, std::int64_t size, PadMode mode)
     return index < size ? index : 2 * (size - 1) - index + edge;
 }
 
-Array paddedAxis(const Array& x, int axis, Margin margin, PadMode mode, float value)
+Array paddedAxis(const Array& x, int axis, Margin margin, PadMode mode, const Array& value)
 {
     if (margin.before < 0 || margin.after < 0)
         throw Error(Text::tr("its padding is negative"));
@@ -71,14 +66,14 @@ Array paddedAxis(const Array& x, int axis, Margin margin, PadMode mode, float va
     if (mode == PadMode::Constant) {
         const auto border = [&](std::int64_t width) {
             shape[axis] = width;
-            return Array(shape, valuesFor(shape, value), x.dtype());
+            return broadcastTo(cast(value, x.dtype()).withShape({}), shape);
         };
         return concatenate({border(margin.before), x, border(margin.after)}, axis);
     }
-    std::vector<float> indexes = valuesFor({shape[axis]});
+    Integers indexes = valuesFor<std::int64_t>({shape[axis]});
     for (std::int64_t index = 0; index < shape[axis]; ++index)
-        indexes[index] = float(mirrored(index - margin.before, size, mode));
-    return take(x, Array({shape[axis]}, std::move(indexes)), axis);
+        indexes[index] = mirrored(index - margin.before, size, mode);
+    return take(x, Array::ofIntegers(indexes), axis);
 }
 
 } // namespace
@@ -87,6 +82,18 @@ Array shapeAsArray(const Array& x)
 {
     const bool isKnown = std::ranges::count(x.shape(), unknownSize) == 0;
     return isKnown ? Array::ofIntegers(x.shape()) : Array::outline({x.rank()});
+}
+
+Array countingUpTo(std::int64_t count)
+{
+    Integers numbers = valuesFor<std::int64_t>({count});
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return {{count}, std::move(numbers), DType::Int64};
+}
+
+Array filledLike(const Array& x, double number, DType dtype)
+{
+    return x.isOutline() ? x : broadcastTo(cast(Array::scalar(number, DType::Float64), dtype), x.shape());
 }
 
 Array reshape(const Array& x, Shape shape)
@@ -124,6 +131,13 @@ Array squeeze(const Array& x, const Integers& axes)
     }
     std::erase(shape, dropped);
     return x.withShape(std::move(shape));
+}
+
+Integers axesInOrder(int rank)
+{
+    Integers axes(rank);
+    std::iota(axes.begin(), axes.end(), 0);
+    return axes;
 }
 
 Array transpose(const Array& x, const Integers& axes)
@@ -227,15 +241,18 @@ Array concatenate(const Arrays& arrays, std::int64_t axis)
         return Array::outline(shape);
 
     const AxisSplit whole(shape, joined);
-    std::vector<float> values = valuesFor(shape);
-    float* to = values.data();
-    for (std::int64_t outer = 0; outer < whole.outer; ++outer) {
-        for (const Array& array : arrays) {
-            const std::int64_t run = array.shape()[joined] * whole.inner;
-            to = std::copy_n(array.values().data() + outer * run, run, to);
+    const Arrays parts = promoted(arrays);
+    return dispatch(parts.front().dtype(), [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        T* to = values.data();
+        for (std::int64_t outer = 0; outer < whole.outer; ++outer) {
+            for (const Array& part : parts) {
+                const std::int64_t run = part.shape()[joined] * whole.inner;
+                to = std::copy_n(part.values<T>().data() + outer * run, run, to);
+            }
         }
-    }
-    return {shape, std::move(values), first.dtype()};
+        return Array(shape, std::move(values), parts.front().dtype());
+    });
 }
 
 Array stack(const Arrays& arrays, std::int64_t axis)
@@ -255,21 +272,24 @@ Array take(const Array& x, const Array& indexes, std::int64_t axis)
         return Array::outline(shape);
 
     const AxisSplit source(x.shape(), taken);
-    std::vector<float> values = valuesFor(shape);
     const Integers rows = indexes.integers();
-    float* to = values.data();
-    for (std::int64_t outer = 0; outer < source.outer; ++outer) {
-        for (const std::int64_t row : rows) {
-            if (row < 0 || row >= source.size)
-                throw Error(Text::tr("the index %1 lies outside 0 to %2").arg(row).arg(source.size - 1));
-            to =
-                std::copy_n(x.values().data() + (outer * source.size + row) * source.inner, source.inner, to);
-        }
+    for (const std::int64_t row : rows) {
+        if (row < 0 || row >= source.size)
+            throw Error(Text::tr("the index %1 lies outside 0 to %2").arg(row).arg(source.size - 1));
     }
-    return {shape, std::move(values), x.dtype()};
+    return dispatch(x.dtype(), [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        const T* const from = x.values<T>().data();
+        T* to = values.data();
+        for (std::int64_t outer = 0; outer < source.outer; ++outer) {
+            for (const std::int64_t row : rows)
+                to = std::copy_n(from + (outer * source.size + row) * source.inner, source.inner, to);
+        }
+        return Array(shape, std::move(values), x.dtype());
+    });
 }
 
-Array pad(const Array& x, const std::vector<Margin>& margins, PadMode mode, float value)
+Array pad(const Array& x, const std::vector<Margin>& margins, PadMode mode, const Array& value)
 {
     requireFit(std::ssize(margins) == x.rank(), x.shape(), {std::ssize(margins), 2});
     Array result = x;

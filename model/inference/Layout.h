@@ -7,8 +7,13 @@
 // Operations that move values without changing them. A negative axis counts from the end.
 namespace tensorscope::inference {
 
-/// The sizes, as a vector of integers.
+/// The sizes, as a vector of int64.
 Array shapeAsArray(const Array& x);
+/// 0, 1, … `count` - 1, as int64.
+Array countingUpTo(std::int64_t count);
+/// With the shape of `x`.
+Array filledLike(const Array& x, double number, DType dtype);
+
 /// One size may be -1, and is then worked out.
 Array reshape(const Array& x, Shape shape);
 /// Keeps the first axis, the batch, and gives each of its items the shape.
@@ -16,6 +21,7 @@ Array reshapeItems(const Array& x, const Shape& itemShape);
 Array expandDims(const Array& x, std::int64_t axis);
 /// No axes means all of size 1.
 Array squeeze(const Array& x, const Integers& axes);
+Integers axesInOrder(int rank);
 /// Axis `i` of the result is axis `axes[i]` of `x`.
 Array transpose(const Array& x, const Integers& axes);
 Array moveAxis(const Array& x, std::int64_t from, std::int64_t to);
@@ -66,6 +72,6 @@ enum class PadMode { Constant, Reflect, Symmetric };
 
 /// Takes a margin for every axis.
 Array pad(const Array& x, const std::vector<Margin>& margins, PadMode mode = PadMode::Constant,
-          float value = 0);
+          const Array& value = {});
 
 } // namespace tensorscope::inference

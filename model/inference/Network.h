@@ -57,7 +57,8 @@ struct Node {
 
     /// What a placeholder takes. No shape means any.
     std::optional<Shape> shape;
-    DType dtype = DType::Float32;
+    /// What a value that is fed to the node is cast to. Nothing where its type is not known.
+    std::optional<DType> dtype;
 };
 
 struct Network {

@@ -76,9 +76,9 @@ Array withChannels(const Array& picture, std::int64_t wanted)
 Array scaledPicture(const Array& picture, PictureScaling scaling)
 {
     if (scaling == PictureScaling::ZeroToOne)
-        return picture / Array::scalar(255);
+        return picture / 255;
     if (scaling == PictureScaling::MinusOneToOne)
-        return picture / Array::scalar(127.5F) - Array::scalar(1);
+        return picture / 127.5 - Array::scalar(1);
     return picture;
 }
 
@@ -98,7 +98,7 @@ Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scal
         pixels = resize(pixels, 0, layout->height, Sampling::Antialiased);
     if (layout->width != unknownSize)
         pixels = resize(pixels, 1, layout->width, Sampling::Antialiased);
-    pixels = scaledPicture(pixels, scaling);
+    pixels = isInteger(input.dtype) ? apply(Unary::Round, pixels) : scaledPicture(pixels, scaling);
 
     switch (layout->form) {
     case PictureLayout::Form::Unbatched:

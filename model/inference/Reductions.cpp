@@ -10,43 +10,40 @@
 namespace tensorscope::inference {
 namespace {
 
-using Row = std::span<const float>;
-
-float extremeOf(Row row, float sign)
+template <class T>
+std::int64_t extremeIn(std::span<const T> row, Reduction extreme)
 {
-    float extreme = -std::numeric_limits<float>::infinity();
-    for (const float value : row) {
-        if (std::isnan(value))
-            return value;
-        extreme = std::max(extreme, sign * value);
-    }
-    return sign * extreme;
+    if (row.empty())
+        throw Error(Text::tr("an empty axis has no largest or smallest value"));
+    return (extreme == Reduction::Max ? std::ranges::max_element(row) : std::ranges::min_element(row))
+         - row.begin();
 }
 
-float reducedRow(Reduction reduction, Row row)
+template <class T>
+T reducedRow(Reduction reduction, std::span<const T> row)
 {
-    const auto isTrue = [](float value) { return value != 0; };
-    switch (reduction) {
-    case Reduction::Sum:
-        return float(std::accumulate(row.begin(), row.end(), 0.0));
-    case Reduction::Mean:
-        return float(std::accumulate(row.begin(), row.end(), 0.0) / double(row.size()));
-    case Reduction::Product:
-        return float(std::accumulate(row.begin(), row.end(), 1.0, std::multiplies()));
-    case Reduction::Max:
-        return extremeOf(row, 1);
-    case Reduction::Min:
-        return extremeOf(row, -1);
-    case Reduction::All:
-        return float(std::ranges::all_of(row, isTrue));
-    default:
-        return float(std::ranges::any_of(row, isTrue));
+    using Total = std::conditional_t<std::is_integral_v<T>, Wrapping<T>, double>;
+    if (reduction == Reduction::Product)
+        return T(std::accumulate(row.begin(), row.end(), Total(1), std::multiplies<Total>()));
+    if (reduction == Reduction::Sum || reduction == Reduction::Mean) {
+        const Total sum = std::accumulate(row.begin(), row.end(), Total(0), std::plus<Total>());
+        if constexpr (std::is_integral_v<T>)
+            return reduction == Reduction::Sum || row.empty() ? T(sum) : T(sum) / T(row.size());
+        else
+            return T(reduction == Reduction::Sum ? sum : sum / double(row.size()));
     }
+    if constexpr (std::is_floating_point_v<T>) {
+        if (row.empty())
+            return std::numeric_limits<T>::infinity() * (reduction == Reduction::Max ? -1 : 1);
+        if (std::ranges::any_of(row, [](T value) { return std::isnan(value); }))
+            return std::numeric_limits<T>::quiet_NaN();
+    }
+    return row[extremeIn(row, reduction)];
 }
 
 /// Brings the values of `axes` together in rows, and makes one value of each.
 template <class OfRow>
-Array reducedBy(const Array& x, const Integers& axes, bool keepsAxes, OfRow ofRow)
+Array reducedBy(const Array& x, const Integers& axes, bool keepsAxes, DType dtype, OfRow ofRow)
 {
     std::vector<bool> isReduced(x.rank());
     for (const std::int64_t axis : axes)
@@ -63,76 +60,93 @@ Array reducedBy(const Array& x, const Integers& axes, bool keepsAxes, OfRow ofRo
 
     std::ranges::stable_partition(order, [&](std::int64_t axis) { return !isReduced[axis]; });
     const Array rows = transpose(x, order);
-    std::vector<float> values = valuesFor(shape);
-    const std::size_t length = values.empty() ? 0 : rows.values().size() / values.size();
-    for (std::size_t row = 0; row < values.size(); ++row)
-        values[row] = ofRow(rows.values().subspan(row * length, length));
-    return {shape, std::move(values), x.dtype()};
+    return dispatch(x.dtype(), [&]<class T>(T) {
+        const std::span<const T> all = rows.values<T>();
+        auto values = valuesFor<decltype(ofRow(all))>(shape);
+        const std::size_t length = values.empty() ? 0 : all.size() / values.size();
+        for (std::size_t row = 0; row < values.size(); ++row)
+            values[row] = ofRow(all.subspan(row * length, length));
+        return Array(shape, std::move(values), dtype);
+    });
+}
+
+Array widened(const Array& x)
+{
+    return cast(x, fullPrecision(x.dtype()));
+}
+
+Array roundedLike(const Array& result, const Array& x)
+{
+    return cast(result, floatType(x.dtype()));
 }
 
 } // namespace
 
 Array reduce(Reduction reduction, const Array& x, const Integers& axes, bool keepsAxes)
 {
-    const Array result = reducedBy(x, axes, keepsAxes, [=](Row row) { return reducedRow(reduction, row); });
-    const bool isLogical = reduction == Reduction::All || reduction == Reduction::Any;
-    if (isLogical)
-        return result.withDType(DType::Bool);
-    return cast(result, x.dtype() == DType::Bool ? DType::Int32 : x.dtype());
+    // A bool holds any sum but 0 as true.
+    if (reduction == Reduction::All || reduction == Reduction::Any)
+        return reduce(reduction == Reduction::All ? Reduction::Product : Reduction::Sum, cast(x, DType::Bool),
+                      axes, keepsAxes);
+    return reducedBy(x, axes, keepsAxes, x.dtype(), [=](auto row) { return reducedRow(reduction, row); });
 }
 
-Array argMax(const Array& x, std::int64_t axis)
+Array indexOfExtreme(Reduction extreme, const Array& x, std::int64_t axis, bool keepsAxis)
 {
-    const auto ofRow = [](Row row) { return float(std::ranges::max_element(row) - row.begin()); };
-    return reducedBy(x, {axis}, false, ofRow).withDType(DType::Int64);
+    return reducedBy(x, {axis}, keepsAxis, DType::Int64, [=](auto row) { return extremeIn(row, extreme); });
 }
 
 Array softmax(const Array& x, const Integers& axes)
 {
-    const Array powers = apply(Unary::Exp, x - reduce(Reduction::Max, x, axes, true));
-    return powers / reduce(Reduction::Sum, powers, axes, true);
+    const Array powers = apply(Unary::Exp, widened(x) - reduce(Reduction::Max, x, axes, true));
+    return roundedLike(powers / reduce(Reduction::Sum, powers, axes, true), x);
 }
 
 Array logSoftmax(const Array& x, const Integers& axes)
 {
-    const Array shifted = x - reduce(Reduction::Max, x, axes, true);
-    return shifted - apply(Unary::Log, reduce(Reduction::Sum, apply(Unary::Exp, shifted), axes, true));
+    const Array shifted = widened(x) - reduce(Reduction::Max, x, axes, true);
+    return roundedLike(
+        shifted - apply(Unary::Log, reduce(Reduction::Sum, apply(Unary::Exp, shifted), axes, true)), x);
 }
 
-Array l2Normalize(const Array& x, const Integers& axes, float epsilon)
+Array l2Normalize(const Array& x, const Integers& axes, double epsilon)
 {
-    const Array squares = reduce(Reduction::Sum, apply(Unary::Square, x), axes, true);
-    return x * apply(Unary::Rsqrt, apply(Binary::Maximum, squares, Array::scalar(epsilon)));
+    const Array squares = reduce(Reduction::Sum, apply(Unary::Square, widened(x)), axes, true);
+    return roundedLike(x * apply(Unary::Rsqrt, apply(Binary::Maximum, squares, scalarFor(squares, epsilon))),
+                       x);
 }
 
 Moments momentsOf(const Array& x, const Integers& axes)
 {
-    const Array mean = reduce(Reduction::Mean, x, axes, true);
+    const Array mean = reduce(Reduction::Mean, widened(x), axes, true);
     return {mean, reduce(Reduction::Mean, apply(Binary::SquaredDifference, x, mean), axes, true)};
 }
 
-Array standardize(const Array& x, const Moments& moments, float epsilon)
+Array standardize(const Array& x, const Moments& moments, double epsilon)
 {
-    return (x - moments.mean) * apply(Unary::Rsqrt, moments.variance + Array::scalar(epsilon));
+    return roundedLike((widened(x) - moments.mean) * apply(Unary::Rsqrt, widened(moments.variance) + epsilon),
+                       x);
 }
 
-Array localResponseNormalize(const Array& x, std::int64_t radius, float bias, float alpha, float beta)
+Array localResponseNormalize(const Array& x, std::int64_t radius, double bias, double alpha, double beta)
 {
     const std::int64_t channels = x.sizeOf(-1);
     if (x.isOutline())
         return x;
     radius = std::clamp<std::int64_t>(radius, 0, channels);
-    std::vector<float> values = valuesFor(x.shape());
-    for (std::int64_t start = 0; start < std::ssize(values); start += channels) {
-        const float* const pixel = x.values().data() + start;
-        for (std::int64_t channel = 0; channel < channels; ++channel) {
-            const float* const first = pixel + std::max<std::int64_t>(0, channel - radius);
-            const float* const last = pixel + std::min(channels, channel + radius + 1);
-            const float squares = std::inner_product(first, last, first, 0.F);
-            values[start + channel] = pixel[channel] * std::pow(bias + alpha * squares, -beta);
+    return dispatchFloat(x.dtype(), [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(x.shape());
+        for (std::int64_t start = 0; start < std::ssize(values); start += channels) {
+            const T* const pixel = x.values<T>().data() + start;
+            for (std::int64_t channel = 0; channel < channels; ++channel) {
+                const T* const first = pixel + std::max<std::int64_t>(0, channel - radius);
+                const T* const last = pixel + std::min(channels, channel + radius + 1);
+                const T squares = std::inner_product(first, last, first, T(0));
+                values[start + channel] = pixel[channel] * std::pow(T(bias) + T(alpha) * squares, -T(beta));
+            }
         }
-    }
-    return {x.shape(), std::move(values)};
+        return Array(x.shape(), std::move(values), x.dtype());
+    });
 }
 
 } // namespace tensorscope::inference

@@ -1,5 +1,7 @@
 #include "model/inference/Resize.h"
 
+#include "model/inference/Layout.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -47,24 +49,33 @@ Array resize(const Array& x, std::int64_t axis, std::int64_t size, Sampling samp
 {
     Shape shape = x.shape();
     shape[x.axis(axis)] = size;
+    const Array input = sampling == Sampling::Nearest ? x : cast(x, floatType(x.dtype()));
     if (x.isOutline() || shape == x.shape())
-        return x.withShape(shape);
+        return input.withShape(shape);
     const AxisSplit source(x.shape(), x.axis(axis));
     requireFit(source.size > 0, x.shape(), shape);
 
-    std::vector<float> values = valuesFor(shape);
-    for (std::int64_t index = 0; index < size; ++index) {
-        for (const Contribution& part : contributionsTo(index, source.size, size, sampling, alignment)) {
-            for (std::int64_t outer = 0; outer < source.outer; ++outer) {
-                const float* const from =
-                    x.values().data() + (outer * source.size + part.index) * source.inner;
-                float* const to = values.data() + (outer * size + index) * source.inner;
-                for (std::int64_t inner = 0; inner < source.inner; ++inner)
-                    to[inner] += part.weight * from[inner];
+    if (sampling == Sampling::Nearest) {
+        Integers nearest = valuesFor<std::int64_t>({size});
+        for (std::int64_t index = 0; index < size; ++index)
+            nearest[index] = contributionsTo(index, source.size, size, sampling, alignment).front().index;
+        return take(x, Array::ofIntegers(nearest), axis);
+    }
+    return dispatchFloat(input.dtype(), [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        const T* const samples = input.values<T>().data();
+        for (std::int64_t index = 0; index < size; ++index) {
+            for (const Contribution& part : contributionsTo(index, source.size, size, sampling, alignment)) {
+                for (std::int64_t outer = 0; outer < source.outer; ++outer) {
+                    const T* const from = samples + (outer * source.size + part.index) * source.inner;
+                    T* const to = values.data() + (outer * size + index) * source.inner;
+                    for (std::int64_t inner = 0; inner < source.inner; ++inner)
+                        to[inner] += part.weight * from[inner];
+                }
             }
         }
-    }
-    return {shape, std::move(values), sampling == Sampling::Nearest ? x.dtype() : DType::Float32};
+        return Array(shape, std::move(values), input.dtype());
+    });
 }
 
 } // namespace tensorscope::inference

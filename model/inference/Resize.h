@@ -11,7 +11,7 @@ enum class Sampling { Nearest, Linear, Antialiased };
 /// first and last samples, or only their first.
 enum class Alignment { Edges, Corners, Origin };
 
-/// Resizes one axis. For a picture, call it for each of two.
+/// Resizes one axis. For a picture, call it for each of two. Only Nearest keeps an integer dtype.
 Array resize(const Array& x, std::int64_t axis, std::int64_t size, Sampling sampling,
              Alignment alignment = Alignment::Edges);
 

@@ -34,36 +34,71 @@ std::int64_t placesInBlock(std::int64_t valuesEach)
 }
 
 /// Makes a sweep's result on all cores: `fill(first, count, out)` writes that many places' channels.
-template <class Fill>
-Array sweptInBlocks(const Sweep& sweep, std::int64_t channels, std::int64_t block, const Task& task,
-                    Fill fill)
+template <class T, class Fill>
+Array sweptInBlocks(const Sweep& sweep, std::int64_t channels, DType dtype, std::int64_t block,
+                    const Task& task, Fill fill)
 {
     const Shape shape = sweep.resultShape(channels);
-    std::vector<float> values = valuesFor(shape);
+    std::vector<T> values = valuesFor<T>(shape);
     const std::int64_t places = sweep.placeCount();
     parallelFor((places + block - 1) / block, task, [&](std::int64_t index) {
         const std::int64_t first = index * block;
         fill(first, std::min(block, places - first), values.data() + first * channels);
     });
-    return {shape, std::move(values)};
+    return {shape, std::move(values), dtype};
 }
 
 /// The same, for work that is done place by place.
-template <class Fill>
-Array sweptByPlace(const Sweep& sweep, std::int64_t channels, const Task& task, Fill fill)
+template <class T, class Fill>
+Array sweptByPlace(const Sweep& sweep, std::int64_t channels, DType dtype, const Task& task, Fill fill)
 {
-    const auto fillBlock = [&](std::int64_t first, std::int64_t count, float* out) {
+    const auto fillBlock = [&](std::int64_t first, std::int64_t count, T* out) {
         for (std::int64_t place = 0; place < count; ++place)
             fill(first + place, out + place * channels);
     };
-    return sweptInBlocks(sweep, channels, placesInBlock(channels), task, fillBlock);
+    return sweptInBlocks<T>(sweep, channels, dtype, placesInBlock(channels), task, fillBlock);
+}
+
+template <class T>
+Array largestIn(const Sweep& sweep, const Array& input, const Task& task)
+{
+    const std::int64_t channels = input.sizeOf(-1);
+    const T* const pixels = input.values<T>().data();
+    using Limits = std::numeric_limits<T>;
+    return sweptByPlace<T>(sweep, channels, input.dtype(), task, [&](std::int64_t place, T* out) {
+        std::fill_n(out, channels, Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
+        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
+            for (std::int64_t channel = 0; channel < channels; ++channel) {
+                const T value = pixels[pixel * channels + channel];
+                out[channel] = std::isnan(value) ? value : std::max(out[channel], value);
+            }
+        });
+    });
+}
+
+template <class T>
+Array averageIn(const Sweep& sweep, const Array& input, const Task& task)
+{
+    const std::int64_t channels = input.sizeOf(-1);
+    const T* const pixels = input.values<T>().data();
+    return sweptByPlace<T>(sweep, channels, input.dtype(), task, [&](std::int64_t place, T* out) {
+        std::int64_t count = 0;
+        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
+            ++count;
+            for (std::int64_t channel = 0; channel < channels; ++channel)
+                out[channel] += pixels[pixel * channels + channel];
+        });
+        for (std::int64_t channel = 0; channel < channels; ++channel)
+            out[channel] /= T(count);
+    });
 }
 
 } // namespace
 
 Array convolve(const Array& x, const Array& kernel, const Window& window, const Task& task)
 {
-    const Array input = toChannelsLast(x, window);
+    const DType dtype = commonType(x.dtype(), kernel.dtype());
+    const Array input = toChannelsLast(cast(x, dtype), window);
     const Sweep sweep(input.shape(), windowSizeOf(kernel), window);
     const std::int64_t channels = input.sizeOf(-1);
     const std::int64_t groupChannels = kernel.sizeOf(-2);
@@ -79,27 +114,33 @@ Array convolve(const Array& x, const Array& kernel, const Window& window, const 
     const std::int64_t groups = channels / groupChannels;
     const std::int64_t groupFilters = filters / groups;
     const std::int64_t patch = elementCount(windowSizeOf(kernel)) * groupChannels;
-    const auto fill = [&](std::int64_t first, std::int64_t count, float* out) {
-        std::vector<float> patches = valuesFor({count, patch});
-        for (std::int64_t group = 0; group < groups; ++group) {
-            const float* const pixels = input.values().data() + group * groupChannels;
-            for (std::int64_t place = 0; place < count; ++place) {
-                sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
-                    std::copy_n(pixels + pixel * channels, groupChannels,
-                                patches.data() + place * patch + tap * groupChannels);
-                });
+    const Array weights = cast(kernel, dtype);
+    const Array result = dispatchFloat(dtype, [&]<class T>(T) {
+        const auto fill = [&](std::int64_t first, std::int64_t count, T* out) {
+            std::vector<T> patches = valuesFor<T>({count, patch});
+            for (std::int64_t group = 0; group < groups; ++group) {
+                const T* const pixels = input.values<T>().data() + group * groupChannels;
+                for (std::int64_t place = 0; place < count; ++place) {
+                    sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
+                        std::copy_n(pixels + pixel * channels, groupChannels,
+                                    patches.data() + place * patch + tap * groupChannels);
+                    });
+                }
+                multiplyMatrices<T>(
+                    {patches.data(), count, patch},
+                    {weights.values<T>().data() + group * groupFilters, patch, groupFilters, filters},
+                    {out + group * groupFilters, count, groupFilters, filters});
             }
-            multiplyMatrices({patches.data(), count, patch},
-                             {kernel.values().data() + group * groupFilters, patch, groupFilters, filters},
-                             {out + group * groupFilters, count, groupFilters, filters});
-        }
-    };
-    return fromChannelsLast(sweptInBlocks(sweep, filters, placesInBlock(patch), task, fill), window);
+        };
+        return sweptInBlocks<T>(sweep, filters, dtype, placesInBlock(patch), task, fill);
+    });
+    return fromChannelsLast(result, window);
 }
 
 Array convolveDepthwise(const Array& x, const Array& kernel, const Window& window, const Task& task)
 {
-    const Array input = toChannelsLast(x, window);
+    const DType dtype = commonType(x.dtype(), kernel.dtype());
+    const Array input = toChannelsLast(cast(x, dtype), window);
     const Sweep sweep(input.shape(), windowSizeOf(kernel), window);
     const std::int64_t channels = kernel.sizeOf(-2);
     const std::int64_t multiplier = kernel.sizeOf(-1);
@@ -112,15 +153,18 @@ Array convolveDepthwise(const Array& x, const Array& kernel, const Window& windo
     Shape repeatedShape = input.shape();
     repeatedShape.push_back(multiplier);
     const Array repeated = broadcastTo(expandDims(input, -1), repeatedShape);
-    const float* const pixels = repeated.values().data();
-    const float* const weights = kernel.values().data();
-    const auto fill = [&](std::int64_t place, float* out) {
-        sweep.forEachTap(place, [&](std::int64_t tap, std::int64_t pixel) {
-            for (std::int64_t filter = 0; filter < filters; ++filter)
-                out[filter] += pixels[pixel * filters + filter] * weights[tap * filters + filter];
+    const Array typedKernel = cast(kernel, dtype);
+    const Array result = dispatchFloat(dtype, [&]<class T>(T) {
+        const T* const pixels = repeated.values<T>().data();
+        const T* const weights = typedKernel.values<T>().data();
+        return sweptByPlace<T>(sweep, filters, dtype, task, [&](std::int64_t place, T* out) {
+            sweep.forEachTap(place, [&](std::int64_t tap, std::int64_t pixel) {
+                for (std::int64_t filter = 0; filter < filters; ++filter)
+                    out[filter] += pixels[pixel * filters + filter] * weights[tap * filters + filter];
+            });
         });
-    };
-    return fromChannelsLast(sweptByPlace(sweep, filters, task, fill), window);
+    });
+    return fromChannelsLast(result, window);
 }
 
 Array convolveTransposed(const Array& x, const Array& kernel, const Window& window, const Shape& sizes,
@@ -139,55 +183,40 @@ Array convolveTransposed(const Array& x, const Array& kernel, const Window& wind
     requireFit(sweep.resultShape(channels) == input.shape(), x.shape(), shape);
 
     // Each input pixel gives a patch, which is added to the output. Patches overlap, so one thread does it.
-    std::vector<float> values = valuesFor(shape);
+    const DType dtype = commonType(x.dtype(), kernel.dtype());
     const std::int64_t patch = elementCount(windowSizeOf(kernel)) * filters;
-    const Array weights = transpose(kernel.withShape({patch, channels}), {1, 0});
+    const Array weights = transpose(cast(kernel, fullPrecision(dtype)).withShape({patch, channels}), {1, 0});
     const Array rows = input.withShape({sweep.placeCount(), channels});
     const std::int64_t block = placesInBlock(patch) * coreCount();
-    for (std::int64_t first = 0; first < sweep.placeCount(); first += block) {
-        const std::int64_t count = std::min(block, sweep.placeCount() - first);
-        const Array patches = matMul(slice(rows, 0, first, count), weights, task);
-        for (std::int64_t place = 0; place < count; ++place) {
-            const float* const source = patches.values().data() + place * patch;
-            sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
-                for (std::int64_t filter = 0; filter < filters; ++filter)
-                    values[pixel * filters + filter] += source[tap * filters + filter];
-            });
+    const Array result = dispatchFloat(dtype, [&]<class T>(T) {
+        std::vector<T> values = valuesFor<T>(shape);
+        for (std::int64_t first = 0; first < sweep.placeCount(); first += block) {
+            const std::int64_t count = std::min(block, sweep.placeCount() - first);
+            const Array patches = matMul(slice(rows, 0, first, count), weights, task);
+            for (std::int64_t place = 0; place < count; ++place) {
+                const T* const source = patches.values<T>().data() + place * patch;
+                sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
+                    for (std::int64_t filter = 0; filter < filters; ++filter)
+                        values[pixel * filters + filter] += source[tap * filters + filter];
+                });
+            }
         }
-    }
-    return fromChannelsLast(Array(shape, std::move(values)), window);
+        return Array(shape, std::move(values), dtype);
+    });
+    return fromChannelsLast(result, window);
 }
 
 Array pool(Pooling pooling, const Array& x, const Shape& size, const Window& window, const Task& task)
 {
     const Array input = toChannelsLast(x, window);
     const Sweep sweep(input.shape(), size, window);
-    const std::int64_t channels = input.sizeOf(-1);
     if (x.isOutline())
-        return fromChannelsLast(Array::outline(sweep.resultShape(channels)), window);
+        return fromChannelsLast(Array::outline(sweep.resultShape(input.sizeOf(-1))), window);
 
-    const float* const pixels = input.values().data();
-    const auto largest = [&](std::int64_t place, float* out) {
-        std::fill_n(out, channels, -std::numeric_limits<float>::infinity());
-        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
-            for (std::int64_t channel = 0; channel < channels; ++channel) {
-                const float value = pixels[pixel * channels + channel];
-                out[channel] = std::isnan(value) ? value : std::max(out[channel], value);
-            }
-        });
-    };
-    const auto average = [&](std::int64_t place, float* out) {
-        std::int64_t count = 0;
-        sweep.forEachTap(place, [&](std::int64_t, std::int64_t pixel) {
-            ++count;
-            for (std::int64_t channel = 0; channel < channels; ++channel)
-                out[channel] += pixels[pixel * channels + channel];
-        });
-        for (std::int64_t channel = 0; channel < channels; ++channel)
-            out[channel] /= float(count);
-    };
-    const Array pooled = pooling == Pooling::Max ? sweptByPlace(sweep, channels, task, largest)
-                                                 : sweptByPlace(sweep, channels, task, average);
+    const Array pooled =
+        pooling == Pooling::Max
+            ? dispatch(x.dtype(), [&]<class T>(T) { return largestIn<T>(sweep, input, task); })
+            : dispatchFloat(x.dtype(), [&]<class T>(T) { return averageIn<T>(sweep, input, task); });
     return fromChannelsLast(pooled, window);
 }
 

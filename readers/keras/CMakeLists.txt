@@ -1,13 +1,15 @@
 tensorscope_sources(readers
     Hdf5File.cpp
     CallConfig.cpp
+    ConfigJson.cpp
     KerasFormats.cpp
     KerasModel.cpp
     LegacyWeights.cpp
     ModelConfig.cpp
-    Options.cpp
+    Scope.cpp
     Translation.cpp
     VariableGroups.cpp
+    WeightOrder.cpp
 )
 
 add_subdirectory(hdf5)

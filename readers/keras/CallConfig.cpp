@@ -36,7 +36,7 @@ QVariant withSlots(const QVariant& value, CallConfig& call, QVariant& trailing)
 
     QVariantMap members = value.toMap();
     if (members.value("class_name") == "__keras_tensor__") {
-        const Options config(members.value("config").toMap());
+        const Arguments config(members.value("config").toMap());
         TensorReference tensor = referenceFrom(config.value("keras_history").toList());
         tensor.shape = shapeFrom(config.value("shape"));
         return call.slotFor(std::move(tensor));
@@ -61,6 +61,16 @@ std::optional<TensorSlot> slotIn(const QVariant& argument)
     return argument.value<TensorSlot>();
 }
 
+std::vector<TensorSlot> slotsIn(const QVariant& argument)
+{
+    std::vector<TensorSlot> found;
+    for (const QVariant& item : flattened(argument)) {
+        if (const std::optional<TensorSlot> slot = slotIn(item))
+            found.push_back(*slot);
+    }
+    return found;
+}
+
 CallConfig parseCall(const QVariant& node)
 {
     CallConfig call;
@@ -76,7 +86,7 @@ CallConfig parseCall(const QVariant& node)
         call.positional = isWrapped ? first.toList() : QVariantList{first};
     }
     QVariant unused;
-    call.named = Options(withSlots(named, call, unused).toMap());
+    call.named = Arguments(withSlots(named, call, unused).toMap());
     return call;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "readers/keras/Options.h"
+#include "readers/keras/ConfigJson.h"
 
 namespace tensorscope::keras {
 
@@ -22,13 +22,15 @@ struct TensorSlot {
 struct CallConfig {
     std::vector<TensorReference> tensors;
     QVariantList positional;
-    Options named;
+    Arguments named;
 
     /// Adds a tensor, and gives the argument that stands for it.
     QVariant slotFor(TensorReference tensor);
 };
 
 std::optional<TensorSlot> slotIn(const QVariant& argument);
+/// Those at any depth of lists and dictionaries.
+std::vector<TensorSlot> slotsIn(const QVariant& argument);
 
 /// Reads an entry of `inbound_nodes`.
 CallConfig parseCall(const QVariant& node);

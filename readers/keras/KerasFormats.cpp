@@ -3,8 +3,8 @@
 #include "model/core/Limits.h"
 #include "model/tensor/Checksum.h"
 #include "model/tensor/Sources.h"
+#include "readers/keras/ConfigJson.h"
 #include "readers/keras/KerasModel.h"
-#include "readers/keras/Options.h"
 #include "readers/zip/ZipArchive.h"
 
 namespace tensorscope {
@@ -58,7 +58,7 @@ Catalog scanKerasArchive(const Probe& probe, const Task& task)
     };
     const QByteArray description = textOfEntry(archiveConfig);
     const QByteArray metadataText = textOfEntry(archiveMetadata);
-    const keras::Options metadata(
+    const inference::Arguments metadata(
         attempt([&] { return keras::parseConfig(metadataText).toMap(); }).value_or(QVariantMap()));
     for (const QString& name : metadata.values().keys())
         file.catalog.metadata[name] = metadata.value(name).toString();

@@ -4,6 +4,7 @@
 #include "readers/keras/LegacyWeights.h"
 #include "readers/keras/Translation.h"
 #include "readers/keras/VariableGroups.h"
+#include "readers/keras/WeightOrder.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -83,13 +84,16 @@ Error descriptionProblem(const Error& error)
                      .arg(error.cause()));
 }
 
-int majorVersion(const QString& version)
+Dialect dialectOf(const Hdf5File& file, const QString& version)
 {
-    return version.section('.', 0, 0).toInt();
+    const QVersionNumber number = QVersionNumber::fromString(version);
+    return {.version = number,
+            .isStandalone = number < QVersionNumber(2, 4) && !version.endsWith("-tf"),
+            .isTheano = file.text({}, "backend") == "theano"};
 }
 
-void addLayersAndNetwork(Catalog& catalog, const std::shared_ptr<const LayerConfig>& model, Dialect dialect,
-                         const Task& task)
+void addLayersAndNetwork(Catalog& catalog, const std::shared_ptr<const LayerConfig>& model,
+                         const Dialect& dialect, const Task& task)
 {
     Result<Translation> translation;
     if (model->kind == LayerConfig::Kind::Model) {
@@ -113,6 +117,7 @@ void findWeights(LayerConfig& container, const QStringList& path, const Catalog&
             continue;
         for (const std::size_t index : weightsOf(layerPath))
             layer.weights.push_back({index, catalog.tensors.at(index).tensor});
+        sortWeights(layer, catalog);
     }
 }
 
@@ -143,9 +148,13 @@ Catalog catalogOf(Hdf5File file, const QByteArray& description, const QString& v
         attachLegacyWeights(file, *model);
     else
         attachVariableGroups(file, *model);
+    forEachLayer(*model, [&](LayerConfig& layer) {
+        sortWeights(layer, catalog);
+        markFrozenParts(layer, catalog);
+    });
     tieSharedLayers(*model, catalog);
 
-    addLayersAndNetwork(catalog, model, {majorVersion(version), file.text({}, "backend") == "theano"}, task);
+    addLayersAndNetwork(catalog, model, dialectOf(file, version), task);
     catalog.format = description.isEmpty() ? Text::tr("Keras weights") : Text::tr("Keras model");
     catalog.axisOrder = AxisOrder::ChannelsLast;
     catalog.storedStep = iterationsIn(catalog);

@@ -21,7 +21,7 @@ QStringList listAttribute(const Hdf5File& file, const QString& group, const QStr
 bool isStatistic(const QString& weightName, const QString& layerType)
 {
     static const QRegularExpression statistic(
-        "(moving|running)_(mean|var|std)|(^|/)(count|mean|variance)(:0)?$");
+        "(moving|running|renorm)_(mean|var|std)|(^|/)(count|mean|variance)(:0)?$");
     return layerType == "Normalization" || statistic.match(weightName).hasMatch();
 }
 

@@ -1,9 +1,9 @@
 #include "readers/keras/Translation.h"
 
 #include "model/core/Numbers.h"
-#include "model/inference/Elementwise.h"
 #include "model/inference/Layout.h"
 #include "model/inference/Reductions.h"
+#include "readers/keras/Scope.h"
 #include "readers/keras/layers/Rules.h"
 
 #include <span>
@@ -16,26 +16,30 @@ using namespace inference;
 /// Nested models that are each called twice unfold to a size that doubles with their depth.
 constexpr std::size_t mostNodes = 200'000;
 
-/// A tensor of the model, with what is known about it before it is computed.
-struct Symbol {
-    Port port;
-    std::optional<Shape> shape;
-    /// Says which steps of a sequence are real, and which are padding.
-    std::optional<Port> mask;
-};
-
-using Symbols = std::vector<Symbol>;
-/// A layer's name, and the number of its call.
-using CallKey = std::pair<QString, std::int64_t>;
-
 Arrays passThrough(const Operands& operands)
 {
     return {operands[0]};
 }
 
+/// A model fits what it is given to its input's dtype, and to a last axis of size 1.
+Operation conformingTo(std::optional<DType> dtype, std::optional<Shape> declared)
+{
+    return [dtype, declared = std::move(declared)](const Operands& operands) {
+        Array x = dtype ? cast(operands[0], *dtype) : operands[0];
+        if (declared && x.rank() == std::ssize(*declared) + 1 && x.sizeOf(-1) == 1)
+            x = squeeze(x, {-1});
+        else if (declared && x.rank() + 1 == std::ssize(*declared) && declared->back() == 1)
+            x = expandDims(x, -1);
+        return Arrays{x};
+    };
+}
+
+/// For a sequence or its mask.
 Arrays joinBatchAndTime(const Operands& operands)
 {
     const Array& x = operands[0];
+    if (!isMask(x))
+        return {x};
     Shape shape(x.shape().begin() + x.axis(1), x.shape().end());
     shape.front() = sizeProduct(std::span(x.shape()).first(2));
     return {x.withShape(shape)};
@@ -50,62 +54,72 @@ Arrays partBatchAndTime(const Operands& operands)
     return {operands[0].withShape(shape)};
 }
 
-/// The calls of a model that are done, and what they gave.
-class Scope {
-public:
-    explicit Scope(const LayerConfig& model)
+/// Keras 2's, from the sequence, its mask, and the mask of the wrapped layer's output.
+Arrays maskOfSteps(const Operands& operands)
+{
+    if (isMask(operands[2]))
+        return partBatchAndTime({{operands[2], operands[0]}});
+    Array mask = operands[1];
+    while (mask.rank() > 2)
+        mask = reduce(Reduction::Any, mask, {-1});
+    return {mask};
+}
+
+/// Why a layer that has no rule to consume its arguments cannot be run; empty if it can.
+QString refusalOver(const Arguments& given, const char* known)
+{
+    const Result<void> checked = attempt([&] {
+        const Arguments arguments = given.tracked();
+        commonSettings(arguments);
+        arguments.ignore(known);
+        arguments.requireAllConsumed();
+    });
+    return checked ? QString() : checked.error().cause();
+}
+
+/// A call of a layer that holds others.
+struct OuterCall {
+    OuterCall(const LayerConfig& layer, const CallConfig& call, const Symbols& operands)
+        : arguments(boundArguments(layer, call, "inputs training mask"))
+        , refusal(refusalOver(arguments, "inputs training mask layer"))
+        , isTraining(arguments.value("training") == true)
     {
-        for (const LayerConfig& layer : model.layers) {
-            for (const CallConfig& call : layer.calls) {
-                for (const TensorReference& tensor : call.tensors) {
-                    if (tensor.shape && tensor.output == 0)
-                        m_recordedShapes[{tensor.layer, tensor.call}] = *tensor.shape;
-                }
-            }
+        const QVariantList masks = flattened(arguments.value("mask"));
+        for (const TensorSlot tensor : slotsIn(arguments.value("inputs"))) {
+            const std::optional<TensorSlot> mask = slotIn(masks.value(std::ssize(inputs)));
+            inputs.push_back(operands[tensor.index]);
+            if (mask)
+                inputs.back().mask = operands[mask->index].port;
         }
     }
 
-    /// Where no shape could be inferred, as after a Lambda, the file may have recorded one.
-    const Symbols& finish(const CallKey& call, Symbols outputs)
-    {
-        if (!outputs.empty() && !outputs.front().shape && m_recordedShapes.contains(call))
-            outputs.front().shape = m_recordedShapes.at(call);
-        return m_outputs[call] = std::move(outputs);
-    }
-
-    /// Nothing unless all of them are done.
-    std::optional<Symbols> find(const std::vector<TensorReference>& tensors) const
-    {
-        Symbols symbols;
-        for (const TensorReference& tensor : tensors) {
-            const auto found = m_outputs.find({tensor.layer, tensor.call});
-            if (found == m_outputs.end() || found->second.empty() || tensor.output < 0)
-                return std::nullopt;
-            const Symbols& outputs = found->second;
-            // A layer that is not understood is taken to have one output, but may have more.
-            const Symbol further{{outputs.front().port.node, std::size_t(tensor.output)}, tensor.shape};
-            symbols.push_back(tensor.output < std::ssize(outputs) ? outputs[tensor.output] : further);
-        }
-        return symbols;
-    }
-
-private:
-    std::map<CallKey, Symbols> m_outputs;
-    std::map<CallKey, Shape> m_recordedShapes;
+    Arguments arguments;
+    QString refusal;
+    bool isTraining;
+    Symbols inputs;
 };
+
+/// The call as it is inside one that asks for training.
+CallConfig inTraining(const LayerConfig& layer, CallConfig call)
+{
+    const bool takesIt = !layer.layers.empty() || layer.type == "BatchNormalization";
+    if (takesIt && !call.named.has("training"))
+        call.named.set("training", true);
+    return call;
+}
 
 class Translator {
 public:
     Translator(std::shared_ptr<const LayerConfig> root, Dialect dialect, Task task)
         : m_root(std::move(root))
-        , m_dialect(dialect)
+        , m_dialect(std::move(dialect))
         , m_task(std::move(task))
     {
     }
 
     Translation run()
     {
-        unfold(*m_root, {}, {});
+        unfold(*m_root, {}, {}, false);
         return std::move(m_result);
     }
 
@@ -140,99 +154,117 @@ private:
         return outputs.empty() ? Symbols{{{index}}} : outputs;
     }
 
-    Symbol addStep(const QString& name, const QString& type, const Symbols& operands,
-                   const Operation& operation)
+    /// A step that is refused still gives its shape.
+    Symbol addStep(Node node, const Symbols& operands, const Operation& operation)
     {
-        return addInferred({.name = name, .type = type, .operation = operation}, operands, operation).front();
-    }
-
-    Symbol addAlias(const QString& name, const QString& type, Symbol symbol)
-    {
-        symbol.port = add({.name = name, .type = type, .inputs = {symbol.port}, .operation = passThrough});
-        return symbol;
+        if (node.refusal.isEmpty())
+            node.operation = operation;
+        return addInferred(std::move(node), operands, operation).front();
     }
 
     Symbol addInput(const LayerConfig& layer, const QString& name, const Symbol* given)
     {
         const std::optional<Shape> declared = shapeFrom(layer.options.value("batch_shape"));
-        if (given)
-            return addAlias(name, layer.type,
-                            {given->port, given->shape ? given->shape : declared, given->mask});
+        const std::optional<DType> dtype = dtypeNamed(layer.options.value("dtype").toString());
+        Node node{.name = name,
+                  .type = layer.type,
+                  .refusal = refusalOver(layer.options, "sparse ragged optional")};
+        if (given) {
+            const Symbol input = addStep(std::move(node), {*given}, conformingTo(dtype, declared));
+            return {input.port, input.shape ? input.shape : declared, given->mask};
+        }
+        node.kind = node.refusal.isEmpty() ? Node::Kind::Placeholder : Node::Kind::Computed;
+        node.dtype = dtype.value_or(DType::Float32);
         // A model that was built by its first batch records that batch's size, but takes any.
-        std::optional<Shape> accepted = declared;
-        if (accepted && !accepted->empty())
-            accepted->front() = unknownSize;
-        const DType dtype = dtypeNamed(layer.options.text("dtype")).value_or(DType::Float32);
-        return {add({.name = name,
-                     .type = layer.type,
-                     .kind = Node::Kind::Placeholder,
-                     .shape = accepted,
-                     .dtype = dtype}),
-                declared};
+        node.shape = declared;
+        if (declared && !declared->empty())
+            node.shape->front() = unknownSize;
+        return {add(std::move(node)), declared};
     }
 
-    std::optional<Port> maskAfter(const LayerConfig& layer, const Rule& rule, const Symbols& operands)
+    /// Gives a layer's outputs their masks. `inputs` are those of a node that reads its operands' masks.
+    void addMasks(const Rule& rule, const Binding& binding, const std::vector<Port>& inputs, Symbols& outputs)
     {
-        if (operands.empty())
-            return std::nullopt;
-        const Symbol& first = operands.front();
-        const bool marksZeros = layer.type == "Embedding" && layer.options.flag("mask_zero");
-        if (marksZeros || layer.type == "Masking") {
-            const Operation findSteps = [marksZeros, options = layer.options](const Operands& in) {
-                const Array isReal =
-                    apply(Binary::NotEqual, in[0], Array::scalar(options.number("mask_value", 0)));
-                return Arrays{marksZeros ? isReal : reduce(Reduction::Any, isReal, {-1})};
-            };
-            return add({.inputs = {first.port}, .operation = findSteps});
+        const std::vector<TensorSlot> passed = slotsIn(binding.call.named.value("mask"));
+        if (rule.masks) {
+            if (passed.empty() && binding.maskOperands.empty() && !makesMask(*binding.layer))
+                return;
+            const std::size_t node = add({.inputs = inputs, .operation = rule.maskOperation(binding)}).node;
+            for (std::size_t output = 0; output < outputs.size(); ++output) {
+                outputs[output].mask = {node, output};
+                outputs[output].hasMaskForEachOutput = true;
+            }
+        } else if (rule.masking == Masking::Keeps
+                   || (rule.masking == Masking::KeepsSinceKeras3 && m_dialect.isSince(3))) {
+            const std::vector<TensorSlot> first = slotsIn(rule.firstArgument(binding));
+            if (!passed.empty())
+                outputs.front().mask = inputs[passed.front().index];
+            else if (!first.empty() && binding.maskOperands.contains(first.front().index))
+                outputs.front().mask = inputs[binding.maskOperands.at(first.front().index)];
         }
-        if (rule.masking != Masking::Merges)
-            return rule.masking == Masking::Drops ? std::nullopt : first.mask;
-
-        std::vector<Port> masks;
-        for (const Symbol& operand : operands) {
-            if (operand.mask)
-                masks.push_back(*operand.mask);
-        }
-        const bool isKeras3 = m_dialect.kerasVersion >= 3;
-        const bool needsAll = isKeras3 && layer.type != "Concatenate";
-        if (masks.empty() || (needsAll && masks.size() < operands.size()))
-            return std::nullopt;
-        const Binary join = needsAll ? Binary::Or : Binary::And;
-        return add({.inputs = masks,
-                    .operation = [join](const Operands& in) { return Arrays{fold(join, in.arrays)}; }});
     }
 
     Symbols addLayer(const LayerConfig& layer, const CallConfig& call, const QString& name,
                      const Symbols& operands)
     {
         const Rule rule = ruleFor(layer);
-        Node node{.name = name, .type = operationName(layer), .refusal = rule.refusal};
-        Binding binding{{m_root, &layer}, call, m_dialect};
-        const Operation infer = rule.operation(binding, Invocation::Mode::Outline);
-        for (std::size_t slot = 0; slot < operands.size() && rule.readsMask; ++slot) {
+        const Binding unmasked{{m_root, &layer}, call, m_dialect};
+        Binding masked = unmasked;
+        std::vector<Port> inputs;
+        for (const Symbol& operand : operands)
+            inputs.push_back(operand.port);
+        for (std::size_t slot = 0; slot < operands.size(); ++slot) {
             if (operands[slot].mask) {
-                binding.maskOperands[slot] = operands.size() + node.inputs.size();
-                node.inputs.push_back(*operands[slot].mask);
+                masked.maskOperands[slot] = inputs.size();
+                inputs.push_back(*operands[slot].mask);
             }
         }
-        node.operation = rule.operation(binding, Invocation::Mode::Values);
 
-        Symbols outputs = addInferred(std::move(node), operands, infer);
-        const bool isSequence = !outputs.front().shape || outputs.front().shape->size() > 2;
-        if (isSequence)
-            outputs.front().mask = maskAfter(layer, rule, operands);
+        Node node{.name = name, .type = operationName(layer), .refusal = rule.refusal};
+        node.operation = rule.operation(rule.readsMask ? masked : unmasked, Invocation::Mode::Values);
+        if (rule.readsMask)
+            node.inputs.assign(inputs.begin() + std::ssize(operands), inputs.end());
+        Symbols outputs =
+            addInferred(std::move(node), operands, rule.operation(unmasked, Invocation::Mode::Outline));
+        addMasks(rule, masked, inputs, outputs);
         return outputs;
     }
 
-    Symbols addTimeDistributed(const LayerConfig& layer, const QString& name, const Symbol& sequence)
+    Symbols addTimeDistributed(const LayerConfig& layer, const QString& name, const OuterCall& outer)
     {
-        CallConfig call;
-        call.positional = {call.slotFor({})};
         const LayerConfig& inner = layer.layers.front();
-        const Symbol steps = addStep({}, {}, {sequence}, joinBatchAndTime);
-        const Symbols results = addCall(inner, call, name + '/' + inner.name, {steps});
-        Symbol output = addStep(name, layer.type, {results.front(), sequence}, partBatchAndTime);
-        output.mask = sequence.mask;
+        const std::optional<DType> policy =
+            attempt([&] { return commonSettings(layer.options); }).value_or(std::nullopt);
+        const Operation join = [policy](const Operands& in) {
+            return joinBatchAndTime({{autocast(in[0], policy)}});
+        };
+        CallConfig call;
+        QVariantList tensors;
+        Symbols steps;
+        for (const Symbol& sequence : outer.inputs) {
+            tensors.append(call.slotFor({}));
+            steps.push_back(addStep({}, {sequence}, join));
+            if (sequence.mask)
+                steps.back().mask = add({.inputs = {*sequence.mask}, .operation = joinBatchAndTime});
+        }
+        call.positional = tensors.size() == 1 ? tensors : QVariantList{QVariant(tensors)};
+        // Keras 3 runs the wrapped layer's code directly, so only the wrapper casts weights.
+        const bool isMixed = (policyName(layer.options) + policyName(inner.options)).contains("mixed_");
+        if (m_dialect.isSince(3) && isMixed && inner.kind == LayerConfig::Kind::Layer)
+            call.named.set("dtype", layer.options.value("dtype"));
+
+        const Symbol& first = outer.inputs.front();
+        const Symbol result =
+            addCall(inner, outer.isTraining ? inTraining(inner, call) : call, name + '/' + inner.name, steps)
+                .front();
+        Symbol output = addStep({.name = name, .type = layer.type, .refusal = outer.refusal}, {result, first},
+                                partBatchAndTime);
+        output.mask = first.mask;
+        if (!m_dialect.isSince(3) && (first.mask || result.mask)) {
+            const Port none = add({.operation = [](const Operands&) { return Arrays{noMask()}; }});
+            output.mask = add({.inputs = {first.port, first.mask.value_or(none), result.mask.value_or(none)},
+                               .operation = maskOfSteps});
+        }
         noteShapes(inner, {output});
         return {output};
     }
@@ -240,18 +272,24 @@ private:
     Symbols addCall(const LayerConfig& layer, const CallConfig& call, const QString& name,
                     const Symbols& operands)
     {
-        if (layer.kind == LayerConfig::Kind::TimeDistributed && !operands.empty())
-            return addTimeDistributed(layer, name, operands.front());
-        if (layer.kind != LayerConfig::Kind::Model)
+        if (layer.kind != LayerConfig::Kind::Model && layer.kind != LayerConfig::Kind::TimeDistributed)
             return addLayer(layer, call, name, operands);
+        const OuterCall outer(layer, call, operands);
+        if (outer.inputs.empty())
+            return {{add({.name = name, .type = layer.type, .refusal = Text::tr("it has no inputs")})}};
+        if (layer.kind == LayerConfig::Kind::TimeDistributed)
+            return addTimeDistributed(layer, name, outer);
 
-        Symbols outputs = unfold(layer, name + '/', operands);
+        Symbols outputs = unfold(layer, name + '/', outer.inputs, outer.isTraining);
         if (outputs.empty())
             return {
                 {add({.name = name, .type = layer.type, .refusal = Text::tr("its outputs are missing")})}};
-        for (std::size_t index = 0; index < outputs.size(); ++index)
-            outputs[index] =
-                addAlias(index == 0 ? name : name + ':' + QString::number(index), layer.type, outputs[index]);
+        for (std::size_t index = 0; index < outputs.size(); ++index) {
+            const QString alias = index == 0 ? name : name + ':' + QString::number(index);
+            outputs[index].port = addStep({.name = alias, .type = layer.type, .refusal = outer.refusal},
+                                          {outputs[index]}, passThrough)
+                                      .port;
+        }
         return outputs;
     }
 
@@ -266,7 +304,7 @@ private:
         m_result.outputShapes.emplace(&layer, std::move(shapes));
     }
 
-    Symbols unfold(const LayerConfig& model, const QString& prefix, const Symbols& given)
+    Symbols unfold(const LayerConfig& model, const QString& prefix, const Symbols& given, bool isTraining)
     {
         Scope scope(model);
         std::vector<std::pair<const LayerConfig*, std::int64_t>> waiting;
@@ -289,12 +327,16 @@ private:
         const auto addIfReady = [&](const std::pair<const LayerConfig*, std::int64_t>& item) {
             const auto& [layer, call] = item;
             m_task.throwIfStopped();
-            const std::optional<Symbols> operands = scope.find(layer->calls[call].tensors);
-            if (operands)
-                noteShapes(*layer,
-                           scope.finish({layer->name, call}, addCall(*layer, layer->calls[call],
-                                                                     nameOf(*layer, call), *operands)));
-            return operands.has_value();
+            const CallConfig& config = layer->calls[call];
+            const std::optional<Symbols> operands = scope.find(config.tensors);
+            if (!operands)
+                return false;
+            const Symbols outputs = addCall(*layer, isTraining ? inTraining(*layer, config) : config,
+                                            nameOf(*layer, call), *operands);
+            noteShapes(*layer, scope.finish({layer->name, call}, outputs));
+            for (const TensorSlot tensor : unmaskedBy(*layer, config, m_dialect))
+                scope.dropMask(config.tensors[tensor.index]);
+            return true;
         };
         while (std::erase_if(waiting, addIfReady) > 0) { }
         for (const auto& [layer, call] : waiting)
@@ -312,7 +354,8 @@ private:
 
 } // namespace
 
-Translation translate(const std::shared_ptr<const LayerConfig>& model, Dialect dialect, const Task& task)
+Translation translate(const std::shared_ptr<const LayerConfig>& model, const Dialect& dialect,
+                      const Task& task)
 {
     return Translator(model, dialect, task).run();
 }

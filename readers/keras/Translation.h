@@ -15,6 +15,7 @@ struct Translation {
 
 /// Unfolds a model, with those nested in it, into one network, and infers shapes on the way. It reads no
 /// weights. The network keeps `model` alive.
-Translation translate(const std::shared_ptr<const LayerConfig>& model, Dialect dialect, const Task& task);
+Translation translate(const std::shared_ptr<const LayerConfig>& model, const Dialect& dialect,
+                      const Task& task);
 
 } // namespace tensorscope::keras

@@ -77,39 +77,80 @@ QString typeOfGroup(const QString& key, const Group& group)
     return typeNamed(key).isEmpty() ? typeNamed(group.name) : typeNamed(key);
 }
 
-/// What lies beside a model's layers, and is no part of it.
-std::optional<Role> roleApart(const QString& key)
+/// Its own variables, and those of all that it holds.
+std::vector<std::size_t> variablesUnder(const Group& group)
 {
-    if (key.contains("optimizer"))
+    std::vector<std::size_t> variables = group.variables;
+    for (const auto& [key, member] : group.members)
+        std::ranges::copy(variablesUnder(member), std::back_inserter(variables));
+    return variables;
+}
+
+/// An optimizer's first variable counts its steps. A group that is no object is a list of them.
+bool countsSteps(const Group& group, const std::vector<TensorEntry>& tensors)
+{
+    if (group.variables.empty()) {
+        const auto counts = [&](const auto& member) { return countsSteps(member.second, tensors); };
+        return !group.layers() && std::ranges::any_of(group.members, counts);
+    }
+    const Tensor& first = tensors[group.variables.front()].tensor;
+    return first.rank() == 0 && isInteger(first.dtype());
+}
+
+/// A metric's variables are scalars and vectors, but for the confusion matrix of those that measure IoU.
+bool holdsKernel(const Group& group, const std::vector<TensorEntry>& tensors)
+{
+    static const QRegularExpression overlap("(^|_)io_?u(_|$)");
+    const auto isKernel = [&](std::size_t index) { return tensors[index].tensor.rank() >= 2; };
+    const auto holds = [&](const auto& member) { return holdsKernel(member.second, tensors); };
+    const bool isConfusionMatrix = group.variables.size() == 1 && group.name.contains(overlap);
+    return (!isConfusionMatrix && std::ranges::any_of(group.variables, isKernel))
+        || std::ranges::any_of(group.members, holds);
+}
+
+/// What lies beside a model's layers, and is no part of it. A key is the user's word, so it only hints.
+std::optional<Role> roleApart(const QString& key, const Group& group, const std::vector<TensorEntry>& tensors)
+{
+    static const QRegularExpression ownKey("^_?(compiled?_)?metrics$");
+    static const QRegularExpression stateKey("(^|_)metrics?(_|\\d|$)|_tracker$|seed_generator$");
+    static const QRegularExpression optimizerName(
+        "optimizer|^(ada(delta|factor|grad|m|max|m_?w)|ftrl|lamb|lion|muon|nadam|rmsprop|sgd)(_\\d+)?$",
+        QRegularExpression::CaseInsensitiveOption);
+    const bool isCalledOptimizer = key.contains("optimizer") || group.name.contains(optimizerName);
+    if (key == "optimizer"
+        || (isCalledOptimizer && (countsSteps(group, tensors) || variablesUnder(group).empty())))
         return Role::Optimizer;
-    if (key.contains("metric") || key.endsWith("_tracker") || key.endsWith("seed_generator"))
+    const bool isLayer = holdsKernel(group, tensors) || !typeOfGroup({}, group).isEmpty();
+    const auto isScalar = [&](std::size_t index) { return tensors[index].tensor.rank() == 0; };
+    const bool isCalledState =
+        key.contains(stateKey)
+        || (key.contains("metric") && std::ranges::all_of(variablesUnder(group), isScalar));
+    if (key.contains(ownKey) || (isCalledState && !isLayer))
         return Role::Other;
     return std::nullopt;
 }
 
-/// Groups are listed by name; these parts of a layer were created in this order.
-int creationRank(const QString& key)
-{
-    static const QStringList order{"query", "key", "value", "output", "forward", "backward"};
-    const auto isIn = [&](const QString& word) { return key.contains(word); };
-    return int(std::ranges::find_if(order, isIn) - order.begin());
-}
-
 /// What Keras calls the variables of a layer of this type; fewer names where they are not known.
-QStringList variableNames(const QString& type, const Options& options, qsizetype count)
+QStringList variableNames(const QString& type, const Arguments& options, qsizetype count)
 {
     const bool isBatchNorm = type == "BatchNormalization";
     if (type == "Normalization")
         return {"mean", "variance", "count"};
     if (type.endsWith("Normalization")) {
         QStringList names{"gamma", "beta"};
-        const qsizetype learned = std::clamp<qsizetype>(count - (isBatchNorm ? 2 : 0), 0, 2);
+        QStringList statistics;
+        if (isBatchNorm)
+            statistics = {"moving_mean", "moving_variance"};
+        if (isBatchNorm && count > 4)
+            statistics += {"moving_stddev", "renorm_mean", "renorm_stddev"};
+        const qsizetype learned = std::clamp<qsizetype>(count - statistics.size(), 0, 2);
         if (learned == 1)
-            names = QStringList{!options.has("scale")   ? "gamma_or_beta"
-                                : options.flag("scale") ? "gamma"
-                                                        : "beta"};
+            names = QStringList{!options.has("scale") ? "gamma_or_beta"
+                                : options.value("scale") == true || options.value("rms_scaling") == true
+                                    ? "gamma"
+                                    : "beta"};
         names.resize(learned);
-        return isBatchNorm ? names + QStringList{"moving_mean", "moving_variance"} : names;
+        return names + statistics;
     }
     if (type == "Embedding")
         return {"embeddings"};
@@ -127,10 +168,8 @@ public:
     explicit GroupReader(std::vector<TensorEntry>& tensors)
         : m_tensors(tensors)
     {
-        for (TensorEntry& entry : m_tensors) {
-            const bool isOptimizer = entry.name.contains("optimizer") && !entry.name.startsWith("layers");
-            entry.role = isOptimizer ? Role::Optimizer : Role::Other;
-        }
+        for (TensorEntry& entry : m_tensors)
+            entry.role = Role::Other;
     }
 
     void attach(const Group& group, LayerConfig& layer, const QString& label, bool isTrainable)
@@ -148,7 +187,7 @@ public:
     void describe(const Group& group, LayerConfig& model, const QString& label, const QString& path = {})
     {
         for (const auto& [key, member] : group.members) {
-            if (roleApart(key))
+            if (setApart(key, member))
                 continue;
             if (!member.isObject) {
                 describe(member, model, label, &member == group.layers() ? path : path + key + '/');
@@ -175,6 +214,15 @@ private:
         bool isTrainable;
     };
 
+    /// Gives a group that is no part of the model its role.
+    bool setApart(const QString& key, const Group& group)
+    {
+        const std::optional<Role> role = roleApart(key, group, m_tensors);
+        for (const std::size_t index : role ? variablesUnder(group) : std::vector<std::size_t>())
+            m_tensors[index].role = *role;
+        return role.has_value();
+    }
+
     void attachLayers(const Group& groups, LayerConfig& model, const QString& label, bool isTrainable)
     {
         QHash<QString, const Group*> byName;
@@ -182,7 +230,7 @@ private:
             byName.insert(group.name, &group);
         QHash<QString, int> repeats;
         for (LayerConfig& layer : model.layers) {
-            if (layer.kind == LayerConfig::Kind::Operation && !layer.options.has("function"))
+            if (layer.kind == LayerConfig::Kind::Operation && layer.function.isEmpty())
                 continue;
             const QString key = snakeCase(layer.type);
             const int repeat = repeats[key]++;
@@ -204,7 +252,8 @@ private:
         for (qsizetype position = 0; position < std::ssize(group.variables); ++position) {
             TensorEntry& entry = m_tensors[group.variables[position]];
             const QString name = names.value(position, pathParts(entry.name).last());
-            const bool isStatistic = name.startsWith("moving_") || owner.type == "Normalization";
+            const bool isStatistic =
+                name.startsWith("moving_") || name.startsWith("renorm_") || owner.type == "Normalization";
             entry.role = owner.isTrainable && !isStatistic ? Role::Trainable : Role::NonTrainable;
             entry.label = owner.label + name;
             layer.weights.push_back({group.variables[position], entry.tensor});
@@ -215,14 +264,9 @@ private:
     void takeAll(const Group& group, LayerConfig& layer, const Owner& owner, const Group* except = nullptr)
     {
         takeOwn(group, layer, owner);
-        QStringList keys;
         for (const auto& [key, member] : group.members) {
-            if (&member != except && !roleApart(key))
-                keys << key;
-        }
-        std::ranges::stable_sort(keys, {}, creationRank);
-        for (const QString& key : std::as_const(keys)) {
-            const Group& member = group.members.at(key);
+            if (&member == except || setApart(key, member))
+                continue;
             const QString type = typeOfGroup(key, member);
             takeAll(member, layer, {type.isEmpty() ? key : type, owner.label + key + '/', owner.isTrainable});
         }

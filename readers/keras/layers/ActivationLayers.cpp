@@ -8,13 +8,13 @@ namespace {
 
 using namespace inference;
 
-Array hardSigmoid(const Array& x, const Dialect& dialect)
+Array steepHardSigmoid(const Array& x)
 {
-    const float slope = dialect.kerasVersion >= 3 ? 1.F / 6 : 0.2F;
-    return clip(x * Array::scalar(slope) + Array::scalar(0.5F), 0, 1);
+    return apply(Unary::Relu6, x + 3) / 6;
 }
 
-Array named(const QString& name, const Array& x, const Dialect& dialect)
+/// Nothing for a name that is not known.
+std::optional<Array> activatedBy(const QString& name, const Array& x, const Dialect& dialect)
 {
     static const QHash<QString, Unary> simple{
         {"celu", Unary::Elu},    {"elu", Unary::Elu},           {"exponential", Unary::Exp},
@@ -32,11 +32,11 @@ Array named(const QString& name, const Array& x, const Dialect& dialect)
     if (name == "log_softmax" || name == "log_softmax_v2")
         return logSoftmax(x);
     if (name == "leaky_relu")
-        return leakyRelu(x, Array::scalar(0.2F));
+        return leakyRelu(x, scalarFor(x, 0.2));
     if (name == "hard_sigmoid")
-        return hardSigmoid(x, dialect);
+        return dialect.isSince(3) ? steepHardSigmoid(x) : clip(x * 0.2 + 0.5, 0, 1);
     if (name == "hard_silu" || name == "hard_swish")
-        return x * hardSigmoid(x, {.kerasVersion = 3});
+        return x * steepHardSigmoid(x);
     if (name == "hard_tanh")
         return clip(x, -1, 1);
     if (name == "log_sigmoid")
@@ -45,93 +45,137 @@ Array named(const QString& name, const Array& x, const Dialect& dialect)
         const Arrays halves = splitEvenly(x, -1, 2);
         return halves[0] * apply(Unary::Sigmoid, halves[1]);
     }
-    // Every other activation keeps the shape.
-    if (x.isOutline())
-        return x;
-    throw unsupportedUse(Text::tr("the activation \"%1\"").arg(name));
+    return std::nullopt;
 }
 
-Array reluLayer(const Options& options, const Array& x)
+Array leakyReluLayer(Invocation&, const Arguments& settings, const Array& x)
 {
-    const Array threshold = Array::scalar(options.number("threshold", 0));
-    const Array slope = Array::scalar(options.number("negative_slope", 0));
-    const float infinity = std::numeric_limits<float>::infinity();
-    const Array above = clip(x, -infinity, options.number("max_value", infinity));
-    const Array below = slope.number() == 0 ? slope : (x - threshold) * slope;
-    return select(apply(Binary::LessEqual, x, threshold), below, above);
+    return leakyRelu(x, scalarFor(x, settings.number("negative_slope", settings.number("alpha", 0.3))));
 }
 
-Array leakyReluLayer(const Options& options, const Array& x)
+Array eluLayer(Invocation&, const Arguments& settings, const Array& x)
 {
-    return leakyRelu(x, Array::scalar(options.number("negative_slope", options.number("alpha", 0.3F))));
+    return leakyRelu(apply(Unary::Elu, x), scalarFor(x, settings.number("alpha", 1)));
 }
 
-Array eluLayer(const Options& options, const Array& x)
+Array thresholdedLayer(Invocation&, const Arguments& settings, const Array& x)
 {
-    return leakyRelu(apply(Unary::Elu, x), Array::scalar(options.number("alpha", 1)));
+    return x * apply(Binary::Greater, x, scalarFor(x, settings.number("theta", 1)));
 }
 
-Array thresholdedLayer(const Options& options, const Array& x)
+Array learnedSlopeLayer(Invocation& call, const Arguments& settings, const Array& x)
 {
-    return x * apply(Binary::Greater, x, Array::scalar(options.number("theta", 1)));
+    settings.ignore("shared_axes");
+    return leakyRelu(x, call.takeWeight());
 }
 
-using PlainLayer = Array (*)(const Options&, const Array&);
+Integers softmaxAxes(const Arguments& settings, const Array& x)
+{
+    if (settings.has("axis"))
+        return settings.integers("axis");
+    return settings.values().contains("axis") ? axesInOrder(x.rank()) : Integers{-1};
+}
+
+using ActivationLayer = Array (*)(Invocation&, const Arguments&, const Array&);
 
 /// These layers can also be another's `activation`.
-const QHash<QString, PlainLayer>& plainLayers()
+const QHash<QString, ActivationLayer>& activationLayers()
 {
-    static const QHash<QString, PlainLayer> layers{{"ELU", eluLayer},
-                                                   {"LeakyReLU", leakyReluLayer},
-                                                   {"ReLU", reluLayer},
-                                                   {"ThresholdedReLU", thresholdedLayer}};
+    using Settings = const Arguments&;
+    static const QHash<QString, ActivationLayer> layers{
+        {"Activation", [](Invocation& call, Settings settings,
+                          const Array& x) { return activate(call, settings, "activation", x); }},
+        {"ELU", eluLayer},
+        {"LeakyReLU", leakyReluLayer},
+        {"PReLU", learnedSlopeLayer},
+        {"ReLU", [](Invocation&, Settings settings, const Array& x) { return rectified(settings, x); }},
+        {"Softmax",
+         [](Invocation&, Settings settings, const Array& x) { return softmax(x, softmaxAxes(settings, x)); }},
+        {"ThresholdedReLU", thresholdedLayer},
+    };
     return layers;
 }
 
 Arrays softmaxLayer(Invocation& call)
 {
-    if (call.maskOf(call.argument(0)) && !call.isOutline())
-        throw unsupportedUse(Text::tr("a masked input"));
-    return {softmax(call.input(),
-                    call.options().has("axis") ? call.integers(call.options().value("axis")) : Integers{-1})};
+    const Array x = call.input();
+    return {call.isOutline() ? x
+                             : maskedSoftmax(x, softmaxAxes(call.options(), x), call.mask(), call.dialect())};
 }
 
 } // namespace
 
-Array activate(const Invocation& call, const QVariant& activation, const Array& x)
+Array activate(Invocation& call, const Arguments& settings, const QString& name, const Array& x)
 {
-    if (!isMap(activation))
-        return activation.isValid() ? named(activation.toString(), x, call.dialect()) : x;
-    const Options object(activation.toMap());
-    if (const PlainLayer layer = plainLayers().value(object.text("class_name")))
-        return layer(object.nested("config"), x);
-    return named(object.text("config", object.text("class_name")), x, call.dialect());
+    if (!settings.has(name))
+        return x;
+    QString function = settings.value(name).toString();
+    bool isKnownCode = true;
+    if (const QVariantMap object = settings.value(name).toMap(); isText(object.value("config"))) {
+        function = object.value("config").toString();
+        // Keras 3 says `builtins` for a function of the user's.
+        const QString module = object.value("module").toString();
+        isKnownCode = isOfKeras(Arguments(object)) || module.startsWith("tensorflow");
+    } else if (!object.isEmpty()) {
+        if (call.isOutline())
+            return x;
+        const InnerLayer layer(settings, name);
+        if (const ActivationLayer compute = activationLayers().value(layer.type))
+            return compute(call, layer.settings, autocast(x, layer.policy));
+        function = object.value("class_name").toString();
+    }
+    if (const std::optional<Array> result =
+            isKnownCode ? activatedBy(function, x, call.dialect()) : std::nullopt)
+        return *result;
+    // Every other activation keeps the shape.
+    if (x.isOutline())
+        return x;
+    throw unsupportedUse(Text::tr("the activation \"%1\"").arg(function));
 }
 
 Array biasAndActivate(Invocation& call, const Array& x, std::int64_t axis)
 {
     const std::optional<Array> bias = call.takeWeightIf("use_bias");
-    return activate(call, call.options().value("activation"), bias ? x + alongAxes(*bias, x, {axis}) : x);
+    return activate(call, call.options(), "activation", bias ? x + alongAxes(*bias, x, {axis}) : x);
+}
+
+Array rectified(const Arguments& settings, const Array& x)
+{
+    const Array zero = scalarFor(x, 0);
+    const Array threshold = scalarFor(x, settings.number("threshold", 0));
+    Array result = threshold.number() == 0 ? apply(Unary::Relu, x)
+                                           : select(apply(Binary::LessEqual, x, threshold), zero, x);
+    if (settings.has("max_value"))
+        result = clip(result, 0, settings.number("max_value"));
+    const double slope = settings.number("negative_slope", 0);
+    return slope == 0 ? result : result - apply(Unary::Relu, threshold - x) * slope;
+}
+
+Array maskedSoftmax(const Array& x, const Integers& axes, const std::optional<Array>& mask,
+                    const Dialect& dialect)
+{
+    if (!mask)
+        return softmax(x, axes);
+    const double halfPenalty = dialect.isSince(3) ? -3e4 : -65504;
+    const double penalty = x.dtype() == DType::Float16 ? halfPenalty : -1e9;
+    if (!dialect.isSince(3, 10))
+        return softmax(x + (scalarFor(x, 1) - cast(*mask, x.dtype())) * penalty, axes);
+    const Array isKept = apply(Binary::Greater, *mask, scalarFor(*mask, 0.5));
+    return select(isKept, softmax(select(isKept, x, scalarFor(x, penalty)), axes), scalarFor(x, 0));
 }
 
 Rules activationRules()
 {
     Rules rules;
-    for (const auto& [type, layer] : plainLayers().asKeyValueRange()) {
-        rules[type] = {
-            [compute = layer](Invocation& call) { return Arrays{compute(call.options(), call.input())}; },
-            Masking::Keeps};
+    for (const auto& [type, layer] : activationLayers().asKeyValueRange()) {
+        rules[type] = {[compute = layer](Invocation& call) {
+                           return Arrays{compute(call, call.options(), call.input())};
+                       },
+                       Masking::Keeps};
     }
-    rules["Activation"] = {[](Invocation& call) {
-                               return Arrays{
-                                   activate(call, call.options().value("activation"), call.input())};
-                           },
-                           Masking::Keeps};
-    rules["PReLU"] = {
-        .function = [](Invocation& call) { return Arrays{leakyRelu(call.input(), call.takeWeight())}; },
-        .masking = Masking::Keeps,
-        .hasWeights = true};
-    rules["Softmax"] = {.function = softmaxLayer, .masking = Masking::Keeps, .readsMask = true};
+    rules["PReLU"].hasWeights = true;
+    rules["Softmax"] = {
+        .function = softmaxLayer, .masking = Masking::Keeps, .parameters = "inputs mask", .readsMask = true};
     return rules;
 }
 

@@ -1,9 +1,14 @@
 tensorscope_sources(readers
     ActivationLayers.cpp
+    ArithmeticOperations.cpp
     AttentionLayers.cpp
     CoreLayers.cpp
     Invocation.cpp
-    OperationLayers.cpp
+    LayoutOperations.cpp
+    MergeLayers.cpp
+    NormalizationLayers.cpp
+    Operations.cpp
+    Policy.cpp
     RecurrentLayers.cpp
     Rules.cpp
     SpatialLayers.cpp

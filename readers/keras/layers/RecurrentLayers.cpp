@@ -11,22 +11,44 @@ using namespace inference;
 /// One direction of a recurrent layer. Its first state is its output.
 class Recurrence {
 public:
-    Recurrence(Invocation& call, const QString& type, const Options& options)
+    Recurrence(Invocation& call, const QString& type, const Arguments& settings)
         : m_call(call)
-        , m_type(type == "RNN" ? options.nested("cell").text("class_name").remove("Cell") : type)
-        , m_options(options.with(options.nested("cell").nested("config")))
+        , m_type(type)
+        , m_settings(settings)
+        , m_cell(settings)
+        , m_goesBackwards(settings.flag("go_backwards"))
+        , m_zeroesMasked(settings.flag("zero_output_for_mask"))
     {
-        if (m_type != "LSTM" && m_type != "GRU" && m_type != "SimpleRNN")
-            throw unsupportedUse(Text::tr("the cell \"%1\"").arg(m_type));
-        if (m_options.flag("time_major"))
-            throw unsupportedUse("time_major");
+        if (type == "RNN") {
+            const InnerLayer cell(settings, "cell");
+            m_type = cell.type.endsWith("Cell") ? cell.type.chopped(4) : QString();
+            m_cell = cell.settings;
+        }
+        if (m_type != "LSTM" && m_type != "GRU" && m_type != "SimpleRNN") {
+            const QString name = settings.nested("cell").text("class_name", type);
+            throw unsupportedUse(Text::tr("the cell \"%1\"").arg(name));
+        }
+        if (settings.flag("time_major"))
+            throw settings.unsupported("time_major");
+        settings.ignore("stateful unroll use_cudnn enable_caching_device");
+        settings.ignoreIf("num_constants", 0);
+        m_cell.ignore("dropout recurrent_dropout seed implementation unit_forget_bias enable_caching_device");
+        // Keras 1's names for the same.
+        m_cell.ignore("dropout_W dropout_U consume_less inner_init forget_bias_init");
+    }
+
+    /// As a direction of a Bidirectional, which overrules these settings.
+    void pairUp(bool goesBackwards)
+    {
+        m_goesBackwards = goesBackwards;
+        m_zeroesMasked = m_settings.flag("return_sequences");
     }
 
     /// The output, then the last states.
     Arrays run(const Array& x, Arrays states, const std::optional<Array>& mask)
     {
-        const Shape stateShape{x.sizeOf(0), m_options.integer("units")};
-        const bool givesSequence = m_options.flag("return_sequences");
+        const Shape stateShape{x.sizeOf(0), m_cell.integer("units")};
+        const bool givesSequence = m_settings.flag("return_sequences");
         const std::size_t stateCount = m_type == "LSTM" ? 2 : 1;
         if (m_call.isOutline()) {
             Arrays outputs(1 + stateCount, Array::outline(stateShape));
@@ -35,17 +57,17 @@ public:
             return outputs;
         }
 
-        Array projected = projectedInput(x);
-        const Array zeros = broadcastTo({}, stateShape);
+        const Array projected = projectedInput(x);
+        const Array zeros = broadcastTo(scalarFor(projected, 0), stateShape);
         states.resize(stateCount, zeros);
         Arrays steps;
         Array output = zeros;
         for (std::int64_t count = 0; count < x.sizeOf(1); ++count) {
             m_call.task().throwIfStopped();
-            const std::int64_t time = m_options.flag("go_backwards") ? x.sizeOf(1) - 1 - count : count;
+            const std::int64_t time = m_goesBackwards ? x.sizeOf(1) - 1 - count : count;
             const Arrays next = step(squeeze(slice(projected, 1, time, 1), {1}), states);
             const Array isReal = mask ? slice(*mask, 1, time, 1) : Array::scalar(1);
-            output = select(isReal, next.front(), m_options.flag("zero_output_for_mask") ? zeros : output);
+            output = select(isReal, next.front(), m_zeroesMasked ? zeros : output);
             for (std::size_t index = 0; index < stateCount; ++index)
                 states[index] = select(isReal, next[index], states[index]);
             if (givesSequence)
@@ -61,7 +83,8 @@ private:
     {
         Array projected = contract(x, m_call.takeWeight(), m_call.task());
         m_recurrentKernel = m_call.takeWeight();
-        if (!m_options.flag("use_bias", true))
+        m_recurrentBias = scalarFor(projected, 0);
+        if (!m_cell.flag("use_bias", true))
             return projected;
         const Array bias = m_call.takeWeight();
         if (bias.rank() == 1)
@@ -70,8 +93,8 @@ private:
         return projected + slice(bias, 0, 0, 1);
     }
 
-    Array activated(const Array& x) const { return activate(m_call, m_options.value("activation"), x); }
-    Array gate(const Array& x) const { return activate(m_call, m_options.value("recurrent_activation"), x); }
+    Array activated(const Array& x) const { return activate(m_call, m_cell, "activation", x); }
+    Array gate(const Array& x) const { return activate(m_call, m_cell, "recurrent_activation", x); }
 
     Arrays step(const Array& input, const Arrays& states) const
     {
@@ -90,39 +113,66 @@ private:
         const Arrays fromState = splitEvenly(recurrent, -1, 3);
         const Array update = gate(fromInput[0] + fromState[0]);
         const Array reset = gate(fromInput[1] + fromState[1]);
-        const Array carried = m_options.flag("reset_after")
+        const Array carried = m_cell.flag("reset_after")
                                 ? reset * fromState[2]
                                 : splitEvenly(contract(reset * hidden, m_recurrentKernel), -1, 3)[2];
-        return {update * hidden + (Array::scalar(1) - update) * activated(fromInput[2] + carried)};
+        return {update * hidden + (scalarFor(update, 1) - update) * activated(fromInput[2] + carried)};
     }
 
     Invocation& m_call;
     QString m_type;
-    Options m_options;
+    Arguments m_settings;
+    /// The same, unless the cell is a layer of its own.
+    Arguments m_cell;
+    bool m_goesBackwards;
+    bool m_zeroesMasked;
     Array m_recurrentKernel;
     Array m_recurrentBias;
 };
 
-/// Keras 2 lists them after the input.
-Arrays initialStates(const Invocation& call)
-{
-    const Arrays inputs = call.inputs();
-    if (inputs.size() > 1)
-        return {inputs.begin() + 1, inputs.end()};
-    return call.arrays(call.argument(1, {"initial_state"}));
-}
+/// What a recurrent layer is called with.
+struct RecurrentInputs {
+    explicit RecurrentInputs(const Invocation& call)
+        : states(call.arrays("inputs"))
+    {
+        call.options().ignore("training");
+        if (states.empty())
+            throw Error(Text::tr("it has no inputs"));
+        // Keras 2 lists the states after the input.
+        sequence = states.front();
+        states.erase(states.begin());
+        const Arrays named = call.arrays("initial_state");
+        if (states.empty())
+            states = named;
+        // Keras 3 passes a sequence's own mask only to a call that has no other tensor.
+        mask = call.mask();
+        if (call.dialect().isSince(3) && !states.empty() && slotsIn(call.options().value("mask")).empty())
+            mask.reset();
+    }
+
+    Array sequence;
+    Arrays states;
+    std::optional<Array> mask;
+};
 
 Arrays recurrent(Invocation& call)
 {
-    Recurrence recurrence(call, QString(call.type()).remove("CuDNN"), call.options());
-    Arrays outputs = recurrence.run(call.input(), initialStates(call), call.maskOf(call.argument(0)));
+    const RecurrentInputs inputs(call);
+    Recurrence recurrence(call, QString(call.layer().type).remove("CuDNN"), call.options());
+    Arrays outputs = recurrence.run(inputs.sequence, inputs.states, inputs.mask);
     if (!call.options().flag("return_state"))
         outputs.resize(1);
     return outputs;
 }
 
-Arrays joinedDirections(const Array& forward, const Array& backward, const QString& mode)
+Arrays recurrentMask(Invocation& call)
 {
+    return call.options().flag("return_sequences") ? Arrays{call.maskToPassOn()} : Arrays();
+}
+
+Arrays joinedDirections(const Array& forward, const Array& backward, const Arguments& options)
+{
+    const QString mode = options.text("merge_mode");
     if (mode == "concat")
         return {concatenate({forward, backward}, -1)};
     if (mode == "sum")
@@ -130,45 +180,59 @@ Arrays joinedDirections(const Array& forward, const Array& backward, const QStri
     if (mode == "mul")
         return {forward * backward};
     if (mode == "ave")
-        return {(forward + backward) / Array::scalar(2)};
+        return {(forward + backward) / 2};
+    if (!mode.isEmpty())
+        throw options.unsupported("merge_mode");
     return {forward, backward};
 }
 
 Arrays bidirectional(Invocation& call)
 {
-    const Options forwardLayer = call.options().nested("layer");
-    const Options settings = forwardLayer.nested("config");
-    const Arrays states = initialStates(call);
-    const auto middle = states.begin() + std::ssize(states) / 2;
-    const auto run = [&](const Options& layer, bool isReversed, const Arrays& initial) {
-        Options options = layer.nested("config");
-        options.set("go_backwards", settings.flag("go_backwards") != isReversed);
-        options.set("zero_output_for_mask", settings.flag("return_sequences"));
-        return Recurrence(call, layer.text("class_name"), options)
-            .run(call.input(), initial, call.maskOf(call.argument(0)));
-    };
-    const Arrays forward = run(forwardLayer, false, {states.begin(), middle});
+    const RecurrentInputs inputs(call);
+    call.options().ignoreIf("num_constants", 0);
+    const InnerLayer forwardLayer(call.options(), "layer");
     const bool hasOwnBackward = call.options().has("backward_layer");
-    Arrays backward = run(hasOwnBackward ? call.options().nested("backward_layer") : forwardLayer, true,
-                          {middle, states.end()});
-    if (settings.flag("return_sequences"))
+    const InnerLayer backwardLayer(call.options(), hasOwnBackward ? "backward_layer" : "layer");
+    const auto run = [&](const InnerLayer& layer, bool isReversed, const Arrays& states) {
+        layer.settings.ignore("return_state");
+        Recurrence recurrence(call, layer.type, layer.settings);
+        recurrence.pairUp(layer.settings.flag("go_backwards") != isReversed);
+        return recurrence.run(inputs.sequence, states, inputs.mask);
+    };
+    const auto middle = inputs.states.begin() + std::ssize(inputs.states) / 2;
+    const Arrays forward = run(forwardLayer, false, {inputs.states.begin(), middle});
+    Arrays backward = run(backwardLayer, !hasOwnBackward, {middle, inputs.states.end()});
+    if (forwardLayer.settings.flag("return_sequences"))
         backward.front() = subscript(backward.front(), {{}, {.step = -1}});
 
-    Arrays outputs = joinedDirections(forward.front(), backward.front(), call.options().text("merge_mode"));
-    if (settings.flag("return_state")) {
+    Arrays outputs = joinedDirections(forward.front(), backward.front(), call.options());
+    if (forwardLayer.settings.flag("return_state")) {
         outputs.insert(outputs.end(), forward.begin() + 1, forward.end());
         outputs.insert(outputs.end(), backward.begin() + 1, backward.end());
     }
     return outputs;
 }
 
+Arrays bidirectionalMasks(Invocation& call)
+{
+    if (!InnerLayer(call.options(), "layer").settings.flag("return_sequences"))
+        return {};
+    Arrays masks(call.options().has("merge_mode") ? 1 : 2, call.maskToPassOn());
+    return masks;
+}
+
 } // namespace
 
 Rules recurrentRules()
 {
-    Rule rule{.function = recurrent, .masking = Masking::Keeps, .readsMask = true, .hasWeights = true};
+    Rule rule{.function = recurrent,
+              .parameters = "inputs|sequences initial_state mask training",
+              .masks = recurrentMask,
+              .readsMask = true,
+              .hasWeights = true};
     Rules rules{{"GRU", rule}, {"LSTM", rule}, {"RNN", rule}, {"SimpleRNN", rule}, {"Bidirectional", rule}};
     rules["Bidirectional"].function = bidirectional;
+    rules["Bidirectional"].masks = bidirectionalMasks;
     rule.refusal = Text::tr("this type is not supported");
     rules.insert({{"CuDNNGRU", rule}, {"CuDNNLSTM", rule}});
     return rules;

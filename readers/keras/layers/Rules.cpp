@@ -1,5 +1,7 @@
 #include "readers/keras/layers/Rules.h"
 
+#include "readers/keras/layers/Operations.h"
+
 namespace tensorscope::keras {
 namespace {
 
@@ -7,8 +9,8 @@ const Rules& layerRules()
 {
     static const Rules rules = [] {
         Rules all;
-        for (const Rules& family :
-             {activationRules(), attentionRules(), coreRules(), recurrentRules(), spatialRules()})
+        for (const Rules& family : {activationRules(), attentionRules(), coreRules(), mergeRules(),
+                                    normalizationRules(), recurrentRules(), spatialRules()})
             all.insert(family);
         return all;
     }();
@@ -22,7 +24,7 @@ QString modernType(const LayerConfig& layer)
         {"sum", "Add"},     {"mul", "Multiply"},       {"ave", "Average"},
         {"max", "Maximum"}, {"concat", "Concatenate"}, {"dot", "Dot"}};
     if (layer.type == "Merge")
-        return merges.value(layer.options.text("mode"));
+        return merges.value(layer.options.value("mode").toString());
     return QString(layer.type).replace("Convolution", "Conv").remove("Atrous");
 }
 
@@ -32,20 +34,37 @@ inference::Operation Rule::operation(const Binding& binding, Invocation::Mode mo
 {
     if (!function || (mode == Invocation::Mode::Values && !refusal.isEmpty()))
         return {};
-    return [compute = function, binding, mode](const inference::Operands& operands) {
-        Invocation call(binding, operands, mode);
+    return [compute = function, names = parameters, binding, mode](const inference::Operands& operands) {
+        Invocation call(binding, names, operands, mode);
         Arrays outputs = compute(call);
         if (!call.isOutline())
-            call.requireAllWeightsTaken();
+            call.requireAllConsumed();
         return outputs;
     };
 }
 
+inference::Operation Rule::maskOperation(const Binding& binding) const
+{
+    return [compute = masks, names = parameters, binding](const inference::Operands& operands) {
+        // Those of a Bidirectional LSTM: two sequences, and two states for each.
+        constexpr std::size_t mostOutputs = 6;
+        Invocation call(binding, names, operands, Invocation::Mode::Values);
+        Arrays outputs = compute(call);
+        outputs.resize(mostOutputs, noMask());
+        return outputs;
+    };
+}
+
+QVariant Rule::firstArgument(const Binding& binding) const
+{
+    return boundArguments(*binding.layer, binding.call, parameters)
+        .value(parameters.section(' ', 0, 0).section('|', 0, 0));
+}
+
 Rule ruleFor(const LayerConfig& layer)
 {
-    static const Rules operations = operationRules();
     if (layer.kind == LayerConfig::Kind::Operation)
-        return operations.value(operationName(layer).section('.', -1).remove('_').toLower());
+        return operationRule(layer);
     if (layer.kind == LayerConfig::Kind::Custom)
         return {.refusal = Text::tr("its code is not in the file")};
     return layerRules().value(modernType(layer));
@@ -61,10 +80,14 @@ bool hasWeights(const LayerConfig& layer)
     return ruleFor(layer).hasWeights;
 }
 
+bool makesMask(const LayerConfig& layer)
+{
+    return layer.type == "Masking" || layer.options.value("mask_zero") == true;
+}
+
 QString operationName(const LayerConfig& layer)
 {
-    return layer.kind == LayerConfig::Kind::Operation ? layer.options.text("function", layer.type)
-                                                      : layer.type;
+    return layer.function.isEmpty() ? layer.type : layer.function;
 }
 
 } // namespace tensorscope::keras

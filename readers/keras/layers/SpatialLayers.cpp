@@ -14,7 +14,7 @@ using namespace inference;
 struct Spatial {
     explicit Spatial(const Invocation& call)
         : x(call.input())
-        , isChannelsFirst(call.options().text("data_format") == "channels_first")
+        , isChannelsFirst(hasChannelsFirst(call.options()))
         , axes(x.rank() - 2)
     {
         if (axes < 1)
@@ -32,19 +32,19 @@ struct Spatial {
 
 Window windowOf(const Invocation& call, const Spatial& input)
 {
-    static const QHash<QString, Padding> paddings{
-        {"valid", Padding::Valid}, {"same", Padding::Same}, {"causal", Padding::Causal}};
-    const QString padding = call.options().text("padding", "valid").toLower();
-    if (!paddings.contains(padding))
-        throw unsupportedUse(Text::tr("the padding \"%1\"").arg(padding));
+    const auto padding = call.options().choice<Padding>(
+        "padding", {{"valid", Padding::Valid}, {"same", Padding::Same}, {"causal", Padding::Causal}});
     return {.strides = call.options().integers("strides", input.axes, 1),
             .dilations = call.options().integers("dilation_rate", input.axes, 1),
-            .padding = paddings.value(padding),
+            .padding = padding,
             .isChannelsFirst = input.isChannelsFirst};
 }
 
 Array takeKernel(Invocation& call, const Spatial& input)
 {
+    // The kernel's shape says all this. The later names are those of Keras 1.
+    call.options().ignore("filters kernel_size groups depth_multiplier rank nb_filter nb_row nb_col "
+                          "filter_length kernel_dim1 kernel_dim2 kernel_dim3");
     Array kernel = call.takeWeight();
     // Keras 1 stores a 1D kernel as a 2D one, and a channels-first one as [out, in, window…].
     if (input.axes == 1 && kernel.rank() == 4)
@@ -67,7 +67,7 @@ Arrays depthwiseConvolution(Invocation& call)
 {
     const Spatial input(call);
     Array result = convolveDepthwise(input.x, takeKernel(call, input), windowOf(call, input), call.task());
-    if (call.type().startsWith("Separable"))
+    if (call.layer().type.startsWith("Separable"))
         result = convolve(result, call.takeWeight(), {.isChannelsFirst = input.isChannelsFirst}, call.task());
     return {biasAndActivate(call, result, input.channelAxis())};
 }
@@ -99,7 +99,7 @@ Arrays pooling(Invocation& call)
     Window window = windowOf(call, input);
     if (!call.options().has("strides"))
         window.strides = size;
-    return {pool(call.type().startsWith("Max") ? Pooling::Max : Pooling::Average, input.x, size, window,
+    return {pool(call.layer().type.startsWith("Max") ? Pooling::Max : Pooling::Average, input.x, size, window,
                  call.task())};
 }
 
@@ -110,13 +110,18 @@ Arrays globalPooling(Invocation& call)
     for (int index = 0; index < input.axes; ++index)
         axes.push_back(input.axis(index));
     const bool keepsAxes = call.options().flag("keepdims");
-    if (call.type().contains("Max"))
+    if (call.layer().type.contains("Max"))
         return {reduce(Reduction::Max, input.x, axes, keepsAxes)};
-    const std::optional<Array> mask = input.axes == 1 ? call.maskOf(call.argument(0)) : std::nullopt;
+    const bool isKeras3 = call.dialect().isSince(3);
+    const Array x = isKeras3 ? cast(input.x, floatType(input.x.dtype())) : input.x;
+    const std::optional<Array> mask = input.axes == 1 ? call.mask() : std::nullopt;
     if (!mask)
-        return {reduce(Reduction::Mean, input.x, axes, keepsAxes)};
-    const Array shares = expandDims(*mask, input.channelAxis());
-    return {reduce(Reduction::Sum, input.x * shares, axes, keepsAxes)
+        return {reduce(Reduction::Mean, x, axes, keepsAxes)};
+    // Keras 2 takes a mask of numbers as weights.
+    const Array shares =
+        cast(expandDims(isKeras3 ? cast(*mask, DType::Bool) : *mask, input.channelAxis()), x.dtype());
+    const Array counted = isKeras3 ? select(shares, x, scalarFor(x, 0)) : x * shares;
+    return {reduce(Reduction::Sum, counted, axes, keepsAxes)
             / reduce(Reduction::Sum, shares, axes, keepsAxes)};
 }
 
@@ -152,11 +157,15 @@ Array resized(const Invocation& call, const Spatial& input, const Shape& sizes, 
 {
     const QString method = call.options().text("interpolation", byDefault);
     if (method != "nearest" && method != "bilinear" && !call.isOutline())
-        throw unsupportedUse(Text::tr("the interpolation \"%1\"").arg(method));
+        throw call.options().unsupported("interpolation");
     const Sampling smooth = call.options().flag("antialias") ? Sampling::Antialiased : Sampling::Linear;
-    Array x = input.x;
+    const bool isNearest = method == "nearest";
+    // TensorFlow interpolates in float32, and had no half-pixel centres while Keras stood alone.
+    const Alignment alignment =
+        call.dialect().isStandalone && !isNearest ? Alignment::Origin : Alignment::Edges;
+    Array x = isNearest ? input.x : cast(input.x, DType::Float32);
     for (int index = 0; index < std::ssize(sizes); ++index)
-        x = resize(x, input.axis(index), sizes[index], method == "nearest" ? Sampling::Nearest : smooth);
+        x = resize(x, input.axis(index), sizes[index], isNearest ? Sampling::Nearest : smooth, alignment);
     return x;
 }
 
@@ -176,17 +185,17 @@ Shape targetSize(const Invocation& call)
 
 Arrays resizing(Invocation& call)
 {
-    for (const char* const setting : {"crop_to_aspect_ratio", "pad_to_aspect_ratio"}) {
-        if (call.options().flag(setting) && !call.isOutline())
-            throw unsupportedUse(setting);
-    }
-    return {resized(call, Spatial(call), targetSize(call), "bilinear")};
+    call.options().ignore("training fill_mode fill_value");
+    call.options().ignoreIf("crop_to_aspect_ratio", false);
+    call.options().ignoreIf("pad_to_aspect_ratio", false);
+    return {call.asComputed(resized(call, Spatial(call), targetSize(call), "bilinear"))};
 }
 
 Arrays centerCrop(Invocation& call)
 {
     const Spatial input(call);
     const Shape sizes = targetSize(call);
+    call.options().ignore("training");
     if (call.isOutline())
         return {resized(call, input, sizes, {})};
     Array x = input.x;
@@ -195,17 +204,17 @@ Arrays centerCrop(Invocation& call)
             throw unsupportedUse(Text::tr("an input that is smaller than the crop"));
         x = slice(x, input.axis(index), (input.size(index) - sizes[index]) / 2, sizes[index]);
     }
-    return {x};
+    return {call.asComputed(x)};
 }
 
 Arrays convolutionalLstmShape(Invocation& call)
 {
-    const Array sequence = call.input();
+    const Array sequence = call.arrays("inputs").at(0);
     const Array step = Array::outline(squeeze(slice(sequence, 1, 0, 1), {1}).shape());
     Window window{.strides = call.options().integers("strides", step.rank() - 2, 1),
                   .dilations = call.options().integers("dilation_rate", step.rank() - 2, 1),
                   .padding = call.options().text("padding") == "same" ? Padding::Same : Padding::Valid,
-                  .isChannelsFirst = call.options().text("data_format") == "channels_first"};
+                  .isChannelsFirst = hasChannelsFirst(call.options())};
     const Array gates = convolve(step, call.takeWeight(), window);
     const Array state = splitEvenly(gates, window.isChannelsFirst ? 1 : -1, 4).front();
     Shape shape = state.shape();
@@ -216,6 +225,13 @@ Arrays convolutionalLstmShape(Invocation& call)
 }
 
 } // namespace
+
+bool hasChannelsFirst(const Arguments& settings)
+{
+    // Keras 1 has the second.
+    return settings.choice<bool>("data_format", {{"channels_last", false}, {"channels_first", true}})
+        || settings.choice<bool>("dim_ordering", {{"tf", false}, {"default", false}, {"th", true}});
+}
 
 Rules spatialRules()
 {
@@ -231,12 +247,14 @@ Rules spatialRules()
         {"MaxPooling%1D", {pooling}},
         {"AveragePooling%1D", {pooling}},
         {"GlobalMaxPooling%1D", {globalPooling}},
-        {"GlobalAveragePooling%1D", {.function = globalPooling, .readsMask = true}},
+        {"GlobalAveragePooling%1D",
+         {.function = globalPooling, .parameters = "inputs mask", .readsMask = true}},
         {"ZeroPadding%1D", {zeroPadding}},
         {"Cropping%1D", {cropping}},
         {"UpSampling%1D", {upSampling}},
     };
-    Rules rules{{"Resizing", {resizing}}, {"CenterCrop", {centerCrop}}};
+    Rules rules{{"Resizing", {.function = resizing, .parameters = "inputs|data training"}},
+                {"CenterCrop", {.function = centerCrop, .parameters = "inputs|data training"}}};
     for (const auto& [family, rule] : families.asKeyValueRange()) {
         for (const int axes : {1, 2, 3})
             rules.insert(family.arg(axes), rule);

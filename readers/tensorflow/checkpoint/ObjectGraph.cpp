@@ -16,11 +16,16 @@ QString attributePath(const QString& key)
     return key.section("/.ATTRIBUTES/", 0, 0);
 }
 
+const ObjectGraph::Child* childNamed(const ObjectGraph::Object& object, const QString& name)
+{
+    const auto found = std::ranges::find(object.children, name, &ObjectGraph::Child::name);
+    return found == object.children.end() ? nullptr : &*found;
+}
+
 bool looksLikeOptimizer(const ObjectGraph::Object& object)
 {
     const auto hasChild = [&](const QStringList& names) {
-        return std::ranges::any_of(object.children,
-                                   [&](const auto& child) { return names.contains(child.name); });
+        return std::ranges::any_of(names, [&](const QString& name) { return childNamed(object, name); });
     };
     return hasChild({"beta1_power"})
         || (hasChild({"iter", "iterations", "_iterations"})
@@ -66,6 +71,10 @@ ObjectGraph linkObjects(const pb::TrackableObjectGraph& message, Catalog& catalo
             catalog.tensors[*tensor].label = toText(attribute.full_name());
         }
     }
+    // What holds a kernel is a layer, whatever its owner calls it.
+    for (ObjectGraph::Object& object : graph.objects)
+        object.isOptimizer =
+            object.isOptimizer && !childNamed(object, "kernel") && !childNamed(object, "_kernel");
     return graph;
 }
 
@@ -82,6 +91,43 @@ Role roleInModel(const TensorEntry& entry, const pb::SavedObjectGraph::Object* s
     if (role <= Role::NonTrainable && saved && saved->has_variable())
         return saved->variable().trainable() ? Role::Trainable : Role::NonTrainable;
     return role;
+}
+
+/// The tensors in one of the root's lists of variables.
+QList<std::size_t> tensorsListedAs(const ObjectGraph& graph, const QString& name)
+{
+    QList<std::size_t> tensors;
+    if (const ObjectGraph::Child* const list = childNamed(graph.objects.front(), name)) {
+        for (const ObjectGraph::Child& item : graph.objects[list->object].children)
+            std::ranges::copy(graph.objects[item.object].tensors, std::back_inserter(tensors));
+    }
+    return tensors;
+}
+
+/// Keras lists a SavedModel's variables on its root. A frozen layer's keep their own flags set, so only the
+/// lists tell. Keras 3 also stores a copy of each in `_all_variables`.
+void applyKerasLists(Catalog& catalog, const ObjectGraph& graph)
+{
+    if (!childNamed(graph.objects.front(), "trainable_variables"))
+        return;
+    const QList<std::size_t> trainableList = tensorsListedAs(graph, "trainable_variables");
+    const QSet<std::size_t> trainable(trainableList.begin(), trainableList.end());
+    const auto likenessOf = [](const TensorEntry& entry) {
+        return entry.label + shapeText(entry.tensor.shape());
+    };
+    QSet<std::size_t> originals;
+    QHash<QString, int> copiesLeft;
+    for (const std::size_t index : tensorsListedAs(graph, "variables")) {
+        TensorEntry& entry = catalog.tensors[index];
+        if (entry.isParameter())
+            entry.role = trainable.contains(index) ? Role::Trainable : Role::NonTrainable;
+        originals.insert(index);
+        ++copiesLeft[likenessOf(entry)];
+    }
+    for (const std::size_t index : tensorsListedAs(graph, "_all_variables")) {
+        if (!originals.contains(index) && copiesLeft[likenessOf(catalog.tensors[index])]-- > 0)
+            catalog.tensors[index].role = Role::Other;
+    }
 }
 
 /// A variable's row is the scope of its label, unless that is ambiguous, as with two models' `dense/kernel`.
@@ -143,6 +189,8 @@ ObjectGraph applyObjectGraph(Catalog& catalog, const pb::SavedObjectGraph& saved
                 catalog.tensors[tensor].role = roleInModel(catalog.tensors[tensor], savedObject);
         }
     }
+    if (saved.nodes_size() > 0)
+        applyKerasLists(catalog, graph);
     assignLayers(catalog);
     return graph;
 }

@@ -1,12 +1,8 @@
 tensorscope_sources(readers
-    ArithmeticKernels.cpp
     FetchScripts.cpp
     GraphDescription.cpp
     GraphFile.cpp
-    LayerKernels.cpp
-    LayoutKernels.cpp
     Nodes.cpp
-    Operations.cpp
     Roles.cpp
     Translation.cpp
 )

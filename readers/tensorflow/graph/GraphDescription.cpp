@@ -1,7 +1,6 @@
 #include "readers/tensorflow/graph/GraphDescription.h"
 
 #include "readers/tensorflow/graph/Nodes.h"
-#include "readers/tensorflow/graph/Operations.h"
 #include "readers/tensorflow/graph/Roles.h"
 #include "readers/tensorflow/proto/graph.pb.h"
 #include "readers/tensorflow/wire/Messages.h"
@@ -80,13 +79,13 @@ Arrays outputsKnownAhead(const pb::NodeDef& node, const inference::Operands& ope
         return operands.size() > 0 && !operands[0].isOutline()
                  ? Arrays{Array::outline(operands[0].integers())}
                  : Arrays();
-    const inference::Operation operation = operationOf(node);
-    if (!operation || (hasValues && !sizeArithmetic.contains(QByteArray::fromStdString(node.op()))))
+    if (!hasKernel(toText(node.op()))
+        || (hasValues && !sizeArithmetic.contains(QByteArray::fromStdString(node.op()))))
         return {};
 
-    Arrays outputs = operation(operands);
+    Arrays outputs = outputsOf(opOf(node), operands);
     for (Array& output : outputs) {
-        if (!output.isOutline() && std::ssize(output.values()) > mostValues)
+        if (!output.isOutline() && elementCount(output.shape()) > mostValues)
             output = Array::outline(output.shape());
     }
     return outputs;

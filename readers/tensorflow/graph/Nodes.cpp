@@ -17,6 +17,31 @@ const pb::TensorShape* firstShapeIn(const pb::NodeDef& node, std::string_view na
     return shapes.empty() ? nullptr : &shapes[0];
 }
 
+/// A kind of value that no kernel reads becomes an empty dictionary, which still has to be accounted for.
+QVariant argumentFrom(const pb::AttrValue& value)
+{
+    switch (value.value_case()) {
+    case pb::AttrValue::kS:
+        return toText(value.s());
+    case pb::AttrValue::kI:
+        return qlonglong(value.i());
+    case pb::AttrValue::kF:
+        return double(value.f());
+    case pb::AttrValue::kB:
+        return value.b();
+    case pb::AttrValue::kType:
+        return dataTypeName(value.type());
+    case pb::AttrValue::kList: {
+        QVariantList items;
+        for (const qlonglong item : value.list().i())
+            items.append(item);
+        return items;
+    }
+    default:
+        return QVariantMap();
+    }
+}
+
 } // namespace
 
 const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
@@ -28,20 +53,12 @@ const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name)
     return pb::AttrValue::default_instance();
 }
 
-bool hasAttribute(const pb::NodeDef& node, std::string_view name)
+Op opOf(const pb::NodeDef& node)
 {
-    return attribute(node, name).value_case() != pb::AttrValue::VALUE_NOT_SET;
-}
-
-float numberOr(const pb::NodeDef& node, std::string_view name, float fallback)
-{
-    return hasAttribute(node, name) ? attribute(node, name).f() : fallback;
-}
-
-Shape integersOf(const pb::NodeDef& node, std::string_view name)
-{
-    const auto& list = attribute(node, name).list().i();
-    return {list.begin(), list.end()};
+    QVariantMap attributes;
+    for (const pb::NodeDef::Attr& entry : node.attr())
+        attributes.insert(toText(entry.key()), argumentFrom(entry.value()));
+    return {toText(node.name()), toText(node.op()), inference::Arguments(attributes)};
 }
 
 std::optional<Shape> smallConstant(const pb::NodeDef& node)
@@ -106,7 +123,18 @@ int outputType(const pb::NodeDef& node)
         return pb::DT_STRING;
     if (node.op() == "Rank")
         return pb::DT_INT32;
-    for (const char* name : {"DstT", "out_type", "output_type", "dtype", "Tparams", "T"}) {
+    if (node.op() == "ResizeBilinear")
+        return pb::DT_FLOAT;
+    for (const char* name : {"DstT", "Tout", "out_type", "output_type"}) {
+        if (const int type = attribute(node, name).type())
+            return type;
+    }
+    // Those attributes are left out where they have their defaults.
+    if (node.op() == "Shape" || node.op() == "Size")
+        return pb::DT_INT32;
+    if (node.op() == "ArgMax" || node.op() == "ArgMin" || node.op() == "Where")
+        return pb::DT_INT64;
+    for (const char* name : {"dtype", "Tparams", "T"}) {
         if (const int type = attribute(node, name).type())
             return type;
     }

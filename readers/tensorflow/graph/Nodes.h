@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tensor/Shape.h"
+#include "readers/tensorflow/ops/Operations.h"
 
 #include <optional>
 #include <span>
@@ -16,11 +16,8 @@ class NodeDef;
 
 /// An attribute that is absent reads as an empty one.
 const pb::AttrValue& attribute(const pb::NodeDef& node, std::string_view name);
-bool hasAttribute(const pb::NodeDef& node, std::string_view name);
-/// A graph may leave out an attribute that has its default value.
-float numberOr(const pb::NodeDef& node, std::string_view name, float fallback);
-/// A list of integers, such as strides.
-Shape integersOf(const pb::NodeDef& node, std::string_view name);
+/// The node's name, type and attributes, without a constant's values.
+Op opOf(const pb::NodeDef& node);
 /// The values of a Const that holds a few integers, such as a shape or axes.
 std::optional<Shape> smallConstant(const pb::NodeDef& node);
 bool isVariable(const pb::NodeDef& node);

@@ -4,7 +4,6 @@
 #include "model/tensor/Sources.h"
 #include "readers/tensorflow/graph/GraphFile.h"
 #include "readers/tensorflow/graph/Nodes.h"
-#include "readers/tensorflow/graph/Operations.h"
 #include "readers/tensorflow/proto/graph.pb.h"
 #include "readers/tensorflow/wire/Messages.h"
 #include "readers/tensorflow/wire/TensorMessage.h"
@@ -25,6 +24,16 @@ bool takesInput(const pb::NodeDef& node)
 {
     return node.op().starts_with("Placeholder") || node.op().starts_with("IteratorGetNext")
         || node.op().starts_with("QueueDequeue");
+}
+
+/// For the nodes that have no kernel to do it. An input pipeline is not run, so its attributes do not matter.
+void requireKnownAttributes(const pb::NodeDef& node)
+{
+    const inference::Arguments attributes = opOf(node).attributes.tracked();
+    ignoreDescriptiveAttributes(attributes);
+    attributes.ignore("dtype shape value container shared_name debug_name allowed_devices");
+    if (!takesInput(node) || node.op().starts_with("Placeholder"))
+        attributes.requireAllConsumed();
 }
 
 /// `11 4 0,4:-` is the whole shape, then for each axis a start and a length, or `-` for all of it.
@@ -126,10 +135,10 @@ private:
 
     void define(const pb::NodeDef& definition, Node& node) const
     {
+        const std::optional<DType> dtype = dtypeOfCode(outputType(definition));
         if (takesInput(definition)) {
             node.kind = Node::Kind::Placeholder;
             node.shape = recordedShape(definition);
-            node.dtype = dtypeOfCode(outputType(definition)).value_or(DType::Float32);
         } else if (isSwitch(definition)) {
             node.kind = Node::Kind::Switch;
         } else if (definition.op() == "Merge" || definition.op() == "RefMerge") {
@@ -140,8 +149,14 @@ private:
             node.operation =
                 inference::constant(tensorFrom(attribute(definition, "value").tensor(), m_bytes));
         } else {
-            node.operation = operationOf(definition);
+            node.operation = operationOf(opOf(definition));
+            // The integer type of an op that is not known may be its input's only.
+            if (node.operation || (dtype && !isInteger(*dtype)))
+                node.dtype = dtype;
+            return;
         }
+        node.dtype = dtype;
+        requireKnownAttributes(definition);
     }
 
     const pb::GraphDef& m_graph;

@@ -1,9 +1,7 @@
 #include "model/core/Limits.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Layout.h"
-#include "readers/tensorflow/graph/Nodes.h"
-#include "readers/tensorflow/graph/Operations.h"
-#include "readers/tensorflow/proto/graph.pb.h"
+#include "readers/tensorflow/ops/Operations.h"
 
 #include <cmath>
 
@@ -11,12 +9,11 @@ namespace tensorscope::tf {
 namespace {
 
 using namespace inference;
-using pb::NodeDef;
 
 /// The axis is the first input of Concat, and the last of ConcatV2.
-Array concatOp(const NodeDef& node, const Operands& in)
+Array concatOp(const Op& op, const Operands& in)
 {
-    const std::size_t axisInput = node.op() == "Concat" ? 0 : in.size() - 1;
+    const std::size_t axisInput = op.type == "Concat" ? 0 : in.size() - 1;
     const std::int64_t axis = in[axisInput].integer();
     Arrays parts = in.arrays;
     parts.erase(parts.begin() + std::ptrdiff_t(axisInput));
@@ -33,15 +30,15 @@ std::vector<Margin> marginsOf(const Array& rows)
     return margins;
 }
 
-Array padOp(const NodeDef& node, const Operands& in)
+Array padOp(const Op& op, const Operands& in)
 {
-    const std::string& name = attribute(node, "mode").s();
-    const PadMode mirror = name == "REFLECT" ? PadMode::Reflect : PadMode::Symmetric;
-    const float value = in.size() > 2 && !in[0].isOutline() ? in[2].number() : 0;
-    return pad(in[0], marginsOf(in[1]), name.empty() ? PadMode::Constant : mirror, value);
+    const PadMode mode = op.type == "MirrorPad" ? op.attributes.choice<PadMode>(
+                             "mode", {{"REFLECT", PadMode::Reflect}, {"SYMMETRIC", PadMode::Symmetric}})
+                                                : PadMode::Constant;
+    return pad(in[0], marginsOf(in[1]), mode, in.size() > 2 ? in[2] : Array());
 }
 
-Array sliceOp(const NodeDef&, const Operands& in)
+Array sliceOp(const Op&, const Operands& in)
 {
     const Integers starts = in[1].integers();
     const Integers counts = in[2].integers();
@@ -52,7 +49,7 @@ Array sliceOp(const NodeDef&, const Operands& in)
     return result;
 }
 
-Array stridedSliceOp(const NodeDef& node, const Operands& in)
+Array stridedSliceOp(const Op& op, const Operands& in)
 {
     const Integers starts = in[1].integers();
     const Integers stops = in[2].integers();
@@ -60,26 +57,32 @@ Array stridedSliceOp(const NodeDef& node, const Operands& in)
     requireFit(starts.size() == stops.size() && starts.size() == steps.size()
                    && starts.size() <= limits::rank,
                in[1].shape(), in[2].shape());
+    const auto maskNamed = [&](const char* name) { return op.attributes.integer(name, 0); };
+    const std::int64_t ellipses = maskNamed("ellipsis_mask");
+    const std::int64_t newAxes = maskNamed("new_axis_mask");
+    const std::int64_t singles = maskNamed("shrink_axis_mask");
+    const std::int64_t openStarts = maskNamed("begin_mask");
+    const std::int64_t openStops = maskNamed("end_mask");
     std::vector<Subscript> subscripts(starts.size());
     for (std::size_t index = 0; index < starts.size(); ++index) {
-        const auto isSet = [&](const char* mask) { return (attribute(node, mask).i() >> index & 1) != 0; };
+        const auto isSet = [&](std::int64_t mask) { return (mask >> index & 1) != 0; };
         Subscript& item = subscripts[index];
-        if (isSet("ellipsis_mask")) {
+        if (isSet(ellipses)) {
             item.kind = Subscript::Kind::Ellipsis;
-        } else if (isSet("new_axis_mask")) {
+        } else if (isSet(newAxes)) {
             item.kind = Subscript::Kind::NewAxis;
-        } else if (isSet("shrink_axis_mask")) {
+        } else if (isSet(singles)) {
             item = {Subscript::Kind::Single, starts[index]};
         } else {
-            item.start = isSet("begin_mask") ? std::nullopt : std::optional(starts[index]);
-            item.stop = isSet("end_mask") ? std::nullopt : std::optional(stops[index]);
+            item.start = isSet(openStarts) ? std::nullopt : std::optional(starts[index]);
+            item.stop = isSet(openStops) ? std::nullopt : std::optional(stops[index]);
             item.step = steps[index];
         }
     }
     return subscript(in[0], subscripts);
 }
 
-Array reverseOp(const NodeDef&, const Operands& in)
+Array reverseOp(const Op&, const Operands& in)
 {
     std::vector<Subscript> subscripts(in[0].rank());
     for (const std::int64_t axis : in[1].integers())
@@ -87,48 +90,56 @@ Array reverseOp(const NodeDef&, const Operands& in)
     return subscript(in[0], subscripts);
 }
 
-Array gatherOp(const NodeDef& node, const Operands& in)
+Array gatherOp(const Op& op, const Operands& in)
 {
-    if (attribute(node, "batch_dims").i() != 0)
-        throw Error(Text::tr("batch_dims is not supported"));
+    op.attributes.ignore("dtype validate_indices");
+    if (op.attributes.integer("batch_dims", 0) != 0)
+        throw op.attributes.unsupported("batch_dims");
     return take(in[0], in[1], in.size() > 2 ? in[2].integer() : 0);
 }
 
-Array steppedValues(float start, float step, double count, DType dtype)
+Array rangeOp(const Op&, const Operands& in)
 {
-    if (std::isnan(count) || count < 0 || count > double(limits::elements))
+    const DType dtype = in[0].dtype();
+    const long double count = std::ceil(isInteger(dtype) ? (in[1].number() - in[0].number()) / in[2].number()
+                                                         : ((in[1] - in[0]) / in[2]).number());
+    if (std::isnan(count) || count < 0 || count > limits::elements)
         throw Error(Text::tr("the range never ends"));
-    std::vector<float> values = valuesFor({std::int64_t(count)});
-    for (std::size_t index = 0; index < values.size(); ++index)
-        values[index] = start + float(index) * step;
-    return {{std::int64_t(count)}, std::move(values), dtype};
+    return cast(countingUpTo(std::int64_t(count)), dtype) * in[2] + in[0];
 }
 
-Array rangeOp(const NodeDef&, const Operands& in)
+Array oneHotOp(const Op& op, const Operands& in)
 {
-    const float start = in[0].number();
-    const float step = in[2].number();
-    return steppedValues(start, step, std::ceil((in[1].number() - start) / step), in[0].dtype());
+    const Array isHot = apply(Binary::Equal, expandDims(in[0], -1), countingUpTo(in[1].integer()));
+    return moveAxis(select(isHot, in[2], in[3]), -1, op.attributes.integer("axis", -1));
 }
 
-Array oneHotOp(const NodeDef& node, const Operands& in)
+Array shapeOp(const Op& op, const Operands& in)
 {
-    const Array classes = steppedValues(0, 1, in[1].number(), in[0].dtype());
-    const Array hot = select(apply(Binary::Equal, expandDims(in[0], -1), classes), in[2], in[3]);
-    return moveAxis(hot, -1, hasAttribute(node, "axis") ? attribute(node, "axis").i() : -1);
+    const Array sizes =
+        op.type == "Size" ? squeeze(shapeAsArray(reshape(in[0], {-1})), {}) : shapeAsArray(in[0]);
+    return cast(sizes, op.attributes.dtype("out_type").value_or(DType::Int32));
 }
 
-Array filledLike(const Array& x, float value)
+Arrays splitOp(const Op& op, const Operands& in)
 {
-    return x.isOutline() ? x : broadcastTo(Array::scalar(value, x.dtype()), x.shape());
+    const std::int64_t parts = op.attributes.integer("num_split");
+    return op.type == "Split" ? splitEvenly(in[1], in[0].integer(), parts)
+                              : split(in[0], in[2].integer(), in[1].integers());
+}
+
+Arrays unpackOp(const Op& op, const Operands& in)
+{
+    op.attributes.ignore("num");
+    return unstack(in[0], op.attributes.integer("axis", 0));
 }
 
 /// DepthToSpace and SpaceToDepth.
-Array pixelShuffleOp(const NodeDef& node, const Operands& in)
+Array pixelShuffleOp(const Op& op, const Operands& in)
 {
-    const bool isChannelsFirst = attribute(node, "data_format").s() == "NCHW";
+    const bool isChannelsFirst = op.attributes.choice<bool>("data_format", {{"NHWC", false}, {"NCHW", true}});
     const Array x = isChannelsFirst ? moveAxis(in[0], 1, -1) : in[0];
-    const std::int64_t block = attribute(node, "block_size").i();
+    const std::int64_t block = op.attributes.integer("block_size", 0);
     if (x.rank() != 4 || block < 1 || block > (1 << 16))
         throw Error(Text::tr("the shape %1 has no blocks of %2").arg(shapeText(x.shape())).arg(block));
     const auto part = [&](int axis, std::int64_t parts) {
@@ -138,7 +149,7 @@ Array pixelShuffleOp(const NodeDef& node, const Operands& in)
     const std::int64_t batch = x.sizeOf(0);
     const std::int64_t area = block * block;
 
-    const bool spreads = node.op() == "DepthToSpace";
+    const bool spreads = op.type == "DepthToSpace";
     const Shape blocks = spreads ? Shape{batch, x.sizeOf(1), x.sizeOf(2), block, block, part(3, area)}
                                  : Shape{batch, part(1, block), block, part(2, block), block, x.sizeOf(3)};
     const Shape shape = spreads ? Shape{batch, times(1, block), times(2, block), part(3, area)}
@@ -157,7 +168,7 @@ Integers blockFactors(const Operands& in)
     return factors;
 }
 
-Array spaceToBatchOp(const NodeDef&, const Operands& in)
+Array spaceToBatchOp(const Op&, const Operands& in)
 {
     const Integers factors = blockFactors(in);
     std::vector<Margin> margins = marginsOf(in[2]);
@@ -177,7 +188,7 @@ Array spaceToBatchOp(const NodeDef&, const Operands& in)
     return x;
 }
 
-Array batchToSpaceOp(const NodeDef&, const Operands& in)
+Array batchToSpaceOp(const Op&, const Operands& in)
 {
     const Integers factors = blockFactors(in);
     const std::vector<Margin> crops = marginsOf(in[2]);
@@ -197,7 +208,7 @@ Array batchToSpaceOp(const NodeDef&, const Operands& in)
     return x;
 }
 
-Array firstInput(const NodeDef&, const Operands& in)
+Array firstInput(const Op&, const Operands& in)
 {
     return in[0];
 }
@@ -206,16 +217,16 @@ Array firstInput(const NodeDef&, const Operands& in)
 
 Kernels layoutKernels()
 {
-    using N = const NodeDef&;
+    using N = const Op&;
     using In = const Operands&;
     return {
         {"BatchToSpaceND", single(batchToSpaceOp)},
         {"BroadcastTo", single([](N, In in) { return broadcastTo(in[0], in[1].integers()); })},
-        {"CheckNumerics", single(firstInput)},
+        {"CheckNumerics", single(firstInput, "message")},
         {"Concat", single(concatOp)},
         {"ConcatV2", single(concatOp)},
         {"DepthToSpace", single(pixelShuffleOp)},
-        {"EnsureShape", single(firstInput)},
+        {"EnsureShape", single(firstInput, "shape")},
         {"ExpandDims", single([](N, In in) { return expandDims(in[0], in[1].integer()); })},
         {"Fill", single([](N, In in) { return broadcastTo(in[1], in[0].integers()); })},
         {"Gather", single(gatherOp)},
@@ -224,34 +235,34 @@ Kernels layoutKernels()
         {"IdentityN", [](N, In in) { return in.arrays; }},
         {"MirrorPad", single(padOp)},
         {"OneHot", single(oneHotOp)},
-        {"OnesLike", single([](N, In in) { return filledLike(in[0], 1); })},
-        {"Pack", single([](N node, In in) { return stack(in.arrays, attribute(node, "axis").i()); })},
+        {"OnesLike", single([](N, In in) { return filledLike(in[0], 1, in[0].dtype()); })},
+        {"Pack", single([](N op, In in) { return stack(in.arrays, op.attributes.integer("axis", 0)); })},
         {"Pad", single(padOp)},
         {"PadV2", single(padOp)},
-        {"PreventGradient", single(firstInput)},
-        {"Print", single(firstInput)},
+        {"PreventGradient", single(firstInput, "message")},
+        {"Print", single(firstInput, "message first_n summarize")},
         {"Range", single(rangeOp)},
-        {"Rank", single([](N, In in) { return Array::scalar(float(in[0].rank()), DType::Int32); })},
-        {"ReadVariableOp", single(firstInput)},
+        {"Rank", single([](N, In in) { return Array::scalar(in[0].rank(), DType::Int32); })},
+        {"ReadVariableOp", single(firstInput, "dtype")},
         {"Reshape", single([](N, In in) { return reshape(in[0], in[1].integers()); })},
         {"ResourceGather", single(gatherOp)},
         {"ReverseV2", single(reverseOp)},
-        {"Shape", single([](N, In in) { return shapeAsArray(in[0]); })},
-        {"Size", single([](N, In in) { return squeeze(shapeAsArray(reshape(in[0], {-1})), {}); })},
+        {"Shape", single(shapeOp)},
+        {"Size", single(shapeOp)},
         {"Slice", single(sliceOp)},
         {"Snapshot", single(firstInput)},
         {"SpaceToBatchND", single(spaceToBatchOp)},
         {"SpaceToDepth", single(pixelShuffleOp)},
-        {"Split",
-         [](N node, In in) { return splitEvenly(in[1], in[0].integer(), attribute(node, "num_split").i()); }},
-        {"SplitV", [](N, In in) { return split(in[0], in[2].integer(), in[1].integers()); }},
-        {"Squeeze", single([](N node, In in) { return squeeze(in[0], integersOf(node, "squeeze_dims")); })},
+        {"Split", splitOp},
+        {"SplitV", splitOp},
+        {"Squeeze",
+         single([](N op, In in) { return squeeze(in[0], op.attributes.integers("squeeze_dims")); })},
         {"StopGradient", single(firstInput)},
         {"StridedSlice", single(stridedSliceOp)},
         {"Tile", single([](N, In in) { return tile(in[0], in[1].integers()); })},
         {"Transpose", single([](N, In in) { return transpose(in[0], in[1].integers()); })},
-        {"Unpack", [](N node, In in) { return unstack(in[0], attribute(node, "axis").i()); }},
-        {"ZerosLike", single([](N, In in) { return filledLike(in[0], 0); })},
+        {"Unpack", unpackOp},
+        {"ZerosLike", single([](N, In in) { return filledLike(in[0], 0, in[0].dtype()); })},
     };
 }
 

@@ -2,20 +2,17 @@
 #include "model/inference/Elementwise.h"
 #include "model/inference/Layout.h"
 #include "model/inference/Reductions.h"
-#include "readers/tensorflow/graph/Nodes.h"
-#include "readers/tensorflow/graph/Operations.h"
-#include "readers/tensorflow/proto/graph.pb.h"
-#include "readers/tensorflow/wire/TensorMessage.h"
+#include "readers/tensorflow/ops/Operations.h"
 
+#include <cmath>
 #include <random>
 
 namespace tensorscope::tf {
 namespace {
 
 using namespace inference;
-using pb::NodeDef;
 
-constexpr std::pair<std::string_view, Unary> unaryOps[] = {
+constexpr std::pair<const char*, Unary> unaryOps[] = {
     {"Abs", Unary::Abs},           {"Atan", Unary::Atan},         {"Ceil", Unary::Ceil},
     {"Cos", Unary::Cos},           {"Elu", Unary::Elu},           {"Erf", Unary::Erf},
     {"Erfc", Unary::Erfc},         {"Exp", Unary::Exp},           {"Expm1", Unary::Expm1},
@@ -29,9 +26,10 @@ constexpr std::pair<std::string_view, Unary> unaryOps[] = {
     {"Square", Unary::Square},     {"Tan", Unary::Tan},           {"Tanh", Unary::Tanh},
 };
 
-constexpr std::pair<std::string_view, Binary> binaryOps[] = {
+constexpr std::pair<const char*, Binary> binaryOps[] = {
     {"Add", Binary::Add},
     {"AddV2", Binary::Add},
+    {"Div", Binary::Quotient},
     {"DivNoNan", Binary::DivideOrZero},
     {"Equal", Binary::Equal},
     {"FloorDiv", Binary::FloorDivide},
@@ -47,83 +45,79 @@ constexpr std::pair<std::string_view, Binary> binaryOps[] = {
     {"Mul", Binary::Multiply},
     {"NotEqual", Binary::NotEqual},
     {"Pow", Binary::Power},
-    {"RealDiv", Binary::Divide},
+    {"RealDiv", Binary::Quotient},
     {"SquaredDifference", Binary::SquaredDifference},
     {"Sub", Binary::Subtract},
 };
 
-constexpr std::pair<std::string_view, Reduction> reducingOps[] = {
+constexpr std::pair<const char*, Reduction> reducingOps[] = {
     {"All", Reduction::All}, {"Any", Reduction::Any},      {"Max", Reduction::Max}, {"Mean", Reduction::Mean},
     {"Min", Reduction::Min}, {"Prod", Reduction::Product}, {"Sum", Reduction::Sum},
 };
 
-Array castOp(const NodeDef& node, const Operands& in)
+Array castOp(const Op& op, const Operands& in)
 {
-    return cast(in[0], requireDtype(attribute(node, "DstT").type()));
+    op.attributes.ignoreIf("Truncate", false);
+    return cast(in[0], op.attributes.dtype("DstT").value_or(DType::Float32));
 }
 
-/// Integers are divided toward zero.
-Array divideOp(const NodeDef&, const Operands& in)
+Array leakyReluOp(const Op& op, const Operands& in)
 {
-    return cast(in[0] / in[1], in[0].dtype());
-}
-
-Array clipOp(const NodeDef&, const Operands& in)
-{
-    return apply(Binary::Maximum, apply(Binary::Minimum, in[0], in[2]), in[1]);
-}
-
-Array leakyReluOp(const NodeDef& node, const Operands& in)
-{
-    return leakyRelu(in[0], Array::scalar(numberOr(node, "alpha", 0.2F)));
+    return leakyRelu(in[0], scalarFor(in[0], op.attributes.number("alpha", 0.2F)));
 }
 
 /// The first Select takes a vector as a choice between whole rows.
-Array selectOp(const NodeDef& node, const Operands& in)
+Array selectOp(const Op& op, const Operands& in)
 {
-    const bool choosesRows = node.op() == "Select" && in[0].rank() == 1 && in[1].rank() > 1;
+    const bool choosesRows = op.type == "Select" && in[0].rank() == 1 && in[1].rank() > 1;
     return select(choosesRows ? alongAxes(in[0], in[1], {0}) : in[0], in[1], in[2]);
 }
 
-Array matMulOp(const NodeDef& node, const Operands& in)
+Array matMulOp(const Op& op, const Operands& in)
 {
+    op.attributes.ignore("grad_a grad_b grad_x grad_y");
     const auto operand = [&](std::size_t index, const char* flag, const char* batchFlag) {
-        const bool isTransposed = attribute(node, flag).b() || attribute(node, batchFlag).b();
-        return isTransposed ? moveAxis(in[index], -1, -2) : in[index];
+        const bool isTransposed = op.attributes.flag(flag) || op.attributes.flag(batchFlag);
+        const Array x = cast(in[index], op.attributes.dtype("Tout").value_or(in[index].dtype()));
+        return isTransposed ? moveAxis(x, -1, -2) : x;
     };
     return matMul(operand(0, "transpose_a", "adj_x"), operand(1, "transpose_b", "adj_y"), in.task);
 }
 
-Array argExtremeOp(const NodeDef& node, const Operands& in)
+Array argExtremeOp(const Op& op, const Operands& in)
 {
-    const Array indexes =
-        argMax(node.op() == "ArgMin" ? apply(Unary::Negate, in[0]) : in[0], in[1].integer());
-    return indexes.withDType(dtypeOfCode(attribute(node, "output_type").type()).value_or(DType::Int64));
+    const Reduction extreme = op.type == "ArgMin" ? Reduction::Min : Reduction::Max;
+    return cast(indexOfExtreme(extreme, in[0], in[1].integer()),
+                op.attributes.dtype("output_type").value_or(DType::Int64));
 }
 
 /// A stream of our own, the same on every run. Dropout that keeps everything does not depend on it.
-Array randomOp(const NodeDef& node, const Operands& in)
+Array randomOp(const Op& op, const Operands& in)
 {
+    const DType dtype = op.attributes.dtype("dtype").value_or(DType::Float32);
     const Shape shape = in[0].integers();
-    std::vector<float> values = valuesFor(shape);
-    std::seed_seq seed(node.name().begin(), node.name().end());
+    std::vector<float> values = valuesFor<float>(shape);
+    const QByteArray name = op.name.toUtf8();
+    std::seed_seq seed(name.begin(), name.end());
     std::mt19937 random(seed);
     std::normal_distribution<float> normal;
-    // Like TensorFlow's, a uniform number has 23 bits, so that adding 1 to it never rounds up to 2.
+    // Like TensorFlow's, a uniform number has the bits of a fraction, so adding 1 to it never rounds up to 2.
+    const int bits = dtype == DType::BFloat16 ? 7 : dtype == DType::Float16 ? 10 : 23;
+    const bool isUniform = op.type == "RandomUniform";
     for (float& value : values)
-        value = node.op() == "RandomUniform" ? float(random() >> 9) * 0x1p-23F : normal(random);
-    return {shape, std::move(values)};
+        value = isUniform ? std::ldexp(float(random() >> (32 - bits)), -bits) : normal(random);
+    return cast(Array(shape, std::move(values)), dtype);
 }
 
 /// Only the loss, and not the gradient that is the op's second output.
-Array crossEntropyOp(const NodeDef&, const Operands& in)
+Array crossEntropyOp(const Op&, const Operands& in)
 {
     return apply(Unary::Negate, reduce(Reduction::Sum, in[1] * logSoftmax(in[0]), {-1}));
 }
 
-Array halfSquaredNormOp(const NodeDef&, const Operands& in)
+Array halfSquaredNormOp(const Op&, const Operands& in)
 {
-    return reduce(Reduction::Sum, reshape(apply(Unary::Square, in[0]), {-1}), {0}) * Array::scalar(0.5F);
+    return reduce(Reduction::Sum, reshape(apply(Unary::Square, in[0]), {-1}), {0}) * 0.5;
 }
 
 } // namespace
@@ -131,35 +125,36 @@ Array halfSquaredNormOp(const NodeDef&, const Operands& in)
 Kernels arithmeticKernels()
 {
     Kernels kernels{
-        {"AddN", single([](const NodeDef&, const Operands& in) { return fold(Binary::Add, in.arrays); })},
+        {"AddN", single([](const Op&, const Operands& in) { return fold(Binary::Add, in.arrays); })},
         {"ArgMax", single(argExtremeOp)},
         {"ArgMin", single(argExtremeOp)},
         {"BatchMatMul", single(matMulOp)},
         {"BatchMatMulV2", single(matMulOp)},
         {"BatchMatMulV3", single(matMulOp)},
         {"Cast", single(castOp)},
-        {"ClipByValue", single(clipOp)},
-        {"Div", single(divideOp)},
+        {"ClipByValue", single([](const Op&, const Operands& in) { return clip(in[0], in[1], in[2]); })},
         {"L2Loss", single(halfSquaredNormOp)},
         {"LeakyRelu", single(leakyReluOp)},
-        {"LogSoftmax", single([](const NodeDef&, const Operands& in) { return logSoftmax(in[0]); })},
+        {"LogSoftmax", single([](const Op&, const Operands& in) { return logSoftmax(in[0]); })},
         {"MatMul", single(matMulOp)},
-        {"RandomStandardNormal", single(randomOp)},
-        {"RandomUniform", single(randomOp)},
+        {"RandomStandardNormal", single(randomOp, "seed seed2")},
+        {"RandomUniform", single(randomOp, "seed seed2")},
         {"Select", single(selectOp)},
         {"SelectV2", single(selectOp)},
-        {"Softmax", single([](const NodeDef&, const Operands& in) { return softmax(in[0]); })},
+        {"Softmax", single([](const Op&, const Operands& in) { return softmax(in[0]); })},
         {"SoftmaxCrossEntropyWithLogits", single(crossEntropyOp)},
     };
-    for (const auto& op : unaryOps)
-        kernels[op.first] =
-            single([op](const NodeDef&, const Operands& in) { return apply(op.second, in[0]); });
-    for (const auto& op : binaryOps)
-        kernels[op.first] =
-            single([op](const NodeDef&, const Operands& in) { return apply(op.second, in[0], in[1]); });
-    for (const auto& op : reducingOps) {
-        kernels[op.first] = single([op](const NodeDef& node, const Operands& in) {
-            return reduce(op.second, in[0], in[1].integers(), attribute(node, "keep_dims").b());
+    for (const auto& entry : unaryOps)
+        kernels[entry.first] =
+            single([entry](const Op&, const Operands& in) { return apply(entry.second, in[0]); });
+    for (const auto& entry : binaryOps) {
+        kernels[entry.first] =
+            single([entry](const Op&, const Operands& in) { return apply(entry.second, in[0], in[1]); },
+                   "incompatible_shape_error");
+    }
+    for (const auto& entry : reducingOps) {
+        kernels[entry.first] = single([entry](const Op& op, const Operands& in) {
+            return reduce(entry.second, in[0], in[1].integers(), op.attributes.flag("keep_dims"));
         });
     }
     return kernels;

@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    ArithmeticKernels.cpp
+    LayerKernels.cpp
+    LayoutKernels.cpp
+    Operations.cpp
+)
