@@ -196,7 +196,8 @@ TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, 
     Tensor input = tensorOfSource(m_snapshot, m_activation.input, task);
     std::vector<inference::Input> open = inference::inputsOf(*network, loaded.layer);
     std::erase_if(open, [&](const inference::Input& other) { return feeds.contains(other.name); });
-    loaded.isFromPicture = looksLikePicture(input) && !open.empty();
+    loaded.isFromPicture =
+        looksLikePicture(input) && !open.empty() && !inference::fitsAsItIs(input, open.front());
     if (loaded.isFromPicture)
         input = inference::fitPicture(input, open.front(), m_activation.scaling);
 

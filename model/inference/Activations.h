@@ -31,6 +31,10 @@ std::vector<Input> inputsOf(const Network& network, const QString& layer);
 Tensor activationOf(const Network& network, const QString& layer, const Tensor& input,
                     const Feeds& feeds = {}, const Task& task = {});
 
+/// Whether a tensor that could be a picture is rather the very data that the input takes: it has the input's
+/// shape, which is of integers or is a batch of sequences.
+bool fitsAsItIs(const Tensor& tensor, const Input& input);
+
 /// What a picture's 0 … 255 become.
 enum class PictureScaling { ZeroToOne, MinusOneToOne, ZeroTo255 };
 

@@ -84,6 +84,13 @@ Array scaledPicture(const Array& picture, PictureScaling scaling)
 
 } // namespace
 
+bool fitsAsItIs(const Tensor& tensor, const Input& input)
+{
+    if (!input.shape || input.shape->size() != 3 || !shapesAgree(tensor.shape(), *input.shape))
+        return false;
+    return isInteger(input.dtype) || layoutOf(*input.shape)->form == PictureLayout::Form::NoChannels;
+}
+
 Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling)
 {
     if (picture.rank() != 3 || picture.size() == 0 || picture.shape()[2] > 4)

@@ -8,39 +8,55 @@
 namespace tensorscope::inference {
 namespace {
 
-struct Contribution {
-    std::int64_t index;
-    float weight;
+/// Where the new samples lie among the old. In float, as the frameworks have it: which neighbour is the
+/// nearest can depend on the rounding.
+struct Grid {
+    Grid(std::int64_t from, std::int64_t to, Alignment alignment)
+        : last(from - 1)
+        , joinsCorners(alignment == Alignment::Corners && to > 1)
+        , scale(joinsCorners ? float(from - 1) / float(to - 1) : float(from) / float(to))
+        , shift(alignment == Alignment::Edges ? 0.5F : 0.F)
+    {
+    }
+
+    float placeOf(std::int64_t index) const { return (float(index) + shift) * scale; }
+    float centreOf(std::int64_t index) const { return placeOf(index) - shift; }
+    std::int64_t within(double place) const { return std::clamp<std::int64_t>(std::int64_t(place), 0, last); }
+
+    std::int64_t last;
+    bool joinsCorners;
+    float scale;
+    float shift;
 };
 
-/// The old samples that make up the new one at `index`.
-std::vector<Contribution> contributionsTo(std::int64_t index, std::int64_t from, std::int64_t to,
-                                          Sampling sampling, Alignment alignment)
+/// Makes new sample `index` of `inner` values, from the old ones that begin at `from`.
+template <class T>
+void interpolate(const Grid& grid, std::int64_t index, const T* from, std::int64_t inner, T* to)
 {
-    const bool joinsCorners = alignment == Alignment::Corners && to > 1;
-    // In float, as the frameworks have it: which neighbour is the nearest can depend on the rounding.
-    const float scale = joinsCorners ? float(from - 1) / float(to - 1) : float(from) / float(to);
-    const float shift = alignment == Alignment::Edges ? 0.5F : 0.F;
-    const float place = (float(index) + shift) * scale;
-    if (sampling == Sampling::Nearest)
-        return {{std::min(std::int64_t(joinsCorners ? std::round(place) : place), from - 1), 1}};
+    const float centre = grid.centreOf(index);
+    const T* const low = from + grid.within(std::floor(centre)) * inner;
+    const T* const high = from + grid.within(std::ceil(centre)) * inner;
+    const T share = centre - std::floor(centre);
+    for (std::int64_t value = 0; value < inner; ++value)
+        to[value] = low[value] + (high[value] - low[value]) * share;
+}
 
-    const double centre = std::min(double(place - shift), double(from - 1));
-    const double reach = sampling == Sampling::Antialiased ? std::max(1.F, scale) : 1;
-    const auto first = std::max<std::int64_t>(0, std::int64_t(std::ceil(centre - reach)));
-    const auto last = std::min(from - 1, std::int64_t(std::floor(centre + reach)));
-    std::vector<Contribution> parts;
-    float total = 0;
-    for (std::int64_t source = first; source <= last; ++source) {
-        const auto weight = float(1 - std::abs(double(source) - centre) / reach);
-        if (weight > 0) {
-            parts.push_back({source, weight});
-            total += weight;
-        }
+/// The same, from all the old samples that the new one covers.
+template <class T>
+void blend(const Grid& grid, std::int64_t index, const T* from, std::int64_t inner, T* to)
+{
+    const double centre = std::min(double(grid.centreOf(index)), double(grid.last));
+    const double reach = std::max(1.F, grid.scale);
+    T total = 0;
+    for (std::int64_t source = grid.within(std::ceil(centre - reach)); source <= grid.within(centre + reach);
+         ++source) {
+        const auto weight = T(1 - std::abs(double(source) - centre) / reach);
+        total += weight;
+        for (std::int64_t value = 0; value < inner && weight > 0; ++value)
+            to[value] += weight * from[source * inner + value];
     }
-    for (Contribution& part : parts)
-        part.weight /= total;
-    return parts;
+    for (std::int64_t value = 0; value < inner; ++value)
+        to[value] /= total;
 }
 
 } // namespace
@@ -53,26 +69,24 @@ Array resize(const Array& x, std::int64_t axis, std::int64_t size, Sampling samp
     if (x.isOutline() || shape == x.shape())
         return input.withShape(shape);
     const AxisSplit source(x.shape(), x.axis(axis));
-    requireFit(source.size > 0, x.shape(), shape);
+    requireFit(source.size > 0 && size > 0, x.shape(), shape);
+    const Grid grid(source.size, size, alignment);
 
     if (sampling == Sampling::Nearest) {
         Integers nearest = valuesFor<std::int64_t>({size});
         for (std::int64_t index = 0; index < size; ++index)
-            nearest[index] = contributionsTo(index, source.size, size, sampling, alignment).front().index;
+            nearest[index] =
+                grid.within(grid.joinsCorners ? std::round(grid.placeOf(index)) : grid.placeOf(index));
         return take(x, Array::ofIntegers(nearest), axis);
     }
     return dispatchFloat(input.dtype(), [&]<class T>(T) {
+        const auto sample = sampling == Sampling::Linear ? interpolate<T> : blend<T>;
         std::vector<T> values = valuesFor<T>(shape);
-        const T* const samples = input.values<T>().data();
-        for (std::int64_t index = 0; index < size; ++index) {
-            for (const Contribution& part : contributionsTo(index, source.size, size, sampling, alignment)) {
-                for (std::int64_t outer = 0; outer < source.outer; ++outer) {
-                    const T* const from = samples + (outer * source.size + part.index) * source.inner;
-                    T* const to = values.data() + (outer * size + index) * source.inner;
-                    for (std::int64_t inner = 0; inner < source.inner; ++inner)
-                        to[inner] += part.weight * from[inner];
-                }
-            }
+        for (std::int64_t outer = 0; outer < source.outer; ++outer) {
+            const T* const from = input.values<T>().data() + outer * source.size * source.inner;
+            for (std::int64_t index = 0; index < size; ++index)
+                sample(grid, index, from, source.inner,
+                       values.data() + (outer * size + index) * source.inner);
         }
         return Array(shape, std::move(values), input.dtype());
     });

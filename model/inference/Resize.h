@@ -11,7 +11,8 @@ enum class Sampling { Nearest, Linear, Antialiased };
 /// first and last samples, or only their first.
 enum class Alignment { Edges, Corners, Origin };
 
-/// Resizes one axis. For a picture, call it for each of two. Only Nearest keeps an integer dtype.
+/// Resizes one axis. For a picture, call it for the width and then the height, which rounds as the
+/// frameworks do. Only Nearest keeps an integer dtype.
 Array resize(const Array& x, std::int64_t axis, std::int64_t size, Sampling sampling,
              Alignment alignment = Alignment::Edges);
 

@@ -81,7 +81,7 @@ QString refusalOver(const Arguments& given, const char* known)
 struct OuterCall {
     OuterCall(const LayerConfig& layer, const CallConfig& call, const Symbols& operands)
         : arguments(boundArguments(layer, call, "inputs training mask"))
-        , refusal(refusalOver(arguments, "inputs training mask layer"))
+        , refusal(refusalOver(arguments, "inputs mask layer"))
         , isTraining(arguments.value("training") == true)
     {
         const QVariantList masks = flattened(arguments.value("mask"));
@@ -195,7 +195,8 @@ private:
                 outputs[output].hasMaskForEachOutput = true;
             }
         } else if (rule.masking == Masking::Keeps
-                   || (rule.masking == Masking::KeepsSinceKeras3 && m_dialect.isSince(3))) {
+                   || rule.masking
+                          == (m_dialect.isSince(3) ? Masking::KeepsInKeras3 : Masking::KeepsInKeras2)) {
             const std::vector<TensorSlot> first = slotsIn(rule.firstArgument(binding));
             if (!passed.empty())
                 outputs.front().mask = inputs[passed.front().index];
@@ -248,9 +249,9 @@ private:
                 steps.back().mask = add({.inputs = {*sequence.mask}, .operation = joinBatchAndTime});
         }
         call.positional = tensors.size() == 1 ? tensors : QVariantList{QVariant(tensors)};
-        // Keras 3 runs the wrapped layer's code directly, so only the wrapper casts weights.
-        const bool isMixed = (policyName(layer.options) + policyName(inner.options)).contains("mixed_");
-        if (m_dialect.isSince(3) && isMixed && inner.kind == LayerConfig::Kind::Layer)
+        // Keras 3 runs the wrapped layer's code directly, so only the wrapper casts.
+        if (m_dialect.isSince(3) && inner.kind == LayerConfig::Kind::Layer
+            && policyName(inner.options) != "float64")
             call.named.set("dtype", layer.options.value("dtype"));
 
         const Symbol& first = outer.inputs.front();

@@ -110,12 +110,8 @@ Array activate(Invocation& call, const Arguments& settings, const QString& name,
     if (!settings.has(name))
         return x;
     QString function = settings.value(name).toString();
-    bool isKnownCode = true;
     if (const QVariantMap object = settings.value(name).toMap(); isText(object.value("config"))) {
         function = object.value("config").toString();
-        // Keras 3 says `builtins` for a function of the user's.
-        const QString module = object.value("module").toString();
-        isKnownCode = isOfKeras(Arguments(object)) || module.startsWith("tensorflow");
     } else if (!object.isEmpty()) {
         if (call.isOutline())
             return x;
@@ -124,8 +120,7 @@ Array activate(Invocation& call, const Arguments& settings, const QString& name,
             return compute(call, layer.settings, autocast(x, layer.policy));
         function = object.value("class_name").toString();
     }
-    if (const std::optional<Array> result =
-            isKnownCode ? activatedBy(function, x, call.dialect()) : std::nullopt)
+    if (const std::optional<Array> result = activatedBy(function, x, call.dialect()))
         return *result;
     // Every other activation keeps the shape.
     if (x.isOutline())

@@ -135,8 +135,7 @@ Arrays multiHeadAttention(Invocation& call)
 {
     const Arguments& options = call.options();
     // The sizes are those of the weights.
-    options.ignore(
-        "num_heads key_dim value_dim output_shape query_shape key_shape value_shape training seed");
+    options.ignore("num_heads key_dim value_dim output_shape query_shape key_shape value_shape seed");
     const Array query = call.array("query");
     const Array value = call.array("value");
     const Array queries = projection(call, query);

@@ -16,7 +16,6 @@ constexpr auto kernelSettings = "units lora_rank lora_alpha";
 Arrays dense(Invocation& call)
 {
     call.options().ignore(kernelSettings);
-    call.options().ignore("training");
     return {biasAndActivate(call, contract(call.input(), call.takeWeight(), call.task()))};
 }
 
@@ -55,10 +54,9 @@ Arrays maskingLayer(Invocation& call)
 
 Arrays rescaling(Invocation& call)
 {
-    const Arguments& options = call.options();
     const Array x = call.asComputed(call.input());
-    const Array scaled = x * arrayOf(options.value("scale"), x.dtype());
-    return {options.has("offset") ? scaled + arrayOf(options.value("offset"), x.dtype()) : scaled};
+    const Array scaled = x * cast(call.uncastArray("scale"), x.dtype());
+    return {call.options().has("offset") ? scaled + cast(call.uncastArray("offset"), x.dtype()) : scaled};
 }
 
 Arrays lambdaShape(Invocation& call)
@@ -97,15 +95,17 @@ Arrays repeatVector(Invocation& call)
 
 Arrays noiseLayer(Invocation& call)
 {
-    call.options().ignore("training rate p noise_shape seed stddev sigma data_format l1 l2");
+    call.options().ignore("rate p noise_shape seed stddev sigma data_format l1 l2");
     return {call.input()};
 }
 
 Arrays augmentation(Invocation& call)
 {
-    call.options().ignore("training seed data_format factor height_factor width_factor value_range mode "
+    call.options().ignore("seed data_format factor height_factor width_factor value_range mode "
                           "fill_mode fill_value interpolation bounding_box_format");
-    return {call.input()};
+    const bool changesColours =
+        call.layer().type == "RandomBrightness" || call.layer().type == "RandomContrast";
+    return {changesColours && call.dialect().isSince(3) ? call.input() : call.asComputed(call.input())};
 }
 
 } // namespace
@@ -117,12 +117,12 @@ Rules coreRules()
          {.function = dense, .masking = Masking::Keeps, .parameters = "inputs training", .hasWeights = true}},
         {"Embedding", {.function = embedding, .masks = embeddingMask, .hasWeights = true}},
         {"Flatten", {flatten}},
-        {"Identity", {[](Invocation& call) { return call.arrays("inputs"); }, Masking::KeepsSinceKeras3}},
+        {"Identity", {[](Invocation& call) { return call.arrays("inputs"); }, Masking::KeepsInKeras3}},
         {"Lambda", {.function = lambdaShape, .refusal = Text::tr("a Lambda's code is never run")}},
         {"Masking", {.function = maskingLayer, .masks = realSteps}},
         {"Permute", {permute}},
         {"RepeatVector", {repeatVector}},
-        {"Rescaling", {rescaling, Masking::KeepsSinceKeras3}},
+        {"Rescaling", {rescaling, Masking::KeepsInKeras3}},
         {"Reshape", {reshapeLayer}},
     };
     for (const char* const type :
@@ -131,7 +131,7 @@ Rules coreRules()
         rules[type] = {noiseLayer, Masking::Keeps, "inputs training"};
     for (const char* const type : {"RandomBrightness", "RandomContrast", "RandomFlip", "RandomRotation",
                                    "RandomTranslation", "RandomZoom"})
-        rules[type] = {augmentation, Masking::Keeps, "inputs|data training"};
+        rules[type] = {augmentation, Masking::KeepsInKeras2, "inputs|data training"};
     return rules;
 }
 

@@ -25,6 +25,13 @@ Array measuredInput(const Invocation& call)
     return inFullPrecision(call.dialect().isSince(3) ? call.uncastArray("inputs") : call.input());
 }
 
+/// Since `minor`, Keras 3 passes their result through the dtype of the input, even if that is of integers.
+Array measuredOutput(const Invocation& call, const Array& result, int minor)
+{
+    const bool passes = call.dialect().isSince(3, minor);
+    return call.asComputed(passes ? cast(result, call.uncastArray("inputs").dtype()) : result);
+}
+
 double epsilonOf(const Invocation& call)
 {
     return call.options().number("epsilon", 1e-3);
@@ -86,8 +93,8 @@ Arrays layerNormalization(Invocation& call)
     Moments moments = momentsOf(x, axes);
     if (isScaleOnly)
         moments.mean = scalarFor(x, 0);
-    return {
-        call.asComputed(Affine(call, isScaleOnly).appliedTo(standardize(x, moments, epsilonOf(call)), axes))};
+    const Array result = Affine(call, isScaleOnly).appliedTo(standardize(x, moments, epsilonOf(call)), axes);
+    return {measuredOutput(call, result, 11)};
 }
 
 Arrays groupNormalization(Invocation& call)
@@ -99,7 +106,8 @@ Arrays groupNormalization(Invocation& call)
     const std::int64_t groups = call.options().integer("groups");
     const Array grouped = reshapeItems(x, {groups == -1 ? x.sizeOf(1) : groups, -1});
     const Array normal = standardize(grouped, momentsOf(grouped, {-1}), epsilonOf(call));
-    return {call.asComputed(moveAxis(Affine(call).appliedTo(normal.withShape(x.shape()), {1}), 1, axis))};
+    const Array result = moveAxis(Affine(call).appliedTo(normal.withShape(x.shape()), {1}), 1, axis);
+    return {measuredOutput(call, result, 7)};
 }
 
 Arrays featureNormalization(Invocation& call)
@@ -159,7 +167,7 @@ Rules normalizationRules()
         {"BatchNormalization", keepingShape(batchNormalization, "inputs training mask")},
         {"GroupNormalization", keepingShape(groupNormalization, "inputs mask")},
         {"LayerNormalization", keepingShape(layerNormalization, "inputs")},
-        {"Normalization", keepingShape(featureNormalization, "inputs", Masking::KeepsSinceKeras3)},
+        {"Normalization", keepingShape(featureNormalization, "inputs", Masking::KeepsInKeras3)},
         {"UnitNormalization", keepingShape(unitNormalization, "inputs")},
     };
 }

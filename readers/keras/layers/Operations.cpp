@@ -91,9 +91,10 @@ Arrays operandsAlike(const Invocation& call, const QVariantList& arguments, DTyp
     }
     if (call.isOutline())
         return operands;
+    // In Keras 3, a float makes floats of integers.
     for (const Array& operand : operands) {
-        const bool isOfHigherKind = dtype == DType::Bool || (isInteger(dtype) && !isInteger(operand.dtype()));
-        dtype = isOfHigherKind ? operand.dtype() : dtype;
+        const bool outranks = !isOfTensorFlow(call) && isInteger(dtype) && !isInteger(operand.dtype());
+        dtype = dtype == DType::Bool || outranks ? operand.dtype() : dtype;
     }
     dtype = widen ? widen(dtype) : dtype;
     for (qsizetype index = 0; index < arguments.size(); ++index)

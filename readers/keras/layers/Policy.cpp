@@ -15,7 +15,7 @@ QString policyName(const Arguments& settings)
 
 std::optional<DType> commonSettings(const Arguments& settings)
 {
-    settings.ignore("name trainable batch_shape dynamic");
+    settings.ignore("name trainable training batch_shape dynamic");
     settings.ignoreIf("autocast", true);
     // Keras 1 has these on many layers: initializers, and sizes that the weights have too.
     settings.ignore("init input_dim input_length");
@@ -36,7 +36,7 @@ inference::Array autocast(const inference::Array& x, std::optional<DType> policy
 InnerLayer::InnerLayer(const Arguments& owner, const QString& setting)
 {
     const Arguments entry = owner.nested(setting);
-    entry.ignore("class_name registered_name build_config shared_object_id");
+    entry.ignore("class_name registered_name build_config shared_object_id __passive_serialization__");
     if (isOfKeras(entry))
         type = entry.text("class_name");
     settings = entry.nested("config");

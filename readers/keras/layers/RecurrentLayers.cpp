@@ -11,11 +11,12 @@ using namespace inference;
 /// One direction of a recurrent layer. Its first state is its output.
 class Recurrence {
 public:
-    Recurrence(Invocation& call, const QString& type, const Arguments& settings)
+    Recurrence(Invocation& call, const QString& type, const Arguments& settings, std::optional<DType> policy)
         : m_call(call)
         , m_type(type)
         , m_settings(settings)
         , m_cell(settings)
+        , m_policy(policy)
         , m_goesBackwards(settings.flag("go_backwards"))
         , m_zeroesMasked(settings.flag("zero_output_for_mask"))
     {
@@ -23,6 +24,7 @@ public:
             const InnerLayer cell(settings, "cell");
             m_type = cell.type.endsWith("Cell") ? cell.type.chopped(4) : QString();
             m_cell = cell.settings;
+            m_policy = cell.policy;
         }
         if (m_type != "LSTM" && m_type != "GRU" && m_type != "SimpleRNN") {
             const QString name = settings.nested("cell").text("class_name", type);
@@ -60,6 +62,8 @@ public:
         const Array projected = projectedInput(x);
         const Array zeros = broadcastTo(scalarFor(projected, 0), stateShape);
         states.resize(stateCount, zeros);
+        for (Array& state : states)
+            state = autocast(state, m_policy);
         Arrays steps;
         Array output = zeros;
         for (std::int64_t count = 0; count < x.sizeOf(1); ++count) {
@@ -74,19 +78,23 @@ public:
                 steps.push_back(output);
         }
         states.insert(states.begin(), givesSequence ? stack(steps, 1) : output);
+        for (Array& result : states)
+            result = m_call.dialect().isSince(3) ? autocast(result, m_call.policy()) : result;
         return states;
     }
 
 private:
+    Array takeWeight() { return autocast(m_call.takeUncastWeight(), m_policy); }
+
     /// Takes the weights, and applies the input's to all steps at once.
     Array projectedInput(const Array& x)
     {
-        Array projected = contract(x, m_call.takeWeight(), m_call.task());
-        m_recurrentKernel = m_call.takeWeight();
+        Array projected = contract(autocast(x, m_policy), takeWeight(), m_call.task());
+        m_recurrentKernel = takeWeight();
         m_recurrentBias = scalarFor(projected, 0);
         if (!m_cell.flag("use_bias", true))
             return projected;
-        const Array bias = m_call.takeWeight();
+        const Array bias = takeWeight();
         if (bias.rank() == 1)
             return projected + bias;
         m_recurrentBias = slice(bias, 0, 1, 1);
@@ -124,6 +132,7 @@ private:
     Arguments m_settings;
     /// The same, unless the cell is a layer of its own.
     Arguments m_cell;
+    std::optional<DType> m_policy;
     bool m_goesBackwards;
     bool m_zeroesMasked;
     Array m_recurrentKernel;
@@ -135,7 +144,6 @@ struct RecurrentInputs {
     explicit RecurrentInputs(const Invocation& call)
         : states(call.arrays("inputs"))
     {
-        call.options().ignore("training");
         if (states.empty())
             throw Error(Text::tr("it has no inputs"));
         // Keras 2 lists the states after the input.
@@ -158,7 +166,7 @@ struct RecurrentInputs {
 Arrays recurrent(Invocation& call)
 {
     const RecurrentInputs inputs(call);
-    Recurrence recurrence(call, QString(call.layer().type).remove("CuDNN"), call.options());
+    Recurrence recurrence(call, QString(call.layer().type).remove("CuDNN"), call.options(), call.policy());
     Arrays outputs = recurrence.run(inputs.sequence, inputs.states, inputs.mask);
     if (!call.options().flag("return_state"))
         outputs.resize(1);
@@ -195,7 +203,7 @@ Arrays bidirectional(Invocation& call)
     const InnerLayer backwardLayer(call.options(), hasOwnBackward ? "backward_layer" : "layer");
     const auto run = [&](const InnerLayer& layer, bool isReversed, const Arrays& states) {
         layer.settings.ignore("return_state");
-        Recurrence recurrence(call, layer.type, layer.settings);
+        Recurrence recurrence(call, layer.type, layer.settings, layer.policy);
         recurrence.pairUp(layer.settings.flag("go_backwards") != isReversed);
         return recurrence.run(inputs.sequence, states, inputs.mask);
     };

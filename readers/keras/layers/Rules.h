@@ -6,7 +6,7 @@
 namespace tensorscope::keras {
 
 /// What becomes of the mask that a layer's input carries.
-enum class Masking { Drops, Keeps, KeepsSinceKeras3 };
+enum class Masking { Drops, Keeps, KeepsInKeras2, KeepsInKeras3 };
 
 struct Rule {
     using Function = std::function<Arrays(Invocation&)>;

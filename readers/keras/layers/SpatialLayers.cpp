@@ -164,9 +164,11 @@ Array resized(const Invocation& call, const Spatial& input, const Shape& sizes, 
     const Alignment alignment =
         call.dialect().isStandalone && !isNearest ? Alignment::Origin : Alignment::Edges;
     Array x = isNearest ? input.x : cast(input.x, DType::Float32);
-    for (int index = 0; index < std::ssize(sizes); ++index)
+    for (int index = int(sizes.size()); index-- > 0;)
         x = resize(x, input.axis(index), sizes[index], isNearest ? Sampling::Nearest : smooth, alignment);
-    return x;
+    if (!call.dialect().isSince(3, 6))
+        return x;
+    return cast(isInteger(input.x.dtype()) ? apply(Unary::Round, x) : x, input.x.dtype());
 }
 
 Arrays upSampling(Invocation& call)
@@ -185,17 +187,18 @@ Shape targetSize(const Invocation& call)
 
 Arrays resizing(Invocation& call)
 {
-    call.options().ignore("training fill_mode fill_value");
+    call.options().ignore("fill_mode fill_value bounding_box_format");
     call.options().ignoreIf("crop_to_aspect_ratio", false);
     call.options().ignoreIf("pad_to_aspect_ratio", false);
-    return {call.asComputed(resized(call, Spatial(call), targetSize(call), "bilinear"))};
+    const Array result = resized(call, Spatial(call), targetSize(call), "bilinear");
+    return {call.dialect().isSince(3) ? result : call.asComputed(result)};
 }
 
 Arrays centerCrop(Invocation& call)
 {
     const Spatial input(call);
     const Shape sizes = targetSize(call);
-    call.options().ignore("training");
+    call.options().ignore("bounding_box_format");
     if (call.isOutline())
         return {resized(call, input, sizes, {})};
     Array x = input.x;

@@ -138,6 +138,10 @@ int outputType(const pb::NodeDef& node)
         if (const int type = attribute(node, name).type())
             return type;
     }
+    for (const char* name : {"output_types", "component_types"}) {
+        if (const auto& types = attribute(node, name).list().type(); !types.empty())
+            return types[0];
+    }
     return 0;
 }
 

@@ -134,7 +134,7 @@ Array resizeOp(const Op& op, const Operands& in)
     if (op.attributes.flag("align_corners"))
         alignment = Alignment::Corners;
     const Array x = sampling == Sampling::Linear ? cast(in[0], DType::Float32) : in[0];
-    return resize(resize(x, 1, sizes[0], sampling, alignment), 2, sizes[1], sampling, alignment);
+    return resize(resize(x, 2, sizes[1], sampling, alignment), 1, sizes[0], sampling, alignment);
 }
 
 } // namespace

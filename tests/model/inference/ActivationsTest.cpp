@@ -1,5 +1,6 @@
 #include "model/inference/Activations.h"
 
+#include "model/heatmap/ShownTensor.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Network.h"
 #include "model/tensor/Sources.h"
@@ -57,6 +58,26 @@ private slots:
         QCOMPARE(run("scaled"), std::vector<float>({2, 3}));
         QCOMPARE(run("scale"), std::vector<float>({1}));
         QCOMPARE(run("scaled", {{"scale", scalar(2)}}), std::vector<float>({4, 6}));
+    }
+
+    void anInputKeepsItsIntegersOrIsRefused()
+    {
+        m_network.add({.name = "ids", .kind = Node::Kind::Placeholder, .dtype = DType::Int64});
+        m_network.add({.name = "bytes", .kind = Node::Kind::Placeholder, .dtype = DType::UInt8});
+        const Tensor typed = feedNumbers("9007199254740993,-1");
+        QCOMPARE(activationOf(m_network, "ids", typed).textAt({0}), "9007199254740993");
+        VERIFY_CONTAINS(errorOf([&] { activationOf(m_network, "bytes", typed); }),
+                        "\"bytes\" takes uint8 values, but was given -1");
+    }
+
+    void bytesThatFitAreNoPicture()
+    {
+        const Tensor bytes = memoryTensor<std::uint8_t>({1, 2, 3}, {255, 0, 0, 0, 0, 255});
+        QVERIFY(fitsAsItIs(bytes, {"steps", Shape{-1, 2, 3}}));
+        QVERIFY(!fitsAsItIs(bytes, {"image", Shape{-1, -1, 3}}));
+        const Input image{"image", Shape{-1, 1, 1, 3}, DType::UInt8};
+        QCOMPARE(fitPicture(bytes, image, PictureScaling::ZeroToOne).readAll<float>(),
+                 std::vector<float>({128, 0, 128}));
     }
 
     void missingAxesAreAdded()

@@ -82,7 +82,6 @@ private slots:
     void whatCannotBeComputedIsRefused()
     {
         VERIFY_CONTAINS(errorOf([] { broadcastTo({}, {1 << 20, 1 << 20}); }), "past the limit");
-        VERIFY_CONTAINS(errorOf([] { Array::ofIntegers({1 << 25}).toTensor(); }), "2^24");
         VERIFY_CONTAINS(errorOf([&] {
                             take(randomArray({3, 2}), Array::scalar(3), 0);
                         }),
@@ -93,14 +92,17 @@ private slots:
 private:
     using List = std::vector<float>;
 
-    static List listOf(const Array& x) { return {x.values().begin(), x.values().end()}; }
-    static float total(const Array& x) { return reduce(Reduction::Sum, reshape(x, {-1}), {0}).number(); }
+    static List listOf(const Array& x) { return {x.values<float>().begin(), x.values<float>().end()}; }
+    static float total(const Array& x)
+    {
+        return float(reduce(Reduction::Sum, reshape(x, {-1}), {0}).number());
+    }
     std::int64_t between(int low, int high) { return low + std::int64_t(m_random() % (high - low + 1)); }
 
     /// Small whole numbers, so that sums are exact in any order.
     Array randomArray(const Shape& shape)
     {
-        List values = valuesFor(shape);
+        List values = valuesFor<float>(shape);
         std::ranges::generate(values, [this] { return float(between(-3, 3)); });
         return {shape, values};
     }

@@ -78,6 +78,70 @@ private slots:
                         "its code is not in the file");
     }
 
+    void anArgumentThatIsNotKnownIsNamed_data()
+    {
+        QTest::addColumn<QByteArray>("layer");
+        QTest::addColumn<QString>("complaint");
+        const QByteArray plainCall = "[[['dense', 0, 0, {}]]]";
+        const QByteArray tensor =
+            "{'class_name': '__keras_tensor__', 'config': {'keras_history': ['dense', 0, 0]}}";
+        const auto row = [](const char* complaint, const QByteArray& type, const QByteArray& settings,
+                            const QByteArray& calls) {
+            QTest::newRow(complaint) << "{'name': 'odd', 'class_name': '" + type + "', 'config': {" + settings
+                                            + "}, 'inbound_nodes':" + calls + '}'
+                                     << complaint;
+        };
+        row("'warp' = 2.5", "ReLU", "'warp': 2.5, 'unset': null", plainCall);
+        row("'shift' = true", "ReLU", "", "[[['dense', 0, 0, {'shift': true}]]]");
+        row("'#2' = 7", "ReLU", "'trainable': true", "[{'args': [" + tensor + ", 7], 'kwargs': {}}]");
+        row("'out' = 1", "Sin", "'out': 1", "[{'args': [" + tensor + "], 'kwargs': {}}]");
+        row("'scale' = 2", "TFOpLambda", "'function': 'math.sin'", "[['dense', 0, 0, {'scale': 2}]]");
+        row("'fast' = true", "TensorFlowOpLayer", "'node_def': {'op': 'Sin', 'attr': {'fast': {'b': true}}}",
+            plainCall);
+        row("activation.config.bend", "Activation",
+            "'activation': {'class_name': 'ELU', 'config': {'bend': 1}}", plainCall);
+        row("int8_from_float32", "ReLU", "'dtype': 'int8_from_float32'", plainCall);
+        row("'depth' = 3", "Sequential", "'layers': [{'class_name': 'ReLU', 'config': {}}]",
+            "[[['dense', 0, 0, {'depth': 3}]]]");
+        row("'every' = 2", "TimeDistributed", "'every': 2, 'layer': {'class_name': 'ReLU', 'config': {}}",
+            plainCall);
+    }
+
+    void anArgumentThatIsNotKnownIsNamed()
+    {
+        QFETCH(QByteArray, layer);
+        QFETCH(QString, complaint);
+        complaint.replace('\'', '"');
+        const Catalog catalog =
+            described("{'class_name': 'Model', 'config': {'layers': ["
+                      "{'class_name': 'InputLayer', 'name': 'x', 'config': {'batch_input_shape': [null, 2]}},"
+                      "{'class_name': 'Dense', 'name': 'dense', 'config': {'use_bias': false}, "
+                      "'inbound_nodes': [[['x', 0, 0, {}]]]},"
+                      + layer
+                      + ","
+                        "{'class_name': 'Dropout', 'name': 'after', 'config': {}, 'inbound_nodes': [[['odd', "
+                        "0, 0, {}]]]}],"
+                        "'input_layers': [['x', 0, 0]], 'output_layers': [['after', 0, 0]]}}");
+        const Tensor x = memoryTensor<float>({2}, {1, 10});
+        QCOMPARE(valuesOf(catalog, "dense", x), std::vector<float>({31, 42}));
+        VERIFY_CONTAINS(errorOf([&] { valuesOf(catalog, "after", x); }), "\"odd\"");
+        VERIFY_CONTAINS(errorOf([&] { valuesOf(catalog, "after", x); }), complaint);
+        QCOMPARE(catalog.layers.size(), 4);
+        QCOMPARE(catalog.layers.back().outputShapes, std::vector<Shape>({{unknownSize, 2}}));
+    }
+
+    void theSettingsOfKeras1AreKnown()
+    {
+        const Catalog catalog = described(R"({"class_name": "Sequential", "config": [
+            {"class_name": "Dense", "config": {"name": "dense", "batch_input_shape": [null, 2], "input_dtype": "float32",
+             "init": "glorot_uniform", "input_dim": 2, "output_dim": 2, "bias": false, "W_constraint": null}},
+            {"class_name": "Dropout", "config": {"name": "dropout", "p": 0.5}},
+            {"class_name": "Reshape", "config": {"name": "image", "target_shape": [1, 1, 2]}},
+            {"class_name": "MaxPooling2D", "config": {"name": "pool", "pool_size": [1, 2], "strides": [1, 2],
+             "border_mode": "valid", "dim_ordering": "th"}}]})");
+        QCOMPARE(valuesOf(catalog, "pool", memoryTensor<float>({2}, {1, 10})), std::vector<float>({42}));
+    }
+
     void earlyTensorFlowOpLayersRun()
     {
         const Catalog catalog = described(R"({"class_name": "Model", "config": {"layers": [
@@ -162,14 +226,14 @@ private:
         return inference::activationOf(*catalog.network->get({}), layer, input).readAll<float>();
     }
 
-    /// The layer called `dense` has the kernel [[1, 2], [3, 4]].
-    static Catalog described(const QByteArray& description)
+    /// The layer called `dense` has the kernel [[1, 2], [3, 4]]. The JSON may have single quotes.
+    static Catalog described(QByteArray description)
     {
         Catalog catalog{.tensors = {{.name = "kernel", .tensor = memoryTensor<float>({2, 2}, {1, 2, 3, 4})}}};
         const auto weightsOf = [](const QStringList& path) {
             return std::vector<std::size_t>(path.count("dense"));
         };
-        keras::describeModel(catalog, description, weightsOf, {});
+        keras::describeModel(catalog, description.replace('\'', '"'), weightsOf, {});
         return catalog;
     }
 };

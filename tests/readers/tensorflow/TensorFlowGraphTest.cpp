@@ -45,11 +45,16 @@ private slots:
         QCOMPARE(shapeText(computed->shape()), shapeText(expected.shape()));
         QCOMPARE(dtypeName(computed->dtype()), dtypeName(expected.dtype()));
 
-        const std::vector<float> wanted = expected.readAll<float>();
-        const std::vector<float> got = computed->readAll<float>();
+        const DType dtype = expected.dtype();
+        const double share = isInteger(dtype) ? 0 : dtype == DType::Float64 ? 1e-12 : 1e-4;
+        const std::vector<long double> wanted = expected.readAll<long double>();
+        const std::vector<long double> got = computed->readAll<long double>();
         for (std::size_t index = 0; index < wanted.size(); ++index) {
-            QVERIFY2(std::abs(got[index] - wanted[index]) <= 1e-4 * (0.1 + std::abs(wanted[index])),
-                     qPrintable(QString("at %1: %2, not %3").arg(index).arg(got[index]).arg(wanted[index])));
+            QVERIFY2(got[index] == wanted[index]
+                         || std::abs(got[index] - wanted[index]) <= share * (0.1 + std::abs(wanted[index])),
+                     qPrintable(QString("at %1: %2, not %3")
+                                    .arg(index)
+                                    .arg(valueText(dtype, got[index]), valueText(dtype, wanted[index]))));
         }
     }
 
@@ -116,6 +121,29 @@ private slots:
         };
         QCOMPARE(run("negated").textAt({0}), "-3");
         VERIFY_CONTAINS(errorOf([&] { run("odd"); }), "Digamma");
+    }
+
+    void anAttributeThatIsNotKnownIsNamed()
+    {
+        const Scratch scratch;
+        const Catalog catalog = scanFile(scratch.write("graph.pbtxt", R"(
+            node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } }
+                   attr { key: "shape" value { shape { dim { size: 1 } } } } }
+            node { name: "negated" op: "Neg" input: "x" attr { key: "_note" value { s: "any" } } }
+            node { name: "odd" op: "Relu" input: "negated" attr { key: "slope" value { f: 0.5 } } }
+            node { name: "cut" op: "Cast" input: "x" attr { key: "DstT" value { type: DT_HALF } }
+                   attr { key: "Truncate" value { b: true } } }
+            node { name: "packed" op: "BiasAdd" input: "x" input: "x"
+                   attr { key: "data_format" value { s: "NCHW_VECT_C" } } })"));
+        const auto run = [&](const QString& node) {
+            return inference::activationOf(*catalog.network->get({}), node, memoryTensor<float>({1}, {3}));
+        };
+        QCOMPARE(run("negated").textAt({0}), "-3");
+        VERIFY_CONTAINS(errorOf([&] { run("odd"); }),
+                        "\"odd\" (Relu) cannot be run: its argument \"slope\" = 0.5");
+        VERIFY_CONTAINS(errorOf([&] { run("cut"); }), "\"Truncate\" = true");
+        VERIFY_CONTAINS(errorOf([&] { run("packed"); }), "\"data_format\" = NCHW_VECT_C");
+        QCOMPARE(graphNodeNamed(catalog, "odd").shape, Shape{1});
     }
 
 private:
