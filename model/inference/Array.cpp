@@ -33,7 +33,7 @@ template <class To, class From>
 std::vector<To> converted(const Shape& shape, std::span<const From> values, DType dtype)
 {
     std::vector<To> results = valuesFor<To>(shape);
-    std::ranges::transform(values, results.begin(), [dtype](From value) {
+    std::ranges::transform(values, results.begin(), [&](From value) {
         if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
             if (dtype == DType::Bool)
                 return To(value != 0);

@@ -30,19 +30,19 @@ void withElementType(DType dtype, Visit visit)
     } else if constexpr (std::is_same_v<T, std::int64_t>) {
         switch (dtype) {
         case DType::Bool:
-            return visit(bool());
+            return visit(false);
         case DType::Int8:
-            return visit(std::int8_t());
+            return visit(std::int8_t(0));
         case DType::Int16:
-            return visit(std::int16_t());
+            return visit(std::int16_t(0));
         case DType::Int32:
-            return visit(std::int32_t());
+            return visit(std::int32_t(0));
         case DType::UInt8:
-            return visit(std::uint8_t());
+            return visit(std::uint8_t(0));
         case DType::UInt16:
-            return visit(std::uint16_t());
+            return visit(std::uint16_t(0));
         case DType::UInt32:
-            return visit(std::uint32_t());
+            return visit(std::uint32_t(0));
         default:
             break;
         }

@@ -22,20 +22,20 @@ DType floatType(DType dtype);
 /// float32 or float64: what a step of several operations works in, so that its result is rounded once.
 DType fullPrecision(DType dtype);
 
-/// Calls `kernel(T())` with the working type of a float dtype.
+/// Calls `kernel(T(0))` with the working type of a float dtype.
 template <class Kernel>
 decltype(auto) dispatchFloat(DType dtype, Kernel kernel)
 {
     if (isInteger(dtype))
         throw Error(Text::tr("it is not supported for %1 values").arg(dtypeName(dtype)));
-    return dtype == DType::Float64 ? kernel(double()) : kernel(float());
+    return dtype == DType::Float64 ? kernel(double(0)) : kernel(float(0));
 }
 
 /// The same for an integer dtype.
 template <class Kernel>
 decltype(auto) dispatchInteger(DType dtype, Kernel kernel)
 {
-    return dtype == DType::UInt64 ? kernel(std::uint64_t()) : kernel(std::int64_t());
+    return dtype == DType::UInt64 ? kernel(std::uint64_t(0)) : kernel(std::int64_t(0));
 }
 
 /// The same for any dtype.

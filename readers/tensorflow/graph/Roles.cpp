@@ -46,7 +46,8 @@ Role roleByName(const QString& name, const Tensor& tensor)
                                               u"renorm_mean", u"renorm_stddev",   u"running_mean",
                                               u"running_var"};
     static const QSet<QStringView> counters{
-        u"global_step", u"step", u"save_counter", u"learning_rate", u"seed_generator_state", u"_state_var"};
+        u"global_step",          u"step",       u"save_counter", u"learning_rate",
+        u"seed_generator_state", u"_state_var", u"rnn_state"};
     const QList<QStringView> parts = QStringView(name).split('/');
     if (std::ranges::any_of(parts, isOptimizerScope))
         return Role::Optimizer;
