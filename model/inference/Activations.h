@@ -31,11 +31,16 @@ std::vector<Input> inputsOf(const Network& network, const QString& layer);
 Tensor activationOf(const Network& network, const QString& layer, const Tensor& input,
                     const Feeds& feeds = {}, const Task& task = {});
 
+/// Whether a tensor that could be a picture is rather the very data that the input takes: it has the input's
+/// shape, which is of integers or is a batch of sequences.
+bool fitsAsItIs(const Tensor& tensor, const Input& input);
+
 /// What a picture's 0 … 255 become.
 enum class PictureScaling { ZeroToOne, MinusOneToOne, ZeroTo255 };
 
 /// A uint8 [H, W, C] picture as a batch of one for `input`: resized with antialiasing, made grey or RGB,
-/// with its channels first if the shape asks for that. Throws if the input takes no pictures.
+/// with its channels first if the shape asks for that. An input of integers gets 0 … 255, whatever the
+/// scaling. Throws if the input takes no pictures.
 Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling);
 
 } // namespace tensorscope::inference
