@@ -5,8 +5,8 @@
 #include "model/tensor/Checksum.h"
 #include "model/tensor/Sources.h"
 #include "readers/containers/zip/ZipArchive.h"
+#include "readers/formats/keras/ConfigJson.h"
 #include "readers/formats/keras/KerasModel.h"
-#include "readers/formats/keras/Options.h"
 
 namespace tensorscope {
 namespace {
@@ -67,7 +67,7 @@ Catalog scanKerasArchive(const Probe& probe, const Task& task)
     };
     const QByteArray description = textOfEntry(archiveConfig);
     const QByteArray metadataText = textOfEntry(archiveMetadata);
-    const keras::Options metadata(
+    const inference::Arguments metadata(
         attempt([&] { return keras::parseConfig(metadataText).toMap(); }).value_or(QVariantMap()));
     for (const QString& name : metadata.values().keys())
         file.catalog.metadata[name] = metadata.value(name).toString();
