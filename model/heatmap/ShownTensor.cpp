@@ -109,9 +109,17 @@ QString firstTellingLayer(const Catalog& catalog)
 
 Tensor feedNumbers(const QString& text)
 {
-    std::vector<double> numbers = readNumberList(text.toLower().replace("true", "1").replace("false", "0"));
+    const QString list = text.toLower().replace("true", "1").replace("false", "0");
+    std::vector<double> numbers = readNumberList(list);
     const Shape shape = numbers.size() == 1 ? Shape() : Shape{std::ssize(numbers)};
-    return memoryTensor(shape, std::move(numbers));
+    // A double would round a large id.
+    std::vector<std::int64_t> integers;
+    for (const QString& item : list.split(',')) {
+        if (const std::optional<std::int64_t> integer = parseInteger(item))
+            integers.push_back(*integer);
+    }
+    return integers.size() == numbers.size() ? memoryTensor(shape, std::move(integers))
+                                             : memoryTensor(shape, std::move(numbers));
 }
 
 TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, ActivationSpec activation,
@@ -188,7 +196,8 @@ TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, 
     Tensor input = tensorOfSource(m_snapshot, m_activation.input, task);
     std::vector<inference::Input> open = inference::inputsOf(*network, loaded.layer);
     std::erase_if(open, [&](const inference::Input& other) { return feeds.contains(other.name); });
-    loaded.isFromPicture = looksLikePicture(input) && !open.empty();
+    loaded.isFromPicture =
+        looksLikePicture(input) && !open.empty() && !inference::fitsAsItIs(input, open.front());
     if (loaded.isFromPicture)
         input = inference::fitPicture(input, open.front(), m_activation.scaling);
 
