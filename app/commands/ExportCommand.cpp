@@ -2,7 +2,6 @@
 #include "app/files/OutputGuard.h"
 #include "app/files/WorkspaceFile.h"
 #include "model/core/Paths.h"
-#include "model/nerf/mlp/MlpArchitecture.h"
 #include "views/export/Exporter.h"
 #include "views/pages/PageKinds.h"
 
@@ -49,14 +48,13 @@ public:
         if (!QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 
-        for (int page = 0; page < std::ssize(pageKinds()); ++page) {
+        for (const PageKind& page : pageKinds()) {
             // A page that the user never set up may have nothing that suits it.
-            const bool isWanted =
-                workspace.page == PageId(page) || workspace.specs.contains(pageNames()[page]);
-            if (!isWanted && PageId(page) == PageId::Density && !selectsNerf(workspace))
+            const bool isWanted = workspace.page == page.name || workspace.specs.contains(page.name);
+            if (!isWanted && !page.suits(m_snapshot, workspace))
                 continue;
-            for (const FigureRecipe& recipe : pageKinds()[page].figures(m_snapshot, workspace))
-                writeAll(recipe, pageNames()[page], isWanted, console);
+            for (const FigureRecipe& recipe : page.figures(m_snapshot, workspace))
+                writeAll(recipe, page.name, isWanted, console);
         }
         if (m_written == 0)
             throw Error(Text::tr("the workspace has no figures"), arguments[0]);
@@ -65,16 +63,6 @@ public:
 
 private:
     enum class Format { Png, Svg, Pdf };
-
-    bool selectsNerf(const Workspace& workspace) const
-    {
-        const std::optional<TensorAddress> part = selectedPart(m_snapshot, workspace);
-        const auto isNerf = [&] {
-            return looksLikeNerf(
-                *m_snapshot.findRun(part->runAddress())->findPart(part->part)->nearest({}).catalog());
-        };
-        return part && attempt(isNerf).value_or(true);
-    }
 
     /// A figure that is not required may have nothing to show, but a disk that fails is never excused.
     bool succeeds(Console& console, bool isRequired, const std::function<void()>& work)

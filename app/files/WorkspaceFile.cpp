@@ -22,8 +22,9 @@ Workspace readWorkspace(const QString& path)
 {
     return withErrorPath(path, [&] {
         Workspace workspace = workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), path);
+        workspace.page = pageNames()[pageIndex(workspace.page)];
         for (const PageKind& kind : pageKinds())
-            kind.checkSpec(workspace);
+            kind.checkSpecs(workspace);
         workspace.spec<FigureOptions>();
         return workspace;
     });

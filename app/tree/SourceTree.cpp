@@ -1,9 +1,8 @@
 #include "app/tree/SourceTree.h"
 
 #include "app/tree/TreeDelegate.h"
+#include "model/compare/CompareSpec.h"
 #include "views/common/Widgets.h"
-#include "views/pages/StepLine.h"
-#include "views/pages/compare/ComparePage.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -34,22 +33,22 @@ protected:
 
 void selectItem(Workspace& workspace, const TreeItem& item)
 {
-    const bool showsParts = workspace.page == PageId::Layers || workspace.page == PageId::Density;
+    const bool showsParts = workspace.page == pageName::layers || workspace.page == pageName::density;
     switch (item.kind) {
     case TreeItem::Kind::Tag: {
         const bool isTensor = item.seriesKind == SeriesKind::Tensor || item.seriesKind == SeriesKind::Mesh;
         const bool staysOnTensorPage =
-            workspace.page == PageId::Tensor && item.seriesKind == SeriesKind::Image;
-        workspace.page = isTensor || staysOnTensorPage ? PageId::Tensor : PageId::Curves;
+            workspace.page == pageName::tensor && item.seriesKind == SeriesKind::Image;
+        workspace.page = isTensor || staysOnTensorPage ? pageName::tensor : pageName::curves;
         workspace.selection = item.address;
         break;
     }
     case TreeItem::Kind::Tensor:
-        workspace.page = PageId::Tensor;
+        workspace.page = pageName::tensor;
         workspace.selection = item.address;
         break;
     case TreeItem::Kind::Part:
-        workspace.page = showsParts ? workspace.page : PageId::Layers;
+        workspace.page = showsParts ? workspace.page : pageName::layers;
         workspace.selection = item.address;
         break;
     case TreeItem::Kind::Checkpoint:
@@ -69,7 +68,8 @@ void selectItem(Workspace& workspace, const TreeItem& item)
 /// A capture that was not saved with the checkpoint would stay on show in its place.
 void goToCheckpoint(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item)
 {
-    workspace.cursor = item.step;
+    if (item.step)
+        workspace.cursor = momentAt(snapshot, workspace, {item.address.source, item.address.run}, *item.step);
     const RunPointer run = snapshot.findRun(item.address.runAddress());
     const Part* part = run ? run->findPart(workspace.selection.part) : nullptr;
     if (part && (part->nearest(item.step).step != item.step || !countAlike(*part, *run->mainPart())))
@@ -80,7 +80,7 @@ void goToCheckpoint(Workspace& workspace, const Snapshot& snapshot, const TreeIt
 
 void reveal(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item)
 {
-    keepingMoment(workspace, snapshot, [&] { selectItem(workspace, item); });
+    selectItem(workspace, item);
     if (item.kind == TreeItem::Kind::Checkpoint)
         goToCheckpoint(workspace, snapshot, item);
 }
@@ -208,8 +208,9 @@ void SourceTree::addCheckpointActions(QMenu& menu, const TreeItem& item)
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
         menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"), [this, side, item] {
             m_context.session.edit([&](Workspace& workspace) {
-                setCompareSide(workspace, side, item.address, item.step ? item.step : workspace.cursor);
-                workspace.page = PageId::Compare;
+                setCompareSide(workspace, side, item.address,
+                               item.step ? item.step : m_context.cursorFor(item.address));
+                workspace.page = pageName::compare;
             });
         });
     }

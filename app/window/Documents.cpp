@@ -65,7 +65,7 @@ QString Documents::startFolder() const
     return m_bench.preferences.recent.value(0).section('/', 0, -2);
 }
 
-void Documents::open(const QStringList& paths, std::optional<PageId> page,
+void Documents::open(const QStringList& paths, const std::optional<QString>& page,
                      const std::optional<RawLayout>& raw)
 {
     const auto workspace = std::ranges::find_if(paths, isWorkspacePath);
@@ -82,7 +82,8 @@ void Documents::open(const QStringList& paths, std::optional<PageId> page,
     }
 }
 
-void Documents::openWorkspace(const QString& path, const QStringList& others, std::optional<PageId> page)
+void Documents::openWorkspace(const QString& path, const QStringList& others,
+                              const std::optional<QString>& page)
 {
     m_openJob.start([path](const Task&) { return readWorkspace(path); },
                     [=, this](Result<Workspace> workspace) {

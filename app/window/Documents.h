@@ -15,7 +15,7 @@ public:
     Documents(Workbench& bench, QWidget* window);
 
     /// A workspace among the paths replaces what is open; the others are added to it.
-    void open(const QStringList& paths, std::optional<PageId> page = {},
+    void open(const QStringList& paths, const std::optional<QString>& page = {},
               const std::optional<RawLayout>& raw = {});
     void openDemo();
     void paste();
@@ -45,7 +45,7 @@ signals:
     void changed();
 
 private:
-    void openWorkspace(const QString& path, const QStringList& others, std::optional<PageId> page);
+    void openWorkspace(const QString& path, const QStringList& others, const std::optional<QString>& page);
     void markSaved(const QString& path, const Workspace& saved);
     void remember(const QString& path);
     QString startFolder() const;

@@ -4,24 +4,12 @@
 #include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
 #include "views/export/FigureFile.h"
+#include "views/pages/PageKinds.h"
 
 #include <QApplication>
 #include <QTimer>
 
 namespace tensorscope {
-
-template <>
-QString Spelling<PageId>::write(const PageId& value)
-{
-    return pageNames()[int(value)];
-}
-
-template <>
-PageId Spelling<PageId>::read(const QString& text)
-{
-    return PageId(readChoice(text, pageNames()));
-}
-
 namespace {
 
 QStringList lookNames()
@@ -73,6 +61,7 @@ Fields LaunchOptions::fields()
 
 ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Console& console)
 {
+    const auto page = options.view ? std::optional(pageNames()[pageIndex(*options.view)]) : std::nullopt;
     // A screenshot neither depends on the user's layout nor disturbs it.
     const bool isInteractive = options.screenshot.isEmpty();
     // `--screenshot a.pt b.pt` has lost its output's name.
@@ -94,7 +83,7 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
             status = Failed;
         });
     }
-    window.documents().open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, options.view,
+    window.documents().open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, page,
                             options.raw.layout());
     window.show();
     if (isInteractive) {

@@ -8,7 +8,7 @@ namespace tensorscope {
 struct LaunchOptions {
     enum class Look { Saved, Light, Dark };
 
-    std::optional<PageId> view;
+    std::optional<QString> view;
     QString screenshot;
     std::optional<FigureSize> size;
     Look theme = Look::Saved;

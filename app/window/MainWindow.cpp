@@ -10,12 +10,12 @@
 #include "app/window/StatusStrip.h"
 #include "app/window/StepBar.h"
 #include "app/window/Welcome.h"
+#include "model/compare/CompareSpec.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/export/ExportDialog.h"
 #include "views/export/Exporter.h"
 #include "views/health/HealthList.h"
-#include "views/pages/compare/ComparePage.h"
 
 #include <QDropEvent>
 #include <QMimeData>
@@ -159,7 +159,11 @@ void MainWindow::showExportDialog()
     const auto figures = [page](const Workspace& workspace) { return page->figures(workspace); };
     if (figures(m_bench.session.workspace()).empty())
         return m_bench.context.showMessage(tr("This page has nothing to export"));
-    (new ExportDialog(m_bench.context, *m_exporter, figures, m_stepBar->stops(), this))->open();
+    m_stepBar->refresh();
+    std::vector<Moment> moments;
+    for (const Step step : m_stepBar->stops())
+        moments.push_back({step, m_stepBar->scale()});
+    (new ExportDialog(m_bench.context, *m_exporter, figures, std::move(moments), this))->open();
 }
 
 void MainWindow::copy()

@@ -107,9 +107,9 @@ void addViewMenu(MainWindow& window)
 
     QList<QAction*> needSources;
     for (int index = 0; index < std::ssize(pageKinds()); ++index) {
-        needSources << menu->addAction(pageKinds()[index].title,
-                                       QKeySequence(QString("Ctrl+%1").arg(index + 1)),
-                                       [&window, index] { turnTo(window.bench().context, PageId(index)); });
+        needSources << menu->addAction(
+            pageKinds()[index].title, QKeySequence(QString("Ctrl+%1").arg(index + 1)),
+            [&window, index] { turnTo(window.bench().context, pageKinds()[index].name); });
     }
     menu->addSeparator();
     StepBar* steps = &window.stepBar();

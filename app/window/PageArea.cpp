@@ -2,7 +2,6 @@
 
 #include "views/common/Widgets.h"
 #include "views/pages/PageKinds.h"
-#include "views/pages/StepLine.h"
 
 #include <QScrollArea>
 #include <QStackedWidget>
@@ -54,7 +53,8 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     layout->addWidget(m_side);
 
     connect(exportButton, &QToolButton::clicked, this, [this] { m_context.exportFigures(); });
-    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) { turnTo(m_context, PageId(index)); });
+    connect(m_tabs, &QTabBar::currentChanged, this,
+            [this](int index) { turnTo(m_context, pageKinds()[index].name); });
     connect(&context.session, &Session::changed, this, &PageArea::showWantedPage);
     showWantedPage();
 }
@@ -81,13 +81,13 @@ void PageArea::showWantedPage()
 {
     if (m_context.workspace().sources.empty())
         return;
-    const PageId id = m_context.workspace().page;
+    const int id = pageIndex(m_context.workspace().page);
     auto& [page, options] = m_pages[id];
     if (page && page == currentPage())
         return;
     if (!page) {
-        page = pageKinds()[std::size_t(id)].make(m_context);
-        page->setAccessibleName(pageKinds()[std::size_t(id)].title);
+        page = pageKinds()[id].make(m_context);
+        page->setAccessibleName(pageKinds()[id].title);
         options = new QScrollArea;
         options->setFrameShape(QFrame::NoFrame);
         options->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -100,18 +100,16 @@ void PageArea::showWantedPage()
     }
 
     const QSignalBlocker quiet(m_tabs);
-    m_tabs->setCurrentIndex(int(id));
+    m_tabs->setCurrentIndex(id);
     m_pageStack->setCurrentWidget(page);
     m_optionsStack->setCurrentWidget(options);
     m_context.showReadout({});
     emit stepsChanged();
 }
 
-void turnTo(ViewContext& context, PageId page)
+void turnTo(ViewContext& context, const QString& page)
 {
-    context.session.edit([&](Workspace& workspace) {
-        keepingMoment(workspace, context.snapshot(), [&] { workspace.page = page; });
-    });
+    context.session.edit([&](Workspace& workspace) { workspace.page = page; });
 }
 
 } // namespace tensorscope

@@ -36,10 +36,9 @@ private:
     QStackedWidget* m_pageStack;
     QStackedWidget* m_optionsStack;
     QWidget* m_side;
-    std::map<PageId, std::pair<Page*, QScrollArea*>> m_pages;
+    std::map<int, std::pair<Page*, QScrollArea*>> m_pages;
 };
 
-/// Shows another page, at the same moment.
-void turnTo(ViewContext& context, PageId page);
+void turnTo(ViewContext& context, const QString& page);
 
 } // namespace tensorscope

@@ -2,13 +2,11 @@
 
 #include "app/window/PageArea.h"
 #include "app/window/StepTrack.h"
+#include "model/compare/CompareSpec.h"
 #include "model/core/Numbers.h"
 #include "model/core/Sorting.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/pages/StepLine.h"
-#include "views/pages/compare/ComparePage.h"
-#include "views/pages/layers/LayersPage.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -49,27 +47,23 @@ std::optional<std::pair<Step, Step>> stepRangeOf(const Snapshot& snapshot)
     return range;
 }
 
-/// Those of `line`, and of the models of other runs that count epochs too.
-std::pair<Step, Step> epochRangeOf(const Snapshot& snapshot, const StepLine& line)
+/// A few epochs would be lost at the start of an axis that also has their iterations.
+std::optional<std::pair<Step, Step>> epochRangeOf(const Snapshot& snapshot, const std::vector<Step>& stops)
 {
-    std::pair range(line.first, line.last);
-    for (const SourcePointer& source : snapshot.sources) {
-        for (const RunPointer& run : source->runs) {
-            const Part* main = run->mainPart();
-            if (!main || main->checkpoints.back().unit != StepUnit::Epochs || !main->checkpoints.back().step)
-                continue;
-            range = {std::min(range.first, *main->checkpoints.front().step),
-                     std::max(range.second, *main->checkpoints.back().step)};
+    std::vector<Step> ends = stops;
+    for (const RunEntry& entry : snapshot.runs()) {
+        for (const auto& [tag, curve] : entry.run->scalars) {
+            if (curve.unit() == StepUnit::Epochs)
+                ends.insert(ends.end(), {curve.stepAt(0), curve.stepAt(curve.size() - 1)});
         }
+        const Part* main = entry.run->mainPart();
+        if (main && main->checkpoints.back().unit == StepUnit::Epochs && main->checkpoints.back().step)
+            ends.insert(ends.end(), {*main->checkpoints.front().step, *main->checkpoints.back().step});
     }
-    return range;
-}
-
-/// The part whose steps the bar counts.
-std::optional<TensorAddress> countedPart(const Snapshot& snapshot, const Workspace& workspace)
-{
-    const std::optional<StepLine> line = savedLineOf(snapshot, workspace);
-    return line ? line->part : layersPartOf(snapshot, workspace);
+    if (ends.empty())
+        return std::nullopt;
+    const auto [first, last] = std::ranges::minmax(ends);
+    return std::pair(first, last);
 }
 
 std::vector<Step> checkpointStepsOf(const Snapshot& snapshot, const std::optional<TensorAddress>& part)
@@ -151,6 +145,23 @@ StepBar::StepBar(ViewContext& context, PageArea& pages)
     hide();
 }
 
+std::optional<TensorAddress> StepBar::countedPart() const
+{
+    const TensorAddress& address = m_counted;
+    const RunPointer run = m_context.snapshot().findRun(address.runAddress());
+    const Part* part = !run                                             ? nullptr
+                     : address.part.isEmpty() && address.name.isEmpty() ? run->mainPart()
+                                                                        : run->findPart(address.part);
+    if (part && part->checkpoints.back().step)
+        return TensorAddress{address.source, address.run, part->name};
+    return selectedModel(m_context.snapshot(), m_context.workspace());
+}
+
+std::optional<StepScale> StepBar::scale() const
+{
+    return stepScaleOf(m_context.snapshot(), m_context.workspace(), m_counted);
+}
+
 std::vector<Step> StepBar::stops() const
 {
     if (const Page* page = m_pages.currentPage()) {
@@ -158,29 +169,55 @@ std::vector<Step> StepBar::stops() const
         if (!steps.empty())
             return steps;
     }
-    return checkpointStepsOf(m_context.snapshot(), countedPart(m_context.snapshot(), m_context.workspace()));
+    const std::optional<TensorAddress> part = countedPart();
+    std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
+    if (const std::optional<StepScale> own = scale(); own && part) {
+        const Timeline timeline = timelineOf(m_context.snapshot(), m_context.workspace(), part->runAddress());
+        const std::optional<StepScale> saved =
+            stepScaleOf(m_context.snapshot(), m_context.workspace(), *part);
+        for (Step& step : steps)
+            step = timeline.estimate({step, saved}, *own);
+        sortDistinct(steps);
+    }
+    return steps;
+}
+
+/// A workspace may give a bare number, which is meant as its page counts.
+void StepBar::adoptBareCursor()
+{
+    const std::optional<Moment>& cursor = m_context.workspace().cursor;
+    const Page* page = m_pages.currentPage();
+    const std::optional<StepScale> own =
+        cursor && !cursor->scale && page && page->shownAddress() ? scale() : std::nullopt;
+    if (!own)
+        return;
+    // Charts of both units may be on show.
+    const bool isPastEpochs = own->unit == StepUnit::Epochs && cursor->step > m_range->second;
+    m_context.session.amend(
+        [&](Workspace& workspace) { workspace.cursor->scale = isPastEpochs ? StepScale() : own; });
 }
 
 void StepBar::refresh()
 {
+    const Page* page = m_pages.currentPage();
+    const std::optional<TensorAddress> shown = page ? page->shownAddress() : std::nullopt;
+    m_counted =
+        shown ? *shown : selectedModel(m_context.snapshot(), m_context.workspace()).value_or(TensorAddress());
     m_range = stepRangeOf(m_context.snapshot());
     setVisible(m_range && m_range->first < m_range->second);
     if (!m_range)
         return setPlaying(false);
 
-    // A few epochs would be lost at the start of an axis that also has their iterations.
-    const std::optional<StepLine> line = savedLineOf(m_context.snapshot(), m_context.workspace());
-    const bool countsEpochs = line && line->unit == StepUnit::Epochs;
-    if (countsEpochs && line->first < line->last) {
-        const Step endOfRun =
-            m_context.snapshot().findRun(line->part.runAddress())->stepRange.value_or(*m_range).second;
-        if (!countAlike(line->unit, line->last, StepUnit::Iterations, endOfRun))
-            m_range = epochRangeOf(m_context.snapshot(), *line);
-    }
+    const std::vector<Step> steps = stops();
+    const bool countsEpochs = scale().value_or(StepScale()).unit == StepUnit::Epochs;
+    if (const auto epochs = countsEpochs ? epochRangeOf(m_context.snapshot(), steps) : std::nullopt;
+        epochs && epochs->first < epochs->second)
+        m_range = epochs;
     m_unit->setText(countsEpochs ? tr("Epoch") : tr("Step"));
+    adoptBareCursor();
 
-    const std::optional<Step> cursor = m_context.workspace().cursor;
-    m_track->display(*m_range, stops(), cursor.value_or(m_range->second));
+    const std::optional<Step> cursor = m_context.cursorFor(m_counted);
+    m_track->display(*m_range, steps, cursor.value_or(m_range->second));
     m_follow->setChecked(!cursor);
     if (!m_number->isModified())
         m_number->setText(groupedText(cursor.value_or(m_range->second)));
@@ -188,14 +225,17 @@ void StepBar::refresh()
 
 void StepBar::moveTo(std::optional<Step> step)
 {
-    m_context.session.edit([step](Workspace& workspace) { workspace.cursor = step; });
+    const std::optional<Moment> moment = step ? std::optional(Moment{*step, scale()}) : std::nullopt;
+    m_context.session.edit([&](Workspace& workspace) { workspace.cursor = moment; });
 }
 
 bool StepBar::advance(int direction)
 {
+    // Scrolling may have brought another chart to the fore.
+    refresh();
     if (!m_range)
         return false;
-    const Step current = m_context.workspace().cursor.value_or(m_range->second);
+    const Step current = m_context.cursorFor(m_counted).value_or(m_range->second);
     const std::vector<Step> steps = stops();
     if (steps.size() < 2) {
         const Step stride = std::max<Step>(1, Step(stepDistance(m_range->first, m_range->second) / 100));
@@ -245,11 +285,13 @@ void StepBar::changeEvent(QEvent* event)
 
 void StepBar::showMenu(const QPoint& position)
 {
-    const auto part = countedPart(m_context.snapshot(), m_context.workspace());
+    const auto part = countedPart();
     const std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
     if (steps.empty())
         return;
-    const Step step = nearestStep(steps, m_track->stepAt(position.x()));
+    Workspace pointed = m_context.workspace();
+    pointed.cursor = {m_track->stepAt(position.x()), scale()};
+    const Step step = nearestStep(steps, *cursorStep(m_context.snapshot(), pointed, *part));
     const StepUnit unit =
         m_context.snapshot().findRun(part->runAddress())->findPart(part->part)->checkpoints.back().unit;
 
@@ -261,7 +303,7 @@ void StepBar::showMenu(const QPoint& position)
         menu->addAction(text, this, [=, this] {
             m_context.session.edit([&](Workspace& workspace) {
                 setCompareSide(workspace, side, {part->source, part->run}, step);
-                workspace.page = PageId::Compare;
+                workspace.page = pageName::compare;
             });
         });
     }

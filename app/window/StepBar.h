@@ -21,8 +21,11 @@ class StepBar : public QWidget {
 public:
     StepBar(ViewContext& context, PageArea& pages);
 
+    void refresh();
     /// The steps that playing and the arrow keys go through: the page's, else the selected run's checkpoints.
     std::vector<Step> stops() const;
+    /// How the bar counts: as what the page shows does.
+    std::optional<StepScale> scale() const;
     /// One stop forwards or back; false at the end.
     bool advance(int direction);
     void togglePlaying();
@@ -31,7 +34,8 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    void refresh();
+    std::optional<TensorAddress> countedPart() const;
+    void adoptBareCursor();
     void setPlaying(bool playing);
     void playNext();
     void moveTo(std::optional<Step> step);
@@ -45,6 +49,8 @@ private:
     QLineEdit* m_number;
     QToolButton* m_follow;
     QTimer m_playTimer;
+    /// Whose steps the track was last drawn in.
+    TensorAddress m_counted;
     std::optional<std::pair<Step, Step>> m_range;
 };
 

@@ -1,13 +1,13 @@
 #include "app/workbench/Opener.h"
 
+#include "model/compare/CompareSpec.h"
 #include "model/nerf/mlp/MlpArchitecture.h"
-#include "views/pages/compare/ComparePage.h"
 
 namespace tensorscope {
 namespace {
 
 struct FirstView {
-    PageId page;
+    QString page;
     TensorAddress selection;
     std::optional<TensorAddress> comparedWith;
 };
@@ -20,15 +20,15 @@ bool hasCurves(const Run& run)
     return !run.scalars.empty() || std::ranges::any_of(run.logged, isSummary);
 }
 
-PageId pageForCatalog(const Catalog& catalog)
+QString pageForCatalog(const Catalog& catalog)
 {
     if (looksLikeNerf(catalog))
-        return PageId::Density;
+        return pageName::density;
     if (!catalog.layers.empty() || catalog.graph)
-        return PageId::Layers;
+        return pageName::layers;
     const auto isParameter = [](const TensorEntry& entry) { return entry.isParameter(); };
     const bool isModel = catalog.tensors.size() > 2 && std::ranges::any_of(catalog.tensors, isParameter);
-    return isModel ? PageId::Layers : PageId::Tensor;
+    return isModel ? pageName::layers : pageName::tensor;
 }
 
 std::optional<FirstView> firstViewOf(const SourcePointer& source, const Task& task)
@@ -37,19 +37,19 @@ std::optional<FirstView> firstViewOf(const SourcePointer& source, const Task& ta
     const std::optional<TensorAddress> part = selectedPart(alone, {});
     for (const RunEntry& entry : alone.runs()) {
         if (hasCurves(*entry.run))
-            return FirstView{PageId::Curves,
+            return FirstView{pageName::curves,
                              part.value_or(TensorAddress{entry.address.source, entry.address.run})};
     }
     for (const RunEntry& entry : alone.runs()) {
         if (!entry.run->logged.empty())
-            return FirstView{PageId::Tensor,
+            return FirstView{pageName::tensor,
                              {entry.address.source, entry.address.run, {}, entry.run->logged.begin()->first}};
     }
     if (!part)
         return std::nullopt;
     const Checkpoint& newest = alone.findRun(part->runAddress())->findPart(part->part)->nearest({});
     const Result<CatalogPointer> catalog = attempt([&] { return newest.catalog(task); });
-    return FirstView{catalog ? pageForCatalog(**catalog) : PageId::Layers, *part};
+    return FirstView{catalog ? pageForCatalog(**catalog) : pageName::layers, *part};
 }
 
 std::optional<FirstView> firstViewOfAll(const std::vector<SourcePointer>& sources, const Task& task)
@@ -62,10 +62,10 @@ std::optional<FirstView> firstViewOfAll(const std::vector<SourcePointer>& source
     if (views.empty())
         return std::nullopt;
     const auto isCheckpoint = [](const FirstView& view) {
-        return view.page != PageId::Curves && !view.selection.part.isEmpty();
+        return view.page != pageName::curves && !view.selection.part.isEmpty();
     };
     if (views.size() == 2 && std::ranges::all_of(views, isCheckpoint))
-        return FirstView{PageId::Compare, views[0].selection, views[1].selection};
+        return FirstView{pageName::compare, views[0].selection, views[1].selection};
     return views.front();
 }
 
@@ -78,7 +78,8 @@ Opener::Opener(ViewContext& context)
     connect(&context.store, &Store::changed, this, &Opener::chooseWhenReady);
 }
 
-void Opener::open(const QStringList& paths, std::optional<PageId> page, const std::optional<RawLayout>& raw)
+void Opener::open(const QStringList& paths, const std::optional<QString>& page,
+                  const std::optional<RawLayout>& raw)
 {
     if (paths.isEmpty())
         return;
@@ -96,7 +97,7 @@ void Opener::openText(const QString& text)
     const QString name = unusedSourceName(tr("pasted"), m_context.workspace().sources);
     m_context.session.edit(
         [&](Workspace& workspace) { workspace.sources.push_back({.name = name, .text = text}); });
-    await({name}, PageId::Tensor);
+    await({name}, pageName::tensor);
 }
 
 void Opener::replace(const SourceSpec& source)
@@ -106,7 +107,7 @@ void Opener::replace(const SourceSpec& source)
         std::ranges::replace_if(workspace.sources, isOld, source);
     });
     if (source.raw)
-        await({source.name}, PageId::Tensor);
+        await({source.name}, pageName::tensor);
 }
 
 void Opener::forget()
@@ -115,7 +116,7 @@ void Opener::forget()
     m_job.cancel();
 }
 
-void Opener::await(QStringList names, std::optional<PageId> page)
+void Opener::await(QStringList names, const std::optional<QString>& page)
 {
     m_awaited = std::move(names);
     m_wantedPage = page;

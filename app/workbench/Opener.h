@@ -15,7 +15,7 @@ public:
     explicit Opener(ViewContext& context);
 
     /// With `page`, it turns to that one whatever they hold.
-    void open(const QStringList& paths, std::optional<PageId> page = {},
+    void open(const QStringList& paths, const std::optional<QString>& page = {},
               const std::optional<RawLayout>& raw = {});
     void openText(const QString& text);
     /// Reads an open source from another path, or with another layout.
@@ -24,14 +24,14 @@ public:
     void forget();
 
 private:
-    void await(QStringList names, std::optional<PageId> page);
+    void await(QStringList names, const std::optional<QString>& page);
     void chooseWhenReady();
 
     ViewContext& m_context;
     LatestJob m_job;
     QStringList m_awaited;
-    std::optional<PageId> m_wantedPage;
-    PageId m_pageAtOpening = PageId::Curves;
+    std::optional<QString> m_wantedPage;
+    QString m_pageAtOpening = pageName::curves;
 };
 
 } // namespace tensorscope

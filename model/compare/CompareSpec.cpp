@@ -1,6 +1,7 @@
 #include "model/compare/CompareSpec.h"
 
 #include "model/compare/Drift.h"
+#include "model/spec/Cursor.h"
 
 #include <algorithm>
 
@@ -99,8 +100,9 @@ void settle(Side& side, const Snapshot& snapshot)
         side.step = nearestOf(stepsOf(snapshot, side), side.step);
 }
 
-void followCursor(Sides& sides, const Snapshot& snapshot, std::optional<Step> cursor)
+void followCursor(Sides& sides, const Snapshot& snapshot, const Workspace& workspace)
 {
+    const std::optional<Step> cursor = cursorStep(snapshot, workspace, sides.a.address);
     const std::vector<Step> stepsA = stepsToFollow(snapshot, sides.a);
     if (sides.a.address == sides.b.address && !sides.a.step && stepsA.size() > 1) {
         const Step end = sides.b.step.value_or(cursor.value_or(stepsA.back()));
@@ -111,7 +113,8 @@ void followCursor(Sides& sides, const Snapshot& snapshot, std::optional<Step> cu
     if (!sides.a.step)
         sides.a.step = nearestOf(stepsA, cursor);
     if (!sides.b.step)
-        sides.b.step = nearestOf(stepsToFollow(snapshot, sides.b), cursor);
+        sides.b.step =
+            nearestOf(stepsToFollow(snapshot, sides.b), cursorStep(snapshot, workspace, sides.b.address));
 }
 
 } // namespace
@@ -200,7 +203,7 @@ Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace)
     }
     settle(sides.a, snapshot);
     settle(sides.b, snapshot);
-    followCursor(sides, snapshot, workspace.cursor);
+    followCursor(sides, snapshot, workspace);
     return sides;
 }
 
@@ -217,16 +220,49 @@ void showComparison(Workspace& workspace, const Snapshot& snapshot, const Sides&
     spec.isSortReversed = false;
     if (!matchesFilter(tensor, spec.filter))
         spec.filter.clear();
-    workspace.page = PageId::Compare;
+    workspace.page = pageName::compare;
     workspace.setSpec(spec);
 
-    if (resolveSides(snapshot, workspace) != sides)
-        workspace.cursor = sides.b.step;
+    if (sides.b.step && resolveSides(snapshot, workspace) != sides)
+        workspace.cursor = momentAt(snapshot, workspace, sides.b.address, *sides.b.step);
     if (resolveSides(snapshot, workspace) != sides) {
         spec.a = sides.a;
         spec.b = sides.b;
         workspace.setSpec(spec);
     }
+}
+
+void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
+                    std::optional<Step> step)
+{
+    auto spec = workspace.spec<CompareSpec>();
+    (side == CompareSide::A ? spec.a : spec.b) = {address, step};
+    if (spec.view == CompareSpec::View::Drift)
+        spec.view = CompareSpec::View::Tensors;
+    workspace.setSpec(spec);
+}
+
+void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
+                   const QString& tag, Step step)
+{
+    const std::optional<RunAddress> saver = checkpointRunOf(snapshot, workspace, curves);
+    if (!saver)
+        throw Error(Text::tr("this run has no checkpoints to compare"));
+    const RunPointer saved = snapshot.findRun(*saver);
+    if (savedSteps(*saved).size() < 2)
+        throw Error(Text::tr("this run has only one checkpoint"));
+    const TensorAddress curve{curves.source, curves.run, {}, tag};
+    const std::optional<Step> moment = checkpointStep(snapshot, workspace, curve, step, *saver);
+    if (!moment)
+        throw Error(Text::tr(
+            "the curve and the checkpoints do not count alike: one counts epochs, and the other steps"));
+    const auto around = stepsAround(*saved, *moment);
+    if (!around)
+        throw Error(Text::tr("there are no checkpoints on both sides of this point"));
+
+    const TensorAddress whole{saver->source, saver->run};
+    workspace.cursor = momentAt(snapshot, workspace, curve, step);
+    showComparison(workspace, snapshot, {{whole, around->first}, {whole, around->second}}, {}, true);
 }
 
 std::vector<SideChoice> sideChoices(const Snapshot& snapshot)

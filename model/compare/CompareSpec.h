@@ -72,4 +72,14 @@ std::vector<SideChoice> sideChoices(const Snapshot& snapshot);
 /// The run that the drift map shows: B's, or else A's, if it has checkpoints of several steps.
 std::optional<RunAddress> driftRun(const Snapshot& snapshot, const Sides& sides);
 
+enum class CompareSide { A, B };
+
+/// Makes a run, a part or one tensor a side of the comparison, at a step or else following the cursor.
+void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
+                    std::optional<Step> step);
+/// Turns to the Compare page, on the checkpoints either side of a step of one curve. Throws an
+/// Error that says why, if there are none.
+void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
+                   const QString& tag, Step step);
+
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #include "model/compare/Suspects.h"
 
-#include "model/compare/Moment.h"
 #include "model/core/Numbers.h"
+#include "model/run/Timeline.h"
 
 #include <QElapsedTimer>
 #include <QHash>

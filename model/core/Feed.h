@@ -2,33 +2,60 @@
 
 #include "model/core/LatestJob.h"
 
+#include <optional>
+
 namespace tensorscope {
 
-/// Keeps a result in line with a request that may change many times a second, as in a drag.
-///
-/// A new request stops the running one, but only once that has delivered something. Otherwise a steady
-/// stream of requests would never show anything at all.
-template <class Request, class T>
-class Feed {
-public:
-    using Work = std::function<T(const Request&, const Task&, const LatestJob::Publish<T>&)>;
+/// What a new request does to the one that is running.
+enum class FeedPace {
+    StopAtOnce,
+    /// It waits until that one has delivered something. A drag or a growing log would otherwise never show
+    /// anything.
+    AfterDelivery,
+};
 
-    Feed(Activity& activity, QString label, Work work, std::function<void(Result<T>)> deliver)
+template <class Request, class T = void>
+class Feed;
+
+/// Keeps a result in line with a request, and does nothing for the same request as last time. A page can thus
+/// say what it wants on every refresh. `Request` holds all that the work depends on.
+template <class Request>
+class Feed<Request> {
+public:
+    Feed(Activity& activity, QString label, FeedPace pace = FeedPace::StopAtOnce)
         : m_job(activity, std::move(label))
-        , m_work(std::move(work))
-        , m_deliver(std::move(deliver))
+        , m_pace(pace)
     {
     }
 
-    /// Does nothing for the same request as last time.
-    void want(Request request)
+    /// `work` and `done` are as for LatestJob. Gives whether the request was new.
+    template <class Work, class Done>
+    bool want(Request request, Work work, Done done)
     {
-        if (m_wanted == request)
-            return;
-        m_wanted = std::move(request);
-        m_isStarted = false;
-        if (!m_job.isRunning() || m_hasDelivered)
-            start();
+        using T = std::invoke_result_t<Work, const Task&>;
+        auto plain = [work = std::move(work)](const Task& task, const LatestJob::Publish<T>&) {
+            return work(task);
+        };
+        return wantInStages<T>(std::move(request), std::move(plain), std::move(done));
+    }
+
+    template <class T, class Work>
+    bool wantInStages(Request request, Work work, std::function<void(Result<T>)> done)
+    {
+        if (m_request == request)
+            return false;
+        m_request = std::move(request);
+        m_waiting = [this, work = std::move(work), done = std::move(done)]() mutable {
+            m_job.startInStages<T>(std::move(work), [this, done](Result<T> result) {
+                m_hasDelivered = true;
+                if (result || result.error().kind() != Error::Kind::Cancelled)
+                    startWaiting();
+                done(std::move(result));
+            });
+        };
+        if (m_pace == FeedPace::StopAtOnce || !m_job.isRunning() || m_hasDelivered)
+            startWaiting();
+        return true;
     }
 
     /// Stops unfinished work, which the next want() then begins again.
@@ -41,35 +68,54 @@ public:
     void forget()
     {
         m_job.cancel();
-        m_wanted.reset();
+        m_request.reset();
+        m_waiting = nullptr;
     }
 
+    /// The newest.
+    const std::optional<Request>& request() const { return m_request; }
     bool isRunning() const { return m_job.isRunning(); }
 
 private:
-    void start()
+    void startWaiting()
     {
-        m_isStarted = true;
-        m_hasDelivered = false;
-        const auto work = [work = m_work, request = *m_wanted](const Task& task,
-                                                               const LatestJob::Publish<T>& publish) {
-            return work(request, task, publish);
-        };
-        m_job.startInStages<T>(work, [this](Result<T> result) {
-            m_hasDelivered = true;
-            const bool isCancelled = !result && result.error().kind() == Error::Kind::Cancelled;
-            if (!m_isStarted && !isCancelled)
-                start();
-            m_deliver(std::move(result));
-        });
+        if (const std::function<void()> start = std::exchange(m_waiting, nullptr)) {
+            m_hasDelivered = false;
+            start();
+        }
     }
 
     LatestJob m_job;
+    FeedPace m_pace;
+    std::optional<Request> m_request;
+    std::function<void()> m_waiting;
+    bool m_hasDelivered = false;
+};
+
+/// One that always does the same work, for requests that come as fast as in a drag.
+template <class Request, class T>
+class Feed : public Feed<Request> {
+public:
+    using Work = std::function<T(const Request&, const Task&, const LatestJob::Publish<T>&)>;
+
+    Feed(Activity& activity, QString label, Work work, std::function<void(Result<T>)> deliver)
+        : Feed<Request>(activity, std::move(label), FeedPace::AfterDelivery)
+        , m_work(std::move(work))
+        , m_deliver(std::move(deliver))
+    {
+    }
+
+    void want(const Request& request)
+    {
+        const auto work = [work = m_work, request](const Task& task, const LatestJob::Publish<T>& publish) {
+            return work(request, task, publish);
+        };
+        this->wantInStages(request, work, m_deliver);
+    }
+
+private:
     Work m_work;
     std::function<void(Result<T>)> m_deliver;
-    std::optional<Request> m_wanted;
-    bool m_isStarted = false;
-    bool m_hasDelivered = false;
 };
 
 } // namespace tensorscope

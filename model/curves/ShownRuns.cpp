@@ -145,6 +145,18 @@ std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesK
     return steps;
 }
 
+TensorAddress leadingTag(const ShownRuns& runs, const QString& tag, const RunAddress& selected)
+{
+    const auto hasTag = [&](const ShownRun& run) {
+        return run.run->scalars.contains(tag) || run.run->logged.contains(tag);
+    };
+    auto leader = std::ranges::find(runs, selected, &ShownRun::address);
+    if (leader == runs.end() || !hasTag(*leader))
+        leader = std::ranges::find_if(runs, hasTag);
+    return leader == runs.end() ? TensorAddress()
+                                : TensorAddress{leader->address.source, leader->address.run, {}, tag};
+}
+
 QStringList scalarTags(const ShownRuns& runs)
 {
     QSet<QString> distinct;

@@ -33,6 +33,9 @@ void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs);
 std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind);
 /// Ascending and distinct. None for a scalar.
 std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesKind kind);
+/// The tag in the run by which a chart of several counts its steps: the selected one, else the first that has
+/// it.
+TensorAddress leadingTag(const ShownRuns& runs, const QString& tag, const RunAddress& selected);
 QStringList scalarTags(const ShownRuns& runs);
 
 /// Replaces the spec's tag patterns with the tags that they mean, and gives the kind of those. A pattern that

@@ -33,6 +33,8 @@ struct Finding {
     std::optional<Sides> sides;
     std::vector<Suspect> suspects;
 
+    /// Whose steps `step` is one of.
+    TensorAddress address() const { return tensor.value_or(TensorAddress{run.source, run.run, {}, name}); }
     const QStringList& shownRelated() const { return relatedLabels.isEmpty() ? related : relatedLabels; }
 };
 

@@ -1,8 +1,8 @@
 #include "model/health/HealthCheck.h"
 
-#include "model/compare/Moment.h"
 #include "model/core/Limits.h"
 #include "model/core/Parallel.h"
+#include "model/spec/Cursor.h"
 
 #include <QFileInfo>
 
@@ -64,16 +64,15 @@ Finding damageFinding(const RunAddress& run, const Error& problem, Finding::Seve
 }
 
 /// A tensor is held against its own files, so that a dumped activation is not lost between two checkpoints.
-std::optional<std::pair<Step, Step>> stepsAroundFinding(const Finding& finding, const Snapshot& snapshot,
-                                                        const Run& saver)
+std::optional<std::pair<Step, Step>> stepsAroundFinding(const Finding& finding, const HealthRequest& request,
+                                                        const RunAddress& saver)
 {
-    if (const Part* own = finding.tensor ? saver.findPart(finding.tensor->part) : nullptr)
+    const Run& run = *request.snapshot.findRun(saver);
+    if (const Part* own = finding.tensor ? run.findPart(finding.tensor->part) : nullptr)
         return stepsAround(*own, *finding.step);
-    if (!finding.isOnCurve)
-        return stepsAround(saver, *finding.step);
-    const auto moment =
-        stepAmongCheckpoints(*snapshot.findRun(finding.run), finding.name, *finding.step, saver);
-    return moment ? stepsAround(saver, *moment) : std::nullopt;
+    const auto step =
+        checkpointStep(request.snapshot, request.workspace, finding.address(), *finding.step, saver);
+    return step ? stepsAround(run, *step) : std::nullopt;
 }
 
 /// One finding for each file.
@@ -215,8 +214,7 @@ void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) co
         finding.isOnCurve ? checkpointRunOf(request.snapshot, request.workspace, finding.run) : finding.run;
     if (!saver)
         return;
-    const RunPointer run = request.snapshot.findRun(*saver);
-    const auto around = stepsAroundFinding(finding, request.snapshot, *run);
+    const auto around = stepsAroundFinding(finding, request, *saver);
     if (!around)
         return;
     const TensorAddress whole{saver->source, saver->run};

@@ -10,4 +10,5 @@ tensorscope_sources(model
     Source.cpp
     Store.cpp
     TensorTrack.cpp
+    Timeline.cpp
 )

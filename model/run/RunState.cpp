@@ -72,17 +72,17 @@ const TensorEntry& RunState::entry(const NamedTensor& tensor) const
     return parts[tensor.part].catalog->tensors[tensor.entry];
 }
 
-bool countAlike(StepUnit unit, Step end, StepUnit otherUnit, Step otherEnd)
+bool endAlike(Step end, Step otherEnd)
 {
-    return unit == otherUnit || Interval{0.5, 2}.contains(double(end) / double(otherEnd));
+    return Interval{0.5, 2}.contains(double(end) / double(otherEnd));
 }
 
 bool countAlike(const Part& part, const Part& other)
 {
     const Checkpoint& last = part.checkpoints.back();
     const Checkpoint& otherLast = other.checkpoints.back();
-    return !last.step || !otherLast.step
-        || countAlike(last.unit, *last.step, otherLast.unit, *otherLast.step);
+    return !last.step || !otherLast.step || last.unit == otherLast.unit
+        || endAlike(*last.step, *otherLast.step);
 }
 
 std::vector<Step> savedSteps(const Run& run)

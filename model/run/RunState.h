@@ -32,9 +32,9 @@ struct RunState {
     const TensorEntry& entry(const NamedTensor& tensor) const;
 };
 
-/// Whether two lines of steps, given by their units and their ends, can be held against each other. Few files
-/// say that they count epochs, so lines of different units pass if they end at about the same number.
-bool countAlike(StepUnit unit, Step end, StepUnit otherUnit, Step otherEnd);
+/// Whether two last steps are near enough to count the same thing, whatever their units are said to be.
+bool endAlike(Step end, Step otherEnd);
+/// By their units, or else by their ends.
 bool countAlike(const Part& part, const Part& other);
 
 /// The steps of the run's checkpoints, or of its dumped arrays if it has nothing else.

@@ -1,4 +1,5 @@
 tensorscope_sources(model
+    Cursor.cpp
     Field.cpp
     RawOptions.cpp
     Session.cpp

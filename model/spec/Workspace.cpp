@@ -4,11 +4,6 @@
 
 namespace tensorscope {
 
-QStringList pageNames()
-{
-    return {"curves", "tensor", "layers", "density", "compare"};
-}
-
 void Workspace::assignRunColors(const Snapshot& snapshot)
 {
     int next = 0;
@@ -110,6 +105,16 @@ std::optional<TensorAddress> selectedPart(const Snapshot& snapshot, const Worksp
         }
     }
     return best;
+}
+
+std::optional<TensorAddress> selectedModel(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
+    const RunPointer run = address ? snapshot.findRun(address->runAddress()) : nullptr;
+    if (run && run->findPart(address->part)->kind == Part::Kind::Array
+        && run->mainPart()->kind == Part::Kind::Model)
+        address->part = run->mainPart()->name;
+    return address;
 }
 
 } // namespace tensorscope

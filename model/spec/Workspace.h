@@ -1,23 +1,28 @@
 #pragma once
 
 #include "model/run/Snapshot.h"
+#include "model/run/Timeline.h"
 #include "model/spec/Field.h"
 
 #include <set>
 
 namespace tensorscope {
 
-enum class PageId { Curves, Tensor, Layers, Density, Compare };
-
-/// As `--view` spells them, in the order of the enumeration.
-QStringList pageNames();
+/// The pages that others turn to, as `--view` and a workspace spell them.
+namespace pageName {
+inline constexpr auto curves = "curves";
+inline constexpr auto tensor = "tensor";
+inline constexpr auto layers = "layers";
+inline constexpr auto density = "density";
+inline constexpr auto compare = "compare";
+} // namespace pageName
 
 /// All that the user has chosen, and nothing that was read. With a snapshot it decides every picture.
 struct Workspace {
     std::vector<SourceSpec> sources;
-    PageId page = PageId::Curves;
+    QString page = pageName::curves;
     /// None follows the newest step.
-    std::optional<Step> cursor;
+    std::optional<Moment> cursor;
     /// The Tensor page shows this tensor; the Layers and Density pages its part, or its run's main part.
     TensorAddress selection;
     std::set<RunAddress> hiddenRuns;
@@ -66,5 +71,7 @@ std::optional<RunAddress> checkpointRunOf(const Snapshot& snapshot, const Worksp
 /// The part that the Layers and Density pages show, as an address with no name: the selected one, else
 /// the main part of the selected run, else that of the first run which has one.
 std::optional<TensorAddress> selectedPart(const Snapshot& snapshot, const Workspace& workspace);
+/// The same, but for a captured array, which has no layers, its run's model.
+std::optional<TensorAddress> selectedModel(const Snapshot& snapshot, const Workspace& workspace);
 
 } // namespace tensorscope

@@ -65,6 +65,27 @@ Settings settingsFromJson(const QJsonObject& object)
     return settings;
 }
 
+const std::map<QString, StepScale>& scalesByName()
+{
+    static const std::map<QString, StepScale> scales{{"iterations", {StepUnit::Iterations, 0}},
+                                                     {"epochs from 0", {StepUnit::Epochs, 1}},
+                                                     {"epochs from 1", {StepUnit::Epochs, 0}}};
+    return scales;
+}
+
+QJsonValue scaleToJson(const std::optional<StepScale>& scale)
+{
+    const auto found = std::ranges::find(scalesByName(), scale,
+                                         [](const auto& named) { return std::optional(named.second); });
+    return found == scalesByName().end() ? QJsonValue() : found->first;
+}
+
+std::optional<StepScale> scaleFromJson(const QString& name)
+{
+    const auto found = scalesByName().find(name);
+    return found == scalesByName().end() ? std::nullopt : std::optional(found->second);
+}
+
 QJsonObject runToJson(const RunAddress& run)
 {
     return {{"source", run.source}, {"run", run.run}};
@@ -219,8 +240,9 @@ QByteArray workspaceToJson(const Workspace& workspace, const QString& file)
                    {"format", formatName},
                    {"version", workspaceVersion},
                    {"sources", sourcesToJson(workspace.sources, WorkspaceFolder(file))},
-                   {"page", pageNames()[int(workspace.page)]},
-                   {"cursor", workspace.cursor ? QJsonValue(qint64(*workspace.cursor)) : QJsonValue()},
+                   {"page", workspace.page},
+                   {"cursor", workspace.cursor ? QJsonValue(qint64(workspace.cursor->step)) : QJsonValue()},
+                   {"cursor_counts", scaleToJson(workspace.cursor ? workspace.cursor->scale : std::nullopt)},
                    {"selection", selection},
                    {"runs", runsToJson(workspace)},
                    {"specs", specs},
@@ -235,9 +257,9 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
     workspace.sources = sourcesFromJson(typedMember(root, "sources", QJsonValue::Array).toArray(),
                                         WorkspaceFolder(file), root["version"].toInt());
     if (root.contains("page"))
-        workspace.page = PageId(readChoice(textMember(root, "page"), pageNames()));
+        workspace.page = textMember(root, "page");
     if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())
-        workspace.cursor = cursor.toInteger();
+        workspace.cursor = {cursor.toInteger(), scaleFromJson(textMember(root, "cursor_counts"))};
 
     const QJsonObject selection = objectMember(root, "selection");
     const RunAddress run = runFromJson(selection);
@@ -247,6 +269,9 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
     const QJsonObject specs = objectMember(root, "specs");
     for (const QString& key : specs.keys())
         workspace.specs[key] = settingsFromJson(objectMember(specs, key));
+    // Version 1 kept there the iteration that a cursor in epochs had come from. A cursor now stays as it was
+    // set.
+    workspace.specs.erase("cursor");
     return workspace;
 }
 

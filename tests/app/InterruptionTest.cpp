@@ -5,6 +5,7 @@
 #include "support/Suite.h"
 #include "support/Trainer.h"
 #include "support/Unprivileged.h"
+#include "views/pages/PageKinds.h"
 
 #include <QBuffer>
 #include <QDirIterator>
@@ -27,7 +28,7 @@ class InterruptionTest : public QObject {
     /// Opens the folder, and returns in the middle of the work: once some of its stages have been delivered.
     static void beginWork(Driver& driver, const QString& folder, int page, int stages)
     {
-        driver.window.documents().open({folder}, PageId(page));
+        driver.window.documents().open({folder}, pageNames()[page]);
         for (int stage = 0; stage < stages && !driver.window.isSettled(); ++stage)
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
@@ -89,7 +90,7 @@ private slots:
         std::map<QString, QByteArray> demo;
         for (const QString& path : filesUnder(demoPath()))
             demo[QDir(demoPath()).relativeFilePath(path)] = contentsOf(path);
-        const QByteArray expected = shownData(Driver({demoPath()}, PageId(page)));
+        const QByteArray expected = shownData(Driver({demoPath()}, pageNames()[page]));
         QVERIFY(!expected.isEmpty());
 
         const Unprivileged user;
@@ -141,9 +142,9 @@ private slots:
             monkey.tidyUp();
         }
         driver.bench.session.reset({});
-        driver.window.documents().open({demoPath()}, PageId::Layers);
+        driver.window.documents().open({demoPath()}, pageName::layers);
         driver.settle();
-        QVERIFY(shownData(driver) == shownData(Driver({demoPath()}, PageId::Layers)));
+        QVERIFY(shownData(driver) == shownData(Driver({demoPath()}, pageName::layers)));
     }
 };
 

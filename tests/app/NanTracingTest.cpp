@@ -1,3 +1,4 @@
+#include "app/files/WorkspaceFile.h"
 #include "app/window/StepBar.h"
 #include "model/compare/CompareSpec.h"
 #include "support/Driver.h"
@@ -8,6 +9,7 @@
 #include "views/pages/compare/tensors/PairView.h"
 
 #include <QFile>
+#include <QLineEdit>
 
 #include <cmath>
 
@@ -128,23 +130,26 @@ private slots:
     void theCursorKeepsItsMomentAcrossEpochsAndIterations()
     {
         Driver driver({kerasRun()});
+        const auto bar = [&] { return driver.find<QLineEdit>("Step").text(); };
         auto& findings = driver.find<FindingTree>();
         driver.clickRow(findings, "epoch_loss is NaN");
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(12));
+        QCOMPARE(bar(), "12");
         driver.clickTab("Layers");
+        QCOMPARE(bar(), "13");
         VERIFY_CONTAINS(driver.visibleText(), "epoch 13");
         VERIFY_CONTAINS(driver.visibleText(), "Epoch\n");
         QCOMPARE(driver.window.stepBar().stops(), std::vector<Step>({11, 12, 13, 14}));
         driver.clickTab("Curves");
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(12));
+        QCOMPARE(bar(), "12");
+        QCOMPARE(driver.window.stepBar().stops(), std::vector<Step>({10, 11, 12, 13}));
 
         driver.clickRow(findings, "Every capture holds NaN or Inf");
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(260));
+        QCOMPARE(bar(), "260");
         driver.clickTab("Compare");
         QCOMPARE(resolveSides(driver.bench.store.snapshot(), driver.workspace()).b.step,
                  std::optional<Step>(13));
         driver.clickTab("Tensor");
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(260));
+        QCOMPARE(bar(), "260");
     }
 
     void aLookAtTheEpochsLeavesTheIterationAsItWas()
@@ -154,12 +159,36 @@ private slots:
         driver.type("Step", "250");
         for (const char* tab : {"Layers", "Curves", "Tensor"})
             driver.clickTab(tab);
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(250));
-
+        QCOMPARE(driver.find<QLineEdit>("Step").text(), "250");
         driver.clickTab("Layers");
         driver.type("Step", "12");
         driver.clickTab("Tensor");
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(240));
+        QCOMPARE(driver.find<QLineEdit>("Step").text(), "240");
+    }
+
+    void eachChartReadsTheCursorInItsOwnCount()
+    {
+        Driver driver({kerasRun()});
+        driver.clickRow(driver.find<FindingTree>(), "epoch_loss is NaN");
+        const auto cursorOf = [&](const char* run, const char* tag) {
+            return driver.bench.context.cursorFor({"keras-blowup", run, {}, tag}).value_or(-1);
+        };
+        QCOMPARE(cursorOf("validation", "evaluation_loss_vs_iterations"), 260);
+        driver.bench.context.moveCursor({"keras-blowup", "validation", {}, "evaluation_loss_vs_iterations"},
+                                        100);
+        QCOMPARE(cursorOf("train", "epoch_loss"), 4);
+    }
+
+    void aSavedCursorKeepsItsCountAndABareOneTakesItsPages()
+    {
+        const Scratch scratch;
+        Workspace workspace{.page = pageName::layers, .cursor = Moment{12}};
+        workspace.openSource(kerasRun());
+        writeWorkspace(scratch.path("a.tscope"), workspace, {});
+        Driver driver({scratch.path("a.tscope")});
+        driver.clickTab("Curves");
+        driver.press(Qt::Key_S, Qt::ControlModifier);
+        QCOMPARE(Driver({scratch.path("a.tscope")}).find<QLineEdit>("Step").text(), "11");
     }
 
     void aMaskIsNoEarlierFailure()
@@ -180,7 +209,7 @@ private slots:
                          QString("model_step_%1.keras").arg(step));
             capture(scratch, "head", 0, step, step == 12 ? NAN : 1);
         }
-        const Driver driver({scratch.path()}, PageId::Compare);
+        const Driver driver({scratch.path()}, pageName::compare);
         QCOMPARE(driver.find<PairView>().shownPair()->name, "head");
         QCOMPARE(driver.find<QAbstractItemView>("Paired tensors").model()->index(0, 0).data(),
                  "head (captured)");
@@ -216,7 +245,7 @@ private slots:
 
     void theWindowComparesWeightsFirst()
     {
-        Driver driver({kerasRun()}, PageId::Compare);
+        Driver driver({kerasRun()}, pageName::compare);
         driver.type("Step", "12");
         QVERIFY(driver.find<PairView>().shownPair()->either().isWeight());
         const QAbstractItemModel& rows = *driver.find<QAbstractItemView>("Paired tensors").model();

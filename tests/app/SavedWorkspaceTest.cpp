@@ -130,7 +130,7 @@ private slots:
         driver.drop(fixture("workspaces/version-1-curves.tscope"));
         QVERIFY(driver.workspace() == changed);
         driver.click("Don't Save");
-        QCOMPARE(driver.workspace().page, PageId::Curves);
+        QCOMPARE(driver.workspace().page, pageName::curves);
     }
 
     void quittingWaitsForASaveAndAsksIfItFails()
@@ -165,7 +165,7 @@ private slots:
     void itReopensToTheSamePictureAfterItsFolderHasMoved()
     {
         const Scratch scratch;
-        Driver before({scratch.copy(demoPath("toys_fast"), "here/run")}, PageId::Tensor);
+        Driver before({scratch.copy(demoPath("toys_fast"), "here/run")}, pageName::tensor);
         before.press(Qt::Key_Left);
         before.choose("Scale", "Symmetric log");
         before.drag(before.find<HeatmapPane>(), {200, 200}, {400, 330});
@@ -181,7 +181,7 @@ private slots:
     void aMissingSourceStaysAndCanBeRelinked()
     {
         const Scratch scratch;
-        Workspace workspace{.page = PageId::Tensor};
+        Workspace workspace{.page = pageName::tensor};
         workspace.openSource(scratch.path("values.npy"));
         writeWorkspace(scratch.path("a.tscope"), workspace, {});
 

@@ -103,7 +103,7 @@ private slots:
 
     void theBoxesOfAGraphAndOfManyAxesSurviveThem()
     {
-        Driver graph({fixture("tensorflow/ops")}, PageId::Layers);
+        Driver graph({fixture("tensorflow/ops")}, pageName::layers);
         graph.clickTab("Graph");
         QCOMPARE(complainingBoxes(graph, graph.window), "");
         Driver axes({fixture("runs/keras-blowup/conv2/step_250.npy")});

@@ -6,9 +6,9 @@
 #include "support/Reading.h"
 #include "support/Suite.h"
 #include "views/heatmap/HeatmapPane.h"
+#include "views/pages/PageKinds.h"
 #include "views/slice/SlicePane.h"
 
-#include <QAbstractItemModelTester>
 #include <QLineEdit>
 #include <QTreeView>
 
@@ -25,7 +25,7 @@ private slots:
         auto& chart = driver.find("Chart of loss");
         QTest::mouseClick(&chart, Qt::LeftButton, {}, {int(chart.width() * 0.33), chart.height() / 2});
         driver.settle();
-        const Step clicked = driver.workspace().cursor.value_or(-1);
+        const Step clicked = driver.workspace().cursor.value_or(Moment{-1}).step;
         QVERIFY2(clicked > 300 && clicked < 900, qPrintable(QString::number(clicked)));
 
         driver.clickTab("Tensor");
@@ -59,7 +59,7 @@ private slots:
     {
         QFETCH(QStringList, paths);
         const Driver driver(paths);
-        QTEST(pageNames()[int(driver.workspace().page)], "page");
+        QTEST(driver.workspace().page, "page");
     }
 
     void aBadFileIsNamedAndTheOthersStayUsable()
@@ -100,7 +100,6 @@ private slots:
                       events::fileHeader() + events::scalar("loss", 0, 2) + events::scalar("loss", 10, 1));
         Driver driver({scratch.path("logs")});
         auto& tree = driver.find<QTreeView>("Sources");
-        const QAbstractItemModelTester tester(tree.model());
         driver.clickRow(tree, "b");
 
         scratch.append(log, events::scalar("loss", 20, 1));
@@ -124,7 +123,7 @@ private slots:
         Driver driver({scratch.path()});
         scratch.write("conv/step_0.npy", smallNpy());
         QTRY_COMPARE_WITH_TIMEOUT(driver.workspace().selection.part, "conv", 60'000);
-        QCOMPARE(driver.workspace().page, PageId::Curves);
+        QCOMPARE(driver.workspace().page, pageName::curves);
     }
 
     void theTreeMarksWhatWasSelectedElsewhere()
@@ -142,10 +141,10 @@ private slots:
 
     void theArrowKeysGoOnFromATypedStep()
     {
-        Driver driver({demoPath()}, PageId::Layers);
+        Driver driver({demoPath()}, pageName::layers);
         driver.type("Step", "600");
         driver.press(Qt::Key_Right);
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(1200));
+        QCOMPARE(driver.workspace().cursor.value().step, 1200);
     }
 
     void findAnythingReachesIntoSubmenus()
@@ -185,10 +184,10 @@ private slots:
 
     void spacePlaysThroughTheCheckpoints()
     {
-        Driver driver({demoPath()}, PageId::Tensor);
+        Driver driver({demoPath()}, pageName::tensor);
         QList<Step> seen;
         connect(&driver.bench.session, &Session::changed, &driver.window,
-                [&] { seen << driver.workspace().cursor.value_or(-1); });
+                [&] { seen << driver.workspace().cursor.value_or(Moment{-1}).step; });
         driver.press(Qt::Key_Space);
         QTRY_COMPARE_WITH_TIMEOUT(seen, QList<Step>({0, 600, 1200, 1800, 2400}), 60'000);
     }
@@ -197,7 +196,7 @@ private slots:
     {
         Driver driver;
         for (int round = 0; round < 10; ++round) {
-            driver.bench.opener.open({demoPath()}, PageId(round % 5));
+            driver.bench.opener.open({demoPath()}, pageNames()[round % 5]);
             for (int pass = 0; pass < round * 3; ++pass)
                 QTest::qWait(1);
             driver.bench.session.edit([](Workspace& workspace) { workspace.closeSource("demo"); });

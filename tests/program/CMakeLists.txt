@@ -3,3 +3,7 @@ tensorscope_program(tools make_input SOURCES MakeInput.cpp LIBRARIES readers tes
 tensorscope_program(tools pause_meter SOURCES PauseMeter.cpp LIBRARIES window_support)
 tensorscope_program(tools soak SOURCES Soak.cpp LIBRARIES window_support)
 tensorscope_sanitizer_options(soak)
+
+tensorscope_test_executable(program_tests CoreMain.cpp Qt6::Gui)
+tensorscope_suites(program_tests BaselineTest.cpp)
+add_dependencies(program_tests tensorscope)

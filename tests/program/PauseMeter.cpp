@@ -2,6 +2,7 @@
 // the seconds that it took, and the longest time for which the window did not answer.
 #include "app/window/Documents.h"
 #include "support/Driver.h"
+#include "views/pages/PageKinds.h"
 #include "views/pages/curves/CurveCard.h"
 
 #include <QElapsedTimer>
@@ -70,11 +71,10 @@ public:
     {
         Session& session = m_driver.bench.session;
         measure("open", [&] { m_driver.window.documents().open(paths); });
-        const PageId first = session.workspace().page;
-        for (int page = 0; page < pageNames().size(); ++page) {
-            const auto turn = [page](Workspace& workspace) { workspace.page = PageId(page); };
-            if (PageId(page) != first)
-                measure(pageNames()[page], [&] { session.edit(turn); });
+        const QString first = session.workspace().page;
+        for (const QString& page : pageNames()) {
+            if (page != first)
+                measure(page, [&] { session.edit([&](Workspace& workspace) { workspace.page = page; }); });
         }
         auto& filter = m_driver.find<QLineEdit>("Filter runs, tags and tensors");
         measure("filter", [&] { filter.setText("7"); });

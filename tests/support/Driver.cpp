@@ -4,6 +4,7 @@
 #include "support/Fixtures.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QBuffer>
 #include <QComboBox>
@@ -21,6 +22,27 @@ namespace tensorscope::testing {
 QJsonObject CommandResult::json() const
 {
     return QJsonDocument::fromJson(out.toUtf8()).object();
+}
+
+void checkItemModels()
+{
+    class Watcher : public QObject {
+    public:
+        using QObject::QObject;
+
+        bool eventFilter(QObject* object, QEvent* event) override
+        {
+            const auto* view =
+                event->type() == QEvent::Show ? qobject_cast<QAbstractItemView*>(object) : nullptr;
+            QAbstractItemModel* model = view ? view->model() : nullptr;
+            // Qt's own models fail it while they are destroyed.
+            const bool isOurs = model && QByteArray(typeid(*model).name()).contains("tensorscope");
+            if (isOurs && !model->findChild<QAbstractItemModelTester*>())
+                (new QAbstractItemModelTester(model, model))->setUseFetchMore(false);
+            return false;
+        }
+    };
+    qApp->installEventFilter(new Watcher(qApp));
 }
 
 CommandResult command(const QStringList& words)
@@ -56,7 +78,7 @@ QPoint rowCentre(QAbstractItemView& view, const QString& text)
     throw Error("no row shows " + text);
 }
 
-Driver::Driver(const QStringList& paths, std::optional<PageId> page)
+Driver::Driver(const QStringList& paths, const std::optional<QString>& page)
 {
     window.show();
     window.activateWindow();

@@ -22,13 +22,16 @@ struct CommandResult {
     QJsonObject json() const;
 };
 
+/// From now on, every model of ours that a view shows is held to its contract by QAbstractItemModelTester.
+void checkItemModels();
+
 /// `tensorscope WORDS...`, in this process.
 CommandResult command(const QStringList& words);
 
 /// A window, shown and with its work finished. What a helper cannot find, it throws an Error for.
 class Driver {
 public:
-    explicit Driver(const QStringList& paths = {}, std::optional<PageId> page = {});
+    explicit Driver(const QStringList& paths = {}, const std::optional<QString>& page = {});
 
     /// Waits until all work has finished.
     void settle();

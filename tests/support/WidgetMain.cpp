@@ -1,3 +1,4 @@
+#include "support/Driver.h"
 #include "support/Suite.h"
 #include "views/common/Theme.h"
 
@@ -21,5 +22,6 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("tensorscope");
     tensorscope::applyTheme(tensorscope::Theme::light());
+    tensorscope::testing::checkItemModels();
     return tensorscope::testing::runSuites(argc, argv);
 }

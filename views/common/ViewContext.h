@@ -2,6 +2,7 @@
 
 #include "model/core/Activity.h"
 #include "model/run/Store.h"
+#include "model/spec/Cursor.h"
 #include "model/spec/Session.h"
 
 class QIODevice;
@@ -30,6 +31,14 @@ struct ViewContext {
 
     const Snapshot& snapshot() const { return store.snapshot(); }
     const Workspace& workspace() const { return session.workspace(); }
+    std::optional<Step> cursorFor(const TensorAddress& address) const
+    {
+        return cursorStep(snapshot(), workspace(), address);
+    }
+    void moveCursor(const TensorAddress& address, Step step) const
+    {
+        session.edit([&](Workspace& edited) { edited.cursor = momentAt(snapshot(), edited, address, step); });
+    }
 };
 
 } // namespace tensorscope

@@ -65,8 +65,8 @@ private:
     QString m_caption;
 };
 
-ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures figures, std::vector<Step> steps,
-                           QWidget* parent)
+ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures figures,
+                           std::vector<Moment> steps, QWidget* parent)
     : QDialog(parent)
     , m_context(context)
     , m_exporter(exporter)
@@ -180,7 +180,7 @@ bool ExportDialog::differsByStep() const
     if (m_steps.size() < 2)
         return false;
     Workspace workspace = m_context.workspace();
-    const auto isSameAt = [&](Step step) {
+    const auto isSameAt = [&](const Moment& step) {
         workspace.cursor = step;
         const std::vector<FigureRecipe> figures = m_figuresFor(workspace);
         return std::ranges::count(figures, recipe().command, &FigureRecipe::command) > 0;
@@ -265,7 +265,7 @@ struct ExportDialog::Batch {
     std::size_t figureIndex;
     Workspace workspace;
     /// None for a single file.
-    std::vector<Step> steps;
+    std::vector<Moment> steps;
     bool mayReplace;
     std::deque<Exporter::Request> requests;
 
@@ -276,15 +276,15 @@ struct ExportDialog::Batch {
         if (steps.empty())
             return requests.push_back(model);
 
-        const Step step = steps[requests.size()];
-        workspace.cursor = step;
+        workspace.cursor = steps[requests.size()];
+        const Step step = workspace.cursor->step;
         const std::vector<FigureRecipe> figures = figuresFor(workspace);
         const auto named = std::ranges::find(figures, model.recipe.name, &FigureRecipe::name);
         const std::size_t position = named == figures.end() ? figureIndex : named - figures.begin();
         if (position >= figures.size() || (model.data && *model.data >= figures[position].data.size()))
             throw Error(ExportDialog::tr("this figure does not exist at step %1").arg(step));
 
-        const auto digits = int(QString::number(steps.back()).size());
+        const auto digits = int(QString::number(steps.back().step).size());
         const QString number = QString("%1").arg(step, digits, 10, QChar('0'));
         const QString numbered = withoutSuffix(model.path) + '_' + number + '.' + suffixOf(model.path);
         requests.push_back({figures[position], model.data, numbered});
@@ -297,7 +297,7 @@ void ExportDialog::save(bool mayReplace)
         Batch{.model = {recipe(), kind().data, path()},
               .figureIndex = std::size_t(m_figureBox->currentIndex()),
               .workspace = m_context.workspace(),
-              .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Step>(),
+              .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Moment>(),
               .mayReplace = mayReplace}));
 }
 

@@ -23,7 +23,7 @@ public:
     using Figures = std::function<std::vector<FigureRecipe>(const Workspace&)>;
 
     /// `figures` must give at least one. `steps` are those of a numbered series.
-    ExportDialog(ViewContext& context, Exporter& exporter, Figures figures, std::vector<Step> steps,
+    ExportDialog(ViewContext& context, Exporter& exporter, Figures figures, std::vector<Moment> steps,
                  QWidget* parent);
 
     void reject() override;
@@ -56,7 +56,7 @@ private:
     Exporter& m_exporter;
     Figures m_figuresFor;
     std::vector<FigureRecipe> m_figures;
-    std::vector<Step> m_steps;
+    std::vector<Moment> m_steps;
     std::vector<Kind> m_kinds;
     OptionsPanel* m_panel;
     QComboBox* m_figureBox;

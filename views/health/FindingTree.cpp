@@ -3,6 +3,7 @@
 #include "model/compare/CompareSpec.h"
 #include "model/core/Numbers.h"
 #include "model/curves/CurveSpec.h"
+#include "model/spec/Cursor.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 
@@ -154,7 +155,7 @@ void showCard(Workspace& workspace, const Finding& finding, SeriesKind kind)
     workspace.setSpec(spec);
     workspace.hiddenRuns.erase(finding.run);
     workspace.selection = {finding.run.source, finding.run.run};
-    workspace.page = PageId::Curves;
+    workspace.page = pageName::curves;
 }
 
 } // namespace
@@ -285,7 +286,7 @@ void FindingTree::goTo(const Finding& finding)
 {
     m_context.session.edit([&](Workspace& workspace) {
         if (finding.step)
-            workspace.cursor = finding.step;
+            workspace.cursor = momentAt(m_context.snapshot(), workspace, finding.address(), *finding.step);
         if (finding.isOnCurve || finding.isOnHistogram) {
             showCard(workspace, finding, finding.isOnCurve ? SeriesKind::Scalar : SeriesKind::Histogram);
         } else if (finding.kind == Finding::Kind::Frozen) {
@@ -295,10 +296,10 @@ void FindingTree::goTo(const Finding& finding)
             spec.filter.clear();
             spec.rowRange.reset();
             workspace.setSpec(spec);
-            workspace.page = PageId::Compare;
+            workspace.page = pageName::compare;
         } else if (finding.tensor) {
             workspace.selection = *finding.tensor;
-            workspace.page = PageId::Tensor;
+            workspace.page = pageName::tensor;
         }
     });
     m_context.showMessage(finding.message);

@@ -60,7 +60,7 @@ void showActivations(Workspace& workspace, const TensorAddress& part, const QStr
     spec.activation.layer = layer;
     workspace.setSpec(spec);
     workspace.selection = part;
-    workspace.page = PageId::Tensor;
+    workspace.page = pageName::tensor;
 }
 
 } // namespace tensorscope

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/run/RunState.h"
+#include "model/spec/Cursor.h"
 #include "model/spec/RawOptions.h"
 #include "model/tensor/Slicing.h"
 #include "views/export/DataWriters.h"
@@ -158,7 +159,8 @@ std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspac
     TensorSpec still = spec;
     still.trace.clear();
 
-    const std::size_t position = choice->track().nearestPosition(workspace.cursor);
+    const std::size_t position =
+        choice->track().nearestPosition(cursorStep(snapshot, workspace, choice->address()));
     std::vector<FigureRecipe> figures{heatmapRecipe(*choice, position, still)};
     if (settled)
         figures.back().command =

@@ -1,7 +1,6 @@
 tensorscope_sources(views
     Page.cpp
     PageKinds.cpp
-    StepLine.cpp
 )
 
 add_subdirectory(compare)

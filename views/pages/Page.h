@@ -28,8 +28,9 @@ public:
     virtual bool copySelection() { return false; }
     /// A file was dropped on the page. Returns false to have it opened as a source.
     virtual bool takeDroppedFile(const QString&) { return false; }
-    /// The steps that Space and the arrow keys go through. None means those of the selected run's
-    /// checkpoints.
+    /// The part or tag on show, whose steps the step bar counts. None means the selected model.
+    virtual std::optional<TensorAddress> shownAddress() const { return std::nullopt; }
+    /// Those of its steps that Space and the arrow keys go through. None means those of the checkpoints.
     virtual std::vector<Step> steps() const { return {}; }
     /// F5: forgets what refresh() remembers of its last request, so that it does the work again.
     virtual void forget() { }
@@ -59,5 +60,32 @@ private:
     OptionsPanel* m_options;
     bool m_isRefreshPending = false;
 };
+
+/// All that the window, `--view`, a workspace and `tensorscope export` know of a page.
+struct PageKind {
+    /// Also the key of its spec.
+    QString name;
+    QString title;
+    QString summary;
+    std::function<Page*(ViewContext&)> make;
+    /// Every figure that a workspace has on the page, without a widget.
+    std::function<std::vector<FigureRecipe>(const Snapshot&, const Workspace&)> figures;
+    /// Throws if the workspace holds settings that the page cannot read.
+    std::function<void(const Workspace&)> checkSpecs;
+    /// Whether to export it, though the user never set it up. It may read files.
+    std::function<bool(const Snapshot&, const Workspace&)> suits = [](auto&&...) { return true; };
+};
+
+/// For a page with that widget and those specs, the first of which names it.
+template <class Widget, class Spec, class... OtherSpecs>
+PageKind pageKindOf(QString title, QString summary, decltype(PageKind::figures) figures)
+{
+    return {Spec::key,
+            std::move(title),
+            std::move(summary),
+            [](ViewContext& context) { return new Widget(context); },
+            std::move(figures),
+            [](const Workspace& workspace) { (workspace.spec<Spec>(), ..., workspace.spec<OtherSpecs>()); }};
+}
 
 } // namespace tensorscope

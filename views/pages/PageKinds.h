@@ -4,17 +4,10 @@
 
 namespace tensorscope {
 
-/// What the window, and `tensorscope export`, know of a page.
-struct PageKind {
-    QString title;
-    QString summary;
-    std::function<Page*(ViewContext&)> make;
-    std::function<std::vector<FigureRecipe>(const Snapshot&, const Workspace&)> figures;
-    /// Throws if the workspace holds settings that the page cannot read.
-    std::function<void(const Workspace&)> checkSpec;
-};
-
-/// In the order of PageId.
+/// In the order of their tabs.
 const std::vector<PageKind>& pageKinds();
+QStringList pageNames();
+/// Throws if there is none of that name.
+int pageIndex(const QString& name);
 
 } // namespace tensorscope

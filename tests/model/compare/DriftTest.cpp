@@ -1,6 +1,6 @@
 #include "MadeRuns.h"
-#include "model/compare/Moment.h"
 #include "model/compare/Suspects.h"
+#include "model/run/Timeline.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 

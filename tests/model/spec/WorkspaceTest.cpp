@@ -19,8 +19,8 @@ private:
             {"logs", "/data/logs"},
             {"out.bin", "/data/paper/out.bin", RawLayout{DType::BFloat16, {-1, 8}, 16, true}},
             {.name = "pasted", .text = "[1 2]"}};
-        workspace.page = PageId::Tensor;
-        workspace.cursor = 9007199254740993;
+        workspace.page = pageName::tensor;
+        workspace.cursor = Moment{9007199254740993};
         workspace.selection = {"logs", "a", "model", "w"};
         workspace.hiddenRuns = {{"logs", "b"}};
         workspace.runColors = {{{"logs", "a"}, 3}};
@@ -79,23 +79,23 @@ private slots:
     {
         Session session;
         session.reset(sample());
-        session.edit([](Workspace& workspace) { workspace.page = PageId::Layers; });
+        session.edit([](Workspace& workspace) { workspace.page = pageName::layers; });
         session.amend([](Workspace& workspace) { workspace.runColors[{"logs", "later"}] = 4; });
         session.undo();
-        QCOMPARE(session.workspace().page, PageId::Tensor);
+        QCOMPARE(session.workspace().page, pageName::tensor);
         QCOMPARE(session.workspace().colorIndex({"logs", "later"}), 4);
     }
 
     void editsAreUndoneOneByOneAndLoadingIsNoStep()
     {
         Session session;
-        session.edit([](Workspace& workspace) { workspace.page = PageId::Layers; });
+        session.edit([](Workspace& workspace) { workspace.page = pageName::layers; });
         session.amend([](Workspace& workspace) { workspace.runColors[{"logs", "a"}] = 0; });
         session.edit([](Workspace& workspace) { workspace.hiddenRuns.insert({"logs", "a"}); });
         session.undo();
         QVERIFY(session.workspace().hiddenRuns.empty());
         session.undo();
-        QVERIFY(session.workspace().page == PageId::Curves && !session.canUndo());
+        QVERIFY(session.workspace().page == pageName::curves && !session.canUndo());
         session.redo();
         session.redo();
         QCOMPARE(session.workspace().hiddenRuns.size(), 1U);

@@ -129,7 +129,8 @@ public:
 
     void watchCursor()
     {
-        watch("move the cursor", [&] { session.edit([](Workspace& workspace) { workspace.cursor = 1; }); });
+        watch("move the cursor",
+              [&] { session.edit([](Workspace& workspace) { workspace.cursor = Moment{1}; }); });
     }
 
     void watchExport()

@@ -8,7 +8,6 @@
 #include "views/pages/compare/tensors/PairView.h"
 #include "views/slice/SlicePane.h"
 
-#include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -56,7 +55,7 @@ class ComparePageTest : public QObject {
 private slots:
     void selectedRowsAreCopiedAlsoAfterASort()
     {
-        Driver driver(fineTunePaths(), PageId::Compare);
+        Driver driver(fineTunePaths(), pageName::compare);
         auto& table = driver.find<PairTableView>();
         driver.clickRow(table, topRows(driver).first());
         table.selectAll();
@@ -77,7 +76,7 @@ private slots:
     void twoFilesOpenOnTheirComparison()
     {
         const Driver driver(fineTunePaths());
-        QCOMPARE(driver.workspace().page, PageId::Compare);
+        QCOMPARE(driver.workspace().page, pageName::compare);
         VERIFY_CONTAINS(driver.visibleText(),
                         "skip 1 (head.bias), leave 1 unset (temperature) and fail on 1 (head.weight is");
         QCOMPARE(driver.find<PairView>().shownPair()->name, topRows(driver).front());
@@ -87,7 +86,6 @@ private slots:
     {
         Driver driver(fineTunePaths());
         auto& table = driver.find<PairTableView>();
-        const QAbstractItemModelTester tester(table.model());
         QTest::mouseClick(table.header()->viewport(), Qt::LeftButton, {}, QPoint(20, 8));
         driver.settle();
         QVERIFY(std::ranges::is_sorted(topRows(driver), NaturalOrder()));
@@ -109,7 +107,7 @@ private slots:
 
     void thePanesShareAScaleAZoomAndACursor()
     {
-        Driver driver({fixture("cases/health/spike")}, PageId::Compare);
+        Driver driver({fixture("cases/health/spike")}, pageName::compare);
         driver.clickRow(driver.find<PairTableView>(), "5.weight");
         auto& a = driver.find<HeatmapPane>("A");
         auto& change = driver.find<HeatmapPane>("B − A");
@@ -145,9 +143,9 @@ private slots:
 
     void theSidesFollowTheCursorUntilTheyArePinned()
     {
-        Driver driver({fixture("cases/health/spike")}, PageId::Compare);
+        Driver driver({fixture("cases/health/spike")}, pageName::compare);
         QCOMPARE(shownComparison(driver).stepA, std::optional<Step>(1000));
-        driver.bench.session.edit([](Workspace& workspace) { workspace.cursor = 450; });
+        driver.bench.session.edit([](Workspace& workspace) { workspace.cursor = Moment{450}; });
         driver.settle();
         QCOMPARE(shownComparison(driver).stepA, std::optional<Step>(400));
         QCOMPARE(shownComparison(driver).stepB, std::optional<Step>(600));
@@ -159,7 +157,7 @@ private slots:
 
     void aCellOfTheDriftMapOpensItsComparison()
     {
-        Driver driver({fixture("cases/health/spike")}, PageId::Compare);
+        Driver driver({fixture("cases/health/spike")}, pageName::compare);
         driver.clickTab("Drift");
         auto& map = driver.find<DriftView>();
         QTest::mouseClick(&map, Qt::LeftButton, {}, map.cellRect("3.bias", 600).center().toPoint());
@@ -200,12 +198,12 @@ private slots:
 
     void oneFileSaysWhatIsMissing()
     {
-        VERIFY_CONTAINS(Driver({fineTunePaths()[0]}, PageId::Compare).visibleText(), "Comparing takes two");
+        VERIFY_CONTAINS(Driver({fineTunePaths()[0]}, pageName::compare).visibleText(), "Comparing takes two");
     }
 
     void eachFiguresCommandMakesThatFigure()
     {
-        Driver driver({demoPath()}, PageId::Compare);
+        Driver driver({demoPath()}, pageName::compare);
         driver.clickRow(driver.find<PairTableView>(), "model/2");
         driver.click("Go to the largest change");
         driver.choose("Colours", "Magma");

@@ -90,7 +90,7 @@ private slots:
         CurveCard& loss = chart(driver, "loss");
         QTest::mouseClick(&loss.plot(), Qt::LeftButton, {}, placeOf(loss, 63, 48) + QPoint(2, 0));
         driver.settle();
-        QCOMPARE(driver.workspace().cursor, 63);
+        QCOMPARE(driver.workspace().cursor.value().step, 63);
         QCOMPARE(driver.workspace().selection.run, "b");
         QCOMPARE(rowText(*loss.findChild<QTableView*>()->model(), 1),
                  QStringList({"b", "50", "50", "63", "15", "15"}));

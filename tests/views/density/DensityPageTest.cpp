@@ -21,7 +21,7 @@ class DensityPageTest : public QObject {
 
     struct Demo : Driver {
         Demo()
-            : Driver({demoPath("toys_fast")}, PageId::Density)
+            : Driver({demoPath("toys_fast")}, pageName::density)
         {
         }
 
@@ -97,7 +97,7 @@ private slots:
         const QVariant lastRange = range();
         const SlicePane::View lastView = demo.pane("z").view();
         const double lastPeak = demo.pane("z").picture()->samples->range.high;
-        demo.bench.session.edit([](Workspace& workspace) { workspace.cursor = 100; });
+        demo.bench.session.edit([](Workspace& workspace) { workspace.cursor = Moment{100}; });
         demo.settle();
         VERIFY_CONTAINS(demo.find<QLabel>("Shown").text(), "step 0");
         QVERIFY(demo.pane("z").picture()->samples->range.high < lastPeak / 5);
@@ -143,7 +143,7 @@ private slots:
 
     void weightsThatAreNoNerfGetTheReason()
     {
-        const Driver driver({demoPath("toys_fast/optimizer_002400.npy")}, PageId::Density);
+        const Driver driver({demoPath("toys_fast/optimizer_002400.npy")}, pageName::density);
         VERIFY_CONTAINS(driver.visibleText(), "this is no NeRF");
         QVERIFY(driver.page().figures(driver.workspace()).empty());
     }
@@ -161,12 +161,12 @@ private slots:
             driver.settle();
         };
 
-        Driver alone({scratch.path("run")}, PageId::Density);
+        Driver alone({scratch.path("run")}, pageName::density);
         select(alone, "matrix");
         VERIFY_CONTAINS(alone.visibleText(), "No NeRF is open");
 
         scratch.copy(demoPath("toys_fast/model_fine_002400.npy"), "run/model_fine_002400.npy");
-        Driver driver({scratch.path("run")}, PageId::Density);
+        Driver driver({scratch.path("run")}, pageName::density);
         select(driver, "grid");
         VERIFY_CONTAINS(driver.visibleText(), "a stored volume");
         select(driver, "matrix");
@@ -182,7 +182,7 @@ private slots:
         bytes.open(QIODevice::WriteOnly);
         writeNpy(bytes, memoryTensor({3, 4, 5}, values));
         const Scratch scratch;
-        Driver driver({scratch.write("grid.npy", bytes.data())}, PageId::Density);
+        Driver driver({scratch.write("grid.npy", bytes.data())}, pageName::density);
         driver.type("Crosshair", "2,0,0");
         QCOMPARE(driver.find<SlicePane>("x slice").picture()->samples->values,
                  std::vector(values.begin() + 40, values.end()));
@@ -191,7 +191,7 @@ private slots:
     void eachExportEqualsItsCommand()
     {
         Demo demo;
-        demo.bench.session.edit([](Workspace& workspace) { workspace.cursor = 1100; });
+        demo.bench.session.edit([](Workspace& workspace) { workspace.cursor = Moment{1100}; });
         demo.choose("Network", "Coarse");
         demo.click("Oblique plane");
         demo.type("Threshold", "8");

@@ -55,7 +55,7 @@ private slots:
 
     void planesAndSlicesMoveEachOtherAndTheExportFollows()
     {
-        Driver driver({demoPath("toys_fast")}, PageId::Density);
+        Driver driver({demoPath("toys_fast")}, pageName::density);
         driver.type("Resolution", "24");
         driver.type("Crosshair", "0,0,-0.5");
         auto& view = driver.find<nerf::SceneView>();

@@ -52,7 +52,7 @@ private slots:
     void aSeriesHasOneFileForEachStepAndAsksBeforeReplacing()
     {
         const Scratch scratch;
-        Driver driver({demoPath("toys_fast")}, PageId::Tensor);
+        Driver driver({demoPath("toys_fast")}, pageName::tensor);
         scratch.write("w_0600.png", "old");
         driver.press(Qt::Key_E, Qt::ControlModifier);
         driver.click("One file for each of 5 steps");
@@ -66,7 +66,7 @@ private slots:
 
     void aFigureThatIsTheSameAtEveryStepOffersNoSeries()
     {
-        Driver driver({demoPath("toys_fast"), demoPath("summaries")}, PageId::Curves);
+        Driver driver({demoPath("toys_fast"), demoPath("summaries")}, pageName::curves);
         QCOMPARE(driver.window.stepBar().stops().size(), 5);
         driver.press(Qt::Key_E, Qt::ControlModifier);
         VERIFY_CONTAINS(errorOf([&] { driver.click("One file for each of 5 steps"); }), "no visible widget");
@@ -74,7 +74,7 @@ private slots:
 
     void theCurvesOfAPictureAreLeftToAWorker()
     {
-        const Driver driver({demoPath()}, PageId::Curves);
+        const Driver driver({demoPath()}, pageName::curves);
         const Painting painting = driver.page().figures(driver.workspace()).at(0).prepare({}, {});
         const DraftImage draft = draftImage(painting, {});
         QVERIFY(draft.finished() != draft.image);

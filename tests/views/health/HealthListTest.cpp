@@ -21,8 +21,8 @@ private slots:
         VERIFY_CONTAINS(driver.visibleText(), "Health (1)");
 
         driver.clickRow(driver.find<FindingTree>(), "train/loss spikes");
-        QCOMPARE(driver.workspace().page, PageId::Curves);
-        QCOMPARE(driver.workspace().cursor, std::optional<Step>(730));
+        QCOMPARE(driver.workspace().page, pageName::curves);
+        QCOMPARE(driver.workspace().cursor.value().step, 730);
 
         driver.clickRow(driver.find<FindingTree>(), "5.weight");
         const ComparedPair* pair = driver.find<PairView>().shownPair();
@@ -98,7 +98,7 @@ private slots:
                                                                 + header + "\xff\xff\xff\x7f");
         QVERIFY(QFile::resize(path, 128 + 4 * 70'000'000));
 
-        Driver driver({scratch.path("run")}, PageId::Layers);
+        Driver driver({scratch.path("run")}, pageName::layers);
         VERIFY_CONTAINS(driver.visibleText(), "read only when you ask");
         driver.click("Check tensors");
         QCOMPARE(driver.find<FindingTree>().topLevelItem(0)->text(0), "large holds NaN or Inf");

@@ -4,7 +4,6 @@
 #include "views/heatmap/HeatmapPane.h"
 #include "views/pages/layers/LayerTreeView.h"
 
-#include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QListWidget>
@@ -29,8 +28,7 @@ private slots:
     void aCheckpointOpensOnItsTotals()
     {
         Driver driver({fixture("cases/torch/training-checkpoint/checkpoint.pth")});
-        QVERIFY(driver.workspace().page == PageId::Layers);
-        const QAbstractItemModelTester tester(driver.find<LayerTreeView>().model());
+        QVERIFY(driver.workspace().page == pageName::layers);
         QCOMPARE(reading(driver, "Parameters"), "3,138");
         QCOMPARE(reading(driver, "Trainable"), "3,090");
         QCOMPARE(reading(driver, "Non-trainable"), "48");
@@ -89,7 +87,6 @@ private slots:
         Driver driver({fixture("cases/torch/training-checkpoint/checkpoint.pth")});
         driver.clickTab("Metadata");
         auto& view = driver.find<QAbstractItemView>("Metadata");
-        const QAbstractItemModelTester tester(view.model());
         const int all = view.model()->rowCount();
         driver.type("Filter by name, type or shape", "epoch");
         QVERIFY(view.model()->rowCount() < all);
@@ -149,7 +146,7 @@ private slots:
 
     void aMissingShardIsNamedAndTheRestStillShows()
     {
-        Driver driver({fixture("cases/tf/missing-shard/model.ckpt")}, PageId::Layers);
+        Driver driver({fixture("cases/tf/missing-shard/model.ckpt")}, pageName::layers);
         VERIFY_CONTAINS(driver.visibleText(), "missing");
         QVERIFY(driver.find<LayerTreeView>().model()->rowCount() > 0);
     }

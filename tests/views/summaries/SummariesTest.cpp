@@ -58,7 +58,7 @@ private slots:
             QTest::keyClick(&driver.find<QSlider>("Step of sample"), Qt::Key_Left);
             driver.settle();
         }
-        QCOMPARE(driver.workspace().cursor, 0);
+        QCOMPARE(driver.workspace().cursor.value().step, 0);
     }
 
     void runsStandSideBySideAndZoomTogether()
@@ -107,7 +107,7 @@ private slots:
         VERIFY_CONTAINS(driver.visibleText(), "NaN or infinite bounds at step 10");
         auto& ridges = driver.find<ChartPlot>("Histograms of w");
         QTest::mouseClick(&ridges, Qt::LeftButton, {}, ridges.placeOf(1, -1).toPoint());
-        QCOMPARE(driver.workspace().cursor, 0);
+        QCOMPARE(driver.workspace().cursor.value().step, 0);
 
         driver.choose("Histograms", "Bands");
         QCOMPARE(driver.find<CurveCard>("w").picture()->curves.at(0).curve->values.at(2), 2);
@@ -193,7 +193,7 @@ private slots:
         Driver driver({scratch.path("logs")});
         QCOMPARE(driver.find<QTextEdit>().toPlainText(), "1.5  -20\n  3    4");
         driver.click("Open as a heatmap");
-        QCOMPARE(driver.workspace().page, PageId::Tensor);
+        QCOMPARE(driver.workspace().page, pageName::tensor);
         QCOMPARE(driver.workspace().selection, (TensorAddress{"logs", "a", {}, "table"}));
     }
 
@@ -201,10 +201,10 @@ private slots:
     {
         const Scratch scratch;
         writeRun(scratch, "a", events::tensor("vertices", 3, {1, 3}, {1, 2, 3}));
-        Driver driver({scratch.path("logs")}, PageId::Curves);
+        Driver driver({scratch.path("logs")}, pageName::curves);
         VERIFY_CONTAINS(driver.visibleText(), "float32 [1, 3]");
         driver.click("Open as a tensor");
-        QCOMPARE(driver.workspace().page, PageId::Tensor);
+        QCOMPARE(driver.workspace().page, pageName::tensor);
     }
 
     void soundIsSavedAsItWasLogged()

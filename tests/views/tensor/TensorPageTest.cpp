@@ -46,7 +46,7 @@ private slots:
     void anActivationOpensAsAGridOfItsChannels()
     {
         Driver driver({fixture("cases/tf/save-op-activation/activation")});
-        QVERIFY(driver.workspace().page == PageId::Tensor);
+        QVERIFY(driver.workspace().page == pageName::tensor);
         QCOMPARE(sceneOf(driver).title, "conv0");
         QCOMPARE(sceneOf(driver).heatmap->arranged().tiles(), 8);
 
@@ -122,7 +122,7 @@ private slots:
 
     void aBoxZoomsAndTheKeyFFits()
     {
-        Driver driver({demoPath("toys_fast/model_fine_000600.npy")}, PageId::Tensor);
+        Driver driver({demoPath("toys_fast/model_fine_000600.npy")}, pageName::tensor);
         auto& pane = driver.find<HeatmapPane>();
         driver.drag(pane, pane.positionOf({0, 10, 20}).toPoint(), pane.positionOf({0, 14, 26}).toPoint());
         QVERIFY(specOf(driver).framing.zoom);
@@ -224,7 +224,7 @@ private slots:
     void aCapturedActivationIsShownWhateverTheInput()
     {
         const Scratch scratch;
-        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        Driver driver({fixture("runs/keras-blowup")}, pageName::layers);
         driver.drop(writePicture(scratch));
         VERIFY_CONTAINS(sceneOf(driver).title, "for cat.png");
 
@@ -239,7 +239,7 @@ private slots:
         const Scratch scratch;
         const QString weights = fixture("cases/torch/diff-fine-tune/pretrained.pt");
         const QString picture = writePicture(scratch);
-        Driver driver({weights, picture}, PageId::Tensor);
+        Driver driver({weights, picture}, pageName::tensor);
         driver.bench.session.edit([](Workspace& workspace) {
             workspace.setSpec(TensorSpec{.activation = {.input = "cat.png"}});
             workspace.selection = {"pretrained.pt", ".", "pretrained"};
@@ -255,7 +255,7 @@ private slots:
 
     void anInputCanBeChosenByKeyboard()
     {
-        for (const PageId page : {PageId::Layers, PageId::Tensor}) {
+        for (const QString page : {pageName::layers, pageName::tensor}) {
             const Scratch scratch;
             Driver driver({fixture("cases/keras/keras2-sequential/model.h5")}, page);
             auto& button = driver.find<QPushButton>("Choose Input…");
@@ -274,7 +274,7 @@ private slots:
     void overStepsIsInViewForAnActivation()
     {
         const Scratch scratch;
-        Driver driver({fixture("runs/keras-blowup")}, PageId::Layers);
+        Driver driver({fixture("runs/keras-blowup")}, pageName::layers);
         driver.window.resize(1280, 720);
         driver.drop(writePicture(scratch));
         const QWidget& choice = driver.find("Over steps");

@@ -1,6 +1,6 @@
 #include "views/pages/compare/ComparePage.h"
 
-#include "model/compare/Moment.h"
+#include "model/compare/PairLook.h"
 #include "model/run/RunState.h"
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
@@ -115,6 +115,11 @@ void ComparePage::swapSides()
         spec.a = {shown.b.address, isOneHistory ? shown.b.step : spec.b.step};
         spec.b = {shown.a.address, isOneHistory ? shown.a.step : pinnedA};
     });
+}
+
+std::optional<TensorAddress> ComparePage::shownAddress() const
+{
+    return resolveSides(context().snapshot(), context().workspace()).b.address;
 }
 
 std::vector<FigureRecipe> ComparePage::figures(const Workspace& workspace) const
@@ -232,36 +237,10 @@ std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspa
     return figuresOf(snapshot, workspace, nullptr, nullptr, std::make_shared<nerf::Cache>());
 }
 
-void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
-                    std::optional<Step> step)
+PageKind comparePage()
 {
-    auto spec = workspace.spec<CompareSpec>();
-    (side == CompareSide::A ? spec.a : spec.b) = {address, step};
-    if (spec.view == CompareSpec::View::Drift)
-        spec.view = CompareSpec::View::Tensors;
-    workspace.setSpec(spec);
-}
-
-void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
-                   const QString& tag, Step step)
-{
-    const std::optional<RunAddress> saver = checkpointRunOf(snapshot, workspace, curves);
-    if (!saver)
-        throw Error(Text::tr("this run has no checkpoints to compare"));
-    const RunPointer saved = snapshot.findRun(*saver);
-    if (savedSteps(*saved).size() < 2)
-        throw Error(Text::tr("this run has only one checkpoint"));
-    const std::optional<Step> moment = stepAmongCheckpoints(*snapshot.findRun(curves), tag, step, *saved);
-    if (!moment)
-        throw Error(Text::tr(
-            "the curve and the checkpoints do not count alike: one counts epochs, and the other steps"));
-    const auto around = stepsAround(*saved, *moment);
-    if (!around)
-        throw Error(Text::tr("there are no checkpoints on both sides of this point"));
-
-    const TensorAddress whole{saver->source, saver->run};
-    workspace.cursor = moment;
-    showComparison(workspace, snapshot, {{whole, around->first}, {whole, around->second}}, {}, true);
+    return pageKindOf<ComparePage, CompareSpec, PairLook>(
+        Text::tr("Compare"), Text::tr("Two checkpoints side by side"), compareFigures);
 }
 
 } // namespace tensorscope

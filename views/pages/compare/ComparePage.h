@@ -27,6 +27,7 @@ public:
     void fit() override;
     bool copySelection() override;
     std::vector<Step> steps() const override { return m_steps; }
+    std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
 
 protected:
@@ -56,14 +57,6 @@ private:
 /// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
 std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace);
 
-enum class CompareSide { A, B };
-
-/// Makes a run, a part or one tensor a side of the comparison, at a step or else following the cursor.
-void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
-                    std::optional<Step> step);
-/// Turns to the Compare page, on the checkpoints either side of a step of one curve. Throws an
-/// Error that says why, if there are none.
-void explainChange(Workspace& workspace, const Snapshot& snapshot, const RunAddress& curves,
-                   const QString& tag, Step step);
+PageKind comparePage();
 
 } // namespace tensorscope

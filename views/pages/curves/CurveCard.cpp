@@ -90,7 +90,7 @@ void CurveCard::request()
     Request next{state().runs, state().spec.chartFor(card()), m_plot->area().size(), devicePixelRatioF(),
                  &Theme::of(this)};
     if (card().kind == SeriesKind::PrCurve)
-        next.spec.step = state().cursor();
+        next.spec.step = state().cursor(card());
     // A drag or a growing log would stop each drawing before it was done, so those wait for their turn.
     const bool mustWait = m_job.isRunning() && next.spec.options == m_request.spec.options;
     if (!isVisible() || next.area.isEmpty() || next == m_request || mustWait)
@@ -184,10 +184,10 @@ void CurveCard::hoverAt(std::optional<QPointF> position)
 void CurveCard::followPointerAndCursor()
 {
     const std::optional<Step> hovered = m_overlay.pick ? m_overlay.hoveredStep : state().hoveredStep();
-    if (hovered == m_overlay.hoveredStep && state().cursor() == m_overlay.cursor)
+    if (hovered == m_overlay.hoveredStep && state().cursor(card()) == m_overlay.cursor)
         return;
     m_overlay.hoveredStep = hovered;
-    m_overlay.cursor = state().cursor();
+    m_overlay.cursor = state().cursor(card());
     m_table->setStep(hovered ? hovered : m_overlay.cursor);
     m_plot->redrawOverlay();
 }
@@ -196,7 +196,7 @@ void CurveCard::choose(const Pick& pick)
 {
     const DrawnCurve& drawn = m_picture->curves[pick.curve];
     state().touch(card().id);
-    state().pick(drawn.runs.front(), drawn.curve->series.stepAt(pick.position));
+    state().pick(card(), drawn.runs.front(), drawn.curve->series.stepAt(pick.position));
 }
 
 void CurveCard::fillMenu(QMenu& menu, std::optional<QPoint> position)

@@ -3,6 +3,7 @@
 #include "model/core/Numbers.h"
 #include "model/curves/Groups.h"
 #include "model/curves/RunTable.h"
+#include "model/spec/Cursor.h"
 #include "views/export/Writing.h"
 #include "views/pages/curves/CurvePainter.h"
 #include "views/pages/curves/FigureFrame.h"
@@ -214,13 +215,15 @@ std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace&
                                       const std::vector<Card>& cards)
 {
     const auto spec = workspace.spec<CurveSpec>();
-    const ChartSubject subject(snapshot, shownRuns(snapshot, workspace, spec.runFilter));
+    const ShownRuns runs = shownRuns(snapshot, workspace, spec.runFilter);
+    const ChartSubject subject(snapshot, runs);
     std::vector<FigureRecipe> recipes;
     for (const Card& card : cards) {
         if (!card.isExportable())
             continue;
         ChartSpec chart = spec.chartFor(card);
-        chart.step = workspace.cursor;
+        chart.step = cursorStep(snapshot, workspace,
+                                leadingTag(runs, card.tags.value(0), workspace.selection.runAddress()));
         recipes.push_back(recipeOf(subject, card.kind, chart));
     }
     if (spec.tab == CurveSpec::Tab::Runs)

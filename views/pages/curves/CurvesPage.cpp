@@ -23,7 +23,7 @@ CurvesPage::CurvesPage(ViewContext& context)
     , m_grid(new CardGrid(m_state))
     , m_empty(new EmptyState)
     , m_controls(new CurveControls(m_state, *options()))
-    , m_indexJob(context.activity, tr("Listing tags"))
+    , m_indexFeed(context.activity, tr("Listing tags"), FeedPace::AfterDelivery)
 {
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -98,6 +98,9 @@ void CurvesPage::refresh()
     if (m_table->isVisible())
         m_table->refresh();
     m_grid->refresh();
+    if (const std::optional<TensorAddress> shown = shownAddress();
+        std::exchange(m_shownAddress, shown) != shown)
+        emit stepsChanged();
     if (!m_state.wanted.isEmpty() && m_grid->scrollTo(m_state.wanted))
         m_state.touch(std::exchange(m_state.wanted, {}));
 }
@@ -111,14 +114,11 @@ void CurvesPage::refreshRuns()
 
 void CurvesPage::refreshIndex()
 {
-    if (m_indexJob.isRunning() || m_indexedRuns == m_state.runs)
-        return;
-    m_indexedRuns = m_state.runs;
     const auto list = [runs = m_state.runs, old = m_state.index](const Task& task) {
         auto index = std::make_shared<const CardIndex>(CardIndex::of(*runs, task));
         return *index == *old ? old : index;
     };
-    m_indexJob.start(list, [this](const Result<std::shared_ptr<const CardIndex>>& index) {
+    m_indexFeed.want(m_state.runs, list, [this](const Result<std::shared_ptr<const CardIndex>>& index) {
         m_state.index = index.value_or(m_state.index);
         scheduleRefresh();
         emit stepsChanged();
@@ -131,7 +131,7 @@ void CurvesPage::revealSelection()
     if (selection == m_state.revealed)
         return;
     const Card* card = selection.part.isEmpty() ? m_state.index->findTag(selection.name) : nullptr;
-    if (!card && m_indexJob.isRunning())
+    if (!card && m_indexFeed.isRunning())
         return;
     m_state.revealed = selection;
     if (!card)
@@ -204,7 +204,7 @@ void CurvesPage::refreshEmptyState()
     const Snapshot& snapshot = context().snapshot();
     const bool isLoading =
         std::ranges::any_of(snapshot.sources, [](const SourcePointer& source) { return source->isLoading; });
-    if (isLoading || (m_indexJob.isRunning() && !m_state.runs->empty()))
+    if (isLoading || (m_indexFeed.isRunning() && !m_state.runs->empty()))
         m_empty->setText(tr("Reading…"), {});
     else if (listedRuns(snapshot, context().workspace()).empty())
         m_empty->setText(tr("No curves yet"), tr("Open a folder of training logs. If a run is about to "
@@ -229,6 +229,12 @@ const Card* CurvesPage::currentCard() const
     if (cards.empty())
         return nullptr;
     return &(touched == cards.end() ? cards.front() : *touched)->card();
+}
+
+std::optional<TensorAddress> CurvesPage::shownAddress() const
+{
+    const Card* card = currentCard();
+    return card ? std::optional(m_state.addressOf(*card)) : std::nullopt;
 }
 
 std::vector<FigureRecipe> CurvesPage::figures(const Workspace& workspace) const
@@ -263,13 +269,14 @@ bool CurvesPage::copySelection()
 
 void CurvesPage::forget()
 {
-    m_indexedRuns.reset();
+    m_indexFeed.forget();
     m_grid->dropCards();
 }
 
 void CurvesPage::pause()
 {
     m_state.hover(std::nullopt);
+    m_shownAddress.reset();
     m_grid->dropCards();
 }
 
@@ -279,6 +286,12 @@ void CurvesPage::keyPressEvent(QKeyEvent* event)
         m_state.edit([](CurveSpec& spec) { spec.maximised.clear(); });
     else
         Page::keyPressEvent(event);
+}
+
+PageKind curvesPage()
+{
+    return pageKindOf<CurvesPage, CurveSpec>(
+        Text::tr("Curves"), Text::tr("Scalars, images, histograms and text over steps"), curveFigures);
 }
 
 } // namespace tensorscope

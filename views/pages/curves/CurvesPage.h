@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/pages/Page.h"
 #include "views/pages/curves/CurveRecipes.h"
 #include "views/pages/curves/PageState.h"
@@ -26,6 +26,7 @@ public:
     void fit() override;
     bool copySelection() override;
     std::vector<Step> steps() const override;
+    std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
 
 protected:
@@ -53,11 +54,13 @@ private:
     EmptyState* m_empty;
     CurveControls* m_controls;
 
-    LatestJob m_indexJob;
-    std::shared_ptr<const ShownRuns> m_indexedRuns;
+    Feed<std::shared_ptr<const ShownRuns>> m_indexFeed;
     /// What the grid's sections were made from.
     std::shared_ptr<const CardIndex> m_sectionsIndex;
     CurveSpec m_sectionsSpec;
+    std::optional<TensorAddress> m_shownAddress;
 };
+
+PageKind curvesPage();
 
 } // namespace tensorscope

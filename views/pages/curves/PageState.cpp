@@ -2,12 +2,7 @@
 
 namespace tensorscope {
 
-void PageState::moveCursor(Step step) const
-{
-    view.session.edit([step](Workspace& workspace) { workspace.cursor = step; });
-}
-
-void PageState::pick(const RunAddress& run, Step step)
+void PageState::pick(const Card& card, const RunAddress& run, Step step)
 {
     const Snapshot& snapshot = view.snapshot();
     const TensorAddress& old = view.workspace().selection;
@@ -20,7 +15,7 @@ void PageState::pick(const RunAddress& run, Step step)
     else if (curves && old.part.isEmpty() && curves->logged.contains(old.name))
         revealed.name = old.name;
     view.session.edit([&](Workspace& workspace) {
-        workspace.cursor = step;
+        workspace.cursor = momentAt(snapshot, workspace, leadingTag(*runs, card.tags.value(0), run), step);
         workspace.selection = revealed;
     });
 }
@@ -45,7 +40,7 @@ void PageState::openAsTensor(const RunAddress& run, const QString& tag)
     revealed = {run.source, run.run, {}, tag};
     view.session.edit([&](Workspace& workspace) {
         workspace.selection = revealed;
-        workspace.page = PageId::Tensor;
+        workspace.page = pageName::tensor;
     });
 }
 

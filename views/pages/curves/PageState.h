@@ -25,14 +25,21 @@ public:
     /// The id of a card to bring into view, once the grid has it.
     QString wanted;
 
-    std::optional<Step> cursor() const { return view.workspace().cursor; }
+    /// Whose steps the card counts.
+    TensorAddress addressOf(const Card& card) const
+    {
+        return leadingTag(*runs, card.tags.value(0), view.workspace().selection.runAddress());
+    }
+    std::optional<Step> cursor(const Card& card) const
+    {
+        return view.workspace().cursor ? view.cursorFor(addressOf(card)) : std::nullopt;
+    }
     void edit(const std::function<void(CurveSpec&)>& change) const
     {
         view.session.editSpec<CurveSpec>(change);
     }
-    void moveCursor(Step step) const;
     /// Moves the cursor and selects the run. A selected tensor stays selected if that run has it too.
-    void pick(const RunAddress& run, Step step);
+    void pick(const Card& card, const RunAddress& run, Step step);
     void showOnly(const std::vector<RunAddress>& chosen) const;
     void showAllRuns() const;
     void openAsTensor(const RunAddress& run, const QString& tag);

@@ -124,7 +124,7 @@ private:
 RunTableView::RunTableView(PageState& state)
     : m_state(state)
     , m_model(new RunTableModel(this))
-    , m_job(state.view.activity, tr("Listing runs"))
+    , m_feed(state.view.activity, tr("Listing runs"), FeedPace::AfterDelivery)
 {
     setAccessibleName(tr("Table of runs"));
     setModel(m_model);
@@ -154,18 +154,13 @@ void RunTableView::refresh()
     const CurveSpec& spec = m_state.spec;
     Request next{listedRuns(m_state.view.snapshot(), m_state.view.workspace(), spec.runFilter),
                  spec.tableTags, spec.reversedTags, spec.showsOnlyDiffering};
-    if (next == m_request || m_job.isRunning())
-        return;
-    m_request = std::move(next);
-    const auto list = [runs = m_request.runs, spec](const Task& task) {
-        return RunTable::of(runs, spec, task);
-    };
-    m_job.start(list, [this](Result<RunTable> table) {
+    const auto list = [runs = next.runs, spec](const Task& task) { return RunTable::of(runs, spec, task); };
+    m_feed.want(next, list, [this](Result<RunTable> table) {
         if (table)
             display(std::move(*table));
         else
             m_state.view.showMessage(sentence(table.error()));
-        refresh();
+        selectShownRuns();
     });
 }
 

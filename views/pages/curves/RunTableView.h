@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "model/curves/RunTable.h"
 #include "views/pages/curves/PageState.h"
 
@@ -40,8 +40,7 @@ private:
 
     PageState& m_state;
     RunTableModel* m_model;
-    LatestJob m_job;
-    Request m_request;
+    Feed<Request> m_feed;
     bool m_isFollowing = false;
 };
 

@@ -13,7 +13,7 @@ StepSlider::StepSlider(PageState& state, Card card)
     setPageStep(1);
     connect(this, &QSlider::valueChanged, this, [this](int position) {
         m_state.touch(m_card.id);
-        m_state.moveCursor(m_steps[position]);
+        m_state.view.moveCursor(m_state.addressOf(m_card), m_steps[position]);
     });
 }
 
@@ -24,7 +24,7 @@ void StepSlider::refresh()
     setVisible(m_steps.size() > 1);
     if (m_steps.empty())
         return;
-    const Step cursor = m_state.cursor().value_or(m_steps.back());
+    const Step cursor = m_state.cursor(m_card).value_or(m_steps.back());
     auto nearest = std::min(std::ranges::lower_bound(m_steps, cursor), m_steps.end() - 1);
     if (nearest != m_steps.begin() && stepDistance(nearest[-1], cursor) < stepDistance(*nearest, cursor))
         --nearest;

@@ -1,6 +1,7 @@
 #include "views/pages/density/DensityPage.h"
 
 #include "model/core/Numbers.h"
+#include "model/nerf/mlp/MlpArchitecture.h"
 #include "model/run/TensorTrack.h"
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
@@ -144,6 +145,12 @@ std::optional<Origin> DensityPage::shownOrigin(const Workspace& workspace) const
     const Origins origins = Origins::of(context().snapshot(), workspace);
     const bool showsPart = m_surveyed && !m_surveyed->loadedField.address.part.isEmpty();
     return origins.logged && !showsPart ? origins.logged : origins.part;
+}
+
+std::optional<TensorAddress> DensityPage::shownAddress() const
+{
+    const std::optional<Origin> origin = shownOrigin(context().workspace());
+    return origin ? std::optional(origin->address) : std::nullopt;
 }
 
 std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
@@ -387,6 +394,21 @@ void DensityPage::showTexts(const ResolvedSpec& resolved)
                         roundedText(resolved.threshold));
     }
     m_panes->scene().setNote(note);
+}
+
+PageKind densityPage()
+{
+    PageKind kind = pageKindOf<DensityPage, DensitySpec>(
+        Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), densityFigures);
+    kind.suits = [](const Snapshot& snapshot, const Workspace& workspace) {
+        const std::optional<TensorAddress> part = selectedPart(snapshot, workspace);
+        const auto isNerf = [&] {
+            return looksLikeNerf(
+                *snapshot.findRun(part->runAddress())->findPart(part->part)->nearest({}).catalog());
+        };
+        return part && attempt(isNerf).value_or(true);
+    };
+    return kind;
 }
 
 } // namespace tensorscope

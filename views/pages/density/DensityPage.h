@@ -29,6 +29,7 @@ public:
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
     std::vector<Step> steps() const override;
     void fit() override;
+    std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
 
 protected:
@@ -91,5 +92,7 @@ private:
     Feed<nerf::SceneContentRequest, nerf::SceneContent> m_sceneContentFeed;
     LatestJob m_fitJob;
 };
+
+PageKind densityPage();
 
 } // namespace tensorscope

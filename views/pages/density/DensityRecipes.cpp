@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/run/TensorTrack.h"
+#include "model/spec/Cursor.h"
 #include "model/spec/RawOptions.h"
 #include "model/tensor/Sources.h"
 #include "views/export/DataWriters.h"
@@ -75,8 +76,9 @@ Origins Origins::of(const Snapshot& snapshot, const Workspace& workspace)
         const auto logged = run->logged.find(selection.name);
         if (logged != run->logged.end() && logged->second->kind == SeriesKind::Tensor) {
             const LoggedSeries& series = *logged->second;
-            origins.logged =
-                Origin{snapshot, selection, series.points[series.nearestPosition(workspace.cursor)].step};
+            origins.logged = Origin{
+                snapshot, selection,
+                series.points[series.nearestPosition(cursorStep(snapshot, workspace, selection))].step};
         }
     }
     std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
@@ -85,7 +87,7 @@ Origins Origins::of(const Snapshot& snapshot, const Workspace& workspace)
     if (selection.runAddress() == address->runAddress() && selection.part == address->part)
         address->name = selection.name;
     const Part& part = *snapshot.findRun(address->runAddress())->findPart(address->part);
-    origins.part = Origin{snapshot, *address, part.nearest(workspace.cursor).step};
+    origins.part = Origin{snapshot, *address, part.nearest(cursorStep(snapshot, workspace, *address)).step};
     return origins;
 }
 

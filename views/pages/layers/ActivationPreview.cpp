@@ -11,7 +11,7 @@ ActivationPreview::ActivationPreview(ViewContext& context, QWidget* parent)
     , m_context(context)
     , m_pane(new HeatmapPane(context.activity))
     , m_problem(new EmptyState)
-    , m_job(context.activity, tr("Running the model"))
+    , m_feed(context.activity, tr("Running the model"))
 {
     addWidget(m_pane);
     addWidget(m_problem);
@@ -23,8 +23,7 @@ ActivationPreview::ActivationPreview(ViewContext& context, QWidget* parent)
 
 void ActivationPreview::forget()
 {
-    m_job.cancel();
-    m_request.reset();
+    m_feed.forget();
 }
 
 void ActivationPreview::display(const std::optional<TensorAddress>& part)
@@ -35,9 +34,8 @@ void ActivationPreview::display(const std::optional<TensorAddress>& part)
         return forget();
 
     const TensorChoice choice(m_context.snapshot(), *part, spec.activation);
-    const std::size_t position = choice.track().nearestPosition(m_context.workspace().cursor);
-    const std::pair request(choice.identityAt(position), spec.heatmap);
-    if (std::exchange(m_request, request) == request || choice.isWaitingForInput())
+    const std::size_t position = choice.track().nearestPosition(m_context.cursorFor(*part));
+    if (choice.isWaitingForInput())
         return;
 
     const auto work = [choice, position, look = spec.heatmap](const Task& task) {
@@ -46,13 +44,14 @@ void ActivationPreview::display(const std::optional<TensorAddress>& part)
         return makeHeatmapScene(heatmap, look, loaded.title, heatmapNote(loaded, heatmap->arranged(), {}),
                                 task);
     };
-    m_job.start(work, [this](const Result<HeatmapScenePointer>& scene) {
-        m_pane->setZoom(std::nullopt);
-        m_pane->setScene(scene.value_or(nullptr));
-        if (!scene)
-            m_problem->setText(tr("This output cannot be computed"), sentence(scene.error()));
-        setCurrentIndex(scene ? 0 : 1);
-    });
+    m_feed.want({choice.identityAt(position), spec.heatmap}, work,
+                [this](const Result<HeatmapScenePointer>& scene) {
+                    m_pane->setZoom(std::nullopt);
+                    m_pane->setScene(scene.value_or(nullptr));
+                    if (!scene)
+                        m_problem->setText(tr("This output cannot be computed"), sentence(scene.error()));
+                    setCurrentIndex(scene ? 0 : 1);
+                });
 }
 
 } // namespace tensorscope

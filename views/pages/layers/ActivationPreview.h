@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "model/heatmap/ShownTensor.h"
 #include "views/common/ViewContext.h"
 
@@ -26,8 +26,7 @@ private:
     ViewContext& m_context;
     HeatmapPane* m_pane;
     EmptyState* m_problem;
-    LatestJob m_job;
-    std::optional<std::pair<TensorChoice::Identity, HeatmapSpec>> m_request;
+    Feed<std::pair<TensorChoice::Identity, HeatmapSpec>> m_feed;
 };
 
 } // namespace tensorscope

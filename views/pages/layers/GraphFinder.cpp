@@ -88,7 +88,7 @@ GraphFinder::GraphFinder(ViewContext& context, QWidget* parent)
     , m_context(context)
     , m_model(new Model(this))
     , m_view(new QTreeView)
-    , m_findJob(context.activity, tr("Searching the graph"))
+    , m_findFeed(context.activity, tr("Searching the graph"))
     , m_walkJob(context.activity, tr("Searching the graph"))
 {
     m_view->setAccessibleName(tr("Graph nodes"));
@@ -170,10 +170,8 @@ QWidget* GraphFinder::makeDetails()
 void GraphFinder::display(std::shared_ptr<const Graph> graph, const NodeFilter& filter)
 {
     const auto request = std::tuple(graph, filter.text, filter.op, filter.showsAuxiliary);
-    if (std::exchange(m_request, request) == request)
-        return;
     const auto find = [graph, filter](const Task&) { return findNodes(*graph, filter); };
-    m_findJob.start(find, [this, graph = std::move(graph)](Result<std::vector<std::size_t>> found) {
+    m_findFeed.want(request, find, [this, graph = std::move(graph)](Result<std::vector<std::size_t>> found) {
         if (!found)
             return;
         if (graph != m_model->graph)

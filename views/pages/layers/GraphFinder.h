@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/catalog/Graph.h"
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/common/ViewContext.h"
 
 #include <QWidget>
@@ -49,9 +49,8 @@ private:
     QPushButton* m_copyScript = nullptr;
     QListWidget* m_inputs = nullptr;
     QListWidget* m_consumers = nullptr;
-    LatestJob m_findJob;
+    Feed<std::tuple<std::shared_ptr<const Graph>, QString, QString, bool>> m_findFeed;
     LatestJob m_walkJob;
-    std::tuple<std::shared_ptr<const Graph>, QString, QString, bool> m_request;
     std::optional<std::size_t> m_chosen;
 };
 

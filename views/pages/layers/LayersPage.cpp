@@ -46,7 +46,7 @@ LayersPage::LayersPage(ViewContext& context)
     , m_metadata(new MetadataView)
     , m_preview(new ActivationPreview(context))
     , m_options(new LayersOptions(context, *options(), *m_profiles))
-    , m_loadJob(context.activity, tr("Reading the layers"))
+    , m_loadFeed(context.activity, tr("Reading the layers"))
     , m_copyJob(context.activity, tr("Copying"))
 {
     m_view->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -125,7 +125,7 @@ QLayout* LayersPage::makeHeader()
 void LayersPage::refresh()
 {
     const auto spec = context().workspace().spec<LayersSpec>();
-    m_part = layersPartOf(context().snapshot(), context().workspace());
+    m_part = selectedModel(context().snapshot(), context().workspace());
     if (!m_part) {
         forget();
         m_loaded = {};
@@ -138,7 +138,7 @@ void LayersPage::refresh()
     }
 
     const RunEntry entry = context().snapshot().entry(m_part->runAddress());
-    const Checkpoint& checkpoint = entry.run->findPart(m_part->part)->nearest(context().workspace().cursor);
+    const Checkpoint& checkpoint = entry.run->findPart(m_part->part)->nearest(context().cursorFor(*m_part));
     QStringList title{entry.label, entry.run->parts.size() > 1 ? m_part->part : QString(),
                       stepText(checkpoint.step, checkpoint.unit)};
     title.removeAll({});
@@ -150,9 +150,6 @@ void LayersPage::refresh()
 
 void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const LayersSpec& spec)
 {
-    const std::pair request(checkpoint.contents, settingsOf(spec));
-    if (std::exchange(m_request, request) == request)
-        return;
     const auto graphPart = std::ranges::find(run.parts, Part::Kind::Graph, &Part::kind);
     const auto graphFile =
         graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
@@ -164,7 +161,8 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
             loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
         return loaded;
     };
-    m_loadJob.start(work, [this](const Result<Loaded>& loaded) { accept(loaded); });
+    m_loadFeed.want({checkpoint.contents, settingsOf(spec)}, work,
+                    [this](const Result<Loaded>& loaded) { accept(loaded); });
 }
 
 void LayersPage::accept(const Result<Loaded>& loaded)
@@ -243,7 +241,7 @@ void LayersPage::openRow(const QModelIndex& index)
         context().session.edit([&](Workspace& workspace) {
             workspace.selection = *m_part;
             workspace.selection.name = m_view->tree()->catalog().tensors[*node.tensor].name;
-            workspace.page = PageId::Tensor;
+            workspace.page = pageName::tensor;
         });
     } else {
         m_view->setExpanded(index.siblingAtColumn(0), !m_view->isExpanded(index.siblingAtColumn(0)));
@@ -328,10 +326,14 @@ void LayersPage::pause()
 
 void LayersPage::forget()
 {
-    m_loadJob.cancel();
-    m_request.reset();
+    m_loadFeed.forget();
     m_profiles->forgetFailures();
     m_preview->forget();
+}
+
+std::optional<TensorAddress> LayersPage::shownAddress() const
+{
+    return selectedModel(context().snapshot(), context().workspace());
 }
 
 std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
@@ -339,30 +341,26 @@ std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
     return layerFigures(context().snapshot(), workspace);
 }
 
-std::optional<TensorAddress> layersPartOf(const Snapshot& snapshot, const Workspace& workspace)
-{
-    std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
-    const RunPointer run = address ? snapshot.findRun(address->runAddress()) : nullptr;
-    if (run && run->findPart(address->part)->kind == Part::Kind::Array
-        && run->mainPart()->kind == Part::Kind::Model)
-        address->part = run->mainPart()->name;
-    return address;
-}
-
 std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace)
 {
-    const std::optional<TensorAddress> address = layersPartOf(snapshot, workspace);
+    const std::optional<TensorAddress> address = selectedModel(snapshot, workspace);
     const Part* part = address ? snapshot.findRun(address->runAddress())->findPart(address->part) : nullptr;
     if (!part || part->kind == Part::Kind::Array || part->kind == Part::Kind::Graph)
         return {};
 
-    const Checkpoint checkpoint = part->nearest(workspace.cursor);
+    const Checkpoint checkpoint = part->nearest(cursorStep(snapshot, workspace, *address));
     const auto spec = workspace.spec<LayersSpec>();
     FigureRecipe recipe =
         layersRecipe([checkpoint](const Task& task) { return checkpoint.catalog(task); }, spec);
     if (!checkpoint.path.isEmpty())
         recipe.command = QStringList{"layers", checkpoint.path} + flagsOf(spec);
     return {recipe};
+}
+
+PageKind layersPage()
+{
+    return pageKindOf<LayersPage, LayersSpec>(Text::tr("Layers"), Text::tr("The layer table and the graph"),
+                                              layerFigures);
 }
 
 } // namespace tensorscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "model/layers/LayerTree.h"
 #include "views/pages/Page.h"
 #include "views/pages/layers/MetadataView.h"
@@ -28,6 +28,7 @@ public:
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
     bool copySelection() override;
     bool takeDroppedFile(const QString& path) override;
+    std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
 
 protected:
@@ -66,17 +67,16 @@ private:
     ActivationPreview* m_preview;
     LayersOptions* m_options;
 
-    LatestJob m_loadJob;
+    Feed<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_loadFeed;
     LatestJob m_copyJob;
-    std::optional<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_request;
     std::optional<TensorAddress> m_part;
     QString m_partTitle;
     QString m_nodeCount;
     Loaded m_loaded;
 };
 
-/// The selected part; for a captured array, which has no layers, its run's model.
-std::optional<TensorAddress> layersPartOf(const Snapshot& snapshot, const Workspace& workspace);
 std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace);
+
+PageKind layersPage();
 
 } // namespace tensorscope

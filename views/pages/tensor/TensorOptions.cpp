@@ -172,7 +172,7 @@ void TensorOptions::addStatisticsSection()
         button->setAccessibleName(tip);
         button->setToolTip(tip);
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        connect(button, &QToolButton::clicked, this, [this, extremum] { emit landmarkAsked(extremum); });
+        connect(button, &QToolButton::clicked, this, [this, extremum] { emit extremumAsked(extremum); });
         row->addWidget(button, 1);
         return button;
     };

@@ -30,7 +30,7 @@ public:
 
 signals:
     void framingAsked(const std::function<void(tensorscope::Framing&)>& change);
-    void landmarkAsked(tensorscope::Extremum extremum);
+    void extremumAsked(tensorscope::Extremum extremum);
 
 private:
     void addActivationSection();

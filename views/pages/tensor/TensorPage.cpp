@@ -26,11 +26,11 @@ TensorPage::TensorPage(ViewContext& context)
     , m_table(new ValueTable(context.activity))
     , m_tracePane(new TracePane)
     , m_options(new TensorOptions(context, *options()))
-    , m_loadJob(context.activity, tr("Reading the tensor"))
-    , m_sceneJob(context.activity, tr("Finding the colour range"))
+    , m_loadFeed(context.activity, tr("Reading the tensor"))
+    , m_sceneFeed(context.activity, tr("Finding the colour range"))
     , m_measureJob(context.activity, tr("Working out statistics"))
-    , m_traceJob(context.activity, tr("Reading every step"))
-    , m_landmarkJob(context.activity, tr("Searching the tensor"))
+    , m_traceFeed(context.activity, tr("Reading every step"))
+    , m_extremumJob(context.activity, tr("Searching the tensor"))
 {
     for (QWidget* widget : std::initializer_list<QWidget*>{m_empty, m_pane, m_table})
         m_stack->addWidget(widget);
@@ -59,11 +59,11 @@ TensorPage::TensorPage(ViewContext& context)
         context.showMessage(tr("Copied %1 values").arg(groupedText(cells)));
     });
     connect(m_tracePane, &TracePane::readout, this, showReadout);
-    connect(m_tracePane, &TracePane::stepAsked, this, [&context](Step step) {
-        context.session.edit([step](Workspace& workspace) { workspace.cursor = step; });
+    connect(m_tracePane, &TracePane::stepAsked, this, [this, &context](Step step) {
+        context.moveCursor(shownAddress().value_or(TensorAddress()), step);
     });
     connect(m_options, &TensorOptions::framingAsked, this, &TensorPage::editFraming);
-    connect(m_options, &TensorOptions::landmarkAsked, this, &TensorPage::goTo);
+    connect(m_options, &TensorOptions::extremumAsked, this, &TensorPage::goTo);
 }
 
 void TensorPage::editFraming(const std::function<void(Framing&)>& change)
@@ -103,13 +103,13 @@ void TensorPage::refresh()
 
 void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
 {
-    const std::size_t position = choice.track().nearestPosition(context().workspace().cursor);
+    const std::size_t position = choice.track().nearestPosition(context().cursorFor(choice.address()));
     const TensorChoice::Identity identity = choice.identityAt(position);
     const bool isSameTensor = m_shown && m_shown->identity == identity;
     const bool isFramed = spec.framing.axes || !spec.framing.slice.isEmpty();
     const LoadKey key{identity, spec.framing.slice, spec.framing.axes,
                       isFramed ? spec.framedShape : std::nullopt};
-    if (std::exchange(m_loadKey, key) == key || choice.isWaitingForInput())
+    if (choice.isWaitingForInput())
         return;
 
     const auto work = [=, known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
@@ -125,8 +125,8 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
             shown.problem = arranged.error();
         return shown;
     };
-    m_measureJob.cancel();
-    m_loadJob.start(work, [this](Result<Shown> shown) { accept(std::move(shown)); });
+    if (m_loadFeed.want(key, work, [this](Result<Shown> shown) { accept(std::move(shown)); }))
+        m_measureJob.cancel();
 }
 
 void TensorPage::accept(Result<Shown> shown)
@@ -139,8 +139,7 @@ void TensorPage::accept(Result<Shown> shown)
 
     const std::optional<Error> problem = m_shown ? m_shown->problem : shown.error();
     if (problem) {
-        m_sceneJob.cancel();
-        m_sceneKey.reset();
+        m_sceneFeed.forget();
         m_pane->setScene(nullptr);
         m_empty->setText(m_shown ? m_shown->loaded->title : tr("Nothing to show"), sentence(*problem));
         m_stack->setCurrentWidget(m_empty);
@@ -156,7 +155,8 @@ bool TensorPage::showsActivation() const
 {
     if (m_shown)
         return !m_shown->loaded->layer.isEmpty();
-    return m_loadKey && !std::get<ActivationSpec>(std::get<0>(*m_loadKey)).input.isEmpty();
+    return m_loadFeed.request()
+        && !std::get<ActivationSpec>(std::get<0>(*m_loadFeed.request())).input.isEmpty();
 }
 
 void TensorPage::display(const TensorSpec& spec)
@@ -187,19 +187,17 @@ void TensorPage::display(const TensorSpec& spec)
 
     m_pane->setZoom(framing.zoom);
     m_pane->setMark(mark);
-    const std::pair key(m_shown->heatmap, spec.heatmap);
-    if (std::exchange(m_sceneKey, key) == key)
-        return;
     const auto work = [shown = *m_shown, look = spec.heatmap](const Task& task) {
         return makeHeatmapScene(shown.heatmap, look, shown.loaded->title,
                                 heatmapNote(*shown.loaded, *shown.arranged, shown.framing), task);
     };
-    m_sceneJob.start(work, [this](const Result<HeatmapScenePointer>& scene) {
-        if (!scene)
-            return m_banner->showProblem(scene.error());
-        m_pane->setScene(*scene);
-        m_options->showColors((*scene)->colors);
-    });
+    m_sceneFeed.want({m_shown->heatmap, spec.heatmap}, work,
+                     [this](const Result<HeatmapScenePointer>& scene) {
+                         if (!scene)
+                             return m_banner->showProblem(scene.error());
+                         m_pane->setScene(*scene);
+                         m_options->showColors((*scene)->colors);
+                     });
 }
 
 void TensorPage::measure()
@@ -237,21 +235,19 @@ void TensorPage::trace(const TensorChoice& choice, const TensorSpec& spec)
 {
     const std::size_t count = choice.track().size();
     if (spec.trace.isEmpty() || count < 2) {
-        m_traceJob.cancel();
-        m_traceKey.reset();
+        m_traceFeed.forget();
         return m_tracePane->hide();
     }
     const TraceKey key{choice.identityAt(count - 1), count, spec.trace, spec.framing.slice,
                        spec.trace == traceNames().front() ? spec.framing.mark : std::nullopt};
-    if (std::exchange(m_traceKey, key) == key)
-        return;
     m_tracePane->show();
     if (spec.trace == traceNames().front() && !spec.framing.mark) {
-        m_traceJob.cancel();
+        m_traceFeed.forget();
         return m_tracePane->setTrace(tl::unexpected(Error(tr("Click a cell to follow it over the steps"))));
     }
     const auto work = [choice, spec](const Task& task) { return traceOverSteps(choice, spec, task); };
-    m_traceJob.start(work, [this](Result<StepTrace> result) { m_tracePane->setTrace(std::move(result)); });
+    m_traceFeed.want(key, work,
+                     [this](Result<StepTrace> result) { m_tracePane->setTrace(std::move(result)); });
 }
 
 void TensorPage::goTo(Extremum extremum)
@@ -260,7 +256,7 @@ void TensorPage::goTo(Extremum extremum)
         return;
     const auto work = [extremum, tensor = sliced(m_shown->loaded->tensor, m_shown->framing.slice)](
                           const Task& task) { return findExtremum(tensor, extremum, task); };
-    m_landmarkJob.start(work, [this, heatmap = m_shown->heatmap](const Result<std::optional<Shape>>& index) {
+    m_extremumJob.start(work, [this, heatmap = m_shown->heatmap](const Result<std::optional<Shape>>& index) {
         if (!index)
             return m_banner->showProblem(index.error());
         if (!*index)
@@ -300,17 +296,18 @@ void TensorPage::showMenu(const QPoint& position)
 
 void TensorPage::pause()
 {
-    if (m_loadJob.isRunning() || m_sceneJob.isRunning() || m_measureJob.isRunning() || m_traceJob.isRunning())
+    if (m_loadFeed.isRunning() || m_sceneFeed.isRunning() || m_measureJob.isRunning()
+        || m_traceFeed.isRunning())
         forget();
 }
 
 void TensorPage::forget()
 {
-    for (LatestJob* job : {&m_loadJob, &m_sceneJob, &m_measureJob, &m_traceJob, &m_landmarkJob})
-        job->cancel();
-    m_loadKey.reset();
-    m_sceneKey.reset();
-    m_traceKey.reset();
+    m_loadFeed.forget();
+    m_sceneFeed.forget();
+    m_measureJob.cancel();
+    m_traceFeed.forget();
+    m_extremumJob.cancel();
     m_shown.reset();
 }
 
@@ -329,6 +326,12 @@ bool TensorPage::takeDroppedFile(const QString& path)
     return (showsActivation() || (m_shown && m_shown->loaded->canRun)) && takeModelInput(context(), path);
 }
 
+std::optional<TensorAddress> TensorPage::shownAddress() const
+{
+    const std::optional<TensorChoice> choice = chosenTensor(context().snapshot(), context().workspace());
+    return choice ? std::optional(choice->address()) : std::nullopt;
+}
+
 std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 {
     if (!m_shown)
@@ -342,9 +345,13 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
     return recipes;
 }
 
-std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace)
+PageKind tensorPage()
 {
-    return tensorFigures(snapshot, workspace, std::nullopt);
+    const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
+        return tensorFigures(snapshot, workspace, std::nullopt);
+    };
+    return pageKindOf<TensorPage, TensorSpec>(Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"),
+                                              figures);
 }
 
 } // namespace tensorscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "model/heatmap/Extremum.h"
 #include "model/heatmap/ShownTensor.h"
 #include "views/pages/Page.h"
@@ -29,6 +29,7 @@ public:
     bool copySelection() override;
     bool takeDroppedFile(const QString& path) override;
     std::vector<Step> steps() const override { return m_steps; }
+    std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
 
 protected:
@@ -70,20 +71,16 @@ private:
     TracePane* m_tracePane;
     TensorOptions* m_options;
 
-    LatestJob m_loadJob;
-    LatestJob m_sceneJob;
+    Feed<LoadKey> m_loadFeed;
+    Feed<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneFeed;
     LatestJob m_measureJob;
-    LatestJob m_traceJob;
-    LatestJob m_landmarkJob;
-    std::optional<LoadKey> m_loadKey;
-    std::optional<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneKey;
-    std::optional<TraceKey> m_traceKey;
+    Feed<TraceKey> m_traceFeed;
+    LatestJob m_extremumJob;
     std::optional<Shown> m_shown;
     std::optional<std::pair<std::shared_ptr<const TensorChoice::Loaded>, Statistics>> m_statistics;
     std::vector<Step> m_steps;
 };
 
-/// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
-std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace);
+PageKind tensorPage();
 
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #include "views/pages/compare/drift/DriftPicture.h"
 
-#include "model/compare/Moment.h"
 #include "model/health/CurveScan.h"
+#include "model/spec/Cursor.h"
 #include "views/plot/FigureParts.h"
 
 namespace tensorscope {
@@ -83,19 +83,21 @@ void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const
     picture.curveScale = AxisScale::around(range.isEmpty() ? values.extent().finite : range, false, 0.08);
 }
 
-/// Calls `visit(tag, series)` for each curve whose steps count what the run's checkpoints' do.
+/// Calls `visit(tag, series, offset)` for each curve whose steps count what the run's checkpoints' do, less
+/// `offset`.
 template <class Visit>
 void forEachCurveBeside(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
                         Visit visit)
 {
-    const RunPointer saver = snapshot.findRun(run);
+    const Timeline timeline = timelineOf(snapshot, workspace, run);
+    const std::optional<StepScale> saved = stepScaleOf(snapshot, workspace, {run.source, run.run});
     for (const RunAddress& address : curveRunsOf(snapshot, workspace, run)) {
         const RunPointer logged = snapshot.findRun(address);
-        if (!logged)
+        if (!logged || !saved)
             continue;
         for (const auto& [tag, series] : logged->scalars) {
-            if (countsAlike(series, *saver))
-                visit(tag, series);
+            if (series.unit() == saved->unit)
+                visit(tag, series, timeline.scaleOf(series.unit()).offset - saved->offset);
         }
     }
 }
@@ -105,7 +107,8 @@ void forEachCurveBeside(const Snapshot& snapshot, const Workspace& workspace, co
 QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run)
 {
     QStringList tags;
-    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series&) { tags << tag; });
+    forEachCurveBeside(snapshot, workspace, run,
+                       [&](const QString& tag, const Series&, Step) { tags << tag; });
     tags.removeDuplicates();
     return tags;
 }
@@ -116,10 +119,10 @@ std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& 
     const QString wanted = workspace.spec<CompareSpec>().tag;
     std::optional<DriftCurve> best;
     std::pair<bool, CurveRank> bestRank;
-    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series) {
+    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series, Step offset) {
         const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, series));
         if (!best || rank < bestRank) {
-            best = DriftCurve{tag, series, numberingOffset(tag, series, *snapshot.findRun(run))};
+            best = DriftCurve{tag, series, offset};
             bestRank = rank;
         }
     });

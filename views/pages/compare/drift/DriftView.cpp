@@ -215,7 +215,8 @@ void DriftView::paintEvent(QPaintEvent*)
     paintDrift(painter, rect(), *m_picture, theme);
 
     const DriftLayout layout = m_picture->layoutIn(rect());
-    const std::optional<Step> cursor = m_context.workspace().cursor;
+    const std::optional<Step> cursor =
+        m_context.cursorFor({m_picture->drift->run.source, m_picture->drift->run.run});
     if (cursor && m_picture->steps.contains(double(*cursor))) {
         const double x =
             layout.cells.left() + m_picture->steps.fractionOf(double(*cursor)) * layout.cells.width();

@@ -17,8 +17,8 @@ ComparisonView::ComparisonView(ViewContext& context)
     , m_table(new PairTableView(context))
     , m_pair(new PairView(context))
     , m_body(new QWidget)
-    , m_compareJob(context.activity, tr("Comparing"))
-    , m_arrangeJob(context.activity, tr("Comparing"))
+    , m_compareFeed(context.activity, tr("Comparing"))
+    , m_arrangeFeed(context.activity, tr("Comparing"))
 {
     m_restore->setWordWrap(true);
     m_restore->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -52,28 +52,27 @@ void ComparisonView::follow(const Sides& sides)
     const Snapshot& snapshot = m_context.snapshot();
     const Request request{sides, spec.rules, spec.ranksUnusual && areNeighbours(snapshot, sides.a, sides.b),
                           identityOf(snapshot, sides.a), identityOf(snapshot, sides.b)};
-    if (request != m_request)
-        compare(request);
+    compare(request);
     arrange();
 }
 
 void ComparisonView::pause()
 {
-    if (m_compareJob.isRunning())
+    if (m_compareFeed.isRunning())
         forget();
     m_pair->pause();
 }
 
 void ComparisonView::forget()
 {
-    m_compareJob.cancel();
-    m_request.reset();
+    m_compareFeed.forget();
     m_pair->forget();
 }
 
 std::shared_ptr<const Comparison> ComparisonView::finished(const Sides& sides) const
 {
-    return m_request && m_request->sides == sides && !m_compareJob.isRunning() ? m_comparison : nullptr;
+    const std::optional<Request>& request = m_compareFeed.request();
+    return request && request->sides == sides && !m_compareFeed.isRunning() ? m_comparison : nullptr;
 }
 
 void ComparisonView::compare(const Request& request)
@@ -81,9 +80,10 @@ void ComparisonView::compare(const Request& request)
     const auto isRewritten = [](const SideIdentity& before, const SideIdentity& now) {
         return !before.empty() && before.size() == now.size() && before != now;
     };
-    m_followsRewrite = m_request && m_request->sides == request.sides
-                    && (isRewritten(m_request->a, request.a) || isRewritten(m_request->b, request.b));
-    m_request = request;
+    if (const std::optional<Request>& before = m_compareFeed.request(); before != request) {
+        m_followsRewrite = before && before->sides == request.sides
+                        && (isRewritten(before->a, request.a) || isRewritten(before->b, request.b));
+    }
 
     using Shared = std::shared_ptr<const Comparison>;
     const auto work = [request, snapshot = m_context.snapshot()](
@@ -94,11 +94,11 @@ void ComparisonView::compare(const Request& request)
         return std::make_shared<Comparison>(
             compareSides(snapshot, request.sides, request.rules, request.ranksUnusual, task, progressed));
     };
-    m_compareJob.startInStages<Shared>(work, [this](const Result<Shared>& comparison) {
+    m_compareFeed.wantInStages<Shared>(request, work, [this](const Result<Shared>& comparison) {
         m_comparison = comparison.value_or(nullptr);
         m_body->setVisible(comparison.has_value());
         if (!comparison) {
-            m_arrangeJob.cancel();
+            m_arrangeFeed.forget();
             m_banner->showProblem(comparison.error());
             return;
         }
@@ -123,20 +123,18 @@ void ComparisonView::arrange()
     if (!m_comparison)
         return;
     const auto spec = m_context.workspace().spec<CompareSpec>();
-    auto arranged = std::tuple(m_comparison, spec.filter, spec.byScope, spec.sortColumn, spec.isSortReversed);
-    if (arranged == m_arranged && m_table->table().comparison == m_comparison)
-        return showChosenPair();
-
-    m_arranged = std::move(arranged);
     const auto work = [comparison = m_comparison, spec](const Task&) { return pairTable(comparison, spec); };
-    m_arrangeJob.start(work, [this](Result<PairTable> table) {
-        if (!table)
-            return m_banner->showProblem(table.error());
-        m_counts->setText(table->counts);
-        m_restore->setText(table->restore);
-        m_table->setTable(std::move(*table));
+    m_arrangeFeed.want({m_comparison, spec.filter, spec.byScope, spec.sortColumn, spec.isSortReversed}, work,
+                       [this](Result<PairTable> table) {
+                           if (!table)
+                               return m_banner->showProblem(table.error());
+                           m_counts->setText(table->counts);
+                           m_restore->setText(table->restore);
+                           m_table->setTable(std::move(*table));
+                           showChosenPair();
+                       });
+    if (!m_arrangeFeed.isRunning() && m_table->table().comparison == m_comparison)
         showChosenPair();
-    });
 }
 
 void ComparisonView::showChosenPair()
@@ -145,7 +143,7 @@ void ComparisonView::showChosenPair()
     const PairTable& table = m_table->table();
     const ComparedPair* pair = table.comparison->find(spec.tensor);
     // Until all are measured, the most prominent pair keeps changing.
-    const bool isFillingIn = m_compareJob.isRunning();
+    const bool isFillingIn = m_compareFeed.isRunning();
     if (!pair && isFillingIn && table.comparison->count(PairStatus::Pending) == 0)
         return;
     if (!pair && !isFillingIn)

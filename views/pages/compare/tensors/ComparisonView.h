@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/pages/compare/tensors/PairTableView.h"
 
 class QLabel;
@@ -52,12 +52,10 @@ private:
     PairView* m_pair;
     QWidget* m_body;
 
-    LatestJob m_compareJob;
-    LatestJob m_arrangeJob;
-    std::optional<Request> m_request;
+    Feed<Request> m_compareFeed;
+    Feed<std::tuple<std::shared_ptr<const Comparison>, QString, bool, CompareColumn, bool>> m_arrangeFeed;
     bool m_followsRewrite = false;
     std::shared_ptr<const Comparison> m_comparison;
-    std::tuple<std::shared_ptr<const Comparison>, QString, bool, CompareColumn, bool> m_arranged;
 };
 
 } // namespace tensorscope

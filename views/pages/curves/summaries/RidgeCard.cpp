@@ -41,7 +41,7 @@ QWidget* RidgeCard::makePanel()
     connect(gestures, &PlotGestures::hovered, this, [=, this](QPointF point) { hover(index, under(point)); });
     connect(gestures, &PlotGestures::left, this, [=, this] { hover(index, nullptr); });
     connect(gestures, &PlotGestures::clicked, this,
-            [=, this](QPointF point) { state().pick(runOf(index).address, under(point)->step); });
+            [=, this](QPointF point) { state().pick(card(), runOf(index).address, under(point)->step); });
     return plot;
 }
 

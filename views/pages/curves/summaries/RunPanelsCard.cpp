@@ -95,7 +95,7 @@ void RunPanelsCard::refreshBody()
     constexpr QSize frameSize(24, 60);
     Request next{runsWithLogged(*state().runs, card().tags.front(), card().kind),
                  state().spec.chartFor(card()), card().kind};
-    next.spec.step = state().cursor();
+    next.spec.step = state().cursor(card());
     next.theme = &Theme::of(this);
 
     const std::size_t total = next.runs.size();
