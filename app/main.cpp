@@ -2,7 +2,7 @@
 #include "app/program/CommandLine.h"
 #include "app/program/Help.h"
 #include "app/window/Launch.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/containers/io/Location.h"
 
 #include <QApplication>
 #include <QFile>

@@ -5,7 +5,12 @@ target_link_libraries(readers
             ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::DEFLATE PkgConfig::LZ4 PkgConfig::SNAPPY)
 target_precompile_headers(readers PRIVATE ${TENSORSCOPE_COMMON_HEADERS})
 
-tensorscope_sources(readers Registry.cpp)
+tensorscope_sources(readers
+    FileNames.cpp
+    Format.cpp
+    Registry.cpp
+    Unrecognised.cpp
+)
 
 add_subdirectory(containers)
 add_subdirectory(folders)

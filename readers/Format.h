@@ -1,20 +1,25 @@
 #pragma once
 
 #include "model/run/Run.h"
-#include "model/tensor/ByteSource.h"
+#include "readers/containers/io/Location.h"
 
 // What a reader offers. A format is one function that returns a Format, and one line in the registry.
 namespace tensorscope {
 
-/// A file that is being told apart. Formats go by its content; its name is only a hint.
+/// A file that is being told apart. Formats go by its content; its name is only a hint. It holds the
+/// file open, so keep its `bytes`, and never the probe.
 struct Probe {
-    QString path;
+    Location location;
     ByteRange bytes;
     /// Its first 4 KiB, or all of it.
     QByteArray head;
     /// It was found in a folder, among files of every kind, rather than named by the user. A format that
     /// must guess should then ask for more evidence, and go by the head alone.
     bool isFoundInFolder = false;
+    /// Null for bytes that are no file of their own.
+    std::shared_ptr<const OpenFile> file;
+
+    const QString& path() const { return location.path(); }
 };
 
 /// What one log file has given so far.
@@ -46,7 +51,7 @@ struct Format {
 
     /// Exactly one of these two is set. A scan reads indexes only, and keeps what is readable.
     std::function<Catalog(const Probe&, const Task&)> scan;
-    std::function<std::unique_ptr<LogTail>(const QString& path)> openLog;
+    std::function<std::unique_ptr<LogTail>(const Location&)> openLog;
 
     /// For a format of several files: the name that all of them share, such as a checkpoint's prefix or a
     /// SavedModel's folder. They are then one checkpoint, called and numbered after that name, and a scan
@@ -58,5 +63,14 @@ struct Format {
     /// Whether a run's logs of this format carry on from one another, so that equal tags are one series.
     bool continuesAcrossFiles = true;
 };
+
+Probe probeOf(ByteRange bytes);
+/// Opens the file once, and does not mind if it grows meanwhile.
+Probe probeFile(const Location& location);
+
+/// Null if none of the formats claims the file.
+const Format* recognise(const Probe& probe, const std::vector<Format>& among);
+/// The format's scan, with the file named in its errors and problems.
+Catalog scanAs(const Format& format, const Probe& probe, const Task& task = {});
 
 } // namespace tensorscope

@@ -2,7 +2,7 @@
 
 #include "app/files/OutputGuard.h"
 #include "model/core/Paths.h"
-#include "readers/folders/OwnExports.h"
+#include "readers/folders/files/OwnExports.h"
 
 #include <QFile>
 #include <QSaveFile>

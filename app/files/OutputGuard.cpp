@@ -2,10 +2,10 @@
 
 #include "model/heatmap/StepTrace.h"
 #include "readers/Registry.h"
-#include "readers/containers/io/InputFile.h"
-#include "readers/folders/OwnExports.h"
-#include "readers/folders/SideFiles.h"
-#include "readers/folders/Unrecognised.h"
+#include "readers/Unrecognised.h"
+#include "readers/containers/io/Location.h"
+#include "readers/folders/files/OwnExports.h"
+#include "readers/folders/files/SideFiles.h"
 #include "views/export/FigureFile.h"
 
 namespace tensorscope {
@@ -51,7 +51,7 @@ bool isStepTrace(const QByteArray& head)
 /// Empty for anything else, such as a picture or one array.
 QString trainingFileKind(const Probe& probe)
 {
-    const QString name = fileNameOf(probe.path);
+    const QString name = probe.location.name();
     const Format* format = recognise(probe);
     if (sideFileNames().contains(name))
         return Text::tr("a run's settings");
@@ -67,7 +67,7 @@ QString trainingFileKind(const Probe& probe)
 void requireReplaceable(const QString& path, const Snapshot& open)
 {
     const OutputTarget target{absolutePath(path), realPath(absolutePath(path))};
-    if (!stampOf(target.real))
+    if (!Location(target.real).fileStamp())
         return;
     const auto refuseFor = [&](const Source& source) {
         const QString cause =
@@ -79,7 +79,7 @@ void requireReplaceable(const QString& path, const Snapshot& open)
             throw refuseFor(*source);
     }
 
-    Probe probe = probeFile(target.real);
+    Probe probe = probeFile(Location(target.real));
     probe.isFoundInFolder = true;
     if (isExportedTable(probe.head) || hasExportMark(probe))
         return;

@@ -3,7 +3,7 @@
 #include "app/files/OutputFile.h"
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/containers/io/Location.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureOptions.h"
 #include "views/export/Writing.h"
@@ -21,7 +21,7 @@ bool isWorkspacePath(const QString& path)
 Workspace readWorkspace(const QString& path)
 {
     return withErrorPath(path, [&] {
-        Workspace workspace = workspaceFromJson(fileBytes(path).readAll(limits::headerBytes), path);
+        Workspace workspace = workspaceFromJson(Location(path).bytes().readAll(limits::headerBytes), path);
         for (const PageKind& kind : pageKinds())
             kind.checkSpec(workspace);
         workspace.spec<FigureOptions>();
@@ -32,7 +32,7 @@ Workspace readWorkspace(const QString& path)
 void writeWorkspace(const QString& path, const Workspace& workspace, const Snapshot& open)
 {
     const QByteArray old =
-        attempt([&] { return fileBytes(path).readAll(limits::headerBytes); }).value_or(QByteArray());
+        attempt([&] { return Location(path).bytes().readAll(limits::headerBytes); }).value_or(QByteArray());
     if (QJsonDocument::fromJson(old)["version"].toDouble() > workspaceVersion)
         throw Error(
             Text::tr("it was saved by a newer Tensorscope, and is left as it is; choose another name"), path);

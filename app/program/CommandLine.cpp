@@ -2,6 +2,7 @@
 
 #include "app/commands/Commands.h"
 #include "app/program/Help.h"
+#include "model/core/JobScope.h"
 
 #include <QCommandLineParser>
 
@@ -71,6 +72,7 @@ ExitCode runCommand(const QStringList& words, Console& console,
         requireArgumentCount(command->info(), arguments);
         if (prepare)
             prepare(command->needs());
+        const JobScope job;
         return command->run(arguments, console);
     } catch (...) {
         console.fail(currentError().message());

@@ -1,6 +1,7 @@
 tensorscope_sources(model
     Activity.cpp
     Error.cpp
+    JobScope.cpp
     LatestJob.cpp
     Module.cpp
     Names.cpp

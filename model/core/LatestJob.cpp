@@ -1,6 +1,7 @@
 #include "model/core/LatestJob.h"
 
 #include "model/core/Activity.h"
+#include "model/core/JobScope.h"
 
 #include <QCoreApplication>
 #include <QPointer>
@@ -64,7 +65,12 @@ public:
             const Post post = [&](Delivery deliver) { answer(task, {std::move(deliver), false}); };
             try {
                 task.throwIfStopped();
-                answer(task, {request->run(task, post), true});
+                Delivery deliver;
+                {
+                    const JobScope job;
+                    deliver = request->run(task, post);
+                }
+                answer(task, {std::move(deliver), true});
             } catch (...) {
                 answer(task, {[fail = request->fail, error = currentError()] { fail(error); }, true});
             }

@@ -8,22 +8,18 @@
 #include <filesystem>
 
 namespace tensorscope {
-namespace {
 
-/// Beside the program in the build's top folder; else as it is installed, which suits the tests too.
-std::filesystem::path modulePath(const QString& name)
+std::string libraryFilePath(const std::string& name)
 {
+    // Beside the program in the build's top folder; else as it is installed, which suits the tests too.
     const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    const std::string file = name.toStdString() + ".so";
-    const std::filesystem::path built = program / "lib/tensorscope" / file;
-    return std::filesystem::exists(built) ? built : program / "../lib/tensorscope" / file;
+    const std::filesystem::path built = program / "lib/tensorscope" / name;
+    return std::filesystem::exists(built) ? built : program / "../lib/tensorscope" / name;
 }
-
-} // namespace
 
 const void* loadModule(const QString& name)
 {
-    void* const module = ::dlopen(modulePath(name).c_str(), RTLD_NOW);
+    void* const module = ::dlopen(libraryFilePath(name.toStdString() + ".so").c_str(), RTLD_NOW);
     void* const entry = module ? ::dlsym(module, "tensorscopeModuleTable") : nullptr;
     if (!entry)
         throw Error(

@@ -1,10 +1,13 @@
 #include "model/core/Parallel.h"
 
+#include "model/core/JobScope.h"
 #include "model/core/ThreadPool.h"
 
 #include <QThread>
 
 #include <algorithm>
+#include <chrono>
+#include <ctime>
 
 namespace tensorscope {
 namespace {
@@ -27,7 +30,10 @@ public:
                 return;
             ++m_helpers;
         }
-        work();
+        {
+            const JobScope job(m_job);
+            work();
+        }
         const std::scoped_lock lock(m_mutex);
         --m_helpers;
         m_helperLeft.notify_one();
@@ -62,6 +68,7 @@ private:
     const std::int64_t m_count;
     const Task& m_task;
     const std::function<void(std::int64_t)>& m_body;
+    const JobScope* const m_job = JobScope::current();
     std::atomic<std::int64_t> m_next = 0;
     std::atomic<std::int64_t> m_finished = 0;
     std::mutex m_mutex;
@@ -69,6 +76,27 @@ private:
     int m_helpers = 0;
     std::exception_ptr m_failure;
 };
+
+void addHelpers(const std::shared_ptr<SharedLoop>& loop, ThreadPool& pool, std::int64_t count)
+{
+    for (std::int64_t helper = 0; helper < count; ++helper)
+        pool.start([loop] { loop->help(); });
+}
+
+void runOnCores(const std::shared_ptr<SharedLoop>& loop, std::int64_t count)
+{
+    // One more than a loop asks for: once its caller only waits, a loop nested in a helper can use that core.
+    static ThreadPool helpers(coreCount());
+    addHelpers(loop, helpers, std::min<std::int64_t>(count, coreCount()) - 1);
+    loop->run();
+}
+
+std::chrono::nanoseconds threadProcessorTime()
+{
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 } // namespace
 
@@ -80,13 +108,30 @@ int coreCount()
 
 void parallelFor(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body)
 {
-    // One more than a loop asks for: once its caller only waits, a loop nested in a helper can use that core.
-    static ThreadPool helpers(coreCount());
+    runOnCores(std::make_shared<SharedLoop>(count, task, body), count);
+}
 
-    const auto loop = std::make_shared<SharedLoop>(count, task, body);
-    for (std::int64_t helper = 1; helper < std::min<std::int64_t>(count, coreCount()); ++helper)
-        helpers.start([loop] { loop->help(); });
-    loop->run();
+void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body)
+{
+    using namespace std::chrono_literals;
+    // Each may hold a descriptor or two.
+    constexpr int mostWaiters = 32;
+    static ThreadPool waiters(mostWaiters);
+
+    std::shared_ptr<SharedLoop> loop;
+    std::atomic<bool> isWide = false;
+    const std::function<void(std::int64_t)> timed = [&](std::int64_t index) {
+        if (isWide || index + 1 == count)
+            return body(index);
+        const auto start = std::chrono::steady_clock::now();
+        const auto computedBefore = threadProcessorTime();
+        body(index);
+        const auto elapsed = std::chrono::steady_clock::now() - start;
+        if (elapsed > 1ms && elapsed > 4 * (threadProcessorTime() - computedBefore) && !isWide.exchange(true))
+            addHelpers(loop, waiters, std::min<std::int64_t>(count - index - 1, mostWaiters));
+    };
+    loop = std::make_shared<SharedLoop>(count, task, timed);
+    runOnCores(loop, count);
 }
 
 } // namespace tensorscope

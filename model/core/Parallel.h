@@ -14,4 +14,8 @@ int coreCount();
 /// The caller works too, so calls may nest. The first exception ends the loop and is thrown here.
 void parallelFor(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body);
 
+/// The same, for work that may mostly wait, such as listing folders or reading headers. Once it is seen to
+/// wait, as on a network mount, many more threads than cores join in.
+void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body);
+
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 add_subdirectory(io)
 add_subdirectory(json)
+add_subdirectory(msgpack)
 add_subdirectory(pickle)
 add_subdirectory(text)
 add_subdirectory(zip)

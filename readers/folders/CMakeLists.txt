@@ -1,22 +1,11 @@
 tensorscope_sources(readers
-    DataSets.cpp
-    FolderListing.cpp
-    FolderTree.cpp
-    FoundFile.cpp
-    FoundFolder.cpp
-    IgnoreRules.cpp
-    Inventory.cpp
-    LogFile.cpp
     NewestStep.cpp
     OpenedFile.cpp
     OpenedFolder.cpp
-    OwnExports.cpp
-    PartGrouping.cpp
-    RunLinking.cpp
-    RunPlan.cpp
-    SavedFile.cpp
-    SideFiles.cpp
     SourceReader.cpp
-    StepName.cpp
-    Unrecognised.cpp
 )
+
+add_subdirectory(files)
+add_subdirectory(layouts)
+add_subdirectory(runs)
+add_subdirectory(walk)

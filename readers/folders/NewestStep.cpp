@@ -1,7 +1,7 @@
 #include "readers/folders/NewestStep.h"
 
 #include "model/core/Paths.h"
-#include "readers/folders/StepName.h"
+#include "readers/folders/files/StepName.h"
 
 namespace tensorscope {
 namespace {

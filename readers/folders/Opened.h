@@ -1,18 +1,8 @@
 #pragma once
 
-#include "readers/folders/RunPlan.h"
+#include "readers/folders/runs/Inventory.h"
 
 namespace tensorscope {
-
-/// What an opened path holds, as far as can be told without reading its logs.
-struct Survey {
-    RunPlans plans;
-    std::optional<Error> failure;
-    bool isUnrecognised = false;
-    std::vector<Error> problems;
-    std::vector<PassedOver> passedOver;
-    std::vector<std::shared_ptr<LogFile>> logs;
-};
 
 /// A file or a folder that the user opened.
 class Opened {
@@ -24,8 +14,8 @@ public:
     virtual std::optional<Survey> survey(const Task& task) = 0;
 };
 
-std::unique_ptr<Opened> openedFolder(const QString& path);
+std::unique_ptr<Opened> openedFolder(const Location& location, const std::vector<FolderFormat>& formats);
 /// Also for a checkpoint's prefix, a raw dump or pasted text.
-std::unique_ptr<Opened> openedFile(const SourceSpec& spec);
+std::unique_ptr<Opened> openedFile(const Location& location, const SourceSpec& spec);
 
 } // namespace tensorscope

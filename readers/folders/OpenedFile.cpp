@@ -1,19 +1,18 @@
 #include "readers/Registry.h"
-#include "readers/folders/FolderListing.h"
+#include "readers/Unrecognised.h"
 #include "readers/folders/Opened.h"
-#include "readers/folders/SavedFile.h"
-#include "readers/folders/SideFiles.h"
-#include "readers/folders/StepName.h"
-#include "readers/folders/Unrecognised.h"
+#include "readers/folders/files/SavedFile.h"
+#include "readers/folders/files/SideFiles.h"
+#include "readers/folders/files/StepName.h"
 #include "readers/formats/raw/RawDump.h"
 
 namespace tensorscope {
 namespace {
 
-FoundFile watchedFile(const QString& path, bool isFoundInFolder)
+FoundFile watchedFile(const Location& location, bool isFoundInFolder)
 {
     FoundFile file;
-    file.path = path;
+    file.location = location;
     file.isFoundInFolder = isFoundInFolder;
     return file;
 }
@@ -74,17 +73,17 @@ private:
 
 class OpenedFile : public Opened {
 public:
-    explicit OpenedFile(SourceSpec spec)
+    OpenedFile(const Location& location, SourceSpec spec)
         : m_spec(std::move(spec))
-        , m_file(watchedFile(m_spec.path, false))
+        , m_file(watchedFile(location, false))
     {
-        const QString folder = folderOf(m_spec.path);
-        QStringList folders{folder};
-        if (fileNameOf(folder).startsWith(u"checkpoint") || fileNameOf(folder) == u"weights")
-            folders << folderOf(folder);
-        for (const QString& around : folders) {
+        const Location folder = location.parent();
+        std::vector<Location> folders{folder};
+        if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights")
+            folders.push_back(folder.parent());
+        for (const Location& around : folders) {
             for (const QString& name : sideFileNames())
-                m_sideFiles.push_back(watchedFile(childPath(around, name), true));
+                m_sideFiles.push_back(watchedFile(around.child(name), true));
         }
     }
 
@@ -94,8 +93,7 @@ public:
         const FoundFile::Change change = m_file.update();
         m_isStale |= change == FoundFile::Change::Other || (m_file.stamp != before && !m_file.log);
         m_isStale |= updateMembers();
-        for (FoundFile& file : m_sideFiles)
-            m_isStale |= file.update() == FoundFile::Change::Other;
+        m_isStale |= updateFiles(m_sideFiles) == FoundFile::Change::Other;
         if (!m_isStale)
             return std::nullopt;
 
@@ -122,32 +120,32 @@ private:
     /// Watches the files that may be in one set with it, or whose set it names. Gives whether any changed.
     bool updateMembers()
     {
-        QStringList paths;
+        std::vector<Location> found;
         const bool mayBeSet = !m_file.stamp || (m_file.format && m_file.format->setName);
-        const QString folder = folderOf(m_spec.path);
+        const Location folder = m_file.location.parent();
         const QString start = stemOf(fileNameOf(setName()));
         const auto mayBeMember = [&](const FolderEntry& entry) {
             return entry.kind == FolderEntry::Kind::File && entry.name.startsWith(start);
         };
-        const FolderListing listing = mayBeSet ? listFolder(folder, mayBeMember) : FolderListing();
+        const FolderListing listing = mayBeSet ? folder.list(mayBeMember) : FolderListing();
         for (const FolderEntry& entry : listing.entries)
-            paths << childPath(folder, entry.name);
-        bool hasChanged = !std::ranges::equal(paths, m_members, {}, {}, &FoundFile::path);
+            found.push_back(folder.child(entry.name));
+        bool hasChanged = !std::ranges::equal(found, m_members, {}, {}, &FoundFile::location);
         if (hasChanged) {
             m_members.clear();
-            for (const QString& path : paths)
-                m_members.push_back(watchedFile(path, true));
+            for (const Location& member : found)
+                m_members.push_back(watchedFile(member, true));
         }
         hasChanged |= std::exchange(m_listingProblem, listing.problem) != listing.problem;
-        for (FoundFile& member : m_members)
-            hasChanged |= member.update() == FoundFile::Change::Other;
+        hasChanged |= updateFiles(m_members) == FoundFile::Change::Other;
         return hasChanged;
     }
 
     void read(RunPlan& plan, Survey& survey, const Task& task)
     {
         if (m_spec.raw) {
-            const Catalog catalog{Text::tr("raw dump"), {{.tensor = rawTensor(m_spec.path, *m_spec.raw)}}};
+            const Catalog catalog{Text::tr("raw dump"),
+                                  {{.tensor = rawTensor(m_file.location, *m_spec.raw)}}};
             plan.parts = {partInMemory(stemOf(fileNameOf(m_spec.path)), m_spec.path, catalog)};
         } else if (m_file.log) {
             plan.logs = {m_file.log};
@@ -168,7 +166,7 @@ private:
                            {steppedCheckpoint(m_saved.path, m_saved.contents, *catalog)}}};
         } else {
             requireReadableSet();
-            const Probe probe = probeFile(m_spec.path);
+            const Probe probe = probeFile(m_file.location);
             const std::optional<Error> diagnosis =
                 m_file.problem ? m_file.problem : diagnoseUnreadable(probe);
             survey.isUnrecognised = !diagnosis;
@@ -210,11 +208,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<Opened> openedFile(const SourceSpec& spec)
+std::unique_ptr<Opened> openedFile(const Location& location, const SourceSpec& spec)
 {
     if (spec.path.isEmpty())
         return std::make_unique<PastedText>(spec);
-    return std::make_unique<OpenedFile>(spec);
+    return std::make_unique<OpenedFile>(location, spec);
 }
 
 } // namespace tensorscope

@@ -1,5 +1,5 @@
-#include "readers/folders/Inventory.h"
-#include "readers/folders/RunLinking.h"
+#include "readers/folders/Opened.h"
+#include "readers/folders/runs/RunLinking.h"
 
 namespace tensorscope {
 namespace {
@@ -11,11 +11,22 @@ bool holdsLogs(const FolderTree& tree)
     });
 }
 
+void addCheckpoint(RunPlan& plan, const ClaimedCheckpoint& claimed, const SavedFile& file)
+{
+    auto part = std::ranges::find(plan.parts, claimed.part, &Part::name);
+    if (part == plan.parts.end())
+        part = plan.parts.insert(part, {claimed.part, partKind(claimed.part, *file.format)});
+    const Checkpoint checkpoint{file.path, claimed.step, claimed.unit, file.contents};
+    part->checkpoints.insert(
+        std::ranges::upper_bound(part->checkpoints, checkpoint.step, {}, &Checkpoint::step), checkpoint);
+}
+
 class OpenedFolder : public Opened {
 public:
-    explicit OpenedFolder(const QString& path)
-        : m_path(path)
-        , m_tree(path)
+    OpenedFolder(const Location& location, const std::vector<FolderFormat>& formats)
+        : m_location(location)
+        , m_formats(formats)
+        , m_tree(location)
     {
     }
 
@@ -42,14 +53,14 @@ private:
     /// An experiment's folder that has no logs may have them in `../summaries/<its name>`.
     void updateOutsideLogs(const Task& task)
     {
-        for (const QString& sibling : logFolderNames()) {
-            const QString twin = childPath(childPath(folderOf(m_path), sibling), fileNameOf(m_path));
+        for (const QString& sibling : m_outside || holdsLogs(m_tree) ? QStringList() : logFolderNames()) {
+            const Location twin = m_location.parent().child(sibling).child(m_location.name());
+            const auto isFolder = attempt([&] { return twin.status().value_or(FileStamp()).isFolder; });
             // One that the system cannot tell about is followed, and so is named with the reason.
-            if (!m_outside && attempt([&] {
-                                  return folderStampOf(twin).has_value();
-                              }).value_or(pathExists(folderOf(twin)))
-                && !holdsLogs(m_tree))
+            if (isFolder ? *isFolder : twin.parent().isKnownToExist()) {
                 m_outside.emplace(twin);
+                break;
+            }
         }
         if (m_outside)
             m_isStale |= m_outside->update(task) == FoundFile::Change::Other;
@@ -57,18 +68,25 @@ private:
 
     void plan(Survey& survey, const Task& task)
     {
-        Inventory inventory(survey);
+        Inventory inventory(survey, m_formats);
         inventory.add(m_tree);
         if (m_outside)
             inventory.add(*m_outside);
-        inventory.addHistories();
 
         std::set<QString> logFolders;
         for (auto& [name, plan] : survey.plans) {
             logFolders.insert(name);
             inventory.addSettings(name, plan);
         }
-        Grouping grouping = groupIntoParts(finishedFiles(inventory, task), m_path, logFolders, task);
+        std::vector<SavedFile> unclaimed;
+        for (const SavedFile& file : finishedFiles(inventory, task)) {
+            if (const auto set = inventory.claimedSets().find(file.path);
+                set != inventory.claimedSets().end())
+                addCheckpoint(survey.plans[set->second.run], set->second.checkpoint, file);
+            else
+                unclaimed.push_back(file);
+        }
+        Grouping grouping = groupIntoParts(unclaimed, m_location.path(), logFolders, task);
         std::ranges::move(grouping.passedOver, std::back_inserter(survey.passedOver));
         for (const auto& [home, run] : linkParts(std::move(grouping.parts), survey.plans)) {
             if (!logFolders.contains(home))
@@ -77,8 +95,10 @@ private:
             if (home != u"." && !survey.plans.contains(folderOf(home)))
                 inventory.addSettings(folderOf(home), survey.plans[run]);
         }
-        for (auto& [name, plan] : survey.plans)
-            plan.folder = name == u"." ? m_path : childPath(m_path, name);
+        for (auto& [name, plan] : survey.plans) {
+            if (plan.folder.isEmpty())
+                plan.folder = (name == u"." ? m_location : m_location.child(name)).path();
+        }
     }
 
     std::vector<SavedFile> finishedFiles(const Inventory& inventory, const Task& task)
@@ -114,7 +134,8 @@ private:
         return !catalog || std::ranges::any_of((*catalog)->problems, isPassing);
     }
 
-    QString m_path;
+    Location m_location;
+    const std::vector<FolderFormat>& m_formats;
     FolderTree m_tree;
     std::optional<FolderTree> m_outside;
     std::map<QString, SavedFile> m_saved;
@@ -125,9 +146,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Opened> openedFolder(const QString& path)
+std::unique_ptr<Opened> openedFolder(const Location& location, const std::vector<FolderFormat>& formats)
 {
-    return std::make_unique<OpenedFolder>(path);
+    return std::make_unique<OpenedFolder>(location, formats);
 }
 
 } // namespace tensorscope

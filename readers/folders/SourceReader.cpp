@@ -1,6 +1,5 @@
 #include "readers/folders/SourceReader.h"
 
-#include "readers/containers/io/InputFile.h"
 #include "readers/folders/Opened.h"
 
 namespace tensorscope {
@@ -26,6 +25,8 @@ bool isSameSource(const Source& left, const Source& right)
 
 struct SourceReader::State {
     SourceSpec spec;
+    Location location;
+    std::vector<FolderFormat> formats;
     bool isFolder = false;
     std::unique_ptr<Opened> opened;
     Survey survey;
@@ -44,11 +45,11 @@ struct SourceReader::State {
         if (spec.path.isEmpty())
             return std::nullopt;
         const Result<bool> isPresent = attempt([&] {
-            const bool isFolderNow = folderStampOf(spec.path).has_value();
-            if (!isFolderNow && !stampOf(spec.path))
+            const std::optional<FileStamp> stamp = location.status();
+            if (!stamp)
                 return false;
             // A path that is missing at first may become either.
-            if (std::exchange(isFolder, isFolderNow) != isFolderNow)
+            if (std::exchange(isFolder, stamp->isFolder) != stamp->isFolder)
                 opened.reset();
             return true;
         });
@@ -92,8 +93,15 @@ struct SourceReader::State {
 };
 
 SourceReader::SourceReader(SourceSpec spec)
-    : m_state(std::make_unique<State>(State{.spec = std::move(spec)}))
+    : SourceReader(std::move(spec), localDisk(), folderFormats())
 {
+}
+
+SourceReader::SourceReader(SourceSpec spec, std::shared_ptr<const FileSystem> system,
+                           std::vector<FolderFormat> formats)
+    : m_state(std::make_unique<State>(State{.spec = std::move(spec), .formats = std::move(formats)}))
+{
+    m_state->location = Location(m_state->spec.path, std::move(system));
 }
 
 SourceReader::~SourceReader() = default;
@@ -104,7 +112,8 @@ SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
     if (const std::optional<Error> reason = state.locate())
         return state.outOfReach(*reason);
     if (!state.opened)
-        state.opened = state.isFolder ? openedFolder(state.spec.path) : openedFile(state.spec);
+        state.opened = state.isFolder ? openedFolder(state.location, state.formats)
+                                      : openedFile(state.location, state.spec);
 
     if (std::optional<Survey> survey = state.opened->survey(task)) {
         state.survey = std::move(*survey);

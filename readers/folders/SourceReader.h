@@ -6,12 +6,18 @@
 
 namespace tensorscope {
 
+class FileSystem;
+struct FolderFormat;
+
 /// Reads one opened path into a Source, and keeps it up to date. One thread at a time uses it.
 class SourceReader {
 public:
     using Publish = std::function<void(SourcePointer)>;
 
+    /// On the local disk, with all of folderFormats().
     explicit SourceReader(SourceSpec spec);
+    SourceReader(SourceSpec spec, std::shared_ptr<const FileSystem> system,
+                 std::vector<FolderFormat> formats);
     ~SourceReader();
 
     /// Looks for what is new or changed, and gives the same pointer as before if nothing is. It is cheap

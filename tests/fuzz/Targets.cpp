@@ -12,8 +12,8 @@
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "readers/containers/zip/ZipArchive.h"
-#include "readers/folders/SideFiles.h"
-#include "readers/folders/StepName.h"
+#include "readers/folders/files/SideFiles.h"
+#include "readers/folders/files/StepName.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
@@ -99,7 +99,7 @@ int runSafetensors(const QByteArray& input, const Scratch& scratch)
     const QString shard = "model-00001-of-00002.safetensors";
     scratch.copy(fixture("cases/safetensors/dtypes/dtypes.safetensors"), shard);
     const QString index = scratch.write("model.safetensors.index.json", input);
-    return exercise({shardedModelFormat({safetensorsFormat()})}, probeFile(index).bytes);
+    return exercise({shardedModelFormat({safetensorsFormat()})}, probeFile(Location(index)).bytes);
 }
 
 /// The second half arrives after the first was read.
@@ -110,7 +110,7 @@ int runLog(const QByteArray& input, const Scratch& scratch)
     const Format* format = recognise(probeOf(ByteRange(input, path)), formats);
     if (!format)
         return 0;
-    const std::unique_ptr<LogTail> tail = format->openLog(path);
+    const std::unique_ptr<LogTail> tail = format->openLog(Location(path));
     const auto follow = [&] {
         while (tail->readMore(64, {})) { }
         return exercise(tail->contents(), {});
@@ -126,7 +126,8 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
     const QString name = QString::fromUtf8(input.left(255));
     int read = int(stepInName(stemOf(name)).has_value()) + int(stepOfFolder(name).has_value());
     for (const char* file : {"args.txt", "hparams.yaml"})
-        read += tolerate([&] { return int(readSideFile(scratch.write(file, input)).size()); });
+        read +=
+            tolerate([&] { return int(readSideFile(Location(scratch.write(file, input)).bytes()).size()); });
     return read;
 }
 

@@ -27,7 +27,7 @@ const QString objectGraphName = "_CHECKPOINTABLE_OBJECT_GRAPH";
 
 LogContents eventsAt(const QString& path, const tf::EventReading& reading)
 {
-    tf::EventTail tail(path, reading);
+    tf::EventTail tail(Location(path), reading);
     while (tail.readMore(limits::mebibyte, {})) { }
     return tail.contents();
 }
@@ -86,8 +86,8 @@ int runTable(const QByteArray& input, const Scratch& scratch)
     const QByteArrayList pieces = piecesOf(input);
     const QByteArray table = pieces.size() == 1 ? input : tableFile(tableBlock(pieces.front()));
     scratch.write("v2.data-00000-of-00001", pieces.value(1));
-    return exercise({tf::checkpointFormat()}, probeFile(scratch.write("v1", table)).bytes)
-         + exercise({tf::checkpointFormat()}, probeFile(scratch.write("v2.index", table)).bytes);
+    return exercise({tf::checkpointFormat()}, probeFile(Location(scratch.write("v1", table))).bytes)
+         + exercise({tf::checkpointFormat()}, probeFile(Location(scratch.write("v2.index", table))).bytes);
 }
 
 QByteArrayList tableSeeds()
@@ -109,7 +109,7 @@ int runObjects(const QByteArray& input, const Scratch&)
 {
     static const Catalog variables = tf::scanBundle(fixture("cases/tf/saved-model/variables/variables"), {});
     static const tf::pb::SavedObjectGraph saved =
-        tf::readGraphFile(probeFile(fixture("cases/tf/saved-model/saved_model.pb")).bytes, {})
+        tf::readGraphFile(probeFile(Location(fixture("cases/tf/saved-model/saved_model.pb"))).bytes, {})
             .object_graph_def();
     const QByteArrayList pieces = piecesOf(input);
     Catalog catalog = variables;
@@ -152,7 +152,7 @@ void addWithInputs(const QString& name, QHash<QString, const tf::pb::NodeDef*>& 
 QByteArrayList graphSeeds()
 {
     const tf::pb::MetaGraphDef meta =
-        tf::readGraphFile(probeFile(fixture("tensorflow/ops/model.meta")).bytes, {});
+        tf::readGraphFile(probeFile(Location(fixture("tensorflow/ops/model.meta"))).bytes, {});
     QHash<QString, const tf::pb::NodeDef*> nodes;
     QMap<QString, QString> nameByOp;
     for (const tf::pb::NodeDef& node : meta.graph_def().node()) {

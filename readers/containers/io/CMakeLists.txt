@@ -1,5 +1,7 @@
 tensorscope_sources(readers
     ByteCursor.cpp
-    InputFile.cpp
+    JobFile.cpp
+    LocalDisk.cpp
+    Location.cpp
     ProtobufParse.cpp
 )

@@ -87,7 +87,7 @@ bool mayBeSpelledNumber(std::string_view cell)
 /// Full-width digits become ASCII ones.
 QString normalizedCell(std::string_view cell)
 {
-    return textFromBytes(cell).normalized(QString::NormalizationForm_KC);
+    return QString::fromUtf8(cell).normalized(QString::NormalizationForm_KC);
 }
 
 /// The position of the quote that closes the one at the start. A doubled quote stands for one.
@@ -165,7 +165,7 @@ Error badCell(std::string_view cell, const CellValue& value, std::int64_t line)
             "line %1: \"%2\" is ambiguous, as its comma may be a decimal mark or group thousands; save "
             "the file with decimal points and no grouping")
                                                  : Text::tr("line %1: \"%2\" is not a number");
-    return Error(cause.arg(QString::number(line), textFromBytes(cell.substr(0, 60))));
+    return Error(cause.arg(QString::number(line), QString::fromUtf8(cell.substr(0, 60))));
 }
 
 } // namespace tensorscope

@@ -18,7 +18,7 @@ struct TrialRow {
     bool namesStep() const
     {
         return numbers == 0
-            && std::ranges::any_of(cells, [](auto cell) { return stepRank(textFromBytes(cell)) >= 0; });
+            && std::ranges::any_of(cells, [](auto cell) { return stepRank(QString::fromUtf8(cell)) >= 0; });
     }
 };
 
@@ -270,7 +270,7 @@ QStringList headerNames(const Cells& cells)
 {
     QStringList names;
     for (const std::string_view cell : cells)
-        names << textFromBytes(cell).replace("\"\"", "\"").simplified();
+        names << QString::fromUtf8(cell).replace("\"\"", "\"").simplified();
     return names;
 }
 

@@ -1,6 +1,6 @@
 #include "readers/containers/text/TextFile.h"
 
-#include "model/core/Limits.h"
+#include "model/core/Error.h"
 
 #include <QStringDecoder>
 #include <QStringEncoder>
@@ -16,35 +16,23 @@ bool isBinaryByte(char byte)
     return std::uint8_t(byte) < 0x20 && "\t\n\r\f\v\a\b\x1b\x1a"sv.find(byte) == std::string_view::npos;
 }
 
-TextEncoding likelyEncoding(const QByteArray& head)
-{
-    if (const auto marked = QStringConverter::encodingForData(head)) {
-        const bool isWide = marked == QStringConverter::Utf32LE || marked == QStringConverter::Utf32BE;
-        return {*marked, marked == QStringConverter::Utf8 ? 3 : isWide ? 4 : 2};
-    }
-    const auto hasZerosAt = [&](qsizetype first) {
-        for (qsizetype index = 0; index < 8; ++index) {
-            if ((head[index] == '\0') != (index % 2 == first))
-                return false;
-        }
-        return true;
-    };
-    if (head.size() >= 8 && (hasZerosAt(0) || hasZerosAt(1)))
-        return {head.front() == '\0' ? QStringConverter::Utf16BE : QStringConverter::Utf16LE};
-    return {};
-}
-
 } // namespace
 
-QByteArray TextEncoding::toUtf8(const QByteArray& bytes) const
+TextEncoding encodingOf(const QByteArray& head)
 {
-    if (encoding == QStringConverter::Utf8)
+    return QStringConverter::encodingForData(head).value_or(QStringConverter::Utf8);
+}
+
+QByteArray toUtf8(const QByteArray& bytes, TextEncoding encoding)
+{
+    // Nearly all text is so already, and may be too large to copy twice.
+    if (encoding == QStringConverter::Utf8 && !bytes.startsWith("\ufeff") && bytes.isValidUtf8())
         return withoutColorCodes(bytes);
     QStringDecoder decode(encoding);
     return withoutColorCodes(QString(decode(bytes)).toUtf8());
 }
 
-qsizetype TextEncoding::wholeLineBytes(const QByteArray& bytes) const
+qsizetype wholeLineBytes(const QByteArray& bytes, TextEncoding encoding)
 {
     for (const QStringView ending : {u"\n", u"\r"}) {
         const QByteArray unit = QStringEncoder(encoding)(ending);
@@ -57,36 +45,31 @@ qsizetype TextEncoding::wholeLineBytes(const QByteArray& bytes) const
     return 0;
 }
 
-std::optional<TextEncoding> encodingOf(const QByteArray& head)
+bool isText(const QByteArray& head)
 {
-    const TextEncoding encoding = likelyEncoding(head);
     // A crash can leave zeros at the end of a file.
-    const QByteArray text = encoding.toUtf8(head.mid(encoding.markBytes));
+    const QByteArray text = toUtf8(head, encodingOf(head));
     const std::string_view content = trimmed(viewOf(text));
-    return content.empty() || std::ranges::any_of(content, isBinaryByte) ? std::nullopt
-                                                                         : std::optional(encoding);
+    return !content.empty() && std::ranges::none_of(content, isBinaryByte);
 }
 
-QByteArray textSample(const Probe& probe)
+QByteArray textSample(const ByteRange& file, const QByteArray& head)
 {
     constexpr std::int64_t longest = 4 * limits::mebibyte;
-    const std::optional<TextEncoding> encoding = encodingOf(probe.head);
-    if (!encoding)
+    if (!isText(head))
         return {};
     // Rows may be very wide, and it takes a few to tell their layout.
-    QByteArray bytes = probe.head;
-    while (bytes.size() < std::min(longest, probe.bytes.size())
-           && bytes.count('\n') + bytes.count('\r') < 24) {
+    QByteArray bytes = head;
+    while (bytes.size() < std::min(longest, file.size()) && bytes.count('\n') + bytes.count('\r') < 24) {
         const auto more = attemptParsing([&] {
-            return probe.bytes.slice(0, std::min<std::int64_t>(bytes.size() * 4, probe.bytes.size()))
-                .readAll(longest);
+            return file.slice(0, std::min<std::int64_t>(bytes.size() * 4, file.size())).readAll(longest);
         });
         if (!more)
             break;
         bytes = *more;
     }
-    const bool isCut = bytes.size() < probe.bytes.size();
-    QByteArray text = encoding->toUtf8(bytes.mid(encoding->markBytes));
+    const bool isCut = bytes.size() < file.size();
+    QByteArray text = toUtf8(bytes, encodingOf(head));
     const std::size_t lineEnd = viewOf(text).find_last_of("\r\n");
     if (isCut)
         text.truncate(
@@ -94,10 +77,10 @@ QByteArray textSample(const Probe& probe)
     return text;
 }
 
-QByteArray wholeText(const Probe& probe)
+QByteArray wholeText(const ByteRange& file, std::int64_t limit)
 {
-    const TextEncoding encoding = encodingOf(probe.head).value_or(TextEncoding());
-    return encoding.toUtf8(probe.bytes.from(encoding.markBytes).readAll(limits::inflatedBytes));
+    const QByteArray bytes = file.readAll(limit);
+    return toUtf8(bytes, encodingOf(bytes));
 }
 
 QByteArray withoutColorCodes(const QByteArray& text)
@@ -152,12 +135,6 @@ std::string_view trimmed(std::string_view text)
         }
     }
     return text;
-}
-
-QString textFromBytes(std::string_view bytes)
-{
-    const QByteArrayView view(bytes.data(), std::ssize(bytes));
-    return view.isValidUtf8() ? QString::fromUtf8(view) : QString::fromLatin1(view);
 }
 
 } // namespace tensorscope

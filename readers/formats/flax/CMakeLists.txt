@@ -1,4 +1,3 @@
 tensorscope_sources(readers
     Flax.cpp
-    MessagePack.cpp
 )

@@ -2,7 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
-#include "readers/formats/flax/MessagePack.h"
+#include "readers/containers/msgpack/MessagePack.h"
 #include "readers/formats/weights/Conventions.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 

@@ -27,7 +27,7 @@ bool isHdf5File(const Probe& probe)
 {
     // Looking past the head takes several reads, which is too much for every file of a folder.
     const bool looksFurther =
-        !probe.isFoundInFolder || matchesAnyPattern(probe.path.toLower(), {"*.h5", "*.hdf5", "*.hdf"});
+        !probe.isFoundInFolder || matchesAnyPattern(probe.path().toLower(), {"*.h5", "*.hdf5", "*.hdf"});
     return isHdf5(ByteRange(probe.head)) || (looksFurther && isHdf5(probe.bytes));
 }
 
@@ -37,7 +37,7 @@ bool isKerasArchive(const Probe& probe)
         return false;
     if (const Result<ZipArchive> archive = attempt([&] { return ZipArchive(probe.bytes); }))
         return archive->find(archiveWeights)
-            || (archive->find(archiveConfig) && probe.path.endsWith(".keras"));
+            || (archive->find(archiveConfig) && probe.path().endsWith(".keras"));
     return firstZipEntryName(probe.head) == archiveMetadata && probe.head.contains("keras_version");
 }
 
@@ -55,7 +55,7 @@ Catalog scanKerasArchive(const Probe& probe, const Task& task)
     if (!weights)
         throw Error(Text::tr("the archive holds no %1; sharded and npz weights are not supported")
                         .arg(archiveWeights));
-    Hdf5File file = readHdf5(seekableBytes(archive, *weights, probe.path), task);
+    Hdf5File file = readHdf5(seekableBytes(archive, *weights, probe.path()), task);
 
     const auto textOfEntry = [&](const QString& name) {
         const ZipEntry* const entry = archive.find(name);

@@ -97,7 +97,7 @@ private:
 
         if (const std::optional<std::size_t> label = summaryLabel()) {
             const QString cause = Text::tr("line %1 was left out: its \"%2\" sums up other rows");
-            return m_rows.note(Error(cause.arg(QString::number(line), textFromBytes(m_cells[*label]))));
+            return m_rows.note(Error(cause.arg(QString::number(line), QString::fromUtf8(m_cells[*label]))));
         }
         const CellValue step = valueAt(m_stepCell);
         if (step.kind == CellValue::Kind::Text || step.kind == CellValue::Kind::Ambiguous)
@@ -120,7 +120,7 @@ private:
         for (std::size_t cell = 0; cell < m_values.size(); ++cell) {
             if (m_values[cell].kind != CellValue::Kind::Text)
                 continue;
-            const QRegularExpressionMatch match = label.match(textFromBytes(m_cells[cell]));
+            const QRegularExpressionMatch match = label.match(QString::fromUtf8(m_cells[cell]));
             const bool isAmongNumbers = !m_columns[cell] || m_rows.hasNumbers(*m_columns[cell]);
             if (match.hasMatch() && (isAmongNumbers || m_stepCell || match.hasCaptured("total")))
                 return cell;
@@ -161,7 +161,7 @@ private:
         else if (value.kind == CellValue::Kind::Ambiguous)
             m_rows.note(badCell(m_cells[cell], value, line));
         else if (value.kind == CellValue::Kind::Text && m_rows.takesDates(*m_columns[cell]))
-            m_rows.addDate(textFromBytes(m_cells[cell]));
+            m_rows.addDate(QString::fromUtf8(m_cells[cell]));
         else if (value.kind == CellValue::Kind::Text && !m_strayText.contains(*m_columns[cell]))
             m_strayText.emplace(*m_columns[cell], badCell(m_cells[cell], value, line));
     }
@@ -182,11 +182,11 @@ private:
 
 bool isCsvLog(const Probe& probe)
 {
-    const std::optional<TableLayout> layout = tableLayoutOf(viewOf(textSample(probe)));
+    const std::optional<TableLayout> layout = tableLayoutOf(viewOf(textSample(probe.bytes, probe.head)));
     if (!layout || layout->names.isEmpty())
         return false;
     return !probe.isFoundInFolder || !stepNameAmong(layout->names).isEmpty()
-        || suggestsMetrics(probe.path, layout->names);
+        || suggestsMetrics(probe.path(), layout->names);
 }
 
 std::unique_ptr<LineParser> makeCsvParser(std::string_view sample)
@@ -202,7 +202,7 @@ Format csvLogFormat()
     return {.name = Text::tr("CSV metric log"),
             .globs = {"*.csv", "*.tsv", "*.log"},
             .recognises = isCsvLog,
-            .openLog = [](const QString& path) { return lineTail(path, makeCsvParser); },
+            .openLog = [](const Location& log) { return lineTail(log, makeCsvParser); },
             .continuesAcrossFiles = false};
 }
 

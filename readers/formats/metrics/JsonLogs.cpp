@@ -1,5 +1,4 @@
 #include "model/core/Numbers.h"
-#include "readers/Registry.h"
 #include "readers/containers/json/Json.h"
 #include "readers/containers/text/TableLayout.h"
 #include "readers/containers/text/TextFile.h"
@@ -80,10 +79,7 @@ Result<JsonRow> rowOfLine(std::string_view line)
 {
     line = trimmed(line);
     line.remove_suffix(line.ends_with(',') ? 1 : 0);
-    const QByteArrayView bytes(line.data(), std::ssize(line));
-    return attempt([&] {
-        return rowOfObject(bytes.isValidUtf8() ? parseJson(bytes) : parseJson(textFromBytes(line).toUtf8()));
-    });
+    return attempt([&] { return rowOfObject(parseJson(line)); });
 }
 
 /// None unless about as many of the first lines are objects as are not.
@@ -129,11 +125,11 @@ bool isJsonLines(const Probe& probe)
 {
     if (!probe.head.contains('{'))
         return false;
-    const std::vector<JsonRow> rows = sampleRows(viewOf(textSample(probe)));
+    const std::vector<JsonRow> rows = sampleRows(viewOf(textSample(probe.bytes, probe.head)));
     const QStringList names = namesOfRows(rows);
     // One line of JSON in a folder is a configuration or a summary, unless it is named as a log's first row.
-    const bool isLog = (rows.size() > 1 || probe.path.endsWith(u".jsonl"))
-                    && (!stepNameAmong(names).isEmpty() || suggestsMetrics(probe.path, names));
+    const bool isLog = (rows.size() > 1 || probe.path().endsWith(u".jsonl"))
+                    && (!stepNameAmong(names).isEmpty() || suggestsMetrics(probe.path(), names));
     return !names.isEmpty() && (isLog || !probe.isFoundInFolder);
 }
 
@@ -183,21 +179,21 @@ LogContents historyOf(const Json& document)
 /// The file is rewritten whole, and so is read whole. What it held stays while it is half written.
 class JsonHistoryTail : public LogTail {
 public:
-    explicit JsonHistoryTail(QString path)
-        : m_path(std::move(path))
+    explicit JsonHistoryTail(Location location)
+        : m_location(std::move(location))
     {
     }
 
     bool readMore(std::int64_t, const Task&) override
     {
-        m_contents = historyOf(parseJson(wholeText(probeFile(m_path))));
+        m_contents = historyOf(parseJson(wholeText(m_location.bytes())));
         return false;
     }
 
     LogContents contents() const override { return m_contents; }
 
 private:
-    QString m_path;
+    Location m_location;
     LogContents m_contents;
 };
 
@@ -207,19 +203,20 @@ bool isJsonHistory(const Probe& probe)
     static const QRegularExpression columns(R"(^\s*\{\s*"[^"]*"\s*:\s*\[\s*(-?\d|NaN))");
     static const QRegularExpression key(R"re("([^"]*)"\s*:)re");
 
-    const std::optional<TextEncoding> encoding = encodingOf(probe.head);
-    const QString text =
-        encoding ? QString::fromUtf8(encoding->toUtf8(probe.head.mid(encoding->markBytes))) : QString();
+    if (!isText(probe.head))
+        return false;
+    const QString text = QString::fromUtf8(toUtf8(probe.head, encodingOf(probe.head)));
     if (text.trimmed().startsWith('{') && text.contains(u"\"log_history\""))
         return true;
     const bool hasRows = text.contains(rows);
-    if (!hasRows && (!text.contains(columns) || sampleRows(viewOf(textSample(probe))).size() > 1))
+    if (!hasRows
+        && (!text.contains(columns) || sampleRows(viewOf(textSample(probe.bytes, probe.head))).size() > 1))
         return false;
     QStringList names;
     for (const QRegularExpressionMatch& match : key.globalMatch(text))
         names << match.captured(1);
     return !probe.isFoundInFolder || (hasRows && !stepNameAmong(names).isEmpty())
-        || (suggestsMetrics(probe.path, {}) && suggestsMetrics({}, names));
+        || (suggestsMetrics(probe.path(), {}) && suggestsMetrics({}, names));
 }
 
 } // namespace
@@ -229,7 +226,7 @@ Format jsonLinesFormat()
     return {.name = Text::tr("JSON Lines metric log"),
             .globs = {"*.jsonl"},
             .recognises = isJsonLines,
-            .openLog = [](const QString& path) { return lineTail(path, makeJsonLinesParser); },
+            .openLog = [](const Location& log) { return lineTail(log, makeJsonLinesParser); },
             .continuesAcrossFiles = false};
 }
 
@@ -238,7 +235,7 @@ Format jsonHistoryFormat()
     return {.name = Text::tr("JSON training history"),
             .globs = {"*.json"},
             .recognises = isJsonHistory,
-            .openLog = [](const QString& path) { return std::make_unique<JsonHistoryTail>(path); },
+            .openLog = [](const Location& log) { return std::make_unique<JsonHistoryTail>(log); },
             .continuesAcrossFiles = false};
 }
 

@@ -2,8 +2,6 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
-#include "readers/Registry.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/containers/text/TextFile.h"
 
 namespace tensorscope {
@@ -18,19 +16,20 @@ QByteArray readUpTo(const OpenFile& file, std::int64_t offset, std::int64_t coun
 
 class LineTail : public LogTail {
 public:
-    LineTail(QString path, MakeLineParser makeParser)
-        : m_path(std::move(path))
+    LineTail(Location location, MakeLineParser makeParser)
+        : m_location(std::move(location))
         , m_makeParser(std::move(makeParser))
     {
     }
 
     bool readMore(std::int64_t budget, const Task& task) override
     {
-        const OpenFile file(m_path);
+        const Probe probe = probeFile(m_location);
+        const OpenFile& file = *probe.file;
         // A short file is read anew, as its first rows may have told too little about its layout.
         const bool isShort = m_offset < 2 * printBytes && m_offset < budget / 2;
         if (!m_parser || isShort || fingerprint(file) != m_fingerprint)
-            restart();
+            restart(probe);
         if (!m_parser)
             return false;
 
@@ -65,12 +64,11 @@ private:
         return qHash(readUpTo(file, 0, count) + readUpTo(file, m_offset - count, count));
     }
 
-    void restart()
+    void restart(const Probe& probe)
     {
-        const Probe probe = probeFile(m_path);
-        m_parser = m_makeParser(viewOf(textSample(probe)));
-        m_encoding = encodingOf(probe.head).value_or(TextEncoding());
-        m_offset = m_encoding.markBytes;
+        m_parser = m_makeParser(viewOf(textSample(probe.bytes, probe.head)));
+        m_encoding = encodingOf(probe.head);
+        m_offset = 0;
         m_lineCount = 0;
         m_lastLine.clear();
     }
@@ -90,23 +88,23 @@ private:
                                 .arg(m_lineCount + 1)
                                 .arg(byteSizeText(longestLine)));
             bytes = readUpTo(file, m_offset, std::min(wanted, left));
-            whole = m_encoding.wholeLineBytes(bytes);
+            whole = wholeLineBytes(bytes, m_encoding);
         }
 
-        const QByteArray lines = m_encoding.toUtf8(bytes.first(whole));
+        const QByteArray lines = toUtf8(bytes.first(whole), m_encoding);
         // The lines count as read even if one of them throws, so that none is ever added twice.
         m_offset += whole;
         for (std::string_view text = viewOf(lines); !text.empty();)
             m_parser->addLine(takeLine(text), ++m_lineCount, true);
         const bool hasMore = bytes.size() == wanted;
-        m_lastLine = hasMore ? QByteArray() : m_encoding.toUtf8(bytes.sliced(whole));
+        m_lastLine = hasMore ? QByteArray() : toUtf8(bytes.sliced(whole), m_encoding);
         return hasMore;
     }
 
-    QString m_path;
+    Location m_location;
     MakeLineParser m_makeParser;
     std::unique_ptr<LineParser> m_parser;
-    TextEncoding m_encoding;
+    TextEncoding m_encoding = QStringConverter::Utf8;
     std::int64_t m_offset = 0;
     std::int64_t m_lineCount = 0;
     std::size_t m_fingerprint = 0;
@@ -115,9 +113,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<LogTail> lineTail(const QString& path, MakeLineParser makeParser)
+std::unique_ptr<LogTail> lineTail(const Location& location, MakeLineParser makeParser)
 {
-    return std::make_unique<LineTail>(path, std::move(makeParser));
+    return std::make_unique<LineTail>(location, std::move(makeParser));
 }
 
 } // namespace tensorscope

@@ -22,6 +22,6 @@ using MakeLineParser = std::function<std::unique_ptr<LineParser>(std::string_vie
 
 /// Follows a text file. It starts again when what was read is no longer there, as when Lightning rewrites
 /// its header to add a column.
-std::unique_ptr<LogTail> lineTail(const QString& path, MakeLineParser makeParser);
+std::unique_ptr<LogTail> lineTail(const Location& location, MakeLineParser makeParser);
 
 } // namespace tensorscope

@@ -1,9 +1,9 @@
 #include "readers/formats/metrics/MetricRows.h"
 
 #include "model/core/Numbers.h"
-#include "readers/containers/io/InputFile.h"
+#include "model/core/Paths.h"
+#include "readers/FileNames.h"
 #include "readers/containers/text/TableLayout.h"
-#include "readers/folders/StepName.h"
 #include "readers/formats/metrics/WallTime.h"
 
 #include <QRegularExpression>

@@ -20,9 +20,9 @@ QString textFrom(const std::string& bytes)
 /// Fills a catalog from a model's graph and the graphs inside its nodes.
 class GraphReader {
 public:
-    GraphReader(Catalog& catalog, ByteRange file)
+    GraphReader(Catalog& catalog, ModelFiles files)
         : m_catalog(catalog)
-        , m_file(std::move(file))
+        , m_files(std::move(files))
     {
     }
 
@@ -58,7 +58,7 @@ private:
         // The branches of an If may use the same names.
         const QString name = m_weights.contains(value) ? function + '/' + value : value;
         m_weights.insert(name, m_catalog.tensors.size());
-        addTensor(m_catalog, name, tensor, m_file);
+        addTensor(m_catalog, name, tensor, m_files);
         if (m_settings.contains(value))
             m_catalog.tensors.back().role = Role::Other;
     }
@@ -164,7 +164,7 @@ private:
     }
 
     Catalog& m_catalog;
-    ByteRange m_file;
+    ModelFiles m_files;
     Graph m_graph;
     /// By the names of values.
     QHash<QString, const ValueInfo::TensorType*> m_types;
@@ -187,7 +187,7 @@ Catalog scanModel(const Probe& probe, const Task& task)
         catalog.metadata[textFrom("opset " + set.domain()).trimmed()] = std::int64_t(set.version());
     for (const Pair& pair : model.metadata_props())
         catalog.metadata[textFrom(pair.key())] = textFrom(pair.value());
-    GraphReader(catalog, probe.bytes).read(model.graph());
+    GraphReader(catalog, {probe.location.parent(), probe.bytes}).read(model.graph());
     return catalog;
 }
 
@@ -200,7 +200,7 @@ Format onnxFormat()
 {
     const auto recognises = [](const Probe& probe) {
         return probe.head.startsWith('\x08')
-            && (probe.path.endsWith(u".onnx") || onnx::beginsAsModel(probe.bytes));
+            && (probe.path().endsWith(u".onnx") || onnx::beginsAsModel(probe.bytes));
     };
     return {.name = Text::tr("ONNX model"),
             .globs = {"*.onnx"},

@@ -4,7 +4,6 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Packed.h"
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/containers/io/ProtobufParse.h"
 #include "readers/formats/onnx/onnx.pb.h"
 #include "readers/formats/weights/UnreadableTensors.h"
@@ -12,15 +11,19 @@
 namespace tensorscope::onnx {
 namespace {
 
-ByteRange externalBytes(const TensorMessage& message, const QString& modelPath)
+ByteRange externalBytes(const TensorMessage& message, ModelFiles& files)
 {
     QHash<QString, QString> place;
     for (const Pair& pair : message.external_data())
         place.insert(QString::fromStdString(pair.key()), QString::fromStdString(pair.value()));
-    const QString path = pathInside(folderOf(modelPath), place.value("location"));
-    if (!stampOf(path))
-        throw Error::unfinished(Text::tr("its external data, %1, is missing").arg(place.value("location")));
-    return fileBytes(path).from(parseInteger(place.value("offset", "0")).value_or(-1));
+    const QString name = place.value("location");
+    if (!files.external.contains(name)) {
+        const Location data = files.folder.checkedChild(name);
+        if (!data.isFile())
+            throw Error::unfinished(Text::tr("its external data, %1, is missing").arg(name));
+        files.external.insert(name, data.bytes());
+    }
+    return files.external[name].from(parseInteger(place.value("offset", "0")).value_or(-1));
 }
 
 /// The low `size` bytes of each. A small type is stored in a wider field, a float16 as its bits, and a
@@ -74,15 +77,16 @@ std::optional<DType> dtypeNumbered(int number)
     return found == dtypes.end() ? std::nullopt : std::optional(*found);
 }
 
-void addTensor(Catalog& catalog, const QString& name, const TensorMessage& message, const ByteRange& file)
+void addTensor(Catalog& catalog, const QString& name, const TensorMessage& message, ModelFiles& files)
 {
+    const ByteRange& file = files.model;
     const std::optional<DType> dtype = dtypeNumbered(message.data_type());
     const Shape shape(message.dims().begin(), message.dims().end());
     const Tensor tensor = tensorOrUnreadable(catalog, name, dtype.value_or(DType::Float32), shape, [&] {
         if (!dtype)
             throw Error(Text::tr("its type, number %1, is not supported").arg(message.data_type()));
         if (*dtype != DType::String && message.data_location() == 1)
-            return packedTensor(*dtype, shape, externalBytes(message, file.path()));
+            return packedTensor(*dtype, shape, externalBytes(message, files));
         if (*dtype != DType::String && message.has_raw_offset())
             return packedTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
         const ByteRange whole = file.slice(message.message_offset(), message.message_size());

@@ -34,7 +34,8 @@ QString compressionRefusal(const QByteArray& head)
 
 bool isPickle(const Probe& probe)
 {
-    const bool hasName = matchesAnyPattern(probe.path.section('/', -1), {"*.pkl*", "*.pickle*", "*.joblib*"});
+    const bool hasName =
+        matchesAnyPattern(probe.path().section('/', -1), {"*.pkl*", "*.pickle*", "*.joblib*"});
     if (!compressionRefusal(probe.head).isEmpty())
         return hasName || probe.head.startsWith("ZF");
     if (!isCompressed(probe.head))

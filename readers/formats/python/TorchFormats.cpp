@@ -40,7 +40,7 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
     const auto addRecord = [&](const ZipEntry& entry, const QString& name) {
         // A pickle is large only where it holds arrays, which can stay on disk.
         const bool isSmall = entry.size <= 16 * limits::mebibyte;
-        ByteCursor cursor(isSmall ? ByteRange(archive.read(entry, limits::headerBytes), probe.path)
+        ByteCursor cursor(isSmall ? ByteRange(archive.read(entry, limits::headerBytes), probe.path())
                                   : archive.open(entry));
         const pickle::Pickle record = pickle::readPickle(cursor, task);
         const auto order = isBig ? std::endian::big : std::endian::little;

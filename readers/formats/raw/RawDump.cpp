@@ -3,7 +3,6 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
 
 namespace tensorscope {
 namespace {
@@ -78,10 +77,10 @@ std::vector<Shape> plausibleShapes(std::int64_t count, std::size_t matrices)
 
 } // namespace
 
-Tensor rawTensor(const QString& path, const RawLayout& layout)
+Tensor rawTensor(const Location& location, const RawLayout& layout)
 {
-    return withErrorPath(path, [&] {
-        const ByteRange file = fileBytes(path);
+    return withErrorPath(location.path(), [&] {
+        const ByteRange file = location.bytes();
         if (!file.contains(layout.offset, 0)) {
             const QString cause = Text::tr("the offset %1 lies outside its %2 bytes");
             throw Error(cause.arg(groupedText(layout.offset), groupedText(file.size())));

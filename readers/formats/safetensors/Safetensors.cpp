@@ -115,7 +115,7 @@ bool isSafetensors(const Probe& probe)
         return false;
     // No text has a zero there, and no header is long enough to have anything else.
     const QByteArray next = head.mid(9, 64).trimmed().left(1);
-    return (head[7] == '\0' || probe.path.endsWith(u".safetensors"))
+    return (head[7] == '\0' || probe.path().endsWith(u".safetensors"))
         && (next.isEmpty() || next == "\"" || next == "}");
 }
 

@@ -138,7 +138,7 @@ private:
 
 std::optional<TableLayout> matrixLayout(const Probe& probe)
 {
-    std::optional<TableLayout> layout = tableLayoutOf(viewOf(textSample(probe)));
+    std::optional<TableLayout> layout = tableLayoutOf(viewOf(textSample(probe.bytes, probe.head)));
     return layout && layout->names.isEmpty() ? layout : std::nullopt;
 }
 
@@ -146,7 +146,7 @@ bool isMatrix(const Probe& probe)
 {
     // A folder has many small files that hold a number, such as a process id.
     const bool isTableName =
-        matchesAnyPattern(probe.path.toLower(), {"*.txt", "*.csv", "*.tsv", "*.dat", "*.out"});
+        matchesAnyPattern(probe.path().toLower(), {"*.txt", "*.csv", "*.tsv", "*.dat", "*.out"});
     const auto layout = isTableName || !probe.isFoundInFolder ? matrixLayout(probe) : std::nullopt;
     return layout && (layout->beginsWithNumbers || !probe.isFoundInFolder);
 }
@@ -156,7 +156,7 @@ Catalog scanMatrix(const Probe& probe, const Task& task)
     const std::optional<TableLayout> layout = matrixLayout(probe);
     if (!layout)
         throw Error(Text::tr("it holds no numbers"));
-    return MatrixReader(*layout).read(viewOf(wholeText(probe)), task);
+    return MatrixReader(*layout).read(viewOf(wholeText(probe.bytes)), task);
 }
 
 } // namespace

@@ -40,12 +40,12 @@ bool endsAsLibtorch(const Probe& probe)
     // In whole characters of any encoding.
     const std::int64_t start = std::max<std::int64_t>(0, probe.bytes.size() - tailBytes) / 4 * 4;
     const QByteArray tail = probe.bytes.from(start).readAll(2 * tailBytes);
-    return showsLibtorch(viewOf(encodingOf(probe.head).value_or(TextEncoding()).toUtf8(tail)));
+    return showsLibtorch(viewOf(toUtf8(tail, encodingOf(probe.head))));
 }
 
 bool passesForTable(const Probe& probe)
 {
-    const QByteArray bytes = textSample(probe);
+    const QByteArray bytes = textSample(probe.bytes, probe.head);
     const std::string_view sample = viewOf(bytes);
     const std::string_view lines = trimmed(sample);
     const std::string_view lastLine = lines.substr(lines.find_last_of("\r\n") + 1);

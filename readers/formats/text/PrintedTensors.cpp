@@ -36,7 +36,7 @@ Tensor tensorOfPrinted(const Printed& printed)
     case PrintedValues::Outcome::Whole:
         break;
     }
-    const QString notes = textFromBytes(printed.notes);
+    const QString notes = QString::fromUtf8(printed.notes);
     Shape shape = printed.values.shape;
     if (const QRegularExpressionMatch stated = shapeNote.match(notes); stated.hasMatch()) {
         shape.clear();
@@ -52,12 +52,13 @@ QString labelOfPrinted(const Printed& printed, std::string_view text)
     constexpr std::size_t longest = 80;
     static const QRegularExpression variable(R"(^<tf\.Variable '([^']*)'|^<Variable path=([^,]*))");
     static const QRegularExpression words(R"((\w[\w ./-]*?)['"]?\s*[:=]?\s*$)");
-    if (const QRegularExpressionMatch named = variable.match(textFromBytes(printed.notes)); named.hasMatch())
+    if (const QRegularExpressionMatch named = variable.match(QString::fromUtf8(printed.notes));
+        named.hasMatch())
         return named.captured(named.lastCapturedIndex());
     std::string_view before =
         text.substr(0, printed.start).substr(printed.start - std::min(printed.start, longest));
     before.remove_prefix(before.find_last_of("\r\n") + 1);
-    return words.match(textFromBytes(before)).captured(1);
+    return words.match(QString::fromUtf8(before)).captured(1);
 }
 
 /// The tensors of a text, in order, and the lines between them that hold numbers and nothing else.
@@ -151,7 +152,7 @@ private:
 
 Catalog scanPrinted(const Probe& probe, const Task& task)
 {
-    const QByteArray bytes = wholeText(probe);
+    const QByteArray bytes = wholeText(probe.bytes);
     const std::string_view text = viewOf(bytes);
     const PrintedList list(text, task);
     const std::vector<Printed>& found = list.found;
@@ -190,15 +191,15 @@ bool holdsAnyPrinted(std::string_view text)
 
 bool holdsPrinted(const Probe& probe)
 {
-    if (!encodingOf(probe.head))
+    if (!isText(probe.head))
         return false;
     if (!probe.isFoundInFolder) {
         // Text that is too long to search is claimed, so that the scan names the limit.
-        return probe.bytes.size() > limits::inflatedBytes || holdsAnyPrinted(viewOf(wholeText(probe)));
+        return probe.bytes.size() > limits::inflatedBytes || holdsAnyPrinted(viewOf(wholeText(probe.bytes)));
     }
     // A console's log beside a run is not taken for its tensors, though it can be opened by itself.
-    const QByteArray sample = textSample(probe).trimmed();
-    if (probe.path.contains(u".json"))
+    const QByteArray sample = textSample(probe.bytes, probe.head).trimmed();
+    if (probe.path().contains(u".json"))
         return false;
     const std::optional<Printed> first = PrintedFinder(viewOf(sample)).next();
     if (first && first->start == 0 && first->values.count() > 1)

@@ -3,11 +3,9 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 #include "model/core/Parallel.h"
-#include "readers/Registry.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/FileNames.h"
+#include "readers/Unrecognised.h"
 #include "readers/containers/json/Json.h"
-#include "readers/folders/StepName.h"
-#include "readers/folders/Unrecognised.h"
 #include "readers/formats/weights/Conventions.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 
@@ -38,10 +36,10 @@ std::optional<ShardName> shardNameOf(const QString& path)
                      match.captured(3)};
 }
 
-QString indexPathOf(const QString& path)
+Location indexOf(const Location& file)
 {
-    const auto shard = shardNameOf(path);
-    return shard ? shard->wholeName() + indexEnding.toString() : path;
+    const auto shard = shardNameOf(file.path());
+    return shard ? file.withPath(shard->wholeName() + indexEnding.toString()) : file;
 }
 
 void requireFewShards(std::int64_t count)
@@ -51,50 +49,52 @@ void requireFewShards(std::int64_t count)
         throw Error(Text::tr("the model is past the limit of %1 shards").arg(groupedText(mostShards)));
 }
 
-QStringList shardsInIndex(const QString& indexPath)
+std::vector<Location> shardsInIndex(const Location& indexFile)
 {
-    return withErrorPath(indexPath, [&] {
-        const Json index = parseJson(fileBytes(indexPath).readAll(limits::headerBytes));
+    return withErrorPath(indexFile.path(), [&] {
+        const Json index = parseJson(indexFile.bytes().readAll(limits::headerBytes));
         QSet<QString> names;
         for (const Json& shard : member(index, "weight_map"))
             names.insert(textOf(shard));
         if (names.isEmpty())
             throw Error(Text::tr("the index names no shards"));
         requireFewShards(names.size());
-        QStringList paths;
+        std::vector<Location> shards;
         for (const QString& name : std::as_const(names))
-            paths << pathInside(folderOf(indexPath), name);
-        std::ranges::sort(paths, NaturalOrder());
-        return paths;
+            shards.push_back(indexFile.parent().checkedChild(name));
+        std::ranges::sort(shards, NaturalOrder(), &Location::path);
+        return shards;
     });
 }
 
-QStringList shardsByName(const ShardName& shard)
+std::vector<Location> shardsByName(const Location& file, const ShardName& shard)
 {
-    const auto pathOf = [&](int number) {
-        return shard.start + '-' + QString::number(number).rightJustified(shard.number.size(), '0') + "-of-"
-             + shard.count + shard.extension;
+    const auto numbered = [&](int number) {
+        return file.withPath(shard.start + '-'
+                             + QString::number(number).rightJustified(shard.number.size(), '0') + "-of-"
+                             + shard.count + shard.extension);
     };
     // Most writers count from 1. A few count from 0, and either end at the count or before it.
     const int count = std::max(shard.count.toInt(), shard.number.toInt());
     requireFewShards(count);
-    const bool hasZero = stampOf(pathOf(0)).has_value();
-    QStringList paths;
+    const bool hasZero = numbered(0).isFile();
+    std::vector<Location> shards;
     for (int number = hasZero ? 0 : 1; number <= count; ++number) {
-        if (number < count || !hasZero || stampOf(pathOf(number)))
-            paths << pathOf(number);
+        if (number < count || !hasZero || numbered(number).isFile())
+            shards.push_back(numbered(number));
     }
-    return paths;
+    return shards;
 }
 
-Catalog scanShard(const QString& path, const std::vector<Format>& formats, const Task& task)
+Catalog scanShard(const Location& shard, const std::vector<Format>& formats, const Task& task)
 {
-    if (!stampOf(path))
-        throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), path);
-    const Probe probe = probeFile(path);
+    if (!shard.isFile())
+        throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), shard.path());
+    const Probe probe = probeFile(shard);
     if (const Format* format = recognise(probe, formats))
         return scanAs(*format, probe, task);
-    throw diagnoseUnreadable(probe).value_or(Error(Text::tr("this shard is in no known format"), path));
+    throw diagnoseUnreadable(probe).value_or(
+        Error(Text::tr("this shard is in no known format"), shard.path()));
 }
 
 void addShard(Catalog& model, Catalog shard, std::size_t index)
@@ -113,12 +113,13 @@ void addShard(Catalog& model, Catalog shard, std::size_t index)
 
 Catalog scanShards(const Probe& probe, const std::vector<Format>& formats, const Task& task)
 {
-    const QString indexPath = indexPathOf(probe.path);
-    const auto shard = shardNameOf(probe.path);
-    const QStringList paths = !shard || stampOf(indexPath) ? shardsInIndex(indexPath) : shardsByName(*shard);
-    std::vector<Result<Catalog>> shards(paths.size());
-    parallelFor(paths.size(), task, [&](std::int64_t index) {
-        shards[index] = attempt([&] { return scanShard(paths[index], formats, task.quiet()); });
+    const Location indexFile = indexOf(probe.location);
+    const auto shard = shardNameOf(probe.path());
+    const std::vector<Location> files =
+        !shard || indexFile.isFile() ? shardsInIndex(indexFile) : shardsByName(probe.location, *shard);
+    std::vector<Result<Catalog>> shards(files.size());
+    parallelForIo(std::ssize(files), task, [&](std::int64_t index) {
+        shards[index] = attempt([&] { return scanShard(files[index], formats, task.quiet()); });
     });
 
     Catalog model;
@@ -141,15 +142,15 @@ Format shardedModelFormat(std::vector<Format> shardFormats)
 {
     const auto formats = std::make_shared<const std::vector<Format>>(std::move(shardFormats));
     const auto recognises = [formats](const Probe& probe) {
-        if (probe.path.endsWith(indexEnding))
+        if (probe.path().endsWith(indexEnding))
             return probe.head.contains("\"weight_map\"");
-        return probe.path.contains(u"-of-") && shardNameOf(probe.path)
-            && (recognise(probe, *formats) || stampOf(indexPathOf(probe.path)));
+        return probe.path().contains(u"-of-") && shardNameOf(probe.path())
+            && (recognise(probe, *formats) || indexOf(probe.location).isFile());
     };
     const auto setName = [](const Probe& probe) {
-        const QString indexPath = indexPathOf(probe.path);
-        const QString whole = indexPath.chopped(indexEnding.size());
-        return stampOf(whole) ? indexPath : whole;
+        const Location indexFile = indexOf(probe.location);
+        const QString whole = indexFile.path().chopped(indexEnding.size());
+        return indexFile.withPath(whole).isFile() ? indexFile.path() : whole;
     };
     return {
         .name = Text::tr("model in shards"),

@@ -4,7 +4,7 @@
 #include "model/health/CurveScan.h"
 #include "model/run/SeriesBuilder.h"
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/containers/io/Location.h"
 
 #include <QElapsedTimer>
 #include <QTemporaryFile>
@@ -87,7 +87,8 @@ int main()
     writeWeights(a, 1);
     writeWeights(b, 2);
     for (const DType dtype : {DType::BFloat16, DType::Float16, DType::Float32})
-        timeComparison(fileBytes(a.fileName()), fileBytes(b.fileName()), dtype, {});
-    timeComparison(fileBytes(a.fileName()), fileBytes(b.fileName()), DType::BFloat16, {.relative = 0.01});
+        timeComparison(Location(a.fileName()).bytes(), Location(b.fileName()).bytes(), dtype, {});
+    timeComparison(Location(a.fileName()).bytes(), Location(b.fileName()).bytes(), DType::BFloat16,
+                   {.relative = 0.01});
     timeCurveScan();
 }

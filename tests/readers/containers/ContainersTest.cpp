@@ -74,7 +74,8 @@ private slots:
 
         const Scratch scratch;
         QVERIFY(QFile::resize(scratch.write("sparse.zip", {}), far));
-        const ZipArchive archive(probeFile(scratch.append("sparse.zip", entry + directory + ending)).bytes);
+        const ZipArchive archive(
+            probeFile(Location(scratch.append("sparse.zip", entry + directory + ending))).bytes);
         QCOMPARE(archive.read(*archive.find("a"), 100), "123456789");
     }
 

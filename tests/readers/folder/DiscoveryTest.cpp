@@ -1,5 +1,5 @@
-#include "readers/containers/io/InputFile.h"
-#include "readers/folders/StepName.h"
+#include "readers/containers/io/Location.h"
+#include "readers/folders/files/StepName.h"
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 #include "support/Suite.h"

@@ -21,7 +21,7 @@ LogContents eventsIn(const QByteArray& bytes, const tf::EventReading& reading = 
                      std::int64_t budget = 1 << 30)
 {
     const Scratch scratch;
-    tf::EventTail tail(scratch.write("events", bytes), reading);
+    tf::EventTail tail(Location(scratch.write("events", bytes)), reading);
     return readToEnd(tail, budget);
 }
 
@@ -126,7 +126,7 @@ private slots:
         const Scratch scratch;
         for (qsizetype cut = 1; cut < last.size(); ++cut) {
             const QString name = QString::number(cut);
-            tf::EventTail tail(scratch.write(name, scalar("loss", 1, 0.5) + last.first(cut)), {});
+            tf::EventTail tail(Location(scratch.write(name, scalar("loss", 1, 0.5) + last.first(cut))), {});
             QCOMPARE(curveOf(readToEnd(tail)), QList<double>{0.5});
             QVERIFY(tail.contents().problems.empty());
 
@@ -174,7 +174,8 @@ private slots:
     void aRewrittenFileIsReadAgainWithNothingTwice()
     {
         const Scratch scratch;
-        tf::EventTail tail(scratch.write("events", scalar("loss", 1, 1) + scalar("loss", 2, 2)), {});
+        tf::EventTail tail(Location(scratch.write("events", scalar("loss", 1, 1) + scalar("loss", 2, 2))),
+                           {});
         QCOMPARE(curveOf(readToEnd(tail)), QList<double>({1, 2}));
 
         scratch.write("events", scalar("loss", 1, 5));
@@ -186,7 +187,8 @@ private slots:
     void cancellingKeepsWhatWasRead()
     {
         const Scratch scratch;
-        tf::EventTail tail(scratch.write("events", scalar("loss", 1, 1) + scalar("loss", 2, 2)), {});
+        tf::EventTail tail(Location(scratch.write("events", scalar("loss", 1, 1) + scalar("loss", 2, 2))),
+                           {});
         QVERIFY(tail.readMore(1, {}));
         std::stop_source stop;
         stop.request_stop();
@@ -198,7 +200,8 @@ private slots:
     void earlierContentsStayAsTheyWere()
     {
         const Scratch scratch;
-        tf::EventTail tail(scratch.write("events", scalar("loss", 1, 1) + text("notes", 1, "a")), {});
+        tf::EventTail tail(Location(scratch.write("events", scalar("loss", 1, 1) + text("notes", 1, "a"))),
+                           {});
         const LogContents before = readToEnd(tail);
         scratch.append("events", scalar("loss", 2, 2) + text("notes", 2, "b"));
         const LogContents after = readToEnd(tail);

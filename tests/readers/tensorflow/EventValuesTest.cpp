@@ -9,7 +9,7 @@ namespace {
 
 LogContents wholeLog(const QString& path)
 {
-    tf::EventTail tail(path, {});
+    tf::EventTail tail(Location(path), {});
     tail.readMore(1 << 30, {});
     return tail.contents();
 }

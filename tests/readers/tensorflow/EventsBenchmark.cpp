@@ -46,7 +46,7 @@ void timeReading(const QString& path, const char* name, const char* way, const t
     for (int round = 0; round < 3; ++round) {
         QElapsedTimer timer;
         timer.start();
-        tf::EventTail tail(path, reading);
+        tf::EventTail tail(Location(path), reading);
         while (tail.readMore(32 << 20, {})) { }
         points = 0;
         for (const auto& [tag, series] : tail.contents().scalars)

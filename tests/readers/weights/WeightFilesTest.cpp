@@ -134,12 +134,21 @@ private slots:
     {
         const Scratch scratch;
         const QString path = scratch.write("dump", "\1\2\3\4\5\6\7\x08");
-        QCOMPARE(described(rawTensor(path, {DType::UInt8, {unknownSize, 3}, 2, false, true})),
+        QCOMPARE(described(rawTensor(Location(path), {DType::UInt8, {unknownSize, 3}, 2, false, true})),
                  "uint8 [2, 3] 3 5 7 4 6 8");
-        VERIFY_CONTAINS(errorOf([&] { rawTensor(path, {DType::Float32, {2, 2}}); }), "--dtype float16");
-        VERIFY_CONTAINS(errorOf([&] { rawTensor(path, {DType::UInt8, {3, 2}}); }), "[4, 2] would fit");
-        VERIFY_CONTAINS(errorOf([&] { rawTensor(path, {DType::UInt8, {unknownSize, 3}}); }), "no multiple");
-        VERIFY_CONTAINS(errorOf([&] { rawTensor(path, {DType::UInt8, {}, 9}); }), "outside");
+        VERIFY_CONTAINS(errorOf([&] {
+                            rawTensor(Location(path), {DType::Float32, {2, 2}});
+                        }),
+                        "--dtype float16");
+        VERIFY_CONTAINS(errorOf([&] {
+                            rawTensor(Location(path), {DType::UInt8, {3, 2}});
+                        }),
+                        "[4, 2] would fit");
+        VERIFY_CONTAINS(errorOf([&] {
+                            rawTensor(Location(path), {DType::UInt8, {unknownSize, 3}});
+                        }),
+                        "no multiple");
+        VERIFY_CONTAINS(errorOf([&] { rawTensor(Location(path), {DType::UInt8, {}, 9}); }), "outside");
     }
 
     void everySuggestedLayoutFits()

@@ -1,6 +1,6 @@
 // Times the Tensor page's own path on an 8192 × 8192 matrix, and on a sparse file larger than memory.
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/containers/io/Location.h"
 #include "views/heatmap/HeatmapFigure.h"
 
 #include <QApplication>
@@ -40,7 +40,7 @@ void measureMatrix(const QString& path, std::int64_t side, const std::vector<dou
 {
     HeatmapScenePointer scene;
     const double first = millisecondsFor([&] {
-        const Tensor tensor = denseTensor(DType::Float32, {side, side}, fileBytes(path));
+        const Tensor tensor = denseTensor(DType::Float32, {side, side}, Location(path).bytes());
         const auto heatmap =
             std::make_shared<Heatmap>(ArrangedTensor(tensor, defaultArrangement(tensor.shape())), Task());
         scene = makeHeatmapScene(heatmap, {}, "matrix", {}, {});

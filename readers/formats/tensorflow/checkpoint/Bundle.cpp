@@ -1,7 +1,6 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
 #include "readers/containers/io/ByteCursor.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/formats/tensorflow/checkpoint/Partitions.h"
 #include "readers/formats/tensorflow/checkpoint/SortedTable.h"
 #include "readers/formats/tensorflow/checkpoint/Variables.h"
@@ -9,6 +8,7 @@
 #include "readers/formats/tensorflow/wire/Crc32c.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 #include "readers/formats/tensorflow/wire/TensorMessage.h"
+#include "readers/formats/tensorflow/wire/Variable.h"
 
 namespace tensorscope::tf {
 namespace {
@@ -51,18 +51,18 @@ Tensor bundledStrings(const QString& name, const Shape& shape, const ByteRange& 
 
 class BundleReader {
 public:
-    explicit BundleReader(const QString& prefix)
+    explicit BundleReader(const Location& prefix)
         : m_prefix(prefix)
-        , m_indexPath(prefix + ".index")
+        , m_index(prefix.withSuffix(".index"))
     {
     }
 
     Catalog scan(const Task& task)
     {
-        if (!stampOf(m_indexPath))
-            throw Error::unfinished(Text::tr("the checkpoint's index is missing"), m_indexPath);
+        if (!m_index.isFile())
+            throw Error::unfinished(Text::tr("the checkpoint's index is missing"), m_index.path());
         Catalog catalog;
-        withErrorPath(m_indexPath, [&] { readIndex(catalog.problems, task); });
+        withErrorPath(m_index.path(), [&] { readIndex(catalog.problems, task); });
         for (const auto& item : m_entries) {
             task.throwIfStopped();
             const QByteArray& key = item.first;
@@ -71,7 +71,7 @@ public:
             if (key.startsWith('\0'))
                 continue;
             addVariable(
-                catalog, QString::fromUtf8(key), entry.dtype(), entry.shape(), m_indexPath,
+                catalog, QString::fromUtf8(key), entry.dtype(), entry.shape(), m_index.path(),
                 [&](DType dtype, const Shape& shape) { return wholeTensor(key, entry, dtype, shape); });
         }
         return catalog;
@@ -80,7 +80,7 @@ public:
 private:
     void readIndex(std::vector<Error>& problems, const Task& task)
     {
-        const ByteRange index(fileBytes(m_indexPath).readAll(limits::headerBytes), m_indexPath);
+        const ByteRange index(m_index.bytes().readAll(limits::headerBytes), m_index.path());
         const QString what = Text::tr("the checkpoint's index");
         // Keys share their starts, so a few bytes can stand for a long one.
         constexpr std::int64_t entryOverhead = 256;
@@ -102,7 +102,7 @@ private:
         for (const TableBlock& block : tableBlocks(index, problems, task)) {
             const auto read = attempt([&] {
                 block.verify(task);
-                withErrorPath(m_indexPath, [&] { forEachEntry(block.entries, add); });
+                withErrorPath(m_index.path(), [&] { forEachEntry(block.entries, add); });
             });
             if (expandedBytes > limits::headerBytes && !read)
                 throw Error(read.error());
@@ -118,10 +118,10 @@ private:
         if (number < 0 || number >= m_header.num_shards())
             throw Error(Text::tr("the index is damaged: it names a shard that the checkpoint does not have"));
         if (!m_shards.contains(number)) {
-            const QString path = shardPath(m_prefix + ".data", number, m_header.num_shards());
-            if (!stampOf(path))
-                throw Error::unfinished(Text::tr("this shard of the checkpoint is missing"), path);
-            m_shards[number] = fileBytes(path);
+            const Location data = shardOf(m_prefix.withSuffix(".data"), number, m_header.num_shards());
+            if (!data.isFile())
+                throw Error::unfinished(Text::tr("this shard of the checkpoint is missing"), data.path());
+            m_shards[number] = data.bytes();
         }
         return m_shards[number];
     }
@@ -164,8 +164,8 @@ private:
         return joined(dtype, shape, std::move(partitions));
     }
 
-    QString m_prefix;
-    QString m_indexPath;
+    Location m_prefix;
+    Location m_index;
     pb::BundleHeader m_header;
     std::map<QByteArray, pb::BundleEntry> m_entries;
     std::map<int, ByteRange> m_shards;
@@ -173,7 +173,7 @@ private:
 
 } // namespace
 
-Catalog scanBundle(const QString& prefix, const Task& task)
+Catalog scanBundle(const Location& prefix, const Task& task)
 {
     return BundleReader(prefix).scan(task);
 }

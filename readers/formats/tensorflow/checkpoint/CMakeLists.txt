@@ -7,5 +7,4 @@ tensorscope_sources(readers
     Partitions.cpp
     SliceTables.cpp
     SortedTable.cpp
-    Variables.cpp
 )

@@ -1,12 +1,9 @@
 #include "readers/formats/tensorflow/checkpoint/CheckpointFiles.h"
 
-#include "readers/Registry.h"
 #include "readers/containers/io/ByteCursor.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/formats/tensorflow/checkpoint/SortedTable.h"
 #include "readers/formats/tensorflow/checkpoint/Variables.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace tensorscope::tf {
@@ -36,7 +33,7 @@ bool startsLikeTable(const QByteArray& head, TableKind kind)
 /// The footer tells a compressed table, and the start one that is cut off.
 TableKind tableKindOf(const Probe& probe)
 {
-    if (probe.path.endsWith(".index")
+    if (probe.path().endsWith(".index")
         && (startsLikeTable(probe.head, TableKind::V2) || hasTableFooter(probe.bytes)))
         return TableKind::V2;
     const bool mayBeCompressed =
@@ -46,31 +43,40 @@ TableKind tableKindOf(const Probe& probe)
     return isV1 ? TableKind::V1 : TableKind::None;
 }
 
-CheckpointFiles filesOfTable(const QString& path)
+Location withoutLast(const Location& file, qsizetype characters)
+{
+    return file.withPath(file.path().chopped(characters));
+}
+
+CheckpointFiles filesOfTable(const Location& table)
 {
     static const QRegularExpression shardSuffix(R"(-(\d{5})-of-(\d{5})$)");
-    const QRegularExpressionMatch shard = shardSuffix.match(path.right(15));
+    const QRegularExpressionMatch shard = shardSuffix.match(table.path().right(15));
     const int count = shard.captured(2).toInt();
     if (shard.captured(1).toInt() >= count)
-        return {path, {path}};
-    CheckpointFiles files{path.chopped(shard.capturedLength()), {}};
+        return {table, {table}};
+    CheckpointFiles files{withoutLast(table, shard.capturedLength()), {}};
     for (int number = 0; number < count; ++number)
-        files.tables << shardPath(files.prefix, number, count);
+        files.tables.push_back(shardOf(files.prefix, number, count));
     return files;
 }
 
-std::optional<CheckpointFiles> tablesWithPrefix(const QString& prefix)
+std::optional<CheckpointFiles> tablesWithPrefix(const Location& prefix)
 {
-    QStringList candidates{prefix};
-    const QString firstShard = fileNameOf(prefix) + "-00000-of-";
-    for (const QString& name : QDir(folderOf(prefix)).entryList({"*-00000-of-?????"}, QDir::Files)) {
-        if (name.chopped(5) == firstShard)
-            candidates << prefix + name.right(15);
+    const QString name = prefix.name();
+    const QString firstShard = name + "-00000-of-";
+    const FolderListing listing = prefix.parent().list([&](const FolderEntry& entry) {
+        return entry.kind == FolderEntry::Kind::File
+            && (entry.name == name
+                || (entry.name.startsWith(firstShard) && entry.name.size() == firstShard.size() + 5));
+    });
+    for (const FolderEntry& entry : listing.entries) {
+        if (const Location table = prefix.parent().child(entry.name);
+            tableKindOf(probeFile(table)) == TableKind::V1)
+            return filesOfTable(table);
     }
-    for (const QString& path : std::as_const(candidates)) {
-        if (stampOf(path) && tableKindOf(probeOf(fileBytes(path))) == TableKind::V1)
-            return filesOfTable(path);
-    }
+    if (listing.problem)
+        throw Error(*listing.problem);
     return std::nullopt;
 }
 
@@ -88,11 +94,11 @@ std::optional<QString> prefixOfDataShard(const QString& path)
 
 std::optional<CheckpointFiles> checkpointFilesOf(const Probe& probe)
 {
-    if (const std::optional<QString> prefix = prefixOfDataShard(probe.path))
-        return CheckpointFiles{*prefix, {}};
-    if (probe.path.endsWith(".meta")) {
-        const QString prefix = probe.path.chopped(5);
-        if (stampOf(prefix + ".index"))
+    if (const std::optional<QString> prefix = prefixOfDataShard(probe.path()))
+        return CheckpointFiles{probe.location.withPath(*prefix), {}};
+    if (probe.path().endsWith(".meta")) {
+        const Location prefix = withoutLast(probe.location, 5);
+        if (prefix.withSuffix(".index").isFile())
             return CheckpointFiles{prefix, {}};
         // Other programs write `.meta` files too, and the search lists the folder.
         const bool mayBeGraph = probe.head.startsWith('\x0a') || probe.head.startsWith("meta_info_def");
@@ -100,33 +106,32 @@ std::optional<CheckpointFiles> checkpointFilesOf(const Probe& probe)
     }
     const TableKind kind = tableKindOf(probe);
     if (kind == TableKind::V1)
-        return filesOfTable(probe.path);
+        return filesOfTable(probe.location);
     if (kind == TableKind::V2)
-        return CheckpointFiles{probe.path.chopped(6), {}};
+        return CheckpointFiles{withoutLast(probe.location, 6), {}};
     return std::nullopt;
 }
 
-QString savedModelFolderOf(const Probe& probe)
+std::optional<Location> savedModelFolderOf(const Probe& probe)
 {
     static const QStringList topFiles{"saved_model.pb", "saved_model.pbtxt", "keras_metadata.pb",
                                       "fingerprint.pb"};
-    const QString name = fileNameOf(probe.path);
-    QString folder = folderOf(probe.path);
-    if (fileNameOf(folder) == "variables"
-        && (name == "variables.index" || prefixOfDataShard(name) == "variables"))
-        folder = folderOf(folder);
+    const QString name = probe.location.name();
+    Location folder = probe.location.parent();
+    if (folder.name() == "variables" && (name == "variables.index" || prefixOfDataShard(name) == "variables"))
+        folder = folder.parent();
     else if (!topFiles.contains(name))
-        return {};
-    return savedModelFileIn(folder).isEmpty() ? QString() : folder;
+        return std::nullopt;
+    return savedModelFileIn(folder) ? std::optional(folder) : std::nullopt;
 }
 
-QString savedModelFileIn(const QString& folder)
+std::optional<Location> savedModelFileIn(const Location& folder)
 {
-    for (const char* name : {"/saved_model.pb", "/saved_model.pbtxt"}) {
-        if (stampOf(folder + name))
-            return folder + name;
+    for (const char* name : {"saved_model.pb", "saved_model.pbtxt"}) {
+        if (folder.child(name).isFile())
+            return folder.child(name);
     }
-    return {};
+    return std::nullopt;
 }
 
 } // namespace tensorscope::tf

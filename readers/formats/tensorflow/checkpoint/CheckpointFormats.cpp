@@ -1,6 +1,5 @@
 #include "readers/formats/tensorflow/checkpoint/CheckpointFormats.h"
 
-#include "readers/containers/io/InputFile.h"
 #include "readers/formats/tensorflow/checkpoint/CheckpointFiles.h"
 #include "readers/formats/tensorflow/checkpoint/KerasObjects.h"
 #include "readers/formats/tensorflow/checkpoint/Variables.h"
@@ -53,14 +52,15 @@ void readStoredStep(Catalog& catalog)
     }
 }
 
-/// Gives bare variables their meaning, from the graph at `graphPath`, which may be empty or absent.
-void interpret(Catalog& catalog, const QString& graphPath, const QString& prefix, const Task& task)
+/// Gives bare variables their meaning, from the graph in `graphFile`, which may be absent.
+void interpret(Catalog& catalog, const Location& graphFile, const QString& prefix, const Task& task)
 {
+    const QString& graphPath = graphFile.path();
     pb::MetaGraphDef meta;
     ByteRange graphBytes;
-    if (stampOf(graphPath)) {
+    if (graphFile.isFile()) {
         tryOptional(catalog, graphPath, [&] {
-            graphBytes = fileBytes(graphPath);
+            graphBytes = graphFile.bytes();
             meta = readGraphFile(graphBytes, task);
         });
     }
@@ -87,9 +87,9 @@ void interpret(Catalog& catalog, const QString& graphPath, const QString& prefix
         catalog.network = networkOfGraph(graphBytes, catalog.tensors);
         return;
     }
-    const QString metadataPath = folder + "/keras_metadata.pb";
-    tryOptional(catalog, metadataPath, [&] {
-        const ByteRange metadata = stampOf(metadataPath) ? fileBytes(metadataPath) : ByteRange();
+    const Location metadataFile = graphFile.parent().child("keras_metadata.pb");
+    tryOptional(catalog, metadataFile.path(), [&] {
+        const ByteRange metadata = metadataFile.isFile() ? metadataFile.bytes() : ByteRange();
         addKerasLayers(catalog, objects, meta.object_graph_def(), metadata, task);
     });
 }
@@ -99,30 +99,31 @@ Catalog scanCheckpoint(const Probe& probe, const Task& task)
     const std::optional<CheckpointFiles> files = checkpointFilesOf(probe);
     if (!files)
         throw Error(Text::tr("the checkpoint that it belongs to is gone"), {}, Error::Kind::Changed);
-    const bool isV2 = files->tables.isEmpty();
+    const bool isV2 = files->tables.empty();
     Catalog catalog = isV2 ? scanBundle(files->prefix, task) : scanSliceTables(files->tables, task);
     catalog.format = Text::tr("TensorFlow checkpoint (%1)").arg(isV2 ? "V2" : "V1");
-    interpret(catalog, files->prefix + ".meta", files->prefix, task);
+    interpret(catalog, files->prefix.withSuffix(".meta"), files->prefix.path(), task);
     return catalog;
 }
 
 Catalog scanSavedModel(const Probe& probe, const Task& task)
 {
-    const QString folder = savedModelFolderOf(probe);
-    if (folder.isEmpty())
+    const std::optional<Location> folder = savedModelFolderOf(probe);
+    const std::optional<Location> graph = folder ? savedModelFileIn(*folder) : std::nullopt;
+    if (!graph)
         throw Error(Text::tr("the SavedModel that it belongs to is gone"), {}, Error::Kind::Changed);
-    const QString graphPath = savedModelFileIn(folder);
-    const QString prefix = folder + "/variables/variables";
+    const Location prefix = folder->child("variables/variables");
+    const Location index = prefix.withSuffix(".index");
     // A frozen model has no variables.
-    if (!stampOf(prefix + ".index")) {
-        Catalog catalog = withErrorPath(graphPath, [&] { return scanGraphFile(fileBytes(graphPath), task); });
+    if (!index.isFile()) {
+        Catalog catalog = withErrorPath(graph->path(), [&] { return scanGraphFile(graph->bytes(), task); });
         if (catalog.tensors.empty() && !catalog.network)
             catalog.problems.push_back(
-                Error::unfinished(Text::tr("the model's variables are missing"), prefix + ".index"));
+                Error::unfinished(Text::tr("the model's variables are missing"), index.path()));
         return catalog;
     }
     Catalog catalog = scanBundle(prefix, task);
-    interpret(catalog, graphPath, prefix, task);
+    interpret(catalog, *graph, prefix.path(), task);
     return catalog;
 }
 
@@ -137,7 +138,7 @@ Format checkpointFormat()
         .scan = scanCheckpoint,
         .setName =
             [](const Probe& probe) {
-                return checkpointFilesOf(probe).value_or(CheckpointFiles{probe.path, {}}).prefix;
+                return checkpointFilesOf(probe).value_or(CheckpointFiles{probe.location, {}}).prefix.path();
             },
         .mayStoreStep = true,
     };
@@ -148,9 +149,10 @@ Format savedModelFormat()
     return {
         .name = Text::tr("TensorFlow SavedModel"),
         .globs = {"saved_model.pb", "saved_model.pbtxt"},
-        .recognises = [](const Probe& probe) { return !savedModelFolderOf(probe).isEmpty(); },
+        .recognises = [](const Probe& probe) { return savedModelFolderOf(probe).has_value(); },
         .scan = scanSavedModel,
-        .setName = savedModelFolderOf,
+        .setName =
+            [](const Probe& probe) { return savedModelFolderOf(probe).value_or(probe.location).path(); },
     };
 }
 

@@ -1,11 +1,11 @@
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/formats/tensorflow/checkpoint/Partitions.h"
 #include "readers/formats/tensorflow/checkpoint/SortedTable.h"
 #include "readers/formats/tensorflow/checkpoint/Variables.h"
 #include "readers/formats/tensorflow/proto/checkpoint.pb.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 #include "readers/formats/tensorflow/wire/TensorMessage.h"
+#include "readers/formats/tensorflow/wire/Variable.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 
 namespace tensorscope::tf {
@@ -38,15 +38,15 @@ void readSliceBlock(const TableBlock& block, SavedTensors& tensors, const Task& 
     });
 }
 
-void readSliceTable(const QString& path, SavedTensors& tensors, std::vector<Error>& problems,
+void readSliceTable(const Location& table, SavedTensors& tensors, std::vector<Error>& problems,
                     const Task& task)
 {
-    if (!stampOf(path))
+    if (!table.isFile())
         throw Error::unfinished(Text::tr("this shard of the checkpoint is missing"));
-    for (const TableBlock& block : tableBlocks(fileBytes(path), problems, task)) {
+    for (const TableBlock& block : tableBlocks(table.bytes(), problems, task)) {
         const auto read =
-            attempt([&] { withErrorPath(path, [&] { readSliceBlock(block, tensors, task); }); });
-        if (!read && std::ranges::count(problems, path, &Error::path) == 0)
+            attempt([&] { withErrorPath(table.path(), [&] { readSliceBlock(block, tensors, task); }); });
+        if (!read && std::ranges::count(problems, table.path(), &Error::path) == 0)
             problems.push_back(read.error());
     }
 }
@@ -65,13 +65,14 @@ Tensor joinedSlices(const SavedTensor& tensor, DType dtype, const Shape& shape)
 
 } // namespace
 
-Catalog scanSliceTables(const QStringList& paths, const Task& task)
+Catalog scanSliceTables(const std::vector<Location>& tables, const Task& task)
 {
     Catalog catalog;
     SavedTensors tensors;
-    for (const QString& path : paths) {
-        const auto read = attempt(
-            [&] { withErrorPath(path, [&] { readSliceTable(path, tensors, catalog.problems, task); }); });
+    for (const Location& table : tables) {
+        const auto read = attempt([&] {
+            withErrorPath(table.path(), [&] { readSliceTable(table, tensors, catalog.problems, task); });
+        });
         if (!read)
             noteProblem(catalog, read.error());
     }

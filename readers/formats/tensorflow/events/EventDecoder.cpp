@@ -47,10 +47,10 @@ bool takeField(std::string_view& bytes, char key, std::string_view& body)
 
 } // namespace
 
-EventDecoder::EventDecoder(QString path, Route route)
-    : m_path(std::move(path))
+EventDecoder::EventDecoder(Location location, Route route)
+    : m_location(std::move(location))
     , m_route(route)
-    , m_values(eventValueSource(m_path))
+    , m_values(eventValueSource(m_location))
 {
 }
 
@@ -295,10 +295,11 @@ std::vector<LoggedPoint>& EventDecoder::pointsToExtend(Tag& tag, SeriesKind kind
 
 void EventDecoder::addGraph(const QString& name, const Place& place)
 {
-    auto scan = [path = m_path, place](const Task& task) {
-        return loggedGraph(path, place.offset, place.item, task);
+    auto scan = [location = m_location, place](const Task& task) {
+        return loggedGraph(location, place.offset, place.item, task);
     };
-    m_graphs[name] = {.path = m_path, .contents = std::make_shared<Lazy<Catalog>>(std::move(scan))};
+    m_graphs[name] = {.path = m_location.path(),
+                      .contents = std::make_shared<Lazy<Catalog>>(std::move(scan))};
 }
 
 /// Keras counts these in epochs, and the rest of the same file in batches.
@@ -349,7 +350,7 @@ LogContents EventDecoder::contents() const
 
 EventDecoder EventDecoder::fork() const
 {
-    EventDecoder later(m_path, m_route);
+    EventDecoder later(m_location, m_route);
     later.m_values = m_values;
     for (const auto& [name, tag] : m_tags) {
         if (tag.plugin != Plugin::None)

@@ -14,7 +14,7 @@ public:
     /// Both give the same result; the second exists to prove that.
     enum class Route { Direct, ProtobufOnly };
 
-    explicit EventDecoder(QString path, Route route = Route::Direct);
+    explicit EventDecoder(Location location, Route route = Route::Direct);
 
     void decode(RecordBatch batch);
     /// Frees the room kept for further points. Until there are more, contents() then copies none.
@@ -78,7 +78,7 @@ private:
     StepUnit unitOf(const std::string& name) const;
     void addGraph(const QString& name, const Place& place);
 
-    QString m_path;
+    Location m_location;
     Route m_route;
     std::shared_ptr<const LoggedValueSource> m_values;
     /// Its elements never move, so they may point at each other.

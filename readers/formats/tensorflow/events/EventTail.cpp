@@ -12,10 +12,10 @@ namespace {
 /// The bytes that a log had when it was opened. Unlike a checkpoint, it may grow meanwhile.
 class OpenLog : public ByteSource {
 public:
-    explicit OpenLog(const QString& path)
-        : m_path(path)
-        , m_file(path)
-        , m_stamp(m_file.stamp())
+    explicit OpenLog(const Location& location)
+        : m_path(location.path())
+        , m_file(location.open())
+        , m_stamp(m_file->stamp())
     {
     }
 
@@ -25,13 +25,13 @@ public:
 
     void read(std::int64_t offset, std::int64_t count, std::byte* out) const override
     {
-        if (m_file.readSome(offset, count, out) != count)
+        if (m_file->readSome(offset, count, out) != count)
             throw Error(Text::tr("the file shrank while it was being read"), m_path, Error::Kind::Changed);
     }
 
 private:
     QString m_path;
-    OpenFile m_file;
+    std::shared_ptr<const OpenFile> m_file;
     FileStamp m_stamp;
 };
 
@@ -53,7 +53,7 @@ bool looksLikeEvents(const Probe& probe)
             return true;
     }
     // A file that is still empty, or whose start is damaged, has only its name to go by.
-    const QString name = fileNameOf(probe.path);
+    const QString name = probe.location.name();
     const bool isBinary = probe.head.isEmpty() || probe.head.contains('\0');
     return name.contains(".tfevents") && isBinary && !isGzip(probe.head)
         && !probe.head.startsWith("PK\x03\x04");
@@ -66,21 +66,21 @@ Format eventFormat()
     return {.name = Text::tr("TensorBoard events"),
             .globs = {"*tfevents*"},
             .recognises = looksLikeEvents,
-            .openLog = [](const QString& path) {
-                return std::make_unique<EventTail>(path, EventReading{.slicesAtOnce = coreCount()});
+            .openLog = [](const Location& location) {
+                return std::make_unique<EventTail>(location, EventReading{.slicesAtOnce = coreCount()});
             }};
 }
 
-EventTail::EventTail(QString path, const EventReading& reading)
-    : m_path(std::move(path))
+EventTail::EventTail(Location location, const EventReading& reading)
+    : m_location(std::move(location))
     , m_reading(reading)
-    , m_decoder(m_path, reading.route)
+    , m_decoder(m_location, reading.route)
 {
 }
 
 bool EventTail::readMore(std::int64_t budget, const Task& task)
 {
-    const auto log = std::make_shared<OpenLog>(m_path);
+    const auto log = std::make_shared<OpenLog>(m_location);
     if (m_isAtEnd && log->stamp() == m_stamp)
         return false;
     const ByteRange bytes(log);
@@ -105,7 +105,7 @@ bool EventTail::readMore(std::int64_t budget, const Task& task)
     } catch (...) {
         // Work stops between batches, where all is in order. After another failure the decoder may be ahead
         // of the position, and would give some points twice.
-        const Error error = currentError(m_path);
+        const Error error = currentError(m_location.path());
         m_isAtEnd = false;
         if (error.kind() != Error::Kind::Cancelled || !attempt([&] { m_fingerprint = fingerprint(bytes); }))
             startAgain();
@@ -120,13 +120,13 @@ LogContents EventTail::contents() const
     Damage all = m_damage;
     all.append(m_decoder.damage());
     all.append(m_damagedEnd);
-    all.report(m_path, contents.problems);
+    all.report(m_location.path(), contents.problems);
     return contents;
 }
 
 void EventTail::startAgain()
 {
-    *this = EventTail(m_path, m_reading);
+    *this = EventTail(m_location, m_reading);
 }
 
 /// The first and the last bytes that were read. Both hold times and checksums, which a new run changes.

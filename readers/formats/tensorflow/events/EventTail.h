@@ -1,7 +1,6 @@
 #pragma once
 
 #include "readers/Format.h"
-#include "readers/containers/io/InputFile.h"
 #include "readers/formats/tensorflow/events/EventDecoder.h"
 
 namespace tensorscope::tf {
@@ -19,7 +18,7 @@ struct EventReading {
 
 class EventTail : public LogTail {
 public:
-    EventTail(QString path, const EventReading& reading);
+    EventTail(Location location, const EventReading& reading);
 
     bool readMore(std::int64_t budget, const Task& task) override;
     LogContents contents() const override;
@@ -30,7 +29,7 @@ private:
     bool readUntil(const ByteRange& bytes, std::int64_t stop, const Task& task);
     bool readInSlices(const ByteRange& bytes, std::int64_t stop, const Task& task);
 
-    QString m_path;
+    Location m_location;
     EventReading m_reading;
     EventDecoder m_decoder;
     std::int64_t m_position = 0;

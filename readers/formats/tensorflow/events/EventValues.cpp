@@ -2,7 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/tensor/Sources.h"
-#include "readers/containers/io/InputFile.h"
+#include "readers/containers/io/JobFile.h"
 #include "readers/formats/picture/Picture.h"
 #include "readers/formats/tensorflow/graph/GraphDescription.h"
 #include "readers/formats/tensorflow/proto/event.pb.h"
@@ -19,9 +19,8 @@ Error eventIsGone()
     return Error(Text::tr("the file was rewritten after it was read"), {}, Error::Kind::Changed);
 }
 
-pb::Event eventAt(const QString& path, std::int64_t offset)
+pb::Event eventAt(const OpenFile& file, std::int64_t offset)
 {
-    const OpenFile file(path);
     std::string record(recordHeaderBytes, '\0');
     const auto fill = [&] {
         const std::int64_t size = std::ssize(record);
@@ -115,15 +114,15 @@ std::vector<Tensor> tensorsOfPlugin(const pb::TensorProto& message, SeriesKind k
 
 class EventFileValues : public LoggedValueSource {
 public:
-    explicit EventFileValues(QString path)
-        : m_path(std::move(path))
+    explicit EventFileValues(Location location)
+        : m_file(std::move(location))
     {
     }
 
     std::vector<Tensor> load(const LoggedPoint& point, SeriesKind kind) const override
     {
-        return withErrorPath(m_path, [&]() -> std::vector<Tensor> {
-            const pb::Event event = eventAt(m_path, point.offset);
+        return withErrorPath(m_file.location().path(), [&]() -> std::vector<Tensor> {
+            const pb::Event event = eventAt(*m_file.open(), point.offset);
             const pb::SummaryValue value = valueIn(event, point.item);
             if (event.step() != point.step)
                 throw eventIsGone();
@@ -140,24 +139,24 @@ public:
     }
 
 private:
-    QString m_path;
+    JobFile m_file;
 };
 
 } // namespace
 
-std::shared_ptr<const LoggedValueSource> eventValueSource(const QString& path)
+std::shared_ptr<const LoggedValueSource> eventValueSource(const Location& location)
 {
-    return std::make_shared<EventFileValues>(path);
+    return std::make_shared<EventFileValues>(location);
 }
 
-Catalog loggedGraph(const QString& path, std::int64_t offset, std::uint32_t item, const Task& task)
+Catalog loggedGraph(const Location& location, std::int64_t offset, std::uint32_t item, const Task& task)
 {
     const auto outline = [&task](const std::string& encoded, auto message) {
         const ByteRange bytes(QByteArray::fromRawData(encoded.data(), std::ssize(encoded)));
         parseOutline(bytes, message, Text::tr("the logged graph"), task);
         return message;
     };
-    const pb::Event event = eventAt(path, offset);
+    const pb::Event event = eventAt(*location.open(), offset);
     pb::GraphDef graph;
     if (event.has_graph_def()) {
         graph = outline(event.graph_def(), pb::GraphDef());

@@ -1,9 +1,6 @@
 #include "readers/formats/tensorflow/graph/GraphFile.h"
 
-#include "readers/Registry.h"
 #include "readers/containers/io/ByteCursor.h"
-#include "readers/containers/io/InputFile.h"
-#include "readers/formats/tensorflow/checkpoint/Variables.h"
 #include "readers/formats/tensorflow/graph/FetchScripts.h"
 #include "readers/formats/tensorflow/graph/GraphDescription.h"
 #include "readers/formats/tensorflow/graph/GraphNetwork.h"
@@ -12,6 +9,7 @@
 #include "readers/formats/tensorflow/proto/graph.pb.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 #include "readers/formats/tensorflow/wire/TensorMessage.h"
+#include "readers/formats/tensorflow/wire/Variable.h"
 
 #include <QRegularExpression>
 

@@ -3,4 +3,5 @@ tensorscope_sources(readers
     Messages.cpp
     RecordScanner.cpp
     TensorMessage.cpp
+    Variable.cpp
 )

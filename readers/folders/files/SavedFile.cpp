@@ -1,0 +1,64 @@
+#include "readers/folders/files/SavedFile.h"
+
+namespace tensorscope {
+namespace {
+
+bool namesTrainingState(const QString& name)
+{
+    static const QStringList starts{"optim",        "scheduler", "lr_scheduler",  "rng_state",
+                                    "random_state", "scaler",    "training_args", "training_state"};
+    const QString last = fileNameOf(name).toLower();
+    return last.contains(u"optimizer") || last.contains(u"_optim")
+        || std::ranges::any_of(starts, [&](const QString& start) { return last.startsWith(start); });
+}
+
+Catalog scanSaved(const Location& file, const Format& format, const Task& task)
+{
+    Catalog catalog = scanAs(format, probeFile(file), task);
+    // Nameless state is known only by its file's name. A file with a model in it says so itself.
+    const bool saysRoles =
+        !catalog.layers.empty() || !std::ranges::all_of(catalog.tensors, [](const auto& entry) {
+            return entry.isParameter() || entry.tensor.size() == 1;
+        });
+    if (!saysRoles && file.name().startsWith(u"optim") && !file.name().contains(u"optimized")) {
+        for (TensorEntry& entry : catalog.tensors)
+            entry.role = Role::Optimizer;
+    }
+    return catalog;
+}
+
+} // namespace
+
+SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedFile* earlier)
+{
+    // Of a set in several formats, such as weights and a graph, the most telling one speaks.
+    const FoundFile& first =
+        **std::ranges::min_element(members, {}, [](const FoundFile* member) { return member->format->kind; });
+    SavedFile saved{.path = first.setName, .format = first.format};
+    for (const FoundFile* member : members) {
+        saved.stamps.push_back(*member->stamp);
+        saved.changedAt = std::max(saved.changedAt, member->changedAt);
+    }
+    if (earlier && earlier->stamps == saved.stamps && earlier->format == saved.format) {
+        saved.contents = earlier->contents;
+    } else {
+        saved.contents =
+            std::make_shared<Lazy<Catalog>>([file = first.location, format = first.format](const Task& task) {
+                return scanSaved(file, *format, task);
+            });
+    }
+    return saved;
+}
+
+Part::Kind partKind(const QString& name, const Format& format, const Catalog* catalog)
+{
+    if (namesTrainingState(name) && !name.contains(u"optimized"))
+        return Part::Kind::TrainingState;
+    if (catalog && catalog->isOneUnnamedArray())
+        return Part::Kind::Array;
+    if (catalog && catalog->tensors.empty() && catalog->graph)
+        return Part::Kind::Graph;
+    return format.kind;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,108 @@
+#include "readers/folders/files/SideFiles.h"
+
+#include "model/core/Limits.h"
+#include "model/core/Numbers.h"
+#include "readers/containers/text/TextFile.h"
+
+#include <yaml-cpp/yaml.h>
+
+namespace tensorscope {
+namespace {
+
+Property settingValue(const QString& text)
+{
+    const QString word = text.toLower();
+    if (word == u"true" || word == u"false")
+        return word == u"true";
+    if (const auto integer = parseInteger(text))
+        return *integer;
+    // YAML writes `.inf` and `.nan`.
+    if (const auto number = parseNumber(QString(word).replace(".inf", "inf").replace(".nan", "nan")))
+        return *number;
+    return text;
+}
+
+Properties readAssignments(const QString& text)
+{
+    Properties settings;
+    for (const QString& line : text.split('\n')) {
+        const qsizetype sign = line.indexOf('=');
+        const QString name = line.left(sign).trimmed();
+        if (sign > 0 && !name.isEmpty() && !name.startsWith('#'))
+            settings[name] = settingValue(line.mid(sign + 1).section(" #", 0, 0).trimmed());
+    }
+    return settings;
+}
+
+/// Aliases can make a few lines expand without end, so the nodes are counted.
+class YamlSettings {
+public:
+    Properties read(const QString& text)
+    {
+        const YAML::Node root = YAML::Load(text.toStdString());
+        if (root.IsMap())
+            add({}, root, 0);
+        return std::move(m_settings);
+    }
+
+private:
+    void spend(qsizetype characters, int depth)
+    {
+        constexpr qsizetype mostValues = 100'000;
+        m_spent += 1 + characters / 64;
+        if (m_spent > mostValues || depth > limits::nesting) {
+            const QString cause = Text::tr("the settings are past the limit of %1 values or %2 levels");
+            throw Error(cause.arg(groupedText(mostValues)).arg(limits::nesting));
+        }
+    }
+
+    void add(const QString& name, const YAML::Node& node, int depth)
+    {
+        spend(name.size(), depth);
+        if (node.IsMap()) {
+            for (const auto& pair : node)
+                add((name.isEmpty() ? name : name + '.') + describe(pair.first, depth), pair.second,
+                    depth + 1);
+        } else {
+            const bool isUnquoted = node.IsScalar() && node.Tag() != "!";
+            m_settings[name] = isUnquoted ? settingValue(describe(node, depth)) : describe(node, depth);
+        }
+    }
+
+    QString describe(const YAML::Node& node, int depth)
+    {
+        spend(node.IsScalar() ? std::ssize(node.Scalar()) : 0, depth);
+        if (node.IsScalar())
+            return QString::fromStdString(node.Scalar());
+        if (node.IsNull())
+            return "None";
+        QStringList items;
+        for (const auto& item : node) {
+            items << (node.IsMap() ? describe(item.first, depth + 1) + ": " + describe(item.second, depth + 1)
+                                   : describe(item, depth + 1));
+        }
+        return QString(node.IsMap() ? "{%1}" : "[%1]").arg(items.join(", "));
+    }
+
+    Properties m_settings;
+    qsizetype m_spent = 0;
+};
+
+} // namespace
+
+const QStringList& sideFileNames()
+{
+    static const QStringList names{"hparams.yaml", "hparams.yml", "args.txt",    "args.yaml",
+                                   "opt.yaml",     "config.txt",  "config.yaml", "config.yml"};
+    return names;
+}
+
+Properties readSideFile(const ByteRange& file)
+{
+    return withErrorPath(file.path(), [&] {
+        const QString text = QString::fromUtf8(wholeText(file, limits::mebibyte));
+        return file.path().endsWith(u".txt") ? readAssignments(text) : YamlSettings().read(text);
+    });
+}
+
+} // namespace tensorscope

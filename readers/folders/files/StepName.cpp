@@ -1,0 +1,131 @@
+#include "readers/folders/files/StepName.h"
+
+#include "readers/FileNames.h"
+
+#include <QRegularExpression>
+
+namespace tensorscope {
+namespace {
+
+QRegularExpression namePattern(const QString& pattern)
+{
+    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
+}
+
+/// Joins what lay on either side of a number, without the metrics that callbacks write into names.
+QString baseFrom(const QString& before, QString after)
+{
+    static const QRegularExpression metric = namePattern(R"((^|[-.])[a-z_]+=-?\d+\.\d+)");
+    static const QRegularExpression varies(R"(\d\.\d|=)");
+    static const QRegularExpression ends = namePattern(R"(^[-_.= ]+|(\.ckpt)?[-_.= ]*$)");
+    if (after.contains(varies))
+        after.clear();
+    QString base = QString(before).remove(metric).remove(ends) + after;
+    return base.remove(ends);
+}
+
+/// `words` before or after a number. The number is the group "n", or "m" where it comes first.
+QRegularExpression markerPattern(const QString& words)
+{
+    return namePattern(QString(R"((?<![a-z])(?:%1)[-_=. ]?(?<n>\d{1,15})(?<k>k(?![a-z]))?(?!\d))"
+                               R"(|(?<![a-z\d.])(?<m>\d{1,15})[-_]?(?:%1)(?![a-z]|[-_=. ]?\d))")
+                           .arg(words));
+}
+
+Step markedNumber(const QRegularExpressionMatch& match)
+{
+    return (match.captured("n") + match.captured("m")).toLongLong() * (match.hasCaptured("k") ? 1000 : 1);
+}
+
+std::optional<StepName> markedStep(const QString& stem)
+{
+    static const QRegularExpression iterations =
+        markerPattern("global_?step|steps?|iterations?|iters?|itr|it");
+    static const QRegularExpression epochs = markerPattern("epochs?|ep");
+
+    const QRegularExpressionMatch iteration = iterations.match(stem);
+    const QRegularExpressionMatch epoch = epochs.match(stem);
+    if (!iteration.hasMatch() && !epoch.hasMatch())
+        return std::nullopt;
+    const QRegularExpressionMatch& step = iteration.hasMatch() ? iteration : epoch;
+    const QRegularExpressionMatch& other = epoch.hasMatch() ? epoch : iteration;
+    return StepName{baseFrom(stem.left(std::min(step.capturedStart(), other.capturedStart())),
+                             stem.mid(std::max(step.capturedEnd(), other.capturedEnd()))),
+                    markedNumber(step), iteration.hasMatch() ? StepUnit::Iterations : StepUnit::Epochs};
+}
+
+std::optional<StepName> savedStep(const QString& stem)
+{
+    // Keras's usual pattern is `weights.{epoch}-{val_loss}`.
+    static const QRegularExpression keras = namePattern(R"(^(.*?)[-_.](\d{1,6})[-_]+[a-z_=-]*\d+\.\d+$)");
+    static const QRegularExpression saved =
+        namePattern(R"(^(.*(?:checkpoint|ckpt|chkpt|snapshot))[-_. ]?(\d{1,15})(?!\d|-of-)(.*)$)");
+    if (const auto match = keras.match(stem); match.hasMatch())
+        return StepName{baseFrom(match.captured(1), {}), match.captured(2).toLongLong(), StepUnit::Epochs};
+    if (const auto match = saved.match(stem); match.hasMatch())
+        return StepName{baseFrom(match.captured(1), match.captured(3)), match.captured(2).toLongLong()};
+    return std::nullopt;
+}
+
+std::optional<StepName> bareStep(const QString& stem)
+{
+    static const QRegularExpression number(R"((?<!\d|\d\.|\de-)\d{1,15}(?=$|[-_ ]|(?<=\d\d\d)\.\D))");
+    static const QRegularExpression counted = namePattern(
+        "(?<![a-z])(layers?|conv|conv[123]d|fc|dense|linear|relu|pool|bn|block|stage|head|expert|channel|"
+        "class|"
+        "fold|split|seed|rank|worker|gpu|rng_state|version|v|run|exp|trial|shard|part|of|lr|bs|dim|size|arr)"
+        "[-_=. ]?$");
+    static const QRegularExpression saved =
+        namePattern("(^|model|weights|params|state|optimizer|(?<![a-z])net)[-_. ]?$");
+    static const QRegularExpression date(R"((^|\D)20\d\d[-_]?[01]\d[-_]?[0-3]\d(\D|$))");
+
+    std::optional<StepName> found;
+    for (const QRegularExpressionMatch& match : number.globalMatch(stem)) {
+        const QString before = stem.left(match.capturedStart());
+        const QString after = stem.mid(match.capturedEnd());
+        const QString digits = match.captured();
+        const bool isLong = digits.size() >= 5 || (digits.size() >= 3 && digits.startsWith('0'));
+        const bool isGlued = !before.isEmpty() && before.back().isLetter();
+        const bool endsSavedName = after.isEmpty() && before.contains(saved);
+        if (before.contains(counted) || after.startsWith(u"-of-") || (isGlued && !isLong && !endsSavedName))
+            continue;
+        const bool isLikely = isLong || (endsSavedName && !isGlued);
+        if (isLikely || !found || found->evidence == StepName::Evidence::Possible) {
+            found = {baseFrom(before, after), digits.toLongLong(), StepUnit::Iterations,
+                     isLikely ? StepName::Evidence::Likely : StepName::Evidence::Possible};
+        }
+    }
+    return stem.contains(date) ? std::nullopt : found;
+}
+
+} // namespace
+
+QString stemOf(const QString& fileName)
+{
+    static const QRegularExpression extensions = namePattern(
+        R"((?<=.)(\.(pth|pt|ckpt|weights|safetensors|bin|tfrecords?|index))*\.(?!ckpt\d)[a-z]+\d?$)");
+    const QRegularExpressionMatch match = extensions.match(matchable(fileName));
+    return match.hasMatch() ? fileName.left(match.capturedStart()) : fileName;
+}
+
+std::optional<StepName> stepInName(const QString& stem)
+{
+    if (std::ranges::none_of(stem, [](QChar character) { return character.isDigit(); }))
+        return std::nullopt;
+    const QString text = matchable(stem);
+    for (const auto find : {markedStep, savedStep, bareStep}) {
+        if (auto found = find(text))
+            return found;
+    }
+    return std::nullopt;
+}
+
+std::optional<StepName> stepOfFolder(const QString& name)
+{
+    static const QRegularExpression saved = namePattern("^$|(checkpoint|ckpt|snapshot|model|weights|state)$");
+    const std::optional<StepName> step = stepInName(name);
+    return step && step->evidence == StepName::Evidence::Marked && step->base.contains(saved) ? step
+                                                                                              : std::nullopt;
+}
+
+} // namespace tensorscope

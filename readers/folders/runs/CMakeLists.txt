@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    Inventory.cpp
+    PartGrouping.cpp
+    RunLinking.cpp
+    RunPlan.cpp
+)

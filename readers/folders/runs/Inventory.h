@@ -1,0 +1,68 @@
+#pragma once
+
+#include "readers/folders/layouts/FolderFormat.h"
+#include "readers/folders/runs/RunPlan.h"
+#include "readers/folders/walk/FolderTree.h"
+
+#include <set>
+
+namespace tensorscope {
+
+/// What an opened path holds, as far as can be told without reading its logs.
+struct Survey {
+    RunPlans plans;
+    std::optional<Error> failure;
+    bool isUnrecognised = false;
+    std::vector<Error> problems;
+    std::vector<PassedOver> passedOver;
+    std::vector<std::shared_ptr<LogFile>> logs;
+};
+
+/// Sorts the files of an opened folder by what they are. Logs, problems and what is passed over go straight
+/// into the survey; saved files wait in sets.
+class Inventory {
+public:
+    /// The files of one checkpoint, and the folder that it counts as lying in.
+    struct Set {
+        QString folder;
+        std::vector<const FoundFile*> members;
+    };
+
+    /// Where a folder format has put a set.
+    struct ClaimedSet {
+        QString run;
+        ClaimedCheckpoint checkpoint;
+    };
+
+    Inventory(Survey& survey, const std::vector<FolderFormat>& formats);
+
+    void add(const FolderTree& tree);
+    /// Gives a run the side files of a folder. A project has many, and only a run's own are worth a warning.
+    void addSettings(const QString& folder, RunPlan& plan);
+
+    const std::map<QString, Set>& sets() const { return m_sets; }
+    /// By the name of the set. These are among sets() too.
+    const std::map<QString, ClaimedSet>& claimedSets() const { return m_claimedSets; }
+
+private:
+    /// Of the first format that claims the folder.
+    std::optional<FolderClaim> claim(const FoundFolder& folder);
+    void addRun(const FoundFolder& folder, const ClaimedRun& run);
+    void addFile(const FoundFolder& folder, const FoundFile& file);
+    void addLog(const QString& run, const std::shared_ptr<LogFile>& log);
+    void addMember(const FoundFolder& folder, const FoundFile& file);
+
+    void noteUnclaimed(const QString& path);
+
+    Survey& m_survey;
+    const std::vector<FolderFormat>& m_formats;
+    std::map<QString, Set> m_sets;
+    std::map<QString, std::map<qsizetype, const FoundFile*>> m_sideFiles;
+    std::map<QString, ClaimedSet> m_claimedSets;
+    /// The files that a claim has named.
+    std::set<const FoundFile*> m_claimedFiles;
+    /// The folders in a subtree that a folder format owns.
+    std::map<const FoundFolder*, const FolderFormat*> m_owners;
+};
+
+} // namespace tensorscope

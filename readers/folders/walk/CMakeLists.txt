@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    DataSets.cpp
+    FolderTree.cpp
+    FoundFolder.cpp
+    IgnoreRules.cpp
+)

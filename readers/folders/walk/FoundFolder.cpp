@@ -1,0 +1,150 @@
+#include "readers/folders/walk/FoundFolder.h"
+
+#include "readers/FileNames.h"
+#include "readers/folders/files/SideFiles.h"
+#include "readers/folders/walk/IgnoreRules.h"
+
+namespace tensorscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A change within the same tick of the file system's clock leaves a folder's time as it is, so a fresh one
+/// is listed again at once. Some mounts never change that time, so every folder is listed now and then: the
+/// less often, the more of it is of no use.
+Clock::duration pauseBeforeListing(const FileStamp& stamp, std::int64_t unreadFiles)
+{
+    const auto age = std::chrono::system_clock::now().time_since_epoch()
+                   - std::chrono::nanoseconds(stamp.modifiedNanoseconds);
+    return std::chrono::abs(age) < 2s
+             ? 0ms
+             : std::clamp<std::chrono::milliseconds>(unreadFiles * 200ms, 30s, 10min);
+}
+
+/// Gives the files that are worth opening.
+FolderEntries sortEntries(FoundFolder& folder, const FolderEntries& entries)
+{
+    FolderEntries files;
+    for (const FolderEntry& entry : entries) {
+        const auto pass = [&](const QString& reason) {
+            folder.passedOver.push_back({folder.location.child(entry.name).path(), reason});
+        };
+        if (entry.kind == FolderEntry::Kind::Folder)
+            folder.subfolders.push_back(entry);
+        else if (entry.kind == FolderEntry::Kind::Special)
+            pass(Text::tr("a pipe, socket or device"));
+        else if (entry.kind == FolderEntry::Kind::BrokenLink)
+            pass(Text::tr("a link that leads nowhere"));
+        else if (hasUnfinishedName(entry.name))
+            pass(Text::tr("its download or save has not finished"));
+        else if (sideFileNames().contains(entry.name) || !isPlainlyNoRunFile(entry.name))
+            files.push_back(entry);
+        else
+            folder.otherNames << entry.name;
+    }
+    return files;
+}
+
+/// What a listing that failed did not get to is still there, for all that we know.
+void addKnownEntries(FolderEntries& entries, const FoundFolder& folder)
+{
+    std::ranges::copy(folder.subfolders, std::back_inserter(entries));
+    for (const QString& name : folder.otherNames)
+        entries.push_back({name});
+    for (const FoundFile& file : folder.files)
+        entries.push_back({file.location.name(), FolderEntry::Kind::File, file.isLink});
+    std::ranges::stable_sort(entries, NaturalOrder(), &FolderEntry::name);
+    entries.erase(std::ranges::unique(entries, {}, &FolderEntry::name).begin(), entries.end());
+}
+
+} // namespace
+
+bool FoundFolder::update()
+{
+    const Clock::time_point now = Clock::now();
+    // If the system cannot tell, listing it will say why.
+    const std::optional<FileStamp> current =
+        attempt([&] { return location.status(); }).value_or(std::nullopt);
+    const bool isTouched = current != stamp;
+    if (!isTouched && !problem && now < listAgainAt)
+        return false;
+
+    const bool isReplaced = isTouched && (!current || !stamp || !current->isSameFile(*stamp));
+    const bool hasNewEntries = listAgain();
+    stamp = current;
+    const std::int64_t unread = samples.media + (includesSamples ? 0 : samples.plain + samples.hinted);
+    listAgainAt = now + (stamp ? pauseBeforeListing(*stamp, unread) : 0s);
+    if (isTouched || hasNewEntries)
+        changedAt = now;
+    return hasNewEntries || isReplaced;
+}
+
+bool FoundFolder::listAgain()
+{
+    std::int64_t media = 0;
+    FolderListing listing = location.list([&](const FolderEntry& entry) {
+        const bool isMedia = entry.kind == FolderEntry::Kind::File && isMediaName(entry.name);
+        media += int(isMedia);
+        return !isMedia;
+    });
+    if (listing.problem && listing.problem->kind() == Error::Kind::Io)
+        addKnownEntries(listing.entries, *this);
+
+    FoundFolder now{location, name, dataHint, includesSamples};
+    now.problem = listing.problem;
+    now.reasonToPass = name == u"." ? QString() : reasonToPassContents(listing.entries);
+    const FolderEntries all =
+        now.reasonToPass.isEmpty() ? sortEntries(now, listing.entries) : FolderEntries();
+    FolderEntries others = all;
+    if (name != u".")
+        now.samples = removeSamples(location, dataHint, others);
+    now.samples.media = media;
+    const FolderEntries& wanted = includesSamples ? all : others;
+
+    const auto isSameFile = [](const FolderEntry& entry, const FoundFile& file) {
+        return entry.name == file.location.name() && entry.isLink == file.isLink;
+    };
+    const auto outline = [](const FoundFolder& of) {
+        // Past a data set's size, more samples change nothing.
+        return std::tuple(of.subfolders, of.otherNames, of.passedOver, of.reasonToPass, of.problem,
+                          std::min(1.0, of.samples.share(of.dataHint, false)),
+                          std::min(1.0, of.samples.share(of.dataHint, true)));
+    };
+    const bool isSame = outline(now) == outline(*this) && std::ranges::equal(wanted, files, isSameFile);
+    samples = now.samples;
+    if (isSame)
+        return false;
+
+    QHash<QString, FoundFile*> earlier;
+    for (FoundFile& file : files)
+        earlier.insert(file.path(), &file);
+    for (const FolderEntry& entry : wanted) {
+        const Location child = location.child(entry.name);
+        FoundFile* const known = earlier.value(child.path());
+        FoundFile& file = now.files.emplace_back(known ? std::move(*known) : FoundFile());
+        file.location = child;
+        file.isLink = entry.isLink;
+    }
+    *this = std::move(now);
+    return true;
+}
+
+bool FoundFolder::holdsRun() const
+{
+    return samples.hasRunFiles
+        || std::ranges::any_of(files, [](const FoundFile& file) { return file.log != nullptr; });
+}
+
+const FoundFile* FoundFolder::findFile(const QString& fileName) const
+{
+    const auto found = std::ranges::find(files, childPath(location.path(), fileName), &FoundFile::path);
+    return found == files.end() ? nullptr : &*found;
+}
+
+bool FoundFolder::contains(const QString& entryName) const
+{
+    return findFile(entryName) || otherNames.contains(entryName)
+        || std::ranges::count(subfolders, entryName, &FolderEntry::name) > 0;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,48 @@
+#include "readers/folders/walk/IgnoreRules.h"
+
+#include "readers/FileNames.h"
+
+#include <QSet>
+
+namespace tensorscope {
+
+bool isMediaName(const QString& name)
+{
+    static const QSet<QString> media{"jpg",  "jpeg", "png", "bmp", "gif", "webp", "tif",
+                                     "tiff", "exr",  "ppm", "pgm", "dcm", "wav",  "flac",
+                                     "mp3",  "ogg",  "mp4", "avi", "mov", "mkv",  "webm"};
+    return media.contains(extensionOf(name));
+}
+
+QString reasonToPassFolder(const QString& name)
+{
+    static const QSet<QString> packages{"node_modules", "site-packages", "dist-packages", "__pycache__"};
+    if (name.startsWith('.'))
+        return Text::tr("a hidden folder");
+    if (packages.contains(name))
+        return Text::tr("installed or compiled code");
+    const bool isTemporary = name.startsWith(u"tmp-checkpoint-") || name.contains(u"orbax-checkpoint-tmp")
+                          || name == u"variables_temp" || (name.contains(u"ckpt") && name.contains(u"_temp"));
+    if (isTemporary)
+        return Text::tr("a checkpoint that is still being saved");
+    return {};
+}
+
+QString reasonToPassContents(const FolderEntries& entries)
+{
+    const auto marksEnvironment = [](const FolderEntry& entry) {
+        return entry.name == u"pyvenv.cfg" || entry.name == u"conda-meta";
+    };
+    return std::ranges::any_of(entries, marksEnvironment) ? Text::tr("a Python environment") : QString();
+}
+
+bool isPlainlyNoRunFile(const QString& name)
+{
+    static const QSet<QString> others{"py",  "pyc",  "pyi",  "ipynb", "c",   "cc",    "cpp", "cu",  "h",
+                                      "hpp", "js",   "sh",   "so",    "o",   "a",     "md",  "rst", "tex",
+                                      "pdf", "svg",  "html", "css",   "xml", "toml",  "ini", "cfg", "yaml",
+                                      "yml", "lock", "ply",  "obj",   "stl", "tscope"};
+    return name.startsWith('.') || isMediaName(name) || others.contains(extensionOf(name));
+}
+
+} // namespace tensorscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "readers/containers/io/FileSystem.h"
+
+// What lies beside the runs in a project, and is known by its name to be none: environments, source code,
+// pictures. Each reason is for the user, and is empty where there is none.
+namespace tensorscope {
+
+QString reasonToPassFolder(const QString& name);
+/// Going by what it holds.
+QString reasonToPassContents(const FolderEntries& entries);
+
+/// A picture, a sound or a film.
+bool isMediaName(const QString& name);
+/// Hidden files, media, source code and so on: not even worth opening.
+bool isPlainlyNoRunFile(const QString& name);
+
+} // namespace tensorscope
