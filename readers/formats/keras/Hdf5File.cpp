@@ -1,7 +1,5 @@
 #include "readers/formats/keras/Hdf5File.h"
 
-#include "model/core/Module.h"
-
 namespace tensorscope {
 
 QStringList Hdf5File::texts(const QString& group, const QString& attribute) const
@@ -25,11 +23,6 @@ bool isHdf5(const ByteRange& bytes)
             return true;
     }
     return false;
-}
-
-Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
-{
-    return moduleTable<Hdf5Module>().read(bytes, task);
 }
 
 } // namespace tensorscope

@@ -19,13 +19,6 @@ struct Hdf5File {
     QString text(const QString& group, const QString& attribute) const;
 };
 
-/// All that needs the HDF5 library. The folder hdf5/ implements it.
-struct Hdf5Module {
-    static constexpr auto moduleName = "hdf5";
-
-    Hdf5File (*read)(const ByteRange& bytes, const Task& task);
-};
-
 /// Whether the signature is at the start of `bytes`, or after a user block.
 bool isHdf5(const ByteRange& bytes);
 Hdf5File readHdf5(const ByteRange& bytes, const Task& task);

@@ -1,6 +1,6 @@
 #include "model/tensor/Slicing.h"
 #include "readers/Registry.h"
-#include "readers/formats/keras/hdf5/Isolation.h"
+#include "readers/formats/keras/hdf5/HelperProcess.h"
 #include "readers/formats/keras/hdf5/Lzf.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -54,6 +54,42 @@ pid_t startTrainer(const QByteArray& path)
         ::usleep(100 * step);
     ::_exit(1);
 }
+
+std::vector<pid_t> childrenOf(pid_t parent)
+{
+    std::vector<pid_t> children;
+    for (const QString& name : QDir("/proc").entryList({"[1-9]*"}, QDir::Dirs)) {
+        QFile file("/proc/" + name + "/stat");
+        const QByteArray status = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+        // After the program's name come its state and its parent.
+        if (status.mid(status.lastIndexOf(')') + 2).split(' ').value(1).toInt() == parent)
+            children.push_back(name.toInt());
+    }
+    return children;
+}
+
+/// Bytes that are on no disk, and that act whenever they are read.
+class WatchedBytes : public ByteSource {
+public:
+    WatchedBytes(const QByteArray& bytes, std::function<void()> onRead)
+        : m_bytes(bytes)
+        , m_onRead(std::move(onRead))
+    {
+    }
+
+    std::int64_t size() const override { return m_bytes.size(); }
+    QString path() const override { return "nowhere.h5"; }
+
+    void read(std::int64_t offset, std::int64_t count, std::byte* out) const override
+    {
+        m_onRead();
+        m_bytes.read(offset, count, out);
+    }
+
+private:
+    ByteRange m_bytes;
+    std::function<void()> m_onRead;
+};
 
 } // namespace
 
@@ -145,6 +181,8 @@ private slots:
     {
         const Scratch scratch;
         const QString path = scratch.copy(m_path, "data.h5");
+        // An idle helper keeps its socket.
+        scanFile(m_path);
         const qsizetype descriptors = QDir("/proc/self/fd").entryList().size();
         Tensor later;
         {
@@ -171,9 +209,8 @@ private slots:
             QFile reader(path);
             QVERIFY(reader.open(QIODevice::ReadOnly));
             QCOMPARE(::flock(reader.handle(), LOCK_SH), 0);
-            QCOMPARE(hdf5::isolated(
-                         [&] { return QByteArray(saveWeights(path.toUtf8(), 0) ? "saved" : "failed"); }),
-                     "failed");
+            H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+            QVERIFY(!saveWeights(path.toUtf8(), 0));
         }
 
         const pid_t trainer = startTrainer(path.toUtf8());
@@ -222,31 +259,39 @@ private slots:
 
     void aCrashOfTheLibraryIsAnError()
     {
-        const auto crash = [] { return QByteArray::number(std::raise(SIGSEGV)); };
-        VERIFY_CONTAINS(errorOf([&] { hdf5::isolated(crash); }), "damaged");
-    }
-
-    void aChildThatWaitsForALockOfTheParentsIsReplaced()
-    {
-        const Scratch scratch;
-        const QString mark = scratch.path("first child was here");
-        std::mutex heldByParent;
-        const std::scoped_lock held(heldByParent);
-        const auto work = [&] {
-            if (QFile(mark).open(QIODevice::NewOnly))
-                heldByParent.lock();
-            return QByteArray("answer");
+        const auto crash = [] {
+            for (const pid_t helper : childrenOf(::getpid())) {
+                for (const pid_t copy : childrenOf(helper))
+                    ::kill(copy, SIGSEGV);
+            }
         };
-        QCOMPARE(hdf5::isolated(work), "answer");
-        QVERIFY(QFile::exists(mark));
+        VERIFY_CONTAINS(errorOf([&] { hdf5::askHelper(watched(crash), {}); }), "crashed");
+        QCOMPARE(dataset("numbers/gzip").textAt({3, 4, 5}), "119");
     }
 
-    void aChildIsStoppedWithItsTask()
+    void oneHelperServesRequestAfterRequest()
     {
+        scanFile(m_path);
+        const std::vector<pid_t> helpers = childrenOf(::getpid());
+        QVERIFY(!helpers.empty());
+        QCOMPARE(dataset("numbers/gzip").textAt({3, 4, 5}), "119");
+        QCOMPARE(childrenOf(::getpid()), helpers);
+    }
+
+    void aFailedReadIsNotCalledDamage()
+    {
+        const auto fail = [] { throw Error("stale", "nowhere.h5", Error::Kind::Io); };
+        QCOMPARE(errorOf([&] { hdf5::askHelper(watched(fail), {}); }), "nowhere.h5: stale");
+    }
+
+    void aHelperIsStoppedWithItsTask()
+    {
+        scanFile(m_path);
+        const std::size_t helpers = childrenOf(::getpid()).size();
         std::stop_source stop;
-        stop.request_stop();
-        const auto wait = [] { return QByteArray::number(::pause()); };
-        QVERIFY_THROWS_EXCEPTION(Error, hdf5::isolated(wait, Task(stop.get_token())));
+        const ByteRange bytes = watched([&] { stop.request_stop(); });
+        QVERIFY_THROWS_EXCEPTION(Error, hdf5::askHelper(bytes, {}, Task(stop.get_token())));
+        QCOMPARE(childrenOf(::getpid()).size(), helpers - 1);
     }
 
     void damageAnywhereGivesErrorsThatNameTheFile()
@@ -279,6 +324,11 @@ private slots:
     }
 
 private:
+    ByteRange watched(const std::function<void()>& onRead) const
+    {
+        return ByteRange(std::make_shared<WatchedBytes>(contentsOf(m_path), onRead));
+    }
+
     Tensor dataset(const QString& name) const
     {
         const Catalog catalog = scanFile(m_path);

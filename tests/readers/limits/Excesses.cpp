@@ -1,7 +1,7 @@
 #include "Excesses.h"
 
+#include "model/core/Error.h"
 #include "model/core/Limits.h"
-#include "readers/formats/keras/hdf5/Isolation.h"
 #include "support/Containers.h"
 #include "support/Reading.h"
 
@@ -124,16 +124,14 @@ QByteArray graphClaiming(const Sizes& shape)
     return graphHolding(events::tensorMessage(1, shape, field(4, "1234")));
 }
 
-/// The library runs in a child, as in the program.
 QByteArray hdf5With(const std::function<void(hid_t file)>& fill)
 {
     const Scratch scratch;
     const QByteArray path = scratch.path("file").toUtf8();
-    hdf5::isolated([&] {
-        const hid_t file = H5Fcreate(path.constData(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-        fill(file);
-        return QByteArray::number(H5Fclose(file));
-    });
+
+    const hid_t file = H5Fcreate(path.constData(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    fill(file);
+    H5Fclose(file);
     return contentsOf(path);
 }
 

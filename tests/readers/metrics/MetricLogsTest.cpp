@@ -76,6 +76,17 @@ private slots:
         }
     }
 
+    void strayBytesCostNoNumber()
+    {
+        const Scratch scratch;
+        const QString expected = QString("co\ufffdt 1:0.5 2:0.25");
+        QCOMPARE(curvesAndProblems(scratch.write("a", "step,co\xfbt,note\n1,0.5,\xff\n2,0.25,\xe9\n")),
+                 expected);
+        QCOMPARE(curvesAndProblems(scratch.write("b", "{\"step\": 1, \"co\xfbt\": 0.5, \"note\": \"\xff\"}\n"
+                                                      "{\"step\": 2, \"co\xfbt\": 0.25}\n")),
+                 expected);
+    }
+
     void aBadLineIsNamedAndTheRestKept()
     {
         const Scratch scratch;

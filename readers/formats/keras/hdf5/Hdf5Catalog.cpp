@@ -1,7 +1,7 @@
-#include "model/core/Module.h"
 #include "model/tensor/Sources.h"
 #include "readers/formats/keras/Hdf5File.h"
 #include "readers/formats/keras/hdf5/Hdf5Values.h"
+#include "readers/formats/keras/hdf5/HelperProcess.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 
 namespace tensorscope {
@@ -69,9 +69,11 @@ Properties propertiesOf(const QVariantMap& attributes)
     return properties;
 }
 
-Hdf5File catalogHdf5(const ByteRange& bytes, const Task& task)
+} // namespace
+
+Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
 {
-    const hdf5::ObjectListing listing = hdf5::listContents(bytes, task);
+    const auto [listing] = hdf5::unpack<hdf5::ObjectListing>(hdf5::askHelper(bytes, {}, task));
     Hdf5File file{.groups = listing.groups};
     Catalog& catalog = file.catalog;
     if (listing.isCutOff)
@@ -87,11 +89,4 @@ Hdf5File catalogHdf5(const ByteRange& bytes, const Task& task)
     return file;
 }
 
-} // namespace
 } // namespace tensorscope
-
-const void* tensorscopeModuleTable()
-{
-    static constexpr tensorscope::Hdf5Module table{tensorscope::catalogHdf5};
-    return &table;
-}

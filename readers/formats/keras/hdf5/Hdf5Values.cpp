@@ -2,12 +2,9 @@
 
 #include "model/core/Limits.h"
 #include "model/tensor/Sources.h"
-#include "readers/formats/keras/hdf5/ElementType.h"
-#include "readers/formats/keras/hdf5/Isolation.h"
+#include "readers/formats/keras/hdf5/HelperProcess.h"
 
 #include <QCache>
-#include <QDataStream>
-#include <QIODevice>
 
 #include <cstring>
 #include <span>
@@ -18,73 +15,6 @@ namespace {
 /// Runs are read in pages this large, since every read decompresses all the chunks that it touches.
 constexpr std::int64_t pageBytes = 16 * limits::mebibyte;
 constexpr std::int64_t cachedPageBytes = 4 * pageBytes;
-
-/// A dataset that is open in the library, which reads it as it is stored, without conversion.
-class OpenDataset {
-public:
-    OpenDataset(hid_t file, const Dataset& dataset)
-        : m_dataset(dataset)
-        , m_object(H5Oopen_by_addr(file, dataset.address))
-        , m_element(storedType(dataset.column))
-        , m_memoryType(memoryType(dataset.column))
-    {
-    }
-
-    /// Little-endian. The steps of `region` are positive.
-    void append(const Region& region, QByteArray& bytes) const
-    {
-        std::vector<hsize_t> starts;
-        std::vector<hsize_t> steps;
-        std::vector<hsize_t> counts;
-        for (const AxisRange& range : region) {
-            starts.push_back(range.start);
-            steps.push_back(range.step);
-            counts.push_back(range.count);
-        }
-        const Handle space(H5Dget_space(m_object));
-        if (!region.empty())
-            checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, starts.data(), steps.data(), counts.data(),
-                                        nullptr));
-        const Handle memorySpace(H5Screate_simple(int(counts.size()), counts.data(), nullptr));
-        const std::int64_t count = elementCount(shapeOf(region));
-        const qsizetype start = bytes.size();
-        bytes.append(count * elementSize(m_dataset.dtype), '\0');
-        auto* const out = reinterpret_cast<std::byte*>(bytes.data() + start);
-        checked(H5Dread(m_object, m_memoryType, memorySpace, space, H5P_DEFAULT, out));
-        if (m_dataset.isBigEndian)
-            swapByteOrder(m_dataset.dtype, out, count);
-    }
-
-    QByteArrayList strings(std::int64_t count) const
-    {
-        return readStrings(m_element, count, [this](void* out) {
-            return H5Dread(m_object, m_memoryType, H5S_ALL, H5S_ALL, H5P_DEFAULT, out);
-        });
-    }
-
-private:
-    Handle storedType(const QByteArray& column) const
-    {
-        Handle type(H5Dget_type(m_object));
-        if (column.isEmpty())
-            return type;
-        return Handle(H5Tget_member_type(type, checked(H5Tget_member_index(type, column.constData()))));
-    }
-
-    Handle memoryType(const QByteArray& column) const
-    {
-        if (column.isEmpty())
-            return Handle(H5Tcopy(m_element));
-        Handle type(H5Tcreate(H5T_COMPOUND, H5Tget_size(m_element)));
-        checked(H5Tinsert(type, column.constData(), 0, m_element));
-        return type;
-    }
-
-    const Dataset& m_dataset;
-    Handle m_object;
-    Handle m_element;
-    Handle m_memoryType;
-};
 
 /// The pages that were read last, of all datasets together.
 class PageCache {
@@ -123,8 +53,8 @@ std::int64_t bytesOf(const Dataset& dataset)
 
 } // namespace
 
-/// Neighbouring datasets that are read as one page, since starting the library takes far longer than reading
-/// one of them.
+/// Neighbouring datasets that are read as one page, since opening the file in the library takes far longer
+/// than reading one of them.
 class SmallDatasets {
 public:
     static constexpr std::int64_t largestBytes = pageBytes / 64;
@@ -134,7 +64,7 @@ public:
     /// Gives its offset in the page.
     std::int64_t add(const Dataset& dataset)
     {
-        m_datasets.push_back(dataset);
+        m_datasets.push_back({dataset, {wholeRegion(dataset.shape)}});
         return std::exchange(m_bytes, m_bytes + bytesOf(dataset));
     }
 
@@ -146,7 +76,9 @@ public:
         if (m_hasFailed)
             return std::nullopt;
         const Result<QByteArray> page = attempt([&] {
-            return pageCache().page({m_number, 0}, [&] { return isolated([&] { return readAll(file); }); });
+            return pageCache().page({m_number, 0}, [&] {
+                return askHelper(file, {Request::Kind::Values, m_datasets});
+            });
         });
         if (page)
             return *page;
@@ -155,17 +87,8 @@ public:
     }
 
 private:
-    QByteArray readAll(const ByteRange& bytes) const
-    {
-        const Handle file = openFile(bytes);
-        QByteArray values;
-        for (const Dataset& dataset : m_datasets)
-            OpenDataset(file, dataset).append(wholeRegion(dataset.shape), values);
-        return values;
-    }
-
     std::uint64_t m_number = pageCache().newOwner();
-    std::vector<Dataset> m_datasets;
+    QList<Selection> m_datasets;
     std::int64_t m_bytes = 0;
     mutable std::mutex m_mutex;
     mutable bool m_hasFailed = false;
@@ -216,27 +139,16 @@ public:
     {
         if (m_dataset.dtype != DType::String)
             return TensorSource::readStrings();
-        const QByteArray packed = throughLibrary(limits::headerBytes, [this](const OpenDataset& dataset) {
-            QByteArray bytes;
-            QDataStream stream(&bytes, QIODevice::WriteOnly);
-            stream << dataset.strings(m_size);
-            return bytes;
-        });
-        QByteArrayList strings;
-        QDataStream stream(packed);
-        stream >> strings;
-        return strings;
+        return std::get<0>(unpack<QByteArrayList>(
+            throughLibrary({Request::Kind::Strings, {{m_dataset, {}}}, limits::headerBytes})));
     }
 
     bool hasRandomAccess() const override { return false; }
 
 private:
-    QByteArray throughLibrary(std::int64_t answerBytes,
-                              const std::function<QByteArray(const OpenDataset&)>& work) const
+    QByteArray throughLibrary(const Request& request) const
     {
-        const Result<QByteArray> bytes = attempt([&] {
-            return isolated([&] { return work(OpenDataset(openFile(m_file), m_dataset)); }, {}, answerBytes);
-        });
+        const Result<QByteArray> bytes = attempt([&] { return askHelper(m_file, request); });
         if (bytes)
             return *bytes;
         const QString cause =
@@ -251,13 +163,7 @@ private:
             size += elementCount(shapeOf(region)) * m_elementBytes;
         if (size == 0)
             return {};
-        return throughLibrary(size, [&](const OpenDataset& dataset) {
-            QByteArray bytes;
-            bytes.reserve(size);
-            for (const Region& region : regions)
-                dataset.append(region, bytes);
-            return bytes;
-        });
+        return throughLibrary({Request::Kind::Values, {{m_dataset, regions}}, size});
     }
 
     ByteRange m_file;

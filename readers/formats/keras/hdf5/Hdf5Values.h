@@ -1,7 +1,8 @@
 #pragma once
 
+#include "model/tensor/ByteSource.h"
 #include "model/tensor/Tensor.h"
-#include "readers/formats/keras/hdf5/Walk.h"
+#include "readers/formats/keras/hdf5/Protocol.h"
 
 namespace tensorscope::hdf5 {
 

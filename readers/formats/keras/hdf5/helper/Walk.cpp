@@ -1,13 +1,10 @@
-#include "readers/formats/keras/hdf5/Walk.h"
+#include "readers/formats/keras/hdf5/helper/Walk.h"
 
 #include "model/core/Limits.h"
 #include "model/core/Names.h"
 #include "model/core/Numbers.h"
-#include "readers/formats/keras/hdf5/ElementType.h"
-#include "readers/formats/keras/hdf5/Isolation.h"
+#include "readers/formats/keras/hdf5/helper/ElementType.h"
 
-#include <QDataStream>
-#include <QIODevice>
 #include <QSet>
 
 namespace tensorscope::hdf5 {
@@ -91,8 +88,7 @@ private:
         const Result<void> done = attempt(work);
         if (done)
             return;
-        if (done.error().kind() == Error::Kind::Changed)
-            throw Error(done.error());
+
         m_listing.datasets.push_back({.path = path,
                                       .obstacle = done.error().cause(),
                                       .isCutOff = done.error().kind() == Error::Kind::Unfinished});
@@ -212,39 +208,11 @@ private:
     QSet<haddr_t> m_seenGroups;
 };
 
-QByteArray packedListing(const ObjectListing& listing)
-{
-    QByteArray bytes;
-    QDataStream stream(&bytes, QIODevice::WriteOnly);
-    stream << listing.groups << listing.omissions << listing.isCutOff;
-    for (const Dataset& dataset : listing.datasets) {
-        stream << dataset.path << dataset.column << dataset.dtype << dataset.isBigEndian
-               << QList<qint64>(dataset.shape.begin(), dataset.shape.end()) << dataset.address
-               << dataset.offset << dataset.obstacle << dataset.isCutOff;
-    }
-    return bytes;
-}
-
-ObjectListing unpackedListing(const QByteArray& bytes)
-{
-    ObjectListing listing;
-    QDataStream stream(bytes);
-    stream >> listing.groups >> listing.omissions >> listing.isCutOff;
-    while (!stream.atEnd() && stream.status() == QDataStream::Ok) {
-        Dataset& dataset = listing.datasets.emplace_back();
-        QList<qint64> shape;
-        stream >> dataset.path >> dataset.column >> dataset.dtype >> dataset.isBigEndian >> shape
-            >> dataset.address >> dataset.offset >> dataset.obstacle >> dataset.isCutOff;
-        dataset.shape.assign(shape.begin(), shape.end());
-    }
-    return listing;
-}
-
 } // namespace
 
-ObjectListing listContents(const ByteRange& bytes, const Task& task)
+ObjectListing listContents(const ByteRange& bytes)
 {
-    return unpackedListing(isolated([&] { return packedListing(Walker().walk(bytes)); }, task));
+    return Walker().walk(bytes);
 }
 
 } // namespace tensorscope::hdf5

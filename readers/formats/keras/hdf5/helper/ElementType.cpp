@@ -1,4 +1,4 @@
-#include "readers/formats/keras/hdf5/ElementType.h"
+#include "readers/formats/keras/hdf5/helper/ElementType.h"
 
 namespace tensorscope::hdf5 {
 namespace {

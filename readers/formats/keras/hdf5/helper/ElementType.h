@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/tensor/DType.h"
-#include "readers/formats/keras/hdf5/Library.h"
+#include "readers/formats/keras/hdf5/helper/Library.h"
 
 namespace tensorscope::hdf5 {
 

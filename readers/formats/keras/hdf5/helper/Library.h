@@ -10,8 +10,11 @@
 
 #include <functional>
 
-// The HDF5 library, for this folder alone, and only inside isolated().
+// The HDF5 library, which only the helper links.
 namespace tensorscope::hdf5 {
+
+/// Called as the work gets on. A process that computes for long without calling it is ended.
+void noteProgress();
 
 /// Why the library's last call failed.
 Error libraryError();
@@ -48,7 +51,7 @@ private:
     hid_t m_id;
 };
 
-/// Opens `bytes` through a driver of our own, once in each child. The library thus never sees a path: it
+/// Opens `bytes` through a driver of our own, once in each process. The library thus never sees a path: it
 /// takes no lock that could fail a trainer's next save, and it reads an archive's entry in place.
 Handle openFile(const ByteRange& bytes);
 /// Whether the open file is shorter than it says it is. What lies before the cut can still be read.

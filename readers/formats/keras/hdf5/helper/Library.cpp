@@ -1,11 +1,12 @@
-#include "readers/formats/keras/hdf5/Library.h"
+#include "readers/formats/keras/hdf5/helper/Library.h"
 
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
-#include "readers/formats/keras/hdf5/Isolation.h"
 #include "readers/formats/keras/hdf5/Lzf.h"
 
 #include <QCache>
+
+#include <sys/time.h>
 
 #include <cstring>
 
@@ -18,7 +19,7 @@ constexpr H5Z_filter_t lzfFilterId = 32000;
 constexpr std::int64_t driverBlockBytes = 16 << 10;
 constexpr int driverBlocks = 256;
 
-/// The one file of this child process. Exceptions cannot cross the library, so a failed read waits here.
+/// The one file of this process. Exceptions cannot cross the library, so a failed read waits here.
 struct DriverState {
     ByteRange bytes;
     haddr_t claimedSize = 0;
@@ -139,6 +140,14 @@ Error newerFormatError(const QString& complaint)
 }
 
 } // namespace
+
+void noteProgress()
+{
+    // Processor time, so that a slow disk or a busy machine is not taken for a loop.
+    constexpr int patienceSeconds = 10;
+    const itimerval timer{.it_value = {.tv_sec = patienceSeconds}};
+    ::setitimer(ITIMER_PROF, &timer, nullptr);
+}
 
 Error libraryError()
 {

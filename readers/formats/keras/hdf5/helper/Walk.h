@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/tensor/ByteSource.h"
+#include "readers/formats/keras/hdf5/Protocol.h"
+
+namespace tensorscope::hdf5 {
+
+/// Visits every group of the file once. It reads no dataset's values.
+ObjectListing listContents(const ByteRange& bytes);
+
+} // namespace tensorscope::hdf5
