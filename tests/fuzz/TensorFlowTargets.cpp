@@ -107,7 +107,8 @@ QByteArrayList tableSeeds()
 /// An object graph and Keras's metadata, in place of those of a SavedModel.
 int runObjects(const QByteArray& input, const Scratch&)
 {
-    static const Catalog variables = tf::scanBundle(fixture("cases/tf/saved-model/variables/variables"), {});
+    static const Catalog variables =
+        tf::scanBundle(Location(fixture("cases/tf/saved-model/variables/variables")), {});
     static const tf::pb::SavedObjectGraph saved =
         tf::readGraphFile(probeFile(Location(fixture("cases/tf/saved-model/saved_model.pb"))).bytes, {})
             .object_graph_def();
