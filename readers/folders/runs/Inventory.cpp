@@ -117,11 +117,9 @@ void Inventory::addFile(const FoundFolder& folder, const FoundFile& file)
         m_sideFiles[folder.name].emplace(sideFileNames().indexOf(name), &file);
     else if (file.isExport)
         m_survey.passedOver.push_back({file.path(), Text::tr("a table that Tensorscope exported")});
-    else if (file.format && m_claimedSets.contains(file.setName))
-        addMember(folder, file);
     else if (m_claimedFiles.contains(&file))
         return;
-    else if (file.format && m_owners.contains(&folder))
+    else if (file.format && m_owners.contains(&folder) && !m_claimedSets.contains(file.setName))
         m_survey.passedOver.push_back(
             {file.path(), Text::tr("it is no part of the %1 run around it").arg(m_owners[&folder]->name)});
     else if (file.log)

@@ -8,6 +8,8 @@
 #include <QRegularExpression>
 #include <QSet>
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 

@@ -9,6 +9,7 @@
 #include <QThread>
 
 #include <set>
+#include <span>
 
 namespace tensorscope::testing {
 namespace {

@@ -7,6 +7,8 @@
 #include <QDataStream>
 #include <QVariantMap>
 
+#include <tuple>
+
 // What passes between the program and its HDF5 helper, over one socket. The program sends a request; the
 // helper asks for the file's bytes as often as it needs, and ends with an answer or a failure.
 namespace tensorscope::hdf5 {
