@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/heatmap/Mosaic.h"
-#include "model/heatmap/ValueScale.h"
+#include "model/plot/ValueScale.h"
 
 namespace tensorscope {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/heatmap/ValueScale.h"
 #include "model/nerf/Camera.h"
 #include "model/nerf/DensityField.h"
 #include "model/nerf/FieldOptions.h"
+#include "model/plot/ValueScale.h"
 
 namespace tensorscope {
 namespace nerf {

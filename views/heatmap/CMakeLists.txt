@@ -1,5 +1,6 @@
 tensorscope_sources(views
     AxisControls.cpp
+    CellPainter.cpp
     HeatmapFigure.cpp
     HeatmapPane.cpp
     HeatmapScene.cpp

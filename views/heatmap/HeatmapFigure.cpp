@@ -1,38 +1,16 @@
 #include "views/heatmap/HeatmapFigure.h"
 
-#include "model/core/Numbers.h"
-#include "views/plot/FigureParts.h"
+#include "views/heatmap/CellPainter.h"
+#include "views/plot/lines/CurvePainter.h"
 
 #include <set>
 
 namespace tensorscope {
 namespace {
 
-/// With as many digits as fit, and all of them where that is possible.
-QString fittedNumber(long double exact, DType dtype, int characters)
-{
-    const auto value = double(exact);
-    QString text = valueText(dtype, exact);
-    for (int digits = std::min(6, characters - 1); digits >= 1 && text.size() > characters; --digits)
-        text = roundedText(value, digits);
-    if (text.size() > characters)
-        text = QString::number(value, 'f', 2);
-    return text.size() <= characters ? text : QString();
-}
-
-QColor inkFor(QRgb background)
-{
-    const double brightness = 0.3 * qRed(background) + 0.59 * qGreen(background) + 0.11 * qBlue(background);
-    return brightness > 125 ? Qt::black : Qt::white;
-}
-
-QString axisName(const ArrangedTensor& arranged, AxisRole role)
-{
-    const int axis = axisWith(arranged.arrangement(), role);
-    return axis < 0 ? QString() : Text::tr("axis %1").arg(axis);
-}
-
-} // namespace
+/// A vector's cells lie in a strip below its line.
+constexpr double stripShare = 0.3;
+constexpr double tallestStrip = 30;
 
 QString reductionNote(const HeatmapFrame& frame)
 {
@@ -43,248 +21,227 @@ QString reductionNote(const HeatmapFrame& frame)
         .arg(frame.binSize.width());
 }
 
-HeatmapFigure::HeatmapFigure(QPainter& painter, const HeatmapScene& scene, const HeatmapGeometry& geometry,
-                             const Theme& theme)
-    : m_painter(painter)
-    , m_scene(scene)
-    , m_geometry(geometry)
-    , m_theme(theme)
+QString axisName(const ArrangedTensor& arranged, AxisRole role)
 {
+    const int axis = axisWith(arranged.arrangement(), role);
+    return axis < 0 || arranged.tiles() > 1 ? QString() : Text::tr("axis %1").arg(axis);
 }
 
-void HeatmapFigure::paint(const HeatmapFrame& frame, const HeatmapFrame* backdrop)
+ValueScale lineScale(const HeatmapScene& scene)
 {
-    QStringList notes{m_scene.note, reductionNote(frame)};
-    notes.removeAll({});
-    paintTitle(m_painter, m_geometry.titleArea, m_scene.title, notes.join("  ·  "), m_theme);
-    paintUntitled(frame, backdrop);
+    return ValueScale::around(scene.spec.range.value_or(scene.heatmap->statistics().range()), false, 0.04);
 }
 
-void HeatmapFigure::paintUntitled(const HeatmapFrame& frame, const HeatmapFrame* backdrop)
-{
-    m_painter.save();
-    m_painter.setClipRect(m_geometry.plot, Qt::IntersectClip);
-    if (backdrop)
-        paintPatches(*backdrop);
-    paintPatches(frame);
-    for (const HeatmapFrame::Patch& patch : frame.patches) {
-        if (!patch.numbers.empty() && hasRoomForNumbers(m_geometry.cellSize()))
-            paintNumbers(patch);
-    }
-    m_painter.restore();
-    paintTileLabels();
-    if (m_geometry.hasTileRulers)
-        paintTileRulers();
-
-    if (m_scene.heatmap->arranged().isLine() && !frame.patches.empty() && frame.patches.front().bins)
-        paintLine(frame.patches.front());
-    paintAxes();
-    if (m_scene.showsColorBar)
-        paintKey();
-}
-
-void HeatmapFigure::paintPatches(const HeatmapFrame& frame)
-{
-    for (const HeatmapFrame::Patch& patch : frame.patches) {
-        const QRectF target = m_geometry.toPixels(patch.box);
-        const QRectF shown = target.intersected(m_geometry.plot);
-        if (shown.isEmpty())
-            continue;
-        // Cut to the bins in view, as a deep zoom would otherwise stretch the image past what QPainter can.
-        const QSizeF bin(target.width() / patch.image.width(), target.height() / patch.image.height());
-        const QRectF inBins((shown.left() - target.left()) / bin.width(),
-                            (shown.top() - target.top()) / bin.height(), shown.width() / bin.width(),
-                            shown.height() / bin.height());
-        const QRect cut = inBins.toAlignedRect().intersected(patch.image.rect());
-        const QRectF cutTarget(target.left() + cut.left() * bin.width(),
-                               target.top() + cut.top() * bin.height(), cut.width() * bin.width(),
-                               cut.height() * bin.height());
-        if (cutTarget.width() < 1e5 && cutTarget.height() < 1e5)
-            paintCells(m_painter, cutTarget, cut == patch.image.rect() ? patch.image : patch.image.copy(cut));
-    }
-}
-
-void HeatmapFigure::paintNumbers(const HeatmapFrame::Patch& patch)
-{
-    const QSizeF cell = m_geometry.cellSize();
-    const DType dtype = m_scene.heatmap->arranged().tensor().dtype();
-    const auto charactersAt = [&](int size) {
-        return int(cell.width() * 0.92 / QFontMetricsF(figureFont(size)).horizontalAdvance('0'));
-    };
-    constexpr int smallest = 10;
-    int size = int(std::clamp(std::min(cell.width() / 7, cell.height() / 2), double(smallest), 22.0));
-    // A rounded id says nothing, so integers get smaller type where that makes all of them fit.
-    if (isInteger(dtype)) {
-        const Statistics& all = m_scene.heatmap->statistics();
-        const qsizetype longest =
-            std::max(valueText(dtype, all.min).size(), valueText(dtype, all.max).size());
-        while (charactersAt(size) < longest && charactersAt(smallest) >= longest)
-            --size;
-    }
-    m_painter.setFont(figureFont(size));
-    const int characters = charactersAt(size);
-    for (int row = 0; row < patch.image.height(); ++row) {
-        for (int column = 0; column < patch.image.width(); ++column) {
-            const QRectF box =
-                m_geometry.toPixels({patch.box.topLeft() + QPointF(column, row), QSizeF(1, 1)});
-            if (!m_geometry.plot.adjusted(-3, -3, 3, 3).contains(box))
-                continue;
-            m_painter.setPen(inkFor(patch.image.pixel(column, row)));
-            m_painter.drawText(
-                box, Qt::AlignCenter,
-                fittedNumber(patch.numbers[row * patch.image.width() + column], dtype, characters));
-        }
-    }
-}
-
-void HeatmapFigure::paintLine(const HeatmapFrame::Patch& patch)
-{
-    const QRectF area = m_geometry.line;
-    const Interval values =
-        m_scene.spec.range.value_or(ValueScale(m_scene.heatmap->statistics().range()).range());
-    const Interval padded{std::lerp(values.low, values.high, -0.04),
-                          std::lerp(values.low, values.high, 1.04)};
-    const auto yOf = [&](double value) {
-        return area.bottom() - std::clamp(padded.fractionOf(value), 0.0, 1.0) * area.height();
-    };
-    for (const double tick : roundTicks(padded, int(area.height() / 55)))
-        m_painter.fillRect(QRectF(area.left(), yOf(tick) - 0.5, area.width(), 1), m_theme.grid);
-    if (m_scene.showsLeftAxis)
-        paintLeftAxis(m_painter, area, {padded}, m_theme);
-
-    const QRectF extent = m_geometry.toPixels(patch.box);
-    const double pitch = extent.width() / patch.image.width();
-    m_painter.save();
-    m_painter.setClipRect(area, Qt::IntersectClip);
-    m_painter.setRenderHint(QPainter::Antialiasing);
-    m_painter.setPen(QPen(m_theme.accent, pitch > 3 ? 1.5 : 1));
-    m_painter.setBrush(m_theme.accent);
-    std::optional<QPointF> previous;
-    for (int column = 0; column < patch.image.width(); ++column) {
-        const Bin& bin = patch.bins->at(0, column);
-        const double x = extent.left() + (column + 0.5) * pitch;
-        if (x < area.left() || x > area.right())
-            continue;
-        if (!std::isfinite(bin.high) || !std::isfinite(bin.low)) {
-            m_painter.fillRect(QRectF(x - 0.5, area.top(), 1, area.height()),
-                               QColor(patch.image.pixel(column, 0)));
-            previous.reset();
-            continue;
-        }
-        const QPointF low(x, yOf(bin.low));
-        const QPointF high(x, yOf(bin.high));
-        if (previous)
-            m_painter.drawLine(*previous, low);
-        if (low != high)
-            m_painter.drawLine(low, high);
-        if (pitch > 7 || !previous)
-            m_painter.drawEllipse(high, 1.5, 1.5);
-        previous = high;
-    }
-    m_painter.restore();
-}
-
-void HeatmapFigure::paintTileLabels()
-{
-    const ArrangedTensor& arranged = m_scene.heatmap->arranged();
-    const double room = m_scene.mosaic.labelRoom() * m_geometry.cellSize().height();
-    if (arranged.tiles() == 1 || room < 10)
-        return;
-    m_painter.setFont(figureFont(room < 14 ? 9 : 11));
-    for (const std::int64_t tile : m_scene.mosaic.tilesIn(m_geometry.visible)) {
-        const QRectF box = m_geometry.toPixels(m_scene.mosaic.tileRect(tile));
-        const Statistics& own = m_scene.heatmap->tileStatistics()[tile];
-        const bool isDead = own.zeros == own.count;
-        const QRectF shown = box.intersected(m_geometry.plot);
-        const auto fits = [&](const QString& text) {
-            return m_painter.fontMetrics().horizontalAdvance(text) <= shown.width() + 2;
-        };
-        QString label = arranged.tileLabel(tile);
-        // Beside the rulers' numbers, a bare one would not say what it counts.
-        if (const QString named = Text::tr("tile %1").arg(label); m_geometry.hasTileRulers && fits(named))
-            label = named;
-        QString remark = isDead ? Text::tr("dead") : QString();
-        if (!isDead && m_scene.isPerTile() && own.finite() > 0)
-            remark = roundedText(double(own.min), 2) + " … " + roundedText(double(own.max), 2);
-        if (!remark.isEmpty() && fits(label + "  " + remark))
-            label += "  " + remark;
-        m_painter.setPen(isDead ? m_theme.warning : m_theme.mutedText);
-        const QRectF area(shown.left(), shown.top() - 16, shown.width(), 15);
-        if (fits(label))
-            m_painter.drawText(area, Qt::AlignBottom | Qt::TextDontClip, label);
-    }
-}
-
-void HeatmapFigure::paintTileRulers()
+/// Numbers the cells of each tile in view, in their middles. The tiles of a column or a row share their
+/// ticks.
+Ticks cellTicks(const HeatmapScene& scene, const QRectF& visible, Qt::Orientation direction, double length)
 {
     constexpr double shortestRuler = 36;
-    const QRectF& plot = m_geometry.plot;
-    // The tiles of a column of the grid share a ruler, as do those of a row.
-    std::set<double> ruledColumns;
-    std::set<double> ruledRows;
-    for (const std::int64_t tile : m_scene.mosaic.tilesIn(m_geometry.visible)) {
-        const QRectF whole = m_scene.mosaic.tileRect(tile);
-        const QRectF shown = whole.intersected(m_geometry.visible);
-        const QRectF cells = shown.translated(-whole.topLeft());
-        const QRectF box = m_geometry.toPixels(shown);
-        if (box.width() >= shortestRuler && ruledColumns.insert(whole.left()).second) {
-            const Axis columns{.ends = {cells.left(), cells.right()}, .countsCells = true};
-            paintBottomAxis(m_painter, {box.left(), plot.top(), box.width(), plot.height()}, columns,
-                            m_theme);
-        }
-        if (box.height() >= shortestRuler && ruledRows.insert(whole.top()).second) {
-            const Axis rows{.ends = {cells.bottom(), cells.top()}, .countsCells = true};
-            paintLeftAxis(m_painter, {plot.left(), box.top(), plot.width(), box.height()}, rows, m_theme);
-        }
+    const bool isLevel = direction == Qt::Horizontal;
+    const auto along = [isLevel](const QRectF& box) {
+        return isLevel ? Interval{box.left(), box.right()} : Interval{box.top(), box.bottom()};
+    };
+    Ticks ticks;
+    std::set<double> ruled;
+    for (const std::int64_t tile : scene.mosaic.tilesIn(visible)) {
+        const double origin = along(scene.mosaic.tileRect(tile)).low;
+        const Interval shown = along(scene.mosaic.tileRect(tile) & visible);
+        const double pixels = length * shown.size() / along(visible).size();
+        if ((pixels < shortestRuler && scene.heatmap->arranged().tiles() > 1) || !ruled.insert(origin).second)
+            continue;
+        for (const double cell : roundTicks({shown.low - origin - 0.5, shown.high - origin - 0.5},
+                                            int(pixels / (isLevel ? 70 : 55)), 1))
+            ticks[origin + cell + 0.5] = QString::number(qint64(cell));
     }
+    return ticks;
 }
 
-void HeatmapFigure::paintAxes()
+/// With the margins that it needs, but as yet without its ticks and its shape.
+Panel unfittedPanel(const HeatmapScene& scene, bool hasTileRulers)
 {
-    const ArrangedTensor& arranged = m_scene.heatmap->arranged();
-    if (arranged.tiles() > 1)
-        return;
-    const QRectF& visible = m_geometry.visible;
-    if (arranged.columns() > 1)
-        paintBottomAxis(m_painter, m_geometry.plot,
-                        {{visible.left(), visible.right()}, axisName(arranged, AxisRole::Columns), true},
-                        m_theme);
-    if (arranged.rows() > 1 && m_scene.showsLeftAxis)
-        paintLeftAxis(m_painter, m_geometry.plot,
-                      {{visible.bottom(), visible.top()}, axisName(arranged, AxisRole::Rows), true}, m_theme);
+    constexpr double digitWidth = 7.5;
+    const ArrangedTensor& arranged = scene.heatmap->arranged();
+    const bool hasAxes = arranged.tiles() == 1 || hasTileRulers;
+    const auto none = [](double) { return Ticks(); };
+    Panel panel{{.label = axisName(arranged, AxisRole::Columns),
+                 .isShown = hasAxes && arranged.columns() > 1,
+                 .ticks = none}};
+    if (arranged.isLine())
+        panel.y = {.scale = lineScale(scene), .hasGrid = true, .isShown = scene.showsLeftAxis};
+    else
+        panel.y = {.label = axisName(arranged, AxisRole::Rows),
+                   .isReversed = true,
+                   .isShown = hasAxes && arranged.rows() > 1 && scene.showsLeftAxis,
+                   .ticks = none,
+                   .leastTickWidth =
+                       std::ceil(digitWidth * double(QString::number(arranged.rows() - 1).size()))};
+    if (hasTileRulers)
+        panel.headroom = 16;
+    return panel;
 }
 
-void HeatmapFigure::paintKey()
+/// Shapes the panel to show the zoom's box, and as much around it as the room allows. Gives what is then in
+/// view.
+QRectF fitPanel(Panel& panel, const HeatmapScenePointer& scene, QSizeF room,
+                const std::optional<QRectF>& zoom)
 {
-    const Heatmap& heatmap = *m_scene.heatmap;
+    // A flag may ask for a box so small that a cell's size in pixels would be infinite.
+    constexpr double smallestZoom = 0.01;
+    const QRectF bounds = scene->mosaic.bounds();
+    QRectF wanted = zoom.value_or(bounds);
+    wanted.setSize(wanted.size().expandedTo({smallestZoom, smallestZoom}));
+    const QSizeF cells = wanted.size().boundedTo(bounds.size());
+    const double aspect = scene->mosaic.cellAspect();
+    const bool isLine = scene->heatmap->arranged().isLine();
+    QSizeF cell =
+        QSizeF(aspect, 1) * std::min(room.width() / cells.width() / aspect, room.height() / cells.height());
+    if (isLine)
+        cell = {room.width() / cells.width(), room.height()};
+    else if (bounds.size() == QSizeF(1, 1))
+        cell = QSizeF(320, 120).boundedTo(room);
+
+    QRectF visible(
+        QPointF(),
+        QSizeF(room.width() / cell.width(), room.height() / cell.height()).boundedTo(bounds.size()));
+    visible.moveTo(
+        std::clamp(wanted.center().x() - visible.width() / 2, 0.0, bounds.width() - visible.width()),
+        std::clamp(wanted.center().y() - visible.height() / 2, 0.0, bounds.height() - visible.height()));
+    panel.x.scale = ValueScale({visible.left(), visible.right()});
+    panel.x.ticks = [=](double length) { return cellTicks(*scene, visible, Qt::Horizontal, length); };
+    if (isLine) {
+        const Interval values = panel.y.scale.range();
+        const double strip = std::min(tallestStrip, room.height() * stripShare);
+        panel.y.scale = ValueScale({values.at(-strip / (room.height() - strip)), values.high});
+        panel.y.ticks = [=](double length) {
+            return axisTicks(ValueScale(values), TickFormat::Number, length, Qt::Vertical);
+        };
+    } else {
+        panel.y.scale = ValueScale({visible.top(), visible.bottom()});
+        panel.y.ticks = [=](double length) { return cellTicks(*scene, visible, Qt::Vertical, length); };
+        panel.mostHeight = std::round(visible.height() * cell.height());
+        panel.aspect = visible.width() * cell.width() / (visible.height() * cell.height());
+    }
+    return visible;
+}
+
+ColorBar colorBarOf(const HeatmapScene& scene)
+{
+    const Heatmap& heatmap = *scene.heatmap;
     const SpecialValues special{.nan = heatmap.statistics().nan > 0,
                                 .positiveInf = heatmap.hasPositiveInf(),
                                 .negativeInf = heatmap.hasNegativeInf(),
                                 .areAll = heatmap.statistics().finite() == 0};
-    if (!m_scene.isPerTile())
-        return paintColorBar(m_painter, m_geometry.colorBar, m_scene.colors, m_theme,
-                             heatmap.arranged().channels() == 3 ? Text::tr("R, G, B") : QString(), special);
-    const bool isCentred = m_scene.spec.colorMap == ColorMap::Diverging;
-    const ColorScale relative(ValueScale({isCentred ? -1.0 : 0.0, 1}), m_scene.spec.colorMap);
-    paintColorBar(m_painter, m_geometry.colorBar, relative, m_theme, Text::tr("of each tile"), special);
+    if (!scene.isPerTile())
+        return {scene.colors, heatmap.arranged().channels() == 3 ? Text::tr("R, G, B") : QString(), special};
+    const bool isCentred = scene.spec.colorMap == ColorMap::Diverging;
+    return {ColorScale(ValueScale({isCentred ? -1.0 : 0.0, 1}), scene.spec.colorMap), Text::tr("per tile"),
+            special};
 }
 
-void HeatmapFigure::outline(const Cell& cell)
+} // namespace
+
+HeatmapFigure::HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scenes, QSizeF size,
+                             const std::optional<QRectF>& zoom)
+    : m_scenes(std::move(scenes))
+    , m_geometries(m_scenes.size())
+    , m_figure(std::move(frame))
 {
-    QRectF box = m_geometry.toPixels(m_scene.mosaic.cellRect(cell));
-    if (!box.intersects(m_geometry.plot))
+    m_figure.columns = int(m_scenes.size());
+    m_figure.panels.resize(m_scenes.size());
+    for (std::size_t index = 0; index < m_scenes.size(); ++index) {
+        const HeatmapScene& scene = *m_scenes[index];
+        m_geometries[index].hasTileRulers = zoom && scene.heatmap->arranged().tiles() > 1;
+        Panel& panel = m_figure.panels[index];
+        Panel unfitted = unfittedPanel(scene, m_geometries[index].hasTileRulers);
+        unfitted.title = panel.title;
+        unfitted.note = panel.note;
+        panel = std::move(unfitted);
+        if (scene.showsColorBar) {
+            ColorBar bar = colorBarOf(scene);
+            bar.firstPanel = m_figure.colorBars.empty() ? 0 : m_figure.colorBars.back().lastPanel + 1;
+            bar.lastPanel = index;
+            m_figure.colorBars.push_back(bar);
+        }
+    }
+
+    // How much is in view depends on the room, so the figure is laid out once to learn that.
+    const FigureLayout unfitted = layOut(m_figure, {QPointF(), size});
+    for (std::size_t index = 0; index < m_scenes.size(); ++index) {
+        m_geometries[index].visible =
+            fitPanel(m_figure.panels[index], m_scenes[index], unfitted.panels[index].room, zoom);
+        m_geometries[index].room = unfitted.panels[index].area;
+    }
+    m_layout = layOut(m_figure, {QPointF(), size});
+
+    for (std::size_t index = 0; index < m_scenes.size(); ++index) {
+        HeatmapGeometry& geometry = m_geometries[index];
+        geometry.plot = m_layout.panels[index].area;
+        geometry.room.moveCenter(geometry.plot.center());
+        if (m_scenes[index]->heatmap->arranged().isLine()) {
+            const double strip = std::min(tallestStrip, geometry.plot.height() * stripShare);
+            geometry.line = geometry.plot.adjusted(0, 0, 0, -strip);
+            geometry.plot.setTop(geometry.plot.bottom() - std::ceil(strip * 0.7));
+        }
+    }
+}
+
+HeatmapFigure::HeatmapFigure(const HeatmapScenePointer& scene, QSizeF size, const std::optional<QRectF>& zoom)
+    : HeatmapFigure({.title = scene->title, .note = scene->note}, {scene}, size, zoom)
+{
+}
+
+void HeatmapFigure::setFrame(std::size_t index, const HeatmapFramePointer& frame,
+                             const std::optional<Cell>& mark, const HeatmapFramePointer& backdrop)
+{
+    Panel& panel = m_figure.panels[index];
+    panel.paint = [=, scene = m_scenes[index], geometry = m_geometries[index],
+                   across = panel.x.scale](QPainter& painter, const QRectF&, const Theme& theme) {
+        paintFrame(painter, *scene, geometry, *frame, backdrop.get(), theme);
+        if (mark)
+            outlineCell(painter, *scene, geometry, *mark);
+        if (!geometry.line.isEmpty() && !frame->patches.empty()) {
+            // A value beyond the range runs along the edge, as its cell takes the end's colour.
+            Trace line = frame->patches.front().line;
+            const ValueScale up = lineScale(*scene);
+            for (Vertex& vertex : line.path.vertices)
+                vertex.y = std::clamp(vertex.y, up.valueAt(0.002), up.valueAt(0.998));
+            std::erase_if(line.marks, [&](const Mark& each) { return !across.range().contains(each.place); });
+            linePaint(line, across, up)(painter, geometry.line, theme);
+        }
+    };
+}
+
+void HeatmapFigure::noteReduction(const HeatmapFrame& frame)
+{
+    const QString reduction = reductionNote(frame);
+    if (reduction.isEmpty() || m_layout.titles.empty())
         return;
-    const QPointF centre = box.center();
-    box.setSize(box.size().expandedTo({9, 9}));
-    box.moveCenter(centre);
-    m_painter.save();
-    m_painter.setClipRect(m_geometry.plot.adjusted(-6, -6, 6, 6), Qt::IntersectClip);
-    m_painter.setBrush(Qt::NoBrush);
-    m_painter.setPen(QPen(Qt::black, 3.5));
-    m_painter.drawRect(box);
-    m_painter.setPen(QPen(Qt::white, 1.5));
-    m_painter.drawRect(box);
-    m_painter.restore();
+    QString& note = m_layout.titles.front().note;
+    note += note.isEmpty() ? reduction : "  ·  " + reduction;
+}
+
+Painting heatmapPainting(Figure frame, const std::vector<HeatmapScenePointer>& scenes, const Framing& framing,
+                         const FigureStyle& style, const Task& task)
+{
+    // A footnote takes room from the cells, so if one turns out to be needed, they are reduced again.
+    while (true) {
+        HeatmapFigure placed(frame, scenes, style.size, framing.zoom);
+        QStringList notes;
+        for (std::size_t index = 0; index < scenes.size(); ++index) {
+            const auto cells = std::make_shared<HeatmapFrame>(
+                prepareHeatmapFrame(*scenes[index], placed.geometry(index), style.scale, task));
+            placed.setFrame(index, cells, scenes[index]->heatmap->arranged().shownCell(framing.mark));
+            notes << reductionNote(*cells);
+        }
+        notes.removeAll({});
+        notes.removeDuplicates();
+        if (notes.size() <= frame.footnotes.size()) {
+            Figure figure = placed.figure();
+            std::ranges::copy(notes, figure.footnotes.begin());
+            return paintingOf(std::move(figure));
+        }
+        frame.footnotes = notes;
+    }
 }
 
 } // namespace tensorscope

@@ -1,41 +1,43 @@
 #pragma once
 
-#include "views/common/Theme.h"
+#include "model/heatmap/TensorSpec.h"
 #include "views/heatmap/HeatmapScene.h"
-
-class QPainter;
+#include "views/plot/FigurePainter.h"
 
 namespace tensorscope {
 
-/// Says how many cells a pixel stands for; empty if each cell has its own.
-QString reductionNote(const HeatmapFrame& frame);
+using HeatmapFramePointer = std::shared_ptr<const HeatmapFrame>;
 
-/// Draws a heatmap with its title, axes or tile labels, and colour bar, for a pane and for a file alike.
+/// Heatmaps side by side with their axes and colour bars, for a pane and for a file alike. Any thread may
+/// make one.
 class HeatmapFigure {
 public:
-    HeatmapFigure(QPainter& painter, const HeatmapScene& scene, const HeatmapGeometry& geometry,
-                  const Theme& theme);
+    /// `frame` has the titles of the figure and of its panels. `zoom` is the box of the mosaic that must be
+    /// in view.
+    HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scenes, QSizeF size,
+                  const std::optional<QRectF>& zoom);
+    /// One heatmap under its scene's title.
+    HeatmapFigure(const HeatmapScenePointer& scene, QSizeF size, const std::optional<QRectF>& zoom);
 
-    /// The frame may have been prepared for another zoom. `backdrop`, if given, shows where it does not
-    /// reach.
-    void paint(const HeatmapFrame& frame, const HeatmapFrame* backdrop = nullptr);
-    /// The same, for a figure that sets the title and the reductionNote() itself.
-    void paintUntitled(const HeatmapFrame& frame, const HeatmapFrame* backdrop = nullptr);
-    void outline(const Cell& cell);
+    const HeatmapGeometry& geometry(std::size_t index = 0) const { return m_geometries[index]; }
+    const Figure& figure() const { return m_figure; }
+    const FigureLayout& layout() const { return m_layout; }
+
+    /// What a heatmap's panel draws; see paintFrame().
+    void setFrame(std::size_t index, const HeatmapFramePointer& frame, const std::optional<Cell>& mark = {},
+                  const HeatmapFramePointer& backdrop = {});
+    /// Says after the title how many cells a pixel of the frame stands for.
+    void noteReduction(const HeatmapFrame& frame);
 
 private:
-    void paintPatches(const HeatmapFrame& frame);
-    void paintNumbers(const HeatmapFrame::Patch& patch);
-    void paintLine(const HeatmapFrame::Patch& patch);
-    void paintTileLabels();
-    void paintTileRulers();
-    void paintAxes();
-    void paintKey();
-
-    QPainter& m_painter;
-    const HeatmapScene& m_scene;
-    const HeatmapGeometry& m_geometry;
-    const Theme& m_theme;
+    std::vector<HeatmapScenePointer> m_scenes;
+    std::vector<HeatmapGeometry> m_geometries;
+    Figure m_figure;
+    FigureLayout m_layout;
 };
+
+/// For export. It may read the files.
+Painting heatmapPainting(Figure frame, const std::vector<HeatmapScenePointer>& scenes, const Framing& framing,
+                         const FigureStyle& style, const Task& task);
 
 } // namespace tensorscope

@@ -1,9 +1,6 @@
 #include "views/heatmap/HeatmapPane.h"
 
-#include "views/heatmap/HeatmapFigure.h"
 #include "views/plot/PlotGestures.h"
-
-#include <QPainter>
 
 namespace tensorscope {
 
@@ -63,8 +60,11 @@ void HeatmapPane::setScene(HeatmapScenePointer scene)
         return;
     m_scene = std::move(scene);
     m_frameJob.cancel();
-    if (!m_scene)
+    if (!m_scene) {
         m_picture = {};
+        m_figure.reset();
+        m_figureKey = {};
+    }
     hover(std::nullopt);
     prepare();
 }
@@ -79,6 +79,14 @@ void HeatmapPane::setMark(const std::optional<Cell>& cell)
 {
     if (std::exchange(m_mark, cell) != cell)
         update();
+}
+
+const HeatmapFigure& HeatmapPane::figureOf(const HeatmapScenePointer& scene,
+                                           const std::optional<QRectF>& zoom) const
+{
+    if (const std::tuple key(scene, zoom, size()); std::exchange(m_figureKey, key) != key)
+        m_figure.emplace(scene, size(), zoom);
+    return *m_figure;
 }
 
 QRectF HeatmapPane::zoomAround(const Cell& cell) const
@@ -106,7 +114,7 @@ void HeatmapPane::prepare()
                    m_picture.scene == m_scene ? m_picture.backdrop : nullptr};
     const auto work = [wanted, ratio = devicePixelRatioF()](const Task& task) {
         const auto frameFor = [&](const std::optional<QRectF>& zoom) {
-            const HeatmapGeometry place(*wanted.scene, QRectF(QPointF(), wanted.size), zoom);
+            const HeatmapGeometry place = HeatmapFigure(wanted.scene, wanted.size, zoom).geometry();
             return std::make_shared<HeatmapFrame>(prepareHeatmapFrame(*wanted.scene, place, ratio, task));
         };
         Picture picture = wanted;
@@ -153,15 +161,13 @@ void HeatmapPane::paintEvent(QPaintEvent*)
 {
     if (!m_picture.scene)
         return;
-    const bool isCurrentScene = m_picture.scene == m_scene;
-    const HeatmapGeometry place(*m_picture.scene, rect(), isCurrentScene ? m_zoom : m_picture.zoom);
+    HeatmapFigure placed = figureOf(m_picture.scene, m_picture.scene == m_scene ? m_zoom : m_picture.zoom);
     const bool isBehind = m_picture.zoom != m_zoom || m_picture.size != size();
-    QPainter painter(this);
-    HeatmapFigure figure(painter, *m_picture.scene, place, Theme::of(this));
-    figure.paint(*m_picture.frame,
-                 isBehind && m_picture.backdrop != m_picture.frame ? m_picture.backdrop.get() : nullptr);
-    if (m_mark && m_mark->tile < m_picture.scene->heatmap->arranged().tiles())
-        figure.outline(*m_mark);
+    const bool hasMark = m_mark && m_mark->tile < m_picture.scene->heatmap->arranged().tiles();
+    placed.setFrame(0, m_picture.frame, hasMark ? m_mark : std::nullopt,
+                    isBehind && m_picture.backdrop != m_picture.frame ? m_picture.backdrop : nullptr);
+    placed.noteReduction(*m_picture.frame);
+    m_painter.paint(*this, placed.figure(), placed.layout(), Theme::of(this));
 }
 
 void HeatmapPane::resizeEvent(QResizeEvent*)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/core/LatestJob.h"
-#include "views/heatmap/HeatmapScene.h"
+#include "views/heatmap/HeatmapFigure.h"
 
 #include <QWidget>
 
@@ -45,12 +45,14 @@ private:
         HeatmapScenePointer scene;
         std::optional<QRectF> zoom;
         QSize size;
-        std::shared_ptr<const HeatmapFrame> frame;
+        HeatmapFramePointer frame;
         /// The whole mosaic, to show around the frame while a pan outruns it.
-        std::shared_ptr<const HeatmapFrame> backdrop;
+        HeatmapFramePointer backdrop;
     };
 
-    HeatmapGeometry geometry() const { return {*m_scene, rect(), m_zoom}; }
+    /// Kept until the scene, the zoom or the size changes.
+    const HeatmapFigure& figureOf(const HeatmapScenePointer& scene, const std::optional<QRectF>& zoom) const;
+    HeatmapGeometry geometry() const { return figureOf(m_scene, m_zoom).geometry(); }
     void prepare();
     void askFor(const QRectF& box);
 
@@ -63,6 +65,9 @@ private:
     std::optional<Cell> m_mark;
     std::optional<Cell> m_hovered;
     Picture m_picture;
+    FigurePainter m_painter;
+    mutable std::optional<HeatmapFigure> m_figure;
+    mutable std::tuple<HeatmapScenePointer, std::optional<QRectF>, QSize> m_figureKey;
 };
 
 } // namespace tensorscope

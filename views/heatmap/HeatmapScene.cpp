@@ -1,22 +1,9 @@
 #include "views/heatmap/HeatmapScene.h"
 
 #include "model/core/Parallel.h"
-#include "views/plot/FigureParts.h"
 
 namespace tensorscope {
 namespace {
-
-constexpr double outerMargin = 10;
-constexpr double stripHeight = 22;
-/// In cells.
-constexpr double smallestZoom = 0.01;
-
-/// A stretch of `length` about `centre`, moved to lie within 0 … `limit`.
-std::pair<double, double> stretchWithin(double centre, double length, double limit)
-{
-    length = std::min(length, limit);
-    return {std::clamp(centre - length / 2, 0.0, limit - length), length};
-}
 
 Binning visibleBinning(double from, double to, std::int64_t cells, double pixelsPerCell)
 {
@@ -59,6 +46,31 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
+/// Through the lowest and the highest value of each bin of a vector.
+Trace lineThrough(const BinGrid& grid, const QRectF& box)
+{
+    Trace line;
+    bool isBroken = true;
+    const std::int64_t count = grid.columns().count();
+    for (std::int64_t column = 0; column < count; ++column) {
+        const auto [low, high] = grid.at(0, column);
+        const double x = box.left() + (double(column) + 0.5) * box.width() / double(count);
+        const bool startsLine = std::exchange(isBroken, !std::isfinite(low) || !std::isfinite(high));
+        if (isBroken) {
+            using enum Mark::Kind;
+            line.marks.push_back({std::isnan(high)               ? Nan
+                                  : std::isinf(high) && high > 0 ? PositiveInf
+                                                                 : NegativeInf,
+                                  x});
+            continue;
+        }
+        line.path.vertices.push_back({x, low, startsLine});
+        if (low != high)
+            line.path.vertices.push_back({x, high});
+    }
+    return line;
+}
+
 /// Of a grid with one cell in each bin. Bins are doubles, so integers past 2^53 are read again.
 std::vector<long double> numbersOf(const ArrangedTensor& arranged, std::int64_t tile, const BinGrid& grid,
                                    const Task& task)
@@ -88,53 +100,6 @@ HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& 
     return std::make_shared<HeatmapScene>(HeatmapScene{std::move(heatmap), std::move(mosaic), resolved,
                                                        ColorScale(*scale, resolved.colorMap),
                                                        std::move(title), std::move(note)});
-}
-
-HeatmapGeometry::HeatmapGeometry(const HeatmapScene& scene, const QRectF& area,
-                                 const std::optional<QRectF>& zoom)
-{
-    const ArrangedTensor& arranged = scene.heatmap->arranged();
-    const bool hasAxes = arranged.tiles() == 1 && arranged.rows() * arranged.columns() > 1;
-    titleArea =
-        QRectF(area.left() + outerMargin, area.top() + 4, area.width() - 2 * outerMargin, titleHeight);
-    room = area.adjusted(hasAxes && scene.showsLeftAxis ? leftAxisWidth + 4 : outerMargin,
-                         titleHeight + outerMargin, scene.showsColorBar ? -colorBarWidth : -outerMargin,
-                         hasAxes ? -bottomAxisHeight - 4 : -outerMargin);
-    hasTileRulers = zoom && arranged.tiles() > 1;
-    if (hasTileRulers) {
-        constexpr double digitWidth = 7;
-        room.adjust(digitWidth * double(QString::number(arranged.rows()).size()), 8, 0, -12);
-    }
-    room.setSize(room.size().expandedTo({8, stripHeight + 14}));
-
-    const QRectF bounds = scene.mosaic.bounds();
-    // A flag may ask for a box so small that a cell's size in pixels would be infinite.
-    QRectF wanted = zoom.value_or(bounds);
-    wanted.setSize(wanted.size().expandedTo({smallestZoom, smallestZoom}));
-    const double aspect = scene.mosaic.cellAspect();
-    const double cellHeight = std::min(room.width() / std::min(wanted.width(), bounds.width()) / aspect,
-                                       room.height() / std::min(wanted.height(), bounds.height()));
-    QSizeF cell(cellHeight * aspect, cellHeight);
-    if (arranged.isLine())
-        cell = {room.width() / std::min(wanted.width(), bounds.width()), stripHeight};
-    else if (bounds.size() == QSizeF(1, 1))
-        cell = QSizeF(320, 120).boundedTo(room.size());
-
-    const auto [left, width] =
-        stretchWithin(wanted.center().x(), room.width() / cell.width(), bounds.width());
-    const auto [top, height] =
-        stretchWithin(wanted.center().y(), room.height() / cell.height(), bounds.height());
-    visible = QRectF(left, top, width, height);
-    plot = QRectF(0, 0, width * cell.width(), height * cell.height());
-    plot.moveCenter(room.center());
-    if (arranged.isLine()) {
-        plot.moveBottom(room.bottom());
-        line = room.adjusted(0, 0, 0, -stripHeight - 8);
-    }
-    plot.moveTopLeft(plot.topLeft().toPoint());
-
-    const double barHeight = std::clamp(plot.united(line).height(), std::min(170.0, room.height()), 420.0);
-    colorBar = QRectF(plot.right(), room.center().y() - barHeight / 2, colorBarWidth, barHeight);
 }
 
 QRectF HeatmapGeometry::toPixels(const QRectF& box) const
@@ -191,7 +156,7 @@ HeatmapFrame prepareHeatmapFrame(const HeatmapScene& scene, const HeatmapGeometr
         if (showsNumbers && rows.cellsEach == 1 && columns.cellsEach == 1)
             patch.numbers = numbersOf(arranged, tile, grids.front(), task);
         if (arranged.isLine())
-            patch.bins = std::move(grids.front());
+            patch.line = lineThrough(grids.front(), patch.box);
         if (index == 0)
             frame.binSize = QSize(int(std::min<std::int64_t>(columns.cellsEach, INT_MAX)),
                                   int(std::min<std::int64_t>(rows.cellsEach, INT_MAX)));

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "model/curves/chart/Trace.h"
 #include "model/heatmap/HeatmapSpec.h"
 #include "views/plot/ColorScale.h"
 
 #include <QImage>
-#include <QTransform>
 
 namespace tensorscope {
 
@@ -30,18 +30,13 @@ using HeatmapScenePointer = std::shared_ptr<const HeatmapScene>;
 HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& spec, QString title,
                                      QString note, const Task& task, std::optional<ValueScale> scale = {});
 
-/// Where a scene lies in a figure.
+/// Where a scene's cells lie in a figure.
 struct HeatmapGeometry {
-    /// `zoom` is the box of the mosaic that must be in view.
-    HeatmapGeometry(const HeatmapScene& scene, const QRectF& area, const std::optional<QRectF>& zoom);
-
-    QRectF titleArea;
     /// The room for cells, and the part of it that they fill.
     QRectF room;
     QRectF plot;
     /// For a vector: its line, above the plot.
     QRectF line;
-    QRectF colorBar;
     /// The part of the mosaic that `plot` shows.
     QRectF visible;
     /// Zoomed tiles have their rows and columns numbered along the plot's edges, and their labels above it.
@@ -60,7 +55,7 @@ struct HeatmapFrame {
         QRectF box;
         QImage image;
         /// For a line.
-        std::optional<BinGrid> bins;
+        Trace line;
         /// Row by row, where the cells have room for them.
         std::vector<long double> numbers;
     };

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "model/heatmap/Heatmap.h"
-#include "views/plot/ColorScale.h"
-
-#include <QWidget>
+#include "views/plot/PlotWidget.h"
 
 namespace tensorscope {
 
 /// A small histogram in the colours of its heatmap. Dragging moves the nearer end of the colour range.
-class HistogramStrip : public QWidget {
+class HistogramStrip : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -24,22 +22,16 @@ signals:
     void rangeAsked(const std::optional<tensorscope::Interval>& range);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
-    QRectF barArea() const;
-    double positionOf(double value) const;
+    void showBars();
 
     ValueHistogram m_histogram;
     ColorScale m_colors;
     bool m_dragsLowEnd = false;
 };
-
-/// Bars whose heights go by the logarithm of their counts, so that a rare value shows too.
-void paintHistogramBars(QPainter& painter, const QRectF& area, const ValueHistogram& histogram,
-                        const std::function<QColor(double value)>& colorOf);
 
 } // namespace tensorscope

@@ -9,8 +9,6 @@
 #include "views/heatmap/HeatmapFigure.h"
 #include "views/heatmap/TracePane.h"
 
-#include <QPainter>
-
 namespace tensorscope {
 namespace {
 
@@ -92,20 +90,9 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
         const TensorChoice::Loaded loaded = choice.load(position, task);
         const Framing framing = spec.framingFor(loaded.tensor.shape());
         const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, framing, task), task);
-        const ArrangedTensor& arranged = heatmap->arranged();
-        const HeatmapScenePointer scene = makeHeatmapScene(heatmap, spec.heatmap, style.titleOr(loaded.title),
-                                                           heatmapNote(loaded, arranged, framing), task);
-        const HeatmapGeometry geometry(*scene, {QPointF(), style.size}, framing.zoom);
-        const auto frame =
-            std::make_shared<HeatmapFrame>(prepareHeatmapFrame(*scene, geometry, style.scale, task));
-        return [scene, geometry, frame, mark = arranged.shownCell(framing.mark)](const Canvas& canvas) {
-            QPainter painter;
-            canvas.begin(painter);
-            HeatmapFigure figure(painter, *scene, geometry, Theme::light());
-            figure.paint(*frame);
-            if (mark)
-                figure.outline(*mark);
-        };
+        const QString note = heatmapNote(loaded, heatmap->arranged(), framing);
+        return heatmapPainting(titledFigure(style, loaded.title, note),
+                               {makeHeatmapScene(heatmap, spec.heatmap, {}, {}, task)}, framing, style, task);
     };
     const auto whole = [=](const Task& task) {
         const Tensor tensor = choice.load(position, task).tensor;
@@ -129,12 +116,10 @@ FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, con
 
 FigureRecipe traceRecipe(const TensorChoice& choice, const TensorSpec& spec)
 {
-    const auto prepare = [=](const FigureStyle&, const Task& task) -> Painting {
-        return [trace = traceOverSteps(choice, spec, task)](const Canvas& canvas) {
-            QPainter painter;
-            canvas.begin(painter);
-            paintTrace(painter, canvas.rect(), trace, canvas.style().titleOr(trace.title), Theme::light());
-        };
+    const auto prepare = [=](const FigureStyle& style, const Task& task) {
+        const StepTrace trace = traceOverSteps(choice, spec, task);
+        return paintingOf(
+            traceFigure(trace, style.titleOr(trace.title), style.pixelSize().width(), Theme::light()));
     };
     const auto write = [=](QIODevice& file, const Task& task) {
         const StepTrace trace = traceOverSteps(choice, spec, task);

@@ -1,18 +1,15 @@
 #pragma once
 
 #include "model/heatmap/StepTrace.h"
-#include "views/common/Theme.h"
-
-#include <QWidget>
+#include "views/plot/PlotWidget.h"
 
 namespace tensorscope {
 
-/// Gives the plot's rectangle.
-QRectF paintTrace(QPainter& painter, const QRectF& area, const StepTrace& trace, const QString& title,
-                  const Theme& theme, std::optional<Step> cursor = {});
+/// With a few points for each of `columns`, however many steps there are.
+Figure traceFigure(const StepTrace& trace, const QString& title, int columns, const Theme& theme);
 
 /// A cell or a statistic over steps, under the heatmap. A click asks for that step.
-class TracePane : public QWidget {
+class TracePane : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -26,18 +23,13 @@ signals:
     void stepAsked(tensorscope::Step step);
     void readout(const QString& text);
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-
 private:
-    std::size_t pointNear(double x) const;
+    void showTrace();
+    std::optional<std::size_t> pointNear(QPointF position) const;
 
     StepTrace m_trace;
     QString m_problem;
     std::optional<Step> m_step;
-    QRectF m_plot;
 };
 
 } // namespace tensorscope

@@ -1,6 +1,14 @@
 tensorscope_sources(views
+    Bars.cpp
+    CellImage.cpp
     ColorScale.cpp
-    FigureParts.cpp
-    HorizontalLegend.cpp
+    Figure.cpp
+    FigureLayout.cpp
+    FigurePainter.cpp
     PlotGestures.cpp
+    PlotWidget.cpp
+    Ticks.cpp
+    Titles.cpp
 )
+
+add_subdirectory(lines)

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "model/heatmap/ValueScale.h"
+#include "model/plot/ValueScale.h"
 
 #include <QRgb>
 
 #include <array>
 #include <cmath>
+#include <vector>
 
 namespace tensorscope {
 
@@ -41,6 +42,19 @@ public:
 private:
     ValueScale m_scale;
     const std::array<QRgb, 256>* m_table;
+};
+
+/// Which of the special colours a colour bar should explain.
+struct SpecialValues {
+    bool nan = false;
+    bool positiveInf = false;
+    bool negativeInf = false;
+    /// There is no finite value, so the bar would explain nothing and is left out.
+    bool areAll = false;
+
+    void include(const SpecialValues& other);
+    /// The colour and name of each that is present.
+    std::vector<std::pair<QRgb, QString>> keys() const;
 };
 
 /// For combo boxes, in the order of the enumerations.

@@ -1,6 +1,7 @@
 tensorscope_sources(views
     Mesh.cpp
     SceneContent.cpp
+    SceneFigure.cpp
     SceneOverlay.cpp
     SceneRenderer.cpp
     SceneView.cpp

@@ -1,7 +1,7 @@
 #include "views/scene/SceneView.h"
 
 #include "views/common/Widgets.h"
-#include "views/plot/FigureParts.h"
+#include "views/plot/Titles.h"
 #include "views/scene/SceneOverlay.h"
 
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
 #include "views/slice/Pane.h"
 
 #include "views/common/GlyphButton.h"
-#include "views/plot/FigureParts.h"
+#include "views/plot/Titles.h"
 
 #include <QEvent>
 

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "views/plot/PlotGestures.h"
+#include "views/plot/Titles.h"
 
 #include <QKeyEvent>
 
@@ -60,10 +61,20 @@ void SlicePane::setPicture(SlicePointer picture)
     update();
 }
 
+Figure SlicePane::figure() const
+{
+    Figure figure{.panels = {slicePanel(m_view.plane, m_view.bounds, m_view.zoom, m_picture)},
+                  .padding = {2, titleHeight, 10, 0}};
+    figure.panels.front().y.leastTickWidth = 24;
+    if (m_view.colors)
+        figure.colorBars = {
+            {*m_view.colors, m_view.colorLabel, m_picture ? m_picture->special : SpecialValues()}};
+    return figure;
+}
+
 SlicePlot SlicePane::plot() const
 {
-    const QMarginsF margins(44, titleHeight + 6, m_view.colors ? colorBarWidth : 20, 24);
-    return {m_view.plane, m_view.bounds, m_view.zoom, QRectF(rect()) - margins};
+    return {m_view.plane, m_view.bounds, m_view.zoom, layOut(figure(), rect()).panels.front().area};
 }
 
 Grid SlicePane::screenGrid() const
@@ -159,38 +170,21 @@ void SlicePane::keyPressEvent(QKeyEvent* event)
 void SlicePane::paintEvent(QPaintEvent*)
 {
     const Theme& theme = Theme::of(this);
-    const SlicePlot placed = plot();
-    const QRectF area = placed.rect();
+    const Figure shown = figure();
+    const FigureLayout placed = layOut(shown, rect());
+    m_painter.paint(*this, shown, placed, theme);
+
     QPainter painter(this);
-    painter.fillRect(area, theme.panel);
-    if (m_picture)
-        placed.paintPicture(painter, *m_picture);
-    paintCrosshair(painter, placed);
-    paintBottomAxis(painter, area, {placed.window().u}, theme);
-    paintLeftAxis(painter, area, {placed.window().v}, theme);
-
-    // The axes' names take the two free corners, and so no room from the plot.
-    painter.setFont(figureFont(11, QFont::DemiBold));
-    painter.setPen(theme.text);
-    painter.drawText(QRectF(area.right() + 4, area.bottom() - 14, 8, 14), Qt::AlignCenter | Qt::TextDontClip,
-                     placed.acrossName());
-    painter.drawText(QRectF(area.left(), area.top() - 16, 8, 14), Qt::AlignCenter | Qt::TextDontClip,
-                     placed.upName());
-
-    const QRectF title(QPointF(area.left() + 22, area.top() - titleHeight - 2),
-                       QPointF(titleArea().right(), area.top() - 2));
+    paintCrosshair(painter, {m_view.plane, m_view.bounds, m_view.zoom, placed.panels.front().area});
+    const QRectF& cell = placed.panels.front().cell;
+    const QRectF title(cell.left(), cell.top() - titleHeight - 4, titleArea().right() - cell.left(),
+                       titleHeight);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(planeColor(m_view.plane.axis(), theme));
     painter.drawRoundedRect(QRectF(title.left(), title.center().y() - 4, 8, 8), 2, 2);
     painter.setRenderHint(QPainter::Antialiasing, false);
     paintTitle(painter, title.adjusted(14, 0, 0, 0), m_view.title, m_view.note, theme);
-
-    if (m_view.colors) {
-        paintColorBar(painter, {area.right() + 6, area.top(), colorBarWidth - 6, area.height()},
-                      *m_view.colors, theme, m_view.colorLabel,
-                      m_picture ? m_picture->special : SpecialValues());
-    }
 }
 
 void SlicePane::paintCrosshair(QPainter& painter, const SlicePlot& plot) const

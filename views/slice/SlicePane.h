@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/plot/FigurePainter.h"
 #include "views/slice/Pane.h"
 #include "views/slice/SlicePlot.h"
 
@@ -50,6 +51,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    Figure figure() const;
     /// Which of the crosshair's two lines are near: the upright one moves horizontally.
     Qt::Orientations linesNear(QPointF pixel) const;
     void moveCrosshair(QPointF pixel, Qt::Orientations directions);
@@ -61,6 +63,7 @@ private:
     View m_view;
     SlicePointer m_picture;
     Qt::Orientations m_grabbed;
+    FigurePainter m_painter;
 };
 
 } // namespace tensorscope::nerf

@@ -59,8 +59,8 @@ SpecialValues specialValuesIn(std::span<const SlicePointer> pictures)
 {
     SpecialValues all;
     for (const SlicePointer& picture : pictures) {
-        const SpecialValues own = picture ? picture->special : SpecialValues();
-        all = {all.nan || own.nan, all.positiveInf || own.positiveInf, all.negativeInf || own.negativeInf};
+        if (picture)
+            all.include(picture->special);
     }
     return all;
 }

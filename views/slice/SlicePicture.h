@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/nerf/Samples.h"
-#include "views/plot/FigureParts.h"
+#include "views/plot/Figure.h"
 
 #include <span>
 

@@ -1,30 +1,10 @@
 #include "views/slice/SlicePlot.h"
 
-#include <QPaintEngine>
+#include "views/plot/CellImage.h"
+
 #include <QPainterPath>
 
 namespace tensorscope::nerf {
-namespace {
-
-/// Draws the part `shown` of cells that would fill `target`.
-void paintPartOf(QPainter& painter, const QImage& cells, const QRectF& target, const QRectF& shown)
-{
-    if (shown.isEmpty())
-        return;
-    const QTransform toCells =
-        QTransform::fromScale(cells.width() / target.width(), cells.height() / target.height());
-    const QRectF source = toCells.mapRect(shown.translated(-target.topLeft()));
-    if (painter.paintEngine()->type() == QPaintEngine::Raster)
-        return painter.drawImage(shown, cells, source);
-
-    // SVG has no clipping, so the cells at the edges are cut in a finer image.
-    QImage cut((shown.size() * 3).boundedTo({4096, 4096}).expandedTo(source.size()).toSize(),
-               QImage::Format_RGB32);
-    QPainter(&cut).drawImage(QRectF(cut.rect()), cells, source);
-    paintCells(painter, shown, cut);
-}
-
-} // namespace
 
 QColor planeColor(std::optional<int> axis, const Theme& theme)
 {
@@ -34,15 +14,12 @@ QColor planeColor(std::optional<int> axis, const Theme& theme)
     return (theme.isDark ? onDark : onLight)[axis.value_or(3)];
 }
 
-SlicePlot::SlicePlot(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const QRectF& room)
+SlicePlot::SlicePlot(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const QRectF& area)
     : m_plane(plane)
     , m_bounds(bounds)
     , m_window(zoom.windowOn(plane, bounds))
+    , m_rect(area)
 {
-    // A sliver would show nothing, so it alone is stretched.
-    const QSizeF shape(std::clamp(m_window.u.size() / m_window.v.size(), 1 / 6.0, 6.0), 1);
-    const QSize size = shape.scaled(room.size().expandedTo({12, 12}), Qt::KeepAspectRatio).toSize();
-    m_rect = QRect((room.center() - QPointF(size.width(), size.height()) / 2).toPoint(), size);
 }
 
 QTransform SlicePlot::toPixels() const
@@ -77,7 +54,7 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     if (picture.cells.height() == 1)
         target = {target.left(), m_rect.top(), target.width(), m_rect.height()};
 
-    paintPartOf(painter, picture.cells, target, target & m_rect);
+    paintCells(painter, target, picture.cells, m_rect);
 
     QPainterPath contour;
     for (const QLineF& line : picture.contour) {
@@ -106,14 +83,20 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     painter.restore();
 }
 
-QString SlicePlot::acrossName() const
+Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture)
 {
-    return m_plane.axis() ? axisName(m_plane.axis() == 0 ? 1 : 0) : "u";
-}
-
-QString SlicePlot::upName() const
-{
-    return m_plane.axis() ? axisName(m_plane.axis() == 2 ? 1 : 2) : "v";
+    const SliceWindow window = zoom.windowOn(plane, bounds);
+    const std::optional<int> axis = plane.axis();
+    const auto paint = [=](QPainter& painter, const QRectF& area, const Theme& theme) {
+        painter.fillRect(area, theme.panel);
+        if (picture)
+            SlicePlot(plane, bounds, zoom, area).paintPicture(painter, *picture);
+    };
+    return {.x = {.scale = ValueScale(window.u), .label = axis ? axisName(axis == 0 ? 1 : 0) : "u"},
+            .y = {.scale = ValueScale(window.v), .label = axis ? axisName(axis == 2 ? 1 : 2) : "v"},
+            .paint = paint,
+            // A sliver would show nothing, so it alone is stretched.
+            .aspect = std::clamp(window.u.size() / window.v.size(), 1 / 6.0, 6.0)};
 }
 
 } // namespace tensorscope::nerf

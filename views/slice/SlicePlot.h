@@ -8,10 +8,10 @@ namespace tensorscope::nerf {
 /// The colour that marks the plane across an axis, or the oblique one, in every pane.
 QColor planeColor(std::optional<int> axis, const Theme& theme);
 
-/// A window on a plane, placed in some room with equal scales on both axes. Panes and figures draw with it.
+/// A window on a plane, as it lies in the area of its panel.
 class SlicePlot {
 public:
-    SlicePlot(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const QRectF& room);
+    SlicePlot(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const QRectF& area);
 
     const QRectF& rect() const { return m_rect; }
     const SliceWindow& window() const { return m_window; }
@@ -19,9 +19,6 @@ public:
     Vec3 pointAt(QPointF pixel) const;
 
     void paintPicture(QPainter& painter, const SlicePicture& picture) const;
-
-    QString acrossName() const;
-    QString upName() const;
 
 private:
     QTransform toPixels() const;
@@ -31,5 +28,8 @@ private:
     SliceWindow m_window;
     QRectF m_rect;
 };
+
+/// With equal scales on both axes. The picture may be null.
+Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture);
 
 } // namespace tensorscope::nerf

@@ -1,5 +1,4 @@
 tensorscope_sources(model
-    AxisScale.cpp
     ChartPicture.cpp
     Picking.cpp
     Trace.cpp

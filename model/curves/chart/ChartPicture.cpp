@@ -9,24 +9,31 @@
 namespace tensorscope {
 namespace {
 
-AxisScale fixedScale(Interval range, bool isLog)
+/// `fraction` of the way from one value to another, as an axis spreads them.
+double interpolated(double from, double to, double fraction, bool isLog)
+{
+    return isLog ? std::exp(std::lerp(std::log(from), std::log(to), fraction))
+                 : from + fraction * (to - from);
+}
+
+ValueScale fixedScale(Interval range, bool isLog)
 {
     if (isLog && range.low <= 0)
         throw Error(Text::tr("the range of a logarithmic axis must lie above 0"));
     if (!(range.size() > 1e-200 && range.size() < 1e200))
         throw Error(Text::tr("an axis cannot show a range that is so wide or so narrow"));
-    return {range, isLog};
+    return ValueScale(range, logIf(isLog));
 }
 
-AxisScale fittedX(const ChartCurves& chart, bool isLog)
+ValueScale fittedX(const ChartCurves& chart, bool isLog)
 {
     Interval data;
     for (const ChartCurve& entry : chart.curves)
         data.include(placeable(entry.curve->x.extent(), isLog));
     // A lone step or moment is no measure of how much to show around it.
     if (data.size() == 0 && !isLog && std::abs(data.low) < 1e15)
-        return {{data.low - 1, data.high + 1}};
-    return AxisScale::around(data, isLog, 0.015);
+        return ValueScale({data.low - 1, data.high + 1});
+    return ValueScale::around(data, isLog, 0.015);
 }
 
 /// Each piece that was left behind, from the point at which it branched off.
@@ -90,7 +97,7 @@ void forEachPath(const DrawnCurve& drawn, Visit visit)
 }
 
 /// The heights that the path reaches in view, also where a line only passes through.
-Interval reachOf(const Path& path, const AxisScale& x, bool isLog)
+Interval reachOf(const Path& path, const ValueScale& x, bool isLog)
 {
     Interval reach;
     const auto include = [&](double y) {
@@ -99,16 +106,18 @@ Interval reachOf(const Path& path, const AxisScale& x, bool isLog)
     };
     for (std::size_t index = 0; index < path.vertices.size(); ++index) {
         const Vertex& to = path.vertices[index];
-        if (x.range.contains(to.x))
+        if (x.range().contains(to.x))
             include(to.y);
         if (index == 0 || to.startsLine)
             continue;
         const Vertex& from = path.vertices[index - 1];
-        for (const double edge : {x.range.low, x.range.high}) {
+        for (const double edge : {x.range().low, x.range().high}) {
             if ((from.x < edge) == (to.x < edge))
                 continue;
-            const double way = AxisScale{{from.x, to.x}, x.isLog}.fractionOf(edge);
-            include(AxisScale{{from.y, to.y}, isLog && from.y > 0 && to.y > 0}.at(way));
+            const Interval ends =
+                x.isLog() ? Interval{std::log(from.x), std::log(to.x)} : Interval{from.x, to.x};
+            const double way = ends.fractionOf(x.isLog() ? std::log(edge) : edge);
+            include(interpolated(from.y, to.y, way, isLog && from.y > 0 && to.y > 0));
         }
     }
     return reach;
@@ -132,10 +141,10 @@ Segment stretchInView(const ColumnChain& x, Interval view)
 }
 
 /// The middle nine tenths of the values in view, and half as much again on each side.
-Interval bulkOf(const Curve& curve, const AxisScale& x, bool isLog)
+Interval bulkOf(const Curve& curve, const ValueScale& x, bool isLog)
 {
     constexpr std::size_t mostLookedAt = 1001;
-    const Segment stretch = stretchInView(curve.x, x.range);
+    const Segment stretch = stretchInView(curve.x, x.range());
     const std::size_t length = stretch.last - stretch.first;
     const std::size_t count = std::min(length, mostLookedAt);
     std::vector<double> values;
@@ -144,31 +153,33 @@ Interval bulkOf(const Curve& curve, const AxisScale& x, bool isLog)
         const std::size_t position =
             stretch.first + index * length / count + index * index % (length / count);
         const double value = curve.values.at(position);
-        if (AxisScale{.isLog = isLog}.canPlace(value))
+        if (std::isfinite(value) && (!isLog || value > 0))
             values.push_back(value);
     }
     if (values.empty())
         return {};
     std::ranges::sort(values);
     const std::size_t skipped = values.size() < 8 ? 0 : std::max<std::size_t>(1, values.size() / 20);
-    const AxisScale middle{{values[skipped], values[values.size() - 1 - skipped]}, isLog};
-    return {std::min(middle.at(-0.5), middle.range.low), std::max(middle.at(1.5), middle.range.high)};
+    const double low = values[skipped];
+    const double high = values[values.size() - 1 - skipped];
+    return {std::min(interpolated(low, high, -0.5, isLog), low),
+            std::max(interpolated(low, high, 1.5, isLog), high)};
 }
 
-void markCutOff(DrawnCurve& drawn, const AxisScale& x, const AxisScale& y)
+void markCutOff(DrawnCurve& drawn, const ValueScale& x, const ValueScale& y)
 {
     forEachPath(drawn, [&](const Path& path) {
         for (const Vertex& vertex : path.vertices) {
-            if (!y.range.contains(vertex.y) && y.canPlace(vertex.y) && x.range.contains(vertex.x)
+            if (!y.range().contains(vertex.y) && y.canPlace(vertex.y) && x.range().contains(vertex.x)
                 && !path.isCloud)
                 drawn.marks.push_back(
-                    {vertex.y > y.range.high ? Mark::Kind::Above : Mark::Kind::Below, vertex.x});
+                    {vertex.y > y.range().high ? Mark::Kind::Above : Mark::Kind::Below, vertex.x});
         }
     });
 }
 
 /// Each run has its say, so that a short run far from a long one is not taken for outliers.
-AxisScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& options)
+ValueScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& options)
 {
     Interval data;
     for (const DrawnCurve& drawn : picture.curves) {
@@ -184,10 +195,10 @@ AxisScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& opt
         }
         data.include(reach);
     }
-    const AxisScale scale = AxisScale::around(data, options.isLogY, 0.06);
+    const ValueScale scale = ValueScale::around(data, options.isLogY, 0.06);
     for (DrawnCurve& drawn : picture.curves) {
         if (drawn.isOnRight == isOnRight
-            && (options.ignoresOutliers || scale.range.low > data.low || scale.range.high < data.high))
+            && (options.ignoresOutliers || scale.range().low > data.low || scale.range().high < data.high))
             markCutOff(drawn, picture.x, scale);
     }
     return scale;
@@ -233,7 +244,7 @@ QStringList keyOf(const ChartPicture& picture)
     for (const DrawnCurve& drawn : picture.curves) {
         for (const Mark& mark : drawn.marks)
             kinds.insert(mark.kind);
-        hasSuperseded |= !reachOf(drawn.superseded, picture.x, picture.y.isLog).isEmpty();
+        hasSuperseded |= !reachOf(drawn.superseded, picture.x, picture.y.isLog()).isEmpty();
         hasCloud |= drawn.line.isCloud;
     }
     QStringList key;

@@ -31,9 +31,9 @@ struct DrawnCurve : ChartCurve {
 struct ChartPicture {
     SeriesKind kind = SeriesKind::Scalar;
     XKind xKind = XKind::Steps;
-    AxisScale x;
-    AxisScale y;
-    std::optional<AxisScale> right;
+    ValueScale x;
+    ValueScale y;
+    std::optional<ValueScale> right;
     QString xLabel;
     QString yLabel;
     QString rightLabel;
@@ -41,7 +41,7 @@ struct ChartPicture {
     /// What the marks mean, and anything that is not drawn.
     QStringList notes;
 
-    const AxisScale& scaleOf(const ChartCurve& curve) const { return curve.isOnRight && right ? *right : y; }
+    const ValueScale& scaleOf(const ChartCurve& curve) const { return curve.isOnRight && right ? *right : y; }
 };
 
 /// Reduces the curves to `columns` columns, and fits the axes that the spec leaves free.

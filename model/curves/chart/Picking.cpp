@@ -6,8 +6,8 @@ namespace {
 constexpr double nowhere = std::numeric_limits<double>::infinity();
 
 struct PixelFrame {
-    const AxisScale& x;
-    const AxisScale& y;
+    const ValueScale& x;
+    const ValueScale& y;
     QSizeF area;
 
     double across(double value) const { return x.fractionOf(value) * area.width(); }
@@ -38,7 +38,7 @@ double distanceToPath(const Path& path, const PixelFrame& frame, QPointF pointer
     auto last = path.vertices.end();
     if (path.isAscending) {
         const auto xAt = [&](double offset) {
-            return frame.x.at((pointer.x() + offset) / frame.area.width());
+            return frame.x.valueAt((pointer.x() + offset) / frame.area.width());
         };
         first = std::ranges::lower_bound(path.vertices, xAt(-window), {}, &Vertex::x);
         last = std::ranges::upper_bound(path.vertices, xAt(window), {}, &Vertex::x);
@@ -103,7 +103,7 @@ private:
 
     double distanceTo(Segment segment) const
     {
-        const Interval across = placeable(m_curve.x.extent(segment), m_frame.x.isLog);
+        const Interval across = placeable(m_curve.x.extent(segment), m_frame.x.isLog());
         if (across.isEmpty())
             return nowhere;
         const auto heightGap = [&](double low, double high) {

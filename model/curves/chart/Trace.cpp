@@ -73,14 +73,15 @@ private:
     Interval columnAround(double x) const
     {
         constexpr double far = std::numeric_limits<double>::infinity();
-        const AxisScale& scale = m_request.x;
-        if (x < scale.range.low)
-            return {-far, scale.range.low};
-        if (x > scale.range.high)
-            return {std::nextafter(scale.range.high, far), far};
+        const ValueScale& scale = m_request.x;
+        if (x < scale.range().low)
+            return {-far, scale.range().low};
+        if (x > scale.range().high)
+            return {std::nextafter(scale.range().high, far), far};
         const double columns = m_request.columns;
         const double column = std::floor(scale.fractionOf(x) * columns);
-        return {scale.at(column / columns), std::min(scale.at((column + 1) / columns), scale.range.high)};
+        return {scale.valueAt(column / columns),
+                std::min(scale.valueAt((column + 1) / columns), scale.range().high)};
     }
 
     void keep(const Vertex& vertex)
@@ -162,7 +163,7 @@ private:
             return;
         }
         m_task.throwIfStopped();
-        const AxisScale& scale = m_request.x;
+        const ValueScale& scale = m_request.x;
         const Extent across = m_x.extent(segment);
         if (across.finite.isEmpty()) {
             addPoint(notANumber, 0);
@@ -170,7 +171,7 @@ private:
         }
         if (!across.hasNan && !across.hasPositiveInf && !across.hasNegativeInf
             && scale.canPlace(across.finite.low)) {
-            if (across.finite.high < scale.range.low || across.finite.low > scale.range.high) {
+            if (across.finite.high < scale.range().low || across.finite.low > scale.range().high) {
                 addPointAt(segment.first);
                 addPointAt(segment.last - 1);
                 return;
@@ -239,7 +240,7 @@ private:
 
     void markValue(double x, double y)
     {
-        if (!m_request.x.range.contains(x))
+        if (!m_request.x.range().contains(x))
             return;
         Mark::Kind kind = Mark::Kind::NotPositive;
         if (std::isnan(y))
@@ -262,10 +263,10 @@ private:
     {
         const std::size_t columns = std::clamp(m_request.columns / 2, 1, 500);
         const std::size_t rows = 250;
-        const AxisScale& across = m_request.x;
-        const AxisScale up = m_request.y ? AxisScale{*m_request.y, m_request.isLogY}
-                                         : AxisScale::around(placeable(m_y.extent(), m_request.isLogY),
-                                                             m_request.isLogY, 1e-9);
+        const ValueScale& across = m_request.x;
+        const ValueScale up = m_request.y ? ValueScale(*m_request.y, logIf(m_request.isLogY))
+                                          : ValueScale::around(placeable(m_y.extent(), m_request.isLogY),
+                                                               m_request.isLogY, 1e-9);
 
         std::vector<bool> isTaken(columns * rows);
         const auto cellOf = [](double fraction, std::size_t count) {
@@ -273,7 +274,7 @@ private:
         };
         for (const Segment& piece : pieces) {
             forEachPoint(m_x, m_y, piece, m_task, [&](double x, double y) {
-                if (placeOrMark(x, y) && across.range.contains(x) && up.range.contains(y))
+                if (placeOrMark(x, y) && across.range().contains(x) && up.range().contains(y))
                     isTaken[cellOf(across.fractionOf(x), columns) * rows + cellOf(up.fractionOf(y), rows)] =
                         true;
             });
@@ -285,11 +286,11 @@ private:
                 continue;
             const std::size_t column = cell / rows;
             const std::size_t row = cell % rows;
-            const double x = across.at((double(column) + 0.5) / double(columns));
+            const double x = across.valueAt((double(column) + 0.5) / double(columns));
             if (row == 0 || !isTaken[cell - 1])
-                cloud.vertices.push_back({x, up.at(double(row) / rows), true});
+                cloud.vertices.push_back({x, up.valueAt(double(row) / rows), true});
             if (row == rows - 1 || !isTaken[cell + 1])
-                cloud.vertices.push_back({x, up.at(double(row + 1) / rows)});
+                cloud.vertices.push_back({x, up.valueAt(double(row + 1) / rows)});
         }
         return cloud;
     }

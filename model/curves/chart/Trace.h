@@ -2,7 +2,7 @@
 
 #include "model/core/Task.h"
 #include "model/curves/ColumnChain.h"
-#include "model/curves/chart/AxisScale.h"
+#include "model/plot/ValueScale.h"
 
 #include <span>
 
@@ -48,7 +48,7 @@ struct TraceRequest {
     /// What is kept of each column: a line's first, lowest, highest and last point, or one edge of a band.
     enum class Keep { Line, Lowest, Highest };
 
-    AxisScale x;
+    ValueScale x;
     int columns = 1000;
     bool isLogY = false;
     /// The y range, where it is fixed.

@@ -97,14 +97,14 @@ RidgePicture RidgeSource::picture(const ShownRuns& runs, const ChartSpec& spec, 
     if (isThinned)
         picture.notes << Text::tr("%1 evenly spaced steps are drawn; bands show all").arg(mostRidges);
 
-    picture.values = spec.zoom.x ? AxisScale{*spec.zoom.x} : AxisScale::around(values, false, 0.04);
-    const int binCount = binCountFor(histograms, picture.values.range);
+    picture.values = spec.zoom.x ? ValueScale(*spec.zoom.x) : ValueScale::around(values, false, 0.04);
+    const int binCount = binCountFor(histograms, picture.values.range());
     for (std::size_t panel = 0; panel < histograms.size(); ++panel) {
         for (std::size_t index = 0; index < histograms[panel].size(); ++index) {
             if (histograms[panel][index].isEmpty())
                 continue;
             Ridge& ridge = picture.panels[panel].ridges[index];
-            ridge.shares = histograms[panel][index].shares(picture.values.range, binCount);
+            ridge.shares = histograms[panel][index].shares(picture.values.range(), binCount);
             picture.peak = std::max(picture.peak, std::ranges::max(ridge.shares));
         }
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/curves/ShownRuns.h"
-#include "model/curves/chart/AxisScale.h"
 #include "model/curves/summaries/LoggedHistogram.h"
+#include "model/plot/ValueScale.h"
 
 namespace tensorscope {
 
@@ -27,7 +27,7 @@ struct RidgePanel {
 /// A histogram tag over steps, with a panel for each run. All panels have the same scales.
 struct RidgePicture {
     QString tag;
-    AxisScale values;
+    ValueScale values;
     Interval steps;
     /// The largest share in any bin.
     double peak = 0;

@@ -34,7 +34,7 @@ private slots:
                 const Vertex top = std::ranges::max(path.vertices, {}, &Vertex::y);
                 QCOMPARE(top.y, 50);
                 QVERIFY(std::abs(top.x - spike) <= width / 1000);
-                QVERIFY(picture.y.range.contains(50));
+                QVERIFY(picture.y.range().contains(50));
                 QVERIFY(path.vertices.size() <= 4004);
             }
         }
@@ -110,8 +110,8 @@ private slots:
         const ChartPicture picture = pictureOf(constant, {.options = {.smoothing = 0.99}});
         for (const Vertex& vertex : picture.curves[0].line.vertices)
             QVERIFY(vertex.y == double(1e-4F));
-        QVERIFY(std::abs(picture.y.range.low - 0.9e-4) < 1e-9);
-        QVERIFY(std::abs(picture.y.range.high - 1.1e-4) < 1e-9);
+        QVERIFY(std::abs(picture.y.range().low - 0.9e-4) < 1e-9);
+        QVERIFY(std::abs(picture.y.range().high - 1.1e-4) < 1e-9);
     }
 
     void ignoringOutliersKeepsAShortRunInViewAndMarksWhatItCutsOff()
@@ -121,7 +121,7 @@ private slots:
         const auto few = seriesOf({2.0, 2.1, 1.9, 2.05, 1.95});
         const ChartPicture picture = pictureOf({{"few", lossLog(few)}, {"many", lossLog(many)}},
                                                {.options = {.ignoresOutliers = true}});
-        QVERIFY(picture.y.range.low < 0.1 && picture.y.range.high > 2.1 && picture.y.range.high < 3);
+        QVERIFY(picture.y.range().low < 0.1 && picture.y.range().high > 2.1 && picture.y.range().high < 3);
         QVERIFY(picture.curves[0].marks.empty());
         QCOMPARE(picture.curves[1].marks, (std::vector<Mark>{{Mark::Kind::Above, 500}}));
     }
@@ -134,8 +134,8 @@ private slots:
                  (Points{{0, 1}, {1, 1e-2}, {3, 1e-4}, {5, 1e-6}, {6, 1e-8}}));
         QCOMPARE(picture.curves[0].marks,
                  (std::vector<Mark>{{Mark::Kind::NotPositive, 2}, {Mark::Kind::NotPositive, 4}}));
-        const AxisScale& y = picture.y;
-        QVERIFY(y.range.contains(1) && y.range.contains(1e-8));
+        const ValueScale& y = picture.y;
+        QVERIFY(y.range().contains(1) && y.range().contains(1e-8));
         QCOMPARE(y.fractionOf(1) - y.fractionOf(0.1), y.fractionOf(1e-7) - y.fractionOf(1e-8));
     }
 
@@ -167,8 +167,8 @@ private slots:
     {
         const ChartPicture picture =
             pictureOf(seriesOf({1000, 0, 10, 1000}), {.zoom = {.x = Interval{1.2, 1.4}}});
-        QVERIFY(picture.y.range.low > 1.5 && picture.y.range.low < 2);
-        QVERIFY(picture.y.range.high > 4 && picture.y.range.high < 4.5);
+        QVERIFY(picture.y.range().low > 1.5 && picture.y.range().low < 2);
+        QVERIFY(picture.y.range().high > 4 && picture.y.range().high < 4.5);
     }
 
     void aSecondAxisHasItsOwnRange()
@@ -176,7 +176,7 @@ private slots:
         Log log = lossLog(seriesOf({100, 200}));
         log.scalars["rate"] = seriesOf({0.002, 0.001});
         const ChartPicture picture = pictureOf({{"run", log}}, {.rightTags = {"rate"}});
-        QVERIFY(picture.y.range.low > 90);
+        QVERIFY(picture.y.range().low > 90);
         QVERIFY(picture.scaleOf(picture.curves[1]).range.high < 0.003);
         QCOMPARE(picture.curves[1].label, "rate");
         QVERIFY(picture.curves[0].color != picture.curves[1].color);
@@ -220,7 +220,7 @@ private slots:
     {
         const ChartPicture picture =
             pictureOf(seriesOf({1.7e308, -1.7e308, 0}), {.options = {.smoothing = 0.5}});
-        QVERIFY(std::isfinite(picture.y.range.size()));
+        QVERIFY(std::isfinite(picture.y.range().size()));
         QVERIFY(picture.notes.contains("△ above the range"));
     }
 };

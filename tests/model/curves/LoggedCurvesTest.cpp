@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(ridges.size(), 3);
         QVERIFY(ridges[1].isFaulty && ridges[1].shares.empty());
         QCOMPARE(std::reduce(ridges[2].shares.begin(), ridges[2].shares.end()), 1.0);
-        QVERIFY(picture.values.range.low > -0.2 && picture.values.range.high < 2.2);
+        QVERIFY(picture.values.range().low > -0.2 && picture.values.range().high < 2.2);
         QCOMPARE(picture.notes, QStringList("× run: NaN or infinite bounds at step 1"));
     }
 
@@ -59,7 +59,7 @@ private slots:
         QCOMPARE(drawn.curve->values.at(2), 1);
         QCOMPARE(drawn.curve->bands[0].high.at(2), 2);
         QCOMPARE(drawn.curve->bands[2].low.at(0), 0.1587);
-        QVERIFY(picture.y.range.contains(2) && picture.y.range.high < 2.5);
+        QVERIFY(picture.y.range().contains(2) && picture.y.range().high < 2.5);
     }
 
     void runsOnOtherPagesShareTheScale()
@@ -69,7 +69,7 @@ private slots:
         const RidgePicture picture = RidgeSource().picture(runs, {.tags = {"weights"}}, {}, 1, 1);
         QCOMPARE(picture.panels.size(), 1);
         QCOMPARE(picture.panels[0].run.name, "b");
-        QVERIFY(picture.values.range.contains(0) && picture.values.range.contains(6));
+        QVERIFY(picture.values.range().contains(0) && picture.values.range().contains(6));
         QCOMPARE(picture.steps, (Interval{0, 9}));
     }
 

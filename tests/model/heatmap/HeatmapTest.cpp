@@ -150,8 +150,6 @@ private slots:
             QCOMPARE(scale.valueAt(scale.fractionOf(3)), 3.0);
         }
         QCOMPARE(ValueScale({0.01, 100}, ScaleKind::Log).fractionOf(1), 0.5);
-        QCOMPARE(tickLabels(roundTicks({1000, 1000.3}, 3)),
-                 QStringList({"1000", "1000.1", "1000.2", "1000.3"}));
     }
 };
 

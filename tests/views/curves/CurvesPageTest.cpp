@@ -131,18 +131,18 @@ private slots:
         Driver driver({writeSweep(scratch)});
         CurveCard& loss = chart(driver, "loss");
         drag(driver, loss.plot(), placeOf(loss, 20, 40), placeOf(loss, 40, 15));
-        const Interval zoomed = loss.picture()->x.range;
+        const Interval zoomed = loss.picture()->x.range();
         QVERIFY(std::abs(zoomed.low - 20) < 1 && std::abs(zoomed.high - 40) < 1);
-        QVERIFY(std::abs(loss.picture()->y.range.low - 15) < 1);
-        QCOMPARE(chart(driver, "acc").picture()->x.range, zoomed);
-        QVERIFY(chart(driver, "acc").picture()->y.range.high < 0.5);
+        QVERIFY(std::abs(loss.picture()->y.range().low - 15) < 1);
+        QCOMPARE(chart(driver, "acc").picture()->x.range(), zoomed);
+        QVERIFY(chart(driver, "acc").picture()->y.range().high < 0.5);
 
         drag(driver, loss.plot(), placeOf(loss, 35, 20), placeOf(loss, 25, 20), Qt::ShiftModifier);
-        QVERIFY(std::abs(loss.picture()->x.range.low - zoomed.low - 10) < 0.2);
+        QVERIFY(std::abs(loss.picture()->x.range().low - zoomed.low - 10) < 0.2);
 
         QTest::mouseDClick(&loss.plot(), Qt::LeftButton);
         driver.settle();
-        QVERIFY(loss.picture()->x.range.contains(100) && loss.picture()->y.range.contains(50));
+        QVERIFY(loss.picture()->x.range().contains(100) && loss.picture()->y.range().contains(50));
     }
 
     void unlinkedChartsZoomAlone()
@@ -152,8 +152,8 @@ private slots:
         driver.click("Link zoom and pointer");
         CurveCard& loss = chart(driver, "loss");
         turnWheel(driver, loss.plot(), placeOf(loss, 50, 30), Qt::ControlModifier);
-        QVERIFY(!loss.picture()->x.range.contains(5) && loss.picture()->x.range.contains(15));
-        QVERIFY(chart(driver, "acc").picture()->x.range.contains(0));
+        QVERIFY(!loss.picture()->x.range().contains(5) && loss.picture()->x.range().contains(15));
+        QVERIFY(chart(driver, "acc").picture()->x.range().contains(0));
     }
 
     void zoomAndSelectionStayWhileARunGrows()
@@ -164,7 +164,7 @@ private slots:
         QTest::mouseClick(&loss.plot(), Qt::LeftButton, {}, placeOf(loss, 63, 48));
         drag(driver, loss.plot(), placeOf(loss, 20, 40), placeOf(loss, 70, 15));
         const Workspace before = driver.workspace();
-        const AxisScale zoomed = loss.picture()->x;
+        const ValueScale zoomed = loss.picture()->x;
 
         scratch.append("logs/a/events.out.tfevents.1.test", events::scalar("loss", 500, 1));
         QTRY_COMPARE_WITH_TIMEOUT(loss.picture()->curves[0].curve->series.size(), 102, 60'000);
@@ -180,7 +180,7 @@ private slots:
         driver.click("Log y");
         driver.choose("X axis", "acc");
         const ChartPicture& picture = *chart(driver, "loss").picture();
-        QVERIFY(picture.y.isLog);
+        QVERIFY(picture.y.isLog());
         QCOMPARE(picture.xLabel, "acc");
         QCOMPARE(float(picture.curves[0].curve->smoothed.at(1)), (0.2F * 10 + 9.95F) / 1.2F);
 
@@ -253,7 +253,7 @@ private slots:
     {
         const Scratch scratch;
         Driver driver({writeManyTags(scratch)});
-        ChartPlot& plot = chart(driver, "group0/tag0").plot();
+        PlotWidget& plot = chart(driver, "group0/tag0").plot();
         turnWheel(driver, plot, plot.rect().center(), {});
         QVERIFY(!specOf(driver).linkedRange);
         QTest::mouseClick(&plot, Qt::LeftButton);

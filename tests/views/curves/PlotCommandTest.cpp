@@ -6,9 +6,9 @@
 #include "support/Suite.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureOptions.h"
-#include "views/pages/curves/Clipping.h"
 #include "views/pages/curves/CurveRecipes.h"
-#include "views/pages/curves/Ticks.h"
+#include "views/plot/Ticks.h"
+#include "views/plot/lines/Clipping.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>
@@ -31,7 +31,7 @@ class PlotCommandTest : public QObject {
         return reader.hasError() ? QStringList(reader.errorString()) : texts;
     }
 
-    static QStringList labelsOf(const AxisScale& scale, TickFormat format, double length = 400)
+    static QStringList labelsOf(const ValueScale& scale, TickFormat format, double length = 400)
     {
         QStringList labels;
         for (const auto& [value, label] : axisTicks(scale, format, length, Qt::Horizontal))
@@ -178,12 +178,17 @@ private slots:
 
     void ticksAreRoundAndNeverAlike()
     {
-        QCOMPARE(labelsOf({{0, 2400}}, TickFormat::Steps), QStringList({"0", "500", "1k", "1.5k", "2k"}));
-        QCOMPARE(labelsOf({{6'363'635.5, 6'363'637.5}}, TickFormat::Steps),
+        QCOMPARE(labelsOf(ValueScale({0, 2400}), TickFormat::Steps),
+                 QStringList({"0", "500", "1k", "1.5k", "2k"}));
+        QCOMPARE(labelsOf(ValueScale({6'363'635.5, 6'363'637.5}), TickFormat::Steps),
                  QStringList({"6,363,636", "6,363,637"}));
-        QCOMPARE(labelsOf({{0, 9000}}, TickFormat::Seconds),
+        QCOMPARE(labelsOf(ValueScale({0, 9000}), TickFormat::Seconds),
                  QStringList({"0s", "30m", "1h", "1h 30m", "2h", "2h 30m"}));
-        QCOMPARE(labelsOf({{5e-9, 2}, true}, TickFormat::Number),
+        QCOMPARE(labelsOf(ValueScale({1000, 1000.3}), TickFormat::Number, 180),
+                 QStringList({"1000", "1000.1", "1000.2", "1000.3"}));
+        QCOMPARE(labelsOf(ValueScale({-200, 200}, ScaleKind::SymmetricLog), TickFormat::Number),
+                 QStringList({"-100", "-10", "-1", "0", "1", "10", "100"}));
+        QCOMPARE(labelsOf(ValueScale({5e-9, 2}, ScaleKind::Log), TickFormat::Number),
                  QStringList({"1e-8", "1e-6", "0.0001", "0.01", "1"}));
     }
 

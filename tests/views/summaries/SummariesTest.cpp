@@ -105,7 +105,7 @@ private slots:
                      + events::histogram("w", 20, {0, 2, 4}, {5, 5}));
         Driver driver({scratch.path("logs")});
         VERIFY_CONTAINS(driver.visibleText(), "NaN or infinite bounds at step 10");
-        auto& ridges = driver.find<ChartPlot>("Histograms of w");
+        auto& ridges = driver.find<PlotWidget>("Histograms of w");
         QTest::mouseClick(&ridges, Qt::LeftButton, {}, ridges.placeOf(1, -1).toPoint());
         QCOMPARE(driver.workspace().cursor, 0);
 

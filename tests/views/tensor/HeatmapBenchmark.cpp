@@ -5,7 +5,6 @@
 
 #include <QApplication>
 #include <QElapsedTimer>
-#include <QPainter>
 #include <QTemporaryFile>
 
 #include <sys/resource.h>
@@ -16,7 +15,7 @@
 namespace tensorscope {
 namespace {
 
-const QRectF benchmarkPane(0, 0, 1400, 1000);
+constexpr QSize benchmarkPane(1400, 1000);
 
 double millisecondsFor(const std::function<void()>& work)
 {
@@ -27,24 +26,29 @@ double millisecondsFor(const std::function<void()>& work)
 }
 
 /// Gives the time that painting took: all that the GUI thread does for a frame.
-double prepareAndPaint(const HeatmapScene& scene, const std::optional<QRectF>& zoom)
+double prepareAndPaint(FigurePainter& painter, const HeatmapScenePointer& scene,
+                       const std::optional<QRectF>& zoom)
 {
-    static QImage screen(benchmarkPane.size().toSize(), QImage::Format_RGB32);
-    const HeatmapGeometry geometry(scene, benchmarkPane, zoom);
-    const HeatmapFrame frame = prepareHeatmapFrame(scene, geometry, 1, {});
-    QPainter painter(&screen);
-    return millisecondsFor([&] { HeatmapFigure(painter, scene, geometry, Theme::light()).paint(frame); });
+    static QImage screen(benchmarkPane, QImage::Format_RGB32);
+    const auto frame = std::make_shared<HeatmapFrame>(
+        prepareHeatmapFrame(*scene, HeatmapFigure(scene, benchmarkPane, zoom).geometry(), 1, {}));
+    return millisecondsFor([&] {
+        HeatmapFigure placed(scene, benchmarkPane, zoom);
+        placed.setFrame(0, frame);
+        painter.paint(screen, placed.figure(), placed.layout(), Theme::light());
+    });
 }
 
 void measureMatrix(const QString& path, std::int64_t side, const std::vector<double>& zoomWidths)
 {
+    FigurePainter painter;
     HeatmapScenePointer scene;
     const double first = millisecondsFor([&] {
         const Tensor tensor = denseTensor(DType::Float32, {side, side}, fileBytes(path));
         const auto heatmap =
             std::make_shared<Heatmap>(ArrangedTensor(tensor, defaultArrangement(tensor.shape())), Task());
         scene = makeHeatmapScene(heatmap, {}, "matrix", {}, {});
-        prepareAndPaint(*scene, std::nullopt);
+        prepareAndPaint(painter, scene, std::nullopt);
     });
     std::printf("%ld x %ld: first picture in %.0f ms\n", side, side, first);
 
@@ -54,7 +58,7 @@ void measureMatrix(const QString& path, std::int64_t side, const std::vector<dou
         const double all = millisecondsFor([&] {
             for (int frame = 0; frame < frames; ++frame)
                 painting += prepareAndPaint(
-                    *scene, QRectF(frame * width / 100, frame * width / 100, width, width * 0.7));
+                    painter, scene, QRectF(frame * width / 100, frame * width / 100, width, width * 0.7));
         });
         std::printf("  panning across %.0f columns: %.1f ms to paint, %.1f ms to prepare\n", width,
                     painting / frames, (all - painting) / frames);

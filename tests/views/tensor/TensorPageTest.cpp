@@ -72,8 +72,9 @@ private slots:
     void aVanishingZoomShowsItsCell()
     {
         const Driver driver({nanInf()});
-        const HeatmapGeometry geometry(sceneOf(driver), {0, 0, 600, 400}, QRectF(4.5, 0.5, 1e-320, 1e-320));
-        const HeatmapFrame frame = prepareHeatmapFrame(sceneOf(driver), geometry, 1, {});
+        const HeatmapFigure figure(driver.find<HeatmapPane>().scene(), {600, 400},
+                                   QRectF(4.5, 0.5, 1e-320, 1e-320));
+        const HeatmapFrame frame = prepareHeatmapFrame(sceneOf(driver), figure.geometry(), 1, {});
         QCOMPARE(frame.patches.size(), 1);
         QCOMPARE(frame.patches.front().box, QRectF(4, 0, 1, 1));
     }

@@ -2,21 +2,15 @@ tensorscope_sources(views
     CardFrame.cpp
     CardGrid.cpp
     ChartOverlay.cpp
-    ChartPlot.cpp
-    Clipping.cpp
     CurveCard.cpp
     CurveControls.cpp
-    CurvePainter.cpp
     CurveRecipes.cpp
     CurvesPage.cpp
-    FigureFrame.cpp
-    HairlineLayer.cpp
     PageState.cpp
     ReadoutTable.cpp
     RunTableView.cpp
     StepSlider.cpp
     TagPicker.cpp
-    Ticks.cpp
     Zooming.cpp
 )
 

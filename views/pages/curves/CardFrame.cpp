@@ -112,12 +112,15 @@ PlotGestures* CardFrame::addGestures(QWidget* plot)
     return gestures;
 }
 
-PlotGestures* CardFrame::addZoomGestures(ChartPlot* plot, bool zoomsY)
+PlotGestures* CardFrame::addZoomGestures(PlotWidget* plot, bool zoomsY)
 {
+    plot->setFocusPolicy(Qt::ClickFocus);
     PlotGestures* gestures = addGestures(plot);
     const auto change = [this, plot, zoomsY](const auto& gesture) {
+        if (plot->figure().panels.empty())
+            return;
         m_state.edit([&](CurveSpec& spec) {
-            Zooming zooming{spec.chartFor(m_card).zoom, plot->axes(), plot->area(), zoomsY};
+            Zooming zooming{spec.chartFor(m_card).zoom, plot->figure().panels.front(), plot->area(), zoomsY};
             gesture(zooming);
             spec.setZoom(m_card, zooming.zoom);
         });
@@ -132,6 +135,12 @@ PlotGestures* CardFrame::addZoomGestures(ChartPlot* plot, bool zoomsY)
     connect(gestures, &PlotGestures::resetAsked, this,
             [change] { change([](Zooming& zooming) { zooming.zoom = {}; }); });
     return gestures;
+}
+
+Figure CardFrame::figureOf(Panel panel)
+{
+    panel.y.leastTickWidth = 38;
+    return {.panels = {panel}, .padding = {0, 1, panel.right ? 2.0 : 16.0, 0}};
 }
 
 void CardFrame::showMenu(QPoint globalPosition, std::optional<QPoint> position)

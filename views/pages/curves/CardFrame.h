@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/pages/curves/ChartPlot.h"
 #include "views/pages/curves/PageState.h"
+#include "views/plot/PlotWidget.h"
 
 class QBoxLayout;
 class QLabel;
@@ -47,7 +47,9 @@ protected:
     /// The wheel scrolls the page, unless this card has been clicked, or Ctrl is held, or nothing can scroll.
     PlotGestures* addGestures(QWidget* plot);
     /// Also makes those gestures change this card's zoom in the spec.
-    PlotGestures* addZoomGestures(ChartPlot* plot, bool zoomsY);
+    PlotGestures* addZoomGestures(PlotWidget* plot, bool zoomsY);
+    /// With margins that make the plots of a column of cards line up.
+    static Figure figureOf(Panel panel);
 
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;

@@ -1,7 +1,7 @@
 #include "views/pages/curves/ChartOverlay.h"
 
 #include "model/core/Numbers.h"
-#include "views/pages/curves/CurvePainter.h"
+#include "views/plot/lines/CurvePainter.h"
 
 #include <QPainter>
 
@@ -24,7 +24,7 @@ void paintStep(QPainter& painter, const QRectF& area, const ChartPicture& pictur
 {
     if (picture.kind == SeriesKind::PrCurve)
         return;
-    if (picture.xKind == XKind::Steps && picture.x.range.contains(double(step))) {
+    if (picture.xKind == XKind::Steps && picture.x.range().contains(double(step))) {
         const double x = area.left() + picture.x.fractionOf(double(step)) * area.width();
         painter.fillRect(QRectF(std::floor(x), area.top(), 1, area.height()), color);
     }
@@ -35,7 +35,7 @@ void paintStep(QPainter& painter, const QRectF& area, const ChartPicture& pictur
         const std::size_t position = drawn.curve->positionAt(step);
         const double x = drawn.curve->x.at(position);
         const double y = drawn.curve->shown().at(position);
-        if (picture.x.range.contains(x) && picture.scaleOf(drawn).range.contains(y))
+        if (picture.x.range().contains(x) && picture.scaleOf(drawn).range().contains(y))
             paintDot(painter, curves.placeOf(drawn, x, y), 3.8, penOf(drawn, theme).color(), theme);
     }
 }

@@ -3,11 +3,11 @@
 #include "model/core/Activity.h"
 #include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
-#include "views/pages/curves/CurvePainter.h"
 #include "views/pages/curves/ReadoutTable.h"
 #include "views/pages/curves/StepSlider.h"
 #include "views/pages/curves/TagPicker.h"
 #include "views/plot/PlotGestures.h"
+#include "views/plot/lines/CurvePainter.h"
 
 #include <QMenu>
 #include <QPainter>
@@ -16,14 +16,13 @@ namespace tensorscope {
 
 CurveCard::CurveCard(PageState& state, const Card& card)
     : CardFrame(state, card)
-    , m_plot(new ChartPlot)
+    , m_plot(new PlotWidget)
     , m_table(new ReadoutTable)
     , m_job(state.view.activity, tr("Drawing curves"))
 {
     m_plot->setAccessibleName(tr("Chart of %1").arg(card.title()));
-    m_plot->setPaints(std::bind_front(&CurveCard::paintContent, this),
-                      std::bind_front(&CurveCard::paintOverlay, this));
-    m_plot->onResized = [this] { request(); };
+    m_plot->setOverlay(std::bind_front(&CurveCard::paintOverlay, this));
+    m_plot->onOutdated = [this] { request(); };
     body().addWidget(m_plot, 1);
     body().addWidget(m_table);
     if (card.kind == SeriesKind::PrCurve) {
@@ -53,7 +52,7 @@ CurveCard::CurveCard(PageState& state, const Card& card)
         if (std::exchange(m_overlay.highlighted, curve) == curve)
             return;
         m_table->highlight(curve);
-        m_plot->redrawOverlay();
+        m_plot->update();
     });
     connect(&state, &PageState::hoverChanged, this, &CurveCard::followPointerAndCursor);
 }
@@ -87,7 +86,9 @@ void CurveCard::refreshBody()
 
 void CurveCard::request()
 {
-    Request next{state().runs, state().spec.chartFor(card()), m_plot->area().size(), devicePixelRatioF(),
+    // The first picture is drawn for the room that most charts have.
+    const QRectF area = m_picture ? m_plot->area() : layOut(figureOf({}), m_plot->rect()).panels.front().area;
+    Request next{state().runs, state().spec.chartFor(card()), area.size(), devicePixelRatioF(),
                  &Theme::of(this)};
     if (card().kind == SeriesKind::PrCurve)
         next.spec.step = state().cursor();
@@ -130,30 +131,33 @@ void CurveCard::display(Drawing drawing)
 
 void CurveCard::showAxes()
 {
-    PlotAxes axes = axesOf(*m_picture, false);
+    Panel panel = chartPanel(*m_picture, false);
+    panel.paint = [this](QPainter& painter, const QRectF& area, const Theme&) {
+        paintContent(painter, area);
+    };
     const ChartSpec spec = state().spec.chartFor(card());
-    if (spec.options.isLogX == m_picture->x.isLog && spec.options.isLogY == m_picture->y.isLog
+    if (spec.options.isLogX == m_picture->x.isLog() && spec.options.isLogY == m_picture->y.isLog()
         && spec.zoom != m_request.spec.zoom) {
-        axes.x.scale.range = spec.zoom.x.value_or(axes.x.scale.range);
-        axes.y.scale.range = spec.zoom.y.value_or(axes.y.scale.range);
+        panel.x.scale = ValueScale(spec.zoom.x.value_or(m_picture->x.range()), m_picture->x.kind());
+        panel.y.scale = ValueScale(spec.zoom.y.value_or(m_picture->y.range()), m_picture->y.kind());
     }
-    m_plot->setAxes(axes);
+    m_plot->setFigure(figureOf(std::move(panel)));
 }
 
 void CurveCard::paintContent(QPainter& painter, const QRectF& area) const
 {
-    const QRectF target(m_plot->placeOf(m_picture->x.range.low, m_picture->y.range.high),
-                        m_plot->placeOf(m_picture->x.range.high, m_picture->y.range.low));
+    const QRectF target(m_plot->placeOf(m_picture->x.range().low, m_picture->y.range().high),
+                        m_plot->placeOf(m_picture->x.range().high, m_picture->y.range().low));
     painter.setClipRect(area);
     if (target.width() < 100 * area.width() && target.height() < 100 * area.height())
         painter.drawImage(target, m_image);
 }
 
-void CurveCard::paintOverlay(QPainter& painter, const QRectF& area) const
+void CurveCard::paintOverlay(QPainter& painter, const QRectF& area, const Theme& theme) const
 {
-    const PlotAxes& axes = m_plot->axes();
+    const Panel& axes = m_plot->figure().panels.front();
     if (axes.x.scale == m_picture->x && axes.y.scale == m_picture->y)
-        m_overlay.paint(painter, area, *m_picture, Theme::of(this));
+        m_overlay.paint(painter, area, *m_picture, theme);
 }
 
 std::optional<Pick> CurveCard::pickUnder(QPointF position) const
@@ -178,7 +182,7 @@ void CurveCard::hoverAt(std::optional<QPointF> position)
     state().hover(state().spec.isUnlinked ? std::nullopt : m_overlay.hoveredStep);
     m_table->highlight(m_overlay.highlighted);
     m_table->setStep(m_overlay.hoveredStep ? m_overlay.hoveredStep : m_overlay.cursor);
-    m_plot->redrawOverlay();
+    m_plot->update();
 }
 
 void CurveCard::followPointerAndCursor()
@@ -189,7 +193,7 @@ void CurveCard::followPointerAndCursor()
     m_overlay.hoveredStep = hovered;
     m_overlay.cursor = state().cursor();
     m_table->setStep(hovered ? hovered : m_overlay.cursor);
-    m_plot->redrawOverlay();
+    m_plot->update();
 }
 
 void CurveCard::choose(const Pick& pick)

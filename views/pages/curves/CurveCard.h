@@ -20,7 +20,7 @@ public:
 
     /// Null until the first is ready.
     const ChartPicture* picture() const { return m_picture.get(); }
-    ChartPlot& plot() const { return *m_plot; }
+    PlotWidget& plot() const { return *m_plot; }
 
 protected:
     void refreshBody() override;
@@ -45,7 +45,7 @@ private:
     void display(Drawing drawing);
     void showAxes();
     void paintContent(QPainter& painter, const QRectF& area) const;
-    void paintOverlay(QPainter& painter, const QRectF& area) const;
+    void paintOverlay(QPainter& painter, const QRectF& area, const Theme& theme) const;
     std::optional<Pick> pickUnder(QPointF position) const;
     void hoverAt(std::optional<QPointF> position);
     void followPointerAndCursor();
@@ -53,7 +53,7 @@ private:
     void addRunEntries(QMenu& menu, const ChartCurve& curve);
     void addTagEntries(QMenu& menu);
 
-    ChartPlot* m_plot;
+    PlotWidget* m_plot;
     ReadoutTable* m_table;
     GlyphButton* m_log = nullptr;
     StepSlider* m_slider = nullptr;

@@ -4,11 +4,9 @@
 #include "model/curves/Groups.h"
 #include "model/curves/RunTable.h"
 #include "views/export/Writing.h"
-#include "views/pages/curves/CurvePainter.h"
-#include "views/pages/curves/FigureFrame.h"
 #include "views/pages/curves/summaries/SummaryRecipes.h"
-
-#include <QPainter>
+#include "views/plot/FigurePainter.h"
+#include "views/plot/lines/CurvePainter.h"
 
 namespace tensorscope {
 namespace {
@@ -61,26 +59,29 @@ Painting curvePainting(const ChartCurves& curves, const ChartSpec& spec, const F
     const auto compact =
         std::make_shared<const ChartPicture>(compactPicture(curves, spec, *full, columns, task));
 
-    FigureFrame frame{
-        (spec.tags + spec.rightTags).join(", "), subtitleOf(*full, spec.options), {}, full->notes};
+    Figure frame =
+        titledFigure(style, (spec.tags + spec.rightTags).join(", "), subtitleOf(*full, spec.options));
+    frame.footnotes = full->notes;
     for (const DrawnCurve& drawn : full->curves) {
         const Series& series = drawn.curve->series;
         QString label = drawn.isOnRight ? Text::tr("%1 (right)").arg(drawn.label) : drawn.label;
         if (curves.kind == SeriesKind::PrCurve)
             label += ", " + stepText(series.stepAt(0), series.unit());
-        frame.legend.push_back({label, penOf(drawn, Theme::light())});
+        QPen pen = penOf(drawn, Theme::light());
+        pen.setWidthF(2);
+        frame.legend.push_back({label, pen});
     }
     return [full, compact, frame](const Canvas& canvas) {
         const auto& picture = canvas.isVector() ? compact : full;
         const auto medium = canvas.isVector() ? CurvePainter::Medium::Vector : CurvePainter::Medium::Image;
-        const auto content = [&](QPainter& inPlot, const QRectF& area) {
+        Figure figure = frame;
+        figure.panels = {chartPanel(*picture, true)};
+        figure.panels.front().paint = [&](QPainter& inPlot, const QRectF& area, const Theme&) {
             canvas.paintSlowly(inPlot, [picture, area, medium](QPainter& painter, const Task& drawing) {
                 CurvePainter(painter, area, *picture, Theme::light(), medium).paintAll(drawing);
             });
         };
-        drawWithPlots(canvas, [&](QPainter& painter, const DrawPlot& drawPlot) {
-            drawPlot(frame.paint(painter, canvas), axesOf(*picture, true), content);
-        });
+        FigurePainter().paint(canvas, figure);
     };
 }
 

@@ -3,7 +3,7 @@
 #include "model/core/Numbers.h"
 #include "model/curves/RunTable.h"
 #include "views/common/Widgets.h"
-#include "views/pages/curves/CurvePainter.h"
+#include "views/plot/lines/CurvePainter.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>

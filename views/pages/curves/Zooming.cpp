@@ -4,16 +4,16 @@ namespace tensorscope {
 namespace {
 
 /// Narrows or widens the range to these fractions of itself, unless doubles could not tell its ticks apart.
-void takeFractions(std::optional<Interval>& range, const PlotAxis& axis, double from, double to)
+void takeFractions(std::optional<Interval>& range, const Axis& axis, double from, double to)
 {
-    const AxisScale scale{range.value_or(axis.scale.range), axis.scale.isLog};
-    const Interval next{scale.at(from), scale.at(to)};
+    const ValueScale scale(range.value_or(axis.scale.range()), axis.scale.kind());
+    const Interval next{scale.valueAt(from), scale.valueAt(to)};
     const double size = std::max(std::abs(next.low), std::abs(next.high));
-    if (next.size() > std::max(size * 1e-12, 1e-130) && size < 1e130 && (!scale.isLog || next.low > 1e-130))
+    if (next.size() > std::max(size * 1e-12, 1e-130) && size < 1e130 && (!scale.isLog() || next.low > 1e-130))
         range = next;
 }
 
-void scaleAbout(std::optional<Interval>& range, const PlotAxis& axis, double fraction, double factor)
+void scaleAbout(std::optional<Interval>& range, const Axis& axis, double fraction, double factor)
 {
     takeFractions(range, axis, fraction * (1 - factor), fraction + (1 - fraction) * factor);
 }

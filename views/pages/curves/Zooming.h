@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/curves/ChartSpec.h"
-#include "views/pages/curves/ChartPlot.h"
+#include "views/plot/Figure.h"
 
 namespace tensorscope {
 
@@ -10,7 +10,7 @@ namespace tensorscope {
 struct Zooming {
     Zoom zoom;
     /// As they are drawn, which may be a gesture behind `zoom`.
-    PlotAxes axes;
+    const Panel& axes;
     QRectF area;
     bool zoomsY = true;
 

@@ -1,99 +1,40 @@
 #include "views/pages/density/DensityFigures.h"
 
 #include "model/core/Numbers.h"
+#include "views/plot/FigurePainter.h"
 #include "views/scene/SceneContent.h"
-#include "views/scene/SceneOverlay.h"
+#include "views/scene/SceneFigure.h"
 #include "views/slice/SlicePlot.h"
 
 namespace tensorscope::nerf {
 namespace {
 
-constexpr double pageMargin = 10;
-
-QRectF bodyOf(const FigureStyle& style)
-{
-    return QRectF({}, style.size) - QMarginsF(pageMargin, pageMargin + titleHeight, pageMargin, pageMargin);
-}
-
-void paintHeading(QPainter& painter, const Canvas& canvas, const ResolvedSpec& resolved, QStringList notes)
+Figure densityFigure(const FigureStyle& style, const ResolvedSpec& resolved, QStringList notes)
 {
     if (resolved.spec.channel.layer)
         notes << Text::tr("layer %1").arg(*resolved.spec.channel.layer);
-    const QRectF area(pageMargin, pageMargin / 2, canvas.rect().width() - 2 * pageMargin, titleHeight);
-    const FigureStyle& style = canvas.style();
-    paintTitle(painter, area, style.titleOr(resolved.loadedField.title),
-               style.usesOwnTitle() ? notes.join(", ") : QString(), Theme::light());
+    return titledFigure(style, resolved.loadedField.title,
+                        style.usesOwnTitle() ? notes.join(", ") : QString());
 }
 
-/// The rooms of `count` plots, in as many columns as make them largest. Axes go around the whole.
-std::vector<QRectF> roomsFor(int count, const QRectF& area, double aspect, int& columns)
+Figure slicesFigure(const FigureStyle& style, const ResolvedSpec& resolved, const std::vector<Plane>& planes,
+                    const std::vector<SlicePointer>& pictures)
 {
-    const QSizeF gap = count > 1 ? QSizeF(16, 22) : QSizeF(0, 0);
-    const auto plotSize = [&](int across) {
-        const int down = (count + across - 1) / across;
-        const QSizeF room((area.width() + gap.width()) / across - gap.width(),
-                          area.height() / down - gap.height());
-        return QSizeF(std::clamp(aspect, 1 / 6.0, 6.0), 1)
-            .scaled(room.expandedTo({1, 1}), Qt::KeepAspectRatio);
-    };
-    columns = 1;
-    for (int across = 2; across <= count; ++across) {
-        if (plotSize(across).width() > plotSize(columns).width())
-            columns = across;
-    }
-    const QSizeF pitch = plotSize(columns) + gap;
-    const int rows = (count + columns - 1) / columns;
-    const QPointF corner =
-        area.center() - QPointF(pitch.width() * columns - gap.width(), pitch.height() * rows) / 2;
-    std::vector<QRectF> rooms;
-    rooms.reserve(count);
-    for (int index = 0; index < count; ++index) {
-        const auto [row, column] = std::div(index, columns);
-        rooms.emplace_back(corner + QPointF(column * pitch.width(), row * pitch.height() + gap.height()),
-                           plotSize(columns));
-    }
-    return rooms;
-}
-
-void paintSlices(const Canvas& canvas, const ResolvedSpec& resolved, const std::vector<Plane>& planes,
-                 const std::vector<SlicePointer>& pictures)
-{
-    const Theme& theme = Theme::light();
-    const Box& bounds = resolved.loadedField.bounds;
-    const SliceZoom zoom = resolved.spec.zoom.value_or(SliceZoom());
-    const SliceWindow window = zoom.windowOn(planes.front(), bounds);
-    const int count = int(planes.size());
-    int columns = 1;
-    const QRectF area = bodyOf(canvas.style()) - QMarginsF(leftAxisWidth, 0, colorBarWidth, bottomAxisHeight);
-    const std::vector<QRectF> rooms = roomsFor(count, area, window.u.size() / window.v.size(), columns);
-
-    QPainter painter;
-    canvas.begin(painter);
-    QRectF all;
-    for (int index = 0; index < count; ++index) {
-        const SlicePlot plot(planes[index], bounds, zoom, rooms[index]);
-        plot.paintPicture(painter, *pictures[index]);
-        if (index % columns == 0)
-            paintLeftAxis(painter, plot.rect(), {window.v, plot.upName()}, theme);
-        if (index + columns >= count)
-            paintBottomAxis(painter, plot.rect(), {window.u, plot.acrossName()}, theme);
-        if (count > 1) {
-            painter.setFont(figureFont(11));
-            painter.setPen(theme.text);
-            painter.drawText(QRectF(plot.rect().topLeft() - QPointF(0, 17), QSizeF(plot.rect().width(), 16)),
-                             Qt::AlignCenter | Qt::TextDontClip, planes[index].label());
-        }
-        all |= plot.rect();
-    }
-    paintColorBar(painter, {all.right() + 4, all.top(), colorBarWidth, all.height()}, resolved.colors, theme,
-                  resolved.valueName(), specialValuesIn(pictures));
-
     QStringList notes;
-    if (count == 1)
+    if (planes.size() == 1)
         notes << planes.front().label();
     if (const auto level = resolved.sliceLook().contourLevel)
         notes << Text::tr("contour at %1").arg(roundedText(*level));
-    paintHeading(painter, canvas, resolved, notes);
+    Figure figure = densityFigure(style, resolved, notes);
+    figure.sharesAxes = true;
+    for (std::size_t index = 0; index < planes.size(); ++index) {
+        figure.panels.push_back(slicePanel(planes[index], resolved.loadedField.bounds,
+                                           resolved.spec.zoom.value_or(SliceZoom()), pictures[index]));
+        if (planes.size() > 1)
+            figure.panels.back().note = planes[index].label();
+    }
+    figure.colorBars = {{resolved.colors, resolved.valueName(), specialValuesIn(pictures)}};
+    return figure;
 }
 
 } // namespace
@@ -111,7 +52,9 @@ Painting slicesPainting(const ResolvedSpec& resolved, const std::vector<Plane>& 
                                       cache.sample(*resolved.loadedField.field, grid, spec.channel, task),
                                       resolved.sliceLook()));
     }
-    return [=](const Canvas& canvas) { paintSlices(canvas, resolved, planes, pictures); };
+    return [=](const Canvas& canvas) {
+        FigurePainter().paint(canvas, slicesFigure(canvas.style(), resolved, planes, pictures));
+    };
 }
 
 Painting scenePainting(const ResolvedSpec& resolved, const FigureStyle& style, Cache& cache, const Task& task)
@@ -131,29 +74,16 @@ Painting scenePainting(const ResolvedSpec& resolved, const FigureStyle& style, C
             paintSlice(plane, cache.sample(field, request.grid, request.channel, task), request.look));
     }
 
-    const Theme& theme = Theme::light();
-    const bool hasColors = !spec.hidesPlanes || spec.showsCloud;
-    const QRectF area = (bodyOf(style) - QMarginsF(0, 0, hasColors ? colorBarWidth : 0, 0)).toRect();
-    const Scene scene = sceneOf(resolved, content, pictures, theme);
-    const Camera camera = spec.camera.value_or(Camera());
-    const QImage image = renderScene(scene, shotOf(camera, area.size(), style.scale, theme), task);
-    return [=, &theme](const Canvas& canvas) {
-        QPainter painter;
-        canvas.begin(painter);
-        painter.drawImage(area, image);
-        paintSceneLabels(painter, area, scene, camera, theme);
-        if (hasColors) {
-            const QRectF bar(area.right(), area.top() + area.height() / 5, colorBarWidth,
-                             area.height() * 3 / 5);
-            const bool isCloudOnly = resolved.spec.hidesPlanes && resolved.spec.channel.layer;
-            paintColorBar(painter, bar, isCloudOnly ? resolved.densityColors : resolved.colors, theme,
-                          isCloudOnly ? QStringLiteral("σ") : resolved.valueName(),
-                          specialValuesIn(pictures));
-        }
-        const QString surface = Text::tr("surface at %1").arg(roundedText(resolved.threshold));
-        paintHeading(painter, canvas, resolved,
-                     resolved.spec.hidesSurface ? QStringList() : QStringList{surface});
-    };
+    const QString surface = Text::tr("surface at %1").arg(roundedText(resolved.threshold));
+    Figure figure = densityFigure(style, resolved, spec.hidesSurface ? QStringList() : QStringList{surface});
+    if (!spec.hidesPlanes || spec.showsCloud) {
+        const bool isCloudOnly = spec.hidesPlanes && spec.channel.layer;
+        figure.colorBars = {{isCloudOnly ? resolved.densityColors : resolved.colors,
+                             isCloudOnly ? QStringLiteral("σ") : resolved.valueName(),
+                             specialValuesIn(pictures)}};
+    }
+    return renderedScenePainting(std::move(figure), sceneOf(resolved, content, pictures, Theme::light()),
+                                 spec.camera.value_or(Camera()), style, task);
 }
 
 } // namespace tensorscope::nerf

@@ -3,8 +3,6 @@
 namespace tensorscope::nerf {
 namespace {
 
-constexpr int barWidth = colorBarWidth - 10;
-
 /// A cell of an even grid over `area`, less a line for the dividers.
 QRect cellOf(const QRect& area, int columns, int rows, int index)
 {
@@ -47,10 +45,8 @@ void PaneGrid::arrange(bool hasOblique, DensitySpec::Pane maximised)
 
 void PaneGrid::setColorBar(const ColorScale& colors, const QString& label, SpecialValues special)
 {
-    m_colors = colors;
-    m_colorLabel = label;
-    m_special = special;
-    update(width() - barWidth, 0, barWidth, height());
+    m_colorBar = {colors, label, special};
+    update(width() - colorBarWidth, 0, colorBarWidth, height());
 }
 
 void PaneGrid::resizeEvent(QResizeEvent*)
@@ -60,7 +56,7 @@ void PaneGrid::resizeEvent(QResizeEvent*)
 
 void PaneGrid::place()
 {
-    const QRect area(0, 0, width() - barWidth + 1, height() + 1);
+    const QRect area(0, 0, width() - colorBarWidth + 1, height() + 1);
     std::array<QRect, 5> places;
     QRect& scenePlace = places[int(DensitySpec::Pane::Scene)];
     if (m_maximised != DensitySpec::Pane::None) {
@@ -92,15 +88,16 @@ void PaneGrid::place()
 void PaneGrid::paintEvent(QPaintEvent*)
 {
     const Theme& theme = Theme::of(this);
+    const Figure key{.colorBars = {m_colorBar}, .padding = {0, 14, 0, 14}};
+    m_painter.paint(*this, key, layOut(key, QRectF(width() - colorBarWidth, 0, colorBarWidth, height())),
+                    theme);
+
     QPainter painter(this);
     painter.setPen(theme.grid);
     for (const Pane* child : findChildren<Pane*>()) {
         if (child->isVisible())
             painter.drawRect(child->geometry().adjusted(-1, -1, 0, 0));
     }
-    const double barHeight = std::min(height() - 28.0, 420.0);
-    paintColorBar(painter, QRectF(width() - barWidth, (height() - barHeight) / 2, barWidth, barHeight),
-                  m_colors, theme, m_colorLabel, m_special);
 }
 
 } // namespace tensorscope::nerf

@@ -29,9 +29,8 @@ private:
     std::array<SlicePane*, 4> m_slices;
     bool m_hasOblique = false;
     DensitySpec::Pane m_maximised = DensitySpec::Pane::None;
-    ColorScale m_colors;
-    QString m_colorLabel;
-    SpecialValues m_special;
+    ColorBar m_colorBar;
+    FigurePainter m_painter;
 };
 
 } // namespace tensorscope::nerf

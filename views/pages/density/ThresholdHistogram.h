@@ -1,13 +1,12 @@
 #pragma once
 
+#include "views/plot/PlotWidget.h"
 #include "views/scene/SceneContent.h"
-
-#include <QWidget>
 
 namespace tensorscope::nerf {
 
 /// The density's histogram, with the threshold as a line to drag.
-class ThresholdHistogram : public QWidget {
+class ThresholdHistogram : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -19,14 +18,13 @@ signals:
     void thresholdMoved(double threshold);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QRectF plot() const;
-    double thresholdFraction() const;
+    void showBars();
     void moveTo(double fraction);
 
     DensityHistogram m_histogram;

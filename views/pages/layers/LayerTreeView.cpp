@@ -2,7 +2,7 @@
 
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/heatmap/HistogramStrip.h"
+#include "views/plot/Bars.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -76,8 +76,8 @@ private:
         if (!profile)
             return;
         if (*profile && (*profile)->statistics.finite() == (*profile)->statistics.count)
-            return paintHistogramBars(painter, area, (*profile)->histogram,
-                                      [&](double) { return withAlpha(theme.mutedText, 0.6); });
+            return paintBars(painter, area, (*profile)->histogram.counts,
+                             [&](double) { return withAlpha(theme.mutedText, 0.6); });
         painter.setPen(theme.error);
         const QString text = !*profile ? Text::tr("unread") : (*profile)->statistics.nan > 0 ? "NaN" : "Inf";
         painter.drawText(area, Qt::AlignVCenter | Qt::TextDontClip, text);

@@ -2,7 +2,7 @@
 
 #include "views/export/Writing.h"
 #include "views/pages/layers/LayerText.h"
-#include "views/plot/FigureParts.h"
+#include "views/plot/Titles.h"
 
 #include <numeric>
 

@@ -3,7 +3,7 @@
 #include "model/compare/SideFlags.h"
 #include "model/tensor/Sources.h"
 #include "views/export/DataWriters.h"
-#include "views/scene/SceneOverlay.h"
+#include "views/scene/SceneFigure.h"
 #include "views/slice/SlicePlot.h"
 
 namespace tensorscope {
@@ -33,44 +33,26 @@ SlicedPair slicedPair(const DensityChoice& choice, const Task& task)
                        *choice.cache, task)};
 }
 
-void paintDensityHeading(QPainter& painter, const Canvas& canvas, const QString& title, const QString& note)
+Figure slicedPairFigure(const SlicedPair& sliced, const FigureStyle& style)
 {
-    const FigureStyle& style = canvas.style();
-    paintTitle(painter, {10, 6, canvas.rect().width() - 20, titleHeight}, style.titleOr(title),
-               style.usesOwnTitle() ? note : QString(), Theme::light());
-}
-
-void paintSlicedPair(const Canvas& canvas, const SlicedPair& sliced)
-{
-    constexpr double gap = 14;
-    const Theme& theme = Theme::light();
     const nerf::ResolvedSpec& resolved = sliced.resolved;
-    QPainter painter;
-    canvas.begin(painter);
-    paintDensityHeading(painter, canvas, Text::tr("Density"), sliced.plane.label());
-
-    const QRectF body =
-        canvas.rect().adjusted(leftAxisWidth + 6, 2 * titleHeight + 8, 0, -bottomAxisHeight - 4);
-    QRectF room(body.topLeft(),
-                QSizeF(std::max(8.0, (body.width() - gap - 2 * colorBarWidth) / 3), body.height()));
+    const auto& pictures = sliced.slices.pictures;
+    Figure figure =
+        titledFigure(style, Text::tr("Density"), style.usesOwnTitle() ? sliced.plane.label() : QString());
+    figure.columns = 3;
+    figure.sharesAxes = true;
     const QStringList titles{"A", "B", "B − A"};
     for (int index = 0; index < titles.size(); ++index) {
-        const nerf::SlicePicture& picture = *sliced.slices.pictures[index];
-        const nerf::SlicePlot plot(sliced.plane, resolved.loadedField.bounds,
-                                   resolved.spec.zoom.value_or(nerf::SliceZoom()), room);
-        const QRectF& area = plot.rect();
-        plot.paintPicture(painter, picture);
-        paintTitle(painter, {area.left(), area.top() - titleHeight, area.width(), titleHeight}, titles[index],
-                   index < 2 ? sliced.pair.notes[index] : QString(), theme);
-        paintBottomAxis(painter, area, {plot.window().u, plot.acrossName()}, theme);
-        if (index == 0)
-            paintLeftAxis(painter, area, {plot.window().v, plot.upName()}, theme);
-        else
-            paintColorBar(painter, {area.topRight(), QSizeF(colorBarWidth, area.height())},
-                          index == 1 ? resolved.colors : sliced.slices.differenceColors, theme,
-                          resolved.valueName(), picture.special);
-        room.translate(room.width() + (index == 0 ? gap : colorBarWidth), 0);
+        Panel& panel = figure.panels.emplace_back(
+            nerf::slicePanel(sliced.plane, resolved.loadedField.bounds,
+                             resolved.spec.zoom.value_or(nerf::SliceZoom()), pictures[index]));
+        panel.title = titles[index];
+        panel.note = index < 2 ? sliced.pair.notes[index] : QString();
     }
+    figure.colorBars = {
+        {resolved.colors, resolved.valueName(), nerf::specialValuesIn(std::span(pictures).first(2)), 0, 1},
+        {sliced.slices.differenceColors, resolved.valueName(), pictures[2]->special, 2, 2}};
+    return figure;
 }
 
 QStringList densityCommand(const DensityChoice& choice, const QString& picture)
@@ -87,8 +69,8 @@ QStringList densityCommand(const DensityChoice& choice, const QString& picture)
 
 FigureRecipe densitySlicesRecipe(const DensityChoice& choice)
 {
-    const auto prepare = [choice](const FigureStyle&, const Task& task) -> Painting {
-        return [sliced = slicedPair(choice, task)](const Canvas& canvas) { paintSlicedPair(canvas, sliced); };
+    const auto prepare = [choice](const FigureStyle& style, const Task& task) {
+        return paintingOf(slicedPairFigure(slicedPair(choice, task), style));
     };
     const auto difference = [choice](const Task& task) {
         const nerf::SamplesPointer samples = slicedPair(choice, task).slices.pictures[2]->samples;
@@ -109,18 +91,11 @@ FigureRecipe densitySurfacesRecipe(const DensityChoice& choice)
             openDensityPair(choice.snapshot, choice.sides, choice.spec.model, *choice.cache, task);
         const nerf::ResolvedSpec resolved(pair.b, choice.spec);
         const nerf::Scene scene = pairScene(resolved, pairSurfaces({pair, resolved}, *choice.cache, task));
-        const nerf::Camera camera = choice.spec.camera.value_or(nerf::Camera());
-        const QRectF area = QRectF(QPointF(), style.size).adjusted(10, titleHeight + 10, -10, -10).toRect();
-        const QImage image =
-            nerf::renderScene(scene, nerf::shotOf(camera, area.size(), style.scale, Theme::light()), task);
-        return [=](const Canvas& canvas) {
-            QPainter painter;
-            canvas.begin(painter);
-            painter.drawImage(area, image);
-            nerf::paintSceneLabels(painter, area, scene, camera, Theme::light());
-            paintDensityHeading(painter, canvas, Text::tr("A: %1   B: %2").arg(pair.notes[0], pair.notes[1]),
-                                pairSceneNote(resolved));
-        };
+        const QString title = Text::tr("A: %1   B: %2").arg(pair.notes[0], pair.notes[1]);
+        const Figure figure =
+            titledFigure(style, title, style.usesOwnTitle() ? pairSceneNote(resolved) : QString());
+        return nerf::renderedScenePainting(figure, scene, choice.spec.camera.value_or(nerf::Camera()), style,
+                                           task);
     };
     return {.name = Text::tr("both surfaces"),
             .command = densityCommand(choice, "surfaces"),

@@ -159,7 +159,7 @@ void DensityPairView::advance()
 void DensityPairView::placePanes()
 {
     // A has no colour bar, so it needs that much less to have a plot as large as the others'.
-    constexpr int spared = colorBarWidth - 20;
+    constexpr int spared = colorBarWidth - 6;
     const int wide = (m_body->width() + spared) / 3;
     const int height = std::min(m_body->height() * 3 / 5, wide - spared);
     m_panes[0]->setGeometry(0, 0, wide - spared, height);

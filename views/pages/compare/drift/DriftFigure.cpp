@@ -5,9 +5,10 @@
 #include "model/tensor/Sources.h"
 #include "views/export/DataWriters.h"
 #include "views/export/Writing.h"
-#include "views/plot/FigureParts.h"
-
-#include <QPainterPath>
+#include "views/plot/CellImage.h"
+#include "views/plot/FigurePainter.h"
+#include "views/plot/Titles.h"
+#include "views/plot/lines/CurvePainter.h"
 
 namespace tensorscope {
 namespace {
@@ -27,7 +28,7 @@ QString cellText(const DriftCell& cell)
 void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
 {
     if (!picture.raster.isNull())
-        return paintCells(painter, area, picture.raster);
+        return paintCells(painter, area, picture.raster, area);
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -76,76 +77,17 @@ std::size_t rowToName(const DriftPicture& picture)
 }
 
 /// Where rows are too thin for a name each, every few get one.
-void paintDriftNames(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
+Ticks rowNames(const DriftPicture& picture, double length)
 {
-    const double rowHeight = area.height() / picture.rowRange.size();
-    const bool fitsIfSmall = rowHeight >= smallDriftTextHeight && rowHeight < driftTextHeight;
-    painter.setFont(figureFont(fitsIfSmall ? 9 : 11));
-    painter.setPen(theme.text);
+    const double rowHeight = length / picture.rowRange.size();
     const auto stride =
-        fitsIfSmall ? 1 : std::max<std::size_t>(1, std::size_t(std::ceil(driftTextHeight / rowHeight)));
+        rowHeight >= smallDriftTextHeight ? 1 : std::size_t(std::ceil(driftTextHeight / rowHeight));
     const Segment rows = picture.visibleRows();
-    const std::size_t first = rows.first + (rowToName(picture) - rows.first) % stride;
-    for (std::size_t row = first; row < rows.last; row += stride) {
-        const double y = area.top() + picture.rowRange.fractionOf(double(row) + 0.5) * area.height();
-        if (y < area.top() || y > area.bottom())
-            continue;
-        const QString name =
-            painter.fontMetrics().elidedText(picture.rowAt(row).label, Qt::ElideMiddle, int(area.width()));
-        painter.drawText(QRectF(area.left(), y - 8, area.width(), 16),
-                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextSingleLine, name);
-    }
-}
-
-void paintDriftCurve(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
-{
-    const auto xOf = [&](double step) { return area.left() + picture.steps.fractionOf(step) * area.width(); };
-    const Segment columns = picture.visibleColumns();
-    const bool hasRoomForLines = double(columns.last - columns.first) * 8 < area.width();
-    for (std::size_t column = columns.first + 1; hasRoomForLines && column < columns.last; ++column)
-        painter.fillRect(QRectF(xOf(double(picture.drift->steps[column])) - 1, area.top(), 1, area.height()),
-                         theme.grid);
-
-    QPainterPath line;
-    for (const Vertex& vertex : picture.trace.path.vertices) {
-        const QPointF point(xOf(vertex.x),
-                            area.bottom() - picture.curveScale.fractionOf(vertex.y) * area.height());
-        if (vertex.startsLine || line.elementCount() == 0)
-            line.moveTo(point);
-        else
-            line.lineTo(point);
-    }
-    painter.save();
-    painter.setClipRect(area);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.strokePath(line, QPen(theme.accent, 1));
-    for (const Mark& mark : picture.trace.marks)
-        painter.fillRect(QRectF(xOf(mark.place) - 1, area.top(), 2, 6), QColor(ColorScale::nanColor));
-    painter.restore();
-
-    painter.setPen(theme.border);
-    painter.setBrush(Qt::NoBrush);
-    painter.drawRect(area);
-    paintLeftAxis(painter, area, {picture.curveScale.range}, theme);
-    painter.setPen(theme.accent);
-    const QRectF beside(area.right() + 8, area.top(), colorBarWidth - 4, area.height());
-    painter.drawText(beside, Qt::AlignTop | Qt::TextWrapAnywhere, picture.curveTag);
-}
-
-void paintDriftLegend(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme)
-{
-    painter.setFont(figureFont(11));
-    double x = area.left();
-    for (const DriftCell::Kind kind : picture.kinds) {
-        painter.setPen(theme.border);
-        painter.setBrush(picture.colorOf({.kind = kind}, theme));
-        painter.drawRect(QRectF(x, area.center().y() - 6, 12, 12));
-        painter.setPen(theme.text);
-        // Other changes have their colour on the bar.
-        const QString text = kind == DriftCell::Kind::Moved ? Text::tr("from 0") : driftKindText(kind);
-        painter.drawText(QRectF(x + 18, area.top(), 200, area.height()), Qt::AlignVCenter, text);
-        x += 34 + painter.fontMetrics().horizontalAdvance(text);
-    }
+    Ticks names;
+    for (std::size_t row = rows.first + (rowToName(picture) - rows.first) % stride; row < rows.last;
+         row += stride)
+        names[double(row) + 0.5] = picture.rowAt(row).label.simplified();
+    return names;
 }
 
 QString driftNote(const Drift& drift, double width)
@@ -219,21 +161,38 @@ QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size
     return {corner(position, first), corner(position + 1, column + 1)};
 }
 
-void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
-                const FigureStyle& style)
+Figure driftFigure(const DriftPicturePointer& picture, const FigureStyle& style, const Theme& theme)
 {
-    const DriftLayout layout = picture.layoutIn(area);
-    const QString title = style.titleOr(picture.drift->title);
-    const QString note = style.usesOwnTitle() ? driftNote(*picture.drift, layout.title.width()) : QString();
-    paintTitle(painter, layout.title, title, note, theme);
-    if (!picture.curveTag.isEmpty())
-        paintDriftCurve(painter, layout.curve, picture, theme);
-    paintDriftCells(painter, layout.cells, picture, theme);
-    paintDriftNames(painter, layout.names, picture, theme);
-    const QString unit = stepAxisLabel(picture.drift->unit);
-    paintBottomAxis(painter, layout.cells, {picture.steps, unit}, theme);
-    paintColorBar(painter, layout.colorBar, picture.colors, theme, Text::tr("change"));
-    paintDriftLegend(painter, layout.legend, picture, theme);
+    constexpr double tallestRow = 44;
+    const Drift& drift = *picture->drift;
+    Figure figure = titledFigure(
+        style, drift.title, style.usesOwnTitle() ? driftNote(drift, style.size.width() - 20) : QString());
+    figure.columns = 1;
+    Axis steps = stepAxis(picture->steps, drift.unit);
+    if (!picture->curveTag.isEmpty()) {
+        figure.panels.push_back({.x = steps,
+                                 .y = {.scale = picture->curveScale, .hasGrid = true},
+                                 .paint = linePaint(picture->trace, steps.scale, picture->curveScale),
+                                 .title = picture->curveTag,
+                                 .mostHeight = std::clamp(style.size.height() * 0.2 - 20, 28.0, 190.0)});
+        figure.panels.back().x.isShown = false;
+    }
+    steps.hasGrid = false;
+    figure.colorBars = {{picture->colors, Text::tr("change"), {}, figure.panels.size()}};
+    figure.panels.push_back(
+        {.x = steps,
+         .y = {.scale = ValueScale(picture->rowRange),
+               .isReversed = true,
+               .ticks = [picture](double length) { return rowNames(*picture, length); }},
+         .paint = [picture](QPainter& painter, const QRectF& area,
+                            const Theme& shown) { paintDriftCells(painter, area, *picture, shown); },
+         .mostHeight = std::max(130.0, tallestRow * picture->rowRange.size())});
+    for (const DriftCell::Kind kind : picture->kinds) {
+        // Other changes have their colour on the bar.
+        const QString text = kind == DriftCell::Kind::Moved ? Text::tr("from 0") : driftKindText(kind);
+        figure.legend.push_back({text, QPen(theme.border), picture->colorOf({.kind = kind}, theme)});
+    }
+    return figure;
 }
 
 FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
@@ -248,13 +207,8 @@ FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, c
     };
     const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
         const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, run);
-        const DriftPicture picture =
-            prepareDriftPicture({load(task), curve, spec, style.size, style.scale}, task);
-        return [picture](const Canvas& canvas) {
-            QPainter painter;
-            canvas.begin(painter);
-            paintDrift(painter, canvas.rect(), picture, Theme::light(), canvas.style());
-        };
+        return paintingOf(
+            driftFigure(prepareDriftPicture({load(task), curve, spec, style}, task), style, Theme::light()));
     };
     const auto writeTable = [=](QIODevice& file, const Task& task) {
         writeDriftCsv(file, *load(task), spec.filter, task);

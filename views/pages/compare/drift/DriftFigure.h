@@ -1,13 +1,12 @@
 #pragma once
 
-#include "views/export/FigureRecipe.h"
 #include "views/pages/compare/drift/DriftPicture.h"
+#include "views/plot/Figure.h"
 
 namespace tensorscope {
 
-/// `style` gives only the title.
-void paintDrift(QPainter& painter, const QRectF& area, const DriftPicture& picture, const Theme& theme,
-                const FigureStyle& style = {});
+/// The cells are its last panel, below the curve if there is one.
+Figure driftFigure(const DriftPicturePointer& picture, const FigureStyle& style, const Theme& theme);
 
 /// `position` counts the picture's rows.
 QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size_t position,

@@ -2,13 +2,14 @@
 
 #include "model/compare/Moment.h"
 #include "model/health/CurveScan.h"
-#include "views/plot/FigureParts.h"
+#include "views/pages/compare/drift/DriftFigure.h"
+#include "views/plot/FigureLayout.h"
 
 namespace tensorscope {
 namespace {
 
 constexpr std::size_t mostPaintedCells = 4000;
-constexpr double tallestDriftRow = 44;
+
 constexpr double largestColoredChange = 100;
 
 Interval shownPart(Interval whole, const std::optional<Interval>& zoom)
@@ -69,7 +70,8 @@ void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const
     const ColumnChain values(curve.series, &SeriesChunk::values);
     const auto offset = double(curve.offset);
     const Interval shown{picture.steps.low - offset, picture.steps.high - offset};
-    picture.trace = traceOf(steps, values, curve.series.segments(), {.x = {shown}, .columns = columns}, task);
+    picture.trace =
+        traceOf(steps, values, curve.series.segments(), {.x = ValueScale(shown), .columns = columns}, task);
     for (Vertex& vertex : picture.trace.path.vertices)
         vertex.x += offset;
     for (Mark& mark : picture.trace.marks)
@@ -80,7 +82,7 @@ void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const
         if (picture.steps.contains(vertex.x))
             range.include(vertex.y);
     }
-    picture.curveScale = AxisScale::around(range.isEmpty() ? values.extent().finite : range, false, 0.08);
+    picture.curveScale = ValueScale::around(range.isEmpty() ? values.extent().finite : range, false, 0.08);
 }
 
 /// Calls `visit(tag, series)` for each curve whose steps count what the run's checkpoints' do.
@@ -136,30 +138,6 @@ std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& fil
     return rows;
 }
 
-DriftLayout DriftPicture::layoutIn(const QRectF& area) const
-{
-    constexpr double legendHeight = 20;
-    const QRectF inner = area.adjusted(12, 6, -6, -6);
-    const double namesWidth =
-        std::max<double>(leftAxisWidth, std::min(6.4 * double(longestName) + 12, inner.width() * 0.32));
-    const double left = std::round(inner.left() + namesWidth);
-    const double width = std::max(10.0, std::round(inner.right() - colorBarWidth - left));
-
-    DriftLayout layout;
-    layout.title = {inner.topLeft(), QSizeF(inner.width(), titleHeight)};
-    const double curveHeight =
-        curveTag.isEmpty() ? 0 : std::round(std::clamp(inner.height() * 0.22, 36.0, 200.0));
-    layout.curve = {left, layout.title.bottom() + 4, width, curveHeight};
-    const double top = layout.curve.bottom() + (curveHeight > 0 ? 8 : 0);
-    const double room = inner.bottom() - top - bottomAxisHeight - (kinds.empty() ? 0 : legendHeight);
-    const double height = std::min(room, std::max(130.0, tallestDriftRow * rowRange.size()));
-    layout.cells = {left, top, width, std::max(10.0, std::round(height))};
-    layout.names = {inner.left(), top, namesWidth - 6, layout.cells.height()};
-    layout.colorBar = {layout.cells.topRight(), QSizeF(colorBarWidth, layout.cells.height())};
-    layout.legend = {left, layout.cells.bottom() + bottomAxisHeight, width + colorBarWidth, legendHeight};
-    return layout;
-}
-
 Segment DriftPicture::visibleRows() const
 {
     return {std::size_t(rowRange.low), std::min(rows.size(), std::size_t(std::ceil(rowRange.high)))};
@@ -195,10 +173,12 @@ QColor DriftPicture::colorOf(const DriftCell& cell, const Theme& theme) const
     return theme.panel;
 }
 
-DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task& task)
+DriftPicturePointer prepareDriftPicture(const DriftPictureRequest& request, const Task& task)
 {
     const Drift& drift = *request.drift;
-    DriftPicture picture{.drift = request.drift, .rows = driftRowsFitting(drift, request.spec.filter)};
+    const auto shared = std::make_shared<DriftPicture>(
+        DriftPicture{request.drift, driftRowsFitting(drift, request.spec.filter)});
+    DriftPicture& picture = *shared;
     if (picture.rows.empty()) {
         throw Error(request.spec.filter.isEmpty()
                         ? Text::tr("the checkpoints hold no tensors")
@@ -212,7 +192,6 @@ DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task&
     Interval changes;
     for (const std::size_t row : picture.rows) {
         task.throwIfStopped();
-        picture.longestName = std::max(picture.longestName, drift.rows[row].label.size());
         for (const DriftCell& cell : drift.rows[row].cells) {
             if (cell.toMeasured > 0)
                 continue;
@@ -229,10 +208,12 @@ DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task&
     picture.colors = ColorScale(ValueScale(changes.isEmpty() ? Interval{1e-3, 1} : changes, ScaleKind::Log));
 
     picture.curveTag = request.curve ? request.curve->tag : QString();
-    const QSize pixels =
-        (picture.layoutIn({QPointF(), request.size}).cells.size() * request.pixelRatio).toSize();
+    const FigureStyle& style = request.style;
     if (request.curve)
-        addCurve(picture, *request.curve, pixels.width(), task);
+        addCurve(picture, *request.curve, std::max(1, style.pixelSize().width()), task);
+
+    const FigureLayout layout = layOut(driftFigure(shared, style, *request.theme), {QPointF(), style.size});
+    const QSize pixels = (layout.panels.back().area.size() * style.scale).toSize();
     const Segment rows = picture.visibleRows();
     const Segment columns = picture.visibleColumns();
     const std::size_t rowCount = rows.last - rows.first;
@@ -240,7 +221,7 @@ DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task&
         || rowCount > std::size_t(pixels.height() / 2))
         picture.raster =
             rasterOf(picture, pixels.boundedTo({4096, 4096}).expandedTo({1, 1}), *request.theme, task);
-    return picture;
+    return shared;
 }
 
 } // namespace tensorscope

@@ -4,6 +4,7 @@
 #include "model/compare/Drift.h"
 #include "model/curves/chart/Trace.h"
 #include "views/common/Theme.h"
+#include "views/export/FigureRecipe.h"
 #include "views/plot/ColorScale.h"
 
 #include <QImage>
@@ -29,21 +30,11 @@ std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& 
 /// Indexes of the rows that fit a filter.
 std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& filter);
 
-/// Where the parts of a drift map lie.
-struct DriftLayout {
-    QRectF title;
-    QRectF curve;
-    QRectF names;
-    QRectF cells;
-    QRectF colorBar;
-    QRectF legend;
-};
-
 /// A drift map that is ready to paint, however many tensors, steps and points it stands for.
 struct DriftPicture {
     std::shared_ptr<const Drift> drift;
     std::vector<std::size_t> rows;
-    qsizetype longestName = 0;
+
     /// What is in view. Row `i` reaches from `i` to `i + 1`.
     Interval steps;
     Interval rowRange;
@@ -54,9 +45,8 @@ struct DriftPicture {
 
     QString curveTag;
     Trace trace;
-    AxisScale curveScale;
+    ValueScale curveScale;
 
-    DriftLayout layoutIn(const QRectF& area) const;
     const DriftRow& rowAt(std::size_t position) const { return drift->rows[rows[position]]; }
     /// The rows and the columns that are at least partly in view.
     Segment visibleRows() const;
@@ -68,11 +58,12 @@ struct DriftPictureRequest {
     std::shared_ptr<const Drift> drift;
     std::optional<DriftCurve> curve;
     CompareSpec spec;
-    QSizeF size;
-    double pixelRatio = 1;
+    FigureStyle style;
     const Theme* theme = &Theme::light();
 };
 
-DriftPicture prepareDriftPicture(const DriftPictureRequest& request, const Task& task);
+using DriftPicturePointer = std::shared_ptr<const DriftPicture>;
+
+DriftPicturePointer prepareDriftPicture(const DriftPictureRequest& request, const Task& task);
 
 } // namespace tensorscope

@@ -5,8 +5,6 @@
 #include "views/pages/compare/drift/DriftFigure.h"
 #include "views/plot/PlotGestures.h"
 
-#include <QPainter>
-
 namespace tensorscope {
 namespace {
 
@@ -29,6 +27,8 @@ DriftView::DriftView(ViewContext& context)
     , m_drawJob(context.activity, tr("Drawing the drift map"))
 {
     setAccessibleName(tr("Drift map"));
+    onOutdated = [this] { redraw(); };
+    setOverlay(std::bind_front(&DriftView::paintOverlay, this));
     auto* gestures = new PlotGestures(this);
     connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(placeAt(position)); });
     connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
@@ -56,8 +56,8 @@ void DriftView::follow(const RunAddress& run)
         m_picture.reset();
     }
     m_asked = std::move(asked);
-    m_placeholder = tr("Reading the checkpoints…");
-    update();
+    if (!m_picture)
+        setPicture(nullptr, tr("Reading the checkpoints…"));
 
     using Shared = std::shared_ptr<const Drift>;
     const auto work = [request, snapshot = m_context.snapshot(), cache = m_cache](
@@ -71,8 +71,7 @@ void DriftView::follow(const RunAddress& run)
         setProblems(drift ? m_drift->problems : std::vector{drift.error()});
         if (!drift) {
             m_drawJob.cancel();
-            m_picture.reset();
-            m_placeholder.clear();
+            setPicture(nullptr);
         }
         redraw();
     });
@@ -105,23 +104,27 @@ void DriftView::redraw()
         return;
     const auto spec = m_context.workspace().spec<CompareSpec>();
     const auto work = [drift = m_drift, spec, snapshot = m_context.snapshot(),
-                       workspace = m_context.workspace(), size = size(), ratio = devicePixelRatioF(),
+                       workspace = m_context.workspace(), style = FigureStyle{size(), devicePixelRatioF()},
                        theme = &Theme::of(this)](const Task& task) {
         const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, drift->run);
-        return prepareDriftPicture({drift, curve, spec, size, ratio, theme}, task);
+        return prepareDriftPicture({drift, curve, spec, style, theme}, task);
     };
-    m_drawJob.start(work, [this](Result<DriftPicture> picture) {
-        if (!picture || !m_picture || picture->rows != m_picture->rows || picture->drift != m_picture->drift)
-            m_hovered.reset();
-        m_picture = picture ? std::optional(std::move(*picture)) : std::nullopt;
-        m_placeholder = picture ? QString() : sentence(picture.error());
-        update();
+    m_drawJob.start(work, [this](const Result<DriftPicturePointer>& picture) {
+        setPicture(picture.value_or(nullptr), picture ? QString() : sentence(picture.error()));
     });
+}
+
+void DriftView::setPicture(DriftPicturePointer picture, const QString& message)
+{
+    if (!picture || !m_picture || picture->rows != m_picture->rows || picture->drift != m_picture->drift)
+        m_hovered.reset();
+    m_picture = std::move(picture);
+    setFigure(m_picture ? driftFigure(m_picture, {size()}, Theme::of(this)) : Figure(), message);
 }
 
 QRectF DriftView::cellArea() const
 {
-    return m_picture ? m_picture->layoutIn(rect()).cells : QRectF();
+    return m_picture ? area(figure().panels.size() - 1) : QRectF();
 }
 
 QRectF DriftView::cellRect(const QString& tensor, Step step) const
@@ -203,35 +206,18 @@ void DriftView::zoomTo(const QRectF& box)
     });
 }
 
-void DriftView::paintEvent(QPaintEvent*)
+void DriftView::paintOverlay(QPainter& painter, const QRectF& first, const Theme& theme) const
 {
-    const Theme& theme = Theme::of(this);
-    QPainter painter(this);
-    if (!m_picture) {
-        painter.setPen(theme.mutedText);
-        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
-        return;
-    }
-    paintDrift(painter, rect(), *m_picture, theme);
-
-    const DriftLayout layout = m_picture->layoutIn(rect());
     const std::optional<Step> cursor = m_context.workspace().cursor;
     if (cursor && m_picture->steps.contains(double(*cursor))) {
-        const double x =
-            layout.cells.left() + m_picture->steps.fractionOf(double(*cursor)) * layout.cells.width();
+        const double x = placeOf(double(*cursor), 0).x();
         painter.setPen(QPen(theme.text, 1, Qt::DashLine));
-        painter.drawLine(QPointF(x, layout.curve.top()), QPointF(x, layout.cells.bottom()));
+        painter.drawLine(QPointF(x, first.top()), QPointF(x, cellArea().bottom()));
     }
     if (m_hovered) {
         painter.setPen(QPen(theme.text, 2));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRect(driftCellRect(*m_picture, layout.cells, m_hovered->row, m_hovered->column));
+        painter.drawRect(driftCellRect(*m_picture, cellArea(), m_hovered->row, m_hovered->column));
     }
-}
-
-void DriftView::resizeEvent(QResizeEvent*)
-{
-    redraw();
 }
 
 } // namespace tensorscope

@@ -3,13 +3,12 @@
 #include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/drift/DriftPicture.h"
-
-#include <QWidget>
+#include "views/plot/PlotWidget.h"
 
 namespace tensorscope {
 
 /// The drift map on screen. A click on a cell opens that comparison.
-class DriftView : public QWidget {
+class DriftView : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -30,10 +29,6 @@ public:
 signals:
     void problemsChanged();
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
-
 private:
     struct Place {
         std::size_t row;
@@ -41,6 +36,9 @@ private:
     };
 
     void redraw();
+    /// Without a picture, the message shows.
+    void setPicture(DriftPicturePointer picture, const QString& message = {});
+    void paintOverlay(QPainter& painter, const QRectF& first, const Theme& theme) const;
     void setProblems(std::vector<Error> problems);
     QRectF cellArea() const;
     std::optional<Place> placeAt(QPointF position) const;
@@ -56,8 +54,7 @@ private:
     std::shared_ptr<DriftCache> m_cache = std::make_shared<DriftCache>();
     std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>> m_asked;
     std::shared_ptr<const Drift> m_drift;
-    std::optional<DriftPicture> m_picture;
-    QString m_placeholder;
+    DriftPicturePointer m_picture;
     std::vector<Error> m_problems;
     std::optional<Place> m_hovered;
 };

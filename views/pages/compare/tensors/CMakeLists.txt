@@ -1,7 +1,6 @@
 tensorscope_sources(views
     ComparisonView.cpp
     PairCanvas.cpp
-    PairLayout.cpp
     PairPictures.cpp
     PairRecipe.cpp
     PairTableModel.cpp

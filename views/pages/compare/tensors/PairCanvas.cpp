@@ -4,7 +4,6 @@
 #include "views/heatmap/HeatmapPane.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 
 namespace tensorscope {
 
@@ -13,6 +12,7 @@ PairCanvas::PairCanvas(ViewContext& context)
 {
     setMinimumHeight(150);
     setMouseTracking(true);
+    onOutdated = [this] { arrange(); };
     for (HeatmapPane*& pane : m_panes) {
         pane = new HeatmapPane(context.activity, this);
         pane->setMinimumSize(0, 0);
@@ -26,17 +26,21 @@ void PairCanvas::setPictures(const PairScenes& scenes, std::optional<PairHistogr
     m_scenes = scenes;
     m_histograms = std::move(histograms);
     m_message = message;
-    placePanes();
+    arrange();
     for (std::size_t index = 0; index < m_panes.size(); ++index) {
         m_panes[index]->setScene(scenes[index]);
         m_panes[index]->setVisible(scenes[index] != nullptr);
         m_panes[index]->setAccessibleName(scenes[index] ? scenes[index]->title : QString());
     }
-    update();
 }
 
-void PairCanvas::placePanes()
+void PairCanvas::arrange()
 {
+    Figure histograms;
+    if (m_histograms)
+        addHistograms(histograms, *m_histograms, Theme::of(this));
+    setFigure(std::move(histograms), m_message);
+
     const std::array<QRectF, 3> areas = pairAreas(m_scenes, rect());
     for (std::size_t index = 0; index < m_panes.size(); ++index) {
         if (m_scenes[index])
@@ -44,25 +48,11 @@ void PairCanvas::placePanes()
     }
 }
 
-void PairCanvas::paintEvent(QPaintEvent*)
-{
-    QPainter painter(this);
-    if (m_histograms)
-        paintHistograms(painter, rect(), *m_histograms, Theme::of(this));
-    painter.setPen(Theme::of(this).mutedText);
-    painter.drawText(rect().adjusted(30, 0, -30, 0), Qt::AlignCenter | Qt::TextWordWrap, m_message);
-}
-
-void PairCanvas::resizeEvent(QResizeEvent*)
-{
-    placePanes();
-}
-
 void PairCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     if (!m_histograms)
         return;
-    const QRectF plot = histogramPlot(rect());
+    const QRectF plot = area();
     if (!plot.contains(event->position()))
         return m_context.showReadout({});
 

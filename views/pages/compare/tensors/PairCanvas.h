@@ -2,15 +2,14 @@
 
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/tensors/PairPictures.h"
-
-#include <QWidget>
+#include "views/plot/PlotWidget.h"
 
 namespace tensorscope {
 
 class HeatmapPane;
 
 /// Holds a pair's three panes in a row; in their place it can show histograms, or a message.
-class PairCanvas : public QWidget {
+class PairCanvas : public PlotWidget {
     Q_OBJECT
 
 public:
@@ -21,13 +20,11 @@ public:
     const std::array<HeatmapPane*, 3>& panes() const { return m_panes; }
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
-    void placePanes();
+    void arrange();
 
     ViewContext& m_context;
     std::array<HeatmapPane*, 3> m_panes{};

@@ -2,7 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/heatmap/ShownTensor.h"
-#include "views/plot/FigureParts.h"
+#include "views/heatmap/HeatmapFigure.h"
 
 #include <numeric>
 
@@ -136,7 +136,8 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
     for (std::size_t index = 0; index < scenes.size(); ++index) {
         auto trimmed = std::make_shared<HeatmapScene>(*scenes[index]);
         trimmed->showsColorBar = index > 0 || !isAFinite || !hasBarOfB;
-        trimmed->showsLeftAxis = index == 0 || heatmaps[index]->arranged().isLine();
+        trimmed->showsLeftAxis =
+            index == 0 || (heatmaps[index]->arranged().isLine() && (index == 2 || !shared.range));
         scenes[index] = std::move(trimmed);
     }
     return scenes;
@@ -147,10 +148,10 @@ std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area)
     std::array<double, 3> margins{};
     double room = area.width();
     for (std::size_t index = 0; index < scenes.size(); ++index) {
-        constexpr QRectF ample(0, 0, 1000, 1000);
+        constexpr QSizeF ample(1000, 1000);
         if (scenes[index])
             margins[index] =
-                ample.width() - HeatmapGeometry(*scenes[index], ample, std::nullopt).room.width();
+                ample.width() - HeatmapFigure(scenes[index], ample, std::nullopt).geometry().room.width();
         room -= margins[index];
     }
     const auto shown = std::max<std::ptrdiff_t>(1, std::ssize(scenes) - std::ranges::count(scenes, nullptr));
@@ -204,51 +205,42 @@ PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& co
     return histograms;
 }
 
-QRectF histogramPlot(const QRectF& area)
+void addHistograms(Figure& figure, const PairHistograms& histograms, const Theme& theme)
 {
-    return area.adjusted(leftAxisWidth + 16, 44, -20, -bottomAxisHeight - 4);
-}
-
-void paintHistograms(QPainter& painter, const QRectF& area, const PairHistograms& histograms,
-                     const Theme& theme)
-{
-    const QRectF plot = histogramPlot(area);
     std::int64_t tallest = 1;
-    for (const std::vector<std::int64_t>& counts : histograms.counts)
-        tallest = counts.empty() ? tallest : std::max(tallest, std::ranges::max(counts));
-    const Interval heights{0, double(tallest) * 1.05};
-    paintLeftAxis(painter, plot, {heights, Text::tr("count")}, theme, leftAxisWidth + 10);
-    paintBottomAxis(painter, plot, {histograms.range, Text::tr("value")}, theme);
-
-    painter.save();
     for (const int side : {0, 1}) {
-        const std::vector<std::int64_t>& counts = histograms.counts[side];
-        if (counts.empty())
+        if (histograms.counts[side].empty())
             continue;
-        QPolygonF outline{plot.bottomLeft()};
-        const double width = plot.width() / double(counts.size());
-        for (std::size_t bucket = 0; bucket < counts.size(); ++bucket) {
-            // A lone outlier still shows.
-            const double height =
-                counts[bucket] == 0
-                    ? 0
-                    : std::max(2.0, heights.fractionOf(double(counts[bucket])) * plot.height());
-            const double left = plot.left() + double(bucket) * width;
-            outline << QPointF(left, plot.bottom() - height) << QPointF(left + width, plot.bottom() - height);
-        }
-        outline << plot.bottomRight();
-        const QColor color = theme.runColor(side);
-        painter.setPen(QPen(color, 1.2));
-        painter.setBrush(withAlpha(color, 0.28));
-        painter.drawPolygon(outline);
-
-        const QRectF line(plot.left(), area.top() + 4 + 17 * side, plot.width(), 17);
-        painter.drawRect(QRectF(line.left(), line.top() + 3, 11, 11));
-        painter.setPen(theme.text);
-        painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                         histograms.labels[side]);
+        tallest = std::max(tallest, std::ranges::max(histograms.counts[side]));
+        figure.legend.push_back({histograms.labels[side], QPen(theme.runColor(side), 1.2),
+                                 withAlpha(theme.runColor(side), 0.28)});
     }
-    painter.restore();
+    const ValueScale heights({0, double(tallest) * 1.05});
+    const auto paint = [heights, sides = histograms.counts,
+                        legend = figure.legend](QPainter& painter, const QRectF& area, const Theme&) {
+        auto entry = legend.begin();
+        for (const std::vector<std::int64_t>& counts : sides) {
+            if (counts.empty())
+                continue;
+            QPolygonF outline{area.bottomLeft()};
+            const double width = area.width() / double(counts.size());
+            for (std::size_t bucket = 0; bucket < counts.size(); ++bucket) {
+                // A lone outlier still shows.
+                const double height =
+                    counts[bucket] == 0
+                        ? 0
+                        : std::max(2.0, heights.fractionOf(double(counts[bucket])) * area.height());
+                const QPointF corner(area.left() + double(bucket) * width, area.bottom() - height);
+                outline << corner << corner + QPointF(width, 0);
+            }
+            painter.setPen(entry->pen);
+            painter.setBrush(entry++->fill);
+            painter.drawPolygon(outline << area.bottomRight());
+        }
+    };
+    figure.panels.push_back({.x = {ValueScale(histograms.range), TickFormat::Number, Text::tr("value"), true},
+                             .y = {heights, TickFormat::Steps, Text::tr("count"), true},
+                             .paint = paint});
 }
 
 } // namespace tensorscope

@@ -2,10 +2,8 @@
 
 #include "model/compare/CompareSpec.h"
 #include "model/compare/PairLook.h"
-#include "views/common/Theme.h"
 #include "views/heatmap/HeatmapScene.h"
-
-class QPainter;
+#include "views/plot/Figure.h"
 
 namespace tensorscope {
 
@@ -35,8 +33,7 @@ struct PairHistograms {
 
 PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& comparison,
                               const HeatmapSpec& look, const Task& task);
-QRectF histogramPlot(const QRectF& area);
-void paintHistograms(QPainter& painter, const QRectF& area, const PairHistograms& histograms,
-                     const Theme& theme);
+/// Adds them to a figure, with their legend.
+void addHistograms(Figure& figure, const PairHistograms& histograms, const Theme& theme);
 
 } // namespace tensorscope

@@ -6,10 +6,9 @@
 #include "views/export/DataWriters.h"
 #include "views/export/Table.h"
 #include "views/export/Writing.h"
+#include "views/heatmap/HeatmapFigure.h"
 #include "views/heatmap/TensorRecipe.h"
-#include "views/pages/compare/tensors/PairLayout.h"
 #include "views/pages/compare/tensors/PairPictures.h"
-#include "views/plot/FigureParts.h"
 
 namespace tensorscope {
 namespace {
@@ -45,35 +44,26 @@ Painting preparePair(const PairChoice& choice, const Comparison& comparison, con
     const ComparedPair& pair = chosenPair(comparison, choice.spec);
     const Framing framing = choice.look.framingFor(pair.either().tensor.shape());
     const PairHeatmaps heatmaps = pairHeatmaps(pair, framing.axes, task);
-    const QRectF heading(10, 6, style.size.width() - 20, titleHeight);
-    const QString title = style.titleOr(pair.either().label);
     QStringList notes{style.usesOwnTitle() ? pairNote(pair) : QString()};
     if (choice.spec.detail != CompareSpec::Detail::Histograms)
         notes << arrangementNote((heatmaps[0] ? heatmaps[0] : heatmaps[1])->arranged());
     notes.removeAll({});
-    const QString note = notes.join("  ·  ");
-    const bool isNoteBelow = !fitsBesideTitle(heading.width(), title, note);
-    const QRectF noteRow(heading.left(), heading.bottom() - 4, heading.width(), isNoteBelow ? 18 : 4);
-    const QRectF body(QPointF(0, noteRow.bottom()), QPointF(style.size.width(), style.size.height()));
+    Figure figure = titledFigure(style, pair.either().label, notes.join("  ·  "));
+    if (choice.spec.detail == CompareSpec::Detail::Histograms) {
+        addHistograms(figure, pairHistograms(heatmaps, comparison, choice.look.heatmap, task),
+                      Theme::light());
+        return paintingOf(std::move(figure));
+    }
 
-    std::optional<PairHistograms> histograms;
-    if (choice.spec.detail == CompareSpec::Detail::Histograms)
-        histograms = pairHistograms(heatmaps, comparison, choice.look.heatmap, task);
-    const PairLayout layout(pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task), body,
-                            framing.zoom);
-    const PairLayout::Frames frames = layout.prepareFrames(style.scale, task);
-
-    return [=](const Canvas& canvas) {
-        const Theme& theme = Theme::light();
-        QPainter painter;
-        canvas.begin(painter);
-        paintTitle(painter, heading, title, isNoteBelow ? QString() : note, theme);
-        if (isNoteBelow)
-            paintNote(painter, noteRow, note, theme);
-        if (histograms)
-            paintHistograms(painter, body, *histograms, theme);
-        layout.paint(painter, frames, framing.mark, theme);
-    };
+    std::vector<HeatmapScenePointer> scenes;
+    for (const HeatmapScenePointer& scene :
+         pairScenes(heatmaps, comparison, choice.spec, choice.look.heatmap, task)) {
+        if (!scene)
+            continue;
+        scenes.push_back(scene);
+        figure.panels.push_back({.title = scene->title, .note = scene->note});
+    }
+    return heatmapPainting(std::move(figure), scenes, framing, style, task);
 }
 
 QStringList pairCommand(PairChoice choice, const Comparison* measured)

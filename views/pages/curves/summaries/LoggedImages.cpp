@@ -1,7 +1,5 @@
 #include "views/pages/curves/summaries/LoggedImages.h"
 
-#include "views/pages/curves/FigureFrame.h"
-
 namespace tensorscope {
 namespace {
 
@@ -52,11 +50,27 @@ std::vector<QRectF> LoggedImages::boxesIn(const QRectF& area) const
     if (images.empty())
         return {};
     const double aspect = double(images.front().width()) / images.front().height();
-    std::vector<QRectF> boxes = tiled(area, int(images.size()), aspect, images.size() > 16 ? 2 : 4);
-    for (std::size_t index = 0; index < boxes.size(); ++index) {
-        const QPointF centre = boxes[index].center();
-        boxes[index].setSize(QSizeF(images[index].size()).scaled(boxes[index].size(), Qt::KeepAspectRatio));
-        boxes[index].moveCenter(centre);
+    const int count = int(images.size());
+    const double gap = count > 16 ? 2 : 4;
+    const auto cellFor = [&](int columns) {
+        const int rows = (count + columns - 1) / columns;
+        return QSizeF((area.width() + gap) / columns - gap, (area.height() + gap) / rows - gap);
+    };
+    const auto heightFor = [&](int columns) {
+        return std::min(cellFor(columns).height(), cellFor(columns).width() / aspect);
+    };
+    int columns = 1;
+    for (int other = 2; other <= count; ++other)
+        columns = heightFor(other) > heightFor(columns) ? other : columns;
+
+    const QSizeF cell = cellFor(columns);
+    std::vector<QRectF> boxes;
+    for (int index = 0; index < count; ++index) {
+        const auto [row, column] = std::div(index, columns);
+        const QRectF room(
+            area.topLeft() + QPointF(column * (cell.width() + gap), row * (cell.height() + gap)), cell);
+        boxes.emplace_back(QPointF(), QSizeF(images[index].size()).scaled(cell, Qt::KeepAspectRatio))
+            .moveCenter(room.center());
     }
     return boxes;
 }

@@ -21,18 +21,15 @@ void RidgeCard::load(const Request& request)
 QWidget* RidgeCard::makePanel()
 {
     const std::size_t index = panelCount();
-    auto* plot = new ChartPlot;
+    auto* plot = new PlotWidget;
     plot->setAccessibleName(tr("Histograms of %1").arg(card().title()));
-    const auto content = [this, index](QPainter& painter, const QRectF& area) {
-        paintRidges(painter, area, m_picture, m_picture.panels[index], Theme::of(this));
-    };
-    const auto overlay = [this, index](QPainter& painter, const QRectF& area) {
+    const auto overlay = [this, index](QPainter& painter, const QRectF& area, const Theme& theme) {
         for (const Ridge& ridge : m_picture.panels[index].ridges) {
             if (&ridge == m_hovered)
-                paintRidgeOutline(painter, area, m_picture, ridge, Theme::of(this).accent);
+                paintRidgeOutline(painter, area, m_picture, ridge, theme.accent);
         }
     };
-    plot->setPaints(content, overlay);
+    plot->setOverlay(overlay);
 
     const auto under = [this, plot, index](QPointF point) {
         return &ridgeAt(plot->area(), m_picture, m_picture.panels[index], point);
@@ -51,7 +48,7 @@ void RidgeCard::display(RidgePicture picture)
     m_picture = std::move(picture);
     setNotes(m_picture.notes);
     for (std::size_t index = 0; index < panelCount(); ++index) {
-        panel<ChartPlot>(index).setAxes(ridgeAxes(m_picture, m_picture.panels[index], false));
+        panel<PlotWidget>(index).setFigure(figureOf(ridgePlot(m_picture, m_picture.panels[index], false)));
         hover(index, nullptr);
     }
 }
@@ -67,7 +64,7 @@ void RidgeCard::hover(std::size_t index, const Ridge* ridge)
         state().view.showReadout(shown.run.label + "   " + stepText(step, shown.unit) + "   "
                                  + ridge->summary);
     if (std::exchange(m_hovered, ridge) != ridge)
-        panel<ChartPlot>(index).redrawOverlay();
+        panel<PlotWidget>(index).update();
 }
 
 } // namespace tensorscope

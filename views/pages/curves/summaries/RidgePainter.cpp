@@ -1,9 +1,7 @@
 #include "views/pages/curves/summaries/RidgePainter.h"
 
 #include "model/core/Text.h"
-#include "views/plot/FigureParts.h"
-
-#include <QPainter>
+#include "views/plot/lines/CurvePainter.h"
 
 #include <ranges>
 
@@ -59,19 +57,6 @@ QPolygonF outlineOf(const QRectF& area, const RidgePicture& picture, const Ridge
     return outline << QPointF(across(double(last - ridge.shares.begin()) + 0.5), baseline);
 }
 
-} // namespace
-
-PlotAxes ridgeAxes(const RidgePicture& picture, const RidgePanel& panel, bool withLabels)
-{
-    const QString unit = stepAxisLabel(panel.unit);
-    return {.x = {picture.values, TickFormat::Number, withLabels ? Text::tr("value") : QString()},
-            .y = {{ridgeStepRange(picture)},
-                  TickFormat::Steps,
-                  withLabels ? unit : QString(),
-                  picture.steps,
-                  true}};
-}
-
 void paintRidges(QPainter& painter, const QRectF& area, const RidgePicture& picture, const RidgePanel& panel,
                  const Theme& theme)
 {
@@ -86,13 +71,26 @@ void paintRidges(QPainter& painter, const QRectF& area, const RidgePicture& pict
     for (const Ridge& ridge : panel.ridges) {
         if (ridge.isAtCursor)
             paintRidgeOutline(painter, area, picture, ridge, theme.text);
-        if (!ridge.isFaulty)
-            continue;
-        const QPointF centre(area.left() + 6, baselineOf(area, picture, ridge));
-        painter.setPen(QPen(theme.error, 1.7));
-        painter.drawLine(centre + QPointF(-3.5, -3.5), centre + QPointF(3.5, 3.5));
-        painter.drawLine(centre + QPointF(-3.5, 3.5), centre + QPointF(3.5, -3.5));
+        if (ridge.isFaulty)
+            paintMark(painter, Mark::Kind::Nan, {area.left() + markInset, baselineOf(area, picture, ridge)},
+                      color, theme);
     }
+}
+
+} // namespace
+
+Panel ridgePlot(const RidgePicture& picture, const RidgePanel& panel, bool withLabels)
+{
+    Panel plot{{picture.values, TickFormat::Number, Text::tr("value"), true},
+               stepAxis(ridgeStepRange(picture), panel.unit)};
+    plot.y.isReversed = true;
+    plot.y.ticked = picture.steps;
+    if (!withLabels)
+        plot.x.label = plot.y.label = QString();
+    plot.paint = [&picture, &panel](QPainter& painter, const QRectF& area, const Theme& theme) {
+        paintRidges(painter, area, picture, panel, theme);
+    };
+    return plot;
 }
 
 void paintRidgeOutline(QPainter& painter, const QRectF& area, const RidgePicture& picture, const Ridge& ridge,

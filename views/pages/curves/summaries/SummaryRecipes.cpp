@@ -3,15 +3,13 @@
 #include "model/core/Numbers.h"
 #include "views/export/DataWriters.h"
 #include "views/export/Writing.h"
-#include "views/pages/curves/FigureFrame.h"
 #include "views/pages/curves/summaries/LoggedImages.h"
 #include "views/pages/curves/summaries/RidgePainter.h"
-#include "views/plot/FigureParts.h"
+#include "views/plot/CellImage.h"
+#include "views/plot/FigurePainter.h"
 
 namespace tensorscope {
 namespace {
-
-constexpr double runCaptionHeight = 15;
 
 /// As many panels as stay legible.
 std::size_t mostPanels(const FigureStyle& style)
@@ -27,67 +25,38 @@ QStringList leftOutNote(std::size_t shown, std::size_t total)
              : QStringList();
 }
 
-void paintRunCaption(QPainter& painter, const QRectF& panel, const QString& run)
-{
-    const QRectF line(panel.topLeft(), QSizeF(panel.width(), runCaptionHeight));
-    painter.setFont(figureFont(11));
-    painter.setPen(Theme::light().text);
-    const QString text =
-        painter.fontMetrics().elidedText(Text::tr("run %1").arg(run), Qt::ElideMiddle, int(line.width()));
-    painter.drawText(line, Qt::AlignCenter | Qt::TextSingleLine, text);
-}
-
 Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const FigureStyle& style,
                        const Task& task)
 {
     const auto picture =
         std::make_shared<const RidgePicture>(RidgeSource().picture(runs, spec, task, 0, mostPanels(style)));
-    const FigureFrame frame{picture->tag,
-                            Text::tr("distribution of values at each step"),
-                            {},
-                            picture->notes + leftOutNote(picture->panels.size(), runs.size())};
-    return [picture, frame](const Canvas& canvas) {
-        drawWithPlots(canvas, [&](QPainter& painter, const DrawPlot& drawPlot) {
-            const std::vector<QRectF> boxes =
-                tiled(frame.paint(painter, canvas), int(picture->panels.size()), 1.1, 4);
-            for (std::size_t index = 0; index < boxes.size(); ++index) {
-                const RidgePanel& panel = picture->panels[index];
-                paintRunCaption(painter, boxes[index], panel.run.label);
-                drawPlot(boxes[index].adjusted(0, runCaptionHeight, 0, 0), ridgeAxes(*picture, panel, true),
-                         [&](QPainter& inPlot, const QRectF& area) {
-                             paintRidges(inPlot, area, *picture, panel, Theme::light());
-                         });
-            }
-        });
-    };
+    Figure figure = titledFigure(style, picture->tag, Text::tr("distribution of values at each step"));
+    figure.footnotes = picture->notes + leftOutNote(picture->panels.size(), runs.size());
+    for (const RidgePanel& panel : picture->panels)
+        figure.panels.emplace_back(ridgePlot(*picture, panel, true)).title =
+            Text::tr("run %1").arg(panel.run.label);
+    return [picture, figure](const Canvas& canvas) { FigurePainter().paint(canvas, figure); };
 }
 
 Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle& style, const Task& task)
 {
-    FigureFrame frame{.title = spec.tags.front(), .notes = leftOutNote(mostPanels(style), runs.size())};
+    Figure figure = titledFigure(style, spec.tags.front());
+    figure.footnotes = leftOutNote(mostPanels(style), runs.size());
     runs.resize(std::min(runs.size(), mostPanels(style)));
-    std::vector<LoggedImages> all;
-    for (LoggedValues& values : loggedValuesAt(runs, spec.tags.front(), SeriesKind::Image, spec.step, task)) {
-        all.push_back(LoggedImages::of(std::move(values), task));
-        if (!all.back().values.note.isEmpty())
-            frame.notes << all.back().values.run.label + ": " + all.back().values.note;
-    }
-    return [all, frame](const Canvas& canvas) {
-        QPainter painter;
-        canvas.begin(painter);
-        const std::vector<QRectF> boxes =
-            tiled(frame.paint(painter, canvas).adjusted(4, 0, -4, 0), int(all.size()), 1, 10);
-        for (std::size_t index = 0; index < boxes.size(); ++index) {
-            const LoggedValues& values = all[index].values;
-            const QRectF caption(boxes[index].topLeft(), QSizeF(boxes[index].width(), titleHeight));
-            paintTitle(painter, caption, values.run.label, stepText(values.step, values.unit),
-                       Theme::light());
-            const std::vector<QRectF> places =
-                all[index].boxesIn(boxes[index].adjusted(0, titleHeight, 0, 0));
+    for (LoggedValues& loaded : loggedValuesAt(runs, spec.tags.front(), SeriesKind::Image, spec.step, task)) {
+        const LoggedImages logged = LoggedImages::of(std::move(loaded), task);
+        Panel panel = Panel::bare([logged](QPainter& painter, const QRectF& area, const Theme&) {
+            const std::vector<QRectF> places = logged.boxesIn(area);
             for (std::size_t image = 0; image < places.size(); ++image)
-                paintCells(painter, places[image], all[index].images[image]);
-        }
-    };
+                paintCells(painter, places[image], logged.images[image], area);
+        });
+        panel.title = logged.values.run.label;
+        panel.note = stepText(logged.values.step, logged.values.unit);
+        if (!logged.values.note.isEmpty())
+            figure.footnotes << panel.title + ": " + logged.values.note;
+        figure.panels.push_back(std::move(panel));
+    }
+    return paintingOf(std::move(figure));
 }
 
 /// `rowsOf(tensor)` gives what follows `run,tag,step,` on each of a tensor's lines.

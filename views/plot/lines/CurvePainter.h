@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/curves/chart/ChartPicture.h"
-#include "views/pages/curves/ChartPlot.h"
-#include "views/pages/curves/HairlineLayer.h"
+#include "views/plot/Figure.h"
+#include "views/plot/lines/HairlineLayer.h"
 
 #include <QImage>
 #include <QPen>
@@ -14,7 +14,16 @@
 namespace tensorscope {
 
 /// The axes of a picture. The window's cards have their tag as a heading, and so go without most labels.
-PlotAxes axesOf(const ChartPicture& picture, bool withLabels);
+Panel chartPanel(const ChartPicture& picture, bool withLabels);
+
+/// The sign for a value that has no place on a line.
+void paintMark(QPainter& painter, Mark::Kind kind, QPointF centre, const QColor& color, const Theme& theme);
+
+/// A lone line, drawn as a chart's would be.
+PlotPaint linePaint(const Trace& trace, const ValueScale& x, const ValueScale& y);
+/// An entry for each kind of mark that it has for NaN and Inf.
+std::vector<LegendEntry> markLegend(const Trace& trace, const Theme& theme);
+
 /// A curve's colour and dashes, as its legend shows them too.
 QPen penOf(const ChartCurve& curve, const Theme& theme);
 
@@ -38,9 +47,9 @@ private:
     /// Calls `paint(curve)` for each, so that later curves lie over earlier ones.
     template <class Paint>
     void paintEach(const Task& task, Paint paint);
-    QPointF pointOf(const Vertex& vertex, const AxisScale& y) const;
-    std::vector<QPolygonF> linesOf(const Path& path, const AxisScale& y) const;
-    void paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots);
+    QPointF pointOf(const Vertex& vertex, const ValueScale& y) const;
+    std::vector<QPolygonF> linesOf(const Path& path, const ValueScale& y) const;
+    void paintPath(const Path& path, const ValueScale& y, QPen pen, bool mayHaveDots);
     void stroke(const std::vector<QPolygonF>& lines, QPen pen);
     void paintBands(const DrawnCurve& drawn);
     void paintMarks(const DrawnCurve& drawn);

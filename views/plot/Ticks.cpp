@@ -1,15 +1,12 @@
-#include "views/pages/curves/Ticks.h"
+#include "views/plot/Ticks.h"
 
 #include "model/core/Numbers.h"
-#include "model/heatmap/ValueScale.h"
 
 #include <QDateTime>
 #include <QLocale>
 
 namespace tensorscope {
 namespace {
-
-using Ticks = std::map<double, QString>;
 
 constexpr double secondsPerDay = 86'400;
 
@@ -34,6 +31,37 @@ std::vector<double> decadeTicks(Interval range, int count)
         }
     }
     return values;
+}
+
+/// 0, and the powers of ten on both sides of it that are not too close to it.
+std::vector<double> symmetricTicks(Interval range, int count)
+{
+    const double largest = std::max(-range.low, range.high);
+    std::vector<double> values{0};
+    for (const double decade :
+         decadeTicks({largest / 500, largest}, count < 6 && range.contains(-largest / 500) ? 2 : 3))
+        values.insert(values.end(), {decade, -decade});
+    std::erase_if(values, [&](double value) { return !range.contains(value); });
+    std::ranges::sort(values);
+    return values.size() >= 2 ? values : roundTicks(range, count);
+}
+
+/// With just enough digits to tell neighbours apart.
+QStringList tickLabels(const std::vector<double>& ticks)
+{
+    QStringList labels;
+    for (int digits = 3; digits <= 17; ++digits) {
+        labels.clear();
+        bool isFaithful = true;
+        for (std::size_t index = 0; index < ticks.size(); ++index) {
+            labels << roundedText(ticks[index], digits);
+            const double gap = std::abs(ticks[index] - ticks[index > 0 ? index - 1 : ticks.size() - 1]);
+            isFaithful &= gap == 0 || std::abs(labels.back().toDouble() - ticks[index]) <= gap / 100;
+        }
+        if (isFaithful)
+            break;
+    }
+    return labels;
 }
 
 /// Multiples of a round stretch of time, counted from `origin`.
@@ -82,16 +110,18 @@ QStringList dateLabels(const std::vector<double>& values)
     return labels;
 }
 
-Ticks ticksByCount(const AxisScale& scale, TickFormat format, int count)
+Ticks ticksByCount(const ValueScale& scale, TickFormat format, int count)
 {
-    const Interval range = scale.range;
+    const Interval range = scale.range();
     if (format == TickFormat::Date
-        && (scale.isLog || dateText(range.low).isEmpty() || dateText(range.high).isEmpty()))
+        && (scale.isLog() || dateText(range.low).isEmpty() || dateText(range.high).isEmpty()))
         format = TickFormat::Number;
 
     std::vector<double> values;
-    if (scale.isLog)
+    if (scale.isLog())
         values = decadeTicks(range, count);
+    else if (scale.kind() == ScaleKind::SymmetricLog)
+        values = symmetricTicks(range, count);
     else if (format == TickFormat::Date)
         values = clockTicks(range, count, -QDateTime::fromSecsSinceEpoch(qint64(range.low)).offsetFromUtc());
     else if (format == TickFormat::Seconds)
@@ -114,7 +144,7 @@ Ticks ticksByCount(const AxisScale& scale, TickFormat format, int count)
     return ticks;
 }
 
-bool labelsFit(const Ticks& ticks, const AxisScale& scale, double length)
+bool labelsFit(const Ticks& ticks, const ValueScale& scale, double length)
 {
     constexpr double characterWidth = 6.5;
     constexpr double gap = 10;
@@ -131,8 +161,30 @@ bool labelsFit(const Ticks& ticks, const AxisScale& scale, double length)
 
 } // namespace
 
-std::map<double, QString> axisTicks(const AxisScale& scale, TickFormat format, double length,
-                                    Qt::Orientation direction)
+std::vector<double> roundTicks(Interval range, int count, double smallestStep)
+{
+    const double rough =
+        std::max(range.high / std::max(count, 3) - range.low / std::max(count, 3), smallestStep);
+    if (!(rough > 0) || !std::isfinite(rough))
+        return {};
+    const double decade = std::pow(10.0, std::floor(std::log10(rough)));
+    double step = 10 * decade;
+    for (const double factor : {5.0, 2.0, 1.0}) {
+        if (rough <= 1.42 * factor * decade && factor * decade >= smallestStep)
+            step = factor * decade;
+    }
+
+    std::vector<double> ticks;
+    const double first = std::ceil(range.low / step - 1e-9);
+    for (int index = 0; index <= 2 * count + 6; ++index) {
+        const double tick = (first + index) * step;
+        if (tick <= range.high + 1e-9 * step && std::isfinite(tick))
+            ticks.push_back(tick);
+    }
+    return ticks;
+}
+
+Ticks axisTicks(const ValueScale& scale, TickFormat format, double length, Qt::Orientation direction)
 {
     if (direction == Qt::Vertical)
         return ticksByCount(scale, format, std::clamp(int(length / 34), 3, 9));

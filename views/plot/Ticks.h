@@ -1,18 +1,24 @@
 #pragma once
 
-#include "model/curves/chart/AxisScale.h"
+#include "model/plot/ValueScale.h"
 
 #include <QString>
 
 #include <map>
+#include <vector>
 
 namespace tensorscope {
 
 enum class TickFormat { Number, Steps, Seconds, Date };
 
+/// Labels by their values.
+using Ticks = std::map<double, QString>;
+
+/// About `count` multiples of 1, 2 or 5 times a power of ten, no closer than `smallestStep`.
+std::vector<double> roundTicks(Interval range, int count, double smallestStep = 0);
+
 /// Round values of an axis that is `length` pixels long, with labels that do not run into each other.
-std::map<double, QString> axisTicks(const AxisScale& scale, TickFormat format, double length,
-                                    Qt::Orientation direction);
+Ticks axisTicks(const ValueScale& scale, TickFormat format, double length, Qt::Orientation direction);
 
 /// `1h 30m`, `45s`
 QString durationText(double seconds);

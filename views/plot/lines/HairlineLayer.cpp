@@ -1,4 +1,4 @@
-#include "views/pages/curves/HairlineLayer.h"
+#include "views/plot/lines/HairlineLayer.h"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
-#include "views/pages/curves/CurvePainter.h"
+#include "views/plot/lines/CurvePainter.h"
 
-#include "views/pages/curves/Clipping.h"
+#include "views/plot/lines/Clipping.h"
 
-#include <QPainter>
+#include <QPaintEngine>
 
 namespace tensorscope {
 namespace {
@@ -18,6 +18,8 @@ double inkOf(const std::vector<QPolygonF>& lines)
     }
     return ink;
 }
+
+} // namespace
 
 void paintMark(QPainter& painter, Mark::Kind kind, QPointF centre, const QColor& color, const Theme& theme)
 {
@@ -46,21 +48,43 @@ void paintMark(QPainter& painter, Mark::Kind kind, QPointF centre, const QColor&
     }
 }
 
-} // namespace
-
-PlotAxes axesOf(const ChartPicture& picture, bool withLabels)
+Panel chartPanel(const ChartPicture& picture, bool withLabels)
 {
     constexpr std::array formats{TickFormat::Steps, TickFormat::Seconds, TickFormat::Date,
                                  TickFormat::Number};
-    const auto label = [](bool isShown, const QString& text) { return isShown ? text : QString(); };
-    PlotAxes axes{
-        {picture.x, formats[std::size_t(picture.xKind)],
-         label(withLabels || picture.xKind == XKind::Tag, picture.xLabel)},
-        {picture.y, TickFormat::Number,
-         label(withLabels || picture.right || picture.kind == SeriesKind::PrCurve, picture.yLabel)}};
+    const bool namesX = withLabels || picture.xKind == XKind::Tag;
+    const bool namesY = withLabels || picture.right || picture.kind == SeriesKind::PrCurve;
+    Panel panel{{picture.x, formats[std::size_t(picture.xKind)], namesX ? picture.xLabel : QString(), true},
+                {picture.y, TickFormat::Number, namesY ? picture.yLabel : QString(), true}};
     if (picture.right)
-        axes.right = {*picture.right, TickFormat::Number, picture.rightLabel};
-    return axes;
+        panel.right = {*picture.right, TickFormat::Number, picture.rightLabel};
+    return panel;
+}
+
+PlotPaint linePaint(const Trace& trace, const ValueScale& x, const ValueScale& y)
+{
+    const auto picture = std::make_shared<ChartPicture>(ChartPicture{.x = x, .y = y});
+    DrawnCurve& drawn = picture->curves.emplace_back();
+    drawn.line = trace.path;
+    drawn.marks = trace.marks;
+    return [picture](QPainter& painter, const QRectF& area, const Theme& theme) {
+        const bool isRaster = painter.paintEngine()->type() == QPaintEngine::Raster;
+        CurvePainter(painter, area, *picture, theme,
+                     isRaster ? CurvePainter::Medium::Image : CurvePainter::Medium::Vector)
+            .paintAll();
+    };
+}
+
+std::vector<LegendEntry> markLegend(const Trace& trace, const Theme& theme)
+{
+    std::vector<LegendEntry> legend;
+    for (const auto& [kind, name] : {std::pair(Mark::Kind::Nan, "NaN"),
+                                     {Mark::Kind::PositiveInf, "+Inf"},
+                                     {Mark::Kind::NegativeInf, "−Inf"}}) {
+        if (std::ranges::count(trace.marks, kind, &Mark::kind) > 0)
+            legend.push_back({.label = name, .pen = penOf({}, theme), .mark = kind});
+    }
+    return legend;
 }
 
 QPen penOf(const ChartCurve& curve, const Theme& theme)
@@ -135,16 +159,16 @@ void CurvePainter::paintHighlighted(const DrawnCurve& drawn)
 
 QPointF CurvePainter::placeOf(const DrawnCurve& curve, double x, double y) const
 {
-    const AxisScale& scale = m_picture.scaleOf(curve);
-    if (scale.range.contains(y))
+    const ValueScale& scale = m_picture.scaleOf(curve);
+    if (scale.range().contains(y))
         return pointOf({x, y}, scale);
-    const bool isAtTop = std::isnan(y) || y > scale.range.high;
+    const bool isAtTop = std::isnan(y) || y > scale.range().high;
     const double inset = markInset + (std::isfinite(y) ? 0 : curve.markOffset(Mark::Kind::Nan));
-    return {pointOf({x, scale.range.low}, scale).x(),
+    return {pointOf({x, scale.range().low}, scale).x(),
             isAtTop ? m_area.top() + inset : m_area.bottom() - inset};
 }
 
-QPointF CurvePainter::pointOf(const Vertex& vertex, const AxisScale& y) const
+QPointF CurvePainter::pointOf(const Vertex& vertex, const ValueScale& y) const
 {
     const auto bounded = [](double fraction) { return std::clamp(fraction, -1e12, 1e12); };
     const QPointF point(m_area.left() + bounded(m_picture.x.fractionOf(vertex.x)) * m_area.width(),
@@ -154,7 +178,7 @@ QPointF CurvePainter::pointOf(const Vertex& vertex, const AxisScale& y) const
                                       : point;
 }
 
-std::vector<QPolygonF> CurvePainter::linesOf(const Path& path, const AxisScale& y) const
+std::vector<QPolygonF> CurvePainter::linesOf(const Path& path, const ValueScale& y) const
 {
     std::vector<QPolygonF> lines;
     QPolygonF line;
@@ -170,7 +194,7 @@ std::vector<QPolygonF> CurvePainter::linesOf(const Path& path, const AxisScale& 
     return lines;
 }
 
-void CurvePainter::paintPath(const Path& path, const AxisScale& y, QPen pen, bool mayHaveDots)
+void CurvePainter::paintPath(const Path& path, const ValueScale& y, QPen pen, bool mayHaveDots)
 {
     constexpr double pixelsForEachDot = 18;
     if (path.vertices.empty())
@@ -242,7 +266,7 @@ void CurvePainter::stroke(const std::vector<QPolygonF>& lines, QPen pen)
 
 void CurvePainter::paintBands(const DrawnCurve& drawn)
 {
-    const AxisScale& y = m_picture.scaleOf(drawn);
+    const ValueScale& y = m_picture.scaleOf(drawn);
     const QColor color = penOf(drawn, m_theme).color();
     for (const DrawnCurve::Band& band : drawn.bands) {
         QPolygonF outline;
@@ -271,8 +295,8 @@ void CurvePainter::paintMarks(const DrawnCurve& drawn)
         const bool isAtLeft = mark.kind == Mark::Kind::NotPositiveX;
         const QPointF centre =
             isAtLeft
-                ? QPointF(m_area.left() + markInset, placeOf(drawn, m_picture.x.range.low, mark.place).y())
-                : QPointF(placeOf(drawn, mark.place, m_picture.scaleOf(drawn).range.low).x(), edge);
+                ? QPointF(m_area.left() + markInset, placeOf(drawn, m_picture.x.range().low, mark.place).y())
+                : QPointF(placeOf(drawn, mark.place, m_picture.scaleOf(drawn).range().low).x(), edge);
         if (m_marked.emplace(mark.kind, int(offset), int((isAtLeft ? centre.y() : centre.x()) / spacing))
                 .second)
             paintMark(m_painter, mark.kind, centre, color, m_theme);

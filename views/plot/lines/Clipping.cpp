@@ -1,4 +1,4 @@
-#include "views/pages/curves/Clipping.h"
+#include "views/plot/lines/Clipping.h"
 
 #include <QRectF>
 

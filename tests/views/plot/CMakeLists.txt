@@ -1,0 +1,4 @@
+tensorscope_suites(window_tests
+    FigureLayoutTest.cpp
+    HairlineLayerTest.cpp
+)

@@ -1,0 +1,495 @@
+#include "views/plot/FigureLayout.h"
+
+#include "model/core/Text.h"
+#include "views/plot/Titles.h"
+
+#include <numeric>
+
+namespace tensorscope {
+namespace {
+
+using PlacedAxis = FigureLayout::PlacedAxis;
+
+enum class Detail { PanelsOnly, WithoutTicks, WithoutAxisNames, Full };
+
+constexpr double textLine = 16;
+/// From an axis to its ticks' labels, and the height of both below it.
+constexpr double tickGap = 6;
+constexpr double tickRowHeight = 19;
+constexpr double barGap = 12;
+constexpr double barThickness = 12;
+
+QString elided(const QString& text, int fontSize, double width)
+{
+    return text.isEmpty()
+             ? text
+             : QFontMetricsF(figureFont(fontSize)).elidedText(text.simplified(), Qt::ElideMiddle, width);
+}
+
+PlacedAxis ticksAlong(const Axis& axis, double length, Qt::Orientation direction, bool hasLabels)
+{
+    PlacedAxis placed;
+    if (!hasLabels && !axis.hasGrid)
+        return placed;
+    for (const auto& [value, label] :
+         axis.ticks ? axis.ticks(length) : axisTicks(axis.scale, axis.format, length, direction)) {
+        const double fraction = axis.scale.fractionOf(value);
+        if (std::abs(fraction - 0.5) < 0.5 + 1e-6 && (!axis.ticked || axis.ticked->contains(value)))
+            placed.ticks.push_back({std::clamp(axis.isReversed ? 1 - fraction : fraction, 0.0, 1.0),
+                                    hasLabels ? label : QString()});
+    }
+    return placed;
+}
+
+/// Drops the labels of an upright axis that would meet, elides those past `mostWidth`, and gives their width.
+double fitUpright(PlacedAxis& axis, double length, double mostWidth = 1000)
+{
+    constexpr int smallFontSize = 9;
+    const auto pitch = [&](const FigureLayout::Tick& a, const FigureLayout::Tick& b) {
+        return std::abs(a.fraction - b.fraction) * length + 0.01;
+    };
+    if (axis.ticks.size() > 3 && pitch(axis.ticks[0], axis.ticks[1]) < tickFontSize + 1)
+        axis.fontSize = smallFontSize;
+    const QFontMetricsF metrics(figureFont(axis.fontSize));
+    double widest = 0;
+    const FigureLayout::Tick* previous = nullptr;
+    for (FigureLayout::Tick& tick : axis.ticks) {
+        if (previous && pitch(*previous, tick) < axis.fontSize)
+            tick.label.clear();
+        else
+            previous = &tick;
+        const double width = metrics.horizontalAdvance(tick.label);
+        if (width > mostWidth)
+            tick.label = metrics.elidedText(tick.label, Qt::ElideMiddle, mostWidth);
+        widest = std::max(widest, std::min(width, mostWidth));
+    }
+    return std::ceil(widest);
+}
+
+/// Drops the labels below `rect` that would leave `free`, which then begins after the last one.
+void fitLevel(PlacedAxis& axis, const QRectF& rect, Interval& free)
+{
+    const QFontMetricsF metrics(figureFont(tickFontSize));
+    std::ranges::sort(axis.ticks, {}, &FigureLayout::Tick::fraction);
+    for (FigureLayout::Tick& tick : axis.ticks) {
+        const double centre = rect.left() + tick.fraction * rect.width();
+        const double half = metrics.horizontalAdvance(tick.label) / 2;
+        if (centre - half < free.low || centre + half > free.high)
+            tick.label.clear();
+        else if (half > 0)
+            free.low = centre + half + 3;
+    }
+}
+
+std::vector<LegendEntry> keysOf(const SpecialValues& special)
+{
+    std::vector<LegendEntry> keys;
+    for (const auto& [color, name] : special.keys())
+        keys.push_back({.label = name, .fill = QColor(color)});
+    return keys;
+}
+
+/// At the foot of `room`, in as many columns as fit. Entries that would crowd out the panels are counted.
+FigureLayout::PlacedLegend legendIn(const QRectF& room, const std::vector<LegendEntry>& all)
+{
+    constexpr double iconRoom = legendIconWidth + 7;
+    const QFontMetricsF metrics(figureFont(tickFontSize));
+    const int mostRows = std::max(2, int(room.height() * 0.3 / legendLineHeight));
+    for (int columns = std::clamp(int(room.width() / 45), 1, int(all.size()));; --columns) {
+        const std::size_t count = std::min<std::size_t>(all.size(), columns * mostRows);
+        std::vector<LegendEntry> entries(all.begin(), all.begin() + std::ptrdiff_t(count));
+        if (count < all.size())
+            entries.back() = {Text::tr("and %1 more").arg(all.size() - count + 1)};
+        std::vector<double> widths(columns);
+        for (std::size_t index = 0; index < count; ++index) {
+            QString& label = entries[index].label;
+            label = metrics.elidedText(label.simplified(), Qt::ElideMiddle, room.width() - iconRoom - 1);
+            widths[index % columns] =
+                std::max(widths[index % columns], std::ceil(metrics.horizontalAdvance(label)) + iconRoom);
+        }
+        const double width = std::reduce(widths.begin(), widths.end()) + (columns - 1) * legendColumnGap;
+        const int height = (int(count) + columns - 1) / columns * legendLineHeight;
+        if (width <= room.width() || columns == 1)
+            return {QRectF(room.left(), room.bottom() - height, width, height), columns, std::move(entries)};
+    }
+}
+
+/// Places the title, the footnotes and the legend, and gives the room between them.
+QRectF placeFrame(FigureLayout& layout, const Figure& figure, const std::vector<LegendEntry>& legend)
+{
+    QRectF room = (layout.bounds - figure.padding).toRect();
+    const auto addTitle = [&](double height, const QString& title, const QString& note) {
+        layout.titles.push_back({{room.topLeft(), QSizeF(room.width(), height)}, title, note});
+        room.setTop(room.top() + height);
+    };
+    const bool wraps = figure.wrapsNote && !fitsBesideTitle(room.width(), figure.title, figure.note);
+    if (!figure.title.isEmpty() || (!figure.note.isEmpty() && !wraps))
+        addTitle(titleHeight, figure.title, wraps ? QString() : figure.note);
+    if (wraps)
+        addTitle(textLine - 2, {}, figure.note);
+
+    if (!figure.footnotes.isEmpty()) {
+        const QFontMetricsF metrics(figureFont(tickFontSize));
+        // A note that fits on a line stays on one.
+        QStringList shown = figure.footnotes.mid(0, 12);
+        for (QString& note : shown) {
+            if (metrics.horizontalAdvance(note) < room.width())
+                note.replace(' ', QChar::Nbsp);
+        }
+        layout.footnotes = shown.join("    ");
+        const double line = std::ceil(metrics.lineSpacing());
+        const double most = std::max(1.0, std::floor(room.height() / 4 / line)) * line;
+        const double height = std::min(
+            std::ceil(metrics.boundingRect(room, Qt::TextWordWrap, layout.footnotes).height()), most);
+        layout.footnoteRect = {room.left(), room.bottom() - height, room.width(), height};
+        room.setBottom(layout.footnoteRect.top() - 2);
+    }
+    if (!legend.empty())
+        room.setBottom(layout.legends.emplace_back(legendIn(room, legend)).rect.top() - 2);
+    return room;
+}
+
+/// From the top of `room` down: the name, the bar, and the keys of special values. Gives the width they need.
+double placeUprightBar(FigureLayout& layout, const ColorBar& bar, QRectF room)
+{
+    constexpr double tallest = 420;
+    const double spare = std::floor(std::max(0.0, room.height() - tallest) / 2);
+    room.adjust(barGap, spare, 0, -spare);
+    const std::vector<LegendEntry> keys = keysOf(bar.special);
+    const double keysHeight = double(keys.size()) * legendLineHeight;
+    if (!keys.empty() && keysHeight <= room.height()) {
+        const double top = bar.special.areAll ? room.top() : room.bottom() - keysHeight;
+        layout.legends.push_back({{room.left() - 3, top, room.width() + 3, keysHeight}, 1, keys});
+        room.setBottom(top - 8);
+    }
+    if (!bar.label.isEmpty() && room.height() > 3 * textLine) {
+        layout.titles.push_back({{room.topLeft(), QSizeF(room.width(), textLine)}, {}, bar.label});
+        room.setTop(room.top() + textLine + 6);
+    }
+    if (bar.special.areAll || room.height() < textLine)
+        return 0;
+    PlacedAxis axis = ticksAlong({bar.colors.scale()}, room.height() * 0.75, Qt::Vertical, true);
+    const double width = fitUpright(axis, room.height());
+    layout.bars.push_back(
+        {{room.topLeft(), QSizeF(barThickness, room.height())}, Qt::Vertical, bar.colors, axis});
+    return barGap + barThickness + tickGap + width;
+}
+
+int bestColumns(const Figure& figure, QSizeF room)
+{
+    const int count = int(figure.panels.size());
+    const QSizeF axes(45, 35);
+    const QSizeF around =
+        QSizeF(14, 21) + (figure.sharesAxes || !figure.panels.front().y.isShown ? QSizeF(0, 0) : axes);
+    room -=
+        QSizeF(figure.colorBars.empty() ? 0 : colorBarWidth, 0) + (figure.sharesAxes ? axes : QSizeF(0, 0));
+    const auto heightWith = [&](int columns) {
+        const int rows = (count + columns - 1) / columns;
+        return std::min(room.height() / rows - around.height(),
+                        (room.width() / columns - around.width())
+                            / figure.panels.front().aspect.value_or(1.1));
+    };
+    int best = 1;
+    for (int columns = 2; columns <= count; ++columns)
+        best = heightWith(columns) > heightWith(best) ? columns : best;
+    return best;
+}
+
+/// Places the panels and their colour bars. All panels of a column, and of a row, have the same margins.
+class PanelGrid {
+public:
+    PanelGrid(const Figure& figure, const QRectF& bounds, Detail detail, bool hasBarsBelow)
+        : m_figure(figure)
+        , m_detail(detail)
+        , m_hasBarsBelow(hasBarsBelow && detail > Detail::PanelsOnly)
+        , m_hasUprightBars(!hasBarsBelow && detail > Detail::PanelsOnly && !figure.colorBars.empty())
+    {
+        std::vector<LegendEntry> legend = figure.legend;
+        if (m_hasBarsBelow) {
+            SpecialValues special;
+            for (const ColorBar& bar : figure.colorBars)
+                special.include(bar.special);
+            std::ranges::copy(keysOf(special), std::back_inserter(legend));
+        }
+        m_frame.bounds = bounds;
+        m_room = detail > Detail::PanelsOnly ? placeFrame(m_frame, figure, legend) : bounds;
+        m_columns.resize(figure.columns > 0 ? std::min<std::size_t>(figure.columns, count())
+                                            : bestColumns(figure, m_room.size()));
+        m_rows.resize(rowOf(count() - 1) + 1);
+    }
+
+    FigureLayout layOut()
+    {
+        reserveMargins();
+        FigureLayout layout;
+        // Wider labels leave less room, which may change the ticks. Margins only grow, so this ends.
+        do {
+            layout = m_frame;
+            placeAreas(layout);
+        } while (widenMargins(layout));
+        placeLevelText(layout);
+        return layout;
+    }
+
+private:
+    /// A row or a column: its cells' length, and the margins before and after them.
+    struct Track {
+        double before = 0;
+        double after = 0;
+        /// For an upright colour bar, after that.
+        double bar = 0;
+        double most = 0;
+        double room = 0;
+        double length = 0;
+        double start = 0;
+    };
+
+    std::size_t count() const { return m_figure.panels.size(); }
+    std::size_t rowOf(std::size_t index) const { return index / m_columns.size(); }
+    Track& columnAt(std::size_t index) { return m_columns[index % m_columns.size()]; }
+    std::size_t lastOf(const ColorBar& bar) const { return std::min(bar.lastPanel, count() - 1); }
+    Track& columnOf(const ColorBar& bar)
+    {
+        return rowOf(bar.firstPanel) == rowOf(lastOf(bar)) ? columnAt(lastOf(bar)) : m_columns.back();
+    }
+    bool hasTicks() const { return m_detail >= Detail::WithoutAxisNames; }
+    bool hasName(const Axis& axis) const { return m_detail == Detail::Full && !axis.label.isEmpty(); }
+    bool hasTitle(const Panel& panel) const { return hasTicks() && !(panel.title + panel.note).isEmpty(); }
+
+    bool showsX(std::size_t index) const
+    {
+        return hasTicks() && m_figure.panels[index].x.isShown
+            && (!m_figure.sharesAxes || index + m_columns.size() >= count());
+    }
+
+    bool showsY(std::size_t index) const
+    {
+        return hasTicks() && m_figure.panels[index].y.isShown
+            && (!m_figure.sharesAxes || index % m_columns.size() == 0);
+    }
+
+    double marginFor(const Axis& axis, double tickWidth) const
+    {
+        return tickGap + std::max(tickWidth, axis.leastTickWidth) + (hasName(axis) ? textLine + 3 : 0);
+    }
+
+    void reserveMargins()
+    {
+        for (std::size_t index = 0; index < count(); ++index) {
+            const Panel& panel = m_figure.panels[index];
+            Track& row = m_rows[rowOf(index)];
+            row.most = std::max(row.most, panel.mostHeight);
+            if (hasTicks())
+                row.before = std::max(row.before, panel.headroom + (hasTitle(panel) ? textLine - 2 : 0));
+            if (showsX(index))
+                row.after = std::max(row.after, tickRowHeight + (hasName(panel.x) ? textLine : 0));
+            if (showsY(index) || (panel.right && hasTicks()))
+                row.after = std::max(row.after, tickGap);
+            if (showsY(index))
+                columnAt(index).before = std::max(columnAt(index).before, marginFor(panel.y, 0));
+        }
+        for (const ColorBar& bar : m_figure.colorBars) {
+            if (m_hasUprightBars)
+                columnOf(bar).bar = colorBarWidth - 6;
+            else if (m_hasBarsBelow)
+                m_rows.back().bar =
+                    std::max(m_rows.back().bar, 14 + tickRowHeight + (bar.label.isEmpty() ? 0 : textLine));
+        }
+    }
+
+    static double marginsOf(const std::vector<Track>& tracks, double gap)
+    {
+        double margins = -gap;
+        for (const Track& track : tracks)
+            margins += track.before + track.after + track.bar + gap;
+        return margins;
+    }
+
+    /// Lines the tracks up from `start`, moved by that share of what they leave of `length`, which it gives.
+    static double lineUp(std::vector<Track>& tracks, double start, double length, double gap, double share)
+    {
+        double spare = length - marginsOf(tracks, gap);
+        for (const Track& track : tracks)
+            spare -= track.length;
+        start += std::floor(spare * share);
+        for (Track& track : tracks) {
+            track.start = start + track.before;
+            start = track.start + track.length + track.after + track.bar + gap;
+        }
+        return spare;
+    }
+
+    void placeAreas(FigureLayout& layout)
+    {
+        const double rowGap = m_detail > Detail::PanelsOnly ? 2 : 0;
+        const double columnGap = hasTicks() ? 14 : rowGap;
+        const double width = std::max(
+            1.0, std::floor((m_room.width() - marginsOf(m_columns, columnGap)) / double(m_columns.size())));
+        // What a low row cannot use goes to the others.
+        std::vector<Track*> rows;
+        for (Track& row : m_rows)
+            rows.push_back(&row);
+        std::ranges::stable_sort(rows, {}, &Track::most);
+        double height = m_room.height() - marginsOf(m_rows, rowGap);
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            Track& row = *rows[index];
+            row.room = std::max(1.0, std::floor(std::min(row.most, height / double(rows.size() - index))));
+            row.length =
+                m_hasUprightBars && rows.size() == 1 ? std::clamp(std::floor(height), 1.0, 170.0) : 0;
+            height -= row.room;
+        }
+
+        // Cells shrink to their panels, but keep the room that a colour bar or a title needs.
+        const bool hasTitles = m_rows.size() == 1 && hasTitle(m_figure.panels.front());
+        for (Track& column : m_columns)
+            column.length = hasTitles ? std::min(width, 170.0) : 0;
+        for (std::size_t index = 0; index < count(); ++index) {
+            Track& row = m_rows[rowOf(index)];
+            const QSizeF room(width, row.room);
+            const std::optional<double> aspect = m_figure.panels[index].aspect;
+            const QSizeF size =
+                aspect ? QSizeF(*aspect, 1).scaled(room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1})
+                       : room;
+            layout.panels.push_back({.area = {QPointF(), size}, .room = room});
+            row.length = std::max(row.length, size.height());
+            columnAt(index).length = std::max(columnAt(index).length, size.width());
+        }
+        const bool isCentred = m_figure.panels.front().aspect.has_value();
+        lineUp(m_columns, m_room.left(), m_room.width(), columnGap, 0.5);
+        const double spare = lineUp(m_rows, m_room.top(), m_room.height(), rowGap, isCentred ? 0.5 : 0);
+        if (!isCentred && !layout.legends.empty())
+            layout.legends.front().rect.translate(0, -std::max(0.0, spare));
+
+        for (std::size_t index = 0; index < count(); ++index) {
+            FigureLayout::PlacedPanel& placed = layout.panels[index];
+            const Track& row = m_rows[rowOf(index)];
+            placed.cell = {columnAt(index).start, row.start, columnAt(index).length, row.length};
+            placed.area.moveTo(placed.cell.left(),
+                               row.start + std::floor((row.length - placed.area.height()) / 2));
+        }
+    }
+
+    /// Places the upright axes and bars. Says whether they need more room than they had.
+    bool widenMargins(FigureLayout& layout)
+    {
+        bool hasGrown = false;
+        const auto widen = [&](double& margin, double needed) {
+            hasGrown |= needed > margin;
+            margin = std::max(margin, needed);
+        };
+        for (std::size_t index = 0; index < count(); ++index) {
+            const Panel& panel = m_figure.panels[index];
+            FigureLayout::PlacedPanel& placed = layout.panels[index];
+            const double length = placed.area.height();
+            const auto place = [&](const Axis& axis, bool isShown, double& margin) {
+                PlacedAxis result = ticksAlong(axis, length, Qt::Vertical, isShown);
+                if (!isShown)
+                    return result;
+                widen(margin,
+                      marginFor(axis, fitUpright(result, length,
+                                                 axis.ticks ? std::max(70.0, m_room.width() * 0.3) : 1000)));
+                if (hasName(axis))
+                    result.label = elided(axis.label, 12, m_rows.size() == 1 ? placed.room.height() : length);
+                return result;
+            };
+            placed.y = place(panel.y, showsY(index), columnAt(index).before);
+            if (panel.right)
+                placed.right = place(*panel.right, hasTicks(), columnAt(index).after);
+        }
+        for (const ColorBar& bar : m_hasUprightBars ? m_figure.colorBars : std::vector<ColorBar>()) {
+            Track& column = columnOf(bar);
+            const double top = layout.panels[bar.firstPanel].cell.top();
+            const QRectF room(column.start + column.length + column.after, top, column.bar + 6,
+                              layout.panels[lastOf(bar)].cell.bottom() - top);
+            widen(column.bar, placeUprightBar(layout, bar, room));
+        }
+        return hasGrown;
+    }
+
+    /// Titles, x axes and the bars below, whose text may run on into a neighbour's margin.
+    void placeLevelText(FigureLayout& layout)
+    {
+        const QRectF& bounds = layout.bounds;
+        Interval free;
+        for (std::size_t index = 0; index < count(); ++index) {
+            const Panel& panel = m_figure.panels[index];
+            FigureLayout::PlacedPanel& placed = layout.panels[index];
+            const Track& column = columnAt(index);
+            const bool isLast = &column == &m_columns.back();
+            // The y axis of a low panel has its name where the labels would go.
+            if (index % m_columns.size() == 0)
+                free.low =
+                    placed.y.label.isEmpty() ? bounds.left() : placed.area.left() - column.before + textLine;
+            free.high = column.bar > 0 ? placed.cell.right() + column.after + barGap - 3
+                      : isLast         ? bounds.right()
+                                       : columnAt(index + 1).start - columnAt(index + 1).before - 2;
+            if (hasTitle(panel)) {
+                const QPointF corner(placed.cell.left(), placed.cell.top() - panel.headroom - textLine + 2);
+                const double right = isLast ? m_room.right() : columnAt(index + 1).start - 5;
+                layout.titles.push_back(
+                    {{corner, QSizeF(right - corner.x(), textLine)}, panel.title, panel.note});
+            }
+            placed.x = ticksAlong(panel.x, placed.area.width(), Qt::Horizontal, showsX(index));
+            fitLevel(placed.x, placed.area, free);
+            free.low = std::max(free.low,
+                                column.bar > 0 ? free.high + column.bar - barGap + 3 : placed.area.right());
+            if (showsX(index) && hasName(panel.x))
+                placed.x.label =
+                    elided(panel.x.label, 12,
+                           m_columns.size() == 1 ? placed.room.width() : placed.area.width() + 10);
+        }
+
+        free = {bounds.left(), bounds.right()};
+        const Track& row = m_rows.back();
+        for (const ColorBar& bar : m_hasBarsBelow ? m_figure.colorBars : std::vector<ColorBar>()) {
+            if (bar.special.areAll)
+                continue;
+            const double left = layout.panels[bar.firstPanel].area.left();
+            const QRectF rect(left, row.start + row.length + row.after + 6,
+                              layout.panels[lastOf(bar)].area.right() - left, 8);
+            PlacedAxis axis = ticksAlong({bar.colors.scale()}, rect.width(), Qt::Horizontal, true);
+            fitLevel(axis, rect, free);
+            axis.label = elided(bar.label, 12, rect.width());
+            layout.bars.push_back({rect, Qt::Horizontal, bar.colors, axis});
+        }
+    }
+
+    const Figure& m_figure;
+    Detail m_detail;
+    bool m_hasBarsBelow;
+    bool m_hasUprightBars;
+    FigureLayout m_frame;
+    QRectF m_room;
+    std::vector<Track> m_columns;
+    std::vector<Track> m_rows;
+};
+
+} // namespace
+
+FigureLayout layOut(const Figure& figure, const QRectF& bounds)
+{
+    FigureLayout layout{bounds};
+    if (figure.panels.empty()) {
+        const QRectF room = placeFrame(layout, figure, figure.legend);
+        for (const ColorBar& bar : figure.colorBars)
+            placeUprightBar(layout, bar, room);
+        return layout;
+    }
+    const auto hasRoom = [&](double width, double height) {
+        return std::ranges::all_of(layout.panels, [&](const FigureLayout::PlacedPanel& panel) {
+            return panel.room.width() >= width && panel.room.height() >= height;
+        });
+    };
+    for (const Detail detail :
+         {Detail::Full, Detail::WithoutAxisNames, Detail::WithoutTicks, Detail::PanelsOnly}) {
+        layout = PanelGrid(figure, bounds, detail, false).layOut();
+        const bool isOneRow = std::cmp_greater_equal(figure.columns, figure.panels.size());
+        if (isOneRow && figure.colorBars.size() > 1 && !hasRoom(2 * colorBarWidth, 0))
+            layout = PanelGrid(figure, bounds, detail, true).layOut();
+        if (detail == Detail::WithoutTicks ? hasRoom(6, 6) : hasRoom(20, 20))
+            break;
+    }
+    return layout;
+}
+
+} // namespace tensorscope

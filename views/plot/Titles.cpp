@@ -1,0 +1,45 @@
+#include "views/plot/Titles.h"
+
+namespace tensorscope {
+namespace {
+
+constexpr int titleSize = 13;
+constexpr int noteSize = 12;
+
+int advanceOf(const QFont& font, const QString& text)
+{
+    return text.isEmpty() ? 0 : QFontMetrics(font).horizontalAdvance(text) + 1;
+}
+
+} // namespace
+
+void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
+                const Theme& theme)
+{
+    const bool isSmall = area.height() < titleHeight;
+    const QFont titleFont = figureFont(isSmall ? 11 : titleSize, QFont::DemiBold);
+    const QFont noteFont = figureFont(isSmall ? 11 : noteSize);
+    const double gap = isSmall ? 5 : 9;
+    const auto draw = [&](const QString& text, const QFont& font, const QColor& color, double left,
+                          double room, Qt::TextElideMode mode) {
+        const QString shown = QFontMetrics(font).elidedText(text, mode, int(room));
+        painter.setFont(font);
+        painter.setPen(color);
+        painter.drawText(area.adjusted(left, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine, shown);
+        return shown.isEmpty() ? 0 : advanceOf(font, shown) + gap;
+    };
+    const double besideNote = std::max(area.width() * 0.6, area.width() - advanceOf(noteFont, note) - gap);
+    const double taken =
+        draw(title, titleFont, theme.text, 0, note.isEmpty() ? area.width() : besideNote, Qt::ElideMiddle);
+    draw(note, noteFont, theme.mutedText, taken, area.width() - taken, Qt::ElideRight);
+}
+
+bool fitsBesideTitle(double width, const QString& title, const QString& note)
+{
+    return note.isEmpty()
+        || advanceOf(figureFont(titleSize, QFont::DemiBold), title) + 10
+                   + advanceOf(figureFont(noteSize), note)
+               < width;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,5 @@
+tensorscope_sources(views
+    Clipping.cpp
+    CurvePainter.cpp
+    HairlineLayer.cpp
+)
