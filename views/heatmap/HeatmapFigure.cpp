@@ -95,10 +95,12 @@ QRectF fitPanel(Panel& panel, const HeatmapScenePointer& scene, QSizeF room,
     const bool isLine = scene->heatmap->arranged().isLine();
     QSizeF cell =
         QSizeF(aspect, 1) * std::min(room.width() / cells.width() / aspect, room.height() / cells.height());
-    if (isLine)
+    if (isLine) {
         cell = {room.width() / cells.width(), room.height()};
-    else if (bounds.size() == QSizeF(1, 1))
+    } else if (bounds.size() == QSizeF(1, 1)) {
         cell = QSizeF(320, 120).boundedTo(room);
+        panel.mostHeight = cell.height();
+    }
 
     QRectF visible(
         QPointF(),
@@ -118,7 +120,7 @@ QRectF fitPanel(Panel& panel, const HeatmapScenePointer& scene, QSizeF room,
     } else {
         panel.y.scale = ValueScale({visible.top(), visible.bottom()});
         panel.y.ticks = [=](double length) { return cellTicks(*scene, visible, Qt::Vertical, length); };
-        panel.mostHeight = std::round(visible.height() * cell.height());
+
         panel.aspect = visible.width() * cell.width() / (visible.height() * cell.height());
     }
     return visible;

@@ -2,9 +2,9 @@ tensorscope_sources(views
     Bars.cpp
     CellImage.cpp
     ColorScale.cpp
-    Figure.cpp
     FigureLayout.cpp
     FigurePainter.cpp
+    HistogramStrip.cpp
     PlotGestures.cpp
     PlotWidget.cpp
     Ticks.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/core/Step.h"
+#include "model/core/Text.h"
 #include "model/curves/chart/Trace.h"
 #include "views/common/Theme.h"
 #include "views/plot/ColorScale.h"
@@ -86,6 +87,10 @@ struct Figure {
 };
 
 /// Steps or epochs, with a grid.
-Axis stepAxis(Interval range, StepUnit unit);
+inline Axis stepAxis(Interval range, StepUnit unit)
+{
+    const QString label = unit == StepUnit::Epochs ? Text::tr("epoch") : Text::tr("step");
+    return {ValueScale(range), TickFormat::Steps, label, true};
+}
 
 } // namespace tensorscope

@@ -420,9 +420,11 @@ private:
             if (index % m_columns.size() == 0)
                 free.low =
                     placed.y.label.isEmpty() ? bounds.left() : placed.area.left() - column.before + textLine;
-            free.high = column.bar > 0 ? placed.cell.right() + column.after + barGap - 3
-                      : isLast         ? bounds.right()
-                                       : columnAt(index + 1).start - columnAt(index + 1).before - 2;
+            const bool isAtFoot = placed.area.bottom() >= m_rows.back().start + m_rows.back().length;
+            const bool isBesideBar = column.bar > 0 && !isAtFoot;
+            free.high = isBesideBar ? placed.cell.right() + column.after + barGap - 3
+                      : isLast      ? bounds.right()
+                                    : columnAt(index + 1).start - columnAt(index + 1).before - 2;
             if (hasTitle(panel)) {
                 const QPointF corner(placed.cell.left(), placed.cell.top() - panel.headroom - textLine + 2);
                 const double right = isLast ? m_room.right() : columnAt(index + 1).start - 5;
@@ -431,8 +433,8 @@ private:
             }
             placed.x = ticksAlong(panel.x, placed.area.width(), Qt::Horizontal, showsX(index));
             fitLevel(placed.x, placed.area, free);
-            free.low = std::max(free.low,
-                                column.bar > 0 ? free.high + column.bar - barGap + 3 : placed.area.right());
+            free.low =
+                std::max(free.low, isBesideBar ? free.high + column.bar - barGap + 3 : placed.area.right());
             if (showsX(index) && hasName(panel.x))
                 placed.x.label =
                     elided(panel.x.label, 12,

@@ -177,7 +177,7 @@ private slots:
         log.scalars["rate"] = seriesOf({0.002, 0.001});
         const ChartPicture picture = pictureOf({{"run", log}}, {.rightTags = {"rate"}});
         QVERIFY(picture.y.range().low > 90);
-        QVERIFY(picture.scaleOf(picture.curves[1]).range.high < 0.003);
+        QVERIFY(picture.scaleOf(picture.curves[1]).range().high < 0.003);
         QCOMPARE(picture.curves[1].label, "rate");
         QVERIFY(picture.curves[0].color != picture.curves[1].color);
     }

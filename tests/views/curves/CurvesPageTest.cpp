@@ -227,7 +227,7 @@ private slots:
         driver.settle();
         CurveCard& both = chart(driver, "loss, acc");
         QCOMPARE(both.picture()->curves.size(), 6);
-        QVERIFY(both.picture()->right->range.high < 1.1);
+        QVERIFY(both.picture()->right->range().high < 1.1);
         driver.chooseFromMenu(both, {20, 10}, "Close this chart");
         QVERIFY(specOf(driver).combined.empty());
     }

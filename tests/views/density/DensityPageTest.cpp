@@ -223,8 +223,7 @@ private slots:
             gate.acquire();
             return request;
         };
-        nerf::Feed<int, int> feed(activity, "work", work,
-                                  [&](const Result<int>& result) { shown << *result; });
+        Feed<int, int> feed(activity, "work", work, [&](const Result<int>& result) { shown << *result; });
         for (const int request : {1, 2, 3, 4, 4})
             feed.want(request);
         gate.release(10);

@@ -4,9 +4,9 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/heatmap/HeatmapPane.h"
-#include "views/heatmap/HistogramStrip.h"
 #include "views/heatmap/TracePane.h"
 #include "views/pages/tensor/ValueTable.h"
+#include "views/plot/HistogramStrip.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -87,20 +87,24 @@ private slots:
             trace.values.push_back(step == 50'001 ? 1 : 0);
         }
         trace.values[150'001] = std::nan("");
-        QImage image(600, 200, QImage::Format_RGB32);
-        image.fill(Qt::white);
-        QPainter painter(&image);
-        const QRectF plot = paintTrace(painter, image.rect(), trace, {}, Theme::light());
-        painter.end();
+        TracePane pane;
+        pane.resize(600, pane.height());
+        pane.setTrace(trace);
+        const QImage image = pane.grab().toImage();
+        const QRectF plot = pane.area();
 
-        QList<double> inked;
-        for (int x = int(plot.left()); x < plot.right(); ++x) {
-            const QColor color = image.pixelColor(x, int(plot.top() + plot.height() * 0.3));
-            if (color.hsvSaturation() > 60)
-                inked << std::round((x - plot.left()) / plot.width() * 4) / 4;
-        }
-        inked.erase(std::unique(inked.begin(), inked.end()), inked.end());
-        QCOMPARE(inked, QList<double>({0.25, 0.75}));
+        const auto inkedAt = [&](double depth) {
+            QList<double> inked;
+            for (int x = int(plot.left()); x < plot.right(); ++x) {
+                if (image.pixelColor(x, int(plot.top() + depth)).hsvSaturation() > 60)
+                    inked << std::round((x - plot.left()) / plot.width() * 4) / 4;
+            }
+            inked.erase(std::unique(inked.begin(), inked.end()), inked.end());
+            return inked;
+        };
+        QCOMPARE(inkedAt(plot.height() * 0.3), QList<double>{0.25});
+        // The upper arms of the NaN's cross.
+        QCOMPARE(inkedAt(2), QList<double>{0.75});
     }
 
     void hoveringGivesTheIndexAndTheExactValue()

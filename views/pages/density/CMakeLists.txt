@@ -4,6 +4,5 @@ tensorscope_sources(views
     DensityPage.cpp
     DensityRecipes.cpp
     PaneGrid.cpp
-    ThresholdHistogram.cpp
     VolumeFiles.cpp
 )

@@ -1,7 +1,6 @@
 #include "views/pages/density/DensityOptions.h"
 
 #include "model/core/Numbers.h"
-#include "views/pages/density/ThresholdHistogram.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -88,12 +87,13 @@ void DensityOptions::addShown()
 void DensityOptions::addSurface()
 {
     m_panel.addSection(tr("Surface and scene"));
-    m_histogram = new ThresholdHistogram;
+    m_histogram = new HistogramStrip(tr("Density histogram"));
     m_panel.addRow({}, m_histogram, tr("How much of the volume has each density. Drag to set the threshold"));
-    QObject::connect(m_histogram, &ThresholdHistogram::thresholdMoved, m_histogram,
-                     [&session = m_session](double threshold) {
-                         session.editSpec<DensitySpec>(
-                             [&](DensitySpec& spec) { spec.threshold = threshold; });
+    QObject::connect(m_histogram, &HistogramStrip::rangeAsked, m_histogram,
+                     [&session = m_session](const std::optional<Interval>& above) {
+                         if (above)
+                             session.editSpec<DensitySpec>(
+                                 [&](DensitySpec& spec) { spec.threshold = above->low; });
                      });
     m_threshold = m_panel.addText(tr("Threshold"), {}, bindText("threshold"),
                                   tr("The density of the surface and the contour"));
@@ -197,7 +197,9 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     m_resolution->setPlaceholderText(
         isNetwork ? QString::number(volumeGrid(resolved->loadedField, {}).counts[0]) : tr("as stored"));
     m_colorRange->setPlaceholderText(rangeText(resolved->colors.scale().range()));
-    m_histogram->present(content.histogram, resolved->densityColors, resolved->threshold);
+    m_histogram->setCounts({content.histogram.counts.begin(), content.histogram.counts.end()},
+                           resolved->densityColors.scale());
+    m_histogram->setRange({resolved->threshold, HUGE_VAL}, resolved->densityColors);
 }
 
 } // namespace tensorscope::nerf

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "views/common/OptionsPanel.h"
+#include "views/plot/HistogramStrip.h"
 #include "views/scene/SceneContent.h"
 
 namespace tensorscope::nerf {
-
-class ThresholdHistogram;
 
 /// The Density page's controls.
 class DensityOptions {
@@ -44,7 +43,7 @@ private:
     QLineEdit* m_threshold = nullptr;
     QLineEdit* m_resolution = nullptr;
     QLineEdit* m_colorRange = nullptr;
-    ThresholdHistogram* m_histogram = nullptr;
+    HistogramStrip* m_histogram = nullptr;
 };
 
 } // namespace tensorscope::nerf

@@ -75,9 +75,11 @@ private:
         const Result<WeightProfile>* profile = m_profiles.find(weight);
         if (!profile)
             return;
-        if (*profile && (*profile)->statistics.finite() == (*profile)->statistics.count)
-            return paintBars(painter, area, (*profile)->histogram.counts,
-                             [&](double) { return withAlpha(theme.mutedText, 0.6); });
+        if (*profile && (*profile)->statistics.finite() == (*profile)->statistics.count) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(withAlpha(theme.mutedText, 0.6));
+            return painter.drawPolygon(barOutline(area, (*profile)->histogram.counts));
+        }
         painter.setPen(theme.error);
         const QString text = !*profile ? Text::tr("unread") : (*profile)->statistics.nan > 0 ? "NaN" : "Inf";
         painter.drawText(area, Qt::AlignVCenter | Qt::TextDontClip, text);

@@ -5,8 +5,8 @@
 #include "model/tensor/Slicing.h"
 #include "views/common/Widgets.h"
 #include "views/heatmap/AxisControls.h"
-#include "views/heatmap/HistogramStrip.h"
 #include "views/heatmap/ModelInput.h"
+#include "views/plot/HistogramStrip.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -136,7 +136,7 @@ void TensorOptions::addColorSection()
     m_numberRows << m_panel.addChoice(
         tr("Range"), {tr("All values"), tr("0.1 to 99.9 %"), tr("1 to 99 %"), tr("5 to 95 %"), tr("Locked")},
         rangeModeBinding(), tr("A locked range stays as it is from step to step"));
-    m_histogram = new HistogramStrip;
+    m_histogram = new HistogramStrip(tr("Histogram"));
     m_panel.addRow(
         {}, m_histogram,
         tr("The values shown, with counts on a log scale. Drag to set the range; double-click to reset it."));
@@ -221,12 +221,14 @@ void TensorOptions::showActivation(const ActivationSpec& activation, const Tenso
 void TensorOptions::showColors(const ColorScale& colors)
 {
     m_colorRange = colors.scale().range();
-    m_histogram->setColors(colors);
+    m_histogram->setRange(colors.scale().range(), colors);
 }
 
 void TensorOptions::showHistogram(ValueHistogram histogram)
 {
-    m_histogram->setHistogram(std::move(histogram));
+    if (histogram.range.isEmpty())
+        histogram.counts.clear();
+    m_histogram->setCounts(std::move(histogram.counts), ValueScale(histogram.range));
 }
 
 void TensorOptions::showStatistics(const std::optional<Statistics>& statistics, DType dtype,

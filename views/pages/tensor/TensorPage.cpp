@@ -5,12 +5,12 @@
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
 #include "views/heatmap/HeatmapPane.h"
-#include "views/heatmap/HistogramStrip.h"
 #include "views/heatmap/ModelInput.h"
 #include "views/heatmap/TensorRecipe.h"
 #include "views/heatmap/TracePane.h"
 #include "views/pages/tensor/TensorOptions.h"
 #include "views/pages/tensor/ValueTable.h"
+#include "views/plot/HistogramStrip.h"
 
 #include <QMenu>
 #include <QStackedWidget>

@@ -2,8 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "views/heatmap/HeatmapPane.h"
-
-#include <QMouseEvent>
+#include "views/plot/PlotGestures.h"
 
 namespace tensorscope {
 
@@ -11,7 +10,9 @@ PairCanvas::PairCanvas(ViewContext& context)
     : m_context(context)
 {
     setMinimumHeight(150);
-    setMouseTracking(true);
+    auto* gestures = new PlotGestures(this);
+    connect(gestures, &PlotGestures::hovered, this, &PairCanvas::hover);
+    connect(gestures, &PlotGestures::left, this, [this] { m_context.showReadout({}); });
     onOutdated = [this] { arrange(); };
     for (HeatmapPane*& pane : m_panes) {
         pane = new HeatmapPane(context.activity, this);
@@ -48,18 +49,18 @@ void PairCanvas::arrange()
     }
 }
 
-void PairCanvas::mouseMoveEvent(QMouseEvent* event)
+void PairCanvas::hover(QPointF position)
 {
     if (!m_histograms)
         return;
     const QRectF plot = area();
-    if (!plot.contains(event->position()))
+    if (!plot.contains(position))
         return m_context.showReadout({});
 
     const auto& [range, counts, labels] = *m_histograms;
     const auto buckets = double(std::max(counts[0].size(), counts[1].size()));
     const double bucket =
-        std::min(buckets - 1, std::floor((event->position().x() - plot.left()) / plot.width() * buckets));
+        std::min(buckets - 1, std::floor((position.x() - plot.left()) / plot.width() * buckets));
     QString text =
         tr("%1 to %2")
             .arg(roundedText(range.at(bucket / buckets)), roundedText(range.at((bucket + 1) / buckets)));
@@ -69,11 +70,6 @@ void PairCanvas::mouseMoveEvent(QMouseEvent* event)
                         .arg(side == 0 ? "A" : "B", groupedText(counts[side][std::size_t(bucket)]));
     }
     m_context.showReadout(text);
-}
-
-void PairCanvas::leaveEvent(QEvent*)
-{
-    m_context.showReadout({});
 }
 
 } // namespace tensorscope

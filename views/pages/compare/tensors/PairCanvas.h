@@ -19,12 +19,9 @@ public:
                      const QString& message);
     const std::array<HeatmapPane*, 3>& panes() const { return m_panes; }
 
-protected:
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
-
 private:
     void arrange();
+    void hover(QPointF position);
 
     ViewContext& m_context;
     std::array<HeatmapPane*, 3> m_panes{};

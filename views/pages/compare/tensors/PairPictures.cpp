@@ -3,6 +3,7 @@
 #include "model/core/Numbers.h"
 #include "model/heatmap/ShownTensor.h"
 #include "views/heatmap/HeatmapFigure.h"
+#include "views/plot/Bars.h"
 
 #include <numeric>
 
@@ -222,20 +223,9 @@ void addHistograms(Figure& figure, const PairHistograms& histograms, const Theme
         for (const std::vector<std::int64_t>& counts : sides) {
             if (counts.empty())
                 continue;
-            QPolygonF outline{area.bottomLeft()};
-            const double width = area.width() / double(counts.size());
-            for (std::size_t bucket = 0; bucket < counts.size(); ++bucket) {
-                // A lone outlier still shows.
-                const double height =
-                    counts[bucket] == 0
-                        ? 0
-                        : std::max(2.0, heights.fractionOf(double(counts[bucket])) * area.height());
-                const QPointF corner(area.left() + double(bucket) * width, area.bottom() - height);
-                outline << corner << corner + QPointF(width, 0);
-            }
             painter.setPen(entry->pen);
             painter.setBrush(entry++->fill);
-            painter.drawPolygon(outline << area.bottomRight());
+            painter.drawPolygon(barOutline(area, counts, heights.range().high));
         }
     };
     figure.panels.push_back({.x = {ValueScale(histograms.range), TickFormat::Number, Text::tr("value"), true},
