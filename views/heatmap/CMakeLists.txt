@@ -1,9 +1,9 @@
 tensorscope_sources(views
     AxisControls.cpp
+    CellPainter.cpp
     HeatmapFigure.cpp
     HeatmapPane.cpp
     HeatmapScene.cpp
-    HistogramStrip.cpp
     ModelInput.cpp
     TensorRecipe.cpp
     TracePane.cpp

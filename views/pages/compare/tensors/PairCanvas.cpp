@@ -2,9 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "views/heatmap/HeatmapPane.h"
-
-#include <QMouseEvent>
-#include <QPainter>
+#include "views/plot/PlotGestures.h"
 
 namespace tensorscope {
 
@@ -12,7 +10,10 @@ PairCanvas::PairCanvas(ViewContext& context)
     : m_context(context)
 {
     setMinimumHeight(150);
-    setMouseTracking(true);
+    auto* gestures = new PlotGestures(this);
+    connect(gestures, &PlotGestures::hovered, this, &PairCanvas::hover);
+    connect(gestures, &PlotGestures::left, this, [this] { m_context.showReadout({}); });
+    onOutdated = [this] { arrange(); };
     for (HeatmapPane*& pane : m_panes) {
         pane = new HeatmapPane(context.activity, this);
         pane->setMinimumSize(0, 0);
@@ -26,17 +27,21 @@ void PairCanvas::setPictures(const PairScenes& scenes, std::optional<PairHistogr
     m_scenes = scenes;
     m_histograms = std::move(histograms);
     m_message = message;
-    placePanes();
+    arrange();
     for (std::size_t index = 0; index < m_panes.size(); ++index) {
         m_panes[index]->setScene(scenes[index]);
         m_panes[index]->setVisible(scenes[index] != nullptr);
         m_panes[index]->setAccessibleName(scenes[index] ? scenes[index]->title : QString());
     }
-    update();
 }
 
-void PairCanvas::placePanes()
+void PairCanvas::arrange()
 {
+    Figure histograms;
+    if (m_histograms)
+        addHistograms(histograms, *m_histograms, Theme::of(this));
+    setFigure(std::move(histograms), m_message);
+
     const std::array<QRectF, 3> areas = pairAreas(m_scenes, rect());
     for (std::size_t index = 0; index < m_panes.size(); ++index) {
         if (m_scenes[index])
@@ -44,32 +49,18 @@ void PairCanvas::placePanes()
     }
 }
 
-void PairCanvas::paintEvent(QPaintEvent*)
-{
-    QPainter painter(this);
-    if (m_histograms)
-        paintHistograms(painter, rect(), *m_histograms, Theme::of(this));
-    painter.setPen(Theme::of(this).mutedText);
-    painter.drawText(rect().adjusted(30, 0, -30, 0), Qt::AlignCenter | Qt::TextWordWrap, m_message);
-}
-
-void PairCanvas::resizeEvent(QResizeEvent*)
-{
-    placePanes();
-}
-
-void PairCanvas::mouseMoveEvent(QMouseEvent* event)
+void PairCanvas::hover(QPointF position)
 {
     if (!m_histograms)
         return;
-    const QRectF plot = histogramPlot(rect());
-    if (!plot.contains(event->position()))
+    const QRectF plot = area();
+    if (!plot.contains(position))
         return m_context.showReadout({});
 
     const auto& [range, counts, labels] = *m_histograms;
     const auto buckets = double(std::max(counts[0].size(), counts[1].size()));
     const double bucket =
-        std::min(buckets - 1, std::floor((event->position().x() - plot.left()) / plot.width() * buckets));
+        std::min(buckets - 1, std::floor((position.x() - plot.left()) / plot.width() * buckets));
     QString text =
         tr("%1 to %2")
             .arg(roundedText(range.at(bucket / buckets)), roundedText(range.at((bucket + 1) / buckets)));
@@ -79,11 +70,6 @@ void PairCanvas::mouseMoveEvent(QMouseEvent* event)
                         .arg(side == 0 ? "A" : "B", groupedText(counts[side][std::size_t(bucket)]));
     }
     m_context.showReadout(text);
-}
-
-void PairCanvas::leaveEvent(QEvent*)
-{
-    m_context.showReadout({});
 }
 
 } // namespace tensorscope
