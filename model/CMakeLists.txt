@@ -1,6 +1,6 @@
 tensorscope_layer(model)
 set_target_properties(model PROPERTIES AUTOMOC ON)
-target_link_libraries(model PUBLIC Qt6::Core tl::expected Threads::Threads PRIVATE Eigen3::Eigen hwy::hwy)
+target_link_libraries(model PUBLIC Qt6::Core Eigen3::Eigen tl::expected Threads::Threads PRIVATE hwy::hwy)
 target_precompile_headers(model PRIVATE ${TENSORSCOPE_COMMON_HEADERS})
 
 add_subdirectory(catalog)

@@ -23,18 +23,20 @@ Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFa
     , m_isMirrored(isForwardFacing)
 {
     // A forward-facing scene makes sense only from near its cameras; an object, from a corner.
-    const Vec3 upright = Vec3::along(isForwardFacing ? 1 : 2);
-    const Vec3 front = Vec3::along(isForwardFacing ? 2 : 1, -1);
+    const Vec3 upright = Vec3::Unit(isForwardFacing ? 1 : 2);
+    const Vec3 front = -Vec3::Unit(isForwardFacing ? 2 : 1);
     const double turn = qDegreesToRadians(camera.turn + (isForwardFacing ? 8 : 54));
     const double tilt = qDegreesToRadians(camera.tilt + (isForwardFacing ? 5 : firstTilt));
-    const Vec3 level = front * std::cos(turn) + Vec3::along(0) * std::sin(turn);
-    m_forward = (level * std::cos(tilt) + upright * std::sin(tilt)) * -1;
-    m_right = Vec3::along(0) * std::cos(turn) - front * std::sin(turn);
-    m_up = upright * std::cos(tilt) - level * std::sin(tilt);
+    const Vec3 right = Vec3::UnitX();
+    const Eigen::Quaterniond orbit =
+        Eigen::AngleAxisd(turn, front.cross(right)) * Eigen::AngleAxisd(tilt, front.cross(upright));
+    m_forward = orbit * -front;
+    m_right = orbit * right;
+    m_up = orbit * upright;
 
     // Zooming narrows the view and leaves the eye outside the box, so nothing is ever behind it.
     const double halfView = qDegreesToRadians(viewDegrees / 2);
-    const double radius = length(bounds.extent()) / 2;
+    const double radius = bounds.extent().norm() / 2;
     const double distance = radius / std::sin(halfView);
     m_target = bounds.centre() + (m_right * camera.shiftRight + m_up * camera.shiftUp) * radius;
     m_eye = m_target - m_forward * distance;
@@ -46,17 +48,17 @@ Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFa
 QPointF Projection::pixelOf(const Vec3& point) const
 {
     const Vec3 seen = point - m_eye;
-    return m_middle + QPointF(dot(seen, m_right), -dot(seen, m_up)) * (m_focalLength / dot(seen, m_forward));
+    return m_middle + QPointF(seen.dot(m_right), -seen.dot(m_up)) * (m_focalLength / seen.dot(m_forward));
 }
 
 std::optional<double> Projection::distanceAlong(const Vec3& start, const Vec3& direction, QPointF pixel) const
 {
     const QPointF offset = pixel - m_middle;
-    const Vec3 ray = normalized(m_forward * m_focalLength + m_right * offset.x() - m_up * offset.y());
-    const Vec3 across = direction - ray * dot(direction, ray);
-    if (length(across) < 0.05 * length(direction))
+    const Vec3 ray = (m_forward * m_focalLength + m_right * offset.x() - m_up * offset.y()).normalized();
+    const Vec3 across = direction - ray * direction.dot(ray);
+    if (across.norm() < 0.05 * direction.norm())
         return std::nullopt;
-    return dot(m_eye - start, across) / dot(across, across);
+    return (m_eye - start).dot(across) / across.squaredNorm();
 }
 
 } // namespace nerf

@@ -15,7 +15,7 @@ SliceWindow SliceZoom::windowOn(const Plane& plane, const Box& bounds) const
         return factor > 1 ? Interval{low, low + size} : whole;
     };
     const SliceWindow whole = plane.windowOn(bounds);
-    return {narrowed(whole.u, dot(centre, plane.u())), narrowed(whole.v, dot(centre, plane.v()))};
+    return {narrowed(whole.u, centre.dot(plane.u())), narrowed(whole.v, centre.dot(plane.v()))};
 }
 
 Vec3 Heading::direction() const

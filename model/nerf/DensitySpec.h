@@ -10,7 +10,7 @@ namespace nerf {
 
 /// How closely slices are looked at. All of a box's slices share one.
 struct SliceZoom {
-    Vec3 centre{};
+    Vec3 centre = Vec3::Zero();
     double factor = 1;
 
     /// The part of the plane that shows. It never leaves the box's shadow.

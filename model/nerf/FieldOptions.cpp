@@ -62,8 +62,8 @@ nerf::Plane Spelling<nerf::Plane>::read(const QString& text)
         if (axis >= 0)
             return nerf::Plane::across(int(axis), offset);
         const nerf::Vec3 normal =
-            sides[0].count(',') == 2 ? Spelling<nerf::Vec3>::read(sides[0]) : nerf::Vec3{};
-        if (length(normal) > 1e-30)
+            sides[0].count(',') == 2 ? Spelling<nerf::Vec3>::read(sides[0]) : nerf::Vec3(0, 0, 0);
+        if (normal.norm() > 1e-30)
             return {normal, offset};
     }
     throw Error(Text::tr("\"%1\" is no plane: write z=0.1, or A,B,C=D for Ax + By + Cz = D").arg(text));

@@ -41,7 +41,7 @@ std::vector<Lump> lumpsIn(const DensityField& field, const Box& box, double thre
             waiting.pop_back();
             Lump& lump = lumps.back();
             const Vec3 point = grid.pointAt(at);
-            const double remoteness = length(point - box.centre()) / length(box.extent() * 0.5);
+            const double remoteness = (point - box.centre()).norm() / (box.extent() * 0.5).norm();
             lump.prominence += std::exp(-16 * remoteness * remoteness);
             ++lump.points;
             Counts low;

@@ -19,49 +19,6 @@ double firstOf(const Interval& range, std::int64_t count)
 
 } // namespace
 
-Vec3 Vec3::along(int axis, double length)
-{
-    Vec3 vector{};
-    vector[axis] = length;
-    return vector;
-}
-
-Vec3 operator+(const Vec3& left, const Vec3& right)
-{
-    return {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
-}
-
-Vec3 operator-(const Vec3& left, const Vec3& right)
-{
-    return left + right * -1;
-}
-
-Vec3 operator*(const Vec3& vector, double factor)
-{
-    return {vector[0] * factor, vector[1] * factor, vector[2] * factor};
-}
-
-double dot(const Vec3& left, const Vec3& right)
-{
-    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
-}
-
-Vec3 cross(const Vec3& left, const Vec3& right)
-{
-    return {left[1] * right[2] - left[2] * right[1], left[2] * right[0] - left[0] * right[2],
-            left[0] * right[1] - left[1] * right[0]};
-}
-
-double length(const Vec3& vector)
-{
-    return std::sqrt(dot(vector, vector));
-}
-
-Vec3 normalized(const Vec3& vector)
-{
-    return vector * (1 / length(vector));
-}
-
 double roundedTo(double value, double precision)
 {
     if (!(precision > 0))
@@ -132,14 +89,14 @@ Interval Box::rangeAlong(const Vec3& direction) const
 {
     Interval range;
     for (int index = 0; index < 8; ++index)
-        range.include(dot(corner(index), direction));
+        range.include(corner(index).dot(direction));
     return range;
 }
 
 std::optional<int> Plane::axis() const
 {
     for (int candidate = 0; candidate < 3; ++candidate) {
-        if (normal == Vec3::along(candidate))
+        if (normal == Vec3::Unit(candidate))
             return candidate;
     }
     return std::nullopt;
@@ -148,21 +105,21 @@ std::optional<int> Plane::axis() const
 Vec3 Plane::u() const
 {
     if (const auto across = axis())
-        return Vec3::along(*across == 0 ? 1 : 0);
-    const Vec3 level = cross(Vec3::along(2), normalized(normal));
-    return length(level) > 1e-12 ? normalized(level) : Vec3::along(0);
+        return Vec3::Unit(*across == 0 ? 1 : 0);
+    const Vec3 level = Vec3::Unit(2).cross(normal.normalized());
+    return level.norm() > 1e-12 ? level.normalized() : Vec3(Vec3::UnitX());
 }
 
 Vec3 Plane::v() const
 {
     if (const auto across = axis())
-        return Vec3::along(*across == 2 ? 1 : 2);
-    return cross(normalized(normal), u());
+        return Vec3::Unit(*across == 2 ? 1 : 2);
+    return normal.normalized().cross(u());
 }
 
 Vec3 Plane::pointAt(double alongU, double alongV) const
 {
-    return normal * (offset / dot(normal, normal)) + u() * alongU + v() * alongV;
+    return normal * (offset / normal.squaredNorm()) + u() * alongU + v() * alongV;
 }
 
 SliceWindow Plane::windowOn(const Box& box) const
@@ -173,15 +130,15 @@ SliceWindow Plane::windowOn(const Box& box) const
 std::vector<Vec3> Plane::sectionOf(const Box& box) const
 {
     std::vector<Vec3> corners;
-    Vec3 sum{};
-    const double tolerance = 1e-9 * length(box.extent());
+    Vec3 sum = Vec3::Zero();
+    const double tolerance = 1e-9 * box.extent().norm();
     for (const auto& [from, to] : box.edges()) {
-        const double fraction = (offset - dot(normal, from)) / dot(normal, to - from);
+        const double fraction = (offset - normal.dot(from)) / normal.dot(to - from);
         if (!(fraction >= -1e-12 && fraction <= 1 + 1e-12))
             continue;
         const Vec3 point = from + (to - from) * fraction;
         if (std::ranges::any_of(corners,
-                                [&](const Vec3& other) { return length(other - point) < tolerance; }))
+                                [&](const Vec3& other) { return (other - point).norm() < tolerance; }))
             continue;
         corners.push_back(point);
         sum = sum + point;
@@ -190,7 +147,7 @@ std::vector<Vec3> Plane::sectionOf(const Box& box) const
         return {};
     const Vec3 middle = sum * (1.0 / double(corners.size()));
     std::ranges::sort(corners, {}, [&](const Vec3& point) {
-        return std::atan2(dot(point - middle, v()), dot(point - middle, u()));
+        return std::atan2((point - middle).dot(v()), (point - middle).dot(u()));
     });
     return corners;
 }
@@ -218,7 +175,7 @@ Grid Grid::filling(const Box& box, const Counts& counts)
     Grid grid{.counts = counts};
     for (int axis = 0; axis < 3; ++axis) {
         grid.origin[axis] = firstOf(box[axis], counts[axis]);
-        grid.steps[axis] = Vec3::along(axis, spacing(box[axis], counts[axis]));
+        grid.steps[axis] = Vec3::Unit(axis) * spacing(box[axis], counts[axis]);
     }
     return grid;
 }
@@ -226,7 +183,7 @@ Grid Grid::filling(const Box& box, const Counts& counts)
 Grid Grid::onPlane(const Plane& plane, const SliceWindow& window, std::int64_t alongU, std::int64_t alongV)
 {
     return {plane.pointAt(firstOf(window.u, alongU), firstOf(window.v, alongV)),
-            {plane.u() * spacing(window.u, alongU), plane.v() * spacing(window.v, alongV), Vec3{}},
+            {plane.u() * spacing(window.u, alongU), plane.v() * spacing(window.v, alongV), Vec3::Zero()},
             {alongU, alongV, 1}};
 }
 

@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <Eigen/Geometry>
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -13,17 +15,8 @@
 // in a coordinate hundreds of times, so a point is rounded to float once, as it enters the network.
 namespace tensorscope::nerf {
 
-struct Vec3 : std::array<double, 3> {
-    static Vec3 along(int axis, double length = 1);
-};
-
-Vec3 operator+(const Vec3& left, const Vec3& right);
-Vec3 operator-(const Vec3& left, const Vec3& right);
-Vec3 operator*(const Vec3& vector, double factor);
-double dot(const Vec3& left, const Vec3& right);
-Vec3 cross(const Vec3& left, const Vec3& right);
-double length(const Vec3& vector);
-Vec3 normalized(const Vec3& vector);
+/// Unlike an array, it is not zeroed by `{}`.
+using Vec3 = Eigen::Vector3d;
 
 /// Without the decimal digits that are finer than `precision`, so that it is short to read and to save.
 double roundedTo(double value, double precision);
@@ -56,10 +49,10 @@ struct SliceWindow {
 
 /// The points for which dot(normal, point) is `offset`. The normal need not have length 1.
 struct Plane {
-    Vec3 normal = Vec3::along(2);
+    Vec3 normal = Vec3::UnitZ();
     double offset = 0;
 
-    static Plane across(int axis, double position) { return {Vec3::along(axis), position}; }
+    static Plane across(int axis, double position) { return {Vec3::Unit(axis), position}; }
 
     /// The axis that it crosses; none for an oblique plane.
     std::optional<int> axis() const;
@@ -81,8 +74,8 @@ using Counts = std::array<std::int64_t, 3>;
 
 /// Evenly spaced points. Values on it are in C order; a plane's grid is `[u, v, 1]`.
 struct Grid {
-    Vec3 origin{};
-    std::array<Vec3, 3> steps{};
+    Vec3 origin = Vec3::Zero();
+    std::array<Vec3, 3> steps{Vec3::Zero(), Vec3::Zero(), Vec3::Zero()};
     Counts counts{1, 1, 1};
 
     /// Both ends of each range are included.

@@ -257,7 +257,7 @@ Levels levelsOf(const LoadedField& loadedField, const Channel& channel, Cache& c
     const double threshold = suggestedThreshold(*survey);
     Levels levels{survey->range, threshold, loadedField.bounds.centre()};
     if (!loadedField.isForwardFacing) {
-        levels.focus = mostTellingPoint(*survey, threshold).value_or(levels.focus);
+        levels.focus = bestSlicingPoint(*survey, threshold).value_or(levels.focus);
     } else if (const std::vector<double> depths = visibleDepths(*survey, threshold); !depths.empty()) {
         // All that lies behind the first surface is unseen, and arbitrary. The subject is in the foreground.
         const auto depthAt = [&](double share) { return depths[std::size_t(share * double(depths.size()))]; };

@@ -39,7 +39,7 @@ struct Levels {
     Interval range;
     double threshold = 1;
     /// Where slices show the most.
-    Vec3 focus{};
+    Vec3 focus = Vec3::Zero();
     /// In a forward-facing scene, the stretch of z over which the foreground gives way to the background.
     std::optional<Interval> middleDistance;
 

@@ -34,7 +34,7 @@ std::optional<float> Samples::valueNear(const Vec3& point) const
         const Vec3& step = grid.steps[side];
         if (grid.counts[side] == 1)
             continue;
-        const double index = std::round(dot(point - grid.origin, step) / dot(step, step));
+        const double index = std::round((point - grid.origin).dot(step) / step.squaredNorm());
         if (!(index >= 0 && index < double(grid.counts[side])))
             return std::nullopt;
         at[side] = std::int64_t(index);
@@ -64,7 +64,7 @@ double suggestedThreshold(const Samples& volume)
     return range.low + roundLevel(shareOfTypical * weightedMass / mass);
 }
 
-std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold)
+std::optional<Vec3> bestSlicingPoint(const Samples& volume, double threshold)
 {
     // For each axis and each of its slices, the length of the contour in that slice.
     const Grid& grid = volume.grid;

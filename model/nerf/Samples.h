@@ -24,7 +24,7 @@ using SamplesPointer = std::shared_ptr<const Samples>;
 double suggestedThreshold(const Samples& volume);
 
 /// Where the three slices meet that cut the most surface; none if there is no surface.
-std::optional<Vec3> mostTellingPoint(const Samples& volume, double threshold);
+std::optional<Vec3> bestSlicingPoint(const Samples& volume, double threshold);
 
 /// For each line along z that meets matter, the z at which it first does; in ascending order.
 std::vector<double> visibleDepths(const Samples& volume, double threshold);

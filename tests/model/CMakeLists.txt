@@ -1,4 +1,4 @@
-tensorscope_test_executable(model_tests CoreMain.cpp model Eigen3::Eigen hwy::hwy)
+tensorscope_test_executable(model_tests CoreMain.cpp model hwy::hwy)
 
 add_subdirectory(catalog)
 add_subdirectory(compare)

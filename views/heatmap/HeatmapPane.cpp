@@ -6,7 +6,7 @@ namespace tensorscope {
 
 HeatmapPane::HeatmapPane(Activity& activity, QWidget* parent)
     : QWidget(parent)
-    , m_frameJob(activity, tr("Drawing the heatmap"))
+    , m_frameFeed(activity, tr("Drawing the heatmap"), FeedPace::AfterDelivery)
     , m_valueJob(activity, tr("Reading a value"))
 {
     setAccessibleName(tr("Heatmap"));
@@ -59,7 +59,7 @@ void HeatmapPane::setScene(HeatmapScenePointer scene)
     if (scene == m_scene)
         return;
     m_scene = std::move(scene);
-    m_frameJob.cancel();
+    m_frameFeed.forget();
     if (!m_scene) {
         m_picture = {};
         m_figure.reset();
@@ -105,9 +105,7 @@ QPointF HeatmapPane::positionOf(const Cell& cell) const
 void HeatmapPane::prepare()
 {
     update();
-    // A frame under way is left to finish, and then asks again: a long drag must not starve them all.
-    const bool isCurrent = m_picture.scene == m_scene && m_picture.zoom == m_zoom && m_picture.size == size();
-    if (!m_scene || !isVisible() || isCurrent || m_frameJob.isRunning())
+    if (!m_scene || !isVisible())
         return;
 
     Picture wanted{m_scene, m_zoom, size(), nullptr,
@@ -123,11 +121,11 @@ void HeatmapPane::prepare()
             picture.backdrop = wanted.zoom ? frameFor(std::nullopt) : picture.frame;
         return picture;
     };
-    m_frameJob.start(work, [this](Result<Picture> picture) {
+    m_frameFeed.want({m_scene, m_zoom, size()}, work, [this](Result<Picture> picture) {
         if (!picture)
             return emit failed(picture.error());
         m_picture = std::move(*picture);
-        prepare();
+        update();
     });
 }
 

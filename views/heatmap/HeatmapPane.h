@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/heatmap/HeatmapFigure.h"
 
 #include <QWidget>
@@ -58,7 +58,7 @@ private:
 
     void hover(const std::optional<Cell>& cell);
 
-    LatestJob m_frameJob;
+    Feed<std::tuple<HeatmapScenePointer, std::optional<QRectF>, QSize>> m_frameFeed;
     LatestJob m_valueJob;
     HeatmapScenePointer m_scene;
     std::optional<QRectF> m_zoom;

@@ -42,7 +42,7 @@ float opennessAt(const Samples& volume, double threshold, const Mesh::Triple& po
 {
     const Grid& grid = volume.grid;
     const double reach = double(std::ranges::max(grid.counts)) / 40 + 1;
-    Vec3 place{};
+    Vec3 place = Vec3::Zero();
     for (int axis = 0; axis < 3; ++axis) {
         if (grid.counts[axis] > 1)
             place[axis] = (point[axis] - grid.origin[axis]) / grid.steps[axis][axis] + 0.5;

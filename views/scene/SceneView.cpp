@@ -114,7 +114,7 @@ Vec3 SceneView::handlePoint(const std::vector<Vec3>& section, std::size_t plane)
     // The nearest corner is never hidden. Planes lean to different sides, to keep their handles apart.
     const Projection view = projection();
     const Vec3 preferred = view.forward() * -1 + view.up() * 0.3 + view.right() * (plane % 2 ? 0.01 : -0.01);
-    return std::ranges::max(section, {}, [&](const Vec3& corner) { return dot(corner, preferred); });
+    return std::ranges::max(section, {}, [&](const Vec3& corner) { return corner.dot(preferred); });
 }
 
 std::optional<QPointF> SceneView::handleOf(std::size_t plane) const
@@ -147,7 +147,7 @@ std::optional<SceneView::Grip> SceneView::gripAt(QPointF pixel) const
                 std::clamp(view.distanceAlong(section[corner], side, pixel).value_or(0), 0.0, 1.0);
             // An edge behind the middle of the box is likely to be hidden, where a drag should turn the view.
             const Vec3 point = section[corner] + side * share;
-            if (dot(point - shown.bounds.centre(), view.forward()) < 0.1 * length(shown.bounds.extent()))
+            if ((point - shown.bounds.centre()).dot(view.forward()) < 0.1 * shown.bounds.extent().norm())
                 consider({plane, point}, 0);
         }
         if (!section.empty())
@@ -163,7 +163,7 @@ void SceneView::dragPlane(QPointF pixel)
     const Vec3 normal = scene().planes[m_grip->plane].plane.normal;
     if (const auto distance = projection().distanceAlong(m_grip->point, normal, pixel)) {
         const Interval range = scene().bounds.rangeAlong(normal);
-        const double offset = roundedTo(dot(m_grip->point + normal * *distance, normal), range.size() / 500);
+        const double offset = roundedTo((m_grip->point + normal * *distance).dot(normal), range.size() / 500);
         emit planeMoved(m_grip->plane, std::clamp(offset, range.low, range.high));
     }
 }

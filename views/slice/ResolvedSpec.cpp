@@ -85,8 +85,7 @@ std::vector<Plane> ResolvedSpec::planes() const
         all.push_back(Plane::across(axis, crosshair[axis]));
     if (spec.oblique) {
         const Vec3 normal = spec.oblique->direction();
-        all.push_back(
-            {normal, roundedTo(dot(normal, crosshair), length(loadedField.bounds.extent()) * 1e-7)});
+        all.push_back({normal, roundedTo(normal.dot(crosshair), loadedField.bounds.extent().norm() * 1e-7)});
     }
     return all;
 }

@@ -107,17 +107,17 @@ void SlicePane::moveCrosshair(QPointF pixel, Qt::Orientations directions)
     for (const auto& [direction, along] :
          {std::pair(Qt::Horizontal, m_view.plane.u()), {Qt::Vertical, m_view.plane.v()}}) {
         if (directions.testFlag(direction))
-            point = point - along * dot(point, along) + along * roundedTo(dot(under, along), precision);
+            point = point - along * point.dot(along) + along * roundedTo(under.dot(along), precision);
     }
     emit crosshairMoved(m_view.bounds.clamped(point));
 }
 
 void SlicePane::movePlane(double notches)
 {
-    const Vec3 normal = normalized(m_view.plane.normal);
+    const Vec3 normal = m_view.plane.normal.normalized();
     const double stride = m_view.bounds.rangeAlong(normal).size() / 100 / m_view.zoom.factor;
     const Vec3 point = m_view.crosshair.value_or(plot().pointAt(plot().rect().center()));
-    const double depth = dot(point, normal);
+    const double depth = point.dot(normal);
     emit crosshairMoved(m_view.bounds.clamped(point - normal * depth
                                               + normal * roundedTo(depth + notches * stride, stride / 10)));
 }

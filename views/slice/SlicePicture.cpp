@@ -5,9 +5,9 @@ namespace {
 
 Interval coverAlong(const Grid& grid, int side, const Vec3& direction)
 {
-    const double first = dot(grid.origin, direction);
+    const double first = grid.origin.dot(direction);
     // A lone cell has no spacing, and stands for the whole of its axis.
-    const double step = grid.counts[side] > 1 ? dot(grid.steps[side], direction) : 1;
+    const double step = grid.counts[side] > 1 ? grid.steps[side].dot(direction) : 1;
     return {first - step / 2, first + step * (double(grid.counts[side]) - 0.5)};
 }
 

@@ -32,7 +32,7 @@ QTransform SlicePlot::toPixels() const
 
 QPointF SlicePlot::pixelOf(const Vec3& point) const
 {
-    return toPixels().map(QPointF(dot(point, m_plane.u()), dot(point, m_plane.v())));
+    return toPixels().map(QPointF(point.dot(m_plane.u()), point.dot(m_plane.v())));
 }
 
 Vec3 SlicePlot::pointAt(QPointF pixel) const

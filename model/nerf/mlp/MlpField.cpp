@@ -77,7 +77,7 @@ public:
 private:
     std::optional<int> shortestSide() const
     {
-        const auto reach = [this](int side) { return length(m_grid.steps[side]) * double(m_sides[side]); };
+        const auto reach = [this](int side) { return m_grid.steps[side].norm() * double(m_sides[side]); };
         std::optional<int> shortest;
         for (int side = 2; side >= 0; --side) {
             if (m_sides[side] < m_grid.counts[side] && (!shortest || reach(side) < reach(*shortest)))

@@ -49,7 +49,7 @@ class SubjectTest : public QObject {
         std::vector<float> values;
         for (std::int64_t index = 0; index < grid.size(); ++index) {
             const Vec3 point = grid.pointAt({index / 41 / 41, index / 41 % 41, index % 41});
-            values.push_back(point[0] > 2.5 ? 500 : length(point - centre) < 0.5 ? 20 : 0);
+            values.push_back(point[0] > 2.5 ? 500 : (point - centre).norm() < 0.5 ? 20 : 0);
         }
         return tensorField(memoryTensor({41, 41, 41}, values), box);
     }
@@ -146,7 +146,7 @@ private slots:
     void slicesOpenOnTheObjectOrTheForeground()
     {
         LoadedField loadedField{.field = ballInFog({0.6, -0.3, 0}), .bounds = Box::cube(-2, 2)};
-        QVERIFY(length(levelsOf(loadedField, {}, m_cache).focus - Vec3{0.6, -0.3, 0}) < 0.3);
+        QVERIFY((levelsOf(loadedField, {}, m_cache).focus - Vec3{0.6, -0.3, 0}).norm() < 0.3);
         loadedField.isForwardFacing = true;
         const double depth = levelsOf(loadedField, {}, m_cache).focus[2];
         QVERIFY(depth > -0.6 && depth < -0.25);
@@ -202,7 +202,7 @@ private slots:
         QVERIFY(Plane::across(0, 1.1).sectionOf(box).empty());
         const Plane slanted{{1, 1, 1}, 0.25};
         QCOMPARE(slanted.sectionOf(box).size(), 6U);
-        QCOMPARE(dot(slanted.pointAt(0.3, -2), slanted.normal), 0.25);
+        QCOMPARE(slanted.pointAt(0.3, -2).dot(slanted.normal), 0.25);
     }
 };
 

@@ -52,7 +52,7 @@ class DensityCommandTest : public QObject {
         };
         double volume = 0;
         for (const auto& [first, second, third] : mesh.triangles)
-            volume += dot(point(first), cross(point(second), point(third))) / 6;
+            volume += point(first).dot(point(second).cross(point(third))) / 6;
         return volume;
     }
 

@@ -18,7 +18,7 @@ CurveCard::CurveCard(PageState& state, const Card& card)
     : CardFrame(state, card)
     , m_plot(new PlotWidget)
     , m_table(new ReadoutTable)
-    , m_job(state.view.activity, tr("Drawing curves"))
+    , m_feed(state.view.activity, tr("Drawing curves"), FeedPace::AfterDelivery)
 {
     m_plot->setAccessibleName(tr("Chart of %1").arg(card.title()));
     m_plot->setOverlay(std::bind_front(&CurveCard::paintOverlay, this));
@@ -77,8 +77,8 @@ void CurveCard::refreshBody()
     m_table->setMostRows(std::clamp((height() - 150) / 48, 2, 10));
 
     // While a slow drawing is under way, the old one is stretched to where the axes are going.
-    if (m_picture && m_job.isRunning() && spec.options == m_request.spec.options
-        && spec.zoom != m_request.spec.zoom)
+    if (m_picture && m_feed.isRunning() && spec.options == m_feed.request()->spec.options
+        && spec.zoom != m_feed.request()->spec.zoom)
         showAxes();
     request();
     followPointerAndCursor();
@@ -92,11 +92,11 @@ void CurveCard::request()
                  &Theme::of(this)};
     if (card().kind == SeriesKind::PrCurve)
         next.spec.step = state().cursor(card());
-    // A drag or a growing log would stop each drawing before it was done, so those wait for their turn.
-    const bool mustWait = m_job.isRunning() && next.spec.options == m_request.spec.options;
-    if (!isVisible() || next.area.isEmpty() || next == m_request || mustWait)
+    if (!isVisible() || next.area.isEmpty())
         return;
-    m_request = next;
+    // Only a drag or a growing log waits for its turn.
+    if (m_feed.request() && next.spec.options != m_feed.request()->spec.options)
+        m_feed.forget();
 
     auto draw = [source = m_source, kind = card().kind, next](const Task& task) {
         const ChartCurves curves = source->curves(*next.runs, kind, next.spec, task);
@@ -105,7 +105,8 @@ void CurveCard::request()
             std::make_shared<const ChartPicture>(chartPicture(curves, next.spec, columns, task));
         return Drawing{picture, renderCurves(*picture, next.area, next.pixelRatio, *next.theme, task)};
     };
-    m_job.start(std::move(draw), [this](Result<Drawing> drawing) {
+    m_feed.want(next, std::move(draw), [this, zoom = next.spec.zoom](Result<Drawing> drawing) {
+        m_drawnZoom = zoom;
         if (accept(drawing))
             display(std::move(*drawing));
         request();
@@ -137,7 +138,7 @@ void CurveCard::showAxes()
     };
     const ChartSpec spec = state().spec.chartFor(card());
     if (spec.options.isLogX == m_picture->x.isLog() && spec.options.isLogY == m_picture->y.isLog()
-        && spec.zoom != m_request.spec.zoom) {
+        && spec.zoom != m_drawnZoom) {
         panel.x.scale = ValueScale(spec.zoom.x.value_or(m_picture->x.range()), m_picture->x.kind());
         panel.y.scale = ValueScale(spec.zoom.y.value_or(m_picture->y.range()), m_picture->y.kind());
     }

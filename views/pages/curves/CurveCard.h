@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/pages/curves/CardFrame.h"
 #include "views/pages/curves/ChartOverlay.h"
 
@@ -58,9 +58,10 @@ private:
     GlyphButton* m_log = nullptr;
     StepSlider* m_slider = nullptr;
 
-    LatestJob m_job;
+    Feed<Request> m_feed;
     std::shared_ptr<CurveSource> m_source = std::make_shared<CurveSource>();
-    Request m_request;
+    /// That of the picture on show.
+    Zoom m_drawnZoom;
     std::shared_ptr<const ChartPicture> m_picture;
     QImage m_image;
     QStringList m_reversedTags;

@@ -130,7 +130,7 @@ void DensityPage::connectPanes()
                 return;
             const Vec3 normal = resolved.planes()[index].normal;
             spec.crosshair = resolved.loadedField.bounds.clamped(
-                resolved.crosshair - normal * dot(normal, resolved.crosshair) + normal * offset);
+                resolved.crosshair - normal * normal.dot(resolved.crosshair) + normal * offset);
         });
     });
 }

@@ -61,11 +61,11 @@ void writeVti(QIODevice& file, const Grid& grid, const std::vector<float>& value
     std::array<Vec3, 3> directions;
     Vec3 spacing;
     for (int side = 0; side < 3; ++side) {
-        const double step = length(grid.steps[side]);
+        const double step = grid.steps[side].norm();
         spacing[side] = step > 0 ? step : 1;
-        directions[side] = step > 0  ? normalized(grid.steps[side])
-                         : side == 2 ? cross(directions[0], directions[1])
-                                     : Vec3::along(side);
+        directions[side] = step > 0  ? grid.steps[side].normalized()
+                         : side == 2 ? directions[0].cross(directions[1])
+                                     : Vec3(Vec3::Unit(side));
     }
     QStringList matrix;
     for (int axis = 0; axis < 3; ++axis)
@@ -119,9 +119,8 @@ void writeStl(QIODevice& file, const Mesh& mesh, const Task& task)
     out.put(std::uint32_t(mesh.triangles.size()));
     for (const auto& [first, second, third] : mesh.triangles) {
         Vec3 normal =
-            cross(pointOf(mesh, second) - pointOf(mesh, first), pointOf(mesh, third) - pointOf(mesh, first));
-        if (length(normal) > 0)
-            normal = normalized(normal);
+            (pointOf(mesh, second) - pointOf(mesh, first)).cross(pointOf(mesh, third) - pointOf(mesh, first));
+        normal.normalize();
         out.put(float(normal[0]), float(normal[1]), float(normal[2]));
         out.put(mesh.points[first], mesh.points[second], mesh.points[third], std::uint16_t(0));
     }

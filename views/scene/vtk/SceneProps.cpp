@@ -120,14 +120,14 @@ Prop cloudProp(const Cloud& cloud, const Box& bounds)
     vtkNew<vtkGPUVolumeRayCastMapper> mapper;
     mapper->SetInputData(image);
     mapper->AutoAdjustSampleDistancesOff();
-    mapper->SetSampleDistance(float(length(grid.steps[0] + grid.steps[1] + grid.steps[2]) / 2));
+    mapper->SetSampleDistance(float((grid.steps[0] + grid.steps[1] + grid.steps[2]).norm() / 2));
 
     const auto volume = vtkSmartPointer<vtkVolume>::New();
     volume->SetMapper(mapper);
     vtkVolumeProperty& look = *volume->GetProperty();
     look.SetColor(colors);
     look.SetScalarOpacity(opacities);
-    look.SetScalarOpacityUnitDistance(length(bounds.extent()) / 50);
+    look.SetScalarOpacityUnitDistance(bounds.extent().norm() / 50);
     look.SetInterpolationTypeToLinear();
     look.ShadeOn();
     // VTK adds ambient light as white, which would wash the colours out.
@@ -162,8 +162,8 @@ Prop pictureProp(const ScenePlane& plane, const std::vector<Vec3>& section)
     polygon->InsertNextCell(int(section.size()));
     for (const Vec3& corner : section) {
         polygon->InsertCellPoint(points->InsertNextPoint(corner.data()));
-        places.push_back({float(plane.window.u.fractionOf(dot(corner, plane.plane.u()))),
-                          float(plane.window.v.fractionOf(dot(corner, plane.plane.v())))});
+        places.push_back({float(plane.window.u.fractionOf(corner.dot(plane.plane.u()))),
+                          float(plane.window.v.fractionOf(corner.dot(plane.plane.v())))});
     }
     vtkNew<vtkPolyData> shape;
     shape->SetPoints(points);

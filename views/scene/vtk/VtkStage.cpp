@@ -56,7 +56,7 @@ public:
             for (int left = 0; left < whole.width(); left += tileSide) {
                 task.throwIfStopped();
                 const QRect tile = QRect(left, top, tileSide, tileSide) & QRect({}, whole);
-                aim(projection, tile, whole, length(scene.bounds.extent()));
+                aim(projection, tile, whole, scene.bounds.extent().norm());
                 const QImage drawn = drawTile(tile.size()).mirrored(projection.isMirrored(), true);
                 painter.drawImage(tile.topLeft() / oversampling,
                                   drawn.scaled(tile.size() / oversampling, Qt::IgnoreAspectRatio,
@@ -127,7 +127,7 @@ private:
         const double rightwards = double(2 * tile.left() + tile.width() - whole.width()) / tile.width();
         const double downwards = double(2 * tile.top() + tile.height() - whole.height()) / tile.height();
         camera.SetWindowCenter(projection.isMirrored() ? -rightwards : rightwards, -downwards);
-        const double distance = length(projection.target() - projection.eye());
+        const double distance = (projection.target() - projection.eye()).norm();
         camera.SetClippingRange(distance - diagonal, distance + diagonal);
     }
 

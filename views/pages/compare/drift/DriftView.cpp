@@ -23,7 +23,7 @@ std::optional<Interval> zoomedRange(const Interval& view, double from, double to
 
 DriftView::DriftView(ViewContext& context)
     : m_context(context)
-    , m_measureJob(context.activity, tr("Measuring drift"))
+    , m_measureFeed(context.activity, tr("Measuring drift"))
     , m_drawJob(context.activity, tr("Drawing the drift map"))
 {
     setAccessibleName(tr("Drift map"));
@@ -47,17 +47,11 @@ DriftView::DriftView(ViewContext& context)
 void DriftView::follow(const RunAddress& run)
 {
     const DriftRequest request{run, m_context.workspace().spec<CompareSpec>().rules.hidesOptimizer};
-    auto asked = std::pair(request, filesOf(*m_context.snapshot().findRun(run)));
-    if (asked == m_asked)
-        return redraw();
-    if (run != m_asked.first.run) {
+    if ((m_drift && run != m_drift->run) || (m_picture && run != m_picture->drift->run)) {
         m_drawJob.cancel();
         m_drift.reset();
         m_picture.reset();
     }
-    m_asked = std::move(asked);
-    if (!m_picture)
-        setPicture(nullptr, tr("Reading the checkpoints…"));
 
     using Shared = std::shared_ptr<const Drift>;
     const auto work = [request, snapshot = m_context.snapshot(), cache = m_cache](
@@ -66,7 +60,7 @@ void DriftView::follow(const RunAddress& run)
         const auto progressed = [&](const Drift& soFar) { publish(std::make_shared<Drift>(soFar)); };
         return std::make_shared<Drift>(measureDrift(snapshot, request, *cache, task, progressed));
     };
-    m_measureJob.startInStages<Shared>(work, [this](const Result<Shared>& drift) {
+    const auto done = [this](const Result<Shared>& drift) {
         m_drift = drift.value_or(nullptr);
         setProblems(drift ? m_drift->problems : std::vector{drift.error()});
         if (!drift) {
@@ -74,20 +68,24 @@ void DriftView::follow(const RunAddress& run)
             setPicture(nullptr);
         }
         redraw();
-    });
+    };
+    if (!m_measureFeed.wantInStages<Shared>({request, filesOf(*m_context.snapshot().findRun(run))}, work,
+                                            done))
+        redraw();
+    else if (!m_picture)
+        setPicture(nullptr, tr("Reading the checkpoints…"));
 }
 
 void DriftView::pause()
 {
-    if (m_measureJob.isRunning())
+    if (m_measureFeed.isRunning())
         forget();
 }
 
 void DriftView::forget()
 {
     m_drift.reset();
-    m_measureJob.cancel();
-    m_asked.second.clear();
+    m_measureFeed.forget();
 }
 
 void DriftView::setProblems(std::vector<Error> problems)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/drift/DriftPicture.h"
 #include "views/plot/PlotWidget.h"
@@ -21,7 +21,7 @@ public:
     void forget();
 
     /// The drift of the run that it follows, once that is measured in full.
-    std::shared_ptr<const Drift> measured() const { return m_measureJob.isRunning() ? nullptr : m_drift; }
+    std::shared_ptr<const Drift> measured() const { return m_measureFeed.isRunning() ? nullptr : m_drift; }
     const std::vector<Error>& problems() const { return m_problems; }
     /// Where a tensor's cell that ends at a step is drawn.
     QRectF cellRect(const QString& tensor, Step step) const;
@@ -48,11 +48,10 @@ private:
     void zoomTo(const QRectF& box);
 
     ViewContext& m_context;
-    LatestJob m_measureJob;
+    Feed<std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>>> m_measureFeed;
     LatestJob m_drawJob;
     /// Only the measuring job touches what it points to.
     std::shared_ptr<DriftCache> m_cache = std::make_shared<DriftCache>();
-    std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>> m_asked;
     std::shared_ptr<const Drift> m_drift;
     DriftPicturePointer m_picture;
     std::vector<Error> m_problems;

@@ -34,7 +34,7 @@ PairView::PairView(ViewContext& context)
     , m_flip(flatButton({}, tr("Flip between A and B (X)")))
     , m_details(new QTabBar)
     , m_canvas(new PairCanvas(context))
-    , m_job(context.activity, tr("Reading the pair"))
+    , m_feed(context.activity, tr("Reading the pair"))
     , m_readoutJob(context.activity, tr("Reading a value"))
 {
     QVBoxLayout* layout = tightColumn(this);
@@ -114,16 +114,15 @@ void PairView::follow(const std::shared_ptr<const Comparison>& comparison, const
         return showPictures({}, isFillingIn ? tr("Comparing… Click a row to see it now.") : QString());
     }
     const Source source{pair->a, pair->b, look.framingFor(pair->either().tensor.shape()).axes};
-    if (const Request request{source, look.heatmap, spec.detail, spec.showsB}; request != m_request)
+    if (const Request request{source, look.heatmap, spec.detail, spec.showsB}; request != m_feed.request())
         load(comparison, request);
-    else if (!m_job.isRunning())
+    else if (!m_feed.isRunning())
         m_shown.pair = *pair;
     showFraming();
 }
 
 void PairView::load(const std::shared_ptr<const Comparison>& comparison, const Request& request)
 {
-    m_request = request;
     Pictures wanted{.source = std::get<Source>(request), .pair = *m_pair};
     if (wanted.source == m_shown.source)
         wanted.heatmaps = m_shown.heatmaps;
@@ -140,7 +139,7 @@ void PairView::load(const std::shared_ptr<const Comparison>& comparison, const R
             pictures.histograms = pairHistograms(pictures.heatmaps, *comparison, look, task);
         return pictures;
     };
-    m_job.start(work, [this](Result<Pictures> pictures) {
+    m_feed.want(request, work, [this](Result<Pictures> pictures) {
         if (pictures)
             showPictures(std::move(*pictures), {});
         else
@@ -232,7 +231,7 @@ void PairView::hover(const HeatmapPane* pane, const std::optional<Cell>& cell)
 void PairView::goToLargestChange()
 {
     const HeatmapPane* pane = m_canvas->panes().front();
-    if (!pane->scene() || m_job.isRunning() || !m_pair->difference || !m_pair->difference->worstAt())
+    if (!pane->scene() || m_feed.isRunning() || !m_pair->difference || !m_pair->difference->worstAt())
         return;
     const Shape index = unravel(*m_pair->difference->worstAt(), m_pair->a->tensor.shape());
     const ArrangedTensor& arranged = pane->scene()->heatmap->arranged();
@@ -270,14 +269,12 @@ void PairView::fit()
 
 void PairView::pause()
 {
-    if (m_job.isRunning())
-        forget();
+    m_feed.pause();
 }
 
 void PairView::forget()
 {
-    m_job.cancel();
-    m_request.reset();
+    m_feed.forget();
 }
 
 } // namespace tensorscope

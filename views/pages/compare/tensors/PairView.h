@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/tensors/PairPictures.h"
 
@@ -73,10 +73,9 @@ private:
     QTabBar* m_details;
     PairCanvas* m_canvas;
 
-    LatestJob m_job;
+    Feed<Request> m_feed;
     LatestJob m_readoutJob;
     std::optional<ComparedPair> m_pair;
-    std::optional<Request> m_request;
     Pictures m_shown;
     std::optional<Cell> m_hovered;
 };

@@ -103,7 +103,7 @@ void ImageCard::load(const Request& request)
             all.push_back(LoggedImages::of(std::move(values), task));
         return all;
     };
-    start(read, [this](std::vector<LoggedImages> all) {
+    start(request, read, [this](std::vector<LoggedImages> all) {
         std::vector<LoggedValues> values;
         for (std::size_t index = 0; index < all.size(); ++index) {
             values.push_back(all[index].values);

@@ -58,7 +58,7 @@ void ItemCard::load(const Request& request)
             loaded.second << itemSummary(values.tensors, request.kind);
         return loaded;
     };
-    start(read, [this](Loaded loaded) {
+    start(request, read, [this](Loaded loaded) {
         m_values = std::move(loaded.first);
         describe(m_values);
         for (std::size_t index = 0; index < panelCount(); ++index) {

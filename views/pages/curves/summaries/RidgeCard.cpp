@@ -15,7 +15,7 @@ void RidgeCard::load(const Request& request)
     const auto read = [source = m_source, request](const Task& task) {
         return source->picture(request.runs, request.spec, task, request.first, request.count);
     };
-    start(read, [this](RidgePicture picture) { display(std::move(picture)); });
+    start(request, read, [this](RidgePicture picture) { display(std::move(picture)); });
 }
 
 QWidget* RidgeCard::makePanel()

@@ -64,7 +64,7 @@ RunPanelsCard::RunPanelsCard(PageState& state, const Card& card, QSize leastPane
     , m_pageText(mutedLabel())
     , m_previous(new GlyphButton(GlyphButton::Glyph::Previous, tr("Previous runs")))
     , m_next(new GlyphButton(GlyphButton::Glyph::Next, tr("Next runs")))
-    , m_job(state.view.activity, tr("Reading summaries"))
+    , m_feed(state.view.activity, tr("Reading summaries"), FeedPace::AfterDelivery)
 {
     m_grid->setContentsMargins(6, 0, 6, 2);
     m_grid->setHorizontalSpacing(12);
@@ -85,7 +85,7 @@ RunPanelsCard::RunPanelsCard(PageState& state, const Card& card, QSize leastPane
         refreshBody();
     });
     connect(m_next, &GlyphButton::clicked, this, [this] {
-        m_first += m_request.count;
+        m_first += m_panels.size();
         refreshBody();
     });
 }
@@ -118,20 +118,17 @@ void RunPanelsCard::refreshBody()
     m_previous->setEnabled(m_first > 0);
     m_next->setEnabled(m_first + next.count < total);
 
-    // Playing would stop each load before it was done, so the next waits for its turn.
-    if (!isVisible() || next == m_request || m_job.isRunning())
-        return;
-    m_request = std::move(next);
-    load(m_request);
+    if (isVisible())
+        load(next);
 }
 
-void RunPanelsCard::arrangePanels()
+void RunPanelsCard::arrangePanels(const Request& request)
 {
-    const bool isSame = m_panels.size() == m_request.count && m_columns == m_request.columns;
-    m_columns = m_request.columns;
-    for (; m_panels.size() > m_request.count; m_panels.pop_back())
+    const bool isSame = m_panels.size() == request.count && m_columns == request.columns;
+    m_columns = request.columns;
+    for (; m_panels.size() > request.count; m_panels.pop_back())
         delete m_panels.back().box;
-    while (m_panels.size() < m_request.count) {
+    while (m_panels.size() < request.count) {
         const Placed& placed = m_panels.emplace_back(new QWidget, new RunCaption, makePanel());
         // Panels share the room evenly, whatever they hold.
         placed.box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -140,7 +137,7 @@ void RunPanelsCard::arrangePanels()
         column->addWidget(placed.content, 1);
     }
     for (int index = 0; index < std::ssize(m_panels); ++index) {
-        m_panels[index].run = m_request.runs[m_request.first + index];
+        m_panels[index].run = request.runs[request.first + index];
         if (!isSame) {
             m_grid->removeWidget(m_panels[index].box);
             m_grid->addWidget(m_panels[index].box, index / m_columns, index % m_columns);

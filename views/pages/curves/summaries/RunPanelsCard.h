@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
+#include "model/core/Feed.h"
 #include "model/curves/summaries/LoggedValues.h"
 #include "views/pages/curves/CardFrame.h"
 
@@ -41,11 +41,11 @@ protected:
 
     /// `work(task)` runs in the background, and `display` is given its value.
     template <class Work, class Display>
-    void start(Work work, Display display)
+    void start(const Request& request, Work work, Display display)
     {
-        m_job.start(std::move(work), [this, display](auto result) {
+        m_feed.want(request, std::move(work), [this, request, display](auto result) {
             if (accept(result)) {
-                arrangePanels();
+                arrangePanels(request);
                 display(std::move(*result));
             }
             refreshBody();
@@ -74,7 +74,7 @@ private:
         ShownRun run;
     };
 
-    void arrangePanels();
+    void arrangePanels(const Request& request);
 
     QSize m_leastPanelSize;
     QGridLayout* m_grid;
@@ -86,8 +86,7 @@ private:
     GlyphButton* m_next;
     std::size_t m_first = 0;
 
-    LatestJob m_job;
-    Request m_request;
+    Feed<Request> m_feed;
 };
 
 } // namespace tensorscope

@@ -138,7 +138,7 @@ void TextCard::load(const Request& request)
         std::ranges::transform(loaded.first, std::back_inserter(loaded.second), shownTextOf);
         return loaded;
     };
-    start(read, [this](const Loaded& loaded) {
+    start(request, read, [this](const Loaded& loaded) {
         describe(loaded.first);
         for (std::size_t index = 0; index < panelCount(); ++index)
             panel<TextPanel>(index).display(loaded.second[index]);
