@@ -16,8 +16,11 @@ constexpr double textLine = 16;
 /// From an axis to its ticks' labels, and the height of both below it.
 constexpr double tickGap = 6;
 constexpr double tickRowHeight = 19;
+constexpr double narrowestWithText = 80;
 constexpr double barGap = 12;
 constexpr double barThickness = 12;
+constexpr double tallestBar = 420;
+constexpr double barTickDensity = 0.75;
 
 QString elided(const QString& text, int fontSize, double width)
 {
@@ -94,7 +97,7 @@ FigureLayout::PlacedLegend legendIn(const QRectF& room, const std::vector<Legend
 {
     constexpr double iconRoom = legendIconWidth + 7;
     const QFontMetricsF metrics(figureFont(tickFontSize));
-    const int mostRows = std::max(2, int(room.height() * 0.3 / legendLineHeight));
+    const int mostRows = std::max(2, int(room.height() * 0.35 / legendLineHeight));
     for (int columns = std::clamp(int(room.width() / 45), 1, int(all.size()));; --columns) {
         const std::size_t count = std::min<std::size_t>(all.size(), columns * mostRows);
         std::vector<LegendEntry> entries(all.begin(), all.begin() + std::ptrdiff_t(count));
@@ -149,11 +152,17 @@ QRectF placeFrame(FigureLayout& layout, const Figure& figure, const std::vector<
     return room;
 }
 
+/// Enough for its finest ticks, so that a panel's width does not depend on its height.
+double uprightBarWidth(const ColorBar& bar)
+{
+    PlacedAxis axis = ticksAlong({bar.colors.scale()}, tallestBar * barTickDensity, Qt::Vertical, true);
+    return barGap + barThickness + tickGap + fitUpright(axis, tallestBar);
+}
+
 /// From the top of `room` down: the name, the bar, and the keys of special values. Gives the width they need.
 double placeUprightBar(FigureLayout& layout, const ColorBar& bar, QRectF room)
 {
-    constexpr double tallest = 420;
-    const double spare = std::floor(std::max(0.0, room.height() - tallest) / 2);
+    const double spare = std::floor(std::max(0.0, room.height() - tallestBar) / 2);
     room.adjust(barGap, spare, 0, -spare);
     const std::vector<LegendEntry> keys = keysOf(bar.special);
     const double keysHeight = double(keys.size()) * legendLineHeight;
@@ -168,7 +177,7 @@ double placeUprightBar(FigureLayout& layout, const ColorBar& bar, QRectF room)
     }
     if (bar.special.areAll || room.height() < textLine)
         return 0;
-    PlacedAxis axis = ticksAlong({bar.colors.scale()}, room.height() * 0.75, Qt::Vertical, true);
+    PlacedAxis axis = ticksAlong({bar.colors.scale()}, room.height() * barTickDensity, Qt::Vertical, true);
     const double width = fitUpright(axis, room.height());
     layout.bars.push_back(
         {{room.topLeft(), QSizeF(barThickness, room.height())}, Qt::Vertical, bar.colors, axis});
@@ -290,7 +299,7 @@ private:
         }
         for (const ColorBar& bar : m_figure.colorBars) {
             if (m_hasUprightBars)
-                columnOf(bar).bar = colorBarWidth - 6;
+                columnOf(bar).bar = std::max(colorBarWidth - 6.0, uprightBarWidth(bar));
             else if (m_hasBarsBelow)
                 m_rows.back().bar =
                     std::max(m_rows.back().bar, 14 + tickRowHeight + (bar.label.isEmpty() ? 0 : textLine));
@@ -389,7 +398,7 @@ private:
                       marginFor(axis, fitUpright(result, length,
                                                  axis.ticks ? std::max(70.0, m_room.width() * 0.3) : 1000)));
                 if (hasName(axis))
-                    result.label = elided(axis.label, 12, m_rows.size() == 1 ? placed.room.height() : length);
+                    result.label = elided(axis.label, 12, length + 8);
                 return result;
             };
             placed.y = place(panel.y, showsY(index), columnAt(index).before);
@@ -399,9 +408,11 @@ private:
         for (const ColorBar& bar : m_hasUprightBars ? m_figure.colorBars : std::vector<ColorBar>()) {
             Track& column = columnOf(bar);
             const double top = layout.panels[bar.firstPanel].cell.top();
-            const QRectF room(column.start + column.length + column.after, top, column.bar + 6,
+            const QRectF room(column.start + column.length + column.after, top, column.bar,
                               layout.panels[lastOf(bar)].cell.bottom() - top);
-            widen(column.bar, placeUprightBar(layout, bar, room));
+            // Without the panels' margins, the labels at its ends have none to reach into.
+            const double inset = hasTicks() ? 0 : 5;
+            widen(column.bar, placeUprightBar(layout, bar, room.adjusted(0, inset, 0, -inset)));
         }
         return hasGrown;
     }
@@ -416,10 +427,8 @@ private:
             FigureLayout::PlacedPanel& placed = layout.panels[index];
             const Track& column = columnAt(index);
             const bool isLast = &column == &m_columns.back();
-            // The y axis of a low panel has its name where the labels would go.
             if (index % m_columns.size() == 0)
-                free.low =
-                    placed.y.label.isEmpty() ? bounds.left() : placed.area.left() - column.before + textLine;
+                free.low = bounds.left();
             const bool isAtFoot = placed.area.bottom() >= m_rows.back().start + m_rows.back().length;
             const bool isBesideBar = column.bar > 0 && !isAtFoot;
             free.high = isBesideBar ? placed.cell.right() + column.after + barGap - 3
@@ -427,7 +436,9 @@ private:
                                     : columnAt(index + 1).start - columnAt(index + 1).before - 2;
             if (hasTitle(panel)) {
                 const QPointF corner(placed.cell.left(), placed.cell.top() - panel.headroom - textLine + 2);
-                const double right = isLast ? m_room.right() : columnAt(index + 1).start - 5;
+                const double right = column.bar > 0 && m_rows.size() > 1 ? placed.cell.right() + column.after
+                                   : isLast                              ? m_room.right()
+                                                                         : columnAt(index + 1).start - 5;
                 layout.titles.push_back(
                     {{corner, QSizeF(right - corner.x(), textLine)}, panel.title, panel.note});
             }
@@ -436,9 +447,7 @@ private:
             free.low =
                 std::max(free.low, isBesideBar ? free.high + column.bar - barGap + 3 : placed.area.right());
             if (showsX(index) && hasName(panel.x))
-                placed.x.label =
-                    elided(panel.x.label, 12,
-                           m_columns.size() == 1 ? placed.room.width() : placed.area.width() + 10);
+                placed.x.label = elided(panel.x.label, 12, placed.area.width() + 10);
         }
 
         free = {bounds.left(), bounds.right()};
@@ -484,6 +493,8 @@ FigureLayout layOut(const Figure& figure, const QRectF& bounds)
     };
     for (const Detail detail :
          {Detail::Full, Detail::WithoutAxisNames, Detail::WithoutTicks, Detail::PanelsOnly}) {
+        if (detail > Detail::PanelsOnly && bounds.width() < narrowestWithText)
+            continue;
         layout = PanelGrid(figure, bounds, detail, false).layOut();
         const bool isOneRow = std::cmp_greater_equal(figure.columns, figure.panels.size());
         if (isOneRow && figure.colorBars.size() > 1 && !hasRoom(2 * colorBarWidth, 0))

@@ -68,7 +68,8 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     painter.setPen(QPen(picture.contourColor, std::min(0.8, 1 / painter.device()->devicePixelRatio()),
                         Qt::SolidLine, Qt::RoundCap));
     painter.setBrush(Qt::NoBrush);
-    painter.drawPath(contour);
+    if (!contour.isEmpty())
+        painter.drawPath(contour);
 
     // An oblique slice is a rectangle around the box's section; what lies outside the box is veiled.
     if (!m_plane.axis()) {

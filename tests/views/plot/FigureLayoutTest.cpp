@@ -110,6 +110,7 @@ private slots:
     void nothingOverlapsAtAnySize()
     {
         FigurePainter painter;
+        QStringList faults;
         for (unsigned seed = 0; seed < 600; ++seed) {
             std::mt19937 random(seed);
             const Figure figure = randomFigure(random);
@@ -126,14 +127,24 @@ private slots:
             for (const FigureLayout::PlacedBar& bar : layout.bars)
                 parts.emplace_back(bar.rect, "a colour bar");
             for (std::size_t index = 0; index < parts.size(); ++index) {
-                const auto& [box, name] = parts[index];
-                const QString where = QString("seed %1: \"%2\"").arg(seed).arg(name);
-                QVERIFY2(bounds.contains(box), qPrintable(where + " is cut off"));
-                for (std::size_t other = 0; other < index; ++other)
-                    QVERIFY2(!box.intersects(parts[other].first),
-                             qPrintable(where + " meets " + parts[other].second));
+                const QRectF box = parts[index].first;
+                const auto report = [&](const QString& fault) {
+                    faults << QString("seed %1: \"%2\" at %3, %4 %5")
+                                  .arg(seed)
+                                  .arg(parts[index].second)
+                                  .arg(box.x())
+                                  .arg(box.y())
+                                  .arg(fault);
+                };
+                if (!bounds.contains(box))
+                    report("is cut off");
+                for (std::size_t other = 0; other < index; ++other) {
+                    if (box.intersects(parts[other].first))
+                        report("meets " + parts[other].second);
+                }
             }
         }
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.mid(0, 15).join('\n')));
     }
 
     void sharedAxesAreNamedOnlyAtTheEdges()

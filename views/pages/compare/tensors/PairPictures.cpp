@@ -149,7 +149,7 @@ std::array<QRectF, 3> pairAreas(const PairScenes& scenes, const QRectF& area)
     std::array<double, 3> margins{};
     double room = area.width();
     for (std::size_t index = 0; index < scenes.size(); ++index) {
-        constexpr QSizeF ample(1000, 1000);
+        const QSizeF ample(1000, area.height());
         if (scenes[index])
             margins[index] =
                 ample.width() - HeatmapFigure(scenes[index], ample, std::nullopt).geometry().room.width();
