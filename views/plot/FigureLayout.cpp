@@ -336,6 +336,7 @@ private:
             1.0, std::floor((m_room.width() - marginsOf(m_columns, columnGap)) / double(m_columns.size())));
         // What a low row cannot use goes to the others.
         std::vector<Track*> rows;
+        rows.reserve(m_rows.size());
         for (Track& row : m_rows)
             rows.push_back(&row);
         std::ranges::stable_sort(rows, {}, &Track::most);
