@@ -50,7 +50,7 @@ Ticks cellTicks(const HeatmapScene& scene, const QRectF& visible, Qt::Orientatio
         if ((pixels < shortestRuler && scene.heatmap->arranged().tiles() > 1) || !ruled.insert(origin).second)
             continue;
         for (const double cell : roundTicks({shown.low - origin - 0.5, shown.high - origin - 0.5},
-                                            int(pixels / (isLevel ? 70 : 55)), 1))
+                                            int(pixels / (isLevel ? 70 : 55)), 1.0))
             ticks[origin + cell + 0.5] = QString::number(qint64(cell));
     }
     return ticks;
