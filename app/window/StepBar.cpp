@@ -189,7 +189,9 @@ void StepBar::adoptBareCursor()
     const Page* page = m_pages.currentPage();
     const std::optional<StepScale> own =
         cursor && !cursor->scale && page && page->shownAddress() ? scale() : std::nullopt;
-    if (!own)
+    // The sources of the workspace before this one may not be closed yet.
+    const SourcePointer source = m_context.snapshot().findSource(m_counted.source);
+    if (!own || !source || std::ranges::count(m_context.workspace().sources, source->spec) == 0)
         return;
     // Charts of both units may be on show.
     const bool isPastEpochs = own->unit == StepUnit::Epochs && cursor->step > m_range->second;

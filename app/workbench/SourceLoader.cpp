@@ -35,13 +35,15 @@ SourceLoader::~SourceLoader() = default;
 void SourceLoader::matchWorkspace()
 {
     const std::vector<SourceSpec> wanted = m_context.workspace().sources;
-    QStringList closed;
-    for (const auto& [name, follower] : m_followers) {
-        if (std::ranges::count(wanted, follower->spec) == 0)
-            closed << name;
-    }
-    for (const QString& name : closed)
-        close(name);
+    // Whoever hears of a closing may amend the workspace, which leads back here, so each search starts
+    // afresh.
+    const auto findUnwanted = [&] {
+        return std::ranges::find_if(m_followers, [&](const auto& entry) {
+            return std::ranges::count(wanted, entry.second->spec) == 0;
+        });
+    };
+    for (auto unwanted = findUnwanted(); unwanted != m_followers.end(); unwanted = findUnwanted())
+        close(QString(unwanted->first));
 
     for (const SourceSpec& spec : wanted) {
         if (m_followers.contains(spec.name))

@@ -12,6 +12,11 @@ void paintCentred(QPainter& painter, QPointF middle, const QString& text)
                      text);
 }
 
+QPointF orientationOrigin(const QRectF& area)
+{
+    return area.bottomLeft() + QPointF(38, -32);
+}
+
 void paintOrientation(QPainter& painter, QPointF origin, const Projection& projection, const Theme& theme)
 {
     constexpr double reach = 20;
@@ -53,7 +58,8 @@ void paintBounds(QPainter& painter, const QRectF& area, const Box& bounds, const
                                           {0.5, axisName(axis)},
                                           {1 - inset, roundedText(bounds[axis].high)}}) {
             const QPointF place = edge.pointAt(share) + QPointF(outwards.x() * 19, outwards.y() * 12);
-            if (area.adjusted(12, 6, -12, -6).contains(place))
+            if (area.adjusted(12, 6, -12, -6).contains(place)
+                && QLineF(place, orientationOrigin(area)).length() > 40)
                 paintCentred(painter, place, text);
         }
     }
@@ -74,7 +80,7 @@ void paintSceneLabels(QPainter& painter, const QRectF& area, const Scene& scene,
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     paintBounds(painter, area, scene.bounds, projection, theme);
-    paintOrientation(painter, area.bottomLeft() + QPointF(38, -32), projection, theme);
+    paintOrientation(painter, orientationOrigin(area), projection, theme);
     painter.restore();
 }
 

@@ -108,8 +108,8 @@ private slots:
         QVERIFY(std::get<QByteArray>(renderFigure(painting, {}, FigureFormat::Pdf)).size() < 1'000'000);
         const QString svg = std::get<QByteArray>(renderFigure(painting, {}, FigureFormat::Svg));
         QVERIFY2(svg.size() < 1'000'000, qPrintable(QString::number(svg.size())));
-        // The plot's top is 8 below its box's, and only the spike comes near it.
-        QVERIFY(svg.contains(QRegularExpression(R"(,[34]\d\d(\.\d)? [\d.]+,(8|9)(\.\d)? )")));
+        // The plot's top is at 38, and only the spike comes near it in the middle of a line.
+        QVERIFY(svg.contains(QRegularExpression(R"(,[34]\d\d(\.\d)? [\d.]+,(38|39)(\.\d)? \d)")));
     }
 
     void theCopiedCommandMakesTheWindowsFigure()

@@ -49,7 +49,7 @@ private slots:
         const QString wholly = scratch.write("wholly.txt", "nan nan\nnan nan\n");
         VERIFY_CONTAINS(textsOf({"diff", before, partly, "--show=histograms"}),
                         "mean 2, std 1, 1 NaN, 1 Inf|");
-        VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "·  4 NaN|");
+        VERIFY_CONTAINS(textsOf({"diff", before, wholly, "--show=histograms"}), "wholly.txt · 4 NaN|");
     }
 
     void aNarrowComparisonKeepsItsSidesNamesAndItsKey()
@@ -114,7 +114,8 @@ private slots:
         QString titled = textsOf(words + QStringList{"--title=Fig"});
         VERIFY_CONTAINS(titled, "|Fig|");
         const QString untitled = textsOf(words + QStringList{"--no-title"});
-        QCOMPARE(untitled.left(20), titled.remove("Fig|").left(20));
+        // Further on, the labels depend on the room that a title leaves.
+        QCOMPARE(untitled.section('|', 1, 1), titled.remove("Fig|").section('|', 1, 1));
     }
 
     void nanOverStepsHasAKey()

@@ -234,6 +234,9 @@ const Card* CurvesPage::currentCard() const
 std::optional<TensorAddress> CurvesPage::shownAddress() const
 {
     const Card* card = currentCard();
+    // A grid that has just been shown places its cards only once it has a size.
+    if (!card && !m_grid->sections().empty() && !m_grid->sections().front().cards.empty())
+        card = &m_grid->sections().front().cards.front();
     return card ? std::optional(m_state.addressOf(*card)) : std::nullopt;
 }
 
