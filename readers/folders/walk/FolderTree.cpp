@@ -80,10 +80,9 @@ public:
     }
 
 private:
-    FoundFolder& known(FoundFolder fresh)
+    FoundFolder& known(const FoundFolder& fresh)
     {
-        const QString name = fresh.name;
-        FoundFolder& folder = m_tree.m_known.try_emplace(name, std::move(fresh)).first->second;
+        FoundFolder& folder = m_tree.m_known.try_emplace(fresh.name, fresh).first->second;
         m_wanted.insert(&folder);
         return folder;
     }
