@@ -31,8 +31,8 @@ void paintTitle(QPainter& painter, const QRectF& area, const QString& title, con
     const double besideNote = std::max(area.width() * 0.6, area.width() - advanceOf(noteFont, note) - gap);
     const double taken =
         draw(title, titleFont, theme.text, 0, note.isEmpty() ? area.width() : besideNote, Qt::ElideMiddle);
-    // Panels' notes are mostly names, which differ at their ends.
-    const Qt::TextElideMode cut = isSmall && !title.isEmpty() ? Qt::ElideLeft : Qt::ElideRight;
+    // Panels' notes are mostly names, which may differ at either end.
+    const Qt::TextElideMode cut = isSmall && !title.isEmpty() ? Qt::ElideMiddle : Qt::ElideRight;
     draw(note, noteFont, theme.mutedText, taken, area.width() - taken, cut);
 }
 
