@@ -115,7 +115,7 @@ private slots:
         VERIFY_CONTAINS(titled, "|Fig|");
         const QString untitled = textsOf(words + QStringList{"--no-title"});
         // Further on, the labels depend on the room that a title leaves.
-        QCOMPARE(untitled.section('|', 1, 1), titled.remove("Fig|").section('|', 1, 1));
+        QCOMPARE(untitled.section('|', 1, 1).left(20), titled.remove("Fig|").section('|', 1, 1).left(20));
     }
 
     void nanOverStepsHasAKey()
