@@ -69,7 +69,7 @@ private slots:
             QVERIFY2(snapshot.findRun(run), qPrintable(run.run));
 
         Workspace rewritten = workspace;
-        const auto rewrite = [&]<class... Spec>(Spec...) {
+        const auto rewrite = [&]<class... Spec>(const Spec&...) {
             (rewritten.setSpec(workspace.spec<Spec>()), ...);
         };
         rewrite(CurveSpec(), TensorSpec(), LayersSpec(), DensitySpec(), CompareSpec(), PairLook(),

@@ -103,7 +103,7 @@ std::optional<Origin> Origins::choose(const Task& task) const
 
 Recipes::Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache)
     : m_origin(std::move(origin))
-    , m_spec(spec)
+    , m_spec(std::move(spec))
     , m_cache(std::move(cache))
 {
 }
