@@ -85,6 +85,16 @@ std::vector<Step> checkpointStepsOf(const Snapshot& snapshot, const std::optiona
     return steps;
 }
 
+/// Version 1 of the workspace kept the iteration that a cursor in epochs had come from, even once it had
+/// moved.
+struct CursorOrigin {
+    static constexpr auto key = "cursor";
+
+    std::optional<Step> iteration;
+
+    Fields fields() { return {windowOnly(field("iteration", iteration, {}, {}))}; }
+};
+
 } // namespace
 
 StepBar::StepBar(ViewContext& context, PageArea& pages)
@@ -195,8 +205,18 @@ void StepBar::adoptBareCursor()
         return;
     // Charts of both units may be on show.
     const bool isPastEpochs = own->unit == StepUnit::Epochs && cursor->step > m_range->second;
-    m_context.session.amend(
-        [&](Workspace& workspace) { workspace.cursor->scale = isPastEpochs ? StepScale() : own; });
+    Moment adopted{cursor->step, isPastEpochs ? StepScale() : own};
+    if (const std::optional<Step> iteration = m_context.workspace().spec<CursorOrigin>().iteration) {
+        const Moment origin{*iteration, StepScale()};
+        const Timeline timeline =
+            timelineOf(m_context.snapshot(), m_context.workspace(), m_counted.runAddress());
+        if (timeline.estimate(origin, *adopted.scale) == adopted.step)
+            adopted = origin;
+    }
+    m_context.session.amend([&](Workspace& workspace) {
+        workspace.cursor = adopted;
+        workspace.specs.erase(CursorOrigin::key);
+    });
 }
 
 void StepBar::refresh()

@@ -269,9 +269,6 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
     const QJsonObject specs = objectMember(root, "specs");
     for (const QString& key : specs.keys())
         workspace.specs[key] = settingsFromJson(objectMember(specs, key));
-    // Version 1 kept there the iteration that a cursor in epochs had come from. A cursor now stays as it was
-    // set.
-    workspace.specs.erase("cursor");
     return workspace;
 }
 

@@ -191,6 +191,25 @@ private slots:
         QCOMPARE(Driver({scratch.path("a.tscope")}).find<QLineEdit>("Step").text(), "11");
     }
 
+    void aVersionOneCursorInEpochsKeepsItsIterationUnlessItHadMoved()
+    {
+        const auto stepAfterOpening = [](int epoch) {
+            const Scratch scratch;
+            const QString json =
+                QString(R"({"format": "tensorscope-workspace", "version": 1, "page": "layers",
+                "sources": [{"name": "k", "path": "%1"}], "cursor": %2,
+                "selection": {"source": "k", "run": ".", "part": "conv2", "name": "conv2"},
+                "specs": {"cursor": {"iteration": "250"}}})")
+                    .arg(kerasRun(), QString::number(epoch));
+            Driver driver({scratch.write("a.tscope", json.toUtf8())});
+            const QString onLayers = driver.find<QLineEdit>("Step").text();
+            driver.clickTab("Tensor");
+            return onLayers + " " + driver.find<QLineEdit>("Step").text();
+        };
+        QCOMPARE(stepAfterOpening(13), "13 250");
+        QCOMPARE(stepAfterOpening(12), "12 240");
+    }
+
     void aMaskIsNoEarlierFailure()
     {
         const Scratch scratch;
