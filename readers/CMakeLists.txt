@@ -9,6 +9,7 @@ tensorscope_sources(readers
     FileNames.cpp
     Format.cpp
     Registry.cpp
+    Secrets.cpp
     Unrecognised.cpp
 )
 

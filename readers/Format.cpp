@@ -2,6 +2,7 @@
 
 #include "model/core/JobScope.h"
 #include "model/core/Limits.h"
+#include "readers/Secrets.h"
 #include "readers/containers/io/JobFile.h"
 
 namespace tensorscope {
@@ -53,6 +54,7 @@ Catalog scanAs(const Format& format, const Probe& probe, const Task& task)
     JobScope::keep(probe.file);
     Catalog catalog = withErrorPath(probe.path(), [&] { return format.scan(probe, task); });
     requireCountable(catalog, probe.path());
+    removeSecrets(catalog.metadata);
     if (catalog.format.isEmpty())
         catalog.format = format.name;
     for (Error& problem : catalog.problems)

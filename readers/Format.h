@@ -41,6 +41,17 @@ public:
     virtual LogContents contents() const = 0;
 };
 
+/// How the logs of one run go together.
+enum class LogKind {
+    Events, ///< Each file carries on from the one before, and has the last word on its tags.
+    Table, ///< It adds the tags that the events lack.
+    Episodes, ///< The files of parallel environments, which are merged by time.
+    Console, ///< It counts only where there is no other log.
+};
+
+/// A file's header lies within this many bytes.
+inline constexpr std::int64_t headerReach = 1 << 16;
+
 struct Format {
     /// For users: "PyTorch checkpoint".
     QString name;
@@ -60,8 +71,9 @@ struct Format {
     Part::Kind kind = Part::Kind::Model;
     /// Whether a scan may give `Catalog::storedStep`, and is quick enough to do for that alone.
     bool mayStoreStep = false;
-    /// Whether a run's logs of this format carry on from one another, so that equal tags are one series.
-    bool continuesAcrossFiles = true;
+    LogKind logKind = LogKind::Events;
+    /// The plain values at the start of a file that tell which training it belongs to, and where in it.
+    std::function<Properties(const Probe&)> readHeader;
 };
 
 Probe probeOf(ByteRange bytes);

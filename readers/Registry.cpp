@@ -1,9 +1,11 @@
 #include "readers/Registry.h"
 
+#include "readers/formats/console/ConsoleLog.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
 #include "readers/formats/metrics/MetricFormats.h"
+#include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
@@ -22,12 +24,14 @@ const std::vector<Format>& formats()
         const std::vector<std::vector<Format>> families{
             {shardedModelFormat(weights)},
             weights,
+            {pickledHistoryFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
             tensorFlowFormats(),
             {onnxFormat(), flaxFormat(), pickleFormat()},
-            {jsonHistoryFormat(), jsonLinesFormat(), unlessPrinted(csvLogFormat()),
-             unlessPrinted(matrixFormat()), printedTensorsFormat()},
+            {jsonHistoryFormat(), jsonLinesFormat(), monitorFormat(), yoloResultsFormat(),
+             unlessPrinted(csvLogFormat()), consoleLogFormat(), unlessPrinted(matrixFormat()),
+             printedTensorsFormat()},
         };
         std::vector<Format> list;
         for (const std::vector<Format>& family : families)

@@ -27,7 +27,7 @@ Fields CheckpointChoice::fields()
 CatalogPointer CheckpointChoice::catalog(const Snapshot& snapshot, Console& console) const
 {
     const RunEntry entry = checkpointRun(snapshot, run);
-    const Checkpoint& checkpoint = checkpointAt(partNamed(*entry.run, part), step);
+    const Checkpoint& checkpoint = checkpointAt(partAt(*entry.run, part, step), step);
     CatalogPointer scanned = checkpoint.catalog(console.task());
     for (const Error& problem : scanned->problems)
         console.warn(problem, checkpoint.path);

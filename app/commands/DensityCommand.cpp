@@ -79,7 +79,7 @@ private:
         const CatalogPointer catalog = m_choice.catalog(snapshot, console);
         const RunEntry entry = checkpointRun(snapshot, m_choice.run);
         const TensorAddress address{entry.address.source, entry.address.run,
-                                    partNamed(*entry.run, m_choice.part).name, m_tensor};
+                                    partAt(*entry.run, m_choice.part, m_choice.step).name, m_tensor};
         if (!m_tensor.isEmpty()) {
             // Only so that a name which is not there is refused.
             const TensorTrack track(snapshot, address);

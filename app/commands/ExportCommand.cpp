@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 #include "app/files/OutputGuard.h"
 #include "app/files/WorkspaceFile.h"
+#include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
 #include "views/export/Exporter.h"
 #include "views/pages/PageKinds.h"
@@ -44,6 +45,7 @@ public:
                 }))
                 m_snapshot.sources.push_back(std::make_shared<Source>(Source{.spec = source}));
         }
+        upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
         if (!QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);

@@ -99,7 +99,7 @@ public:
         requireKnownStep(*snapshot.sources.front(), m_choice.step);
         const RunEntry entry = checkpointRun({{snapshot.sources.front()}}, m_choice.run);
         const TensorAddress part{entry.address.source, entry.address.run,
-                                 partNamed(*entry.run, m_choice.part).name};
+                                 partAt(*entry.run, m_choice.part, m_choice.step).name};
         write({snapshot, part, activation}, m_choice.step, snapshot, console);
         return Done;
     }

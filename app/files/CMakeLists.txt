@@ -2,4 +2,5 @@ tensorscope_sources(app
     OutputFile.cpp
     OutputGuard.cpp
     WorkspaceFile.cpp
+    WorkspaceUpgrade.cpp
 )

@@ -1,5 +1,6 @@
 #include "app/workbench/SourceLoader.h"
 
+#include "app/files/WorkspaceUpgrade.h"
 #include "app/workbench/HugePages.h"
 #include "model/core/Activity.h"
 #include "model/core/LatestJob.h"
@@ -121,8 +122,10 @@ void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& resul
                          : result.error());
         m_context.store.put(std::make_shared<Source>(std::move(stopped)));
     }
-    m_context.session.amend(
-        [this](Workspace& workspace) { workspace.assignRunColors(m_context.snapshot()); });
+    m_context.session.amend([this](Workspace& workspace) {
+        upgradeNames(workspace, m_context.snapshot());
+        workspace.assignRunColors(m_context.snapshot());
+    });
 }
 
 } // namespace tensorscope

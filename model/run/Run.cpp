@@ -32,10 +32,17 @@ const Part* Run::mainPart() const
 {
     const auto rank = [](const Part& part) {
         const bool isFine = part.name.endsWith("fine", Qt::CaseInsensitive);
-        return std::tuple(part.kind, !isFine, -std::ssize(part.checkpoints), !part.name.contains("model"));
+        return std::tuple(part.kind, part.isFinal, !isFine, -std::ssize(part.checkpoints),
+                          !part.name.contains("model"));
     };
     const auto best = std::ranges::min_element(parts, {}, rank);
     return best == parts.end() ? nullptr : &*best;
+}
+
+const Part* Run::finalPart() const
+{
+    const auto found = std::ranges::find_if(parts, &Part::isFinal);
+    return found == parts.end() ? nullptr : &*found;
 }
 
 std::vector<Step> Run::checkpointSteps() const

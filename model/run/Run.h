@@ -28,6 +28,8 @@ struct Part {
     Kind kind = Kind::Model;
     /// Never empty. Either one without a step, or in order of their distinct steps.
     std::vector<Checkpoint> checkpoints;
+    /// The model that was saved beside the numbered checkpoints when the training ended. It has no step.
+    bool isFinal = false;
 
     /// The newest for no step.
     const Checkpoint& nearest(std::optional<Step> step) const;
@@ -45,6 +47,8 @@ struct Run : Log {
     /// The folder's path from the opened one; `.` for that folder itself, or for an opened file.
     QString name;
     QString folder;
+    /// The folders of the logs that its curves come from.
+    QStringList curveFolders;
     std::vector<Part> parts;
     /// For checkpoints with no curves of their own: the runs of this source whose curves go with them.
     QStringList curveRuns;
@@ -54,6 +58,8 @@ struct Run : Log {
     const Part* findPart(const QString& partName) const;
     /// The part that stands for the run, such as a NeRF's fine network; null if it has none.
     const Part* mainPart() const;
+    /// What stands for the run where no step is asked for; null if it has no such part.
+    const Part* finalPart() const;
     /// Of all its parts, ascending and distinct.
     std::vector<Step> checkpointSteps() const;
     void updateStepRange();

@@ -107,13 +107,15 @@ RunState runStateAt(const Run& run, std::optional<Step> step, const Task& task)
     if (step && std::ranges::count(run.checkpointSteps(), *step) == 0)
         throw unknownStep(*step, run.checkpointSteps());
 
-    const Part* main = run.mainPart();
+    const Part* main = !step && run.finalPart() ? run.finalPart() : run.mainPart();
     // What was dumped at iteration 20 is no part of the checkpoint of epoch 20.
     const bool isStepOfMain = step && main->nearest(step).step == step;
     std::vector<ScannedPart> wanted;
     for (const Part& part : run.parts) {
         const Checkpoint& checkpoint = part.nearest(step);
-        if (isStepOfMain && !countAlike(part, *main))
+        const bool isSuperseded =
+            step ? part.isFinal : main->isFinal && checkpoint.step && part.kind != Part::Kind::Array;
+        if (isSuperseded || (isStepOfMain && !countAlike(part, *main)))
             continue;
         if (!step || !checkpoint.step || checkpoint.step == step)
             wanted.insert(&part == main ? wanted.begin() : wanted.end(), {part.name, checkpoint, nullptr});
@@ -170,6 +172,11 @@ const Part& partNamed(const Run& run, const QString& name)
     throw unknownName(Text::tr("part"), name, known);
 }
 
+const Part& partAt(const Run& run, const QString& name, std::optional<Step> step)
+{
+    return name.isEmpty() && !step && run.finalPart() ? *run.finalPart() : partNamed(run, name);
+}
+
 const Checkpoint& checkpointAt(const Part& part, std::optional<Step> step)
 {
     const Checkpoint& nearest = part.nearest(step);
@@ -200,7 +207,12 @@ TensorAddress findTensor(const Snapshot& snapshot, const QString& name, const QS
         // An unknown step is the track's to report, as it knows the steps of that one tensor.
         const bool hasStep = step && std::ranges::count(run.run->checkpointSteps(), *step) > 0;
         const RunState state = runStateAt(*run.run, hasStep ? step : std::nullopt, task);
-        if (const auto address = findInState(run, state, name))
+        std::optional<TensorAddress> address = findInState(run, state, name);
+        // The final model has no optimizer's state, and no other step.
+        if (const std::vector<Step> steps = savedSteps(*run.run);
+            !hasStep && (step || !address) && run.run->finalPart() && !steps.empty())
+            address = findInState(run, runStateAt(*run.run, steps.back(), task), name);
+        if (address)
             found.push_back(*address);
         for (const NamedTensor& tensor : state.tensors)
             known << tensor.name;

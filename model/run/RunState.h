@@ -44,7 +44,7 @@ std::vector<Step> savedSteps(const Run& run);
 QString labelOf(const QString& name, const TensorEntry& entry);
 
 /// Every part that was saved at exactly `step`, and those that have no step. With no step given, each
-/// part's newest. Throws if the step is unknown.
+/// part's newest, or the final model in place of the checkpoints. Throws if the step is unknown.
 RunState runStateAt(const Run& run, std::optional<Step> step, const Task& task = {});
 
 /// The one run with checkpoints that `pattern` means; with no pattern, the only one.
@@ -52,6 +52,8 @@ RunState runStateAt(const Run& run, std::optional<Step> step, const Task& task =
 RunEntry checkpointRun(const Snapshot& snapshot, const QString& pattern);
 /// The part so named, or the main one for no name.
 const Part& partNamed(const Run& run, const QString& name);
+/// The same, but with neither a name nor a step, the final model if there is one.
+const Part& partAt(const Run& run, const QString& name, std::optional<Step> step);
 /// The checkpoint at exactly `step`, or the newest for none.
 const Checkpoint& checkpointAt(const Part& part, std::optional<Step> step);
 

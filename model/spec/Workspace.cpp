@@ -35,6 +35,7 @@ QString Workspace::openSource(const QString& path, const std::optional<RawLayout
 void Workspace::closeSource(const QString& name)
 {
     std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });
+    sourcesWithOldNames.removeAll(name);
     std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
     std::erase_if(runColors, [&](const auto& item) { return item.first.source == name; });
     std::erase_if(curveLinks,

@@ -32,6 +32,8 @@ struct Workspace {
     std::map<RunAddress, RunAddress> curveLinks;
     /// Each page's spec, under the spec's `key`.
     std::map<QString, Settings> specs;
+    /// The sources whose runs, parts and tags are still called as in version 1, until they have been read.
+    QStringList sourcesWithOldNames;
 
     template <class Spec>
     Spec spec() const

@@ -136,11 +136,13 @@ struct WorkspaceFolder {
     QString real;
 };
 
-QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const WorkspaceFolder& folder)
+QJsonArray sourcesToJson(const Workspace& workspace, const WorkspaceFolder& folder)
 {
     QJsonArray array;
-    for (const SourceSpec& source : sources) {
+    for (const SourceSpec& source : workspace.sources) {
         QJsonObject object{{"name", source.name}};
+        if (workspace.sourcesWithOldNames.contains(source.name))
+            object["old_names"] = true;
         if (source.path.isEmpty())
             object["text"] = source.text;
         else
@@ -152,9 +154,9 @@ QJsonArray sourcesToJson(const std::vector<SourceSpec>& sources, const Workspace
     return array;
 }
 
-std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const WorkspaceFolder& folder, int version)
+void readSources(const QJsonArray& array, const WorkspaceFolder& folder, int version, Workspace& workspace)
 {
-    std::vector<SourceSpec> sources;
+    std::vector<SourceSpec>& sources = workspace.sources;
     for (const auto& item : array) {
         const QJsonObject object = item.toObject();
         SourceSpec source{.name = textMember(object, "name"), .text = textMember(object, "text")};
@@ -165,9 +167,10 @@ std::vector<SourceSpec> sourcesFromJson(const QJsonArray& array, const Workspace
             source.path = version == 1 ? folder.resolveVersionOne(path) : folder.resolve(path);
         }
         source.raw = specFrom<RawOptions>(settingsFromJson(objectMember(object, "raw"))).layout();
+        if (version == 1 || object["old_names"].toBool())
+            workspace.sourcesWithOldNames << source.name;
         sources.push_back(std::move(source));
     }
-    return sources;
 }
 
 QJsonArray runsToJson(const Workspace& workspace)
@@ -239,7 +242,7 @@ QByteArray workspaceToJson(const Workspace& workspace, const QString& file)
                QJsonObject{
                    {"format", formatName},
                    {"version", workspaceVersion},
-                   {"sources", sourcesToJson(workspace.sources, WorkspaceFolder(file))},
+                   {"sources", sourcesToJson(workspace, WorkspaceFolder(file))},
                    {"page", workspace.page},
                    {"cursor", workspace.cursor ? QJsonValue(qint64(workspace.cursor->step)) : QJsonValue()},
                    {"cursor_counts", scaleToJson(workspace.cursor ? workspace.cursor->scale : std::nullopt)},
@@ -254,8 +257,8 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
 {
     const QJsonObject root = checkedRoot(json);
     Workspace workspace;
-    workspace.sources = sourcesFromJson(typedMember(root, "sources", QJsonValue::Array).toArray(),
-                                        WorkspaceFolder(file), root["version"].toInt());
+    readSources(typedMember(root, "sources", QJsonValue::Array).toArray(), WorkspaceFolder(file),
+                root["version"].toInt(), workspace);
     if (root.contains("page"))
         workspace.page = textMember(root, "page");
     if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())

@@ -5,6 +5,7 @@
 #include "readers/folders/files/SideFiles.h"
 #include "readers/folders/files/StepName.h"
 #include "readers/formats/raw/RawDump.h"
+#include "readers/formats/text/TextFormats.h"
 
 namespace tensorscope {
 namespace {
@@ -91,7 +92,8 @@ public:
     {
         const std::optional<FileStamp> before = m_file.stamp;
         const FoundFile::Change change = m_file.update();
-        m_isStale |= change == FoundFile::Change::Other || (m_file.stamp != before && !m_file.log);
+        m_isStale |= change == FoundFile::Change::Other
+                  || (m_file.stamp != before && (!m_file.log || m_hasPrintedTensors));
         m_isStale |= updateMembers();
         m_isStale |= updateFiles(m_sideFiles) == FoundFile::Change::Other;
         if (!m_isStale)
@@ -149,7 +151,10 @@ private:
             plan.parts = {partInMemory(stemOf(fileNameOf(m_spec.path)), m_spec.path, catalog)};
         } else if (m_file.log) {
             plan.logs = {m_file.log};
-            survey.logs = {m_file.log};
+            if (m_file.header.contains("output_dir"))
+                plan.hparams = m_file.header;
+            if (m_file.isLog(LogKind::Console))
+                addPrintedTensors(plan, task);
             if (m_file.problem)
                 survey.problems.push_back(*m_file.problem);
         } else if (m_file.isExport) {
@@ -161,9 +166,12 @@ private:
             m_saved = savedFileOf(files, &m_saved);
             const CatalogPointer catalog = m_saved.contents->get(task);
             const QString name = stemOf(fileNameOf(m_saved.path));
-            plan.parts = {{name,
-                           partKind(name, *m_saved.format, catalog.get()),
-                           {steppedCheckpoint(m_saved.path, m_saved.contents, *catalog)}}};
+            // Lightning's names count epochs, versions or nothing.
+            const Checkpoint checkpoint =
+                m_file.header.contains("global_step")
+                    ? Checkpoint{m_saved.path, catalog->storedStep, StepUnit::Iterations, m_saved.contents}
+                    : steppedCheckpoint(m_saved.path, m_saved.contents, *catalog);
+            plan.parts = {{name, partKind(name, *m_saved.format, catalog.get()), {checkpoint}}};
         } else {
             requireReadableSet();
             const Probe probe = probeFile(m_file.location);
@@ -172,6 +180,17 @@ private:
             survey.isUnrecognised = !diagnosis;
             throw diagnosis.value_or(unrecognisedError(probe));
         }
+    }
+
+    /// A console log may hold tensors between its metrics.
+    void addPrintedTensors(RunPlan& plan, const Task& task)
+    {
+        static const Format printed = printedTensorsFormat();
+        const Result<Catalog> catalog =
+            attempt([&] { return scanAs(printed, probeFile(m_file.location), task); });
+        m_hasPrintedTensors = catalog.has_value();
+        if (catalog)
+            plan.parts = {partInMemory(stemOf(fileNameOf(m_spec.path)), m_spec.path, *catalog)};
     }
 
     /// A prefix whose files cannot be looked at is not missing.
@@ -203,6 +222,7 @@ private:
     std::vector<FoundFile> m_sideFiles;
     std::optional<Error> m_listingProblem;
     SavedFile m_saved;
+    bool m_hasPrintedTensors = false;
     bool m_isStale = true;
 };
 

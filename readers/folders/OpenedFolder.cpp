@@ -1,4 +1,6 @@
+#include "readers/FileNames.h"
 #include "readers/folders/Opened.h"
+#include "readers/folders/runs/RunJoining.h"
 #include "readers/folders/runs/RunLinking.h"
 
 namespace tensorscope {
@@ -7,18 +9,18 @@ namespace {
 bool holdsLogs(const FolderTree& tree)
 {
     return std::ranges::any_of(tree.folders(), [](const FoundFolder* folder) {
-        return std::ranges::any_of(folder->files, [](const FoundFile& file) { return file.log != nullptr; });
+        return std::ranges::any_of(
+            folder->files, [](const FoundFile& file) { return file.log && !file.isLog(LogKind::Console); });
     });
 }
 
-void addCheckpoint(RunPlan& plan, const ClaimedCheckpoint& claimed, const SavedFile& file)
+void addCheckpoint(Part& part, const ClaimedCheckpoint& claimed, const SavedFile& file)
 {
-    auto part = std::ranges::find(plan.parts, claimed.part, &Part::name);
-    if (part == plan.parts.end())
-        part = plan.parts.insert(part, {claimed.part, partKind(claimed.part, *file.format)});
     const Checkpoint checkpoint{file.path, claimed.step, claimed.unit, file.contents};
-    part->checkpoints.insert(
-        std::ranges::upper_bound(part->checkpoints, checkpoint.step, {}, &Checkpoint::step), checkpoint);
+    part.name = claimed.part;
+    part.kind = partKind(claimed.part, *file.format);
+    part.checkpoints.insert(
+        std::ranges::upper_bound(part.checkpoints, checkpoint.step, {}, &Checkpoint::step), checkpoint);
 }
 
 class OpenedFolder : public Opened {
@@ -72,33 +74,60 @@ private:
         inventory.add(m_tree);
         if (m_outside)
             inventory.add(*m_outside);
+        std::ranges::move(removeNeedlessConsoleLogs(survey.plans), std::back_inserter(survey.passedOver));
 
         std::set<QString> logFolders;
         for (auto& [name, plan] : survey.plans) {
             logFolders.insert(name);
-            inventory.addSettings(name, plan);
+            for (const QString& folder : QStringList{name} + plan.joinedFolders)
+                inventory.addSettings(folder, plan);
         }
-        std::vector<SavedFile> unclaimed;
-        for (const SavedFile& file : finishedFiles(inventory, task)) {
-            if (const auto set = inventory.claimedSets().find(file.path);
-                set != inventory.claimedSets().end())
-                addCheckpoint(survey.plans[set->second.run], set->second.checkpoint, file);
-            else
-                unclaimed.push_back(file);
-        }
-        Grouping grouping = groupIntoParts(unclaimed, m_location.path(), logFolders, task);
+        Grouping grouping = groupFiles(inventory, logFolders, survey.plans, task);
         std::ranges::move(grouping.passedOver, std::back_inserter(survey.passedOver));
-        for (const auto& [home, run] : linkParts(std::move(grouping.parts), survey.plans)) {
+        const std::map<QString, QString> runByHome = linkParts(std::move(grouping.parts), survey.plans);
+        for (const auto& [home, run] : runByHome) {
             if (!logFolders.contains(home))
                 inventory.addSettings(home, survey.plans[run]);
             // Settings often lie beside a folder of checkpoints, or of logs.
             if (home != u"." && !survey.plans.contains(folderOf(home)))
                 inventory.addSettings(folderOf(home), survey.plans[run]);
         }
+        for (const auto& [home, settings] : grouping.settings) {
+            if (const auto plan = survey.plans.find(runByHome.contains(home) ? runByHome.at(home) : home);
+                plan != survey.plans.end())
+                plan->second.settings.push_back(settings);
+        }
         for (auto& [name, plan] : survey.plans) {
+            inventory.addInheritedSettings(name, plan);
             if (plan.folder.isEmpty())
                 plan.folder = (name == u"." ? m_location : m_location.child(name)).path();
         }
+    }
+
+    /// The checkpoints that a folder format has given to a run go straight into its plan.
+    Grouping groupFiles(const Inventory& inventory, const std::set<QString>& logFolders, RunPlans& plans,
+                        const Task& task)
+    {
+        std::vector<SavedFile> unclaimed;
+        std::map<std::tuple<QString, bool, QString>, Part> claimed;
+        for (const SavedFile& file : finishedFiles(inventory, task)) {
+            if (const auto found = inventory.claimedSets().find(file.path);
+                found != inventory.claimedSets().end()) {
+                const auto& [place, isHome, checkpoint] = found->second;
+                addCheckpoint(claimed[{place, isHome, checkpoint.part}], checkpoint, file);
+            } else {
+                unclaimed.push_back(file);
+            }
+        }
+        Grouping grouping = groupIntoParts(unclaimed, m_location.path(), logFolders, task);
+        for (const auto& [key, part] : claimed) {
+            // A run that has joined another is found by its folder too.
+            if (const auto& [place, isHome, name] = key; isHome || !plans.contains(place))
+                grouping.parts.push_back({part, place, '.' + extensionOf(part.checkpoints.front().path)});
+            else
+                plans[place].parts.push_back(part);
+        }
+        return grouping;
     }
 
     std::vector<SavedFile> finishedFiles(const Inventory& inventory, const Task& task)

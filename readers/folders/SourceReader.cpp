@@ -1,6 +1,7 @@
 #include "readers/folders/SourceReader.h"
 
 #include "readers/folders/Opened.h"
+#include "readers/folders/runs/RunAssembler.h"
 
 namespace tensorscope {
 namespace {
@@ -120,9 +121,11 @@ SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
         state.hasNews = true;
     }
     std::vector<LogFile*> behind;
-    for (const std::shared_ptr<LogFile>& log : state.survey.logs) {
-        if (log->backlog() > 0)
-            behind.push_back(log.get());
+    for (const auto& [name, plan] : state.survey.plans) {
+        for (const LogPointer& log : plan.logs) {
+            if (log->backlog() > 0)
+                behind.push_back(log.get());
+        }
     }
     state.hasNews |= !behind.empty();
     if (!state.hasNews)

@@ -1,3 +1,4 @@
+add_subdirectory(console)
 add_subdirectory(flax)
 add_subdirectory(gguf)
 add_subdirectory(keras)

@@ -156,6 +156,60 @@ private:
         }
     }
 
+    static QStringList sortedTexts(const QJsonValue& items)
+    {
+        QStringList texts = items.toVariant().toStringList();
+        texts.sort();
+        texts.removeDuplicates();
+        return texts;
+    }
+
+    /// The runs, their curves and their checkpoints' steps: these and no others.
+    void checkGrouping(const QJsonObject& listed)
+    {
+        if (m_case.contains("runs"))
+            QCOMPARE(sortedTexts(listed["runs"]), sortedTexts(m_case.value("runs")));
+        for (const auto& [key, list, column] :
+             {std::tuple("tags", "series", "tag"), {"steps", "checkpoints", "step"}}) {
+            const QJsonObject wanted = m_case.value(key).toObject();
+            for (const QString& run : wanted.keys()) {
+                QJsonArray found;
+                for (const auto& item : listed[list].toArray()) {
+                    const QJsonObject row = item.toObject();
+                    if (row["run"] == run && !row[column].isNull()
+                        && (!row.contains("tag") || row["kind"] == "scalar"))
+                        found << row[column];
+                }
+                QCOMPARE(sortedTexts(found), sortedTexts(wanted[run]));
+            }
+        }
+        const QJsonObject hparams = m_case.value("hparams").toObject();
+        for (const QString& run : hparams.keys()) {
+            for (const QString& name : hparams[run].toObject().keys())
+                QCOMPARE(listed["hparams"][run][name], hparams[run][name]);
+        }
+        for (const QString& path : sortedTexts(m_case.value("passed_over")))
+            VERIFY_CONTAINS(QJsonDocument(listed["passed_over"].toArray()).toJson(), path + '"');
+    }
+
+    void checkSteps()
+    {
+        const QJsonArray series = m_case.value("series").toArray();
+        const QString points = series.isEmpty() ? QString() : command(QStringList{"scalars"} + m_target).out;
+        for (const auto& item : series) {
+            const QJsonObject wanted = item.toObject();
+            const QString curve = '\n' + wanted["run"].toString() + ',' + wanted["tag"].toString() + ',';
+            // A name that CSV must quote has a test of its own.
+            if (!wanted.contains("first") || !points.contains(curve))
+                continue;
+            const auto stepAt = [&](qsizetype row) {
+                return points.mid(row + curve.size(), 24).section(',', 0, 0).toLongLong();
+            };
+            QCOMPARE(stepAt(points.indexOf(curve)), wanted["first"][0].toInteger());
+            QCOMPARE(stepAt(points.lastIndexOf(curve)), wanted["last"][0].toInteger());
+        }
+    }
+
 private slots:
     void readsAsTheFrameworkDoes_data()
     {
@@ -185,6 +239,11 @@ private slots:
             return;
         checkTensors(listing.json()["tensors"].toArray());
         checkSeries(listing.json()["series"].toArray());
+        checkGrouping(listing.json());
+        for (const auto& other : m_case.value("also_open").toArray())
+            checkGrouping(
+                command(QStringList{"ls", "--json", m_folder + other.toString()} + m_target.mid(1)).json());
+        checkSteps();
         checkLayers();
         checkGraph();
         checkComputed();

@@ -14,13 +14,16 @@
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/folders/files/SideFiles.h"
 #include "readers/folders/files/StepName.h"
+#include "readers/formats/console/ConsoleLog.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
 #include "readers/formats/keras/hdf5/Lzf.h"
 #include "readers/formats/metrics/MetricFormats.h"
+#include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
+#include "readers/formats/python/TrainerFiles.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/text/TextFormats.h"
 #include "readers/formats/weights/ShardedModel.h"
@@ -105,7 +108,9 @@ int runSafetensors(const QByteArray& input, const Scratch& scratch)
 /// The second half arrives after the first was read.
 int runLog(const QByteArray& input, const Scratch& scratch)
 {
-    const std::vector<Format> formats{jsonHistoryFormat(), jsonLinesFormat(), csvLogFormat()};
+    const std::vector<Format> formats{pickledHistoryFormat(), jsonHistoryFormat(), jsonLinesFormat(),
+                                      monitorFormat(),        yoloResultsFormat(), csvLogFormat(),
+                                      consoleLogFormat()};
     const QString path = scratch.write("log", input.first(input.size() / 2));
     const Format* format = recognise(probeOf(ByteRange(input, path)), formats);
     if (!format)
@@ -113,7 +118,10 @@ int runLog(const QByteArray& input, const Scratch& scratch)
     const std::unique_ptr<LogTail> tail = format->openLog(Location(path));
     const auto follow = [&] {
         while (tail->readMore(64, {})) { }
-        return exercise(tail->contents(), {});
+        LogContents contents = tail->contents();
+        if (format->logKind == LogKind::Episodes)
+            contents.scalars = mergeEpisodes({&contents});
+        return exercise(contents, {});
     };
     tolerate(follow);
     scratch.append("log", input.sliced(input.size() / 2));
@@ -125,17 +133,21 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 {
     const QString name = QString::fromUtf8(input.left(255));
     int read = int(stepInName(stemOf(name)).has_value()) + int(stepOfFolder(name).has_value());
-    for (const char* file : {"args.txt", "hparams.yaml"})
+    for (const char* file : {"args.txt", "hparams.yaml", "params.json", "training_args.bin"})
         read +=
             tolerate([&] { return int(readSideFile(Location(scratch.write(file, input)).bytes()).size()); });
-    return read;
+    const ByteRange arguments(zipFile({{"training_args/data.pkl", input}}));
+    return read + tolerate([&] { return int(readTrainingArguments(arguments).size()); })
+         + tolerate([&] { return int(lightningHeader(probeOf(ByteRange(input))).size()); });
 }
 
 QByteArrayList settingsSeeds()
 {
-    return seedsLike({"*.yaml", "*/args.txt"})() << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
-                                                 << "epoch=2-step=30.ckpt"
-                                                 << "model_fine_000600.npy";
+    const ZipArchive arguments{ByteRange(contentsOf(fixturesLike({"*/training_args.bin"}).at(0)))};
+    return seedsLike({"*.yaml", "*/args.txt", "*/params.json", "*/last.ckpt"})()
+        << arguments.read(arguments.entries().front(), 1 << 20) << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
+        << "epoch=2-step=30.ckpt"
+        << "model_fine_000600.npy";
 }
 
 template <class Spec>
@@ -200,7 +212,10 @@ const std::vector<FuzzTarget>& fuzzTargets()
             scanTarget("text", {unlessPrinted(matrixFormat()), printedTensorsFormat()},
                        {"cases/dumps/*.txt", "cases/dumps/*.csv", "cases/dumps/*.log",
                         "cases/exact/printed-*.txt", "formats/*.txt"}),
-            {"logs", runLog, seedsLike({"cases/logs/*/*.csv", "cases/logs/*/*.log", "cases/logs/*/*.json*"})},
+            {"logs", runLog,
+             seedsLike({"cases/logs/*/*.csv", "cases/logs/*/*.log", "cases/logs/*/*.json*",
+                        "cases/wild/*/*.csv", "cases/wild/*/*.json", "cases/wild/*/*.log",
+                        "cases/wild/*/*.out", "cases/wild/*/*.txt", "*/trainHistoryDict"})},
             {"settings", runSettings, settingsSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };

@@ -72,6 +72,19 @@ void restoreNonFinite(Json& value)
     }
 }
 
+void addProperties(const Json& object, const QString& prefix, Properties& properties)
+{
+    // Every name inside repeats it.
+    constexpr qsizetype longestPrefix = 1000;
+    for (const auto& [key, value] : object.items()) {
+        const QString name = prefix + QString::fromStdString(key);
+        if (value.is_object() && name.size() < longestPrefix)
+            addProperties(value, name + '.', properties);
+        else
+            properties[name] = value.is_null() ? QStringLiteral("None") : propertyFromJson(value);
+    }
+}
+
 } // namespace
 
 Json parseJson(QByteArrayView text)
@@ -123,6 +136,14 @@ Property propertyFromJson(const Json& value)
     if (value.is_number())
         return value.get<double>();
     return value.is_string() ? textOf(value) : QString::fromStdString(value.dump());
+}
+
+Properties flatProperties(const Json& object)
+{
+    Properties properties;
+    if (object.is_object())
+        addProperties(object, {}, properties);
+    return properties;
 }
 
 } // namespace tensorscope

@@ -27,5 +27,7 @@ std::optional<std::int64_t> integerOf(const Json& value);
 
 /// A list or an object becomes its text.
 Property propertyFromJson(const Json& value);
+/// An object's members, with nested keys joined by `.`.
+Properties flatProperties(const Json& object);
 
 } // namespace tensorscope

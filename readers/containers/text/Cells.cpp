@@ -56,15 +56,16 @@ std::optional<CellValue> spelledNumber(const QString& text, DecimalMark mark)
     return plainNumber(plain.toStdString());
 }
 
-/// A value that was logged without `.item()`: `tensor(0.5, device='cuda:0')`.
-std::string_view unwrappedScalar(std::string_view cell)
+/// A value that was logged without `.item()`: the `0.5` of `tensor(0.5, device='cuda:0')`, or its list.
+std::string_view unboxed(std::string_view cell)
 {
-    for (const std::string_view start :
-         {"tensor(", "tf.Tensor(", "np.float32(", "np.float64(", "np.int64(", "Array("}) {
-        if (cell.starts_with(start) && cell.ends_with(')'))
-            return cell.substr(start.size(), cell.find_first_of(",)") - start.size());
-    }
-    return cell;
+    constexpr std::array boxes{"tensor(", "tf.Tensor(", "np.float", "np.int", "Array(", "array("};
+    const std::size_t open = cell.find('(');
+    if (open == notFound || !cell.ends_with(')')
+        || std::ranges::none_of(boxes, [&](const char* box) { return cell.starts_with(box); }))
+        return cell;
+    cell.remove_prefix(open + 1);
+    return cell.substr(0, cell.starts_with('[') ? cell.find(']') + 1 : cell.find_first_of(",)"));
 }
 
 bool meansMissing(std::string_view cell)
@@ -128,7 +129,7 @@ bool splitCells(std::string_view line, char separator, Cells& cells)
 
 CellValue cellValue(std::string_view cell, DecimalMark mark)
 {
-    const std::optional<CellValue> plain = plainNumber(cell.ends_with(')') ? unwrappedScalar(cell) : cell);
+    const std::optional<CellValue> plain = plainNumber(cell.ends_with(')') ? unboxed(cell) : cell);
     if (plain && (mark != DecimalMark::Comma || cell.find('.') == notFound))
         return *plain;
     if (meansMissing(cell))
@@ -144,6 +145,28 @@ CellValue cellValue(std::string_view cell, DecimalMark mark)
     if (withPoint && withComma && mark == DecimalMark::Unknown && text.contains(','))
         return {CellValue::Kind::Ambiguous};
     return withPoint.value_or(withComma.value_or(CellValue()));
+}
+
+std::optional<std::vector<double>> numberList(std::string_view cell)
+{
+    // Keras adds quotes of its own.
+    while (cell.size() > 2 && cell.starts_with('"') && cell.ends_with('"'))
+        cell = cell.substr(1, cell.size() - 2);
+    cell = unboxed(cell);
+    if (!cell.starts_with('[') || !cell.ends_with(']'))
+        return std::nullopt;
+    std::vector<double> numbers;
+    for (cell = trimmed(cell.substr(1, cell.size() - 2)); !cell.empty();) {
+        std::size_t end = std::min(cell.find_first_of(", \n("), cell.size());
+        if (end < cell.size() && cell[end] == '(')
+            end = std::min(cell.find(')', end), cell.size() - 1) + 1;
+        const std::optional<CellValue> item = plainNumber(unboxed(cell.substr(0, end)));
+        if (!item)
+            return std::nullopt;
+        numbers.push_back(item->number);
+        cell.remove_prefix(std::min(cell.find_first_not_of(", \n", end), cell.size()));
+    }
+    return numbers;
 }
 
 DecimalMark markShownBy(std::string_view cell)

@@ -35,6 +35,8 @@ struct CellValue {
 
 /// `mark` only settles what the cell leaves open: `0,5` and `1.234,5` say by themselves what they mean.
 CellValue cellValue(std::string_view cell, DecimalMark mark);
+/// Numbers in brackets, as Python or NumPy prints them in one line: `[0.6, 0.2]`, `tensor([0.5])`.
+std::optional<std::vector<double>> numberList(std::string_view cell);
 /// The mark that the cell proves to be in use, if any.
 DecimalMark markShownBy(std::string_view cell);
 

@@ -261,8 +261,19 @@ std::optional<TableLayout> tableLayoutOf(std::string_view sample)
 
 qsizetype stepRank(const QString& name)
 {
-    static const QStringList names{"step", "global_step", "_step", "iteration", "iter", "epoch"};
-    constexpr qsizetype longest = 11;
+    // Stable-Baselines and Ray come first, as their users may log a `step` of their own.
+    static const QStringList names{"time/total_timesteps",
+                                   "misc/total_timesteps",
+                                   "total_timesteps",
+                                   "timesteps_total",
+                                   "training_iteration",
+                                   "step",
+                                   "global_step",
+                                   "_step",
+                                   "iteration",
+                                   "iter",
+                                   "epoch"};
+    constexpr qsizetype longest = 20;
     return name.size() > longest ? -1 : names.indexOf(name.toLower().replace(' ', '_'));
 }
 

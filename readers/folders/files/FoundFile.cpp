@@ -21,9 +21,18 @@ const Format* formatOfFound(const Probe& probe)
     return !probe.isFoundInFolder && picture.recognises(probe) ? &picture : nullptr;
 }
 
+/// Damage is for whoever reads the whole file to report.
+Properties headerOf(const Format* format, const Probe& probe)
+{
+    return format && format->readHeader
+             ? attemptParsing([&] { return format->readHeader(probe); }).value_or(Properties())
+             : Properties();
+}
+
 struct FileKind {
     const Format* format = nullptr;
     QString setName;
+    Properties header;
     std::shared_ptr<const Properties> settings;
     std::optional<Error> problem;
     bool isExport = false;
@@ -47,6 +56,7 @@ FileKind kindOfFile(const Location& location, bool isFoundInFolder)
     if (kind.isExport)
         return kind;
     kind.format = format;
+    kind.header = headerOf(format, probe);
     if (format && format->setName)
         kind.setName = withErrorPath(path, [&] { return format->setName(probe); });
     // An empty file is about to be written.
@@ -78,10 +88,17 @@ FoundFile::Change FoundFile::update(bool hasNewNeighbours)
     if (m_isIdentified && log && stamp && before && stamp->isSameFile(*before)
         && stamp->size > before->size) {
         log->expect(stamp->size);
-        return Change::Grown;
+        // Events only grow, but a table may have been written anew.
+        if (!format->readHeader || (isLog(LogKind::Events) && before->size > headerReach))
+            return Change::Grown;
+        const Properties fresh =
+            attempt([&] { return headerOf(format, probeFile(location)); }).value_or(header);
+        return std::exchange(header, fresh) == fresh ? Change::Grown : Change::Other;
     }
 
-    const auto describe = [this] { return std::tuple(format, setName, log, settings, problem, isExport); };
+    const auto describe = [this] {
+        return std::tuple(format, setName, header, log, settings, problem, isExport);
+    };
     const auto description = describe();
     identify();
     if (describe() != description || (format && format->scan && stamp != before))
@@ -104,6 +121,7 @@ void FoundFile::identify()
 
     format = found.format;
     setName = found.setName;
+    header = found.header;
     settings = found.settings;
     isExport = found.isExport;
     // A log knows by itself whether a file that took its place carries on from it.

@@ -29,6 +29,8 @@ struct FoundFile {
     /// Shared by the files of one checkpoint; the path itself for most.
     QString setName;
     std::shared_ptr<LogFile> log;
+    /// As its format's `readHeader` gives it.
+    Properties header;
     /// Those of a side file.
     std::shared_ptr<const Properties> settings;
     /// A table that Tensorscope wrote, which is no log.
@@ -38,6 +40,8 @@ struct FoundFile {
     std::optional<Error> problem;
 
     const QString& path() const { return location.path(); }
+    bool isLog(LogKind kind) const { return log && format->logKind == kind; }
+    bool isSaved() const { return format && format->scan; }
 
     /// Looks at the file again. `hasNewNeighbours` has it told apart anew even if it is unchanged, as the
     /// files of a set are known by one another.

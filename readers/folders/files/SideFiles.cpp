@@ -2,7 +2,10 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
+#include "readers/Format.h"
+#include "readers/containers/json/Json.h"
 #include "readers/containers/text/TextFile.h"
+#include "readers/formats/python/TrainerFiles.h"
 
 #include <yaml-cpp/yaml.h>
 
@@ -88,19 +91,38 @@ private:
     qsizetype m_spent = 0;
 };
 
+/// Hugging Face and Keras describe a model in a file of the same name as many trainings give their settings.
+bool describesModel(const QByteArray& json)
+{
+    constexpr std::array keys{"\"architectures\"", "\"transformers_version\"", "\"_class_name\"",
+                              "\"class_name\""};
+    return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
+}
+
 } // namespace
 
 const QStringList& sideFileNames()
 {
-    static const QStringList names{"hparams.yaml", "hparams.yml", "args.txt",    "args.yaml",
-                                   "opt.yaml",     "config.txt",  "config.yaml", "config.yml"};
+    static const QStringList names{"hparams.yaml", "hparams.yml", "hparams.json", "training_args.bin",
+                                   "params.json",  "args.txt",    "args.yaml",    "args.json",
+                                   "opt.yaml",     "hyp.yaml",    "config.txt",   "config.yaml",
+                                   "config.yml",   "config.json"};
     return names;
 }
 
 Properties readSideFile(const ByteRange& file)
 {
     return withErrorPath(file.path(), [&] {
-        const QString text = QString::fromUtf8(wholeText(file, limits::mebibyte));
+        if (file.path().endsWith(u".bin"))
+            return readTrainingArguments(file);
+        const bool isJson = file.path().endsWith(u".json");
+        if (isJson && describesModel(probeOf(file).head))
+            return Properties();
+        const QByteArray bytes = wholeText(file, limits::mebibyte);
+        if (isJson)
+            return bytes.trimmed().isEmpty() || describesModel(bytes) ? Properties()
+                                                                      : flatProperties(parseJson(bytes));
+        const QString text = QString::fromUtf8(bytes);
         return file.path().endsWith(u".txt") ? readAssignments(text) : YamlSettings().read(text);
     });
 }

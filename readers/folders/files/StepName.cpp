@@ -12,16 +12,44 @@ QRegularExpression namePattern(const QString& pattern)
     return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
 }
 
-/// Joins what lay on either side of a number, without the metrics that callbacks write into names.
+/// Joins what lay on either side of a number, without the metrics that callbacks write into names. A setting,
+/// such as `sigma=25`, stays: it tells one model from another.
 QString baseFrom(const QString& before, QString after)
 {
-    static const QRegularExpression metric = namePattern(R"((^|[-.])[a-z_]+=-?\d+\.\d+)");
-    static const QRegularExpression varies(R"(\d\.\d|=)");
+    static const QRegularExpression metric = namePattern(
+        R"((^|[-.]|_(?=val|train|test|loss|acc))(?=[a-z_]*(loss|acc|val|train|test|err|score|metric|auc|iou|psnr|map|f1|wer))\w+=-?\d+(\.\d+)?)");
+    static const QRegularExpression varies(R"(\d\.\d)");
     static const QRegularExpression ends = namePattern(R"(^[-_.= ]+|(\.ckpt)?[-_.= ]*$)");
-    if (after.contains(varies))
+    if (after.remove(metric).contains(varies))
         after.clear();
     QString base = QString(before).remove(metric).remove(ends) + after;
     return base.remove(ends);
+}
+
+/// Digits are moved by this much into the private use area, where no pattern finds them.
+constexpr char16_t maskOffset = 0xe000;
+
+/// Hides the digits of hashes, UUIDs and Unix times. `e1000000` is an epoch.
+QString withIdsMasked(QString name)
+{
+    static const QRegularExpression id = namePattern(
+        R"((?<![a-z\d])([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?!e?\d+(?![a-z\d]))[\da-f]{7,}|(?<!step.|iter.)1[4-9]\d{7}[1-9](?!.?steps))(?![a-z\d]))");
+    for (const QRegularExpressionMatch& match : id.globalMatch(QString(name))) {
+        for (qsizetype index = match.capturedStart(); index < match.capturedEnd(); ++index) {
+            if (name[index].isDigit())
+                name[index] = QChar(name[index].unicode() + maskOffset);
+        }
+    }
+    return name;
+}
+
+QString unmasked(QString name)
+{
+    for (QChar& character : name) {
+        if (character.unicode() >= maskOffset + u'0' && character.unicode() <= maskOffset + u'9')
+            character = QChar(character.unicode() - maskOffset);
+    }
+    return name;
 }
 
 /// `words` before or after a number. The number is the group "n", or "m" where it comes first.
@@ -87,7 +115,8 @@ std::optional<StepName> bareStep(const QString& stem)
         const bool isLong = digits.size() >= 5 || (digits.size() >= 3 && digits.startsWith('0'));
         const bool isGlued = !before.isEmpty() && before.back().isLetter();
         const bool endsSavedName = after.isEmpty() && before.contains(saved);
-        if (before.contains(counted) || after.startsWith(u"-of-") || (isGlued && !isLong && !endsSavedName))
+        if (before.endsWith('=') || before.contains(counted) || after.startsWith(u"-of-")
+            || (isGlued && !isLong && !endsSavedName))
             continue;
         const bool isLikely = isLong || (endsSavedName && !isGlued);
         if (isLikely || !found || found->evidence == StepName::Evidence::Possible) {
@@ -112,10 +141,12 @@ std::optional<StepName> stepInName(const QString& stem)
 {
     if (std::ranges::none_of(stem, [](QChar character) { return character.isDigit(); }))
         return std::nullopt;
-    const QString text = matchable(stem);
+    const QString text = withIdsMasked(matchable(stem));
     for (const auto find : {markedStep, savedStep, bareStep}) {
-        if (auto found = find(text))
+        if (auto found = find(text)) {
+            found->base = unmasked(found->base);
             return found;
+        }
     }
     return std::nullopt;
 }

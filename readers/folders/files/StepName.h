@@ -22,7 +22,8 @@ struct StepName {
 /// A file's name without its extensions: `model` of `model.pth.tar`, but all of `model.ckpt-100`.
 QString stemOf(const QString& fileName);
 
-/// Nothing where the numbers are plainly no steps: `layer2`, `resnet50`, `version_0`, a shard or a date.
+/// Nothing where the numbers are plainly no steps: `layer2`, `resnet50`, `version_0`, `sigma=25`, a shard, a
+/// date or a hash.
 std::optional<StepName> stepInName(const QString& stem);
 
 /// Of a folder that holds one step, such as `checkpoint-500` or `step_100`; but not of `resnet_90epochs`.

@@ -1,3 +1,10 @@
 tensorscope_sources(readers
     FolderFormats.cpp
+    HuggingFaceTrainer.cpp
+    Hydra.cpp
+    Lightning.cpp
+    Mmcv.cpp
+    RayTrial.cpp
+    Sacred.cpp
+    SummaryWriter.cpp
 )

@@ -1,5 +1,4 @@
 #include "readers/folders/layouts/FolderFormat.h"
-#include "readers/folders/layouts/HuggingFaceTrainer.h"
 
 namespace tensorscope {
 
@@ -7,6 +6,12 @@ const std::vector<FolderFormat>& folderFormats()
 {
     static const std::vector<FolderFormat> all{
         huggingFaceTrainerFormat(),
+        lightningFormat(),
+        rayTrialFormat(),
+        sacredFormat(),
+        mmcvFormat(),
+        hydraFormat(),
+        summaryWriterFormat(),
     };
     return all;
 }

@@ -1,6 +1,10 @@
 tensorscope_sources(readers
     Inventory.cpp
+    LogJoining.cpp
+    LogNames.cpp
+    LogSplitting.cpp
     PartGrouping.cpp
+    RunAssembler.cpp
+    RunJoining.cpp
     RunLinking.cpp
-    RunPlan.cpp
 )

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "readers/folders/layouts/FolderFormat.h"
 #include "readers/folders/runs/RunPlan.h"
 #include "readers/folders/walk/FolderTree.h"
 
-#include <set>
+#include <QSet>
 
 namespace tensorscope {
 
@@ -15,7 +14,6 @@ struct Survey {
     bool isUnrecognised = false;
     std::vector<Error> problems;
     std::vector<PassedOver> passedOver;
-    std::vector<std::shared_ptr<LogFile>> logs;
 };
 
 /// Sorts the files of an opened folder by what they are. Logs, problems and what is passed over go straight
@@ -30,7 +28,9 @@ public:
 
     /// Where a folder format has put a set.
     struct ClaimedSet {
-        QString run;
+        /// A run; or if `isHome`, the folder whose run the general rules find.
+        QString place;
+        bool isHome = false;
         ClaimedCheckpoint checkpoint;
     };
 
@@ -39,17 +39,21 @@ public:
     void add(const FolderTree& tree);
     /// Gives a run the side files of a folder. A project has many, and only a run's own are worth a warning.
     void addSettings(const QString& folder, RunPlan& plan);
+    /// Gives a run those that folder formats hand down to it.
+    void addInheritedSettings(const QString& run, RunPlan& plan) const;
 
     const std::map<QString, Set>& sets() const { return m_sets; }
     /// By the name of the set. These are among sets() too.
     const std::map<QString, ClaimedSet>& claimedSets() const { return m_claimedSets; }
 
 private:
-    /// Of the first format that claims the folder.
-    std::optional<FolderClaim> claim(const FoundFolder& folder);
+    std::vector<FolderClaim> claimsOf(const FoundFolder& folder);
+    /// Leaves in the claim only the files that it may have, and notes them.
+    void accept(const FoundFolder& folder, FolderClaim& claim);
     void addRun(const FoundFolder& folder, const ClaimedRun& run);
+    void addSummaries(const FoundFolder& folder, const FolderClaim& claim);
     void addFile(const FoundFolder& folder, const FoundFile& file);
-    void addLog(const QString& run, const std::shared_ptr<LogFile>& log);
+    void addLog(const QString& run, const FoundFile& file);
     void addMember(const FoundFolder& folder, const FoundFile& file);
 
     void noteUnclaimed(const QString& path);
@@ -59,8 +63,11 @@ private:
     std::map<QString, Set> m_sets;
     std::map<QString, std::map<qsizetype, const FoundFile*>> m_sideFiles;
     std::map<QString, ClaimedSet> m_claimedSets;
-    /// The files that a claim has named.
-    std::set<const FoundFile*> m_claimedFiles;
+    /// The paths of the files that a claim has named.
+    QSet<QString> m_claimedFiles;
+    /// By a folder's path, the run that its logs went to.
+    QHash<QString, QString> m_runOfFolder;
+    QHash<QString, std::shared_ptr<const Properties>> m_inheritedSettings;
     /// The folders in a subtree that a folder format owns.
     std::map<const FoundFolder*, const FolderFormat*> m_owners;
 };

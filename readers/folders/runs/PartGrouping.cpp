@@ -1,5 +1,6 @@
 #include "readers/folders/runs/PartGrouping.h"
 
+#include "model/core/Limits.h"
 #include "readers/folders/files/StepName.h"
 
 namespace tensorscope {
@@ -14,6 +15,7 @@ struct Placement {
     QString stem;
     QString extension;
     std::optional<StepName> step;
+    bool isInStepFolder = false;
 
     auto seriesKey() const { return std::tuple(home, step->base, extension, step->unit); }
 };
@@ -65,7 +67,9 @@ private:
             const bool isNumber =
                 std::ranges::all_of(folderStem, [](QChar digit) { return digit.isDigit(); });
             const std::optional<StepName> step = isNumber ? stepInName(folderStem) : stepOfFolder(folderStem);
-            const bool isStepFolder = step && (!isNumber || own == Evidence::Possible);
+            // An opened run's number is its id.
+            const bool isStepFolder =
+                step && (!isNumber || (own == Evidence::Possible && !m_logFolders.contains(folder)));
             if (isStepFolder && (folder == u"." ? level == 0 : !holdsAnyOf(folder, m_logFolders))) {
                 const bool keepsOwn =
                     own == Evidence::Marked || (placement.step && placement.step->step == step->step);
@@ -74,6 +78,7 @@ private:
                 placement.step->base = inner + placement.step->base;
                 placement.step->evidence = Evidence::Marked;
                 placement.home = folderOf(folder);
+                placement.isInStepFolder = folder != u".";
                 break;
             }
             if (folder == u".")
@@ -84,13 +89,38 @@ private:
         return placement;
     }
 
+    static bool isSmallPickle(const SavedFile& file)
+    {
+        return file.format->globs.contains(u"*.pkl") && file.stamps.front().size <= 16 * limits::mebibyte;
+    }
+
     /// Null if it cannot be read, or if too many have been scanned already: opening must stay quick.
     CatalogPointer peek(const SavedFile& file)
     {
         constexpr int mostScans = 64;
-        if (!file.format->mayStoreStep || ++m_scans > mostScans)
+        if ((!file.format->mayStoreStep && !isSmallPickle(file)) || ++m_scans > mostScans)
             return nullptr;
         return attempt([&] { return file.contents->get(m_task.quiet()); }).value_or(nullptr);
+    }
+
+    static bool holdsNoTensor(const CatalogPointer& catalog)
+    {
+        return catalog && catalog->tensors.empty() && catalog->problems.empty() && !catalog->graph;
+    }
+
+    /// Predictions, a vocabulary or the like are no checkpoint.
+    void setAside(const Placement& placement, const Catalog& catalog)
+    {
+        static const QStringList settingsNames{"args", "config",  "params",  "hparams",
+                                               "opt",  "options", "settings"};
+        if (!settingsNames.contains(placement.stem, Qt::CaseInsensitive))
+            return m_grouping.passedOver.push_back({placement.file->path, Text::tr("it holds no tensor")});
+        Properties settings;
+        for (const auto& [name, value] : catalog.metadata) {
+            if (!name.endsWith(u"__class__"))
+                settings[QString(name).replace('/', '.')] = value;
+        }
+        m_grouping.settings.emplace(placement.home, std::make_shared<Properties>(std::move(settings)));
     }
 
     /// `ckpt_13.keras` does not say what it counts, but its optimizer is many more than 13 steps on.
@@ -109,9 +139,15 @@ private:
                 loners.push_back(member);
         }
         const Placement& first = *byStep.begin()->second;
+        const CatalogPointer sample = isSmallPickle(*first.file) ? peek(*first.file) : nullptr;
+        if (holdsNoTensor(sample) && partKind(first.stem, *first.file->format) != Part::Kind::TrainingState) {
+            for (const auto& [step, member] : byStep)
+                setAside(*member, *sample);
+            return;
+        }
         const auto trained = byStep.upper_bound(0);
         const bool countsEpochs = trained != byStep.end() && isNumberedByEpoch(*trained->second);
-        PlacedPart part{{first.step->base}, first.home, first.extension};
+        PlacedPart part{{first.step->base}, first.home, first.extension, first.isInStepFolder};
         for (const auto& [step, member] : byStep) {
             const StepUnit unit = countsEpochs ? StepUnit::Epochs : member->step->unit;
             part.checkpoints.push_back({member->file->path, step, unit, member->file->contents});
@@ -140,6 +176,8 @@ private:
         Checkpoint checkpoint{.path = file.path, .contents = file.contents};
         const bool isNumbered = loner.step && loner.step->evidence != Evidence::Possible;
         const CatalogPointer catalog = isNumbered ? nullptr : peek(file);
+        if (holdsNoTensor(catalog))
+            return setAside(loner, *catalog);
         if (isNumbered) {
             checkpoint.step = loner.step->step;
             checkpoint.unit = loner.step->unit;

@@ -13,11 +13,14 @@ struct PlacedPart : Part {
     QString home;
     /// Of its files, to tell it from a part with the same stem.
     QString extension;
+    bool hasStepFolders = false;
 };
 
 struct Grouping {
     std::vector<PlacedPart> parts;
     std::vector<PassedOver> passedOver;
+    /// Those of pickles such as `args.pkl`, by their folder.
+    std::multimap<QString, std::shared_ptr<const Properties>> settings;
 };
 
 /// Joins numbered files into parts. `logFolders` hold logs, and so are runs whatever their names are.

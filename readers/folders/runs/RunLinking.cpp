@@ -50,6 +50,27 @@ Candidates candidatesFor(const QString& home, const std::set<QString>& logFolder
     }
 }
 
+/// `model.safetensors` beside the folders `checkpoint-N` that hold its like.
+void markFinalModel(std::vector<PlacedPart>& parts)
+{
+    static const QStringList trainersNames{"model", "pytorch_model", "adapter_model"};
+    for (const PlacedPart& series : parts) {
+        if (!series.hasStepFolders || series.kind != Part::Kind::Model)
+            continue;
+        const auto top = std::ranges::find_if(parts, [&](const PlacedPart& part) {
+            return part.home == series.home && !part.checkpoints.front().step
+                && part.kind == Part::Kind::Model
+                && (part.name == series.name
+                    || (trainersNames.contains(part.name) && trainersNames.contains(series.name)));
+        });
+        if (top != parts.end()) {
+            top->isFinal = true;
+            top->name += " (final)";
+            return;
+        }
+    }
+}
+
 /// Parts of one run that have the same name gain their folder or their extension.
 void addUniquelyNamed(std::vector<PlacedPart>& parts, RunPlan& plan)
 {
@@ -82,6 +103,14 @@ void addUniquelyNamed(std::vector<PlacedPart>& parts, RunPlan& plan)
 }
 
 } // namespace
+
+QString unusedPartName(const QString& wanted, const std::vector<Part>& parts)
+{
+    QString name = wanted;
+    for (int number = 2; std::ranges::count(parts, name, &Part::name) > 0; ++number)
+        name = QString("%1 (%2)").arg(wanted, QString::number(number));
+    return name;
+}
 
 const QStringList& logFolderNames()
 {
@@ -122,8 +151,10 @@ std::map<QString, QString> linkParts(std::vector<PlacedPart> parts, RunPlans& pl
     std::map<QString, std::vector<PlacedPart>> partsByRun;
     for (PlacedPart& part : parts)
         partsByRun[runByHome[part.home]].push_back(std::move(part));
-    for (auto& [run, own] : partsByRun)
+    for (auto& [run, own] : partsByRun) {
+        markFinalModel(own);
         addUniquelyNamed(own, plans[run]);
+    }
     return runByHome;
 }
 

@@ -5,6 +5,9 @@
 
 namespace tensorscope {
 
+/// `wanted`, or with a number after it if one of `parts` has that name.
+QString unusedPartName(const QString& wanted, const std::vector<Part>& parts);
+
 /// The names of the folders in which the logs of a neighbouring experiment's folder may lie.
 const QStringList& logFolderNames();
 

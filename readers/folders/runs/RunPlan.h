@@ -1,15 +1,22 @@
 #pragma once
 
-#include "model/run/Source.h"
-#include "readers/folders/files/LogFile.h"
+#include "readers/folders/layouts/FolderFormat.h"
 
 namespace tensorscope {
+
+using LogPointer = std::shared_ptr<LogFile>;
 
 /// What one run is made of.
 struct RunPlan {
     QString folder;
-    /// In the order in which they were written.
-    std::vector<std::shared_ptr<const LogFile>> logs;
+    /// The names of other folders whose logs it has.
+    QStringList joinedFolders;
+    std::vector<LogPointer> logs;
+    /// Those of them that add only the tags that the others lack.
+    std::vector<LogPointer> summaries;
+    EventSpelling spelling;
+    /// Its logs lay among those of other runs, and their names say whose they are.
+    bool isNamedByLogs = false;
     std::vector<Part> parts;
     /// Those that a folder format gives, which win over all others.
     Properties hparams;
@@ -19,25 +26,5 @@ struct RunPlan {
 };
 
 using RunPlans = std::map<QString, RunPlan, NaturalOrder>;
-
-/// Makes runs from their plans and from what their logs have given so far. A run that is made of the same
-/// as last time keeps its pointer.
-class RunAssembler {
-public:
-    /// Sets the source's runs, and adds their logs' problems.
-    void assemble(const RunPlans& plans, Source& source);
-
-private:
-    struct Assembled {
-        RunPlan plan;
-        std::vector<std::shared_ptr<const LogContents>> contents;
-        RunPointer run;
-    };
-
-    QHash<QString, Assembled> m_runs;
-};
-
-/// `wanted`, or with a number after it if one of `parts` has that name.
-QString unusedPartName(const QString& wanted, const std::vector<Part>& parts);
 
 } // namespace tensorscope

@@ -70,6 +70,7 @@ public:
         m_tree.m_reached.clear();
         for (const Visit& visit : m_visits) {
             visit.folder->children.clear();
+            visit.folder->parent = m_tree.m_reached.empty() ? nullptr : m_visits[visit.parent].folder;
             if (!m_tree.m_reached.empty())
                 m_visits[visit.parent].folder->children.push_back(visit.folder);
             m_tree.m_reached.push_back(visit.folder);

@@ -37,6 +37,8 @@ FolderEntries sortEntries(FoundFolder& folder, const FolderEntries& entries)
             pass(Text::tr("a link that leads nowhere"));
         else if (hasUnfinishedName(entry.name))
             pass(Text::tr("its download or save has not finished"));
+        else if (extensionOf(entry.name) == u"cache")
+            pass(Text::tr("it seems to be a data set's index"));
         else if (sideFileNames().contains(entry.name) || !isPlainlyNoRunFile(entry.name))
             files.push_back(entry);
         else
@@ -137,8 +139,28 @@ bool FoundFolder::holdsRun() const
 
 const FoundFile* FoundFolder::findFile(const QString& fileName) const
 {
-    const auto found = std::ranges::find(files, childPath(location.path(), fileName), &FoundFile::path);
+    const auto found = std::ranges::find_if(files, [&](const FoundFile& file) {
+        return file.path().endsWith(fileName) && file.location.name() == fileName;
+    });
     return found == files.end() ? nullptr : &*found;
+}
+
+const FoundFolder* FoundFolder::findChild(const QString& folderName) const
+{
+    const auto found = std::ranges::find_if(children, [&](const FoundFolder* child) {
+        return child->name.endsWith(folderName) && child->location.name() == folderName;
+    });
+    return found == children.end() ? nullptr : *found;
+}
+
+std::vector<const FoundFile*> FoundFolder::logs(LogKind kind) const
+{
+    std::vector<const FoundFile*> found;
+    for (const FoundFile& file : files) {
+        if (file.isLog(kind))
+            found.push_back(&file);
+    }
+    return found;
 }
 
 bool FoundFolder::contains(const QString& entryName) const

@@ -20,6 +20,8 @@ struct FoundFolder {
     FolderEntries subfolders;
     /// Those of them that were entered.
     std::vector<const FoundFolder*> children;
+    /// Null for the opened folder.
+    const FoundFolder* parent = nullptr;
     /// The files that are not worth opening by their names, apart from media. One may mark a program's
     /// folder.
     QStringList otherNames;
@@ -39,6 +41,9 @@ struct FoundFolder {
     bool holdsRun() const;
     /// Null unless it is among `files`.
     const FoundFile* findFile(const QString& fileName) const;
+    /// Null unless it is among `children`.
+    const FoundFolder* findChild(const QString& folderName) const;
+    std::vector<const FoundFile*> logs(LogKind kind) const;
     /// Whether a file or folder of that name is in it, a hidden one too. It asks the system nothing.
     bool contains(const QString& entryName) const;
 

@@ -17,7 +17,7 @@ bool isMediaName(const QString& name)
 QString reasonToPassFolder(const QString& name)
 {
     static const QSet<QString> packages{"node_modules", "site-packages", "dist-packages", "__pycache__"};
-    if (name.startsWith('.'))
+    if (name.startsWith('.') && name != u".hydra")
         return Text::tr("a hidden folder");
     if (packages.contains(name))
         return Text::tr("installed or compiled code");

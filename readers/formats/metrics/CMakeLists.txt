@@ -1,8 +1,15 @@
 tensorscope_sources(readers
     CsvLog.cpp
     EpochOffsets.cpp
-    JsonLogs.cpp
+    JsonHistory.cpp
+    JsonLines.cpp
+    JsonRow.cpp
     LineTail.cpp
+    LoggedLists.cpp
     MetricRows.cpp
+    MmcvRows.cpp
+    MonitorLog.cpp
+    PickledHistory.cpp
     WallTime.cpp
+    YoloResults.cpp
 )

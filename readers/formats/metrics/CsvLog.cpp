@@ -81,7 +81,8 @@ private:
         m_values.clear();
         for (const std::string_view cell : m_cells)
             m_values.push_back(cellValue(cell, m_layout.mark));
-        if (std::ranges::none_of(m_values, &CellValue::isNumeric))
+        const auto isList = [](std::string_view cell) { return numberList(cell).has_value(); };
+        if (std::ranges::none_of(m_values, &CellValue::isNumeric) && std::ranges::none_of(m_cells, isList))
             return addHeaderRow();
         while (m_values.size() > m_columns.size() && m_cells[m_values.size() - 1].empty())
             m_values.pop_back();
@@ -128,11 +129,11 @@ private:
         return std::nullopt;
     }
 
-    /// Whether a last line that ends in text has all its cells, in a column that is one of text.
+    /// Whether a last line that ends in text has all its cells, in a column of text or of lists.
     bool isWhole() const
     {
         return m_values.size() == m_columns.size() && m_columns.back()
-            && !m_rows.hasNumbers(*m_columns.back());
+            && (!m_rows.hasNumbers(*m_columns.back()) || numberList(m_cells[m_values.size() - 1]));
     }
 
     /// A resumed run writes its header again, perhaps with other columns.
@@ -160,6 +161,8 @@ private:
             m_rows.add(*m_columns[cell], value.number);
         else if (value.kind == CellValue::Kind::Ambiguous)
             m_rows.note(badCell(m_cells[cell], value, line));
+        else if (auto list = numberList(m_cells[cell]))
+            m_rows.addList(*m_columns[cell], {std::move(*list)});
         else if (value.kind == CellValue::Kind::Text && m_rows.takesDates(*m_columns[cell]))
             m_rows.addDate(QString::fromUtf8(m_cells[cell]));
         else if (value.kind == CellValue::Kind::Text && !m_strayText.contains(*m_columns[cell]))
@@ -203,7 +206,7 @@ Format csvLogFormat()
             .globs = {"*.csv", "*.tsv", "*.log"},
             .recognises = isCsvLog,
             .openLog = [](const Location& log) { return lineTail(log, makeCsvParser); },
-            .continuesAcrossFiles = false};
+            .logKind = LogKind::Table};
 }
 
 } // namespace tensorscope

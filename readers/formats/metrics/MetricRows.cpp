@@ -16,6 +16,14 @@ bool fitsStep(double value)
     return std::abs(value) < 0x1p63;
 }
 
+/// What Ray Tune adds to each result, and keeps out of its own events too.
+bool isRayBookkeeping(const QString& name)
+{
+    static const QStringList names{"pid", "timestamp", "time_total_s", "training_iteration",
+                                   "timesteps_total"};
+    return name.startsWith(u"config/") || names.contains(name);
+}
+
 } // namespace
 
 std::size_t MetricRows::column(const QString& name)
@@ -29,7 +37,9 @@ std::size_t MetricRows::column(const QString& name)
                          .rank = stepRank(name),
                          .isEpoch = name.compare(u"epoch", Qt::CaseInsensitive) == 0,
                          .isWallTime = isWallTimeName(name),
-                         .takesDates = isDateName(name)});
+                         .takesDates = isDateName(name),
+                         .isRayBookkeeping = isRayBookkeeping(name)});
+    m_isRay |= name == u"training_iteration";
     return *m_columnByName.insert(name, m_columns.size() - 1);
 }
 
@@ -41,6 +51,42 @@ void MetricRows::add(std::size_t column, double value)
         m_epoch = value;
 }
 
+void MetricRows::addList(std::size_t column, NumberList list)
+{
+    constexpr std::size_t mostItems = 100;
+    const std::size_t length = list.values.size();
+    const QString name = m_columns[column].name;
+    // RLlib's are those of the latest episodes, in no order.
+    const bool mayBeCurves = length > 0 && length <= mostItems && (list.shape.empty() || length == 1)
+                          && !name.contains(u"hist_stats/") && !m_columns[column].lists;
+    if (mayBeCurves && m_columns[column].items.empty()) {
+        std::vector<std::size_t> items;
+        for (std::size_t index = 0; index < length; ++index)
+            items.push_back(length == 1 ? column : this->column(name + '/' + QString::number(index)));
+        m_columns[column].items = std::move(items);
+    }
+    if (mayBeCurves && m_columns[column].items.size() == length) {
+        for (std::size_t index = 0; index < length; ++index)
+            add(m_columns[column].items[index], list.values[index]);
+        return;
+    }
+    keepListsWhole(column);
+    if (length > 0)
+        m_lists.emplace_back(column, std::move(list));
+}
+
+void MetricRows::keepListsWhole(std::size_t column)
+{
+    if (m_columns[column].lists)
+        return;
+    std::vector<Series> curves;
+    for (const std::size_t item : std::exchange(m_columns[column].items, {})) {
+        curves.push_back(std::exchange(m_columns[item].points, {}).series());
+        m_columns[item].axis.reset();
+    }
+    m_columns[column].lists = pointsOfItems(curves);
+}
+
 void MetricRows::addDate(const QString& text)
 {
     m_dates << text;
@@ -48,6 +94,9 @@ void MetricRows::addDate(const QString& text)
 
 void MetricRows::endRow()
 {
+    const double wallTime = rowTime();
+    if (m_isRay)
+        leaveOutRayBookkeeping();
     // A row that lacks its step has that of the row before.
     const Cell* step = stepCell();
     if (step)
@@ -57,7 +106,8 @@ void MetricRows::endRow()
     else if (m_axis == Axis::Rows)
         m_step = m_rowCount;
 
-    const double wallTime = rowTime();
+    for (auto& [column, list] : m_lists)
+        m_columns[column].lists->push_back(pointOfList(m_step, wallTime, std::move(list)));
     for (const Cell& cell : m_row) {
         Metric& metric = m_columns[cell.column];
         if (&cell == step || (metric.rank >= 0 && !metric.isEpoch && !fitsStep(cell.value)))
@@ -66,8 +116,23 @@ void MetricRows::endRow()
         append(metric, wallTime, cell.value);
     }
     m_row.clear();
+    m_lists.clear();
     m_dates.clear();
     ++m_rowCount;
+}
+
+/// All but the step: `timesteps_total` unless that is 0, as it is where nothing counts them.
+void MetricRows::leaveOutRayBookkeeping()
+{
+    std::erase_if(m_row, [this](const Cell& cell) {
+        return m_columns[cell.column].isRayBookkeeping && m_columns[cell.column].rank >= 0 && cell.value == 0;
+    });
+    const Cell* step = stepCell();
+    const std::size_t stepColumn = step ? step->column : m_columns.size();
+    std::erase_if(m_row, [&](const Cell& cell) {
+        return m_columns[cell.column].isRayBookkeeping && cell.column != stepColumn;
+    });
+    std::erase_if(m_lists, [this](const auto& list) { return m_columns[list.first].isRayBookkeeping; });
 }
 
 const MetricRows::Cell* MetricRows::stepCell() const
@@ -166,6 +231,12 @@ LogContents MetricRows::contents() const
     for (const Metric& metric : m_columns) {
         if (metric.axis && !(metric.isEpoch && metric.axis != Axis::Iterations))
             contents.scalars.emplace(metric.name, metric.points.series());
+        if (metric.lists && !metric.lists->empty()) {
+            const StepUnit unit = m_axis == Axis::Epochs ? StepUnit::Epochs : StepUnit::Iterations;
+            contents.logged.emplace(
+                metric.axis ? metric.name + " (" + kindName(SeriesKind::Tensor) + ')' : metric.name,
+                std::make_shared<LoggedSeries>(LoggedSeries{SeriesKind::Tensor, unit, *metric.lists}));
+        }
     }
     contents.problems = m_problems;
     if (m_roundedStep)

@@ -3,6 +3,7 @@
 #include "model/run/SeriesBuilder.h"
 #include "readers/Format.h"
 #include "readers/formats/metrics/EpochOffsets.h"
+#include "readers/formats/metrics/LoggedLists.h"
 
 namespace tensorscope {
 
@@ -18,6 +19,10 @@ public:
 
     /// These fill a row, and endRow() adds it.
     void add(std::size_t column, double value);
+    void add(const QString& name, double value) { add(column(name), value); }
+    /// A list of one number is that number, and a short one that keeps its length is a curve for each index.
+    /// Any other makes its column a series of tensors.
+    void addList(std::size_t column, NumberList list);
     void addDate(const QString& text);
     void endRow();
     /// Only the first few are kept.
@@ -39,6 +44,12 @@ private:
         bool hasNumbers = false;
         /// It has a step's name, but has been seen beside the step with another value.
         bool countsOther = false;
+        bool isRayBookkeeping = false;
+
+        /// While its lists are all as long, the columns that their items go to.
+        std::vector<std::size_t> items;
+        /// Once they are not.
+        std::optional<std::vector<LoggedPoint>> lists;
 
         SeriesBuilder points;
         /// That of its points; none while it has none.
@@ -52,6 +63,8 @@ private:
         double value;
     };
 
+    void keepListsWhole(std::size_t column);
+    void leaveOutRayBookkeeping();
     const Cell* stepCell() const;
     Step wholeStep(double step, Axis axis);
     Step countedStep(const Cell& step);
@@ -62,8 +75,10 @@ private:
     QHash<QString, std::size_t> m_columnByName;
     std::vector<Error> m_problems;
     std::vector<Cell> m_row;
+    std::vector<std::pair<std::size_t, NumberList>> m_lists;
     QStringList m_dates;
 
+    bool m_isRay = false;
     Axis m_axis = Axis::Rows;
     std::int64_t m_rowCount = 0;
     Step m_step = 0;

@@ -11,4 +11,5 @@ tensorscope_sources(readers
     TorchSources.cpp
     TorchStorage.cpp
     TorchTensor.cpp
+    TrainerFiles.cpp
 )

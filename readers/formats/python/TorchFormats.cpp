@@ -1,6 +1,7 @@
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/formats/python/ObjectWalk.h"
 #include "readers/formats/python/PythonFormats.h"
+#include "readers/formats/python/TrainerFiles.h"
 #include "readers/formats/weights/Conventions.h"
 
 #include <span>
@@ -81,7 +82,8 @@ Format torchFormat()
             .globs = {"*.pt", "*.pth", "*.ckpt", "*.bin", "*.tar"},
             .recognises = isTorchArchive,
             .scan = scanTorchArchive,
-            .mayStoreStep = true};
+            .mayStoreStep = true,
+            .readHeader = lightningHeader};
 }
 
 Format legacyTorchFormat()
@@ -90,7 +92,8 @@ Format legacyTorchFormat()
             .globs = {"*.pt", "*.pth"},
             .recognises = [](const Probe& probe) { return isLegacyTorchFile(probe.head); },
             .scan = scanLegacyTorchFile,
-            .mayStoreStep = true};
+            .mayStoreStep = true,
+            .readHeader = lightningHeader};
 }
 
 } // namespace tensorscope

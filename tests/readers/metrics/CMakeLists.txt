@@ -1,3 +1,3 @@
 tensorscope_suites(readers_tests
-    MetricLogsTest.cpp
+    ConsoleLogTest.cpp FrameworkLogsTest.cpp MetricLogsTest.cpp
 )

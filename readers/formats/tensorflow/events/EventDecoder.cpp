@@ -45,6 +45,26 @@ bool takeField(std::string_view& bytes, char key, std::string_view& body)
     return true;
 }
 
+/// Lightning logs -1 at step 0 whenever it starts, only to make TensorBoard show the hyperparameters.
+Series withoutPlaceholders(const Series& hpMetric)
+{
+    SeriesBuilder kept;
+    for (const auto& chunk : hpMetric.chunks()) {
+        const bool isFloat = std::holds_alternative<std::vector<float>>(chunk->values->storage());
+        for (std::size_t index = 0; index < chunk->size(); ++index) {
+            const Step step = chunk->steps->integerAt(index);
+            const double value = chunk->values->at(index);
+            if (step == 0 && value == -1)
+                continue;
+            if (isFloat)
+                kept.append(step, chunk->wallTimes->at(index), float(value));
+            else
+                kept.append(step, chunk->wallTimes->at(index), value);
+        }
+    }
+    return kept.series();
+}
+
 } // namespace
 
 EventDecoder::EventDecoder(Location location, Route route)
@@ -328,7 +348,8 @@ LogContents EventDecoder::contents() const
     LogContents contents;
     for (const auto& [name, tag] : m_tags) {
         const QString title = toText(name);
-        Series series = tag.scalars.series();
+        Series series =
+            name == "hp_metric" ? withoutPlaceholders(tag.scalars.series()) : tag.scalars.series();
         series.setUnit(unitOf(name));
         bool isTitleTaken = !series.isEmpty();
         if (isTitleTaken)

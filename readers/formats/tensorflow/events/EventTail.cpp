@@ -1,6 +1,7 @@
 #include "readers/formats/tensorflow/events/EventTail.h"
 
 #include "model/core/Parallel.h"
+#include "readers/containers/json/Json.h"
 #include "readers/containers/zip/Inflate.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 
@@ -59,6 +60,24 @@ bool looksLikeEvents(const Probe& probe)
         && !probe.head.startsWith("PK\x03\x04");
 }
 
+/// The arguments that Hugging Face's Trainer logs first, or the hyperparameters in a file of `add_hparams`.
+Properties eventHeader(const Probe& probe)
+{
+    constexpr auto argumentsTag = "args/text_summary";
+    const bool hasArguments = probe.head.contains(argumentsTag);
+    if (!hasArguments && (!probe.head.contains("_hparams_/") || probe.bytes.size() > headerReach))
+        return {};
+    EventTail start(probe.location, {});
+    start.readMore(hasArguments ? probe.head.size() : headerReach, {});
+    const LogContents contents = start.contents();
+    const auto arguments = contents.logged.find(argumentsTag);
+    if (arguments == contents.logged.end() || arguments->second->kind != SeriesKind::Text)
+        return contents.hparams;
+    Properties settings = flatProperties(parseJson(arguments->second->load(0).at(0).readStrings().value(0)));
+    std::erase_if(settings, [](const auto& setting) { return setting.first.startsWith('_'); });
+    return settings.contains("output_dir") ? settings : Properties();
+}
+
 } // namespace
 
 Format eventFormat()
@@ -66,9 +85,11 @@ Format eventFormat()
     return {.name = Text::tr("TensorBoard events"),
             .globs = {"*tfevents*"},
             .recognises = looksLikeEvents,
-            .openLog = [](const Location& location) {
-                return std::make_unique<EventTail>(location, EventReading{.slicesAtOnce = coreCount()});
-            }};
+            .openLog =
+                [](const Location& location) {
+                    return std::make_unique<EventTail>(location, EventReading{.slicesAtOnce = coreCount()});
+                },
+            .readHeader = eventHeader};
 }
 
 EventTail::EventTail(Location location, const EventReading& reading)

@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/tensor/Sources.h"
+#include "readers/Secrets.h"
 #include "readers/containers/io/JobFile.h"
 #include "readers/formats/picture/Picture.h"
 #include "readers/formats/tensorflow/graph/GraphDescription.h"
@@ -101,6 +102,11 @@ std::vector<Tensor> tensorsOfPlugin(const pb::TensorProto& message, SeriesKind k
         // Each clip is followed by its label.
         for (int index = 0; index < message.string_val_size(); index += 2)
             tensors.push_back(soundFile(message.string_val(index)));
+    } else if (kind == SeriesKind::Text && message.string_val_size() == 1
+               && message.string_val(0).starts_with('{')) {
+        const Tensor text = tensorFrom(message);
+        const QByteArray json = QByteArray::fromStdString(message.string_val(0));
+        tensors.push_back(text.size() == 1 ? stringTensor(text.shape(), {withSecretsHidden(json)}) : text);
     } else {
         const Tensor tensor = tensorFrom(message);
         const bool isWidened = kind == SeriesKind::Histogram && tensor.dtype() != DType::Float64;

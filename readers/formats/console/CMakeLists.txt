@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    ConsoleLog.cpp
+    KerasLines.cpp
+    StepLines.cpp
+    TrainerLines.cpp
+)
