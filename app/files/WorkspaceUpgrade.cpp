@@ -71,7 +71,8 @@ public:
     /// epoch has given way to the stored step.
     std::optional<Step> upgrade(TensorAddress& address, std::optional<Step> step) const
     {
-        const QString folder = childPath(m_source->spec.path, address.run);
+        const QString folder =
+            address.run == u"." ? QString("/") : childPath(m_source->spec.path, address.run);
         const bool wasOwnRun = !m_source->findRun(address.run);
         address.run = runOf(address.runAddress()).run;
         const RunPointer run = address.source == name() ? m_source->findRun(address.run) : nullptr;

@@ -110,9 +110,14 @@ void followCursor(Sides& sides, const Snapshot& snapshot, const Workspace& works
         sides.a.step = *std::prev(after);
         sides.b.step = sides.b.step.value_or(*after);
     }
-    if (!sides.a.step)
+    // After the newest step comes the final model, which has none.
+    const auto needsStep = [&](const Side& side) {
+        const RunPointer run = snapshot.findRun(side.address.runAddress());
+        return !side.step && (workspace.cursor || !run || !run->finalPart() || !isWholeRun(side.address));
+    };
+    if (needsStep(sides.a))
         sides.a.step = nearestOf(stepsA, cursor);
-    if (!sides.b.step)
+    if (needsStep(sides.b))
         sides.b.step =
             nearestOf(stepsToFollow(snapshot, sides.b), cursorStep(snapshot, workspace, sides.b.address));
 }

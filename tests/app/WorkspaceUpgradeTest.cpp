@@ -14,12 +14,12 @@ namespace tensorscope::testing {
 class WorkspaceUpgradeTest : public QObject {
     Q_OBJECT
 
-    QString versionOne(const QString& source, const QByteArray& members) const
+    /// `members` is JSON with single quotes.
+    QString versionOne(const QString& source, const QString& members) const
     {
-        return m_scratch.write(
-            "old.tscope",
-            R"({"format": "tensorscope-workspace", "version": 1, "sources": [{"name": "s", "path": ")"
-                + source.toUtf8() + "\"}], " + members + '}');
+        const QString json =
+            "{'format': 'tensorscope-workspace', 'version': 1, 'sources': [{'name': 's', 'path': '%1'}], %2}";
+        return m_scratch.write("old.tscope", json.arg(source, members).replace("'", "\"").toUtf8());
     }
 
     Scratch m_scratch;
@@ -27,13 +27,15 @@ class WorkspaceUpgradeTest : public QObject {
 private slots:
     void aTrainersRunLooksAsItsEventsDid()
     {
-        const Driver driver({versionOne(fixture("cases/folders/trainer-top-model"), R"json(
-            "runs": [{"source": "s", "run": "a", "color": 0, "hidden": true},
-                     {"source": "s", "run": "a/runs/Mar09_14-02-11_lab", "color": 5},
-                     {"source": "s", "run": "b", "color": 2},
-                     {"source": "s", "run": "b/runs/Mar09_14-02-11_lab", "color": 3, "hidden": true}],
-            "selection": {"source": "s", "run": "a", "part": "model (2)", "name": "classifier.bias"},
-            "specs": {"curves": {"pinned": ["scalar:eval_loss", "scalar:loss"], "table-tags": "eval_f1"}})json")});
+        const Driver driver({versionOne(
+            fixture("cases/folders/trainer-top-model"),
+            "'runs': [{'source': 's', 'run': 'a', 'color': 0, 'hidden': true},"
+            "{'source': 's', 'run': 'a/runs/Mar09_14-02-11_lab', 'color': 5},"
+            "{'source': 's', 'run': 'b', 'color': 2},"
+            "{'source': 's', 'run': 'b/runs/Mar09_14-02-11_lab', 'color': 3, 'hidden': true}],"
+            "'selection': {'source': 's', 'run': 'a', 'part': 'model (2)', 'name': 'classifier.bias'},"
+            "'specs': {'curves': {'pinned': ['scalar:eval_loss', 'scalar:loss'], 'table-tags': "
+            "'eval_f1'}}")});
         const Workspace& workspace = driver.workspace();
         QVERIFY((workspace.runColors == std::map<RunAddress, int>{{{"s", "a"}, 5}, {{"s", "b"}, 3}}));
         QVERIFY((workspace.hiddenRuns == std::set<RunAddress>{{"s", "b"}}));
@@ -45,10 +47,12 @@ private slots:
 
     void lightningsFilesBecomeTheirSteps()
     {
-        const Driver driver({versionOne(fixture("cases/folders/lightning-last/lightning_logs/version_0"), R"(
-            "page": "tensor", "cursor": 1,
-            "selection": {"source": "s", "run": ".", "part": "digits", "name": "state_dict/net.2.weight"},
-            "specs": {"compare": {"a": ["s", ".", "digits", ""], "step-a": "3", "b": ["s", ".", "last", ""]}})")});
+        const Driver driver({versionOne(
+            fixture("cases/folders/lightning-last/lightning_logs/version_0"),
+            "'page': 'tensor', 'cursor': 1,"
+            "'selection': {'source': 's', 'run': '.', 'part': 'digits', 'name': 'state_dict/net.2.weight'},"
+            "'specs': {'compare': {'a': ['s', '.', 'digits', ''], 'step-a': '3', 'b': ['s', '.', 'last', "
+            "'']}}")});
         QCOMPARE(driver.workspace().cursor->step, 24);
         const Sides sides = resolveSides(driver.bench.store.snapshot(), driver.workspace());
         QVERIFY(sides.a.step == 48 && sides.b.step == 60);
@@ -56,10 +60,12 @@ private slots:
 
     void aSelectionInAJobsSubfolderFollowsTheJob()
     {
-        const Driver driver({versionOne(fixture("cases/folders/hydra-lightning/outputs/2026-12-29"), R"(
-            "runs": [{"source": "s", "run": "13-22-14/csv/version_0", "color": 1},
-                     {"source": "s", "run": "13-22-14/tensorboard/version_0", "color": 7}],
-            "selection": {"source": "s", "run": "13-22-14/checkpoints", "part": "checkpoint", "name": "state_dict/net.2.bias"})")});
+        const Driver driver(
+            {versionOne(fixture("cases/folders/hydra-lightning/outputs/2026-12-29"),
+                        "'runs': [{'source': 's', 'run': '13-22-14/csv/version_0', 'color': 1},"
+                        "{'source': 's', 'run': '13-22-14/tensorboard/version_0', 'color': 7}],"
+                        "'selection': {'source': 's', 'run': '13-22-14/checkpoints', 'part': 'checkpoint', "
+                        "'name': 'state_dict/net.2.bias'}")});
         QVERIFY((driver.workspace().selection
                  == TensorAddress{"s", "13-22-14", "checkpoint", "state_dict/net.2.bias"}));
         QCOMPARE(driver.workspace().colorIndex({"s", "13-22-14"}), 7);
@@ -67,9 +73,9 @@ private slots:
 
     void aFolderOfSeedsThatWasMissingIsUpgradedOnceItIsBack()
     {
-        const QString path = versionOne("seeds", R"(
-            "runs": [{"source": "s", "run": ".", "color": 4, "hidden": true}],
-            "specs": {"curves": {"maximised": "scalar:seed2/loss"}})");
+        const QString path =
+            versionOne("seeds", "'runs': [{'source': 's', 'run': '.', 'color': 4, 'hidden': true}],"
+                                "'specs': {'curves': {'maximised': 'scalar:seed2/loss'}}");
         writeWorkspace(path, Driver({path}).workspace(), {});
         m_scratch.write("seeds/seed1.csv", "step,loss\n1,2\n");
         m_scratch.write("seeds/seed2.csv", "step,loss\n1,3\n");
@@ -82,9 +88,8 @@ private slots:
 
     void exportLeavesOutWhatWasHidden()
     {
-        const QString path =
-            versionOne(fixture("cases/folders/log-subfolder"),
-                       R"("runs": [{"source": "s", "run": "exp/wide/logs", "hidden": true}])");
+        const QString path = versionOne(fixture("cases/folders/log-subfolder"),
+                                        "'runs': [{'source': 's', 'run': 'exp/wide/logs', 'hidden': true}]");
         QCOMPARE(command({"export", path, "-o", m_scratch.path("out")}).status, Done);
         const QDir out(m_scratch.path("out"));
         const QByteArray points = contentsOf(out.filePath(out.entryList({"curves*loss.csv"}).at(0)));

@@ -3,7 +3,7 @@
 #include "readers/containers/io/Location.h"
 
 // Tells the samples of a data set from what a training wrote. It goes by families of like-named files, never
-// by a folder as a whole, so a log or a checkpoint among any number of samples is found. docs/formats.md has
+// by a folder as a whole, so a log or a checkpoint among any number of samples is found. docs/folders.md has
 // the rule.
 namespace tensorscope {
 

@@ -50,7 +50,14 @@ public:
             return m_parser ? m_parser->contents() : LogContents();
         // Many files have no final line end, so the last line is shown, but is read again if it grows.
         const std::unique_ptr<LineParser> parser = m_parser->copy();
-        std::ignore = attempt([&] { parser->addLine(viewOf(m_lastLine), m_lineCount + 1, false); });
+        std::ignore = attempt([&] {
+            // A progress bar ends its lines with CR alone.
+            std::int64_t number = m_lineCount;
+            for (std::string_view text = viewOf(m_lastLine); !text.empty();) {
+                const std::string_view line = takeLine(text);
+                parser->addLine(line, ++number, !text.empty());
+            }
+        });
         return parser->contents();
     }
 

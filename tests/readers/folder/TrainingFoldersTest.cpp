@@ -26,7 +26,7 @@ class TrainingFoldersTest : public QObject {
     static QByteArray trainerArguments(const QByteArray& output)
     {
         return events::text("args/text_summary", 0,
-                            R"({"hub_token": "hf_abc", "output_dir": ")" + output + "\"}");
+                            QByteArray(R"({"hub_token": "hf_abc", "output_dir": "@"})").replace("@", output));
     }
 
     /// As `torch.save` writes an object whose attributes are these strings.
@@ -143,7 +143,8 @@ private slots:
     void lightningsCheckpointsOfSeveralModelsStayApart()
     {
         const Scratch scratch;
-        const QString from = fixture("cases/folders/lightning-last/lightning_logs/version_0/checkpoints/");
+        const QString from =
+            fixture("cases/folders/lightning-last/lightning_logs/version_0/checkpoints") + '/';
         scratch.copy(from + "digits-epoch=01.ckpt", "vae-epoch=01.ckpt");
         scratch.copy(from + "digits-epoch=03.ckpt", "vae-epoch=03-val_loss=0.21.ckpt");
         scratch.copy(from + "digits-epoch=03.ckpt", "unet.ckpt");

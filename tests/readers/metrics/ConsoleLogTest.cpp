@@ -126,7 +126,7 @@ private slots:
         const SourcePointer source =
             opened(scratch.write("a.log", "step 1 loss 3\ntensor([1., 2.])\nstep 2 loss 2\n"));
         QCOMPARE(curvesOf(*source->runs.at(0)), "loss 1:3 2:2");
-        QCOMPARE(described(*source->runs[0]->parts.at(0).checkpoints.front().catalog()), "float32 [2] 1 2");
+        QCOMPARE(described(*source->runs[0]->parts.at(0).checkpoints.front().catalog()), "float64 [2] 1 2");
     }
 };
 
