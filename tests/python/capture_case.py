@@ -1,5 +1,5 @@
 """What the capture module's tests share."""
-import importlib
+import importlib.util
 import sys
 import tempfile
 import unittest
@@ -11,6 +11,15 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "resources" / "python"))
 capture: Any = importlib.import_module("tensorscope_capture")
+
+
+def is_installed(package: str) -> bool:
+    return importlib.util.find_spec(package) is not None
+
+
+def needs(*packages: str) -> Any:
+    missing = [package for package in packages if not is_installed(package)]
+    return unittest.skipIf(missing, f"{', '.join(missing)} is not installed")
 
 
 class CaptureCase(unittest.TestCase):

@@ -59,7 +59,8 @@ class SaveTest(CaptureCase):
         self.assertEqual(self.saved("x", 0).tolist(), [1, 2])
 
     def test_imports_no_framework(self) -> None:
-        script = ("import sys; sys.modules.update(tensorflow=None, torch=None, jax=None, keras=None);"
+        script = ("import sys; sys.modules.update(tensorflow=None, torch=None, jax=None, keras=None,"
+                  "transformers=None, lightning=None, pytorch_lightning=None);"
                   "import tensorscope_capture as capture; capture.save(sys.argv[1], 'x', 1, [2])")
         folder = ROOT / "resources" / "python"
         subprocess.run([sys.executable, "-Bc", script, self.logdir], cwd=folder, check=True)

@@ -1,25 +1,19 @@
 """The capture module and the manual's recipes, with whichever of TensorFlow, PyTorch and JAX is installed."""
 import contextlib
-import importlib.util
+import copy
+import gc
+import importlib
 import re
 import runpy
 import tempfile
 import unittest
+import weakref
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from capture_case import ROOT, CaptureCase, capture
-
-
-def is_installed(package: str) -> bool:
-    return importlib.util.find_spec(package) is not None
-
-
-def needs(package: str) -> Any:
-    return unittest.skipUnless(is_installed(package), f"{package} is not installed")
-
+from capture_case import ROOT, CaptureCase, capture, is_installed, needs
 
 X = np.random.default_rng(0).normal(size=(8, 3)).astype("float32")
 
@@ -76,7 +70,7 @@ class Keras3Test(CaptureCase):
         model = self.keras.Sequential([inner, layers.Dense(1, name="out")])
         model.compile("sgd", "mse")
         for _ in range(2):
-            callback = capture.keras_callback(model, self.logdir, ["inner/hidden", "out"], X[:2], every=3)
+            callback = capture.keras_callback(model, self.logdir, ["*/hid*", "out"], X[:2], every=3)
             model.fit(X, X[:, :1], batch_size=2, epochs=2, verbose=0, callbacks=[callback])
         self.assertEqual(self.steps("inner/hidden"), [0, 3, 6, 8, 9, 12, 15])
 
@@ -159,6 +153,86 @@ class TorchTest(CaptureCase):
         capture.TorchHooks(model, self.logdir, ["0"], step=lambda: 500)
         model(self.torch.from_numpy(X))
         self.assertEqual(self.steps("0"), [500])
+
+    def network(self) -> Any:
+        nn = self.torch.nn
+        return nn.Sequential(nn.Linear(3, 4), nn.Sequential(nn.Tanh(), nn.Linear(4, 4)), nn.Linear(4, 1))
+
+    def test_hooks_take_globs_and_suggest_names(self) -> None:
+        model = self.network()
+        with self.assertRaisesRegex(ValueError, r"no layer '\*\.11'; the nearest are \['1.1'"):
+            capture.TorchHooks(model, self.logdir, ["0", "*.11"])
+        capture.TorchHooks(model, self.logdir, "1.*")
+        model(self.torch.from_numpy(X))
+        self.assertEqual(self.files(), ["1.0/step_0.npy", "1.1/step_0.npy"])
+
+    def test_hooks_count_past_a_bypassed_call(self) -> None:
+        model = self.network()
+        capture.TorchHooks(model, self.logdir, ["0", "2"], every=2)
+        for _ in range(5):
+            model.forward(self.torch.from_numpy(X))
+        self.assertEqual([self.steps("0"), self.steps("2")], [[0, 2, 4]] * 2)
+
+    def test_a_step_is_an_update_and_its_first_batch_is_saved(self) -> None:
+        checkpoint = importlib.import_module("torch.utils.checkpoint").checkpoint
+        calls = {"call": lambda model, x: model(x), "forward": lambda model, x: model.forward(x),
+                 "compiled": lambda model, x: self.torch.compile(model, backend="aot_eager")(x),
+                 "twice": lambda model, x: model(x) + model(-x),
+                 "reentrant": lambda model, x: checkpoint(model, x.requires_grad_(), use_reentrant=True),
+                 "checkpoint": lambda model, x: checkpoint(model, x, use_reentrant=False)}
+        for way, call in calls.items():
+            model = self.network()
+            capture.TorchHooks(model, self.logdir / way, ["0", "2"], every=1)
+            optimizer = self.torch.optim.SGD(model.parameters(), 0.1)
+            for step in range(3):
+                expected = model[0].forward(self.torch.from_numpy(X[:2])).detach()
+                for batch in np.split(X, 4):
+                    call(model, self.torch.from_numpy(batch)).sum().backward()
+                optimizer.step()
+                optimizer.zero_grad(set_to_none=step == 0)
+                np.testing.assert_array_equal(self.saved(f"{way}/0", step), expected, way)
+            self.assertEqual(self.steps(f"{way}/2"), [0, 1, 2], way)
+
+    def test_an_update_that_the_scaler_skips_is_a_step(self) -> None:
+        model = self.network()
+        optimizer = self.torch.optim.SGD(model.parameters(), 0.1)
+        scaler = self.torch.amp.GradScaler("cpu")
+        capture.TorchHooks(model, self.logdir, ["0"], every=1)
+        for factor in [float("inf"), 1, float("inf"), 1]:
+            scaler.scale(model(self.torch.from_numpy(X)).sum() * factor).backward()
+            scaler.step(optimizer)
+            scaler.update()
+            optimizer.zero_grad()
+        self.assertEqual(self.steps("0"), [0, 1, 2, 3])
+
+    def test_later_batches_leave_the_failing_one(self) -> None:
+        model = self.network()
+        capture.TorchHooks(model, self.logdir, ["0", "1.0", "2"], step=lambda: 100, catch_nan=True)
+        for rows, bias in [(1, 0), (2, float("nan")), (3, 0), (4, float("nan"))]:
+            self.torch.nn.init.constant_(model[1][1].bias, bias)
+            model(self.torch.from_numpy(X[:rows]))
+        self.assertEqual([len(self.saved(layer, 100)) for layer in ["0", "1.0", "2"]], [1, 1, 2])
+        self.assertTrue(np.isnan(self.saved("2", 100)).all())
+
+    def test_a_layer_that_never_runs_is_named(self) -> None:
+        model = self.torch.nn.MultiheadAttention(3, 1)
+        with self.assertWarnsRegex(UserWarning, "nothing has been captured of .'out_proj'"):
+            with capture.TorchHooks(model, self.logdir, ["out_proj"]):
+                model(*[self.torch.from_numpy(X)] * 3)
+
+    def test_hooks_ignore_a_copy_and_keep_no_model_alive(self) -> None:
+        model = self.network()
+        capture.TorchHooks(model, self.logdir, ["0"])
+        copy.deepcopy(model)(self.torch.from_numpy(X))
+        self.assertEqual(self.files(), [])
+
+        optimizer = self.torch.optim.SGD(model.parameters(), 0.1)
+        model(self.torch.from_numpy(X)).sum().backward()
+        optimizer.step()
+        reference = weakref.ref(model)
+        del model, optimizer
+        gc.collect()
+        self.assertIsNone(reference())
 
 
 @needs("jax")
