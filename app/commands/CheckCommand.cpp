@@ -33,7 +33,8 @@ void printFindingsJson(Console& console, const Snapshot& snapshot, const std::ve
                 json.member("step", finding.step);
                 json.member("message", finding.message);
                 json.member("related", finding.related);
-                if (finding.kind == Finding::Kind::Spike || (finding.isOnCurve && finding.sides))
+                if (finding.kind == Finding::Kind::Spike || finding.kind == Finding::Kind::Exploded
+                    || (finding.isOnCurve && finding.sides))
                     json.member("suspects", suspectNames(finding));
             });
         }
@@ -72,9 +73,10 @@ class CheckCommand : public Command {
 public:
     Info info() const override
     {
-        return {"check", "PATH...",
-                Text::tr("Look for NaNs, spikes, frozen layers and damage; exit 1 on an error"),
-                "tensorscope check runs/latest"};
+        return {
+            "check", "PATH...",
+            Text::tr("Look for NaNs, exploded losses, spikes, frozen layers and damage; exit 1 on an error"),
+            "tensorscope check runs/latest"};
     }
 
     Fields options(Console& console) override

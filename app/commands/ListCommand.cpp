@@ -2,7 +2,7 @@
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
 #include "model/core/Numbers.h"
-#include "model/run/Listing.h"
+#include "model/listing/Listing.h"
 
 namespace tensorscope {
 namespace {
@@ -65,7 +65,7 @@ void writeSeriesMembers(JsonWriter& json, const ListedSeries& row, bool withStat
     json.member("kind", kindName(row.kind));
     json.member("count", row.count);
     if (withStatistics && row.kind == SeriesKind::Scalar)
-        writeNumbers(json, {"min", "max", "last"}, {row.min, row.max, row.last});
+        writeNumbers(json, {"min", "max", "last", "best"}, {row.min, row.max, row.last, row.best});
 }
 
 void writeCheckpoints(JsonWriter& json, const RunEntry& entry)
@@ -156,8 +156,8 @@ void printListingTables(Console& console, const Listing& listing, const Source& 
     rows.reserve(listing.series.size());
     for (const ListedSeries& row : listing.series)
         rows.push_back({runCell(row.run), row.tag, kindName(row.kind), groupedText(row.count), row.min,
-                        row.max, row.last});
-    section({"run", "tag", "kind", "count", "min", "max", "last"}, rows);
+                        row.max, row.last, row.best});
+    section({"run", "tag", "kind", "count", "min", "max", "last", "best"}, rows);
 
     for (const RunEntry& entry : listing.runs) {
         for (const Part& part : entry.run->parts) {

@@ -1,5 +1,7 @@
 #include "model/core/Names.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -83,6 +85,68 @@ QStringList nearestNames(const QString& name, QStringList known)
     return nearest;
 }
 
+/// In lower case, with `_` wherever camel case began a word: `valLoss`, `GANLoss`.
+QString withWordsApart(QString name)
+{
+    static const QRegularExpression hump("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
+    return name.replace(hump, "_").toLower();
+}
+
+/// Matches any of the words where no letter adjoins it, but for those that people run into it: `valacc`.
+QRegularExpression anyWord(const QString& words)
+{
+    return QRegularExpression("(?<![a-z])(?:train|val|valid|test|eval|avg|mean|total|best)?(?:" + words
+                              + ")(?![a-z])");
+}
+
+/// The words of tags. A `.` stands for any separator.
+struct TagWords {
+    const QRegularExpression loss = anyWord("(?!gloss|floss)[a-z]*loss(es)?");
+    const QRegularExpression cost =
+        anyWord("costs?|errs?|errors?|nll|xent|[a-z]*cross.?entropy|bce|perplexity|ppl|bp[bcd]|r?msl?e|mae|"
+                "s?mape|[wce]er|fid|lpips|brier|regret");
+    const QRegularExpression score = anyWord(
+        R"(accs?|accuracy|accuracies|f1(?!\d)|f.?measure|precision|recall|sensitivity|specificity|)"
+        "auc|auroc|auprc|rocauc|[mf]?w?iou|jaccard|m?dice|ap[smlrcf]?|mcc|matthews|pearsonr?|spearmanr?|"
+        "(?<!heat.|feature.|attention.|attn.|depth.|saliency.)map|"
+        "(sacre)?bleu|rouge(l|lsum)?|meteor|cider|chrf|exact.?match|ndcg|mrr|psnr|(ms)?ssim|"
+        R"(r2(?!\d)|top.?[15](?!\d)|explained.?var(iance)?|(f|bert)?scores?|success|win.?rate|)"
+        "rewards?|(ep)?rew(mean)?|returns?|ep.?ret");
+    const QRegularExpression speed = anyWord("throughput|fps");
+    const QRegularExpression gradient = anyWord("grad(ient)?s?.?norms?|gnorm|norm.grad(ient)?s?");
+    const QRegularExpression setting =
+        anyWord("lr|learning.?rate|loss.?(scale|weight|coeff?)|momentum|decay|time|runtime|secs?|seconds|"
+                "ms(?!.ssim)|speed|throughput|fps|flos|flops|mem|memory|hp_metric");
+    const QRegularExpression counter =
+        anyWord("epochs?|episodes|(time)?steps?|iter|iterations?|updates|tokens|samples|count|size");
+    const QRegularExpression validation = anyWord("val|valid|validation|test|eval|evaluation|dev");
+    /// What may stand beside "loss" in the name of the whole loss.
+    const QRegularExpression circumstance =
+        anyWord("loss(es)?|train(ing)?|val|valid|validation|test|eval|evaluation|dev|total|all|overall|sum|"
+                "avg|average|mean|running|epoch|step|batch|iter|metrics?|charts|ray|tune");
+    const QRegularExpression penalty = anyWord("kld?|commit(ment)?|codebook|vq|penalty|regulari[sz]ation");
+
+    /// The losses of reinforcement learning and of GANs, by words that others rarely use.
+    const QRegularExpression player =
+        anyWord("(policy|actor|critic|surrogate|pg|vf|td|dqn|ppo|discriminator|generator|adversarial|gan)"
+                R"((loss)?|value.?(function.)?loss|(?<!cross.)entropy|q[f12]?(?![0-9]))"
+                "|(?<![0-9])[dg](?![0-9])");
+    /// And by words that say so only beside those.
+    const QRegularExpression lesserPlayer =
+        anyWord("value|v|pi|ent|alpha|temperature|clip|baseline|kl|gen|disc?|discrim|adv|real|fake|gp");
+    const QRegularExpression episode =
+        anyWord("rewards?|returns?|episodes?|episodic|rollout|ep.?(rew|ret|len|length)(mean)?");
+    /// Preference tuning logs rewards too, and has a loss like any other.
+    const QRegularExpression preference = anyWord("chosen|rejected|margins?|accuracies");
+    const QRegularExpression exploring = anyWord("exploration|exploring|approx.?kl|explained.?var(iance)?");
+
+    const QRegularExpression soFar = anyWord("best");
+    const QRegularExpression variance = anyWord("explained.?var(iance)?");
+    /// Detectron2's `APs` and `AP-plum`, MMDetection's `mAP_s`, and the like.
+    const QRegularExpression subset = anyWord(
+        R"(ap[smlrcf]|m?a[pr].?(s|m|l|small|medium|large)|(ap|iou|acc)[-.][a-z]+|class(es)?|category)");
+};
+
 } // namespace
 
 bool NaturalOrder::operator()(const QString& left, const QString& right) const
@@ -148,6 +212,77 @@ void requireMatches(const QString& what, const QStringList& patterns, const QStr
         if (std::ranges::none_of(known, matches))
             throw unknownName(what, pattern, known);
     }
+}
+
+TagMeaning meaningOfTag(const QString& tag)
+{
+    static const TagWords words;
+    static const QRegularExpression letter(R"(\p{L})");
+    // A capital begins a word in `valLoss` but not in `mIoU`, so both readings count.
+    const QString apart = withWordsApart(tag);
+    const QString lower = tag.toLower();
+    const auto has = [&](const QRegularExpression& word) {
+        return apart.contains(word) || (lower.size() != apart.size() && lower.contains(word));
+    };
+
+    TagMeaning meaning{.isGradient = has(words.gradient), .isValidation = has(words.validation)};
+    const bool isCost = has(words.loss) || has(words.cost);
+    const bool isScore = !isCost && has(words.score);
+    if (isCost)
+        meaning.better = TagMeaning::Better::Lower;
+    else if (isScore || has(words.speed))
+        meaning.better = TagMeaning::Better::Higher;
+
+    if (has(words.setting) || (!isCost && !isScore && !meaning.isGradient && has(words.counter)))
+        meaning.role = CurveRole::Setting;
+    else if (isCost || meaning.isGradient)
+        meaning.role = CurveRole::Loss;
+    else if (isScore)
+        meaning.role = CurveRole::Score;
+
+    const bool isTrainedOn = meaning.role == CurveRole::Loss && !meaning.isGradient;
+    meaning.isLoss = isTrainedOn && has(words.loss);
+    meaning.isWholeLoss = meaning.isLoss && !QString(apart).remove(words.circumstance).contains(letter);
+    meaning.isPenalty = meaning.isLoss && has(words.penalty);
+
+    const bool isPlayer = isTrainedOn && has(words.player);
+    const bool isOfEpisodes = !isCost && has(words.episode) && !has(words.preference);
+    meaning.showsMovingTarget = isPlayer || isOfEpisodes || has(words.exploring);
+    meaning.followsMovingTarget = isPlayer || meaning.isWholeLoss || meaning.isGradient
+                               || (isTrainedOn && (has(words.lesserPlayer) || has(words.episode)));
+
+    using enum TagMeaning::Undefined;
+    if (has(words.variance))
+        meaning.undefined = WithoutVariance;
+    else if (isOfEpisodes)
+        meaning.undefined = WithoutEpisodes;
+    else if (isScore && has(words.subset))
+        meaning.undefined = WithoutSamples;
+    else if (has(words.soFar))
+        meaning.undefined = AtFirst;
+    return meaning;
+}
+
+TensorMeaning meaningOfTensor(const QString& name)
+{
+    // Only the last part of a name says what the tensor is: `mask_head.weight` is a weight.
+    static const QString end = R"((:0|/\.attributes/variable_value)?$)";
+    static const QRegularExpression bookkeeping(
+        R"((^|/)callbacks/|(^|[./])(best|kth_value|mode_worse|(min|max)_val(ue)?|)"
+        R"((best|min|lowest)_\w*(loss|score|metric|error|reward|fitness|value)|\w*loss_(min|best)))"
+        + end);
+    static const QRegularExpression constant(
+        R"(((?<![a-z])(masks?\d*|mask_(value|cache)|masked_(?!\w*emb)\w+|inv_freq|freqs\w*)|_ids|_index|_cached|)"
+        R"((^|[./])(pe|attn\.bias)))"
+        + end);
+    static const QRegularExpression embedding = anyWord("(pos|tok|word)?emb(s|ed[a-z]*)?|wte|wpe");
+
+    const QString apart = withWordsApart(name);
+    if (apart.contains(bookkeeping))
+        return TensorMeaning::Bookkeeping;
+    if (apart.contains(constant))
+        return TensorMeaning::Constant;
+    return apart.contains(embedding) ? TensorMeaning::Embedding : TensorMeaning::Unknown;
 }
 
 } // namespace tensorscope

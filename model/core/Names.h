@@ -23,4 +23,56 @@ Error unknownName(const QString& what, const QString& name, const QStringList& k
 /// Throws unknownName() for the first pattern that matches none of `known`.
 void requireMatches(const QString& what, const QStringList& patterns, const QStringList& known);
 
+/// What a curve measures; most telling first.
+enum class CurveRole {
+    Loss, ///< Or another cost, or a gradient's norm: it fails by rising.
+    Score, ///< It fails by falling.
+    Unknown,
+    Setting, ///< A schedule, a counter or a timing, which may jump as it likes.
+};
+
+/// What the words of a curve's tag suggest, in any case and with any separators.
+struct TagMeaning {
+    enum class Better { Unknown, Lower, Higher };
+    /// When it has no value by design.
+    enum class Undefined {
+        Never,
+        AtFirst, ///< The best so far.
+        WithoutEpisodes, ///< A statistic of the episodes that have ended.
+        WithoutSamples, ///< The score of one class or size.
+        WithoutVariance,
+    };
+
+    CurveRole role = CurveRole::Unknown;
+    Better better = Better::Unknown;
+    Undefined undefined = Undefined::Never;
+    /// It has the word "loss", which an error rate has not.
+    bool isLoss = false;
+    /// A loss whose other words say only when and how it was measured: `train/total_loss`.
+    bool isWholeLoss = false;
+    /// A term that is traded against the others, such as a VAE's KL divergence.
+    bool isPenalty = false;
+    bool isGradient = false;
+    bool isValidation = false;
+    /// Only reinforcement learning and GANs log it. Their losses chase a moving target.
+    bool showsMovingTarget = false;
+    /// In such a training, it is one of those losses or follows from them.
+    bool followsMovingTarget = false;
+};
+
+/// It matches patterns, which is too slow for each comparison of a sort.
+TagMeaning meaningOfTag(const QString& tag);
+
+/// What the name of a saved tensor suggests.
+enum class TensorMeaning {
+    Unknown,
+    Embedding,
+    /// Saved among the weights, but never trained. A mask holds -inf.
+    Constant,
+    /// A trainer's own record, such as the best loss so far, which starts at infinity.
+    Bookkeeping,
+};
+
+TensorMeaning meaningOfTensor(const QString& name);
+
 } // namespace tensorscope

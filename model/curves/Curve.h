@@ -37,6 +37,8 @@ struct Curve {
     /// The first current points with the lowest and the highest finite value.
     std::optional<std::size_t> lowest;
     std::optional<std::size_t> highest;
+    /// 1 if the last quarter of the current finite points has a higher mean than the first, -1 if a lower.
+    int trend = 0;
 
     /// What the bold line shows.
     const ColumnChain& shown() const { return smoothed.isEmpty() ? values : smoothed; }
@@ -47,8 +49,12 @@ struct Curve {
     std::optional<std::size_t> best(bool isHigherBetter) const { return isHigherBetter ? highest : lowest; }
 };
 
-/// Going by the name: true for an accuracy or a reward, false for a loss and for anything unknown.
-/// A tag among `reversed` gets the other answer.
-bool isHigherBetter(const QString& tag, const QStringList& reversed = {});
+/// The first points of the pieces with the lowest and the highest finite value.
+std::pair<std::optional<std::size_t>, std::optional<std::size_t>>
+positionsOfExtremes(const ColumnChain& values, const std::vector<Segment>& pieces);
+
+/// Going by the tag's name, and where that says nothing, by `trend`: that of one curve, or the sum over the
+/// curves that are compared. A tag among `reversed` gets the other answer.
+bool isHigherBetter(const QString& tag, int trend, const QStringList& reversed = {});
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #include "model/curves/RunTable.h"
 
+#include "model/core/Names.h"
 #include "model/core/Numbers.h"
 #include "model/curves/Curve.h"
 
@@ -16,8 +17,11 @@ QStringList tellingTags(QStringList tags)
         const auto has = [&](const char* word) {
             return tag.contains(QLatin1String(word), Qt::CaseInsensitive);
         };
-        const bool isResult = has("loss") || has("hparam") || has("metric") || isHigherBetter(tag);
-        return (isResult ? 0 : 2) + (has("val") || has("test") ? 0 : 1);
+        const TagMeaning meaning = meaningOfTag(tag);
+        const bool isResult =
+            has("hparam") || has("metric")
+            || (meaning.role != CurveRole::Setting && meaning.better != TagMeaning::Better::Unknown);
+        return (isResult ? 0 : 2) + (meaning.isValidation ? 0 : 1);
     };
     std::multimap<int, QString> ranked;
     for (const QString& tag : tags)
@@ -83,19 +87,22 @@ RunTable RunTable::of(const ShownRuns& runs, const CurveSpec& spec, const Task& 
     }
 
     for (const QString& tag : tableTagsOf(spec, scalarTags(runs))) {
-        const bool isHigher = isHigherBetter(tag, spec.reversedTags);
-        table.headings.push_back({isHigher ? Heading::Kind::Highest : Heading::Kind::Lowest, tag});
-        table.headings.push_back({Heading::Kind::Last, tag});
+        std::vector<std::pair<Row*, Curve>> curves;
+        int trend = 0;
         for (Row& row : table.rows) {
             task.throwIfStopped();
-            const auto found = row.run.run->scalars.find(tag);
-            if (found != row.run.run->scalars.end()) {
-                const Series& series = found->second;
-                row.cells.push_back(pointCell(series, Curve(series).best(isHigher)));
-                row.cells.push_back(pointCell(series, series.size() - 1));
-            }
-            row.cells.resize(table.headings.size());
+            if (const auto found = row.run.run->scalars.find(tag); found != row.run.run->scalars.end())
+                trend += curves.emplace_back(&row, Curve(found->second)).second.trend;
         }
+        const bool isHigher = isHigherBetter(tag, trend, spec.reversedTags);
+        table.headings.push_back({isHigher ? Heading::Kind::Highest : Heading::Kind::Lowest, tag});
+        table.headings.push_back({Heading::Kind::Last, tag});
+        for (const auto& [row, curve] : curves) {
+            row->cells.push_back(pointCell(curve.series, curve.best(isHigher)));
+            row->cells.push_back(pointCell(curve.series, curve.series.size() - 1));
+        }
+        for (Row& row : table.rows)
+            row.cells.resize(table.headings.size());
     }
     return table;
 }

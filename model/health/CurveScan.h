@@ -1,39 +1,37 @@
 #pragma once
 
+#include "model/core/Names.h"
 #include "model/core/Task.h"
+#include "model/health/ExplosionDetector.h"
+#include "model/health/NonfinitePoints.h"
 #include "model/health/SpikeDetector.h"
 #include "model/run/Series.h"
 
 namespace tensorscope {
 
-/// What a curve measures, going by its tag; most telling first.
-enum class CurveRole {
-    Loss, ///< Lower is better.
-    Score, ///< Higher is better, so its spikes point down.
-    Unknown,
-    Setting, ///< A schedule, a counter or a timing, which may jump as it likes.
-};
-
-CurveRole curveRole(const QString& tag);
-/// Lowest for the curve that says most about how training goes: a loss that is logged often. It matches the
-/// tag against patterns, which is too slow for each comparison of a sort.
-using CurveRank = std::tuple<CurveRole, bool, std::int64_t, qsizetype>;
-CurveRank curveRank(const QString& tag, const Series& series);
+/// Lowest for the curve that says most about how training goes: the whole training loss, logged often.
+using CurveRank = std::tuple<CurveRole, bool, std::int64_t, bool, bool, qsizetype>;
+CurveRank curveRank(const QString& tag, const TagMeaning& meaning, const Series& series);
 
 /// What one pass over a curve found.
 struct CurveFacts {
-    std::optional<std::size_t> firstNonfinite;
-    std::size_t nonfinite = 0;
+    NonfinitePoints nonfinite;
     /// A score's values are negated for it.
-    SpikeDetector detector;
+    SpikeDetector spikes;
+    /// Only a loss is given to it.
+    ExplosionDetector explosions;
 };
 
 /// Scans a curve again and again as it grows, reading only the chunks that are new.
 class CurveScan {
 public:
-    const CurveFacts& update(const Series& series, CurveRole role, const Task& task = {});
+    explicit CurveScan(const QString& tag);
+
+    const TagMeaning& meaning() const { return m_meaning; }
+    const CurveFacts& update(const Series& series, const Task& task = {});
 
 private:
+    TagMeaning m_meaning;
     /// The facts up to the last chunk, which is the one that a growing series replaces.
     std::vector<std::weak_ptr<const SeriesChunk>> m_settledChunks;
     CurveFacts m_settled;

@@ -10,7 +10,8 @@ QString severityName(Finding::Severity severity)
 
 QString findingKindName(Finding::Kind kind)
 {
-    static const QStringList names{"nonfinite", "spike", "restart", "frozen", "dead", "damaged", "skipped"};
+    static const QStringList names{"nonfinite", "spike", "exploded", "restart",
+                                   "frozen",    "dead",  "damaged",  "skipped"};
     return names[int(kind)];
 }
 

@@ -7,7 +7,7 @@ namespace tensorscope {
 /// Something about a run that its owner should know, and where to see it.
 struct Finding {
     enum class Severity { Error, Warning, Note };
-    enum class Kind { Nonfinite, Spike, Restart, Frozen, Dead, Damaged, Skipped };
+    enum class Kind { Nonfinite, Spike, Exploded, Restart, Frozen, Dead, Damaged, Skipped };
 
     Severity severity = Severity::Note;
     Kind kind = Kind::Damaged;
@@ -18,6 +18,8 @@ struct Finding {
     /// What people call a tensor, where that differs from its name.
     QString label;
     std::optional<Step> step;
+    /// The step of the jump that led to it, if that came earlier.
+    std::optional<Step> onset;
     StepUnit unit = StepUnit::Iterations;
     /// A few words for a list, and the whole sentence.
     QString title;
@@ -26,6 +28,10 @@ struct Finding {
     QStringList related;
     QStringList relatedLabels;
 
+    /// A note on what sound trainings do too.
+    bool isByDesign = false;
+    /// It is on the first capture to turn NaN, while others were still finite.
+    bool isOrigin = false;
     bool isOnCurve = false;
     bool isOnHistogram = false;
     std::optional<TensorAddress> tensor;

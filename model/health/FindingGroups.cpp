@@ -1,12 +1,9 @@
 #include "model/health/FindingGroups.h"
 
-#include <filesystem>
-
 namespace tensorscope {
 namespace {
 
 using Group = std::vector<Finding>;
-using WriteTime = std::filesystem::file_time_type;
 
 /// Where layers and weights come in the model. Files list them by the alphabet.
 class ModelOrder {
@@ -36,25 +33,19 @@ private:
     QHash<std::pair<QString, QString>, qsizetype> m_weights;
 };
 
-WriteTime writeTimeOf(const Checkpoint& checkpoint)
-{
-    std::error_code unreadable;
-    return std::filesystem::last_write_time(checkpoint.path.toStdString(), unreadable);
-}
-
 /// Activations are dumped as the model runs, so their files' times give the layers' order. Copying a folder
 /// gives them other times, which shows: the dumps of one step are then not all later than those before.
 bool sortByWriteTime(Group& dumps, const Run& run)
 {
-    std::map<WriteTime, Finding> byTime;
-    WriteTime endOfStepBefore = WriteTime::min();
+    std::map<std::int64_t, Finding> byTime;
+    auto endOfStepBefore = std::numeric_limits<std::int64_t>::min();
     for (const Finding& dump : dumps) {
         const Part& part = *run.findPart(dump.tensor->part);
         const Checkpoint* file = &part.nearest(dump.step);
         if (file == part.checkpoints.data())
             return false;
-        endOfStepBefore = std::max(endOfStepBefore, writeTimeOf(*std::prev(file)));
-        byTime.emplace(writeTimeOf(*file), dump);
+        endOfStepBefore = std::max(endOfStepBefore, std::prev(file)->modified);
+        byTime.emplace(file->modified, dump);
     }
     if (byTime.size() < dumps.size() || byTime.begin()->first <= endOfStepBefore)
         return false;
@@ -83,6 +74,12 @@ bool isNanInDumps(const Group& group, const Run& run)
         && std::ranges::all_of(group, [&](const Finding& finding) { return isOnDump(finding, run); });
 }
 
+/// Masked scores hold -inf from the start, and have not failed.
+bool hasTurned(const Finding& dump, const Run& run)
+{
+    return dump.step != run.findPart(dump.tensor->part)->checkpoints.front().step;
+}
+
 /// One step after a NaN has reached the weights, the first layer puts one out too. It must not pass for the
 /// origin.
 void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const Run& run)
@@ -90,9 +87,7 @@ void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const
     const Finding* earliest = &finding;
     for (const Group& group : groups) {
         const Finding& other = group.front();
-        // Masked scores hold -inf from the start, and have not failed.
-        const bool hasTurned = other.step != run.findPart(other.tensor->part)->checkpoints.front().step;
-        if (isNanInDumps(group, run) && hasTurned && other.unit == finding.unit
+        if (isNanInDumps(group, run) && hasTurned(other, run) && other.unit == finding.unit
             && other.step < earliest->step)
             earliest = &other;
     }
@@ -109,6 +104,8 @@ void doubtLateCaptures(Finding& finding, const std::vector<Group>& groups, const
         finding.title = Text::tr("Every capture holds NaN or Inf");
         finding.message +=
             Text::tr("; that is every capture, so it may have begun in an earlier layer or step");
+    } else {
+        finding.isOrigin = hasTurned(finding, run);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Parallel.h"
+#include "model/health/FindingOrder.h"
 #include "model/spec/Cursor.h"
 
 #include <QFileInfo>
@@ -28,7 +29,7 @@ double costOf(const Run& run, double enough, const Task& task)
     double cost = 0;
     for (const Part& part : run.parts) {
         const auto files = double(part.checkpoints.size());
-        const auto fileBytes = double(QFileInfo(part.checkpoints.back().path).size());
+        const auto fileBytes = double(part.checkpoints.back().bytes);
         if (cost + files * (costOfFile + fileBytes) > enough)
             return std::numeric_limits<double>::infinity();
         // The file may be only the index of its shards.
@@ -70,8 +71,8 @@ std::optional<std::pair<Step, Step>> stepsAroundFinding(const Finding& finding, 
     const Run& run = *request.snapshot.findRun(saver);
     if (const Part* own = finding.tensor ? run.findPart(finding.tensor->part) : nullptr)
         return stepsAround(*own, *finding.step);
-    const auto step =
-        checkpointStep(request.snapshot, request.workspace, finding.address(), *finding.step, saver);
+    const auto step = checkpointStep(request.snapshot, request.workspace, finding.address(),
+                                     finding.onset.value_or(*finding.step), saver);
     return step ? stepsAround(run, *step) : std::nullopt;
 }
 
@@ -207,7 +208,8 @@ void HealthCheck::checkTensors(const Snapshot& snapshot, const RunEntry& run, co
 
 void HealthCheck::addSuspects(Finding& finding, const HealthRequest& request) const
 {
-    const bool hasCause = finding.kind == Finding::Kind::Spike || finding.kind == Finding::Kind::Nonfinite;
+    const bool hasCause = finding.kind == Finding::Kind::Spike || finding.kind == Finding::Kind::Exploded
+                       || (finding.kind == Finding::Kind::Nonfinite && !finding.isByDesign);
     if (!hasCause || !finding.step)
         return;
     const auto saver =
@@ -240,24 +242,20 @@ HealthReport HealthCheck::report(const HealthRequest& request, const std::vector
     std::vector<Finding> findings;
     for (const RunEntry& entry : runs) {
         const RunMemory& memory = m_runs.at(entry.address);
-        std::vector<Finding> own = memory.onCurves;
-        std::ranges::copy(memory.onLogged, std::back_inserter(own));
+        std::ranges::copy(memory.onCurves, std::back_inserter(findings));
+        std::ranges::copy(memory.onLogged, std::back_inserter(findings));
         if (memory.checkpoints) {
-            std::ranges::copy(memory.checkpoints->findings, std::back_inserter(own));
-            addDamage(own, entry.address, memory.checkpoints->problems);
+            std::ranges::copy(memory.checkpoints->findings, std::back_inserter(findings));
+            addDamage(findings, entry.address, memory.checkpoints->problems);
         }
-        std::ranges::stable_sort(own, {}, &Finding::step);
-        std::ranges::move(own, std::back_inserter(findings));
     }
-    // A curve says that training failed, and the tensors only where.
-    std::ranges::stable_partition(findings, &Finding::isOnCurve);
     for (Finding& finding : findings) {
         task.throwIfStopped();
         addSuspects(finding, request);
     }
     for (const SourcePointer& source : request.snapshot.sources)
         addSourceFindings(findings, *source);
-    std::ranges::stable_sort(findings, {}, &Finding::severity);
+    sortFindings(findings, request.snapshot, request.workspace, task);
     return {std::move(findings)};
 }
 

@@ -7,7 +7,7 @@
 namespace tensorscope {
 
 struct HealthReport {
-    /// Errors first; then those on curves; then by run and step.
+    /// In the order of sortFindings().
     std::vector<Finding> findings;
     /// Runs whose checkpoints or logged tensors were past the budget, and so were not read.
     std::int64_t unreadRuns = 0;

@@ -17,8 +17,6 @@ constexpr double recordPower = 1.8;
 constexpr double recordMultiple = 2.5;
 /// A record fades over this many points, or over all that there have been: a long curve has rarer extremes.
 constexpr std::size_t shortestMemory = 1500;
-/// After this many points, the curve is taken to have found a new level.
-constexpr std::size_t longestSpike = 100;
 
 } // namespace
 

@@ -33,6 +33,8 @@ public:
     std::size_t count() const { return m_count; }
 
     static constexpr std::size_t mostKept = 256;
+    /// After this many points, the curve is taken to have found a new level.
+    static constexpr std::size_t longestSpike = 100;
 
 private:
     struct Point {

@@ -1,12 +1,12 @@
 #include "model/health/TensorRules.h"
 
+#include "model/core/Names.h"
 #include "model/core/Numbers.h"
 #include "model/curves/summaries/LoggedHistogram.h"
 #include "model/health/DeadChannels.h"
 #include "model/health/FindingGroups.h"
 #include "model/tensor/Statistics.h"
 
-#include <QRegularExpression>
 #include <QSet>
 
 #include <algorithm>
@@ -17,12 +17,11 @@ namespace {
 /// With more frozen layers than this, they are one finding: a frozen backbone.
 constexpr std::size_t mostFrozenLayers = 4;
 
-/// Constants that frameworks save among the weights. Masks hold -inf, and none of them trains.
-bool isConstantBuffer(const QString& name)
+/// What frameworks save among the weights, which never trains and may hold an infinity by design.
+bool isUntrained(const QString& name)
 {
-    static const QRegularExpression buffer(
-        R"(mask|inv_freq|freqs|_ids$|_index$|_cached$|(^|[./])(pe|attn\.bias|min_val|max_val)$)");
-    return name.contains(buffer);
+    const TensorMeaning meaning = meaningOfTensor(name);
+    return meaning == TensorMeaning::Constant || meaning == TensorMeaning::Bookkeeping;
 }
 
 /// The tensor that a finding is about.
@@ -52,12 +51,15 @@ Finding nonfiniteFinding(const Examined& subject, std::optional<Step> step, Step
 {
     Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
     finding.unit = unit;
-    finding.severity = isConstantBuffer(subject.name) ? Finding::Severity::Note : Finding::Severity::Error;
+    finding.isByDesign = isUntrained(subject.name);
+    finding.severity = finding.isByDesign ? Finding::Severity::Note : Finding::Severity::Error;
     finding.title = Text::tr("%1 holds NaN or Inf").arg(subject.label);
     finding.message = Text::tr("%1 holds NaN or Inf in %2 of its %3 values")
                           .arg(subject.label, groupedText(count), groupedText(size));
     if (step)
         finding.message += Text::tr(", first at %1").arg(stepText(step, unit));
+    if (meaningOfTensor(subject.name) == TensorMeaning::Bookkeeping)
+        finding.message += Text::tr("; it is the trainer's own record, and no weight");
     return finding;
 }
 
@@ -80,7 +82,8 @@ std::optional<Finding> nonfiniteInHistogram(const Tensor& buckets, const Examine
         return std::nullopt;
     Finding finding = findingOn(Finding::Kind::Nonfinite, subject, step);
     finding.unit = unit;
-    finding.severity = isConstantBuffer(subject.name) ? Finding::Severity::Note : Finding::Severity::Error;
+    finding.isByDesign = isUntrained(subject.name);
+    finding.severity = finding.isByDesign ? Finding::Severity::Note : Finding::Severity::Error;
     finding.title = Text::tr("%1 holds NaN or Inf").arg(subject.label);
     finding.isOnHistogram = true;
     finding.message = Text::tr("the histogram %1 is of values with NaN or Inf, first at %2")
@@ -107,7 +110,7 @@ std::optional<Finding> deadIn(const Tensor& tensor, bool isKernel, AxisOrder ord
                               std::optional<Step> step, const Task& task)
 {
     // An embedding's padding row is 0 by design.
-    if (isConstantBuffer(subject.name) || subject.name.contains("emb", Qt::CaseInsensitive))
+    if (meaningOfTensor(subject.name) != TensorMeaning::Unknown)
         return std::nullopt;
     const std::optional<DeadChannels> found = findDeadChannels(tensor, isKernel, order, task);
     if (!found)
@@ -131,7 +134,7 @@ bool isTrainedWeight(const Run& run, const DriftRow& row)
 {
     return row.role == Role::Trainable && !isInteger(row.dtype) && row.dtype != DType::String
         && elementCount(row.shape) > 1 && run.findPart(row.address.part)->kind == Part::Kind::Model
-        && !isConstantBuffer(row.name);
+        && !isUntrained(row.name);
 }
 
 std::vector<Finding> frozenFindings(const Run& run, const Drift& drift)

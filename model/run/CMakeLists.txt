@@ -1,6 +1,5 @@
 tensorscope_sources(model
     Column.cpp
-    Listing.cpp
     LoggedSeries.cpp
     Run.cpp
     RunState.cpp

@@ -13,6 +13,9 @@ struct Checkpoint {
     StepUnit unit = StepUnit::Iterations;
     /// A rewritten file gets a new one, so the pointer also tells whether anything made from it is current.
     std::shared_ptr<const Lazy<Catalog>> contents;
+    /// As its files were found: their size together, and the latest change, in nanoseconds since 1970.
+    std::int64_t bytes = 0;
+    std::int64_t modified = 0;
 
     /// Reads the file's index on the first call. Errors name the file.
     CatalogPointer catalog(const Task& task = {}) const;

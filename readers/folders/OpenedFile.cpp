@@ -18,22 +18,21 @@ FoundFile watchedFile(const Location& location, bool isFoundInFolder)
 }
 
 /// From its name, else from that of a folder such as `checkpoint-500`, else from the file itself.
-Checkpoint steppedCheckpoint(const QString& path, const std::shared_ptr<const Lazy<Catalog>>& contents,
-                             const Catalog& catalog)
+Checkpoint steppedCheckpoint(const SavedFile& file, const Catalog& catalog)
 {
-    const auto own = stepInName(stemOf(fileNameOf(path)));
-    const auto folders = stepOfFolder(fileNameOf(folderOf(path)));
+    const auto own = stepInName(stemOf(fileNameOf(file.path)));
+    const auto folders = stepOfFolder(fileNameOf(folderOf(file.path)));
     if (own && own->evidence != StepName::Evidence::Possible)
-        return {path, own->step, own->unit, contents};
+        return file.checkpoint(own->step, own->unit);
     if (folders)
-        return {path, folders->step, folders->unit, contents};
-    return {path, catalog.storedStep, catalog.storedStepUnit, contents};
+        return file.checkpoint(folders->step, folders->unit);
+    return file.checkpoint(catalog.storedStep, catalog.storedStepUnit);
 }
 
 Part partInMemory(const QString& name, const QString& path, const Catalog& catalog)
 {
     const auto contents = std::make_shared<Lazy<Catalog>>([catalog](const Task&) { return catalog; });
-    return {name, Part::Kind::Array, {steppedCheckpoint(path, contents, catalog)}};
+    return {name, Part::Kind::Array, {steppedCheckpoint({.path = path, .contents = contents}, catalog)}};
 }
 
 class PastedText : public Opened {
@@ -163,7 +162,7 @@ private:
             const QString name = stemOf(fileNameOf(m_saved.path));
             plan.parts = {{name,
                            partKind(name, *m_saved.format, catalog.get()),
-                           {steppedCheckpoint(m_saved.path, m_saved.contents, *catalog)}}};
+                           {steppedCheckpoint(m_saved, *catalog)}}};
         } else {
             requireReadableSet();
             const Probe probe = probeFile(m_file.location);

@@ -16,7 +16,7 @@ void addCheckpoint(RunPlan& plan, const ClaimedCheckpoint& claimed, const SavedF
     auto part = std::ranges::find(plan.parts, claimed.part, &Part::name);
     if (part == plan.parts.end())
         part = plan.parts.insert(part, {claimed.part, partKind(claimed.part, *file.format)});
-    const Checkpoint checkpoint{file.path, claimed.step, claimed.unit, file.contents};
+    const Checkpoint checkpoint = file.checkpoint(claimed.step, claimed.unit);
     part->checkpoints.insert(
         std::ranges::upper_bound(part->checkpoints, checkpoint.step, {}, &Checkpoint::step), checkpoint);
 }

@@ -86,6 +86,10 @@ private:
                 const double last = *parseNumber(found["last"].toVariant().toString());
                 compareNumber(last, wanted["last"][1], std::isfinite(last) ? 1e-6 * std::abs(last) : 0);
             }
+            if (wanted.contains("best")) {
+                compareNumber(found["best"].toDouble(std::nan("")), wanted["best"],
+                              1e-6 * std::abs(wanted["best"].toDouble()));
+            }
         }
         for (const auto& item : m_case["logged"].toArray()) {
             const QJsonObject wanted = item.toObject();
@@ -156,6 +160,31 @@ private:
         }
     }
 
+    void checkFindings() const
+    {
+        if (!m_case.contains("findings"))
+            return;
+        const QJsonArray found =
+            command(QStringList{"check", "--json"} + m_target).json().value("findings").toArray();
+        const QJsonArray wanted = m_case["findings"].toArray();
+        for (const auto& item : found) {
+            const QJsonObject finding = item.toObject();
+            QVERIFY2(!wanted.isEmpty() || finding["severity"] == "note",
+                     qPrintable(finding["message"].toString()));
+        }
+        for (const auto& item : wanted) {
+            const QJsonObject one = item.toObject();
+            const auto fits = [&](const QJsonValue& finding) {
+                const qint64 step = finding["step"].toInteger();
+                return finding["kind"] == one["kind"]
+                    && (!one.contains("name") || finding["name"] == one["name"])
+                    && step >= one["steps"][0].toInteger(step) && step <= one["steps"][1].toInteger(step);
+            };
+            QVERIFY2(std::any_of(found.begin(), found.end(), fits),
+                     QJsonDocument(found).toJson().constData());
+        }
+    }
+
 private slots:
     void readsAsTheFrameworkDoes_data()
     {
@@ -188,6 +217,7 @@ private slots:
         checkLayers();
         checkGraph();
         checkComputed();
+        checkFindings();
     }
 };
 

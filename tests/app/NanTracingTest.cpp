@@ -99,6 +99,19 @@ private slots:
                         "also middle, in no known order");
     }
 
+    void theLayerThatFailedFirstLeadsTheList()
+    {
+        const Scratch scratch;
+        scratch.write("metrics.csv", "step,loss\n10,1\n20,nan\n");
+        for (const int step : {10, 20}) {
+            capture(scratch, "stem", 0, step, 1);
+            capture(scratch, "head", 1, step, step == 20 ? NAN : 1);
+        }
+        QCOMPARE(command({"check", scratch.path(), "--json"}).json().value("findings")[0]["name"], "head");
+        Driver driver({scratch.path()});
+        QCOMPARE(driver.find<FindingTree>().topLevelItem(0)->text(0), "head holds NaN or Inf");
+    }
+
     void capturesThatCameTooLateSaySo()
     {
         const Scratch scratch;

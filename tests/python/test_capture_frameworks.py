@@ -7,6 +7,7 @@ import re
 import runpy
 import tempfile
 import unittest
+import warnings
 import weakref
 from pathlib import Path
 from typing import Any
@@ -216,9 +217,10 @@ class TorchTest(CaptureCase):
 
     def test_a_layer_that_never_runs_is_named(self) -> None:
         model = self.torch.nn.MultiheadAttention(3, 1)
-        with self.assertWarnsRegex(UserWarning, "nothing has been captured of .'out_proj'"):
+        with warnings.catch_warnings(record=True) as warned:
             with capture.TorchHooks(model, self.logdir, ["out_proj"]):
                 model(*[self.torch.from_numpy(X)] * 3)
+        self.assertIn("nothing has been captured of ['out_proj']", str(warned[0].message))
 
     def test_hooks_ignore_a_copy_and_keep_no_model_alive(self) -> None:
         model = self.network()

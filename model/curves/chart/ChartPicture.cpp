@@ -291,6 +291,14 @@ double DrawnCurve::markOffset(Mark::Kind kind) const
     return standsForNonFinite(kind) ? markRow * rowPitch : 0;
 }
 
+int ChartPicture::trendOf(const QString& tag) const
+{
+    int trend = 0;
+    for (const DrawnCurve& drawn : curves)
+        trend += drawn.tag == tag ? drawn.curve->trend : 0;
+    return trend;
+}
+
 ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int columns, const Task& task)
 {
     const bool isPrCurve = curves.kind == SeriesKind::PrCurve;

@@ -42,6 +42,8 @@ struct ChartPicture {
     QStringList notes;
 
     const ValueScale& scaleOf(const ChartCurve& curve) const { return curve.isOnRight && right ? *right : y; }
+    /// The sum over the curves of that tag, for isHigherBetter().
+    int trendOf(const QString& tag) const;
 };
 
 /// Reduces the curves to `columns` columns, and fits the axes that the spec leaves free.

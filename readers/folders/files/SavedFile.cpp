@@ -29,6 +29,16 @@ Catalog scanSaved(const Location& file, const Format& format, const Task& task)
 
 } // namespace
 
+Checkpoint SavedFile::checkpoint(std::optional<Step> step, StepUnit unit) const
+{
+    Checkpoint result{path, step, unit, contents};
+    for (const FileStamp& stamp : stamps) {
+        result.bytes += stamp.size;
+        result.modified = std::max(result.modified, stamp.modifiedNanoseconds);
+    }
+    return result;
+}
+
 SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedFile* earlier)
 {
     // Of a set in several formats, such as weights and a graph, the most telling one speaks.

@@ -15,6 +15,8 @@ struct SavedFile {
     /// Of its files. While they stay the same, so does `contents`.
     std::vector<FileStamp> stamps;
     Clock::time_point changedAt;
+
+    Checkpoint checkpoint(std::optional<Step> step = {}, StepUnit unit = StepUnit::Iterations) const;
 };
 
 /// `members` share a set name. If they are as they were for `earlier`, its scan is kept.

@@ -114,7 +114,7 @@ private:
         PlacedPart part{{first.step->base}, first.home, first.extension};
         for (const auto& [step, member] : byStep) {
             const StepUnit unit = countsEpochs ? StepUnit::Epochs : member->step->unit;
-            part.checkpoints.push_back({member->file->path, step, unit, member->file->contents});
+            part.checkpoints.push_back(member->file->checkpoint(step, unit));
         }
 
         const bool isNameless = part.name.isEmpty();
@@ -137,7 +137,7 @@ private:
     void addLoner(const Placement& loner)
     {
         const SavedFile& file = *loner.file;
-        Checkpoint checkpoint{.path = file.path, .contents = file.contents};
+        Checkpoint checkpoint = file.checkpoint();
         const bool isNumbered = loner.step && loner.step->evidence != Evidence::Possible;
         const CatalogPointer catalog = isNumbered ? nullptr : peek(file);
         if (isNumbered) {

@@ -65,12 +65,12 @@ void timeCurveScan()
     for (Step step = 0; step < points; ++step)
         builder.append(step, 0, noise(random));
 
-    const double whole = bestSeconds([&] { CurveScan().update(builder.series(), CurveRole::Loss); });
-    CurveScan scan;
-    const std::size_t spikes = scan.update(builder.series(), CurveRole::Loss).detector.count();
+    const double whole = bestSeconds([&] { CurveScan("loss").update(builder.series()); });
+    CurveScan scan("loss");
+    const std::size_t spikes = scan.update(builder.series()).spikes.count();
     const double grown = bestSeconds([&] {
         builder.append(points, 0, noise(random));
-        scan.update(builder.series(), CurveRole::Loss);
+        scan.update(builder.series());
     });
     std::printf("health, 10M points of noise: %.0f ms, %zu spikes; after one more point: %.2f ms\n",
                 whole * 1e3, spikes, grown * 1e3);

@@ -127,6 +127,17 @@ private slots:
                  QStringList({"lr=0.1|", "warm=|true", "loss (max)=3|", "loss (last)=2|"}));
     }
 
+    void theTrendOfMostRunsDecidesAColumnsBest()
+    {
+        const auto gap = [](const Series& series) { return Log{.scalars = {{"gap", series}}}; };
+        const RunTable table = RunTable::of(
+            runsOf(
+                {{"a", gap(seriesOf({3, 1}))}, {"b", gap(seriesOf({1, 4}))}, {"c", gap(seriesOf({1, 5}))}}),
+            {});
+        QCOMPARE(table.headings.at(0).text(), "gap (max)");
+        QCOMPARE(table.rows.at(0).cells.at(0).text, "3");
+    }
+
     void cellsSortByValueWithTheMissingLast()
     {
         std::vector<RunTable::Cell> cells{{}, {"nan", notANumber}, {"9", 9}, {"sgd"}, {"10", 10}};

@@ -128,13 +128,22 @@ private slots:
         QVERIFY(!Curve(seriesOf({notANumber})).best(true));
     }
 
-    void aTagsNameSaysWhichWayIsBetter()
+    void aTagsNameSaysWhichWayIsBetterAndElseItsTrend()
     {
-        for (const char* tag : {"val/accuracy", "train_acc", "psnr", "mAP", "top1", "episode_reward"})
-            QVERIFY2(isHigherBetter(tag), tag);
-        for (const char* tag : {"loss", "reward_loss", "top1_error", "accumulation", "gap", "lr"})
-            QVERIFY2(!isHigherBetter(tag), tag);
-        QVERIFY(isHigherBetter("gap", {"gap"}));
+        QVERIFY(isHigherBetter("val/recall", -1));
+        QVERIFY(!isHigherBetter("iou_loss", 1));
+        QVERIFY(isHigherBetter("gap", 1));
+        QVERIFY(!isHigherBetter("gap", 0));
+        QVERIFY(!isHigherBetter("gap", 1, {"gap"}));
+    }
+
+    void theTrendIsOfTheQuartersOfTheFiniteCurrentPoints()
+    {
+        QCOMPARE(Curve(seriesOf({5, 1, 0, 0, 0, 0, 4, 3})).trend, 1);
+        QCOMPARE(Curve(seriesOf({notANumber, notANumber, 1, 2, 3, -infinity})).trend, 1);
+        QCOMPARE(Curve(joined(seriesOf({3, 4, 5, 90, 90}), seriesOver(3, 4, [](Step) { return 2.5; }))).trend,
+                 -1);
+        QCOMPARE(Curve(seriesOf({1})).trend, 0);
     }
 
     void runsGroupByHyperparameterCaptureOrGlob()

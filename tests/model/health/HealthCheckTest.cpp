@@ -73,6 +73,33 @@ private slots:
         QVERIFY(report.findings.at(0).suspects.empty());
     }
 
+    void aFilesRecordedSizeCountsAgainstTheBudget()
+    {
+        Run run = runWithSpike();
+        const auto unread = [&] {
+            return HealthCheck().run({.snapshot = madeSnapshot(run), .budget = 1 << 24}).unreadRuns;
+        };
+        QCOMPARE(unread(), 0);
+        run.parts[0].checkpoints.back().bytes = 1 << 24;
+        QCOMPARE(unread(), 1);
+    }
+
+    void whatBeganFirstIsListedFirst()
+    {
+        std::vector<double> loss(100, 1);
+        std::vector<double> gradient(100, 1);
+        loss[48] = loss[49] = loss[50] = 900;
+        std::fill(loss.begin() + 51, loss.end(), 0);
+        std::fill(gradient.begin() + 50, gradient.end(), NAN);
+        Run run;
+        run.scalars = {{"grad_norm", madeSeries(gradient)}, {"loss", madeSeries(loss)}};
+        const std::vector<Finding> findings = findingsIn(run);
+        QCOMPARE(findings.size(), 2U);
+        VERIFY_CONTAINS(findings[0].message,
+                        "loss jumps from about 1 to 900 at step 48, and is exactly 0 from step 51 on");
+        QCOMPARE(findings[1].name, "grad_norm");
+    }
+
     void nansAreReportedAtTheirFirstStepAndFolded()
     {
         const auto findings =

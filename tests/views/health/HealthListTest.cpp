@@ -40,6 +40,15 @@ private slots:
         QVERIFY(driver.find<PairView>().shownPair()->unusualness > 20);
     }
 
+    void anExplosionLeadsToItsStep()
+    {
+        Driver driver({fixture("cases/folders/loss-exploded")});
+        driver.clickRow(driver.find<FindingTree>(), "train/loss explodes");
+        QCOMPARE(driver.workspace().spec<CurveSpec>().maximised,
+                 Card::of(SeriesKind::Scalar, "train/loss").id);
+        QCOMPARE(driver.workspace().cursor.value().step, 304);
+    }
+
     void histogramsOfNansAreOneErrorThatLeadsToTheirCard()
     {
         const Scratch scratch;

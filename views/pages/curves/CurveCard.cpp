@@ -258,7 +258,7 @@ void CurveCard::addTagEntries(QMenu& menu)
     };
     if (!card().isCombined()) {
         const QString& tag = own.front();
-        const bool isHigher = isHigherBetter(tag, m_reversedTags);
+        const bool isHigher = isHigherBetter(tag, m_picture ? m_picture->trendOf(tag) : 0, m_reversedTags);
         addEdit(isHigher ? tr("Take the lowest as best") : tr("Take the highest as best"),
                 [tag](CurveSpec& spec) { toggleItem(spec.reversedTags, tag); });
         return;

@@ -117,7 +117,8 @@ public:
         m_isHigherBetter.clear();
         for (const DrawnCurve& drawn : m_picture->curves) {
             if (!m_isHigherBetter.contains(drawn.tag))
-                m_isHigherBetter[drawn.tag] = isHigherBetter(drawn.tag, reversedTags);
+                m_isHigherBetter[drawn.tag] =
+                    isHigherBetter(drawn.tag, m_picture->trendOf(drawn.tag), reversedTags);
         }
         m_order.resize(m_picture->curves.size());
         arrange();

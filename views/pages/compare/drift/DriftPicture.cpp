@@ -122,7 +122,7 @@ std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& 
     std::optional<DriftCurve> best;
     std::pair<bool, CurveRank> bestRank;
     forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series, Step offset) {
-        const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, series));
+        const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, meaningOfTag(tag), series));
         if (!best || rank < bestRank) {
             best = DriftCurve{tag, series, offset};
             bestRank = rank;

@@ -1,43 +1,11 @@
-#include "model/run/Listing.h"
+#include "model/listing/Listing.h"
 
 #include "model/core/Parallel.h"
+#include "model/curves/Curve.h"
 #include "model/run/TensorTrack.h"
 
 namespace tensorscope {
 namespace {
-
-/// Where a series' smallest and largest finite values are, so that they can be spelled as they are stored.
-struct Extremes {
-    Interval range;
-    std::size_t lowest = 0;
-    std::size_t highest = 0;
-
-    void include(double value, std::size_t position)
-    {
-        if (range.contains(value) || !std::isfinite(value)) [[likely]]
-            return;
-        lowest = value < range.low ? position : lowest;
-        highest = value > range.high ? position : highest;
-        range.include(value);
-    }
-};
-
-Extremes extremesOf(const Series& series)
-{
-    Extremes extremes;
-    std::array<double, 512> values{};
-    for (std::size_t chunk = 0; chunk < series.chunks().size(); ++chunk) {
-        const Column& column = *series.chunks()[chunk]->values;
-        const std::size_t start = series.chunkStart(chunk);
-        for (std::size_t first = 0; first < column.size(); first += values.size()) {
-            const std::size_t count = std::min(values.size(), column.size() - first);
-            column.copy(first, count, values.data());
-            for (std::size_t index = 0; index < count; ++index)
-                extremes.include(values[index], start + first + index);
-        }
-    }
-    return extremes;
-}
 
 void listSeries(Listing& listing, bool withStatistics, const Task& task)
 {
@@ -54,10 +22,15 @@ void listSeries(Listing& listing, bool withStatistics, const Task& task)
         ListedSeries& row = listing.series[scalars[index].first];
         const Series& series = *scalars[index].second;
         row.last = series.valueTextAt(series.size() - 1);
-        if (const Extremes extremes = extremesOf(series); !extremes.range.isEmpty()) {
-            row.min = series.valueTextAt(extremes.lowest);
-            row.max = series.valueTextAt(extremes.highest);
-        }
+        const Curve curve(series);
+        const auto textAt = [&](std::optional<std::size_t> position) {
+            return position ? series.valueTextAt(*position) : QString();
+        };
+        // Unlike the best, the extremes count the points that a resumed run left behind.
+        const auto [lowest, highest] = positionsOfExtremes(curve.values, {{0, series.size()}});
+        row.min = textAt(lowest);
+        row.max = textAt(highest);
+        row.best = textAt(curve.best(isHigherBetter(row.tag, curve.trend)));
     });
 }
 

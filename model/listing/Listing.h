@@ -19,10 +19,11 @@ struct ListedSeries {
     QString tag;
     SeriesKind kind;
     std::int64_t count;
-    /// Exact texts, for a scalar series with statistics. The extremes are empty if no value is finite.
+    /// Exact texts, for a scalar series with statistics. All but `last` are empty if no value is finite.
     QString min;
     QString max;
     QString last;
+    QString best;
 };
 
 /// All that some runs hold at one step: what `ls` prints.

@@ -1,0 +1,1 @@
+tensorscope_sources(model Listing.cpp)
