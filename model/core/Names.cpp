@@ -129,7 +129,7 @@ struct TagWords {
     /// The losses of reinforcement learning and of GANs, by words that others rarely use.
     const QRegularExpression player =
         anyWord("(policy|actor|critic|surrogate|pg|vf|td|dqn|ppo|discriminator|generator|adversarial|gan)"
-                R"((loss)?|value.?(function.)?loss|(?<!cross.)entropy|q[f12]?(?![0-9]))"
+                R"((loss)?|value.?(function.)?loss|(?<!cross.)entropy|qf?[12]?(?![0-9]))"
                 "|(?<![0-9])[dg](?![0-9])");
     /// And by words that say so only beside those.
     const QRegularExpression lesserPlayer =
