@@ -16,7 +16,7 @@ bool holdsLogs(const FolderTree& tree)
 
 void addCheckpoint(Part& part, const ClaimedCheckpoint& claimed, const SavedFile& file)
 {
-    const Checkpoint checkpoint{file.path, claimed.step, claimed.unit, file.contents};
+    const Checkpoint checkpoint = file.checkpoint(claimed.step, claimed.unit);
     part.name = claimed.part;
     part.kind = partKind(claimed.part, *file.format);
     part.checkpoints.insert(
