@@ -152,8 +152,15 @@ SourcePointer SourceReader::readOnce(const Task& task)
     if (source->runs.empty()) {
         QString cause = Text::tr("the folder is empty, or holds no logs, checkpoints or tensors");
         if (!source->passedOver.empty()) {
-            const PassedOver& first = source->passedOver.front();
+            // A file says more than the hidden folders, which come first.
+            const auto isFile = [](const PassedOver& item) {
+                return fileNameOf(item.path).lastIndexOf('.') > 0;
+            };
+            const auto file = std::ranges::find_if(source->passedOver, isFile);
+            const PassedOver& first = file == source->passedOver.end() ? source->passedOver.front() : *file;
             cause += Text::tr("; passed over: %1 (%2)").arg(fileNameOf(first.path), first.reason);
+            if (source->passedOver.size() > 1)
+                cause += Text::tr(", and %1 more").arg(source->passedOver.size() - 1);
         }
         throw Error(cause, source->spec.path);
     }

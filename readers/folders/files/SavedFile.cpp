@@ -5,8 +5,8 @@ namespace {
 
 bool namesTrainingState(const QString& name)
 {
-    static const QStringList starts{"optim",        "scheduler", "lr_scheduler",  "rng_state",
-                                    "random_state", "scaler",    "training_args", "training_state"};
+    static const QStringList starts{"optim",  "scheduler",     "lr_scheduler",   "rng_state",  "random_state",
+                                    "scaler", "training_args", "training_state", "evaluations"};
     const QString last = fileNameOf(name).toLower();
     return last.contains(u"optimizer") || last.contains(u"_optim")
         || std::ranges::any_of(starts, [&](const QString& start) { return last.startsWith(start); });
@@ -23,6 +23,11 @@ Catalog scanSaved(const Location& file, const Format& format, const Task& task)
     if (!saysRoles && file.name().startsWith(u"optim") && !file.name().contains(u"optimized")) {
         for (TensorEntry& entry : catalog.tensors)
             entry.role = Role::Optimizer;
+    }
+    // The states of random generators, and the returns that Stable-Baselines3 evaluated.
+    if (matchesAnyPattern(file.name(), {"rng_state*", "random_states*", "evaluations.npz"})) {
+        for (TensorEntry& entry : catalog.tensors)
+            entry.role = Role::Other;
     }
     return catalog;
 }

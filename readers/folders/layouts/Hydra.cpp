@@ -24,16 +24,11 @@ std::optional<FolderClaim> claimHydraJob(const FoundFolder& folder)
     if (!folder.contains(".git"))
         collectSubfolders(folder, claim.joined);
 
-    // With no log at all, its checkpoints still need the job as their run.
-    bool hasLogs = false;
-    bool hasCheckpoints = false;
-    claim.joined.push_back(&folder);
-    for (const FoundFolder* inner : claim.joined) {
-        hasLogs |=
-            std::ranges::any_of(inner->files, [](const FoundFile& file) { return file.log != nullptr; });
-        hasCheckpoints |= std::ranges::any_of(inner->files, &FoundFile::isSaved);
-    }
-    if (hasCheckpoints && !hasLogs)
+    // A job is a run even before it has logged anything.
+    const auto holdsLogs = [](const FoundFolder* inner) {
+        return std::ranges::any_of(inner->files, [](const FoundFile& file) { return file.log != nullptr; });
+    };
+    if (!holdsLogs(&folder) && std::ranges::none_of(claim.joined, holdsLogs))
         claim.runs.emplace_back();
     return claim;
 }

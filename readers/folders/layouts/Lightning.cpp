@@ -54,12 +54,15 @@ void collectLightningFiles(const FoundFolder& folder, const QString& prefix,
     }
 }
 
-std::optional<FolderClaim> claimLightningCheckpoints(const FoundFolder& folder)
+std::optional<FolderClaim> claimLightningFolder(const FoundFolder& folder)
 {
     std::vector<LightningFile> files;
     collectLightningFiles(folder, {}, files);
+    FolderClaim claim;
+    if (folder.findFile("hparams.yaml") && folder.location.name().startsWith(u"version_"))
+        claim.runs.emplace_back();
     if (files.empty())
-        return std::nullopt;
+        return claim.runs.empty() ? std::nullopt : std::optional(claim);
 
     QSet<QString> models;
     for (const LightningFile& file : files)
@@ -75,7 +78,6 @@ std::optional<FolderClaim> claimLightningCheckpoints(const FoundFolder& folder)
     }
     std::ranges::stable_sort(files, std::greater(), &LightningFile::precedence);
 
-    FolderClaim claim;
     std::map<std::pair<QString, Step>, const FoundFile*> chosen;
     for (const LightningFile& file : files) {
         const auto [place, isFirst] = chosen.try_emplace({file.model, file.step}, file.file);
@@ -93,7 +95,7 @@ std::optional<FolderClaim> claimLightningCheckpoints(const FoundFolder& folder)
 
 FolderFormat lightningFormat()
 {
-    return {.name = Text::tr("Lightning"), .claim = claimLightningCheckpoints};
+    return {.name = Text::tr("Lightning"), .claim = claimLightningFolder};
 }
 
 } // namespace tensorscope

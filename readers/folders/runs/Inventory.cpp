@@ -185,8 +185,8 @@ void Inventory::addFile(const FoundFolder& folder, const FoundFile& file)
         addLog(folder.name, file);
     else if (file.isSaved())
         addMember(folder, file);
-    else if (!file.format && !file.problem && file.stamp && file.stamp->size > 0)
-        noteUnclaimed(file.path());
+    else if (!file.format && !file.problem && file.stamp)
+        noteUnclaimed(file);
 }
 
 void Inventory::addLog(const QString& run, const FoundFile& file)
@@ -211,7 +211,7 @@ void Inventory::addMember(const FoundFolder& folder, const FoundFile& file)
 }
 
 /// Only those that the user might look for are worth a word.
-void Inventory::noteUnclaimed(const QString& path)
+void Inventory::noteUnclaimed(const FoundFile& file)
 {
     static const QStringList otherModels{"*.weights", "*.engine", "*.trt",    "*.plan",     "*.caffemodel",
                                          "*.mlmodel", "*.t7",     "*.params", "*.pdparams", "*.pdiparams",
@@ -221,13 +221,17 @@ void Inventory::noteUnclaimed(const QString& path)
     static const QStringList logs{"*.log",          "*.out",         "*.wandb",        "*log*.txt",
                                   "*result*.txt",   "*loss*.txt",    "*metric*.txt",   "*log*.json",
                                   "*history*.json", "*metric*.json", "*history*.xlsx", "*log*.xlsx"};
-    const QString name = fileNameOf(path).toLower();
-    if (hasCheckpointName(fileNameOf(path)) || matchesAnyPattern(name, otherModels))
-        m_survey.passedOver.push_back({path, Text::tr("it is in no known format")});
+    const QString name = file.location.name().toLower();
+    const auto pass = [&](const QString& reason) {
+        m_survey.passedOver.push_back(
+            {file.path(), file.stamp->size == 0 ? Text::tr("it is empty") : reason});
+    };
+    if (hasCheckpointName(name) || matchesAnyPattern(name, otherModels))
+        pass(Text::tr("it is in no known format"));
     else if (matchesAnyPattern(name, {"*.csv", "*.tsv", "*.jsonl"}))
-        m_survey.passedOver.push_back({path, Text::tr("a table with no steps or metrics")});
+        pass(Text::tr("a table with no steps or metrics"));
     else if (matchesAnyPattern(name, logs))
-        m_survey.passedOver.push_back({path, Text::tr("no steps with metrics were found in it")});
+        pass(Text::tr("no steps with metrics were found in it"));
 }
 
 } // namespace tensorscope

@@ -56,7 +56,7 @@ private:
     void addLog(const QString& run, const FoundFile& file);
     void addMember(const FoundFolder& folder, const FoundFile& file);
 
-    void noteUnclaimed(const QString& path);
+    void noteUnclaimed(const FoundFile& file);
 
     Survey& m_survey;
     const std::vector<FolderFormat>& m_formats;

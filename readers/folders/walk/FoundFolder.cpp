@@ -1,6 +1,5 @@
 #include "readers/folders/walk/FoundFolder.h"
 
-#include "readers/FileNames.h"
 #include "readers/folders/files/SideFiles.h"
 #include "readers/folders/walk/IgnoreRules.h"
 
@@ -35,10 +34,8 @@ FolderEntries sortEntries(FoundFolder& folder, const FolderEntries& entries)
             pass(Text::tr("a pipe, socket or device"));
         else if (entry.kind == FolderEntry::Kind::BrokenLink)
             pass(Text::tr("a link that leads nowhere"));
-        else if (hasUnfinishedName(entry.name))
-            pass(Text::tr("its download or save has not finished"));
-        else if (extensionOf(entry.name) == u"cache")
-            pass(Text::tr("it seems to be a data set's index"));
+        else if (const QString reason = reasonToPassFile(entry.name); !reason.isEmpty())
+            pass(reason);
         else if (sideFileNames().contains(entry.name) || !isPlainlyNoRunFile(entry.name))
             files.push_back(entry);
         else

@@ -14,6 +14,18 @@ bool isMediaName(const QString& name)
     return media.contains(extensionOf(name));
 }
 
+QString reasonToPassFile(const QString& name)
+{
+    if (hasUnfinishedName(name))
+        return Text::tr("its download or save has not finished");
+    if (name.endsWith(u".cache"))
+        return Text::tr("it seems to be a data set's index");
+    const bool isRays = name.endsWith(u".tune_metadata") || name.startsWith(u"basic-variant-state-")
+                     || name.startsWith(u"searcher-state-") || name == u"tuner.pkl"
+                     || name == u"trainable.pkl";
+    return isRays ? Text::tr("Ray Tune's own state") : QString();
+}
+
 QString reasonToPassFolder(const QString& name)
 {
     static const QSet<QString> packages{"node_modules", "site-packages", "dist-packages", "__pycache__"};

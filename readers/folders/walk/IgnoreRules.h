@@ -6,6 +6,7 @@
 // pictures. Each reason is for the user, and is empty where there is none.
 namespace tensorscope {
 
+QString reasonToPassFile(const QString& name);
 QString reasonToPassFolder(const QString& name);
 /// Going by what it holds.
 QString reasonToPassContents(const FolderEntries& entries);

@@ -65,6 +65,9 @@ public:
     std::int64_t count() const { return m_count; }
     LogContents contents() const;
 
+    /// For a line that has no step of its own.
+    void addUnder(double epoch, const QString& line);
+
 private:
     struct Counters {
         std::optional<double> epoch;
@@ -86,6 +89,18 @@ private:
     QSet<QString> m_trainingTags;
     QString m_lastBar;
     std::int64_t m_count = 0;
+};
+
+/// `Epoch 3/10` on a line of its own, and its metrics on those below.
+class EpochBlocks {
+public:
+    void add(const QString& line);
+    std::int64_t count() const { return m_lines.count(); }
+    LogContents contents() const { return m_lines.contents(); }
+
+private:
+    std::optional<double> m_epoch;
+    StepLines m_lines;
 };
 
 } // namespace tensorscope::console

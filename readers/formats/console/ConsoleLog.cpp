@@ -8,6 +8,9 @@
 namespace tensorscope {
 namespace {
 
+/// Fewer lines of one form are a coincidence.
+constexpr std::int64_t enoughLines = 3;
+
 class ConsoleParser : public LineParser {
 public:
     void addLine(std::string_view bytes, std::int64_t, bool) override
@@ -21,14 +24,17 @@ public:
         m_trainer.add(line);
         if (m_keras.count() == 0)
             m_steps.add(line);
+        if (countWithSteps() < enoughLines)
+            m_blocks.add(line);
     }
 
-    std::int64_t count() const { return std::max({m_keras.count(), m_trainer.count(), m_steps.count()}); }
+    std::int64_t count() const { return std::max(countWithSteps(), m_blocks.count()); }
 
     LogContents contents() const override
     {
-        // A line or two of another form are a coincidence.
-        const std::int64_t least = std::clamp<std::int64_t>(count(), 1, 3);
+        if (m_keras.count() == 0 && countWithSteps() < std::min(enoughLines, m_blocks.count()))
+            return m_blocks.contents();
+        const std::int64_t least = std::clamp<std::int64_t>(countWithSteps(), 1, enoughLines);
         LogContents all;
         const auto include = [&](const auto& form) {
             if (form.count() < least)
@@ -47,9 +53,16 @@ public:
     std::unique_ptr<LineParser> copy() const override { return std::make_unique<ConsoleParser>(*this); }
 
 private:
+    std::int64_t countWithSteps() const
+    {
+        return std::max({m_keras.count(), m_trainer.count(), m_steps.count()});
+    }
+
     console::KerasLines m_keras;
     console::TrainerLines m_trainer;
     console::StepLines m_steps;
+    /// The loosest form, which counts only where there is no other.
+    console::EpochBlocks m_blocks;
 };
 
 /// How much of each end of a file is searched. Settings, warnings and a printed model may come first.
@@ -74,7 +87,7 @@ bool isConsoleLog(const Probe& probe)
     if (searched == 0 || !isText(probe.head))
         return false;
     ConsoleParser parser;
-    const std::int64_t enough = probe.isFoundInFolder ? 3 : 2;
+    const std::int64_t enough = probe.isFoundInFolder ? enoughLines : 2;
     const auto holdsEnough = [&](const QByteArray& bytes) {
         const QByteArray text = toUtf8(bytes, encodingOf(probe.head));
         for (std::string_view lines = viewOf(text); !lines.empty() && parser.count() < enough;)

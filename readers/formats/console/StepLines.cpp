@@ -13,7 +13,7 @@ const QString phaseWords =
     QStringLiteral("train(?:ing)?|val(?:id(?:ation|ate)?)?|test(?:ing)?|eval(?:uation)?|dev");
 /// The word, its number, and perhaps a total: `Epoch [3/10]`, `iter: 200`.
 const QString counterPattern = QStringLiteral(
-    R"((?<word>(?:global[_ ])?step|iteration|iter|epoch|batch)\s*[:=#]?\s*[\[(]?\s*(?<n>\d{1,3}(?:,\d{3})++(?![.\d])|\d++)(?!\.\d))"
+    R"((?<word>(?:global[_ ])?step|iteration|iter|epoch|batch)(?:\((?<of>train|val|test)\))?\s*[:=#]?\s*[\[(]?\s*(?<n>\d{1,3}(?:,\d{3})++(?![.\d])|\d++)(?!\.\d))"
     R"((?:\s*(?:/|of)\s*(?<total>\d++))?\s*[\])]?)");
 
 bool namesMetric(const QString& name)
@@ -55,6 +55,12 @@ NamedNumbers pairsIn(QString text)
     return values;
 }
 
+QString dateOf(const QString& line)
+{
+    static const QRegularExpression date(R"(^\[?(\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d([.,]\d+)?))");
+    return date.match(line).captured(1).replace(',', '.');
+}
+
 } // namespace
 
 void StepLines::add(const QString& line)
@@ -89,7 +95,6 @@ void StepLines::addMarked(const QString& line, const QRegularExpressionMatch& ma
         R"(\G[\s,|:]*(?:\[\s*(?<n>\d+)\s*/\s*(?<total>\d+)[^\]]*\]|(?<bar>\d+%)\|[^|]*\|\s*(?<done>\d+)/(?<all>\d+) \[[^,]*,[^,]*))");
     static const QRegularExpression lonePhase =
         linePattern(R"(\G[\s,|:;\]\[(-]*()" + phaseWords + R"()\s*[:|\]),-])");
-    static const QRegularExpression date(R"(^\[?(\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d([.,]\d+)?))");
 
     Counters counters;
     qsizetype end = marker.capturedStart("start");
@@ -111,7 +116,7 @@ void StepLines::addMarked(const QString& line, const QRegularExpressionMatch& ma
         if (match.hasCaptured("bar") && std::exchange(m_lastBar, place) == place)
             return;
     }
-    QString phase = phaseOf(marker.captured("phase")).value_or(QString());
+    QString phase = phaseOf(marker.captured("phase") + marker.captured("of")).value_or(QString());
     if (const auto match = lonePhase.match(line, end); match.hasMatch()) {
         phase = phaseOf(match.captured(1)).value_or(QString());
         end = match.capturedEnd();
@@ -119,7 +124,18 @@ void StepLines::addMarked(const QString& line, const QRegularExpressionMatch& ma
 
     NamedNumbers values = pairsIn(line.mid(end));
     if (std::ranges::any_of(values, namesMetric, &NamedNumbers::value_type::first))
-        addRow(counters, phase, std::move(values), date.match(line).captured(1).replace(',', '.'));
+        addRow(counters, phase, std::move(values), dateOf(line));
+}
+
+void StepLines::addUnder(double epoch, const QString& line)
+{
+    // A phase that stands apart from the names: `Eval metrics: accuracy: 0.2`.
+    static const QRegularExpression phase = linePattern(".*\\b(" + phaseWords + ")\\b");
+    NamedNumbers values = pairsIn(line);
+    if (std::ranges::none_of(values, namesMetric, &NamedNumbers::value_type::first))
+        return;
+    const QString before = phase.match(line.left(line.indexOf(values.front().first))).captured(1);
+    addRow({epoch}, phaseOf(before).value_or(QString()), std::move(values), dateOf(line));
 }
 
 void StepLines::addRow(const Counters& counters, QString phase, NamedNumbers values, const QString& date)
@@ -158,7 +174,8 @@ double StepLines::runningStep(const Counters& counters, const QString& phase)
     if (!counters.epoch || counters.total == 0)
         return *counters.iteration;
     // Validation counts its own batches.
-    if (!phase.isEmpty() && m_last.iteration && counters.total != m_last.total)
+    if (!phase.isEmpty() && m_last.iteration
+        && (counters.total != m_last.total || counters.epoch == m_last.epoch))
         return m_offset + *m_last.iteration;
     const bool startsAgain = m_last.epoch && counters.epoch != m_last.epoch
                           && (counters.iteration <= m_last.iteration || m_offset > 0);
@@ -178,6 +195,18 @@ LogContents StepLines::contents() const
                                  series);
     std::ranges::move(epochs.problems, std::back_inserter(contents.problems));
     return contents;
+}
+
+void EpochBlocks::add(const QString& line)
+{
+    static const QRegularExpression header =
+        linePattern(R"((?<![a-z])epoch[\s:#\[]*(\d+)(\s*(/|of)\s*\d+)?[\]\s:.=*#-]*$)");
+    const QRegularExpressionMatch match =
+        line.contains(u"epoch", Qt::CaseInsensitive) ? header.match(line) : QRegularExpressionMatch();
+    if (match.hasMatch() && pairsIn(line.left(match.capturedStart())).empty())
+        m_epoch = match.captured(1).toDouble();
+    else if (m_epoch)
+        m_lines.addUnder(*m_epoch, line);
 }
 
 } // namespace tensorscope::console

@@ -46,35 +46,39 @@ LogContents historyOfColumns(const Json& columns)
     return metrics.contents();
 }
 
-/// Sacred gives each tag its own `steps`, `values` and `timestamps`, which are in UTC.
-LogContents sacredHistory(const Json& document)
+/// `times` are in UTC, and may be null.
+void addCurve(const QString& tag, const Json& steps, const Json& values, const Json& times,
+              LogContents& contents)
+{
+    const std::size_t count =
+        steps.is_array() && values.is_array() ? std::min(steps.size(), values.size()) : 0;
+    SeriesBuilder points;
+    for (std::size_t index = 0; index < count; ++index) {
+        const QString time = times.is_array() && index < times.size() ? textOf(times[index]) : QString();
+        const std::optional<double> seconds = secondsOfDate(time.contains('+') ? time : time + 'Z');
+        const std::optional<double> value = numberIn(values[index]);
+        if (const auto step = integerOf(steps[index]); step && value)
+            points.append(*step, seconds.value_or(std::nan("")), *value);
+    }
+    const Series series = points.series();
+    if (series.size() < values.size())
+        contents.problems.emplace_back(
+            Text::tr("%1 values of \"%2\" were left out, as they are no numbers or have no whole step")
+                .arg(groupedText(std::ssize(values) - std::ssize(series)), tag));
+    if (!series.isEmpty())
+        contents.scalars.emplace(tag, series);
+}
+
+/// In Sacred's `metrics.json` each tag has its own `steps`; in PyMARL's `info.json` they are under `<tag>_T`.
+LogContents curvesWithOwnSteps(const Json& document)
 {
     LogContents contents;
     for (const auto& [key, metric] : document.items()) {
         const QString tag = QString::fromStdString(key);
-        const Json& steps = member(metric, "steps");
-        const Json& values = member(metric, "values");
-        const Json& times = member(metric, "timestamps");
-        const std::size_t count =
-            steps.is_array() && values.is_array() ? std::min(steps.size(), values.size()) : 0;
-        SeriesBuilder points;
-        for (std::size_t index = 0; index < count; ++index) {
-            // jsonpickle boxes NumPy's scalars.
-            const Json& value = values[index].is_object() ? member(values[index], "value") : values[index];
-            const QString time = times.is_array() && index < times.size() ? textOf(times[index]) : QString();
-            const std::optional<double> number = numberIn(value);
-            if (const auto step = integerOf(steps[index]); step && number)
-                points.append(*step,
-                              secondsOfDate(time.contains('+') ? time : time + 'Z').value_or(std::nan("")),
-                              *number);
-        }
-        const Series series = points.series();
-        if (series.size() < values.size())
-            contents.problems.emplace_back(
-                Text::tr("%1 values of \"%2\" were left out, as they are no numbers or have no whole step")
-                    .arg(groupedText(std::ssize(values) - std::ssize(series)), tag));
-        if (!series.isEmpty())
-            contents.scalars.emplace(tag, series);
+        if (metric.contains("steps") && metric.contains("values"))
+            addCurve(tag, metric["steps"], metric["values"], member(metric, "timestamps"), contents);
+        else if (document.contains(key + "_T"))
+            addCurve(tag, document[key + "_T"], metric, {}, contents);
     }
     return contents;
 }
@@ -84,9 +88,8 @@ LogContents readJsonHistory(const ByteRange& file, const Task&)
     const Json document = parseJson(wholeText(file));
     const Json& rows = document.is_array() ? document : member(document, "log_history");
     if (!rows.is_array()) {
-        const bool isSacred =
-            !document.empty() && document.front().contains("steps") && document.front().contains("values");
-        return isSacred ? sacredHistory(document) : historyOfColumns(document);
+        const LogContents curves = curvesWithOwnSteps(document);
+        return curves.scalars.empty() && curves.problems.empty() ? historyOfColumns(document) : curves;
     }
     MetricRows metrics;
     for (const Json& row : rows)
@@ -128,6 +131,10 @@ bool isJsonHistory(const Probe& probe)
     if (!text.startsWith('{'))
         return false;
     if (text.contains(u"\"log_history\"") || text.contains(sacred))
+        return true;
+    const bool holdsLists = text.contains(u"py/object") || text.contains(column);
+    if (holdsLists && probe.location.name() == u"info.json"
+        && probe.location.parent().child("run.json").isFile())
         return true;
     // The first row of a log may hold lists too, beside its step.
     const QStringList columns = namesOf(column);

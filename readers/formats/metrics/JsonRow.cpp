@@ -54,7 +54,7 @@ void JsonRow::add(const QString& name, const Json& value)
     if (value.is_structured() && name.size() >= longestPrefix)
         throw Error(
             Text::tr("a nested key is past the limit of %1 characters").arg(groupedText(longestPrefix)));
-    if (value.is_object()) {
+    if (value.is_object() && !numberIn(value)) {
         const QString prefix = name.isEmpty() ? name : name + '/';
         for (const auto& [key, inner] : value.items())
             add(prefix + QString::fromStdString(key).trimmed(), inner);
@@ -97,10 +97,13 @@ void JsonRow::addTo(MetricRows& rows) const
 
 std::optional<double> numberIn(const Json& value)
 {
+    // jsonpickle boxes NumPy's scalars.
+    if (value.is_object() && value.contains("py/object"))
+        return numberIn(member(value, "value"));
     if (!value.is_string())
         return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
     const QByteArray text = withoutColorCodes(textOf(value).toUtf8());
-    if (!text.endsWith(')'))
+    if (!text.endsWith(')') && !text.endsWith('%'))
         return parseNumber(QString::fromUtf8(text));
     const CellValue boxed = cellValue(viewOf(text), DecimalMark::Point);
     return boxed.isNumeric() ? std::optional(boxed.number) : std::nullopt;

@@ -145,8 +145,8 @@ std::optional<TableLayout> matrixLayout(const Probe& probe)
 bool isMatrix(const Probe& probe)
 {
     // A folder has many small files that hold a number, such as a process id.
-    const bool isTableName =
-        matchesAnyPattern(probe.path().toLower(), {"*.txt", "*.csv", "*.tsv", "*.dat", "*.out"});
+    const bool isTableName = matchesAnyPattern(probe.path().toLower(), {"*.txt", "*.csv", "*.tsv", "*.dat"})
+                          || (probe.path().endsWith(u".out") && probe.head.simplified().contains(' '));
     const auto layout = isTableName || !probe.isFoundInFolder ? matrixLayout(probe) : std::nullopt;
     return layout && (layout->beginsWithNumbers || !probe.isFoundInFolder);
 }

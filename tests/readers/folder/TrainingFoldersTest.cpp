@@ -188,6 +188,39 @@ private slots:
         QCOMPARE(outlineOf(*opened(fixture("cases/wild/sacred-runs/my_runs/2"))), ".(model)");
     }
 
+    void aRunMayHaveOnlyItsSettings()
+    {
+        const Scratch scratch;
+        scratch.write("job/.hydra/config.yaml", "lr: 1\n");
+        scratch.write("lightning_logs/version_0/hparams.yaml", "lr: 2\n");
+        QCOMPARE(outlineOf(*opened(scratch.path())), "job() lightning_logs/version_0()");
+    }
+
+    void pymarlsCurvesHaveTheirOwnSteps()
+    {
+        const Scratch scratch;
+        scratch.write("1/run.json", "{}");
+        scratch.write("1/info.json",
+                      R"({"mean": [{"py/object": "numpy.float64", "value": 1.5}, 2], "mean_T": [30, 70]})");
+        QCOMPARE(curvesByRun(*opened(scratch.path())), "1: mean 30:1.5 70:2");
+    }
+
+    void whatIsNoModelHasNoParameters()
+    {
+        const SourcePointer source =
+            opened(fixture("cases/folders/trainer-output-dir/bert-digits/checkpoint-20/rng_state.pth"));
+        const CatalogPointer catalog = source->runs.at(0)->parts.at(0).checkpoints.front().catalog();
+        QVERIFY(!catalog->tensors.empty()
+                && std::ranges::none_of(catalog->tensors, &TensorEntry::isParameter));
+
+        const Scratch scratch;
+        scratch.write("slurm-1.out", "96\n");
+        scratch.write("model.pkl", "");
+        QCOMPARE(opened(scratch.path())->passedOver.size(), 2U);
+        VERIFY_CONTAINS(errorOf([&] { readSource(sourceSpecFor(scratch.path())); }),
+                        "model.pkl (it is empty), and 1 more");
+    }
+
     void aPickleWithNoTensorIsSettingsOrIsPassedOver()
     {
         const Scratch scratch;

@@ -58,6 +58,20 @@ private slots:
             "Epoch 2/2\n2/2 [====] - 1s 5ms/step - loss: 0.6 - val_loss: 0.5\n2/2 [====] - 0s 1ms/step - "
             "loss: 0.1\n",
             "loss 0:0.8 1:0.6; val_loss 0:0.7 1:0.5");
+        row("MMEngine",
+            "mmengine - INFO - Epoch(train) [1][2/2]  loss: 0.9\nmmengine - INFO - Epoch(train) [2][2/2]  "
+            "loss: 0.8\n"
+            "mmengine - INFO - Epoch(val) [2][5/5]  accuracy/top1: 70\n",
+            "epoch 2:1 4:2 4:2; loss 2:0.9 4:0.8; val accuracy/top1 4:70");
+        row("metrics below their epoch",
+            "Epoch 0/1\n-----\ntrain Loss: 0.9 Acc: 0.5\nval Loss: 0.8 Acc: 0.6\nEpoch 1/1\ntrain Loss: 0.7 "
+            "Acc: 0.7\n",
+            "Acc 0:0.5 1:0.7; train Loss 0:0.9 1:0.7; val Acc 0:0.6; val Loss 0:0.8");
+        row("the same behind a logger's prefix",
+            "17:05:58:INFO: Epoch 1/2\n17:06:07:INFO: - Train metrics: loss: 1.5\n17:06:08:INFO: - Eval "
+            "metrics: loss: 2.5\n"
+            "17:06:09:INFO: Epoch 2/2\n17:06:17:INFO: - Train metrics: loss: 1.25\n",
+            "Eval loss 1:2.5; loss 1:1.5 2:1.25");
         row("Keras with verbose=2",
             "Epoch 1/2\n - 3s - loss: 0.8\nEpoch 2/2\n10/10 - 1s - 9ms/step - loss: nan\n",
             "loss 0:0.8 1:nan");
