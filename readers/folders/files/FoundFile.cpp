@@ -132,13 +132,13 @@ void FoundFile::identify()
 }
 
 FoundFile::Change updateFiles(std::vector<FoundFile>& files, bool hasNewNeighbours,
-                              Clock::time_point changedSince)
+                              Clock::time_point changedSince, const Task& task)
 {
     // Most folders have so few that waking another thread would cost more than it saves.
     constexpr std::int64_t batch = 4;
     const std::int64_t count = std::ssize(files);
     std::vector<FoundFile::Change> changes(count);
-    parallelForIo((count + batch - 1) / batch, {}, [&](std::int64_t number) {
+    parallelForIo((count + batch - 1) / batch, task, [&](std::int64_t number) {
         for (std::int64_t index = number * batch; index < std::min(count, (number + 1) * batch); ++index) {
             if (files[index].changedAt >= changedSince)
                 changes[index] = files[index].update(hasNewNeighbours);

@@ -56,6 +56,6 @@ private:
 /// Updates the files that have changed since then, many at once if they keep it waiting. Gives the greatest
 /// change.
 FoundFile::Change updateFiles(std::vector<FoundFile>& files, bool hasNewNeighbours = false,
-                              Clock::time_point changedSince = {});
+                              Clock::time_point changedSince = {}, const Task& task = {});
 
 } // namespace tensorscope

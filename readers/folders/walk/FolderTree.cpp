@@ -4,6 +4,7 @@
 #include "model/core/Parallel.h"
 #include "readers/folders/walk/IgnoreRules.h"
 
+#include <QScopeGuard>
 #include <QSet>
 
 #include <set>
@@ -263,7 +264,11 @@ void FolderTree::poll(const std::vector<FoundFolder*>& folders, bool includesQui
         // Weights may be saved before the graph above them that makes them part of a SavedModel.
         const bool hasNewNeighbours =
             hasNewEntries || (folder.name.endsWith(u"variables") && now - folder.changedAt < quietAfter);
-        note(updateFiles(folder.files, hasNewNeighbours, hasNewNeighbours ? Clock::time_point() : dueSince));
+        // What a cancelled pass had seen is not known, so it counts as a change.
+        auto cancelled = qScopeGuard([this] { m_hasChanged = true; });
+        note(updateFiles(folder.files, hasNewNeighbours, hasNewNeighbours ? Clock::time_point() : dueSince,
+                         task.quiet()));
+        cancelled.dismiss();
     });
 }
 

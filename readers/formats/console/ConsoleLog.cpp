@@ -19,7 +19,8 @@ public:
         constexpr std::size_t longest = 8192;
         if (bytes.size() > longest || bytes.find_first_of("0123456789") == std::string_view::npos)
             return;
-        const QString line = QString::fromUtf8(bytes).remove('\b').trimmed();
+        const QString line =
+            QString::fromUtf8(bytes).remove('\b').replace(QChar::Nbsp, ' ').replace(u'\u2013', '-').trimmed();
         m_keras.add(line);
         m_trainer.add(line);
         if (m_keras.count() == 0)

@@ -57,8 +57,9 @@ void addCurve(const QString& tag, const Json& steps, const Json& values, const J
         const QString time = times.is_array() && index < times.size() ? textOf(times[index]) : QString();
         const std::optional<double> seconds = secondsOfDate(time.contains('+') ? time : time + 'Z');
         const std::optional<double> value = numberIn(values[index]);
-        if (const auto step = integerOf(steps[index]); step && value)
-            points.append(*step, seconds.value_or(std::nan("")), *value);
+        const double step = numberIn(steps[index]).value_or(std::nan(""));
+        if (value && std::abs(step) < 0x1p53 && step == std::floor(step))
+            points.append(Step(step), seconds.value_or(std::nan("")), *value);
     }
     const Series series = points.series();
     if (series.size() < values.size())
@@ -112,7 +113,7 @@ bool isJsonHistory(const Probe& probe)
 {
     static const QRegularExpression rows(R"(^\[\s*\{)");
     static const QRegularExpression sacred(R"(^\{\s*"[^"]*"\s*:\s*\{\s*"steps"\s*:\s*\[)");
-    static const QRegularExpression column(R"re("([^"]*)"\s*:\s*(\[|\{\s*"\d+"\s*:)\s*(-?\d|NaN|null))re");
+    static const QRegularExpression column(R"re("([^"]*)"\s*:\s*(\[|\{\s*"\d+"\s*:)\s*"?(-?\d|NaN|null))re");
     static const QRegularExpression key(R"re("([^"]*)"\s*:)re");
     static const QRegularExpression number(R"re("([^"]*)"\s*:\s*\d)re");
 

@@ -6,10 +6,10 @@
 #include "readers/formats/metrics/LineTail.h"
 #include "readers/formats/metrics/MetricRows.h"
 
+#include <QRegularExpression>
+
 namespace tensorscope {
 namespace {
-
-constexpr std::size_t monitorColumns = 3;
 
 /// Its curves count the file's episodes, and `t` is the time at which each ended. mergeEpisodes() gives the
 /// steps.
@@ -34,15 +34,9 @@ public:
         std::vector<CellValue> values;
         for (const std::string_view cell : m_cells)
             values.push_back(cellValue(cell, m_separator == ',' ? DecimalMark::Point : DecimalMark::Unknown));
-        if (std::ranges::none_of(values, &CellValue::isNumeric)) {
-            if (const QStringList names = headerNames(m_cells); names.first().toLower() == u"r")
-                m_names = QStringList{"r", "l", "t"} + names.mid(monitorColumns);
-            return;
-        }
-        const auto isNumber = [](const CellValue& value) { return value.kind == CellValue::Kind::Number; };
-        if (std::ssize(values) == m_names.size()
-            && std::all_of(values.begin(), values.begin() + monitorColumns, isNumber) && values[1].number >= 0
-            && values[1].number < 0x1p32 && std::isfinite(values[2].number))
+        if (std::ranges::none_of(values, &CellValue::isNumeric))
+            return takeHeader(headerNames(m_cells));
+        if (std::ssize(values) == m_names.size() && isEpisode(values))
             addEpisode(values);
         else if (hasEnded)
             m_rows.note(Error(Text::tr("line %1 was left out: it is not one episode's %2")
@@ -53,12 +47,28 @@ public:
     std::unique_ptr<LineParser> copy() const override { return std::make_unique<MonitorParser>(*this); }
 
 private:
+    void takeHeader(QStringList names)
+    {
+        for (QString& name : names)
+            name = name.size() == 1 ? name.toLower() : name;
+        if (names.contains(u"l") && names.contains(u"t") && names.removeDuplicates() == 0)
+            m_names = names;
+    }
+
+    bool isEpisode(const std::vector<CellValue>& values) const
+    {
+        const CellValue& length = values[m_names.indexOf(u"l")];
+        const CellValue& time = values[m_names.indexOf(u"t")];
+        return length.kind == CellValue::Kind::Number && length.number >= 0 && length.number < 0x1p32
+            && time.kind == CellValue::Kind::Number && std::isfinite(time.number);
+    }
+
     void addEpisode(std::vector<CellValue>& values)
     {
-        values[2].number += m_start;
+        values[m_names.indexOf(u"t")].number += m_start;
         for (qsizetype cell = 0; cell < m_names.size(); ++cell) {
             // The prefix keeps a column from being taken for a step.
-            if (values[cell].isNumeric())
+            if (values[cell].kind == CellValue::Kind::Number)
                 m_rows.add('/' + m_names[cell], values[cell].number);
         }
         m_rows.endRow();
@@ -76,11 +86,12 @@ bool isMonitor(const Probe& probe)
 {
     const QByteArray text =
         isText(probe.head) ? toUtf8(probe.head, encodingOf(probe.head)).trimmed() : QByteArray();
-    if (text.startsWith("#{") && text.contains("\"t_start\""))
-        return true;
-    const bool beginsAsRow =
-        !text.isEmpty() && (QByteArray("-0123456789").contains(text.front()) || text.startsWith("r,l,t"));
-    return beginsAsRow && probe.location.name().endsWith(u"monitor.csv");
+    static const QRegularExpression start(R"(^"?#\{.*"t_start"|^r([,;\t])l\1t\b)",
+                                          QRegularExpression::MultilineOption);
+    const QString name = probe.location.name();
+    const bool beginsAsRow = !text.isEmpty() && QByteArray("-0123456789").contains(text.front());
+    return QString::fromUtf8(text.left(512)).contains(start)
+        || (beginsAsRow && (name == u"monitor.csv" || name.endsWith(u".monitor.csv")));
 }
 
 std::unique_ptr<LineParser> makeMonitorParser(std::string_view sample)

@@ -60,6 +60,8 @@ private slots:
             "#{\"t_start\": 1700000000, \"env_id\": "
             "\"a\"}\r\nr;l;t;step\r\n1,5;10;0,1;3\r\n\r\n2,5;20;0,2;4\r\n",
             "l 10:10 30:20; r 10:1.5 30:2.5; step 10:3 30:4");
+        row("a monitor with its columns moved, a title and a missing return", "0.monitor.csv",
+            "sep=,\n#{\"t_start\": 1700000000}\nt,r,l\n0.1,,10\n0.2,2.5,20\n", "l 10:10 30:20; r 30:2.5");
         row("Sacred's boxed values", "metrics.json",
             R"({"a": {"steps": [5], "timestamps": ["2024-01-01T00:00:00"], "values": [{"py/object": "numpy.float32", "value": 0.5}]}})",
             "a 5:0.5");
