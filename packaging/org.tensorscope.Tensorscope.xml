@@ -39,6 +39,10 @@
     <comment>ONNX model</comment>
     <glob pattern="*.onnx"/>
   </mime-type>
+  <mime-type type="application/x-tflite">
+    <comment>TensorFlow Lite model</comment>
+    <glob pattern="*.tflite"/>
+  </mime-type>
   <mime-type type="application/x-gguf">
     <comment>GGUF model</comment>
     <magic><match type="string" offset="0" value="GGUF"/></magic>

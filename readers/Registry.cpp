@@ -3,12 +3,15 @@
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
+#include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
 #include "readers/formats/text/TextFormats.h"
+#include "readers/formats/tflite/Tflite.h"
+#include "readers/formats/weights/Pretrained.h"
 #include "readers/formats/weights/ShardedModel.h"
 
 namespace tensorscope {
@@ -20,8 +23,9 @@ const std::vector<Format>& formats()
         const std::vector<Format> weights{safetensorsFormat(), ggufFormat(), torchFormat(),
                                           legacyTorchFormat()};
         const std::vector<std::vector<Format>> families{
-            {shardedModelFormat(weights)},
-            weights,
+            asPretrained({shardedModelFormat(weights)}),
+            asPretrained(weights),
+            {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
             tensorFlowFormats(),

@@ -78,7 +78,8 @@ bool hasCheckpointName(const QString& name)
             if (format.scan)
                 binary << format.globs;
         }
-        for (const char* text : {"*.txt", "*.csv", "*.tsv", "*.log", "*.out", "*.json", "*.pb", "*.pbtxt"})
+        for (const char* text :
+             {"*.txt", "*.csv", "*.tsv", "*.log", "*.out", "*.json", "*.pb", "*.pbtxt", "*.zip"})
             binary.removeAll(text);
         return binary;
     }();

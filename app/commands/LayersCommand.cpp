@@ -65,6 +65,11 @@ public:
     {
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         CatalogPointer catalog = m_choice.catalog(snapshot, console);
+        if (const std::optional<Error> reason = whyNoModel(*catalog)) {
+            const QString wayOut = catalog->graph ? Text::tr("the command graph lists its nodes")
+                                                  : Text::tr("the command ls lists what it holds");
+            throw Error(reason->cause() + "; " + wayOut, arguments[0]);
+        }
         const LayerTable table =
             withErrorPath(arguments[0], [&] { return layerTable(*catalog, m_spec.filter); });
         if (!m_output.isEmpty()) {

@@ -12,8 +12,11 @@ namespace inference {
 struct Network;
 }
 
-/// Only the first two are parameters.
-enum class Role { Trainable, NonTrainable, Optimizer, Other };
+struct Adapter;
+
+/// Only the first two are parameters. An encoding is a scale or a packed array of a quantized weight, which
+/// has an entry of its own and is compared in its place.
+enum class Role { Trainable, NonTrainable, Optimizer, Other, Encoding };
 
 struct TensorEntry {
     /// As the framework spells it. Empty for a file's one unnamed array, which is called after the file.
@@ -55,6 +58,8 @@ struct Catalog {
     std::shared_ptr<const Graph> graph;
     /// Present where the file says enough to run the model.
     std::shared_ptr<const Lazy<inference::Network>> network;
+    /// Present where the file holds only changes to another model. It throws if they cannot be merged.
+    std::shared_ptr<const Lazy<Adapter>> adapter;
     AxisOrder axisOrder = AxisOrder::Unknown;
     /// Plain values beside the tensors.
     Properties metadata;

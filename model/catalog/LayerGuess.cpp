@@ -52,7 +52,8 @@ QString guessType(const Catalog& catalog, const Layer& layer)
     const bool isBareKernel = ranks.size() == 1 && (hasWeightNamed("weight") || hasWeightNamed("kernel"));
     if (!hasBias && !isBareKernel)
         return {};
-    if (ranks.front() == 2 && isBareKernel && (hasWeightNamed("emb") || hasWeightNamed("wte")))
+    if (ranks.front() == 2 && isBareKernel
+        && (hasWeightNamed("emb") || hasWeightNamed("wte") || hasWeightNamed("wpe")))
         return "Embedding";
     if (ranks.front() == 2)
         return catalog.axisOrder == AxisOrder::ChannelsFirst ? "Linear" : "Dense";

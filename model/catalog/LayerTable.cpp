@@ -166,6 +166,26 @@ LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter)
     return table;
 }
 
+std::optional<Error> whyNoModel(const Catalog& catalog)
+{
+    const auto& tensors = catalog.tensors;
+    const auto counts = [](const TensorEntry& entry) {
+        return entry.isParameter() && entry.tensor.size() > 0;
+    };
+    if (std::ranges::any_of(tensors, counts))
+        return std::nullopt;
+    if (catalog.graph)
+        return Error(Text::tr("it holds a graph, but no weights to count"));
+    if (!catalog.layers.empty())
+        return Error(Text::tr("it describes layers, but holds no weights to count"));
+    if (tensors.empty())
+        return Error(Text::tr("it is no model: it holds no tensors"));
+    if (std::ranges::count(tensors, Role::Optimizer, &TensorEntry::role) > 0)
+        return Error(Text::tr("it is no model: it holds an optimizer's state, and no weights"));
+    return Error(
+        Text::tr("it is no model: its tensors are counters, histories, text or empty, and none is a weight"));
+}
+
 bool recordsConnections(const Catalog& catalog)
 {
     return catalog.graph || layersAreConnected(catalog.layers);

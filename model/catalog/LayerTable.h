@@ -41,6 +41,9 @@ struct LayerFilter {
 /// Throws if the filter names nothing in the catalog.
 LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter = {});
 
+/// Why the catalog is no model, if it has no parameters. A count of 0 would read as an answer.
+std::optional<Error> whyNoModel(const Catalog& catalog);
+
 /// Whether the file records what feeds what, so that `LayerFilter::upTo` can work.
 bool recordsConnections(const Catalog& catalog);
 

@@ -1,5 +1,6 @@
 #include "model/compare/Comparison.h"
 
+#include "model/compare/Merging.h"
 #include "model/core/Numbers.h"
 
 #include <QElapsedTimer>
@@ -66,6 +67,42 @@ QStringList namesWith(const Comparison& comparison, PairStatus status)
     return names;
 }
 
+Comparison pairedSides(const SideContents& a, const SideContents& b, const CompareRules& rules,
+                       const Task& task)
+{
+    Comparison comparison{a.title, b.title, a.step, b.step};
+    comparison.problems = a.problems;
+    addOnce(comparison.problems, b.problems);
+
+    const Pairing pairing = pairTensors(a, b, rules.pairing, task);
+    std::int64_t hidden = 0;
+    std::int64_t encodings = 0;
+    for (const Match& match : pairing.matches) {
+        ComparedPair pair = plannedPair(match.a ? &a.tensors[*match.a] : nullptr,
+                                        match.b ? &b.tensors[*match.b] : nullptr, rules.pairing.transposes);
+        if (rules.hidesOptimizer && pair.either().role == Role::Optimizer)
+            ++hidden;
+        else if (pair.either().role == Role::Encoding && !a.isLone && !b.isLone)
+            ++encodings;
+        else
+            comparison.pairs.push_back(std::move(pair));
+    }
+
+    if (hidden > 0)
+        comparison.notices << Text::tr("Tensors of optimizer state left out: %1.").arg(groupedText(hidden));
+    if (encodings > 0) {
+        comparison.notices << Text::tr(
+                                  "Quantized weights are compared as what they stand for; scales and packed "
+                                  "integers left out: %1.")
+                                  .arg(groupedText(encodings));
+    }
+    for (const QString& rule : pairing.unusedRenames)
+        comparison.notices << Text::tr("The rename rule \"%1\" fits no name.").arg(rule);
+    if (const QString hint = pairingHint(comparison, rules.pairing); !hint.isEmpty())
+        comparison.notices << hint;
+    return comparison;
+}
+
 } // namespace
 
 QString statusName(PairStatus status)
@@ -116,27 +153,25 @@ std::int64_t Comparison::count(PairStatus status) const
 Comparison planComparison(const SideContents& a, const SideContents& b, const CompareRules& rules,
                           const Task& task)
 {
-    Comparison comparison{a.title, b.title, a.step, b.step};
-    comparison.problems = a.problems;
-    addOnce(comparison.problems, b.problems);
+    const bool mergesA = isAdapterFor(a, b);
+    if (!mergesA && !isAdapterFor(b, a))
+        return pairedSides(a, b, rules, task);
 
-    const Pairing pairing = pairTensors(a, b, rules.pairing, task);
-    std::int64_t hidden = 0;
-    for (const Match& match : pairing.matches) {
-        ComparedPair pair = plannedPair(match.a ? &a.tensors[*match.a] : nullptr,
-                                        match.b ? &b.tensors[*match.b] : nullptr, rules.pairing.transposes);
-        if (rules.hidesOptimizer && pair.either().role == Role::Optimizer)
-            ++hidden;
-        else
-            comparison.pairs.push_back(std::move(pair));
-    }
-
-    if (hidden > 0)
-        comparison.notices << Text::tr("Tensors of optimizer state left out: %1.").arg(groupedText(hidden));
-    for (const QString& rule : pairing.unusedRenames)
-        comparison.notices << Text::tr("The rename rule \"%1\" fits no name.").arg(rule);
-    if (const QString hint = pairingHint(comparison, rules.pairing); !hint.isEmpty())
-        comparison.notices << hint;
+    // The rules find the adapter's modules in the base. After that, both sides have the same names.
+    const SideContents& adapter = mergesA ? a : b;
+    const SideContents merged = mergedSide(mergesA ? b : a, adapter, rules.pairing.renames, task);
+    CompareRules plain = rules;
+    plain.pairing = {};
+    Comparison comparison = pairedSides(mergesA ? merged : a, mergesA ? b : merged, plain, task);
+    comparison.notices.prepend(mergesA
+                                   ? Text::tr("A is a LoRA adapter, and stands for B with it merged in.")
+                                   : Text::tr("B is a LoRA adapter, and stands for A with it merged in."));
+    const auto beside = std::ranges::count_if(adapter.tensors, [&](const SideTensor& tensor) {
+        return tensor.address.part != adapter.tensors.front().address.part;
+    });
+    if (beside > 0)
+        comparison.notices
+            << Text::tr("Tensors saved beside the adapter left out: %1.").arg(groupedText(beside));
     return comparison;
 }
 

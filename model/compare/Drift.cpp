@@ -64,6 +64,8 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
     std::vector<TensorPair> operands;
     std::vector<std::size_t> entries;
     for (const TensorEntry& entry : later.tensors) {
+        if (entry.role == Role::Encoding)
+            continue;
         const Tensor* old = before.value(entry.name);
         DriftCell cell;
         if (old && old->shape() != entry.tensor.shape()) {
@@ -131,7 +133,8 @@ public:
             return false;
 
         for (const TensorEntry& entry : (*catalog)->tensors) {
-            const bool isHidden = m_request.hidesOptimizer && entry.role == Role::Optimizer;
+            const bool isHidden =
+                entry.role == Role::Encoding || (m_request.hidesOptimizer && entry.role == Role::Optimizer);
             if (isHidden || m_rows.contains({part.name, entry.name}))
                 continue;
             const TensorAddress address{m_drift.run.source, m_drift.run.run, part.name, entry.name};

@@ -92,7 +92,8 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
     }
 
     const ScannedPart& main = state.parts.front();
-    SideContents contents{.step = main.checkpoint.step, .problems = state.failures};
+    SideContents contents{
+        .step = main.checkpoint.step, .problems = state.failures, .adapter = main.catalog->adapter};
     if (!snapshot.findSource(side.address.source)->isFolder)
         contents.title = run.label;
     else if (!contents.step && state.parts.size() == 1)

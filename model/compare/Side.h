@@ -50,6 +50,8 @@ struct SideContents {
     bool isLone = false;
     /// Parts that could not be scanned, and damage in those that could.
     std::vector<Error> problems;
+    /// Of its main part, whose tensors come first.
+    std::shared_ptr<const Lazy<Adapter>> adapter;
 };
 
 /// Reads indexes only. Throws if the side is not there, or holds no tensor.

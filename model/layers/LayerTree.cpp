@@ -27,6 +27,7 @@ bool layerFitsWords(const Catalog& catalog, const Layer& layer, const QString& w
 LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec, const Task& task)
     : m_catalog(std::move(catalog))
     , m_table(layerTable(*m_catalog, spec.filter))
+    , m_whyNoModel(tensorscope::whyNoModel(*m_catalog))
     , m_nodes(1)
 {
     m_hasConnections =

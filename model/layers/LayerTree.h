@@ -31,6 +31,8 @@ public:
     const Catalog& catalog() const { return *m_catalog; }
     const CatalogPointer& catalogPointer() const { return m_catalog; }
     const LayerTable& table() const { return m_table; }
+    /// Present if the file has no parameters.
+    const std::optional<Error>& whyNoModel() const { return m_whyNoModel; }
     /// Node 0 is the root.
     const Node& node(int index) const { return m_nodes[index]; }
     int size() const { return int(m_nodes.size()); }
@@ -57,6 +59,7 @@ private:
 
     CatalogPointer m_catalog;
     LayerTable m_table;
+    std::optional<Error> m_whyNoModel;
     std::vector<Node> m_nodes;
     QHash<std::pair<int, QString>, int> m_byName;
     bool m_hasTypes = false;

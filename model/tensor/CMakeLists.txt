@@ -1,9 +1,11 @@
 tensorscope_sources(model
     ByteSource.cpp
     Checksum.cpp
+    Computed.cpp
     DType.cpp
     Gather.cpp
     Packed.cpp
+    Pages.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp

@@ -128,6 +128,32 @@ private:
             QCOMPARE(command(words + QStringList{"--up-to", layer}).json().value("total"), totals[layer]);
     }
 
+    void checkDiff() const
+    {
+        const QJsonObject wanted = m_case["diff"].toObject();
+        if (wanted.isEmpty())
+            return;
+        const QJsonObject found =
+            command(QStringList{"diff", m_target.front(), m_folder + wanted["other"].toString(), "--json"}
+                    + wanted["args"].toVariant().toStringList())
+                .json();
+        for (const char* side : {"only_a", "only_b"}) {
+            if (wanted.contains(side))
+                QCOMPARE(found[side].toArray().size(), wanted[side].toArray().size());
+        }
+        const QJsonObject pairs = wanted["tensors"].toObject();
+        for (const QString& name : pairs.keys()) {
+            const QJsonObject pair = pairs[name].toObject();
+            const QJsonObject same = rowWith(found["tensors"].toArray(), {{"name", name}}, {"name"});
+            QCOMPARE(same["status"], pair["status"]);
+            for (const char* key : {"max_abs", "rel_l2", "cosine"}) {
+                if (pair[key].isDouble())
+                    compareNumber(same[key].toDouble(std::nan("")), pair[key],
+                                  1e-9 + 1e-4 * std::abs(pair[key].toDouble()));
+            }
+        }
+    }
+
     void checkGraph() const
     {
         const QJsonObject wanted = m_case["graph"].toObject();
@@ -186,6 +212,7 @@ private slots:
         checkTensors(listing.json()["tensors"].toArray());
         checkSeries(listing.json()["series"].toArray());
         checkLayers();
+        checkDiff();
         checkGraph();
         checkComputed();
     }

@@ -2,6 +2,7 @@
 
 #include "fuzz/Exercise.h"
 #include "model/compare/CompareSpec.h"
+#include "model/compare/Merging.h"
 #include "model/core/Names.h"
 #include "model/curves/CurveSpec.h"
 #include "model/heatmap/TensorSpec.h"
@@ -18,11 +19,14 @@
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
 #include "readers/formats/keras/hdf5/Lzf.h"
+#include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/text/TextFormats.h"
+#include "readers/formats/tflite/Tflite.h"
+#include "readers/formats/weights/Pretrained.h"
 #include "readers/formats/weights/ShardedModel.h"
 #include "support/Containers.h"
 
@@ -100,6 +104,46 @@ int runSafetensors(const QByteArray& input, const Scratch& scratch)
     scratch.copy(fixture("cases/safetensors/dtypes/dtypes.safetensors"), shard);
     const QString index = scratch.write("model.safetensors.index.json", input);
     return exercise({shardedModelFormat({safetensorsFormat()})}, probeFile(Location(index)).bytes);
+}
+
+/// Its pieces are a model, its settings, and perhaps a base for it to be merged into as an adapter.
+int runPretrained(const QByteArray& input, const Scratch& scratch)
+{
+    const QByteArrayList pieces = piecesOf(input);
+    scratch.write("config.json", pieces.value(1));
+    scratch.write("adapter_config.json", pieces.value(1));
+    const auto sideOf = [&](const QString& name, const QByteArray& bytes) {
+        const Probe probe = probeOf(ByteRange(bytes, scratch.path(name)));
+        const Catalog catalog = scanAs(asPretrained({safetensorsFormat()}).front(), probe);
+        exercise(catalog);
+        SideContents side{.adapter = catalog.adapter};
+        for (const TensorEntry& entry : catalog.tensors)
+            side.tensors.push_back(
+                {.name = entry.name, .address = {.name = entry.name}, .tensor = entry.tensor});
+        return side;
+    };
+    return tolerate([&] {
+        const SideContents model = sideOf("adapter_model", pieces.front());
+        if (pieces.size() > 2 && model.adapter) {
+            for (const SideTensor& merged : mergedSide(sideOf("base", pieces[2]), model, {}).tensors)
+                exercise(merged.tensor);
+        }
+        return int(model.tensors.size());
+    });
+}
+
+QByteArrayList pretrainedSeeds()
+{
+    QByteArrayList seeds;
+    for (const QString& settings : fixturesLike({"cases/weights/*config.json"})) {
+        const QDir folder = QFileInfo(settings).dir();
+        const QString model = folder.filePath(folder.entryList({"*.safetensors"}).front());
+        QByteArrayList pieces{contentsOf(model), contentsOf(settings)};
+        if (model.endsWith(u"adapter_model.safetensors"))
+            pieces << contentsOf(folder.filePath("../base/model.safetensors"));
+        seeds << joinedPieces(pieces);
+    }
+    return seeds;
 }
 
 /// The second half arrives after the first was read.
@@ -192,6 +236,11 @@ const std::vector<FuzzTarget>& fuzzTargets()
              seedsLike({"cases/safetensors/*.safetensors", "cases/exact/*.safetensors", "*.index.json"})},
             scanTarget("gguf", {ggufFormat()}, {"*.gguf"}),
             scanTarget("onnx", {onnxFormat()}, {"*.onnx"}),
+            scanTarget("onnx-tensor", {onnxTensorFormat()}, {"cases/onnx/*.pb"}),
+            scanTarget("tflite", {tfliteFormat()}, {"*.tflite"}),
+            scanTarget("matlab", {matFormat()}, {"*.mat"}),
+            scanTarget("stable-baselines", {stableBaselinesFormat()}, {"cases/torch/sb3-*.zip"}),
+            {"pretrained", runPretrained, pretrainedSeeds},
             scanTarget("flax", {flaxFormat()}, {"*.msgpack", "*/checkpoint_5"}),
             scanTarget("hdf5", kerasFormats(),
                        {"*.hdf5", "*/features.h5", "cases/exact/hdf5-*.h5", "formats/*.h5",

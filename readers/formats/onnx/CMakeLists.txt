@@ -17,4 +17,5 @@ tensorscope_sources(readers
     OnnxOutline.cpp
     OnnxSettings.cpp
     OnnxTensor.cpp
+    OnnxTensorFile.cpp
 )

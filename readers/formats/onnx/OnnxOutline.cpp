@@ -145,4 +145,9 @@ std::string outlineOfModel(const ByteRange& bytes, const Task& task)
     return Outliner(bytes, task).outline(Message::Model, bytes.size(), 0);
 }
 
+std::string outlineOfTensor(const ByteRange& bytes, const Task& task)
+{
+    return Outliner(bytes, task).outline(Message::Tensor, bytes.size(), 0);
+}
+
 } // namespace tensorscope::onnx

@@ -6,6 +6,7 @@ tensorscope_sources(readers
     PickledArray.cpp
     PlainValues.cpp
     ScriptClasses.cpp
+    StableBaselines.cpp
     TorchFormats.cpp
     TorchModule.cpp
     TorchSources.cpp

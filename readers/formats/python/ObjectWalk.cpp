@@ -31,8 +31,9 @@ public:
     {
     }
 
-    Catalog run(const QString& name, const pickle::Value& root)
+    Catalog run(const QString& name, const pickle::Value& root, bool listsAreTensors)
     {
+        m_listsAreTensors = listsAreTensors;
         visit(name, root);
         assignRoles(m_catalog, m_modelPaths);
         // A copy that is not the model, such as its moving average, gets no rows.
@@ -91,6 +92,8 @@ private:
         enter(name, value, [&] {
             if (value.object())
                 visitObject(name, value);
+            else if (m_listsAreTensors && m_path.size() == 2 && addNest(name, value))
+                return;
             else if (isPlain(value) || (!addHistory(name, value.items()) && !visitItems(name, value.items())))
                 addMetadata(name, value);
         });
@@ -112,6 +115,33 @@ private:
                 visit(joinedName(name, QString::number(index)), *items[index]);
         }
         return true;
+    }
+
+    /// What `tolist()` makes of an array: lists of one length in each other, with numbers in the innermost.
+    bool addNest(const QString& name, const pickle::Value& value)
+    {
+        Shape shape;
+        pickle::Items level(value.items().begin(), value.items().end());
+        shape.push_back(std::ssize(level));
+        while (!level.empty() && !level.front()->number()) {
+            const std::size_t length = level.front()->items().size();
+            if (std::ssize(shape) == limits::rank)
+                return false;
+            pickle::Items inner;
+            for (const pickle::Value* list : level) {
+                if (list->items().size() != length)
+                    return false;
+                spend(std::int64_t(length), {});
+                inner.insert(inner.end(), list->items().begin(), list->items().end());
+            }
+            shape.push_back(std::int64_t(length));
+            level = std::move(inner);
+        }
+        spend(limits::valuesPerTensor + shape.front(), {});
+        const std::optional<Tensor> tensor = level.empty() ? std::nullopt : tensorOfPlainItems(level);
+        if (tensor)
+            m_catalog.tensors.push_back({name, reshaped(*tensor, shape)});
+        return tensor.has_value();
     }
 
     /// A long list of floats, such as each epoch's loss, is worth plotting.
@@ -288,12 +318,24 @@ private:
     ScriptClassLookup m_classes;
     std::int64_t& m_spent;
     Task m_task;
+    bool m_listsAreTensors = false;
     Catalog m_catalog;
     QSet<QString> m_modelPaths;
     std::vector<ModuleRows> m_modules;
     std::vector<const pickle::Value*> m_path;
     QSet<const pickle::Object*> m_seenInstances;
 };
+
+bool holdsArray(const pickle::Pickle& pickle)
+{
+    return std::ranges::any_of(*pickle.values, [](const pickle::Value& value) {
+        const pickle::Object* object = value.object();
+        if (!object || object->type == pickle::dictType)
+            return false;
+        const auto array = attempt([&] { return pickledArray(*object); });
+        return isTorchTensor(*object) || !array || (*array && !(*array)->isScalar);
+    });
+}
 
 } // namespace
 
@@ -306,7 +348,17 @@ PickleWalker::PickleWalker(Catalog& catalog, Task task)
 void PickleWalker::add(const QString& name, const pickle::Value& root, const StorageLookup& storages,
                        const ScriptClassLookup& classes)
 {
-    Catalog found = ObjectWalk(storages, classes, m_spent, m_task).run(name, root);
+    merge(ObjectWalk(storages, classes, m_spent, m_task).run(name, root, false));
+}
+
+void PickleWalker::addWhole(const QString& name, const pickle::Pickle& pickle)
+{
+    const bool listsAreTensors = !entriesOf(*pickle.root).empty() && !holdsArray(pickle);
+    merge(ObjectWalk({}, {}, m_spent, m_task).run(name, *pickle.root, listsAreTensors));
+}
+
+void PickleWalker::merge(Catalog found)
+{
     for (Layer& layer : found.layers) {
         for (std::size_t& weight : layer.weights)
             weight += m_catalog.tensors.size();

@@ -15,8 +15,13 @@ public:
     /// modules, and plain values as metadata. Keys and indexes are joined with `/`, and a module's with `.`.
     void add(const QString& name, const pickle::Value& root, const StorageLookup& storages = {},
              const ScriptClassLookup& classes = {});
+    /// The same for a pickle that stands alone. If it is a dict and holds no array, the rectangular nests of
+    /// lists of numbers under its keys are tensors.
+    void addWhole(const QString& name, const pickle::Pickle& pickle);
 
 private:
+    void merge(Catalog found);
+
     Catalog& m_catalog;
     Task m_task;
     std::int64_t m_spent = 0;

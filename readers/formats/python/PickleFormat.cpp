@@ -56,10 +56,10 @@ Catalog catalogOfPickles(const ByteRange& bytes, const Task& task)
     const pickle::Pickle first = readNext();
     const bool hasMore =
         !cursor.atEnd() && cursor.remainder().slice(0, 1).readAll(1) == bytes.slice(0, 1).readAll(1);
-    walker.add(hasMore ? QString("0") : QString(), *first.root);
+    walker.addWhole(hasMore ? QString("0") : QString(), first);
     const Result<void> rest = attempt([&] {
         for (int index = 1; hasMore && !cursor.atEnd(); ++index)
-            walker.add(QString::number(index), *readNext().root);
+            walker.addWhole(QString::number(index), readNext());
     });
     if (!rest)
         catalog.problems.push_back(rest.error());

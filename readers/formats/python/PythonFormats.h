@@ -12,6 +12,8 @@ Format npzFormat();
 /// The zip archives of `torch.save` and TorchScript.
 Format torchFormat();
 Format legacyTorchFormat();
+/// The zip archives of `model.save`. Their stored step is `num_timesteps`.
+Format stableBaselinesFormat();
 /// Also as joblib writes it, and compressed.
 Format pickleFormat();
 

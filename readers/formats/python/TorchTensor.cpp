@@ -5,6 +5,7 @@
 #include "readers/formats/python/PickledArray.h"
 #include "readers/formats/python/PlainValues.h"
 #include "readers/formats/python/TorchSources.h"
+#include "readers/formats/weights/AffineTensor.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 
 #include <span>

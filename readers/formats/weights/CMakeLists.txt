@@ -1,5 +1,11 @@
 tensorscope_sources(readers
+    AffineTensor.cpp
     Conventions.cpp
+    EncodedWeights.cpp
+    PackedWeight.cpp
+    Pretrained.cpp
+    PretrainedConfig.cpp
+    ScaledWeight.cpp
     ShardedModel.cpp
     # The HDF5 module links this, and must not get every reader with it.
     ALONE

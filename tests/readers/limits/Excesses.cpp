@@ -3,6 +3,7 @@
 #include "model/core/Error.h"
 #include "model/core/Limits.h"
 #include "support/Containers.h"
+#include "support/MatWriter.h"
 #include "support/Reading.h"
 
 #include <QFile>
@@ -342,6 +343,40 @@ QByteArray vastPng()
         "89504e470d0a1a0a0000000d4948445200007530000075300802000000e9456fed0000000049444154");
 }
 
+std::vector<Excess> modelFileExcesses()
+{
+    const auto matClaiming = [](const QList<qint32>& sizes) {
+        return
+            [=] { return mat::file(mat::matrix(mat::Double, sizes, "w", mat::element(mat::Int8Data, "1"))); };
+    };
+    const auto matCells = [] {
+        QByteArray cell = mat::element(mat::MatrixData, {});
+        for (int level = 0; level < 250; ++level)
+            cell = mat::matrix(mat::Cell, {1, 1}, "c", cell);
+        return mat::file(cell);
+    };
+    const auto matArrays = [] {
+        constexpr int count = 200'001;
+        const QByteArray empty = mat::element(mat::MatrixData, {});
+        return mat::file(mat::compressed(mat::matrix(mat::Cell, {1, count}, "c", empty.repeated(count))));
+    };
+    // The root's offset, its list of no fields, and the root.
+    const QByteArray tflite = raw<quint32>(12) + "TFL3" + raw<quint16>(4) + raw<quint16>(4) + raw<qint32>(4);
+    const auto torchFiles = [] {
+        QMap<QByteArray, QByteArray> entries{{"data", "{}"}, {"policy.pth", "x"}};
+        for (int file = 0; file < 16; ++file)
+            entries[QByteArray::number(file) + ".pth"] = "x";
+        return zipFile(entries);
+    };
+    return {{"rank-a.mat", "limit of 32", matClaiming(QList<qint32>(33, 1))},
+            {"elements-a.mat", "limit of 2^48", matClaiming({1 << 30, 1 << 30})},
+            {"petabyte-a.mat", "do not fill", matClaiming({1 << 24, 1 << 23})},
+            {"nesting.mat", "200 levels", matCells},
+            {"arrays.mat", "limit of 200,000", matArrays},
+            {"header.tflite", "limit of 256.0 MiB", [=] { return tflite; }, gibibyte},
+            {"files.zip", "limit of 16", torchFiles}};
+}
+
 std::vector<Excess> bulkExcesses()
 {
     const auto manyTags = [] {
@@ -397,8 +432,8 @@ std::vector<Excess> excesses()
 {
     std::vector<Excess> all;
     addShapeExcesses(all);
-    for (const std::vector<Excess>& family :
-         {headerExcesses(), nestingExcesses(), expansionExcesses(), partExcesses(), bulkExcesses()})
+    for (const std::vector<Excess>& family : {headerExcesses(), nestingExcesses(), expansionExcesses(),
+                                              partExcesses(), modelFileExcesses(), bulkExcesses()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

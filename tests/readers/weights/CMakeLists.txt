@@ -1,3 +1,5 @@
 tensorscope_suites(readers_tests
+    EncodedWeightsTest.cpp
+    OtherModelFilesTest.cpp
     WeightFilesTest.cpp
 )

@@ -36,6 +36,26 @@ private slots:
         QVERIFY(!rowCentre(driver.find<QAbstractItemView>("Metadata"), "epoch").isNull());
     }
 
+    void whatIsNoModelSaysSoAndGivesNoCount()
+    {
+        const Scratch scratch;
+        const QString history = "(F0.5\n" + QString("F0.25\n").repeated(20) + "l";
+        const std::map<QString, QString> reasons{
+            {scratch.write("notes.pkl", "(dp0\nVname\nVnet\ns."), "is no model: it holds no tensors"},
+            {scratch.write("scores.pkl", "(dp0\nVrun\n(dVscores\n" + history.toUtf8() + "ss."),
+             "none is a weight"}};
+        for (const auto& [path, reason] : reasons) {
+            const CommandResult result = command({"layers", path, "--json"});
+            QCOMPARE(result.status, Failed);
+            QCOMPARE(result.out, "");
+            VERIFY_CONTAINS(result.err, reason);
+
+            const Driver driver({path}, pageName::layers);
+            VERIFY_CONTAINS(driver.visibleText(), reason);
+            QVERIFY(!driver.visibleText().contains("Trainable"));
+        }
+    }
+
     void aSelectedScopeShowsItsSubtotalAndARowOpensItsTensor()
     {
         Driver driver({fixture("cases/torch/state-dict/model.pt")});

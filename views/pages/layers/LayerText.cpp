@@ -1,8 +1,19 @@
 #include "views/pages/layers/LayerText.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Widgets.h"
 
 namespace tensorscope {
+namespace {
+
+QString totalsText(const ParameterCount& count)
+{
+    return Text::tr("%1 parameters: %2 trainable, %3 non-trainable (%4)")
+        .arg(groupedText(count.total()), groupedText(count.trainable), groupedText(count.nonTrainable),
+             byteSizeText(count.bytes));
+}
+
+} // namespace
 
 QString outputShapeText(const Layer& layer)
 {
@@ -33,13 +44,6 @@ QString storedTypesText(const Catalog& catalog, std::span<const std::size_t> wei
     return types.join(", ");
 }
 
-QString totalsText(const ParameterCount& count)
-{
-    return Text::tr("%1 parameters: %2 trainable, %3 non-trainable (%4)")
-        .arg(groupedText(count.total()), groupedText(count.trainable), groupedText(count.nonTrainable),
-             byteSizeText(count.bytes));
-}
-
 Table layersAsTable(const Catalog& catalog, const std::vector<Layer>& rows, bool isForPeople)
 {
     Table table{{"layer", "type", "output shape", "weights", "dtype", "parameters",
@@ -57,7 +61,8 @@ Table layersAsTable(const Catalog& catalog, const std::vector<Layer>& rows, bool
 
 QStringList layerSummary(const Catalog& catalog, const LayerTable& table)
 {
-    QStringList lines{totalsText(table.count)};
+    const std::optional<Error> noModel = whyNoModel(catalog);
+    QStringList lines{noModel ? sentence(*noModel) : totalsText(table.count)};
     const auto addApart = [&](const QString& what, const std::vector<std::size_t>& tensors) {
         if (tensors.empty())
             return;

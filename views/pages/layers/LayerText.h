@@ -12,12 +12,11 @@ QString outputShapeText(const Layer& layer);
 QString weightShapesText(const Catalog& catalog, const Layer& layer);
 /// The distinct types of those tensors.
 QString storedTypesText(const Catalog& catalog, std::span<const std::size_t> weights);
-/// "595,844 parameters: 595,844 trainable, 0 non-trainable (2.3 MiB)"
-QString totalsText(const ParameterCount& count);
 
 /// With `isForPeople`, counts have thousands separators and sizes have units.
 Table layersAsTable(const Catalog& catalog, const std::vector<Layer>& rows, bool isForPeople);
-/// The totals, and a line each for optimizer state and other tensors that are not counted.
+/// The totals or why there are none, and a line each for optimizer state and other tensors that are not
+/// counted.
 QStringList layerSummary(const Catalog& catalog, const LayerTable& table);
 
 } // namespace tensorscope

@@ -104,7 +104,7 @@ void LayersOptions::showParts(const Run* run, const QString& current)
 void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
 {
     const bool hasTensors = tree && !tree->catalog().tensors.empty();
-    m_panel.setRowsVisible(m_totalRows, hasTensors);
+    m_panel.setRowsVisible(m_totalRows, tree && !tree->whyNoModel());
     m_panel.setRowsVisible(m_keepRows, tab == LayersSpec::Tab::Layers && (hasTensors || m_tree));
     m_panel.setRowVisible(m_upTo,
                           tab == LayersSpec::Tab::Layers
@@ -120,7 +120,7 @@ void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
     setReadings(m_totals, {groupedText(count.total()), groupedText(count.trainable),
                            groupedText(count.nonTrainable), byteSizeText(count.bytes),
                            optimizer < 0 ? QString() : groupedText(tree->node(optimizer).count.uncounted)});
-    m_panel.setRowVisible(m_totals[4], optimizer >= 0);
+    m_panel.setRowVisible(m_totals[4], optimizer >= 0 && !tree->whyNoModel());
     m_format->setText(tree->catalog().format);
     m_format->setToolTip(plainTip(tree->catalog().format));
 }

@@ -175,6 +175,10 @@ void LayersPage::accept(const Result<Loaded>& loaded)
         m_view->display(m_loaded.tree, spec);
         m_metadata->display(m_loaded.metadata);
         m_banner->showText(Banner::Tone::Warning, sentence(m_loaded.tree->catalog().problems));
+        // With no rows at all, the empty table says it.
+        const std::optional<Error>& noModel = m_loaded.tree->whyNoModel();
+        if (noModel && m_banner->text().isEmpty() && m_loaded.tree->size() > 1)
+            m_banner->showText(Banner::Tone::Notice, sentence(*noModel));
     } else {
         m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
     }
@@ -220,8 +224,8 @@ void LayersPage::display(const LayersSpec& spec)
         m_finder->display(m_loaded.graph, spec.nodes);
     const bool isFilteredOut = tree && tab == Tab::Layers && tree->node(0).children.empty();
     if (isFilteredOut)
-        m_empty->setText(tr("No layers"), spec.find.isEmpty() ? tr("The file holds no tensors.")
-                                                              : tr("None fits the filter."));
+        m_empty->setText(tr("No layers"),
+                         tree->whyNoModel() ? sentence(*tree->whyNoModel()) : tr("None fits the filter."));
     m_stack->setCurrentIndex(tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty));
     m_preview->display(tree && tree->catalog().network ? m_part : std::nullopt);
 }

@@ -91,8 +91,10 @@ FigureRecipe layersRecipe(const std::function<CatalogPointer(const Task&)>& load
     const auto prepare = [load, spec](const FigureStyle&, const Task& task) -> Painting {
         const CatalogPointer catalog = load(task);
         const LayerTable table = layerTable(*catalog, spec.filter);
-        return [text = layersAsTable(*catalog, table.rows, true), totals = totalsText(table.count)](
-                   const Canvas& canvas) { paintLayerTable(canvas, text, totals); };
+        return [text = layersAsTable(*catalog, table.rows, true),
+                totals = layerSummary(*catalog, table).front()](const Canvas& canvas) {
+            paintLayerTable(canvas, text, totals);
+        };
     };
     return {.name = Text::tr("layers"),
             .prepare = prepare,

@@ -71,10 +71,13 @@ Properties propertiesOf(const QVariantMap& attributes)
 
 } // namespace
 
-Hdf5File readHdf5(const ByteRange& bytes, const Task& task)
+Hdf5File readHdf5(const ByteRange& bytes, const Task& task, Hdf5Detail detail)
 {
-    const auto [listing] = hdf5::unpack<hdf5::ObjectListing>(hdf5::askHelper(bytes, {}, task));
-    Hdf5File file{.groups = listing.groups};
+    using enum hdf5::Request::Kind;
+    const hdf5::Request request{detail == Hdf5Detail::Datasets ? DetailedListing : Listing};
+    const auto [listing] = hdf5::unpack<hdf5::ObjectListing>(hdf5::askHelper(bytes, request, task));
+    Hdf5File file{
+        .groups = listing.groups, .datasets = listing.datasetAttributes, .references = listing.references};
     Catalog& catalog = file.catalog;
     if (listing.isCutOff)
         catalog.problems.push_back(Error::unfinished(

@@ -1,10 +1,9 @@
 #include "readers/formats/keras/hdf5/Hdf5Values.h"
 
 #include "model/core/Limits.h"
+#include "model/tensor/Pages.h"
 #include "model/tensor/Sources.h"
 #include "readers/formats/keras/hdf5/HelperProcess.h"
-
-#include <QCache>
 
 #include <cstring>
 #include <span>
@@ -13,38 +12,7 @@ namespace tensorscope::hdf5 {
 namespace {
 
 /// Runs are read in pages this large, since every read decompresses all the chunks that it touches.
-constexpr std::int64_t pageBytes = 16 * limits::mebibyte;
-constexpr std::int64_t cachedPageBytes = 4 * pageBytes;
-
-/// The pages that were read last, of all datasets together.
-class PageCache {
-public:
-    /// An owner's number, and a page's.
-    using Key = std::pair<std::uint64_t, std::int64_t>;
-
-    std::uint64_t newOwner() { return ++m_owners; }
-
-    QByteArray page(Key key, const std::function<QByteArray()>& read)
-    {
-        if (const std::scoped_lock lock(m_mutex); const QByteArray* cached = m_pages.object(key))
-            return *cached;
-        QByteArray bytes = read();
-        const std::scoped_lock lock(m_mutex);
-        m_pages.insert(key, new QByteArray(bytes), bytes.size());
-        return bytes;
-    }
-
-private:
-    std::atomic<std::uint64_t> m_owners = 0;
-    std::mutex m_mutex;
-    QCache<Key, QByteArray> m_pages{cachedPageBytes};
-};
-
-PageCache& pageCache()
-{
-    static PageCache cache;
-    return cache;
-}
+constexpr std::int64_t pageBytes = cachedPageBytes / 4;
 
 std::int64_t bytesOf(const Dataset& dataset)
 {
@@ -76,7 +44,7 @@ public:
         if (m_hasFailed)
             return std::nullopt;
         const Result<QByteArray> page = attempt([&] {
-            return pageCache().page({m_number, 0}, [&] {
+            return cachedPage(m_number, 0, [&] {
                 return askHelper(file, {Request::Kind::Values, m_datasets});
             });
         });
@@ -87,7 +55,7 @@ public:
     }
 
 private:
-    std::uint64_t m_number = pageCache().newOwner();
+    std::uint64_t m_number = newPageOwner();
     QList<Selection> m_datasets;
     std::int64_t m_bytes = 0;
     mutable std::mutex m_mutex;
@@ -114,7 +82,7 @@ public:
         while (count > 0) {
             const std::int64_t start = first - first % pageSize;
             const std::int64_t size = std::min(pageSize, m_size - start);
-            const QByteArray page = pageCache().page({m_number, start / pageSize}, [&] {
+            const QByteArray page = cachedPage(m_number, start / pageSize, [&] {
                 return readRegions(regionsOfRun(m_dataset.shape, start, size));
             });
             const std::int64_t taken = std::min(count, start + size - first);
@@ -170,7 +138,7 @@ private:
     Dataset m_dataset;
     std::int64_t m_size;
     int m_elementBytes;
-    std::uint64_t m_number = pageCache().newOwner();
+    std::uint64_t m_number = newPageOwner();
 };
 
 class SmallDatasetSource : public TensorSource {

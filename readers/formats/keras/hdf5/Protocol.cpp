@@ -92,12 +92,14 @@ static QDataStream& operator>>(QDataStream& stream, Selection& selection)
 
 QDataStream& operator<<(QDataStream& stream, const ObjectListing& listing)
 {
-    return stream << listing.datasets << listing.groups << listing.omissions << listing.isCutOff;
+    return stream << listing.datasets << listing.groups << listing.datasetAttributes << listing.references
+                  << listing.omissions << listing.isCutOff;
 }
 
 QDataStream& operator>>(QDataStream& stream, ObjectListing& listing)
 {
-    return stream >> listing.datasets >> listing.groups >> listing.omissions >> listing.isCutOff;
+    return stream >> listing.datasets >> listing.groups >> listing.datasetAttributes >> listing.references
+        >> listing.omissions >> listing.isCutOff;
 }
 
 QDataStream& operator<<(QDataStream& stream, const Request& request)

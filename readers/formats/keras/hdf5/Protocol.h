@@ -36,6 +36,9 @@ struct ObjectListing {
     QList<Dataset> datasets;
     /// The attributes of every group, by its path. Text is a QStringList, and one number is that number.
     QMap<QString, QVariantMap> groups;
+    /// These two are only in a detailed listing; see Hdf5File.
+    QMap<QString, QVariantMap> datasetAttributes;
+    QMap<QString, QStringList> references;
     /// What was left out, and why.
     QStringList omissions;
     bool isCutOff = false;
@@ -50,6 +53,7 @@ struct Selection {
 struct Request {
     enum class Kind {
         Listing, ///< An ObjectListing.
+        DetailedListing, ///< The same, with the datasets' attributes and references.
         Values, ///< The elements of all the selections in turn, little-endian.
         Strings, ///< A QByteArrayList with all of the first selection's dataset.
     };

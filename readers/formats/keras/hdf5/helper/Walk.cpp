@@ -67,11 +67,21 @@ QString obstacleIn(hid_t properties, std::int64_t elementBytes)
 
 class Walker {
 public:
+    explicit Walker(bool isDetailed)
+        : m_isDetailed(isDetailed)
+    {
+    }
+
     ObjectListing walk(const ByteRange& bytes)
     {
         const Handle file = openFile(bytes);
         m_listing.isCutOff = isCutOff();
         visit(file, {"/", H5L_TYPE_HARD}, {}, 0);
+        for (const auto& [path, addresses] : m_references) {
+            QStringList& targets = m_listing.references[path];
+            for (const hobj_ref_t address : addresses)
+                targets << m_paths.value(address);
+        }
         return m_listing;
     }
 
@@ -109,6 +119,8 @@ private:
 
         H5O_info_t info{};
         checked(H5Oget_info2(*object, &info, H5O_INFO_BASIC));
+        if (m_isDetailed && !m_paths.contains(info.addr))
+            m_paths.insert(info.addr, QString::fromUtf8(path));
         if (info.type == H5O_TYPE_DATASET)
             return listDataset(*object, {.path = path, .address = info.addr});
         // A group is listed under one name, which also ends any loop of links.
@@ -117,23 +129,22 @@ private:
         if (depth > limits::nesting)
             return omit(path, Text::tr("groups are nested past the limit of %1 levels").arg(limits::nesting));
         m_seenGroups.insert(info.addr);
-        listAttributes(*object, path);
+        listAttributes(*object, path, m_listing.groups[QString::fromUtf8(path)]);
         listMembers(*object, path, depth);
     }
 
-    void listAttributes(hid_t group, const QByteArray& path)
+    void listAttributes(hid_t object, const QByteArray& path, QVariantMap& attributes)
     {
         QByteArrayList names;
         const auto collect = [](hid_t, const char* name, const H5A_info_t*, void* list) {
             static_cast<QByteArrayList*>(list)->append(name);
             return 0;
         };
-        if (H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &names) < 0)
+        if (H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &names) < 0)
             omit(path + "@*", libraryError().cause());
 
-        QVariantMap& attributes = m_listing.groups[QString::fromUtf8(path)];
         for (const QByteArray& name : std::as_const(names)) {
-            if (const Result<QVariant> value = attempt([&] { return attributeValue(group, name); }))
+            if (const Result<QVariant> value = attempt([&] { return attributeValue(object, name); }))
                 attributes.insert(QString::fromUtf8(name), *value);
             else
                 omit(path + '@' + name, value.error().cause());
@@ -174,6 +185,11 @@ private:
         const Handle type(H5Dget_type(object));
         dataset.shape = shapeOfSpace(Handle(H5Dget_space(object)));
         dataset.obstacle = obstacleIn(properties, std::max<std::int64_t>(1, std::int64_t(H5Tget_size(type))));
+        if (m_isDetailed)
+            listAttributes(object, dataset.path,
+                           m_listing.datasetAttributes[QString::fromUtf8(dataset.path)]);
+        if (m_isDetailed && H5Tequal(type, H5T_STD_REF_OBJ) > 0)
+            return listReferences(object, dataset);
 
         const bool namesItsType = H5Tget_class(type) == H5T_OPAQUE && H5Aexists(object, "dtype") > 0;
         const QString typeName = namesItsType ? attributeValue(object, "dtype").toStringList().value(0) : "";
@@ -184,6 +200,21 @@ private:
         if (H5Pget_layout(properties) == H5D_CONTIGUOUS && H5Dget_storage_size(object) > 0)
             dataset.offset = qint64(H5Dget_offset(object));
         add(std::move(dataset), element);
+    }
+
+    void listReferences(hid_t object, const Dataset& dataset)
+    {
+        if (!dataset.obstacle.isEmpty())
+            throw Error(dataset.obstacle);
+        const std::int64_t count = elementCount(dataset.shape);
+        if (count > m_referencesLeft)
+            throw Error(
+                Text::tr("the file is past the limit of %1 references").arg(groupedText(mostReferences)));
+        m_referencesLeft -= count;
+        std::vector<hobj_ref_t> addresses(count);
+        if (count > 0)
+            checked(H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, addresses.data()));
+        m_references[QString::fromUtf8(dataset.path)] = std::move(addresses);
     }
 
     void listColumns(hid_t type, Dataset dataset)
@@ -204,15 +235,22 @@ private:
         m_listing.datasets.push_back(std::move(dataset));
     }
 
+    static constexpr std::int64_t mostReferences = 1'000'000;
+
+    bool m_isDetailed;
     ObjectListing m_listing;
+    /// A reference is its object's address.
+    std::map<QString, std::vector<hobj_ref_t>> m_references;
+    QHash<haddr_t, QString> m_paths;
+    std::int64_t m_referencesLeft = mostReferences;
     QSet<haddr_t> m_seenGroups;
 };
 
 } // namespace
 
-ObjectListing listContents(const ByteRange& bytes)
+ObjectListing listContents(const ByteRange& bytes, bool isDetailed)
 {
-    return Walker().walk(bytes);
+    return Walker(isDetailed).walk(bytes);
 }
 
 } // namespace tensorscope::hdf5

@@ -5,7 +5,8 @@
 
 namespace tensorscope::hdf5 {
 
-/// Visits every group of the file once. It reads no dataset's values.
-ObjectListing listContents(const ByteRange& bytes);
+/// Visits every group of the file once. It reads no dataset's values, but for references in a detailed
+/// listing.
+ObjectListing listContents(const ByteRange& bytes, bool isDetailed);
 
 } // namespace tensorscope::hdf5

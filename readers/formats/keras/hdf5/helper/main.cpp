@@ -57,8 +57,8 @@ QByteArray answerTo(const Request& request, const ByteRange& file)
 {
     limitGrowth(workingBytes + 2 * request.answerBytes);
     noteProgress();
-    if (request.kind == Request::Kind::Listing)
-        return pack(listContents(file));
+    if (request.kind == Request::Kind::Listing || request.kind == Request::Kind::DetailedListing)
+        return pack(listContents(file, request.kind == Request::Kind::DetailedListing));
     if (request.kind == Request::Kind::Strings)
         return pack(datasetStrings(file, request.selections.front().dataset));
     return selectedValues(file, request);

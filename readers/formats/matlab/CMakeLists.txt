@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    MatArrays.cpp
+    MatFormat.cpp
+    MatVersion5.cpp
+    MatVersion73.cpp
+)

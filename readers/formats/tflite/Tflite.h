@@ -1,0 +1,9 @@
+#pragma once
+
+#include "readers/Format.h"
+
+namespace tensorscope {
+
+Format tfliteFormat();
+
+} // namespace tensorscope
