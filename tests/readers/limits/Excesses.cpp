@@ -361,7 +361,9 @@ std::vector<Excess> modelFileExcesses()
         return mat::file(mat::compressed(mat::matrix(mat::Cell, {1, count}, "c", empty.repeated(count))));
     };
     // The root's offset, its list of no fields, and the root.
-    const QByteArray tflite = raw<quint32>(12) + "TFL3" + raw<quint16>(4) + raw<quint16>(4) + raw<qint32>(4);
+    const auto emptyTflite = [] {
+        return raw<quint32>(12) + "TFL3" + raw<quint16>(4) + raw<quint16>(4) + raw<qint32>(4);
+    };
     const auto torchFiles = [] {
         QMap<QByteArray, QByteArray> entries{{"data", "{}"}, {"policy.pth", "x"}};
         for (int file = 0; file < 16; ++file)
@@ -373,7 +375,7 @@ std::vector<Excess> modelFileExcesses()
             {"petabyte-a.mat", "do not fill", matClaiming({1 << 24, 1 << 23})},
             {"nesting.mat", "200 levels", matCells},
             {"arrays.mat", "limit of 200,000", matArrays},
-            {"header.tflite", "limit of 256.0 MiB", [=] { return tflite; }, gibibyte},
+            {"header.tflite", "limit of 256.0 MiB", emptyTflite, gibibyte},
             {"files.zip", "limit of 16", torchFiles}};
 }
 
