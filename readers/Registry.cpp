@@ -4,6 +4,7 @@
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
+#include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/onnx/Onnx.h"
@@ -11,6 +12,8 @@
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
 #include "readers/formats/text/TextFormats.h"
+#include "readers/formats/tflite/Tflite.h"
+#include "readers/formats/weights/Pretrained.h"
 #include "readers/formats/weights/ShardedModel.h"
 
 namespace tensorscope {
@@ -22,8 +25,9 @@ const std::vector<Format>& formats()
         const std::vector<Format> weights{safetensorsFormat(), ggufFormat(), torchFormat(),
                                           legacyTorchFormat()};
         const std::vector<std::vector<Format>> families{
-            {shardedModelFormat(weights)},
-            weights,
+            asPretrained({shardedModelFormat(weights)}),
+            asPretrained(weights),
+            {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {pickledHistoryFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
