@@ -2,14 +2,11 @@
 
 #include "app/tree/SourceTree.h"
 #include "views/common/Theme.h"
-#include "views/common/Widgets.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QTreeWidget>
 
 namespace tensorscope {
 namespace {
@@ -35,27 +32,17 @@ public:
 
     void lookAtNames(const RunEntry& entry)
     {
+        using Kind = TreeItem::Kind;
         const auto& [source, run] = entry.address;
-        offer({TreeItem::Kind::Run, {}, entry.label, Text::tr("run"), {}, {source, run}}, {});
+        offer(Kind::Run, entry.label, Text::tr("run"), {source, run}, {});
         for (const auto& [tag, series] : entry.run->scalars)
-            offer({TreeItem::Kind::Tag, {}, tag, Text::tr("curve"), {}, {source, run, {}, tag}}, entry.label);
+            offer(Kind::Tag, tag, Text::tr("curve"), {source, run, {}, tag}, entry.label);
         for (const auto& [tag, series] : entry.run->logged)
-            offer({TreeItem::Kind::Tag,
-                   {},
-                   tag,
-                   kindName(series->kind),
-                   {},
-                   {source, run, {}, tag},
-                   series->kind},
-                  entry.label);
+            offer(Kind::Tag, tag, kindName(series->kind), {source, run, {}, tag}, entry.label, series->kind);
         for (const Part& part : entry.run->parts) {
             const bool isArray = part.kind == Part::Kind::Array;
-            offer({isArray ? TreeItem::Kind::Tensor : TreeItem::Kind::Part,
-                   {},
-                   part.name,
-                   isArray ? Text::tr("array") : Text::tr("checkpoint"),
-                   {},
-                   {source, run, part.name}},
+            offer(isArray ? Kind::Tensor : Kind::Part, part.name,
+                  isArray ? Text::tr("array") : Text::tr("checkpoint"), {source, run, part.name},
                   entry.label);
         }
     }
@@ -68,25 +55,19 @@ public:
         const QString place = entry.run->parts.size() > 1 ? entry.label + ", " + part.name : entry.label;
         for (const TensorEntry& tensor : (*catalog)->tensors) {
             const TensorAddress address{entry.address.source, entry.address.run, part.name, tensor.name};
-            offer({TreeItem::Kind::Tensor,
-                   {},
-                   tensor.label.isEmpty() ? tensor.name : tensor.label,
-                   shapeText(tensor.tensor.shape()),
-                   {},
-                   address},
-                  place);
+            offer(TreeItem::Kind::Tensor, tensor.label.isEmpty() ? tensor.name : tensor.label,
+                  shapeText(tensor.tensor.shape()), address, place);
         }
     }
 
 private:
-    void offer(TreeItem item, const QString& place)
+    void offer(TreeItem::Kind kind, const QString& text, const QString& what, const TensorAddress& address,
+               const QString& place, SeriesKind seriesKind = SeriesKind::Scalar)
     {
-        if (isFull()
-            || !(matchesFilter(item.text, m_words) || matchesFilter(place + ' ' + item.text, m_words)))
+        if (isFull() || !(matchesFilter(text, m_words) || matchesFilter(place + ' ' + text, m_words)))
             return;
-        if (!place.isEmpty())
-            item.detail = Text::tr("%1 in %2").arg(item.detail, place);
-        m_found.push_back(std::move(item));
+        const QString detail = place.isEmpty() ? what : Text::tr("%1 in %2").arg(what, place);
+        m_found.push_back({kind, {}, text, detail, {}, address, seriesKind});
     }
 
     QString m_words;
@@ -99,9 +80,6 @@ FindDialog::FindDialog(ViewContext& context, QMainWindow* window)
     : QDialog(window)
     , m_context(context)
     , m_window(window)
-    , m_box(filterBox(tr("Find a run, tag, tensor or command")))
-    , m_list(new QTreeWidget)
-    , m_job(context.activity, tr("Searching"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Find Anything"));
@@ -114,9 +92,7 @@ FindDialog::FindDialog(ViewContext& context, QMainWindow* window)
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->header()->setSectionResizeMode(QHeaderView::Stretch);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_box);
-    layout->addWidget(m_list);
+    setLayout(vbox({m_box, m_list}, {11, 11, 11, 11}, 6));
 
     connect(m_box, &QLineEdit::textChanged, this, &FindDialog::search);
     connect(m_list, &QTreeWidget::itemClicked, this, &FindDialog::go);

@@ -3,12 +3,12 @@
 #include "app/tree/TreeItems.h"
 #include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
+#include "views/common/Widgets.h"
 
 #include <QDialog>
+#include <QTreeWidget>
 
-class QLineEdit;
 class QMainWindow;
-class QTreeWidget;
 
 namespace tensorscope {
 
@@ -29,9 +29,9 @@ private:
 
     ViewContext& m_context;
     QMainWindow* m_window;
-    QLineEdit* m_box;
-    QTreeWidget* m_list;
-    LatestJob m_job;
+    QLineEdit* m_box = filterBox(tr("Find a run, tag, tensor or command"));
+    QTreeWidget* m_list = new QTreeWidget;
+    LatestJob m_job{m_context.activity, tr("Searching")};
     std::vector<std::function<void()>> m_targets;
     bool m_goesWhenFound = false;
 };

@@ -41,9 +41,8 @@ void showKeys(QMainWindow& window)
     auto* dialog = new QDialog(&window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(Text::tr("Keys and Mouse"));
-    auto* columns = new QHBoxLayout(dialog);
-    columns->setContentsMargins(22, 18, 22, 20);
-    columns->setSpacing(34);
+    QHBoxLayout* columns = hbox({}, {22, 18, 22, 20}, 34);
+    dialog->setLayout(columns);
     const auto addColumn = [columns] {
         auto* form = new QFormLayout;
         form->setHorizontalSpacing(14);

@@ -3,50 +3,27 @@
 #include "model/core/Numbers.h"
 #include "readers/containers/io/Location.h"
 #include "readers/formats/raw/RawDump.h"
-#include "views/common/Widgets.h"
-#include "views/heatmap/HeatmapPane.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QLineEdit>
-#include <QListWidget>
-#include <QPushButton>
-#include <QStackedWidget>
 
 namespace tensorscope {
 
 RawDialog::RawDialog(Activity& activity, SourceSpec source, QWidget* parent)
     : QDialog(parent)
     , m_source(std::move(source))
-    , m_size(plainLabel())
-    , m_dtype(new QComboBox)
-    , m_shape(new QLineEdit)
-    , m_offset(new QLineEdit("0"))
-    , m_bigEndian(new QCheckBox(tr("Big-endian")))
-    , m_fortran(new QCheckBox(tr("Column-major (Fortran)")))
-    , m_suggestions(new QListWidget)
-    , m_stack(new QStackedWidget)
     , m_pane(new HeatmapPane(activity))
-    , m_problem(new EmptyState)
     , m_suggestJob(activity, tr("Looking at the file"))
     , m_previewJob(activity, tr("Reading the dump"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Read %1 as a Raw Dump").arg(m_source.name));
     resize(900, 540);
-    m_stack->addWidget(m_pane);
-    m_stack->addWidget(m_problem);
     m_stack->setBackgroundRole(QPalette::Base);
     m_stack->setAutoFillBackground(true);
-    auto* side = new QWidget;
-    side->setLayout(makeForm());
+    QWidget* side = widgetWith(makeForm());
     side->setFixedWidth(290);
-    QHBoxLayout* layout = tightRow(this);
-    layout->addWidget(side);
-    layout->addWidget(divider(Qt::Horizontal));
-    layout->addWidget(m_stack, 1);
+    setLayout(hbox({side, divider(Qt::Horizontal), {m_stack, 1}}));
 
     connect(m_pane, &HeatmapPane::zoomAsked, m_pane, &HeatmapPane::setZoom);
     connect(m_dtype, &QComboBox::activated, this, &RawDialog::preview);
@@ -87,14 +64,8 @@ QLayout* RawDialog::makeForm()
         widget->setAccessibleName(label);
         form->addRow(mutedLabel(label), widget);
     }
-    auto* column = new QVBoxLayout;
-    column->setContentsMargins(14, 14, 14, 14);
-    column->setSpacing(7);
-    column->addLayout(form);
-    for (QWidget* widget :
-         QWidgetList{m_bigEndian, m_fortran, headingLabel(tr("Layouts that fit")), m_suggestions, buttons})
-        column->addWidget(widget);
-    return column;
+    return vbox({form, m_bigEndian, m_fortran, headingLabel(tr("Layouts that fit")), m_suggestions, buttons},
+                {14, 14, 14, 14}, 7);
 }
 
 void RawDialog::setLayoutControls(const RawLayout& layout)

@@ -2,21 +2,14 @@
 
 #include "model/core/LatestJob.h"
 #include "model/run/Source.h"
+#include "views/common/Widgets.h"
+#include "views/heatmap/HeatmapPane.h"
 
+#include <QCheckBox>
 #include <QDialog>
-
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QListWidget;
-class QPushButton;
-class QStackedWidget;
+#include <QListWidget>
 
 namespace tensorscope {
-
-class EmptyState;
-class HeatmapPane;
 
 /// Asks how to read a headerless file. It suggests layouts that fit the file's size, and shows each at
 /// once: a wrong type or width is plain to see.
@@ -37,16 +30,16 @@ private:
     void preview();
 
     SourceSpec m_source;
-    QLabel* m_size;
-    QComboBox* m_dtype;
-    QLineEdit* m_shape;
-    QLineEdit* m_offset;
-    QCheckBox* m_bigEndian;
-    QCheckBox* m_fortran;
-    QListWidget* m_suggestions;
-    QStackedWidget* m_stack;
+    QLabel* m_size = plainLabel();
+    QComboBox* m_dtype = new QComboBox;
+    QLineEdit* m_shape = new QLineEdit;
+    QLineEdit* m_offset = new QLineEdit("0");
+    QCheckBox* m_bigEndian = new QCheckBox(tr("Big-endian"));
+    QCheckBox* m_fortran = new QCheckBox(tr("Column-major (Fortran)"));
+    QListWidget* m_suggestions = new QListWidget;
     HeatmapPane* m_pane;
-    EmptyState* m_problem;
+    EmptyState* m_problem = new EmptyState;
+    QStackedWidget* m_stack = stackOf({m_pane, m_problem});
     QPushButton* m_open = nullptr;
     LatestJob m_suggestJob;
     LatestJob m_previewJob;

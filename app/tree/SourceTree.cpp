@@ -2,14 +2,11 @@
 
 #include "app/tree/TreeDelegate.h"
 #include "model/compare/CompareSpec.h"
-#include "views/common/Widgets.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QInputDialog>
 #include <QKeyEvent>
-#include <QLineEdit>
-#include <QMenu>
 #include <QTreeView>
 
 namespace tensorscope {
@@ -87,8 +84,6 @@ void reveal(Workspace& workspace, const Snapshot& snapshot, const TreeItem& item
 
 SourceTree::SourceTree(ViewContext& context)
     : m_context(context)
-    , m_model(new SourceTreeModel(context, this))
-    , m_filter(filterBox(tr("Filter runs, tags and tensors")))
 {
     auto* view = new SourceView;
     view->onKeyboardMove = [this](const QModelIndex& index) { choose(index); };
@@ -100,15 +95,9 @@ SourceTree::SourceTree(ViewContext& context)
     m_view->setUniformRowHeights(true);
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setIndentation(14);
-    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     m_view->viewport()->setBackgroundRole(QPalette::Window);
 
-    auto* filterRow = new QHBoxLayout;
-    filterRow->setContentsMargins(8, 5, 8, 5);
-    filterRow->addWidget(m_filter);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(filterRow);
-    layout->addWidget(m_view);
+    setLayout(vbox({hbox({m_filter}, {8, 5, 8, 5}), m_view}));
 
     connect(m_filter, &QLineEdit::textChanged, m_model, &SourceTreeModel::setFilter);
     connect(m_model, &SourceTreeModel::filtered, this, [this] {
@@ -116,7 +105,7 @@ SourceTree::SourceTree(ViewContext& context)
             expandMatches({});
     });
     connect(m_view, &QTreeView::clicked, this, &SourceTree::choose);
-    connect(m_view, &QTreeView::customContextMenuRequested, this, &SourceTree::showMenu);
+    addContextMenu(m_view, std::bind_front(&SourceTree::fillMenu, this));
     connect(m_view, &QTreeView::activated, this, [this](const QModelIndex& index) {
         if (m_model->itemAt(index).kind == TreeItem::Kind::Path)
             emit openAsked(QString(m_model->itemAt(index).key));
@@ -248,30 +237,27 @@ void SourceTree::addSourceActions(QMenu& menu, const Source& source)
     });
 }
 
-void SourceTree::showMenu(const QPoint& position)
+void SourceTree::fillMenu(QMenu& menu, QPoint position)
 {
     const QModelIndex index = m_view->indexAt(position);
     if (!index.isValid())
         return;
     const TreeItem item = m_model->itemAt(index);
     const RunPointer run = m_context.snapshot().findRun(item.address.runAddress());
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
 
-    addRunActions(*menu, item);
-    menu->addSeparator();
+    addRunActions(menu, item);
+    menu.addSeparator();
     const bool isLoggedTensor = item.kind == TreeItem::Kind::Tag && item.seriesKind != SeriesKind::Scalar;
     const bool isCurve = item.kind == TreeItem::Kind::Tag || item.kind == TreeItem::Kind::Tags;
     if (isLoggedTensor || (run && !run->parts.empty() && !isCurve))
-        addCheckpointActions(*menu, item);
-    menu->addSeparator();
+        addCheckpointActions(menu, item);
+    menu.addSeparator();
     if (item.kind == TreeItem::Kind::Path)
-        menu->addAction(tr("Open"), [this, item] { emit openAsked(item.key); });
+        menu.addAction(tr("Open"), [this, item] { emit openAsked(item.key); });
     const QString name = item.address.name.isEmpty() ? item.text : item.address.name;
-    menu->addAction(tr("Copy Name"), [name] { QApplication::clipboard()->setText(name); });
+    menu.addAction(tr("Copy Name"), [name] { QApplication::clipboard()->setText(name); });
     if (const SourcePointer source = m_context.snapshot().findSource(item.address.source))
-        addSourceActions(*menu, *source);
-    menu->popup(m_view->viewport()->mapToGlobal(position));
+        addSourceActions(menu, *source);
 }
 
 } // namespace tensorscope

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "app/tree/SourceTreeModel.h"
+#include "views/common/Widgets.h"
 
 #include <QWidget>
 
-class QLineEdit;
-class QMenu;
 class QTreeView;
 
 namespace tensorscope {
@@ -28,14 +27,14 @@ private:
     void markSelection();
     void expandNewRows(const QModelIndex& parent, int first, int last);
     void expandMatches(const QModelIndex& parent);
-    void showMenu(const QPoint& position);
+    void fillMenu(QMenu& menu, QPoint position);
     void addRunActions(QMenu& menu, const TreeItem& item);
     void addCheckpointActions(QMenu& menu, const TreeItem& item);
     void addSourceActions(QMenu& menu, const Source& source);
 
     ViewContext& m_context;
-    SourceTreeModel* m_model;
-    QLineEdit* m_filter;
+    SourceTreeModel* m_model = new SourceTreeModel(m_context, this);
+    QLineEdit* m_filter = filterBox(tr("Filter runs, tags and tensors"));
     QTreeView* m_view;
     /// What the workspace had selected when a row was last chosen or marked.
     TensorAddress m_marked;

@@ -48,8 +48,6 @@ SourceTreeModel::SourceTreeModel(ViewContext& context, QObject* parent)
     : QAbstractItemModel(parent)
     , m_context(context)
     , m_root(std::make_unique<Node>())
-    , m_listJob(context.activity, tr("Listing"))
-    , m_scanJob(context.activity, tr("Listing tensors"))
 {
     connect(&context.store, &Store::changed, this, [this] {
         // A file that could not be read may be readable now.

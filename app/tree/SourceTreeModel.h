@@ -57,8 +57,8 @@ private:
     bool m_hasNewFilter = false;
     /// Something has changed since the running job began. That job still ends, or a live run could starve it.
     bool m_isStale = false;
-    LatestJob m_listJob;
-    LatestJob m_scanJob;
+    LatestJob m_listJob{m_context.activity, tr("Listing")};
+    LatestJob m_scanJob{m_context.activity, tr("Listing tensors")};
     ScannedCatalogs m_catalogs;
 };
 

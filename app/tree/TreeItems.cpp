@@ -137,15 +137,10 @@ Items runContents(const TensorAddress& address, const Source& source, const Run&
         parts.add([&] {
             const QString steps =
                 part.checkpoints.size() > 1 ? Text::tr("%1 steps").arg(part.checkpoints.size()) : QString();
-            return TreeItem{isArray ? Kind::Tensor : Kind::Part,
-                            part.name,
-                            part.name,
-                            steps,
-                            part.checkpoints.back().path,
-                            partAddress,
-                            {},
-                            {},
-                            !isArray && part.kind != Part::Kind::Graph};
+            TreeItem item{isArray ? Kind::Tensor : Kind::Part, part.name,  part.name, steps,
+                          part.checkpoints.back().path,        partAddress};
+            item.hasChildren = !isArray && part.kind != Part::Kind::Graph;
+            return item;
         });
     }
     append(items, parts.take());
@@ -227,14 +222,11 @@ Items stepItems(const TreeItem& parent, const Run& run)
     Items items;
     const StepUnit unit = run.parts.empty() ? StepUnit::Iterations : run.mainPart()->checkpoints.front().unit;
     for (const Step step : savedSteps(run))
-        items.push_back({Kind::Checkpoint,
-                         QString::number(step),
-                         stepText(step, unit),
-                         {},
-                         {},
-                         parent.address,
-                         {},
-                         step});
+        items.push_back({.kind = Kind::Checkpoint,
+                         .key = QString::number(step),
+                         .text = stepText(step, unit),
+                         .address = parent.address,
+                         .step = step});
     return items;
 }
 

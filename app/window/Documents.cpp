@@ -9,7 +9,6 @@
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QPushButton>
 
 namespace tensorscope {
 namespace {
@@ -50,8 +49,6 @@ Documents::Documents(Workbench& bench, QWidget* window)
     : QObject(window)
     , m_bench(bench)
     , m_window(window)
-    , m_openJob(bench.activity, tr("Opening the workspace"))
-    , m_saveJob(bench.activity, tr("Saving the workspace"))
 {
 }
 

@@ -52,8 +52,8 @@ private:
 
     Workbench& m_bench;
     QWidget* m_window;
-    LatestJob m_openJob;
-    LatestJob m_saveJob;
+    LatestJob m_openJob{m_bench.activity, tr("Opening the workspace")};
+    LatestJob m_saveJob{m_bench.activity, tr("Saving the workspace")};
     QString m_workspacePath;
     bool m_hasSaveFailed = false;
     /// What waits for the save that is under way.

@@ -2,7 +2,6 @@
 
 #include "app/files/OutputFile.h"
 #include "app/tree/SourceTree.h"
-#include "app/window/Documents.h"
 #include "app/window/KeyRouter.h"
 #include "app/window/Menus.h"
 #include "app/window/Notices.h"
@@ -14,14 +13,11 @@
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/export/ExportDialog.h"
-#include "views/export/Exporter.h"
 #include "views/health/HealthList.h"
 
 #include <QDropEvent>
 #include <QMimeData>
 #include <QPointer>
-#include <QSplitter>
-#include <QStackedWidget>
 
 namespace tensorscope {
 
@@ -34,19 +30,13 @@ void applyNamedTheme(const QString& name)
 
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench)
-    , m_documents(new Documents(bench, this))
-    , m_exporter(new Exporter(bench.context, this))
 {
     auto* status = new StatusStrip(bench.activity);
     lendToViews(status);
-    auto* stack = new QStackedWidget;
-    stack->addWidget(new Welcome(*m_documents, bench.preferences, new Notices(bench.context, *m_documents)));
-    stack->addWidget(makeWorkArea());
-    auto* central = new QWidget;
-    QVBoxLayout* layout = tightColumn(central);
-    layout->addWidget(stack, 1);
-    layout->addWidget(status);
-    setCentralWidget(central);
+    QStackedWidget* stack =
+        stackOf({new Welcome(*m_documents, bench.preferences, new Notices(bench.context, *m_documents)),
+                 makeWorkArea()});
+    setCentralWidget(widgetWith(vbox({{stack, 1}, status})));
 
     addMenus(*this);
     new KeyRouter(this);
@@ -101,27 +91,17 @@ QWidget* MainWindow::makeWorkArea()
     connect(tree, &SourceTree::openAsked, this, [this](const QString& path) { m_documents->open({path}); });
     connect(tree, &SourceTree::relinkAsked, m_documents, &Documents::relink);
     connect(tree, &SourceTree::rawLayoutAsked, m_documents, &Documents::chooseRawLayout);
-    m_leftRows = new QSplitter(Qt::Vertical);
-    m_leftRows->addWidget(tree);
-    m_leftRows->addWidget(new HealthList(context));
+    m_leftRows = splitterOf(Qt::Vertical, {tree, new HealthList(context)}, {500, 170});
+    m_leftRows->setChildrenCollapsible(true);
     m_leftRows->setStretchFactor(0, 1);
-    m_leftRows->setSizes({500, 170});
     m_leftRows->restoreState(m_bench.preferences.leftRows);
 
     m_pages = new PageArea(context, new Notices(context, *m_documents));
     m_stepBar = new StepBar(context, *m_pages);
-    auto* right = new QWidget;
-    QVBoxLayout* rightLayout = tightColumn(right);
-    rightLayout->addWidget(m_pages, 1);
-    rightLayout->addWidget(m_stepBar);
-
-    m_columns = new QSplitter;
-    m_columns->addWidget(m_leftRows);
-    m_columns->addWidget(right);
+    m_columns =
+        splitterOf(Qt::Horizontal, {m_leftRows, widgetWith(vbox({{m_pages, 1}, m_stepBar}))}, {250, 1030});
     m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({250, 1030});
     m_columns->restoreState(m_bench.preferences.columns);
-    m_columns->setChildrenCollapsible(false);
     return m_columns;
 }
 

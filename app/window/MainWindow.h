@@ -1,15 +1,13 @@
 #pragma once
 
+#include "app/window/Documents.h"
 #include "app/workbench/Workbench.h"
+#include "views/export/Exporter.h"
 
 #include <QMainWindow>
 
-class QSplitter;
-
 namespace tensorscope {
 
-class Documents;
-class Exporter;
 class Page;
 class PageArea;
 class StatusStrip;
@@ -48,8 +46,8 @@ private:
     void updateTitle();
 
     Workbench& m_bench;
-    Documents* m_documents;
-    Exporter* m_exporter;
+    Documents* m_documents = new Documents(m_bench, this);
+    Exporter* m_exporter = new Exporter(m_bench.context, this);
     PageArea* m_pages = nullptr;
     StepBar* m_stepBar = nullptr;
     QSplitter* m_columns = nullptr;

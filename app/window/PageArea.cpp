@@ -1,12 +1,8 @@
 #include "app/window/PageArea.h"
 
-#include "views/common/Widgets.h"
 #include "views/pages/PageKinds.h"
 
 #include <QScrollArea>
-#include <QStackedWidget>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace tensorscope {
 namespace {
@@ -17,44 +13,18 @@ constexpr int optionsWidth = 252;
 
 PageArea::PageArea(ViewContext& context, QWidget* notices)
     : m_context(context)
-    , m_tabs(new QTabBar)
-    , m_pageStack(new QStackedWidget)
-    , m_optionsStack(new QStackedWidget)
-    , m_side(new QWidget)
 {
-    m_tabs->setAccessibleName(tr("Pages"));
-    m_tabs->setExpanding(false);
-    m_tabs->setDrawBase(false);
-    for (const PageKind& kind : pageKinds()) {
-        const int index = m_tabs->addTab(kind.title);
-        m_tabs->setTabToolTip(index, tr("%1 (Ctrl+%2)").arg(kind.summary).arg(index + 1));
-    }
-    auto* exportButton = new QToolButton;
-    exportButton->setText(tr("Export…"));
-    exportButton->setAutoRaise(true);
-    exportButton->setToolTip(tr("Save this page's figures or their data (Ctrl+E)"));
+    QStringList titles;
+    std::ranges::transform(pageKinds(), std::back_inserter(titles), &PageKind::title);
+    m_tabs = tabBar(tr("Pages"), titles, [this](int index) { turnTo(m_context, pageKinds()[index].name); });
+    for (int index = 0; index < m_tabs->count(); ++index)
+        m_tabs->setTabToolTip(index, tr("%1 (Ctrl+%2)").arg(pageKinds()[index].summary).arg(index + 1));
+    QToolButton* exportButton = flatButton(
+        tr("Export…"), tr("Save this page's figures or their data (Ctrl+E)"), context.exportFigures);
 
-    QHBoxLayout* tabRow = tightRow();
-    tabRow->setContentsMargins(6, 0, 6, 0);
-    tabRow->addWidget(m_tabs, 1);
-    tabRow->addWidget(exportButton);
-    QVBoxLayout* middle = tightColumn();
-    middle->addLayout(tabRow);
-    middle->addWidget(divider());
-    middle->addWidget(notices);
-    middle->addWidget(m_pageStack, 1);
-
-    QHBoxLayout* sideLayout = tightRow(m_side);
-    sideLayout->addWidget(divider(Qt::Horizontal));
-    sideLayout->addWidget(m_optionsStack);
     m_side->setFixedWidth(optionsWidth);
-    QHBoxLayout* layout = tightRow(this);
-    layout->addLayout(middle, 1);
-    layout->addWidget(m_side);
-
-    connect(exportButton, &QToolButton::clicked, this, [this] { m_context.exportFigures(); });
-    connect(m_tabs, &QTabBar::currentChanged, this,
-            [this](int index) { turnTo(m_context, pageKinds()[index].name); });
+    QLayout* tabRow = hbox({{m_tabs, 1}, exportButton}, {6, 0, 6, 0});
+    setLayout(hbox({{vbox({tabRow, divider(), notices, {m_pageStack, 1}}), 1}, m_side}));
     connect(&context.session, &Session::changed, this, &PageArea::showWantedPage);
     showWantedPage();
 }
@@ -62,11 +32,6 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
 Page* PageArea::currentPage() const
 {
     return qobject_cast<Page*>(m_pageStack->currentWidget());
-}
-
-void PageArea::setOptionsVisible(bool visible)
-{
-    m_side->setVisible(visible);
 }
 
 void PageArea::redo()
@@ -99,8 +64,7 @@ void PageArea::showWantedPage()
         connect(page, &Page::stepsChanged, this, &PageArea::stepsChanged);
     }
 
-    const QSignalBlocker quiet(m_tabs);
-    m_tabs->setCurrentIndex(id);
+    showTabs(*m_tabs, id);
     m_pageStack->setCurrentWidget(page);
     m_optionsStack->setCurrentWidget(options);
     m_context.showReadout({});

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "views/common/Widgets.h"
 #include "views/pages/Page.h"
 
 #include <array>
 
 class QScrollArea;
-class QStackedWidget;
-class QTabBar;
 
 namespace tensorscope {
 
@@ -20,7 +19,7 @@ public:
 
     /// Null while nothing is open.
     Page* currentPage() const;
-    void setOptionsVisible(bool visible);
+    void setOptionsVisible(bool visible) { m_side->setVisible(visible); }
     /// Makes every page do its work again.
     void redo();
 
@@ -32,10 +31,10 @@ private:
     void showWantedPage();
 
     ViewContext& m_context;
-    QTabBar* m_tabs;
-    QStackedWidget* m_pageStack;
-    QStackedWidget* m_optionsStack;
-    QWidget* m_side;
+    QTabBar* m_tabs = nullptr;
+    QStackedWidget* m_pageStack = new QStackedWidget;
+    QStackedWidget* m_optionsStack = new QStackedWidget;
+    QWidget* m_side = widgetWith(hbox({divider(Qt::Horizontal), m_optionsStack}));
     std::map<int, std::pair<Page*, QScrollArea*>> m_pages;
 };
 

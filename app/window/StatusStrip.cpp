@@ -1,40 +1,20 @@
 #include "app/window/StatusStrip.h"
 
-#include "views/common/Widgets.h"
-
-#include <QProgressBar>
-#include <QToolButton>
-
 namespace tensorscope {
 
 StatusStrip::StatusStrip(Activity& activity)
     : m_activity(activity)
-    , m_message(new ElidedLabel)
-    , m_progress(new QProgressBar)
-    , m_cancel(new QToolButton)
-    , m_readout(new ElidedLabel)
+    , m_cancel(flatButton(tr("Cancel"), {}, [this] { m_activity.cancelAll(); }))
 {
     m_message->setAccessibleName(tr("Status"));
-    m_message->setForegroundRole(QPalette::PlaceholderText);
     m_progress->setAccessibleName(tr("Progress"));
     m_progress->setFixedSize(140, 6);
     m_progress->setTextVisible(false);
-    m_cancel->setText(tr("Cancel"));
-    m_cancel->setAutoRaise(true);
     m_readout->setAccessibleName(tr("Under the pointer"));
     m_readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(12, 0, 12, 0);
-    row->setSpacing(10);
-    row->addWidget(m_message);
-    row->addWidget(m_progress);
-    row->addWidget(m_cancel);
-    row->addWidget(m_readout, 1);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(divider());
-    layout->addLayout(row);
+    setLayout(vbox({divider(), hbox({m_message, m_progress, m_cancel, {m_readout, 1}}, {12, 0, 12, 0}, 10)}));
     setFixedHeight(28);
 
     // Work that ends before the first tick never flickers here.
@@ -43,7 +23,6 @@ StatusStrip::StatusStrip(Activity& activity)
     m_messageTimer.setSingleShot(true);
     connect(&m_progressTimer, &QTimer::timeout, this, &StatusStrip::showProgress);
     connect(&m_messageTimer, &QTimer::timeout, this, &StatusStrip::showProgress);
-    connect(m_cancel, &QToolButton::clicked, &activity, &Activity::cancelAll);
     connect(&activity, &Activity::busyChanged, this, [this](bool busy) {
         if (busy)
             return m_progressTimer.start();

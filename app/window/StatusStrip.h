@@ -1,13 +1,11 @@
 #pragma once
 
 #include "model/core/Activity.h"
+#include "views/common/Widgets.h"
 
+#include <QProgressBar>
 #include <QTimer>
 #include <QWidget>
-
-class QLabel;
-class QProgressBar;
-class QToolButton;
 
 namespace tensorscope {
 
@@ -25,10 +23,10 @@ private:
     void showProgress();
 
     Activity& m_activity;
-    QLabel* m_message;
-    QProgressBar* m_progress;
+    QLabel* m_message = elidedNote();
+    QProgressBar* m_progress = new QProgressBar;
     QToolButton* m_cancel;
-    QLabel* m_readout;
+    QLabel* m_readout = new ElidedLabel;
     QTimer m_progressTimer;
     QTimer m_messageTimer;
 };

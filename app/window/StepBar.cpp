@@ -1,17 +1,12 @@
 #include "app/window/StepBar.h"
 
 #include "app/window/PageArea.h"
-#include "app/window/StepTrack.h"
 #include "model/compare/CompareSpec.h"
 #include "model/core/Numbers.h"
 #include "model/core/Sorting.h"
 #include "views/common/Theme.h"
-#include "views/common/Widgets.h"
 
-#include <QLineEdit>
-#include <QMenu>
 #include <QPainter>
-#include <QToolButton>
 
 namespace tensorscope {
 namespace {
@@ -100,18 +95,11 @@ struct CursorOrigin {
 StepBar::StepBar(ViewContext& context, PageArea& pages)
     : m_context(context)
     , m_pages(pages)
-    , m_play(new QToolButton)
-    , m_track(new StepTrack)
-    , m_unit(mutedLabel())
-    , m_number(new QLineEdit)
-    , m_follow(new QToolButton)
+    , m_play(flatButton({}, tr("Play through the steps (Space)"), [this] { togglePlaying(); }))
 {
-    m_play->setAutoRaise(true);
     m_play->setAccessibleName(tr("Play"));
-    m_play->setToolTip(tr("Play through the steps (Space)"));
     m_track->setToolTip(
         tr("The step that every page shows. Marks are checkpoints or logged values (← and →)"));
-    m_track->setContextMenuPolicy(Qt::CustomContextMenu);
     m_number->setAccessibleName(tr("Step"));
     m_number->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_number->setFixedWidth(96);
@@ -120,23 +108,12 @@ StepBar::StepBar(ViewContext& context, PageArea& pages)
     m_follow->setCheckable(true);
     m_follow->setToolTip(tr("Keep the cursor on the newest step as the run grows"));
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 5, 10, 5);
-    row->setSpacing(8);
-    row->addWidget(m_play);
-    row->addWidget(m_track, 1);
-    row->addWidget(m_unit);
-    row->addWidget(m_number);
-    row->addWidget(m_follow);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(divider());
-    layout->addLayout(row);
+    setLayout(vbox({divider(), hbox({m_play, {m_track, 1}, m_unit, m_number, m_follow}, {8, 5, 10, 5}, 8)}));
 
     m_playTimer.setInterval(350);
     connect(&m_playTimer, &QTimer::timeout, this, &StepBar::playNext);
-    connect(m_play, &QToolButton::clicked, this, &StepBar::togglePlaying);
     connect(m_track, &StepTrack::moved, this, &StepBar::moveTo);
-    connect(m_track, &QWidget::customContextMenuRequested, this, &StepBar::showMenu);
+    addContextMenu(m_track, std::bind_front(&StepBar::fillMenu, this));
     connect(m_follow, &QToolButton::clicked, this,
             [this](bool follows) { moveTo(follows ? std::nullopt : std::optional(m_range->second)); });
     connect(m_number, &QLineEdit::editingFinished, this, [this] {
@@ -305,7 +282,7 @@ void StepBar::changeEvent(QEvent* event)
         setPlaying(m_playTimer.isActive());
 }
 
-void StepBar::showMenu(const QPoint& position)
+void StepBar::fillMenu(QMenu& menu, QPoint position)
 {
     const auto part = countedPart();
     const std::vector<Step> steps = checkpointStepsOf(m_context.snapshot(), part);
@@ -317,19 +294,16 @@ void StepBar::showMenu(const QPoint& position)
     const StepUnit unit =
         m_context.snapshot().findRun(part->runAddress())->findPart(part->part)->checkpoints.back().unit;
 
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
         const QString text =
             tr("Compare %1 as %2").arg(stepText(step, unit), side == CompareSide::A ? "A" : "B");
-        menu->addAction(text, this, [=, this] {
+        menu.addAction(text, this, [=, this] {
             m_context.session.edit([&](Workspace& workspace) {
                 setCompareSide(workspace, side, {part->source, part->run}, step);
                 workspace.page = pageName::compare;
             });
         });
     }
-    menu->popup(m_track->mapToGlobal(position));
 }
 
 } // namespace tensorscope

@@ -1,18 +1,15 @@
 #pragma once
 
+#include "app/window/StepTrack.h"
 #include "views/common/ViewContext.h"
+#include "views/common/Widgets.h"
 
 #include <QTimer>
 #include <QWidget>
 
-class QLabel;
-class QLineEdit;
-class QToolButton;
-
 namespace tensorscope {
 
 class PageArea;
-class StepTrack;
 
 /// The one step cursor that every page follows. It is hidden while nothing open has two steps.
 class StepBar : public QWidget {
@@ -39,15 +36,15 @@ private:
     void setPlaying(bool playing);
     void playNext();
     void moveTo(std::optional<Step> step);
-    void showMenu(const QPoint& position);
+    void fillMenu(QMenu& menu, QPoint position);
 
     ViewContext& m_context;
     PageArea& m_pages;
     QToolButton* m_play;
-    StepTrack* m_track;
-    QLabel* m_unit;
-    QLineEdit* m_number;
-    QToolButton* m_follow;
+    StepTrack* m_track = new StepTrack;
+    QLabel* m_unit = mutedLabel();
+    QLineEdit* m_number = new QLineEdit;
+    QToolButton* m_follow = new QToolButton;
     QTimer m_playTimer;
     /// Whose steps the track was last drawn in.
     TensorAddress m_counted;

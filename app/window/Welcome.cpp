@@ -1,17 +1,12 @@
 #include "app/window/Welcome.h"
 
 #include "app/window/Documents.h"
-#include "views/common/Widgets.h"
 
 #include <QDir>
-#include <QListWidget>
-#include <QPushButton>
 
 namespace tensorscope {
 
 Welcome::Welcome(Documents& documents, const Preferences& preferences, QWidget* notices)
-    : m_recentHeading(headingLabel(tr("Recent")))
-    , m_recent(new QListWidget)
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
@@ -22,13 +17,10 @@ Welcome::Welcome(Documents& documents, const Preferences& preferences, QWidget* 
         "Drop a log folder, a checkpoint or a dumped tensor here,\nor paste a printed tensor with Ctrl+V."));
     hint->setAlignment(Qt::AlignCenter);
 
-    auto* buttons = new QHBoxLayout;
-    buttons->setSpacing(8);
+    QHBoxLayout* buttons = hbox({}, {}, 8);
     const auto addButton = [&](const QString& text, const QString& tip, void (Documents::*action)()) {
-        auto* button = new QPushButton(text);
-        button->setToolTip(tip);
+        QPushButton* button = pushButton(text, tip, std::bind_front(action, &documents));
         button->setMinimumHeight(32);
-        connect(button, &QPushButton::clicked, &documents, action);
         buttons->addWidget(button);
     };
     addButton(tr("Open Folder…"), tr("A log folder or a project (Ctrl+Shift+O)"), &Documents::chooseFolder);
@@ -50,23 +42,17 @@ Welcome::Welcome(Documents& documents, const Preferences& preferences, QWidget* 
         Qt::QueuedConnection);
     listRecent(preferences.recent);
 
-    auto* card = new QWidget;
+    QWidget* card = widgetWith(vbox({{icon, 0, Qt::AlignHCenter},
+                                     {headingLabel("Tensorscope", 26), 0, Qt::AlignHCenter},
+                                     {hint, 0, Qt::AlignHCenter},
+                                     Gap{14},
+                                     buttons,
+                                     Gap{14},
+                                     m_recentHeading,
+                                     m_recent},
+                                    {9, 9, 9, 9}, 8));
     card->setFixedWidth(460);
-    auto* column = new QVBoxLayout(card);
-    column->setSpacing(8);
-    for (QWidget* widget : QWidgetList{icon, headingLabel("Tensorscope", 26), hint})
-        column->addWidget(widget, 0, Qt::AlignHCenter);
-    column->addSpacing(14);
-    column->addLayout(buttons);
-    column->addSpacing(14);
-    column->addWidget(m_recentHeading);
-    column->addWidget(m_recent);
-
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(notices);
-    layout->addStretch(4);
-    layout->addWidget(card, 0, Qt::AlignHCenter);
-    layout->addStretch(5);
+    setLayout(vbox({notices, Gap{.stretch = 4}, {card, 0, Qt::AlignHCenter}, Gap{.stretch = 5}}));
 }
 
 void Welcome::listRecent(const QStringList& paths)

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include "views/common/Widgets.h"
 
-class QLabel;
-class QListWidget;
+#include <QListWidget>
+#include <QWidget>
 
 namespace tensorscope {
 
@@ -20,8 +20,8 @@ public:
 private:
     void listRecent(const QStringList& paths);
 
-    QLabel* m_recentHeading;
-    QListWidget* m_recent;
+    QLabel* m_recentHeading = headingLabel(tr("Recent"));
+    QListWidget* m_recent = new QListWidget;
 };
 
 } // namespace tensorscope

@@ -73,7 +73,6 @@ std::optional<FirstView> firstViewOfAll(const std::vector<SourcePointer>& source
 
 Opener::Opener(ViewContext& context)
     : m_context(context)
-    , m_job(context.activity, tr("Opening"))
 {
     connect(&context.store, &Store::changed, this, &Opener::chooseWhenReady);
 }

@@ -28,7 +28,7 @@ private:
     void chooseWhenReady();
 
     ViewContext& m_context;
-    LatestJob m_job;
+    LatestJob m_job{m_context.activity, tr("Opening")};
     QStringList m_awaited;
     std::optional<QString> m_wantedPage;
     QString m_pageAtOpening = pageName::curves;

@@ -4,22 +4,17 @@
 #include "views/common/Widgets.h"
 
 #include <QPainter>
-#include <QPushButton>
 
 namespace tensorscope {
 
-Banner::Banner(QWidget* parent)
-    : QWidget(parent)
-    , m_label(plainLabel())
+Banner::Banner()
+    : m_label(plainLabel())
 
 {
     m_label->setWordWrap(true);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(14, 7, 10, 7);
-    layout->addWidget(m_label, 1);
-    layout->setSpacing(8);
+    setLayout(hbox({{m_label, 1}}, {14, 7, 10, 7}, 8));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
 }
@@ -49,14 +44,12 @@ void Banner::offer(const QString& label, std::function<void()> action)
     const std::size_t slot = m_actions.size();
     m_actions.push_back(std::move(action));
     if (slot == m_buttons.size()) {
-        m_buttons.push_back(new QPushButton);
-        m_buttons.back()->setAutoDefault(false);
-        layout()->addWidget(m_buttons.back());
-        connect(m_buttons.back(), &QPushButton::clicked, this, [this, slot] {
+        m_buttons.push_back(pushButton(label, {}, [this, slot] {
             // A copy, as the action may replace itself.
             const std::function<void()> chosen = m_actions.at(slot);
             chosen();
-        });
+        }));
+        layout()->addWidget(m_buttons.back());
     }
     m_buttons[slot]->setText(label);
     m_buttons[slot]->show();

@@ -14,7 +14,7 @@ class Banner : public QWidget {
 public:
     enum class Tone { Notice, Warning, Error };
 
-    explicit Banner(QWidget* parent = nullptr);
+    Banner();
 
     /// The text is shown as it is, never as markup. An empty one clears the banner.
     void showText(Tone tone, const QString& text);

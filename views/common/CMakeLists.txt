@@ -2,8 +2,9 @@ tensorscope_sources(views
     Banner.cpp
     FlatStyle.cpp
     GlyphButton.cpp
+    Layouts.cpp
     OptionsPanel.cpp
-    RowTreeView.cpp
+    Tables.cpp
     Theme.cpp
     Widgets.cpp
 )

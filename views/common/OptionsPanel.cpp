@@ -2,14 +2,6 @@
 
 #include "model/core/Numbers.h"
 #include "views/common/Banner.h"
-#include "views/common/Widgets.h"
-
-#include <QCheckBox>
-#include <QComboBox>
-#include <QGridLayout>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSlider>
 
 namespace tensorscope {
 
@@ -18,18 +10,13 @@ Binding<bool> negated(const Binding<bool>& binding)
     return {[binding] { return !binding.get(); }, [binding](bool isOn) { binding.set(!isOn); }};
 }
 
-OptionsPanel::OptionsPanel(Session& session, QWidget* parent)
-    : QWidget(parent)
-    , m_session(session)
-    , m_grid(new QGridLayout)
+OptionsPanel::OptionsPanel(Session& session)
+    : m_session(session)
 {
     m_grid->setHorizontalSpacing(10);
     m_grid->setVerticalSpacing(5);
     m_grid->setColumnStretch(1, 1);
-    QVBoxLayout* column = tightColumn(this);
-    column->setContentsMargins(12, 8, 12, 12);
-    column->addLayout(m_grid);
-    column->addStretch(1);
+    setLayout(vbox({m_grid, Gap{.stretch = 1}}, {12, 8, 12, 12}));
 }
 
 void OptionsPanel::follow(const std::function<void()>& update)
@@ -118,10 +105,7 @@ QSlider* OptionsPanel::addSlider(const QString& label, Interval range, double st
     connect(slider, &QSlider::valueChanged, this,
             [=](int position) { binding.set(roundedText(range.low + position * step, 12).toDouble()); });
 
-    auto* row = new QWidget;
-    QHBoxLayout* layout = tightRow(row);
-    layout->addWidget(slider, 1);
-    layout->addWidget(reading);
+    QWidget* row = widgetWith(hbox({{slider, 1}, reading}));
     addRow(label, row, tip);
     row->setAccessibleName({});
     slider->setAccessibleName(label);
@@ -143,7 +127,8 @@ QLineEdit* OptionsPanel::addText(const QString& label, const QString& placeholde
             return;
         const Result<void> accepted = attempt([&] { binding.set(box->text()); });
         box->setModified(!accepted);
-        complaint->showText(Banner::Tone::Error, accepted ? QString() : sentence(accepted.error()));
+        complaint->showText(Banner::Tone::Error,
+                            accepted ? QString() : label + ": " + accepted.error().cause());
     });
     follow([box, binding] {
         if (!box->isModified() && box->text() != binding.get()) {
@@ -157,9 +142,8 @@ QLineEdit* OptionsPanel::addText(const QString& label, const QString& placeholde
 QPushButton* OptionsPanel::addButton(const QString& label, const std::function<void()>& action,
                                      const QString& tip)
 {
-    auto* button = new QPushButton(label);
+    QPushButton* button = pushButton(label, {}, action);
     button->setAccessibleName(label);
-    connect(button, &QPushButton::clicked, this, action);
     addRow({}, button, tip);
     return button;
 }
@@ -170,6 +154,20 @@ QLabel* OptionsPanel::addReading(const QString& label)
     reading->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addRow(label, reading);
     return reading;
+}
+
+QWidgetList OptionsPanel::addReadings(const QString& title, const QStringList& labels)
+{
+    QWidgetList section{addSection(title)};
+    for (const QString& label : labels)
+        section << addReading(label);
+    return section;
+}
+
+void setReadings(const QWidgetList& section, const QStringList& texts)
+{
+    for (qsizetype row = 1; row < section.size(); ++row)
+        static_cast<QLabel*>(section[row])->setText(texts.value(row - 1));
 }
 
 } // namespace tensorscope

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "model/spec/Session.h"
+#include "views/common/Widgets.h"
 
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QSlider>
 #include <QWidget>
-
-class QCheckBox;
-class QComboBox;
-class QGridLayout;
-class QLabel;
-class QLineEdit;
-class QPushButton;
-class QSlider;
 
 namespace tensorscope {
 
@@ -23,12 +19,24 @@ struct Binding {
 
 /// `memberOf(a, &A::b, &B::c)` is `a.b.c`.
 template <class Whole, class Member, class... Inner>
-auto& memberOf(Whole& whole, Member Whole::*member, Inner... inner)
+auto& memberOf(Whole& whole, Member member, Inner... inner)
 {
     if constexpr (sizeof...(inner) == 0)
         return whole.*member;
     else
         return memberOf(whole.*member, inner...);
+}
+
+/// A value that `get(spec)` works out from a page's spec, and `set(spec, value)` puts into it. If `set`
+/// throws, nothing changes.
+template <class Spec, class Get, class Set>
+auto bindWith(Session& session, Get get, Set set)
+{
+    using Value = std::invoke_result_t<Get, Spec>;
+    return Binding<Value>{[&session, get] { return get(session.workspace().spec<Spec>()); },
+                          [&session, set](const Value& value) {
+                              session.editSpec<Spec>([&](Spec& spec) { set(spec, value); });
+                          }};
 }
 
 /// A member of a page's spec, or with `inner`, a member of that member. An enumeration is bound as an int.
@@ -37,16 +45,9 @@ auto bindSpec(Session& session, Outer Spec::*outer, Inner... inner)
 {
     using Member = std::remove_reference_t<decltype(memberOf(std::declval<Spec&>(), outer, inner...))>;
     using Value = std::conditional_t<std::is_enum_v<Member>, int, Member>;
-
-    const auto get = [&session, outer, inner...] {
-        Spec spec = session.workspace().spec<Spec>();
-        return Value(memberOf(spec, outer, inner...));
-    };
-    const auto set = [&session, outer, inner...](Value value) {
-        session.editSpec<Spec>(
-            [&](Spec& spec) { memberOf(spec, outer, inner...) = Member(std::move(value)); });
-    };
-    return Binding<Value>{get, set};
+    return bindWith<Spec>(
+        session, [=](const Spec& spec) { return Value(memberOf(spec, outer, inner...)); },
+        [=](Spec& spec, const Value& value) { memberOf(spec, outer, inner...) = Member(value); });
 }
 
 /// For a check box that says the opposite of its member.
@@ -56,24 +57,23 @@ Binding<bool> negated(const Binding<bool>& binding);
 template <class Spec>
 Binding<QString> bindField(Session& session, const QString& name)
 {
-    const auto get = [&session, name] {
-        return settingsOf(session.workspace().spec<Spec>())[name].join(' ');
+    const auto set = [name](Spec& spec, const QString& text) {
+        Spec defaults;
+        // Not through applySettings(), whose errors name the flag: the box has a label of its own.
+        const Fields fields = spec.fields();
+        const auto target = std::ranges::find(fields, name, &Field::name);
+        target->set(text.trimmed().isEmpty() ? defaults.fields()[target - fields.begin()].get()
+                                             : QStringList{text.trimmed()});
     };
-    const auto set = [&session, name](const QString& text) {
-        Settings settings = settingsOf(session.workspace().spec<Spec>());
-        settings.erase(name);
-        if (!text.trimmed().isEmpty())
-            settings[name] = QStringList{text.trimmed()};
-        session.editSpec<Spec>([edited = specFrom<Spec>(settings)](Spec& spec) { spec = edited; });
-    };
-    return {get, set};
+    return bindWith<Spec>(
+        session, [name](const Spec& spec) { return settingsOf(spec)[name].join(' '); }, set);
 }
 
 /// The column of controls beside a page. Controls hold no state: they follow the session.
 /// Each has its label as its accessible name, which is also how tests find it.
 class OptionsPanel : public QWidget {
 public:
-    explicit OptionsPanel(Session& session, QWidget* parent = nullptr);
+    explicit OptionsPanel(Session& session);
 
     QLabel* addSection(const QString& title);
     QCheckBox* addCheck(const QString& label, const Binding<bool>& binding, const QString& tip = {});
@@ -89,6 +89,8 @@ public:
                            const QString& tip = {});
     /// A value that the page fills in.
     QLabel* addReading(const QString& label);
+    /// A section of them: its heading, and then one for each label. See setReadings().
+    QWidgetList addReadings(const QString& title, const QStringList& labels);
     /// Any other widget; with no label it takes the whole width.
     void addRow(const QString& label, QWidget* widget, const QString& tip = {});
     void setRowVisible(QWidget* control, bool visible);
@@ -99,8 +101,11 @@ private:
 
     Session& m_session;
     /// Not a QFormLayout: in Qt 6.4, one with hidden rows and a wrapping label writes past its memory.
-    QGridLayout* m_grid;
+    QGridLayout* m_grid = new QGridLayout;
     int m_rows = 0;
 };
+
+/// For what addReadings() gave. Those past the last text are emptied.
+void setReadings(const QWidgetList& section, const QStringList& texts);
 
 } // namespace tensorscope

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "model/core/Activity.h"
+#include "model/core/LatestJob.h"
 #include "model/run/Store.h"
 #include "model/spec/Cursor.h"
 #include "model/spec/Session.h"
+#include "views/common/Widgets.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
 
 class QIODevice;
 
@@ -28,6 +33,21 @@ struct ViewContext {
     std::function<void()> exportFigures = [] {};
     /// The only way in which a view writes a file. The writer knows the sources that are open now.
     std::function<FileWriter()> fileWriter;
+    LatestJob copyJob{activity, Text::tr("Copying")};
+
+    /// Puts text on the clipboard, and says so with `message`.
+    void copy(const QString& text, const QString& message) const
+    {
+        QGuiApplication::clipboard()->setText(text);
+        showMessage(message);
+    }
+    /// The same for rows of a table, which `format` turns into text on a worker.
+    void copyRows(const std::function<QString(const Task&)>& format)
+    {
+        copyJob.start(format, [this](const Result<QString>& text) {
+            text ? copy(*text, Text::tr("Copied the rows")) : showMessage(sentence(text.error()));
+        });
+    }
 
     const Snapshot& snapshot() const { return store.snapshot(); }
     const Workspace& workspace() const { return session.workspace(); }

@@ -1,29 +1,12 @@
 #include "views/common/Widgets.h"
 
 #include "model/core/Numbers.h"
-#include "views/common/Theme.h"
 
-#include <QComboBox>
-#include <QHeaderView>
-#include <QLineEdit>
 #include <QListView>
-#include <QMenu>
 #include <QPainter>
 #include <QStringListModel>
 
 namespace tensorscope {
-namespace {
-
-template <class Layout>
-Layout* tightLayout(QWidget* parent)
-{
-    auto* layout = new Layout(parent);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    return layout;
-}
-
-} // namespace
 
 QLabel* plainLabel(const QString& text)
 {
@@ -47,6 +30,21 @@ QLabel* headingLabel(const QString& text, int pixelSize)
     return label;
 }
 
+QLabel* elidedHeading(const QString& text)
+{
+    auto* label = new ElidedLabel;
+    label->setFont(figureFont(13, QFont::DemiBold));
+    label->setText(text);
+    return label;
+}
+
+QLabel* elidedNote()
+{
+    auto* label = new ElidedLabel;
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
 QLineEdit* filterBox(const QString& placeholder)
 {
     auto* box = new QLineEdit;
@@ -55,6 +53,49 @@ QLineEdit* filterBox(const QString& placeholder)
     box->setClearButtonEnabled(true);
     box->setTextMargins(4, 0, 0, 0);
     return box;
+}
+
+QPushButton* pushButton(const QString& text, const QString& tip, const std::function<void()>& action)
+{
+    auto* button = new QPushButton(text);
+    button->setToolTip(plainTip(tip));
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, button, action);
+    return button;
+}
+
+QToolButton* flatButton(const QString& text, const QString& tip, const std::function<void()>& action)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setToolTip(plainTip(tip));
+    button->setAutoRaise(true);
+    QObject::connect(button, &QToolButton::clicked, button, action);
+    return button;
+}
+
+QTabBar* tabBar(const QString& name, const QStringList& titles, const std::function<void(int)>& choose)
+{
+    auto* bar = new QTabBar;
+    bar->setAccessibleName(name);
+    bar->setExpanding(false);
+    bar->setDrawBase(false);
+    for (const QString& title : titles)
+        bar->addTab(title);
+    QObject::connect(bar, &QTabBar::currentChanged, bar, choose);
+    return bar;
+}
+
+void showTabs(QTabBar& bar, int current, const std::function<bool(int)>& isShown)
+{
+    const QSignalBlocker quiet(bar);
+    for (int tab = 0; tab < bar.count(); ++tab) {
+        if (bar.isTabVisible(tab) != isShown(tab)) {
+            bar.setTabVisible(tab, isShown(tab));
+            bar.updateGeometry();
+        }
+    }
+    bar.setCurrentIndex(current);
 }
 
 QComboBox* choiceBox()
@@ -85,9 +126,18 @@ QMenu* popupMenu(QWidget* parent)
     return menu;
 }
 
-void hideSelectionFrom(QHeaderView& header)
+void addContextMenu(QWidget* widget, const std::function<void(QMenu&, QPoint)>& fill)
 {
-    header.setSelectionModel(new QItemSelectionModel(header.model(), &header));
+    widget->setContextMenuPolicy(Qt::CustomContextMenu);
+    QObject::connect(widget, &QWidget::customContextMenuRequested, widget, [=](QPoint position) {
+        QMenu* menu = popupMenu(widget);
+        fill(*menu, position);
+        const auto* view = qobject_cast<QAbstractScrollArea*>(widget);
+        if (menu->isEmpty())
+            delete menu;
+        else
+            menu->popup((view ? view->viewport() : widget)->mapToGlobal(position));
+    });
 }
 
 QWidget* divider(Qt::Orientation direction)
@@ -100,16 +150,6 @@ QWidget* divider(Qt::Orientation direction)
     else
         line->setFixedWidth(1);
     return line;
-}
-
-QVBoxLayout* tightColumn(QWidget* parent)
-{
-    return tightLayout<QVBoxLayout>(parent);
-}
-
-QHBoxLayout* tightRow(QWidget* parent)
-{
-    return tightLayout<QHBoxLayout>(parent);
 }
 
 QString plainTip(const QString& text)
@@ -136,12 +176,6 @@ QString sentence(const std::vector<Error>& errors)
     return Text::tr("%1 (and %2 more)").arg(sentence(errors.front()), groupedText(std::ssize(errors) - 1));
 }
 
-ElidedLabel::ElidedLabel(QWidget* parent)
-    : QLabel(parent)
-{
-    setTextFormat(Qt::PlainText);
-}
-
 QSize ElidedLabel::minimumSizeHint() const
 {
     return {0, fontMetrics().height()};
@@ -156,21 +190,16 @@ void ElidedLabel::paintEvent(QPaintEvent*)
                      fontMetrics().elidedText(text(), Qt::ElideMiddle, area.width() + 1));
 }
 
-EmptyState::EmptyState(QWidget* parent)
-    : QWidget(parent)
-    , m_heading(headingLabel({}, 16))
+EmptyState::EmptyState()
+    : m_heading(headingLabel({}, 16))
     , m_hint(mutedLabel())
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(40, 12, 40, 12);
-    layout->addStretch(4);
     for (QLabel* label : {m_heading, m_hint}) {
         label->setAlignment(Qt::AlignCenter);
         label->setWordWrap(true);
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        layout->addWidget(label);
     }
-    layout->addStretch(5);
+    setLayout(vbox({Gap{.stretch = 4}, m_heading, m_hint, Gap{.stretch = 5}}, {40, 12, 40, 12}, -1));
 }
 
 void EmptyState::setText(const QString& heading, const QString& hint)

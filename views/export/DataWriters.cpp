@@ -1,6 +1,5 @@
 #include "views/export/DataWriters.h"
 
-#include "model/core/Limits.h"
 #include "views/export/Writing.h"
 
 #include <QtEndian>
@@ -61,14 +60,6 @@ void forEachBatch(const Tensor& tensor, const Task& task,
     }
 }
 
-void flushWhenFull(QIODevice& file, std::string& text)
-{
-    if (std::ssize(text) < limits::mebibyte)
-        return;
-    writeBytes(file, text);
-    text.clear();
-}
-
 } // namespace
 
 void writeNpy(QIODevice& file, const Tensor& tensor, const Task& task)
@@ -111,13 +102,13 @@ void forEachElementText(const Tensor& tensor, const Task& task,
 void writeCsv(QIODevice& file, const Tensor& tensor, const Task& task)
 {
     const std::int64_t columns = tensor.rank() >= 2 ? tensor.shape().back() : 1;
-    std::string text;
+    BufferedWriter out{file, task};
     forEachElementText(tensor, task, [&](std::int64_t index, const QString& value) {
-        text += tensor.isNumeric() ? value.toStdString() : csvCell(value);
-        text += (index + 1) % columns == 0 ? '\n' : ',';
-        flushWhenFull(file, text);
+        out.text += tensor.isNumeric() ? value.toStdString() : csvCell(value);
+        out.text += (index + 1) % columns == 0 ? '\n' : ',';
+        out.flushIfFull();
     });
-    writeBytes(file, text);
+    out.flush();
 }
 
 std::vector<DataFile> tensorDataFiles(const std::function<Tensor(const Task&)>& load,
@@ -132,12 +123,12 @@ std::vector<DataFile> tensorDataFiles(const std::function<Tensor(const Task&)>& 
 
 void writeScalarsCsv(QIODevice& file, const std::vector<NamedSeries>& curves, const Task& task)
 {
-    std::string text = "run,tag,step,wall_time,value\n";
+    BufferedWriter out{file, task, "run,tag,step,wall_time,value\n"};
+    std::string& text = out.text;
     for (std::size_t curve = 0; curve < curves.size(); ++curve) {
         const std::string names = csvText(curves[curve].run) + ',' + csvText(curves[curve].tag) + ',';
         task.report(double(curve), double(curves.size()));
         for (const auto& chunk : curves[curve].series.chunks()) {
-            task.throwIfStopped();
             for (std::size_t index = 0; index < chunk->size(); ++index) {
                 text += names;
                 chunk->steps->appendText(text, index);
@@ -147,11 +138,11 @@ void writeScalarsCsv(QIODevice& file, const std::vector<NamedSeries>& curves, co
                 text += ',';
                 chunk->values->appendText(text, index);
                 text += '\n';
-                flushWhenFull(file, text);
+                out.flushIfFull();
             }
         }
     }
-    writeBytes(file, text);
+    out.flush();
 }
 
 } // namespace tensorscope

@@ -1,19 +1,13 @@
 #include "views/export/ExportDialog.h"
 
-#include "views/common/Banner.h"
 #include "views/common/Theme.h"
-#include "views/common/Widgets.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureSizeForm.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDeadlineTimer>
 #include <QFileDialog>
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QPainter>
-#include <QPushButton>
 
 namespace tensorscope {
 namespace {
@@ -71,31 +65,17 @@ ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures fig
     , m_context(context)
     , m_exporter(exporter)
     , m_figuresFor(std::move(figures))
-    , m_figures(m_figuresFor(context.workspace()))
     , m_steps(std::move(steps))
-    , m_panel(new OptionsPanel(context.session))
-    , m_figureBox(choiceBox())
-    , m_kindBox(choiceBox())
-    , m_everyStep(new QCheckBox(tr("One file for each of %1 steps").arg(m_steps.size())))
-    , m_path(new QLineEdit)
-    , m_banner(new Banner)
     , m_preview(new Preview)
-    , m_previewJob(context.activity, tr("Preparing the preview"))
-    , m_checkJob(context.activity, tr("Exporting"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export"));
     resize(1000, 580);
     m_preview->setAccessibleName(tr("Preview"));
-    QHBoxLayout* body = tightRow();
-    body->addWidget(makeSide());
-    body->addWidget(divider(Qt::Horizontal));
-    body->addWidget(m_preview, 1);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(body, 1);
-    layout->addWidget(divider());
-    layout->addWidget(m_banner);
-    layout->addLayout(makeFooter());
+    setLayout(vbox({{hbox({makeSide(), divider(Qt::Horizontal), {m_preview, 1}}), 1},
+                    divider(),
+                    m_banner,
+                    makeFooter()}));
 
     connect(m_figureBox, &QComboBox::activated, this, &ExportDialog::chooseFigure);
     connect(m_kindBox, &QComboBox::activated, this, &ExportDialog::chooseKind);
@@ -133,27 +113,21 @@ QWidget* ExportDialog::makeSide()
 
 QLayout* ExportDialog::makeFooter()
 {
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(12, 10, 12, 10);
-    row->setSpacing(8);
-    const auto addButton = [&](const QString& text, const std::function<void()>& action) {
-        auto* button = new QPushButton(text);
-        button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, action);
-        row->addWidget(button);
-        return button;
-    };
-    m_copyPicture = addButton(tr("Copy Picture"), [this] { m_exporter.copyPicture(recipe()); });
-    m_copyCommand = addButton(tr("Copy as Command"), [this] { m_exporter.copyCommand(recipe(), path()); });
-    row->addSpacing(10);
+    m_copyPicture = pushButton(tr("Copy Picture"), {}, [this] { m_exporter.copyPicture(recipe()); });
+    m_copyCommand =
+        pushButton(tr("Copy as Command"), {}, [this] { m_exporter.copyCommand(recipe(), path()); });
     m_path->setAccessibleName(tr("File"));
-    row->addWidget(m_path, 1);
-    addButton(tr("Browse…"), [this] { browse(); });
-    addButton(tr("Cancel"), [this] { reject(); });
-    m_save = addButton(tr("Save"), [this] { save(false); });
+    m_save = pushButton(tr("Save"), {}, [this] { save(false); });
     m_save->setFont(figureFont(13, QFont::DemiBold));
     connect(m_path, &QLineEdit::returnPressed, m_save, &QPushButton::click);
-    return row;
+    return hbox({m_copyPicture,
+                 m_copyCommand,
+                 Gap{10},
+                 {m_path, 1},
+                 pushButton(tr("Browse…"), {}, [this] { browse(); }),
+                 pushButton(tr("Cancel"), {}, [this] { reject(); }),
+                 m_save},
+                {12, 10, 12, 10}, 8);
 }
 
 const FigureRecipe& ExportDialog::recipe() const

@@ -1,19 +1,14 @@
 #pragma once
 
+#include "views/common/Banner.h"
+#include "views/common/OptionsPanel.h"
+#include "views/common/Widgets.h"
 #include "views/export/Exporter.h"
 
+#include <QCheckBox>
 #include <QDialog>
 
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
-
 namespace tensorscope {
-
-class Banner;
-class OptionsPanel;
 
 /// Picks one of a page's figures, or the data behind it, and shows what will be written.
 class ExportDialog : public QDialog {
@@ -55,22 +50,22 @@ private:
     ViewContext& m_context;
     Exporter& m_exporter;
     Figures m_figuresFor;
-    std::vector<FigureRecipe> m_figures;
+    std::vector<FigureRecipe> m_figures = m_figuresFor(m_context.workspace());
     std::vector<Moment> m_steps;
     std::vector<Kind> m_kinds;
-    OptionsPanel* m_panel;
-    QComboBox* m_figureBox;
-    QComboBox* m_kindBox;
-    QCheckBox* m_everyStep;
-    QLineEdit* m_path;
+    OptionsPanel* m_panel = new OptionsPanel(m_context.session);
+    QComboBox* m_figureBox = choiceBox();
+    QComboBox* m_kindBox = choiceBox();
+    QCheckBox* m_everyStep = new QCheckBox(tr("One file for each of %1 steps").arg(m_steps.size()));
+    QLineEdit* m_path = new QLineEdit;
     QWidgetList m_sizeRows;
     QPushButton* m_copyPicture = nullptr;
     QPushButton* m_copyCommand = nullptr;
     QPushButton* m_save = nullptr;
-    Banner* m_banner;
+    Banner* m_banner = new Banner;
     Preview* m_preview;
-    LatestJob m_previewJob;
-    LatestJob m_checkJob;
+    LatestJob m_previewJob{m_context.activity, tr("Preparing the preview")};
+    LatestJob m_checkJob{m_context.activity, tr("Exporting")};
     bool m_isSaving = false;
 };
 

@@ -18,7 +18,6 @@ QString fileNameFor(const FigureRecipe& recipe)
 Exporter::Exporter(ViewContext& context, QObject* parent)
     : QObject(parent)
     , m_context(context)
-    , m_job(context.activity, tr("Exporting"))
 {
 }
 

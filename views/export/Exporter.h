@@ -44,7 +44,7 @@ private:
     void fail(const Error& error);
 
     ViewContext& m_context;
-    LatestJob m_job;
+    LatestJob m_job{m_context.activity, tr("Exporting")};
     std::deque<Request> m_requests;
     int m_written = 0;
 };

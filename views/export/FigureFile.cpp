@@ -76,7 +76,7 @@ DraftImage draftImage(const Painting& painting, const FigureStyle& style)
 {
     DraftImage draft{QImage(style.pixelSize(), QImage::Format_RGB32)};
     draft.image.fill(Qt::white);
-    painting(Canvas(draft.image, style, draft.deferred));
+    painting(Canvas(draft.image, style, &draft.deferred));
     const int dotsPerMetre = int(std::lround(style.scale * vectorResolution / 0.0254));
     draft.image.setDotsPerMeterX(dotsPerMetre);
     draft.image.setDotsPerMeterY(dotsPerMetre);

@@ -13,16 +13,10 @@ QString FigureStyle::titleOr(const QString& own) const
     return title.isEmpty() ? own : title;
 }
 
-Canvas::Canvas(QPaintDevice& device, FigureStyle style)
+Canvas::Canvas(QPaintDevice& device, FigureStyle style, std::vector<SlowPaint>* deferred)
     : m_device(device)
     , m_style(std::move(style))
-{
-}
-
-Canvas::Canvas(QPaintDevice& device, FigureStyle style, std::vector<SlowPaint>& deferred)
-    : m_device(device)
-    , m_style(std::move(style))
-    , m_deferred(&deferred)
+    , m_deferred(deferred)
 {
 }
 

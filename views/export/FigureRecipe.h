@@ -36,10 +36,8 @@ using SlowPaint = std::function<void(QPainter&, const Task&)>;
 /// Somewhere to draw a figure. It is a device and not a painter, as QCustomPlot brings a painter of its own.
 class Canvas {
 public:
-    /// For a vector file.
-    Canvas(QPaintDevice& device, FigureStyle style);
-    /// For an image, which `deferred` must then be painted on.
-    Canvas(QPaintDevice& device, FigureStyle style, std::vector<SlowPaint>& deferred);
+    /// `deferred` is null for a vector file. An image must have it painted on afterwards.
+    Canvas(QPaintDevice& device, FigureStyle style, std::vector<SlowPaint>* deferred = nullptr);
 
     const FigureStyle& style() const { return m_style; }
     QRectF rect() const { return {QPointF(), m_style.size}; }
@@ -52,7 +50,7 @@ public:
 private:
     QPaintDevice& m_device;
     FigureStyle m_style;
-    std::vector<SlowPaint>* m_deferred = nullptr;
+    std::vector<SlowPaint>* m_deferred;
 };
 
 /// Draws prepared data in the light theme. It runs on the GUI thread, and reads no file.

@@ -3,10 +3,6 @@
 #include "model/core/Numbers.h"
 #include "views/export/FigureOptions.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-
 namespace tensorscope {
 namespace {
 
@@ -25,56 +21,45 @@ const std::vector<FigureOptions>& sizePresets()
 
 Binding<int> presetBinding(Session& session)
 {
-    const auto get = [&session] {
-        const auto options = session.workspace().spec<FigureOptions>();
+    const auto get = [](const FigureOptions& options) {
         const FigureOptions current{options.size, options.dpi};
         const auto isCurrent = [&](const FigureOptions& preset) {
             return settingsOf(preset) == settingsOf(current);
         };
         return int(std::ranges::find_if(sizePresets(), isCurrent) - sizePresets().begin());
     };
-    const auto set = [&session](int index) {
+    return bindWith<FigureOptions>(session, get, [](FigureOptions& options, int index) {
         if (index >= std::ssize(sizePresets()))
             return;
-        session.editSpec<FigureOptions>([&](FigureOptions& options) {
-            options.size = sizePresets()[index].size;
-            options.dpi = sizePresets()[index].dpi;
-        });
-    };
-    return {get, set};
+        options.size = sizePresets()[index].size;
+        options.dpi = sizePresets()[index].dpi;
+    });
 }
 
 Binding<QString> lengthBinding(Session& session, double FigureSize::*length)
 {
-    const auto get = [&session, length] {
-        return exactText(session.workspace().spec<FigureOptions>().size.*length);
-    };
-    const auto set = [&session, length](const QString& text) {
-        const double value = Spelling<double>::read(text);
-        if (value < 0.01 || value > 1e6)
+    const auto get = [length](const FigureOptions& options) { return exactText(options.size.*length); };
+    return bindWith<FigureOptions>(session, get, [length](FigureOptions& options, const QString& text) {
+        options.size.*length = Spelling<double>::read(text);
+        if (options.size.*length < 0.01 || options.size.*length > 1e6)
             throw Error(Text::tr("%1 is no size for a figure").arg(text));
-        session.editSpec<FigureOptions>([&](FigureOptions& options) { options.size.*length = value; });
-    };
-    return {get, set};
+    });
 }
 
 /// Another unit spells the same figure.
 Binding<int> unitBinding(Session& session)
 {
-    const auto get = [&session] { return int(session.workspace().spec<FigureOptions>().size.unit); };
-    const auto set = [&session](int unit) {
-        session.editSpec<FigureOptions>([&](FigureOptions& options) {
-            options.dpi = options.resolvedDpi();
-            const std::array perInch{*options.dpi, 25.4, 1.0};
-            const double precision = std::array{1.0, 10.0, 100.0}[unit];
-            const double factor = perInch[unit] / perInch[int(options.size.unit)];
-            const auto convert = [&](double length) {
-                return std::max(1.0, std::round(length * factor * precision)) / precision;
-            };
-            options.size = {convert(options.size.width), convert(options.size.height), SizeUnit(unit)};
-        });
-    };
-    return {get, set};
+    const auto get = [](const FigureOptions& options) { return int(options.size.unit); };
+    return bindWith<FigureOptions>(session, get, [](FigureOptions& options, int unit) {
+        options.dpi = options.resolvedDpi();
+        const std::array perInch{*options.dpi, 25.4, 1.0};
+        const double precision = std::array{1.0, 10.0, 100.0}[unit];
+        const double factor = perInch[unit] / perInch[int(options.size.unit)];
+        const auto convert = [&](double length) {
+            return std::max(1.0, std::round(length * factor * precision)) / precision;
+        };
+        options.size = {convert(options.size.width), convert(options.size.height), SizeUnit(unit)};
+    });
 }
 
 } // namespace

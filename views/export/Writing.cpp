@@ -11,6 +11,13 @@ void writeBytes(QIODevice& file, QByteArrayView bytes)
         throw Error(file.errorString(), {}, Error::Kind::Io);
 }
 
+void BufferedWriter::flush()
+{
+    task.throwIfStopped();
+    writeBytes(file, text);
+    text.clear();
+}
+
 std::string csvText(const QString& text)
 {
     QString cell = text;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "model/core/Limits.h"
+#include "model/core/Task.h"
+
 #include <QIODevice>
 
 #include <string>
@@ -8,6 +11,20 @@ namespace tensorscope {
 
 /// Throws on a short write, as on a full disk.
 void writeBytes(QIODevice& file, QByteArrayView bytes);
+
+/// Gathers small pieces into large writes, before each of which the task may stop it.
+struct BufferedWriter {
+    QIODevice& file;
+    const Task& task;
+    std::string text;
+
+    void flushIfFull()
+    {
+        if (std::ssize(text) >= limits::mebibyte)
+            flush();
+    }
+    void flush();
+};
 
 /// Quoted where CSV needs it. A `'` goes before text that a spreadsheet would run as a formula.
 std::string csvText(const QString& text);

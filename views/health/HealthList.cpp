@@ -3,9 +3,6 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
-#include "views/health/FindingTree.h"
-
-#include <QToolButton>
 
 namespace tensorscope {
 namespace {
@@ -18,17 +15,17 @@ constexpr int longestWaitMilliseconds = 5000;
 
 HealthList::HealthList(ViewContext& context)
     : m_context(context)
-    , m_heading(headingLabel(tr("Health")))
-    , m_verdict(mutedLabel())
-    , m_readAll(new QToolButton)
-    , m_tree(new FindingTree(context))
-    , m_job(context.activity, {})
 {
-    m_readAll->setText(tr("Check tensors"));
-    m_readAll->setAutoRaise(true);
-    m_readAll->setToolTip(
+    const QString tip =
         tr("Large checkpoints have not been read. Read them to find NaNs, frozen layers, dead "
-           "channels and the suspects for each spike."));
+           "channels and the suspects for each spike.");
+    m_readAll = flatButton(tr("Check tensors"), tip, [this] {
+        m_readInFull = m_context.workspace().sources;
+        m_readAll->hide();
+        m_sinceCheck.invalidate();
+        m_checked = {};
+        checkWhenIdle();
+    });
     m_readAll->hide();
     m_verdict->setContentsMargins(10, 2, 10, 0);
     m_verdict->setAlignment(Qt::AlignTop);
@@ -36,13 +33,7 @@ HealthList::HealthList(ViewContext& context)
     m_tree->hide();
 
     m_heading->setContentsMargins(10, 7, 0, 5);
-    QHBoxLayout* top = tightRow();
-    top->addWidget(m_heading, 1);
-    top->addWidget(m_readAll);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(top);
-    layout->addWidget(m_verdict, 1);
-    layout->addWidget(m_tree, 1);
+    setLayout(vbox({hbox({{m_heading, 1}, m_readAll}), {m_verdict, 1}, {m_tree, 1}}));
 
     // A timer, so that the page hears of a change first and starts its own jobs.
     m_soon.setSingleShot(true);
@@ -51,13 +42,6 @@ HealthList::HealthList(ViewContext& context)
     connect(&context.store, &Store::changed, &m_soon, qOverload<>(&QTimer::start));
     connect(&context.session, &Session::changed, &m_soon, qOverload<>(&QTimer::start));
     connect(&context.activity, &Activity::busyChanged, &m_soon, qOverload<>(&QTimer::start));
-    connect(m_readAll, &QToolButton::clicked, this, [this] {
-        m_readInFull = m_context.workspace().sources;
-        m_readAll->hide();
-        m_sinceCheck.invalidate();
-        m_checked = {};
-        checkWhenIdle();
-    });
 }
 
 void HealthList::checkWhenIdle()

@@ -3,17 +3,13 @@
 #include "model/core/LatestJob.h"
 #include "model/health/HealthCheck.h"
 #include "views/common/ViewContext.h"
+#include "views/health/FindingTree.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
 #include <QWidget>
 
-class QLabel;
-class QToolButton;
-
 namespace tensorscope {
-
-class FindingTree;
 
 /// The findings under the source tree, with a heading of its own. It checks what is open whenever that
 /// changes, once the page's own work is done.
@@ -28,14 +24,14 @@ private:
     void showReport(const Result<HealthReport>& report);
 
     ViewContext& m_context;
-    QLabel* m_heading;
-    QLabel* m_verdict;
-    QToolButton* m_readAll;
-    FindingTree* m_tree;
+    QLabel* m_heading = headingLabel(tr("Health"));
+    QLabel* m_verdict = mutedLabel();
+    QToolButton* m_readAll = nullptr;
+    FindingTree* m_tree = new FindingTree(m_context);
 
     /// Only the job touches what it points to.
     std::shared_ptr<HealthCheck> m_check = std::make_shared<HealthCheck>();
-    LatestJob m_job;
+    LatestJob m_job{m_context.activity, {}};
     QTimer m_soon;
     QElapsedTimer m_sinceCheck;
     /// What the last check was of.

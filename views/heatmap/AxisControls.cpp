@@ -3,17 +3,10 @@
 #include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
 
-#include <QComboBox>
 #include <QSlider>
 #include <QSpinBox>
 
 namespace tensorscope {
-
-AxisControls::AxisControls(QWidget* parent)
-    : QWidget(parent)
-{
-    tightColumn(this);
-}
 
 void AxisControls::display(const Shape& shape, const Arrangement& arrangement)
 {
@@ -33,13 +26,6 @@ void AxisControls::display(const Shape& shape, const Arrangement& arrangement)
         slider->setValue(int(m_arrangement[axis].index));
         index->setValue(int(m_arrangement[axis].index));
     }
-}
-
-void AxisControls::askForIndex(std::size_t axis, int index)
-{
-    Arrangement moved = m_arrangement;
-    moved[axis].index = index;
-    emit arrangementAsked(moved);
 }
 
 void AxisControls::rebuild()
@@ -80,10 +66,13 @@ void AxisControls::rebuild()
         connect(row.role, &QComboBox::activated, this, [this, axis, box = row.role] {
             emit arrangementAsked(withRole(m_arrangement, axis, AxisRole(box->currentData().toInt())));
         });
-        connect(row.slider, &QSlider::valueChanged, this,
-                [this, axis](int index) { askForIndex(axis, index); });
-        connect(row.index, &QSpinBox::valueChanged, this,
-                [this, axis](int index) { askForIndex(axis, index); });
+        const auto slide = [this, axis](int index) {
+            Arrangement moved = m_arrangement;
+            moved[axis].index = index;
+            emit arrangementAsked(moved);
+        };
+        connect(row.slider, &QSlider::valueChanged, this, slide);
+        connect(row.index, &QSpinBox::valueChanged, this, slide);
         m_rows.push_back(row);
     }
 }

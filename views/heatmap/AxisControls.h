@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/heatmap/Arrangement.h"
+#include "views/common/Layouts.h"
 
 #include <QWidget>
 
@@ -15,7 +16,7 @@ class AxisControls : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AxisControls(QWidget* parent = nullptr);
+    AxisControls() { setLayout(vbox()); }
 
     void display(const Shape& shape, const Arrangement& arrangement);
     const Arrangement& arrangement() const { return m_arrangement; }
@@ -31,7 +32,6 @@ private:
     };
 
     void rebuild();
-    void askForIndex(std::size_t axis, int index);
 
     Shape m_shape;
     Arrangement m_arrangement;

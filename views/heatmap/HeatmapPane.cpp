@@ -1,7 +1,5 @@
 #include "views/heatmap/HeatmapPane.h"
 
-#include "views/plot/PlotGestures.h"
-
 namespace tensorscope {
 
 HeatmapPane::HeatmapPane(Activity& activity, QWidget* parent)
@@ -14,36 +12,28 @@ HeatmapPane::HeatmapPane(Activity& activity, QWidget* parent)
     setFocusPolicy(Qt::ClickFocus);
 
     auto* gestures = new PlotGestures(this);
-    connect(gestures, &PlotGestures::resetAsked, this, [this] { emit zoomAsked(std::nullopt); });
+    connect(gestures, &PlotGestures::zoomed, this, &HeatmapPane::zoom);
     connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(cellAt(position)); });
     connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
     connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
         if (const auto cell = cellAt(position))
             emit cellClicked(*cell);
     });
-    connect(gestures, &PlotGestures::boxed, this, [this](const QRectF& box) {
-        if (m_scene)
-            askFor({geometry().toMosaic(box.topLeft()), geometry().toMosaic(box.bottomRight())});
-    });
-    connect(gestures, &PlotGestures::panned, this, [this](QPointF distance) {
-        if (m_scene && m_zoom)
-            askFor({geometry().toMosaic(geometry().plot.topLeft() - distance), geometry().visible.size()});
-    });
-    connect(gestures, &PlotGestures::wheeled, this, [this](QPointF centre, double factor) {
-        if (!m_scene)
-            return;
-        const HeatmapGeometry now = geometry();
-        const QPointF fixed = now.toMosaic(centre);
-        const QRectF room(now.toMosaic(now.room.topLeft()), now.toMosaic(now.room.bottomRight()));
-        if (factor > 1 || now.cellSize().width() < now.room.width() / 3)
-            askFor({fixed + (room.topLeft() - fixed) * factor, room.size() * factor});
-    });
 }
 
-void HeatmapPane::askFor(const QRectF& box)
+void HeatmapPane::zoom(const ZoomGesture& gesture)
 {
+    if (!m_scene)
+        return;
+    const HeatmapGeometry now = geometry();
+    if (gesture.factor < 1 && now.cellSize().width() >= now.room.width() / 3)
+        return;
+    // The wheel may also fill the room that the cells leave empty.
+    const QRectF pixels = gesture.target(gesture.kind == ZoomGesture::Kind::Wheel ? now.room : now.plot);
+    const QRectF box(now.toMosaic(pixels.topLeft()), now.toMosaic(pixels.bottomRight()));
     const QRectF bounds = m_scene->mosaic.bounds();
-    if (box.width() >= bounds.width() && box.height() >= bounds.height())
+    if ((box.width() >= bounds.width() && box.height() >= bounds.height())
+        || (gesture.kind == ZoomGesture::Kind::Pan && !m_zoom))
         return emit zoomAsked(std::nullopt);
 
     // In hundredths of a cell, so that it reads well in a command.

@@ -2,6 +2,7 @@
 
 #include "model/core/Feed.h"
 #include "views/heatmap/HeatmapFigure.h"
+#include "views/plot/PlotGestures.h"
 
 #include <QWidget>
 
@@ -54,7 +55,7 @@ private:
     const HeatmapFigure& figureOf(const HeatmapScenePointer& scene, const std::optional<QRectF>& zoom) const;
     HeatmapGeometry geometry() const { return figureOf(m_scene, m_zoom).geometry(); }
     void prepare();
-    void askFor(const QRectF& box);
+    void zoom(const ZoomGesture& gesture);
 
     void hover(const std::optional<Cell>& cell);
 

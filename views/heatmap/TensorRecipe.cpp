@@ -1,6 +1,5 @@
 #include "views/heatmap/TensorRecipe.h"
 
-#include "model/core/Numbers.h"
 #include "model/run/RunState.h"
 #include "model/spec/Cursor.h"
 #include "model/spec/RawOptions.h"

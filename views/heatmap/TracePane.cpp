@@ -1,6 +1,5 @@
 #include "views/heatmap/TracePane.h"
 
-#include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
 #include "views/plot/PlotGestures.h"
 #include "views/plot/lines/CurvePainter.h"
@@ -35,8 +34,8 @@ Figure traceFigure(const StepTrace& trace, const QString& title, int columns, co
     return figure;
 }
 
-TracePane::TracePane(QWidget* parent)
-    : PlotWidget(parent)
+TracePane::TracePane(Activity& activity)
+    : m_job(activity, tr("Drawing the steps"))
 {
     setAccessibleName(tr("Over steps"));
     setFixedHeight(176);
@@ -51,20 +50,20 @@ TracePane::TracePane(QWidget* parent)
     auto* gestures = new PlotGestures(this);
     connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
         if (const auto point = pointNear(position))
-            emit stepAsked(m_trace.steps[*point]);
+            emit stepAsked(m_trace->steps[*point]);
     });
     connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) {
         if (const auto point = pointNear(position))
             emit readout(QString("%1   %2 = %3")
-                             .arg(stepText(m_trace.steps[*point], m_trace.unit), m_trace.label,
-                                  m_trace.texts[qsizetype(*point)]));
+                             .arg(stepText(m_trace->steps[*point], m_trace->unit), m_trace->label,
+                                  m_trace->texts[qsizetype(*point)]));
     });
 }
 
 void TracePane::setTrace(Result<StepTrace> trace)
 {
     m_problem = trace ? QString() : sentence(trace.error());
-    m_trace = std::move(trace).value_or(StepTrace());
+    m_trace = std::make_shared<StepTrace>(std::move(trace).value_or(StepTrace()));
     showTrace();
 }
 
@@ -76,16 +75,21 @@ void TracePane::setStep(std::optional<Step> step)
 
 void TracePane::showTrace()
 {
-    setFigure(traceFigure(m_trace, tr("%1 over steps").arg(m_trace.label), width(), Theme::of(this)),
-              m_problem);
+    const auto reduce = [trace = m_trace, columns = width(), theme = &Theme::of(this)](const Task&) {
+        return traceFigure(*trace, tr("%1 over steps").arg(trace->label), columns, *theme);
+    };
+    m_job.start(reduce, [this](const Result<Figure>& figure) {
+        setFigure(figure.value_or(Figure()), figure ? m_problem : sentence(figure.error()));
+    });
 }
 
 std::optional<std::size_t> TracePane::pointNear(QPointF position) const
 {
-    if (m_trace.steps.empty())
+    const std::vector<Step>& steps = m_trace->steps;
+    if (steps.empty() || figure().panels.empty())
         return std::nullopt;
     const auto distance = [wanted = xAt(position)](Step step) { return std::abs(double(step) - wanted); };
-    return std::ranges::min_element(m_trace.steps, {}, distance) - m_trace.steps.begin();
+    return std::ranges::min_element(steps, {}, distance) - steps.begin();
 }
 
 } // namespace tensorscope

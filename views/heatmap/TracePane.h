@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/LatestJob.h"
 #include "model/heatmap/StepTrace.h"
 #include "views/plot/PlotWidget.h"
 
@@ -13,11 +14,11 @@ class TracePane : public PlotWidget {
     Q_OBJECT
 
 public:
-    explicit TracePane(QWidget* parent = nullptr);
+    explicit TracePane(Activity& activity);
 
     void setTrace(Result<StepTrace> trace);
     void setStep(std::optional<Step> step);
-    const StepTrace& trace() const { return m_trace; }
+    const StepTrace& trace() const { return *m_trace; }
 
 signals:
     void stepAsked(tensorscope::Step step);
@@ -27,7 +28,8 @@ private:
     void showTrace();
     std::optional<std::size_t> pointNear(QPointF position) const;
 
-    StepTrace m_trace;
+    LatestJob m_job;
+    std::shared_ptr<const StepTrace> m_trace = std::make_shared<StepTrace>();
     QString m_problem;
     std::optional<Step> m_step;
 };

@@ -6,7 +6,6 @@ namespace tensorscope {
 
 Page::Page(ViewContext& context)
     : m_context(context)
-    , m_options(new OptionsPanel(context.session))
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);

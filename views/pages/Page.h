@@ -57,7 +57,7 @@ protected:
 
 private:
     ViewContext& m_context;
-    OptionsPanel* m_options;
+    OptionsPanel* m_options = new OptionsPanel(m_context.session);
     bool m_isRefreshPending = false;
 };
 

@@ -2,9 +2,10 @@ tensorscope_sources(views
     Bars.cpp
     CellImage.cpp
     ColorScale.cpp
-    FigureLayout.cpp
     FigurePainter.cpp
     HistogramStrip.cpp
+    LayoutParts.cpp
+    PanelGrid.cpp
     PlotGestures.cpp
     PlotWidget.cpp
     Ticks.cpp

@@ -65,7 +65,7 @@ struct FigureLayout {
 };
 
 /// Nothing overlaps, at any size: as the room shrinks, the axes' names go, then their ticks and the panels'
-/// titles, and at last all but the panels. Any thread may call it.
+/// titles, and at last all but the panels. Any thread may call it. See PanelGrid.cpp.
 FigureLayout layOut(const Figure& figure, const QRectF& bounds);
 
 } // namespace tensorscope

@@ -17,7 +17,7 @@ HistogramStrip::HistogramStrip(const QString& name)
 
     const auto along = [this](QPointF point) { return (point.x() - area().left()) / area().width(); };
     auto* gestures = new PlotGestures(this);
-    gestures->setWheelTest([](QPointF, Qt::KeyboardModifiers) { return false; });
+    gestures->setWheelTest([](Qt::KeyboardModifiers) { return false; });
     gestures->setGrabTest([=, this](QPointF point) {
         m_dragsLowEnd =
             std::isinf(m_range.high) || 2 * along(point) < fractionOf(m_range.low) + fractionOf(m_range.high);
@@ -29,7 +29,10 @@ HistogramStrip::HistogramStrip(const QString& name)
         if (std::isinf(m_range.high))
             moveEnd(true, along(point));
     });
-    connect(gestures, &PlotGestures::resetAsked, this, [this] { emit rangeAsked(std::nullopt); });
+    connect(gestures, &PlotGestures::zoomed, this, [this](const ZoomGesture& gesture) {
+        if (gesture.kind == ZoomGesture::Kind::Reset)
+            emit rangeAsked(std::nullopt);
+    });
 }
 
 void HistogramStrip::setCounts(std::vector<std::int64_t> counts, const ValueScale& scale)

@@ -7,6 +7,15 @@
 
 namespace tensorscope {
 
+QRectF ZoomGesture::target(const QRectF& area) const
+{
+    if (kind == Kind::Reset)
+        return area.adjusted(-1e15, -1e15, 1e15, 1e15);
+    return kind == Kind::Box
+             ? box
+             : QRectF(position + (area.topLeft() - position) * factor - distance, area.size() * factor);
+}
+
 PlotGestures::PlotGestures(QWidget* plot)
     : QObject(plot)
     , m_plot(plot)
@@ -27,16 +36,14 @@ bool PlotGestures::eventFilter(QObject*, QEvent* event)
         return release(*static_cast<QMouseEvent*>(event));
     case QEvent::MouseButtonDblClick:
         if (static_cast<QMouseEvent*>(event)->button() == Qt::LeftButton)
-            emit resetAsked();
+            emit zoomed({ZoomGesture::Kind::Reset});
         return true;
     case QEvent::Wheel: {
         const auto* wheel = static_cast<QWheelEvent*>(event);
-        if (m_wheelTest && !m_wheelTest(wheel->position(), wheel->modifiers())) {
-            event->ignore();
-            return true;
-        }
-        event->accept();
-        emit wheeled(wheel->position(), std::pow(0.8, wheel->angleDelta().y() / 120.0), wheel->modifiers());
+        event->setAccepted(!m_wheelTest || m_wheelTest(wheel->modifiers()));
+        const double factor = std::pow(0.8, wheel->angleDelta().y() / 120.0);
+        if (event->isAccepted())
+            emit zoomed({ZoomGesture::Kind::Wheel, wheel->position(), {}, factor, {}, wheel->modifiers()});
         return true;
     }
     case QEvent::Leave:
@@ -75,7 +82,7 @@ void PlotGestures::move(const QMouseEvent& event)
         m_band->setGeometry(QRectF(m_start, position).normalized().toRect());
         m_band->show();
     } else if (m_drag == Drag::Pan) {
-        emit panned(position - std::exchange(m_start, position));
+        emit zoomed({ZoomGesture::Kind::Pan, position, {}, 1, position - std::exchange(m_start, position)});
     } else if (m_drag == Drag::Grab) {
         emit grabbed(position);
     } else {
@@ -92,8 +99,11 @@ bool PlotGestures::release(const QMouseEvent& event)
         m_plot->unsetCursor();
     } else if (drag == Drag::Box) {
         m_band->hide();
-        emit boxed(QRectF(m_start, event.position()).normalized());
+        const QRectF box = QRectF(m_start, event.position()).normalized();
+        emit zoomed({ZoomGesture::Kind::Box, box.center(), box});
     }
+    if (drag != Drag::None)
+        emit released();
     return drag != Drag::None;
 }
 

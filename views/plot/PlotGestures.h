@@ -10,6 +10,24 @@ class QRubberBand;
 
 namespace tensorscope {
 
+/// A box, a turn of the wheel, a pan or a reset, in the plot's pixels.
+struct ZoomGesture {
+    enum class Kind { Box, Wheel, Pan, Reset };
+
+    Kind kind;
+    /// The pointer, or the middle of the box.
+    QPointF position;
+    QRectF box;
+    /// What the wheel multiplies the visible range by.
+    double factor = 1;
+    /// How far a pan moves the content.
+    QPointF distance;
+    Qt::KeyboardModifiers modifiers;
+
+    /// The pixels whose content should now fill `area`. For a reset, far more than there is.
+    QRectF target(const QRectF& area) const;
+};
+
 /// The mouse as every plot reads it: drag a box or turn the wheel to zoom, middle- or Shift-drag to pan,
 /// double-click to reset. It watches a widget, and speaks in that widget's pixels.
 class PlotGestures : public QObject {
@@ -21,21 +39,14 @@ public:
     /// Where this says yes, a plain drag gives grabbed() in place of a zoom box: for a crosshair or a handle.
     void setGrabTest(std::function<bool(QPointF)> test) { m_grabTest = std::move(test); }
     /// Where this says no, the wheel is left to the widget's parents, so that a page of plots can scroll.
-    void setWheelTest(std::function<bool(QPointF, Qt::KeyboardModifiers)> test)
-    {
-        m_wheelTest = std::move(test);
-    }
+    void setWheelTest(std::function<bool(Qt::KeyboardModifiers)> test) { m_wheelTest = std::move(test); }
 
 signals:
-    /// Zoom so that the box fills the plot.
-    void boxed(QRectF box);
-    /// Multiply the visible range by `factor`, keeping `centre` in place.
-    void wheeled(QPointF centre, double factor, Qt::KeyboardModifiers modifiers);
-    /// The content should move by this much.
-    void panned(QPointF distance);
+    void zoomed(const tensorscope::ZoomGesture& gesture);
     void grabbed(QPointF position);
     void clicked(QPointF position);
-    void resetAsked();
+    /// A click or a drag of any kind has ended.
+    void released();
     void hovered(QPointF position);
     void left();
 
@@ -52,7 +63,7 @@ private:
     QWidget* m_plot;
     QRubberBand* m_band = nullptr;
     std::function<bool(QPointF)> m_grabTest;
-    std::function<bool(QPointF, Qt::KeyboardModifiers)> m_wheelTest;
+    std::function<bool(Qt::KeyboardModifiers)> m_wheelTest;
     Drag m_drag = Drag::None;
     QPointF m_start;
 };

@@ -4,12 +4,6 @@
 
 namespace tensorscope {
 
-PlotWidget::PlotWidget(QWidget* parent)
-    : QWidget(parent)
-{
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-}
-
 void PlotWidget::setFigure(Figure figure, const QString& message)
 {
     m_figure = std::move(figure);

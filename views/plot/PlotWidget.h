@@ -9,7 +9,7 @@ namespace tensorscope {
 /// Shows a Figure. It leaves the mouse to PlotGestures.
 class PlotWidget : public QWidget {
 public:
-    explicit PlotWidget(QWidget* parent = nullptr);
+    PlotWidget() { setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding); }
 
     /// The message stands in the middle, for when there is no figure to show.
     void setFigure(Figure figure, const QString& message = {});

@@ -1,6 +1,5 @@
 #include "views/scene/SceneFigure.h"
 
-#include "views/scene/SceneContent.h"
 #include "views/scene/SceneOverlay.h"
 
 namespace tensorscope::nerf {

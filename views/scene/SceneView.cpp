@@ -1,10 +1,7 @@
 #include "views/scene/SceneView.h"
 
-#include "views/common/Widgets.h"
 #include "views/plot/Titles.h"
 #include "views/scene/SceneOverlay.h"
-
-#include <QMouseEvent>
 
 namespace tensorscope::nerf {
 namespace {
@@ -16,7 +13,6 @@ constexpr double degreesPerPixel = 0.4;
 
 SceneView::SceneView(Activity& activity, QWidget* parent)
     : Pane(tr("3D scene"), parent)
-    , m_problem(new EmptyState)
     , m_driverJob(activity, tr("Starting OpenGL"))
     , m_frames(
           activity, tr("Drawing the scene"),
@@ -25,11 +21,22 @@ SceneView::SceneView(Activity& activity, QWidget* parent)
           },
           [this](Result<Frame> frame) { showFrame(std::move(frame)); })
 {
-    setMouseTracking(true);
-    QVBoxLayout* column = tightColumn(this);
-    column->setContentsMargins(0, titleHeight + 4, 0, 0);
-    column->setSizeConstraint(QLayout::SetNoConstraint);
-    column->addWidget(m_problem);
+    auto* gestures = new PlotGestures(this);
+    gestures->setGrabTest([this](QPointF pixel) {
+        m_dragPixel = pixel;
+        m_grip = gripAt(pixel);
+        return true;
+    });
+    connect(gestures, &PlotGestures::grabbed, this, &SceneView::drag);
+    connect(gestures, &PlotGestures::zoomed, this, &SceneView::zoom);
+    connect(gestures, &PlotGestures::hovered, this,
+            [this](QPointF pixel) { setCursor(gripAt(pixel) ? Qt::SizeAllCursor : Qt::OpenHandCursor); });
+    connect(gestures, &PlotGestures::released, this, [this] {
+        m_dragPixel.reset();
+        redraw();
+    });
+    setLayout(vbox({m_problem}, {0, titleHeight + 4, 0, 0}));
+    layout()->setSizeConstraint(QLayout::SetNoConstraint);
     m_problem->hide();
 }
 
@@ -177,50 +184,28 @@ void SceneView::askCamera(Camera camera)
     emit cameraMoved(camera);
 }
 
-void SceneView::mousePressEvent(QMouseEvent* event)
+void SceneView::drag(QPointF pixel)
 {
-    if (event->button() == Qt::RightButton)
-        return Pane::mousePressEvent(event);
-    m_dragPixel = event->position();
-    const bool isPlain = event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier;
-    m_grip = isPlain ? gripAt(event->position()) : std::nullopt;
-}
-
-void SceneView::mouseMoveEvent(QMouseEvent* event)
-{
-    if (!m_dragPixel)
-        return setCursor(gripAt(event->position()) ? Qt::SizeAllCursor : Qt::OpenHandCursor);
     if (m_grip)
-        return dragPlane(event->position());
-
-    const QPointF moved = event->position() - *std::exchange(m_dragPixel, event->position());
+        return dragPlane(pixel);
+    const QPointF moved = pixel - *std::exchange(m_dragPixel, pixel);
     Camera camera = m_wanted.shot.camera;
-    if (event->buttons().testFlag(Qt::MiddleButton) || event->modifiers().testFlag(Qt::ShiftModifier)) {
-        camera.shiftRight -= moved.x() / projection().pixelsPerRadius();
-        camera.shiftUp += moved.y() / projection().pixelsPerRadius();
-    } else {
-        camera.turn -= moved.x() * degreesPerPixel;
-        camera.tilt += moved.y() * degreesPerPixel;
-    }
+    camera.turn -= moved.x() * degreesPerPixel;
+    camera.tilt += moved.y() * degreesPerPixel;
     askCamera(camera);
 }
 
-void SceneView::mouseReleaseEvent(QMouseEvent*)
+void SceneView::zoom(const ZoomGesture& gesture)
 {
-    m_dragPixel.reset();
-    m_grip.reset();
-    redraw();
-}
-
-void SceneView::mouseDoubleClickEvent(QMouseEvent*)
-{
-    emit cameraMoved(std::nullopt);
-}
-
-void SceneView::wheelEvent(QWheelEvent* event)
-{
+    if (gesture.kind == ZoomGesture::Kind::Reset)
+        return emit cameraMoved(std::nullopt);
     Camera camera = m_wanted.shot.camera;
-    camera.zoom *= std::pow(1.15, event->angleDelta().y() / 120.0);
+    camera.zoom /= gesture.factor;
+    if (gesture.kind == ZoomGesture::Kind::Pan) {
+        m_dragPixel = gesture.position;
+        camera.shiftRight -= gesture.distance.x() / projection().pixelsPerRadius();
+        camera.shiftUp += gesture.distance.y() / projection().pixelsPerRadius();
+    }
     askCamera(camera);
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "model/core/Feed.h"
+#include "views/common/Widgets.h"
+#include "views/plot/PlotGestures.h"
 #include "views/scene/Scene.h"
 #include "views/slice/Pane.h"
-
-namespace tensorscope {
-class EmptyState;
-}
 
 namespace tensorscope::nerf {
 
@@ -38,11 +36,6 @@ signals:
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -65,6 +58,8 @@ private:
     Vec3 handlePoint(const std::vector<Vec3>& section, std::size_t plane) const;
     std::optional<Grip> gripAt(QPointF pixel) const;
     void dragPlane(QPointF pixel);
+    void drag(QPointF pixel);
+    void zoom(const ZoomGesture& gesture);
     void askCamera(Camera camera);
     void redraw();
     void loadDriver();
@@ -76,7 +71,7 @@ private:
     bool m_canDraw = true;
     Frame m_frame;
     QString m_note;
-    EmptyState* m_problem;
+    EmptyState* m_problem = new EmptyState;
     std::optional<QPointF> m_dragPixel;
     std::optional<Grip> m_grip;
     LatestJob m_driverJob;

@@ -1,7 +1,7 @@
 #include "views/slice/SlicePane.h"
 
 #include "model/core/Numbers.h"
-#include "views/plot/PlotGestures.h"
+#include "views/common/OptionsPanel.h"
 #include "views/plot/Titles.h"
 
 #include <QKeyEvent>
@@ -27,38 +27,28 @@ SlicePane::SlicePane(const QString& name, QWidget* parent)
         if (plot().rect().contains(pixel))
             moveCrosshair(pixel, bothLines);
     });
-    connect(gestures, &PlotGestures::boxed, this, [this](QRectF box) {
-        const QRectF whole = plot().rect();
-        askZoom(box.center(), std::max({box.width() / whole.width(), box.height() / whole.height(), 0.01}));
-    });
-    connect(gestures, &PlotGestures::wheeled, this,
-            [this](QPointF pixel, double factor, Qt::KeyboardModifiers keys) {
-                if (keys.testFlag(Qt::ControlModifier))
-                    movePlane(std::log(factor) / std::log(0.8));
-                else
-                    askZoom(pixel + (plot().rect().center() - pixel) * factor, factor);
-            });
-    connect(gestures, &PlotGestures::panned, this,
-            [this](QPointF distance) { askZoom(plot().rect().center() - distance, 1); });
-    connect(gestures, &PlotGestures::resetAsked, this, [this] { emit zoomAsked(std::nullopt); });
+    connect(gestures, &PlotGestures::zoomed, this, &SlicePane::zoom);
     connect(gestures, &PlotGestures::hovered, this, &SlicePane::hover);
     connect(gestures, &PlotGestures::left, this, [this] { emit readout({}); });
 }
 
+void SlicePane::linkTo(ViewContext& context)
+{
+    connect(this, &SlicePane::crosshairMoved, this, bindSpec(context.session, &DensitySpec::crosshair).set);
+    connect(this, &SlicePane::zoomAsked, this, bindSpec(context.session, &DensitySpec::zoom).set);
+    connect(this, &SlicePane::readout, this, context.showReadout);
+}
+
 void SlicePane::setView(View view)
 {
-    if (view == m_view)
-        return;
-    m_view = std::move(view);
-    update();
+    if (std::exchange(m_view, std::move(view)) != m_view)
+        update();
 }
 
 void SlicePane::setPicture(SlicePointer picture)
 {
-    if (picture == m_picture)
-        return;
-    m_picture = std::move(picture);
-    update();
+    if (std::exchange(m_picture, std::move(picture)) != m_picture)
+        update();
 }
 
 Figure SlicePane::figure() const
@@ -122,14 +112,20 @@ void SlicePane::movePlane(double notches)
                                               + normal * roundedTo(depth + notches * stride, stride / 10)));
 }
 
-void SlicePane::askZoom(QPointF middle, double factor)
+void SlicePane::zoom(const ZoomGesture& gesture)
 {
+    if (gesture.modifiers.testFlag(Qt::ControlModifier))
+        return movePlane(std::log(gesture.factor) / std::log(0.8));
+    const QRectF whole = plot().rect();
+    const QRectF box = gesture.target(whole);
+    const double factor = std::max({box.width() / whole.width(), box.height() / whole.height(), 0.01});
     // Beyond this, float32 coordinates no longer tell neighbouring pixels apart.
     constexpr double closest = 10'000;
-    SliceZoom zoom{plot().pointAt(middle), std::min(roundedTo(m_view.zoom.factor / factor, 1e-3), closest)};
-    for (double& coordinate : zoom.centre)
+    SliceZoom next{plot().pointAt(box.center()),
+                   std::min(roundedTo(m_view.zoom.factor / factor, 1e-3), closest)};
+    for (double& coordinate : next.centre)
         coordinate = roundedTo(coordinate, plot().window().u.size() * factor / 1e4);
-    emit zoomAsked(zoom.factor > 1.001 ? std::optional(zoom) : std::nullopt);
+    emit zoomAsked(next.factor > 1.001 ? std::optional(next) : std::nullopt);
 }
 
 void SlicePane::hover(QPointF pixel)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "views/common/ViewContext.h"
 #include "views/plot/FigurePainter.h"
+#include "views/plot/PlotGestures.h"
 #include "views/slice/Pane.h"
 #include "views/slice/SlicePlot.h"
 
@@ -27,6 +29,9 @@ public:
     };
 
     explicit SlicePane(const QString& name, QWidget* parent = nullptr);
+
+    /// Has it move the workspace's crosshair and zoom, and use the status bar.
+    void linkTo(ViewContext& context);
 
     void setView(View view);
     const View& view() const { return m_view; }
@@ -56,7 +61,7 @@ private:
     Qt::Orientations linesNear(QPointF pixel) const;
     void moveCrosshair(QPointF pixel, Qt::Orientations directions);
     void movePlane(double notches);
-    void askZoom(QPointF middle, double factor);
+    void zoom(const ZoomGesture& gesture);
     void hover(QPointF pixel);
     void paintCrosshair(QPainter& painter, const SlicePlot& plot) const;
 

@@ -4,8 +4,6 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/pages/curves/CurveCard.h"
-#include "views/pages/curves/summaries/ImageCard.h"
-#include "views/pages/curves/summaries/RidgeCard.h"
 #include "views/plot/PlotGestures.h"
 
 #include <QApplication>
@@ -67,7 +65,7 @@ private slots:
         writeRun(scratch, "a", imageEvents(10));
         writeRun(scratch, "b", imageEvents(200));
         Driver driver({scratch.path("logs")});
-        QWidgetList panels = driver.find<ImageCard>().findChildren<QWidget*>();
+        QWidgetList panels = driver.page().findChildren<QWidget*>();
         panels.removeIf([](QWidget* widget) { return widget->accessibleName() != "Images of sample"; });
         QCOMPARE(panels.size(), 2);
         QCOMPARE(centreColor(*panels[1]), qRgb(245, 0, 200));

@@ -87,9 +87,13 @@ private slots:
             trace.values.push_back(step == 50'001 ? 1 : 0);
         }
         trace.values[150'001] = std::nan("");
-        TracePane pane;
+        Activity activity;
+        TracePane pane(activity);
         pane.resize(600, pane.height());
+        pane.show();
         pane.setTrace(trace);
+        QVERIFY(pane.figure().panels.empty());
+        QTRY_VERIFY(!activity.isBusy());
         const QImage image = pane.grab().toImage();
         const QRectF plot = pane.area();
 

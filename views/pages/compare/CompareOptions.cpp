@@ -7,11 +7,6 @@
 #include "views/pages/compare/drift/DriftPicture.h"
 #include "views/pages/compare/tensors/PairView.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QSlider>
-
 namespace tensorscope {
 namespace {
 
@@ -54,25 +49,20 @@ void CompareOptions::addTableOptions()
     m_forTensors.push_back(
         m_panel.addCheck(tr("Roll up by scope"), bindSpec(session, &CompareSpec::byScope)));
 
-    Binding<bool> unusual = bindSpec(session, &CompareSpec::ranksUnusual);
-    unusual.set = [&session](bool isOn) {
-        session.editSpec<CompareSpec>([isOn](CompareSpec& spec) {
+    const auto unusual = bindWith<CompareSpec>(
+        session, [](const CompareSpec& spec) { return spec.ranksUnusual; },
+        [](CompareSpec& spec, bool isOn) {
             spec.ranksUnusual = isOn;
             spec.sortColumn = isOn ? CompareColumn::Unusualness : CompareColumn::Change;
             spec.isSortReversed = false;
         });
-    };
     m_unusual = m_panel.addCheck(tr("Rank by how unusual"), unusual,
                                  tr("Holds each change against that tensor's changes before and after"));
 
-    const auto getCurve = [this] {
-        return int(m_tags.indexOf(m_context.workspace().spec<CompareSpec>().tag)) + 1;
-    };
-    const auto setCurve = [this](int index) {
-        m_context.session.editSpec<CompareSpec>(
-            [&](CompareSpec& spec) { spec.tag = m_tags.value(index - 1); });
-    };
-    m_curve = m_panel.addChoice(tr("Curve"), {}, {getCurve, setCurve}, tr("The curve above the map"));
+    const auto curve = bindWith<CompareSpec>(
+        session, [this](const CompareSpec& spec) { return int(m_tags.indexOf(spec.tag)) + 1; },
+        [this](CompareSpec& spec, int index) { spec.tag = m_tags.value(index - 1); });
+    m_curve = m_panel.addChoice(tr("Curve"), {}, curve, tr("The curve above the map"));
 }
 
 void CompareOptions::addPairingOptions()
@@ -87,34 +77,29 @@ void CompareOptions::addPairingOptions()
     const Binding<bool> transposes =
         bindSpec(session, &CompareSpec::rules, &CompareRules::pairing, &PairingRules::transposes);
     const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
-    const QWidgetList controls{
-        m_panel.addSection(tr("Pairing")),
-        m_panel.addText(tr("Rename"), "OLD=NEW", renames,
-                        tr("Replaces a piece of A's names. Put spaces between rules.")),
-        m_panel.addCheck(tr("Transpose kernels"), transposes,
-                         tr("For a model that was ported between Keras and PyTorch")),
-        m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
-        m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance),
-    };
-    m_forTensors << controls;
+    m_forTensors += {m_panel.addSection(tr("Pairing")),
+                     m_panel.addText(tr("Rename"), "OLD=NEW", renames,
+                                     tr("Replaces a piece of A's names. Put spaces between rules.")),
+                     m_panel.addCheck(tr("Transpose kernels"), transposes,
+                                      tr("For a model that was ported between Keras and PyTorch")),
+                     m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
+                     m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance)};
 }
 
 void CompareOptions::addHeatmapOptions()
 {
     Session& session = m_context.session;
 
-    const QWidgetList controls{
-        m_panel.addSection(tr("Heatmaps")),
-        m_panel.addChoice(tr("Colours"), colorMapLabels(),
-                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
-        m_panel.addChoice(tr("Scale"), scaleKindLabels(),
-                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
-        m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
-                        tr("The values at the ends of A's and B's colour bar")),
-        m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
-                        tr("Leaves this percentage of the values beyond each end of the colour bars")),
-    };
-    m_forTensors << controls;
+    m_forTensors +=
+        {m_panel.addSection(tr("Heatmaps")),
+         m_panel.addChoice(tr("Colours"), colorMapLabels(),
+                           bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
+         m_panel.addChoice(tr("Scale"), scaleKindLabels(),
+                           bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
+         m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
+                         tr("The values at the ends of A's and B's colour bar")),
+         m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
+                         tr("Leaves this percentage of the values beyond each end of the colour bars"))};
 
     m_axes = new AxisControls;
     m_panel.addRow({}, m_axes);

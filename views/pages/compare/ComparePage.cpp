@@ -1,22 +1,9 @@
 #include "views/pages/compare/ComparePage.h"
 
 #include "model/compare/PairLook.h"
-#include "model/run/RunState.h"
-#include "views/common/Banner.h"
-#include "views/common/Widgets.h"
-#include "views/pages/compare/CompareOptions.h"
-#include "views/pages/compare/SidePicker.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
-#include "views/pages/compare/density/DensityPairView.h"
 #include "views/pages/compare/drift/DriftFigure.h"
-#include "views/pages/compare/drift/DriftView.h"
-#include "views/pages/compare/tensors/ComparisonView.h"
 #include "views/pages/compare/tensors/PairRecipe.h"
-#include "views/pages/compare/tensors/PairView.h"
-
-#include <QStackedWidget>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace tensorscope {
 namespace {
@@ -49,61 +36,24 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
 
 ComparePage::ComparePage(ViewContext& context)
     : Page(context)
-    , m_pickerA(new SidePicker(context, "A", &CompareSpec::a))
-    , m_pickerB(new SidePicker(context, "B", &CompareSpec::b))
-    , m_views(new QTabBar)
-    , m_banner(new Banner)
-    , m_stack(new QStackedWidget)
-    , m_empty(new EmptyState)
-    , m_comparison(new ComparisonView(context))
-    , m_drift(new DriftView(context))
-    , m_density(new DensityPairView(context))
-    , m_options(new CompareOptions(context, *options(), m_comparison->pairView(), *m_density))
 {
-    m_stack->addWidget(m_empty);
-    m_stack->addWidget(m_comparison);
-    m_stack->addWidget(m_drift);
-    m_stack->addWidget(m_density);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(makeHeader());
-    layout->addWidget(divider());
-    layout->addWidget(m_banner);
-    layout->addWidget(m_stack, 1);
+    setLayout(vbox({makeHeader(), divider(), m_banner, {m_stack, 1}}));
     connect(m_drift, &DriftView::problemsChanged, this, &ComparePage::showDriftProblems);
     connect(m_density, &DensityPairView::offerChanged, this, &Page::scheduleRefresh);
 }
 
 QLayout* ComparePage::makeHeader()
 {
-    m_views->setAccessibleName(tr("Comparisons"));
-    m_views->setExpanding(false);
-    m_views->setDrawBase(false);
+    m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs")},
+                     bindSpec(context().session, &CompareSpec::view).set);
     m_views->setUsesScrollButtons(false);
-    m_views->setTabToolTip(m_views->addTab(tr("Tensors")), tr("A and B, tensor by tensor"));
-    m_views->setTabToolTip(m_views->addTab(tr("Drift")),
-                           tr("Each tensor's change over all of the run's checkpoints"));
-    m_views->setTabToolTip(m_views->addTab(tr("NeRFs")),
-                           tr("The density of A and B, as slices and as surfaces"));
-    connect(m_views, &QTabBar::currentChanged, this, [this](int index) {
-        context().session.editSpec<CompareSpec>(
-            [index](CompareSpec& spec) { spec.view = CompareSpec::View(index); });
-    });
+    m_views->setTabToolTip(0, tr("A and B, tensor by tensor"));
+    m_views->setTabToolTip(1, tr("Each tensor's change over all of the run's checkpoints"));
+    m_views->setTabToolTip(2, tr("The density of A and B, as slices and as surfaces"));
 
-    auto* swap = new QToolButton;
-    swap->setText(QStringLiteral("↔"));
+    QToolButton* swap = flatButton(QStringLiteral("↔"), tr("Swap A and B"), [this] { swapSides(); });
     swap->setAccessibleName(tr("Swap A and B"));
-    swap->setToolTip(swap->accessibleName());
-    swap->setAutoRaise(true);
-    connect(swap, &QToolButton::clicked, this, &ComparePage::swapSides);
-
-    QHBoxLayout* header = tightRow();
-    header->setContentsMargins(12, 4, 6, 4);
-    header->setSpacing(6);
-    header->addWidget(m_pickerA, 10);
-    header->addWidget(swap);
-    header->addWidget(m_pickerB, 10);
-    header->addWidget(m_views);
-    return header;
+    return hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, m_views}, {12, 4, 6, 4}, 6);
 }
 
 void ComparePage::swapSides()
@@ -172,11 +122,10 @@ void ComparePage::refresh()
     m_pickerB->follow(choices, sides.b);
 
     const CompareSpec::View view = context().workspace().spec<CompareSpec>().view;
-    const QSignalBlocker quiet(m_views);
     m_density->probe(sides);
-    m_views->setTabVisible(int(CompareSpec::View::Density),
-                           m_density->isOffered() || view == CompareSpec::View::Density);
-    m_views->setCurrentIndex(int(view));
+    showTabs(*m_views, int(view), [&](int tab) {
+        return tab != int(CompareSpec::View::Density) || tab == int(view) || m_density->isOffered();
+    });
     showView(view, sides);
     m_options->follow(sides);
     showDriftProblems();
@@ -232,15 +181,13 @@ void ComparePage::showDriftProblems()
     m_banner->showText(Banner::Tone::Warning, sentence(problems));
 }
 
-std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace)
-{
-    return figuresOf(snapshot, workspace, nullptr, nullptr, std::make_shared<nerf::Cache>());
-}
-
 PageKind comparePage()
 {
-    return pageKindOf<ComparePage, CompareSpec, PairLook>(
-        Text::tr("Compare"), Text::tr("Two checkpoints side by side"), compareFigures);
+    const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
+        return figuresOf(snapshot, workspace, nullptr, nullptr, std::make_shared<nerf::Cache>());
+    };
+    return pageKindOf<ComparePage, CompareSpec, PairLook>(Text::tr("Compare"),
+                                                          Text::tr("Two checkpoints side by side"), figures);
 }
 
 } // namespace tensorscope

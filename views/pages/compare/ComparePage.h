@@ -1,20 +1,16 @@
 #pragma once
 
 #include "model/compare/CompareSpec.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
 #include "views/pages/Page.h"
-
-class QStackedWidget;
-class QTabBar;
+#include "views/pages/compare/CompareOptions.h"
+#include "views/pages/compare/SidePicker.h"
+#include "views/pages/compare/density/DensityPairView.h"
+#include "views/pages/compare/drift/DriftView.h"
+#include "views/pages/compare/tensors/ComparisonView.h"
 
 namespace tensorscope {
-
-class Banner;
-class CompareOptions;
-class ComparisonView;
-class DensityPairView;
-class DriftView;
-class EmptyState;
-class SidePicker;
 
 /// Two checkpoints side by side, or all of a run's in the drift map.
 class ComparePage : public Page {
@@ -41,21 +37,19 @@ private:
     void showEmpty(const QString& heading, const QString& hint);
     void showDriftProblems();
 
-    SidePicker* m_pickerA;
-    SidePicker* m_pickerB;
-    QTabBar* m_views;
-    Banner* m_banner;
-    QStackedWidget* m_stack;
-    EmptyState* m_empty;
-    ComparisonView* m_comparison;
-    DriftView* m_drift;
-    DensityPairView* m_density;
-    CompareOptions* m_options;
+    SidePicker* m_pickerA = new SidePicker(context(), "A", &CompareSpec::a);
+    SidePicker* m_pickerB = new SidePicker(context(), "B", &CompareSpec::b);
+    QTabBar* m_views = nullptr;
+    Banner* m_banner = new Banner;
+    EmptyState* m_empty = new EmptyState;
+    ComparisonView* m_comparison = new ComparisonView(context());
+    DriftView* m_drift = new DriftView(context());
+    DensityPairView* m_density = new DensityPairView(context());
+    QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density});
+    CompareOptions* m_options =
+        new CompareOptions(context(), *options(), m_comparison->pairView(), *m_density);
     std::vector<Step> m_steps;
 };
-
-/// Every figure that the workspace has on this page, without a widget: for `tensorscope export`.
-std::vector<FigureRecipe> compareFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 PageKind comparePage();
 

@@ -4,15 +4,12 @@
 #include "views/common/Widgets.h"
 
 #include <QAbstractItemView>
-#include <QComboBox>
 
 namespace tensorscope {
 
 SidePicker::SidePicker(ViewContext& context, const QString& letter, Side CompareSpec::*member)
     : m_context(context)
     , m_member(member)
-    , m_what(choiceBox())
-    , m_when(choiceBox())
 {
     m_what->setAccessibleName(tr("Side %1").arg(letter));
 
@@ -21,11 +18,7 @@ SidePicker::SidePicker(ViewContext& context, const QString& letter, Side Compare
     m_when->setAccessibleName(tr("Step of %1").arg(letter));
     m_when->setToolTip(tr("Keep %1 at one step, or let it follow the step cursor").arg(letter));
 
-    QHBoxLayout* layout = tightRow(this);
-    layout->setSpacing(6);
-    layout->addWidget(headingLabel(letter));
-    layout->addWidget(m_what, 1);
-    layout->addWidget(m_when);
+    setLayout(hbox({headingLabel(letter), {m_what, 1}, m_when}, {}, 6));
 
     connect(m_what, &QComboBox::activated, this,
             [this](int index) { choose(m_choices[index].address, std::nullopt); });

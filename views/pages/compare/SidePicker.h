@@ -5,8 +5,6 @@
 
 #include <QWidget>
 
-class QComboBox;
-
 namespace tensorscope {
 
 /// Shows what one side of the comparison is, and at which step, and lets the user choose another.
@@ -24,8 +22,8 @@ private:
 
     ViewContext& m_context;
     Side CompareSpec::*m_member;
-    QComboBox* m_what;
-    QComboBox* m_when;
+    QComboBox* m_what = choiceBox();
+    QComboBox* m_when = choiceBox();
     std::vector<SideChoice> m_choices;
     std::vector<Step> m_steps;
     Side m_resolved;

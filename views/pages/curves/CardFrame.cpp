@@ -1,14 +1,11 @@
 #include "views/pages/curves/CardFrame.h"
 
-#include "views/common/Banner.h"
-#include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
 #include "views/pages/curves/Zooming.h"
 #include "views/plot/PlotGestures.h"
 
 #include <QAbstractScrollArea>
 #include <QContextMenuEvent>
-#include <QMenu>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -17,34 +14,18 @@ namespace tensorscope {
 CardFrame::CardFrame(PageState& state, Card card)
     : m_state(state)
     , m_card(std::move(card))
-    , m_heading(tightRow())
-    , m_body(tightColumn())
-    , m_pin(new GlyphButton(GlyphButton::Glyph::Pin, tr("Pin")))
-    , m_maximise(new GlyphButton(GlyphButton::Glyph::Maximise, tr("Maximise")))
-    , m_banner(new Banner)
-    , m_notes(new ElidedLabel)
 {
     setAccessibleName(m_card.title());
-    auto* title = new ElidedLabel;
-    title->setText(m_card.title());
+    QLabel* title = elidedHeading(m_card.title());
     title->setToolTip(plainTip(m_card.title()));
-    title->setFont(figureFont(13, QFont::DemiBold));
     title->setContentsMargins(6, 0, 4, 0);
     auto* more = new GlyphButton(GlyphButton::Glyph::Menu, tr("More"));
-    m_heading->addWidget(title, 1);
-    for (QWidget* button : {m_pin, m_maximise, more})
-        m_heading->addWidget(button);
+    m_heading = hbox({{title, 1}, m_pin, m_maximise, more});
     m_notes->setFont(figureFont(11));
-    m_notes->setForegroundRole(QPalette::PlaceholderText);
     m_notes->setContentsMargins(6, 2, 4, 0);
 
-    QVBoxLayout* layout = tightColumn(this);
-    layout->setContentsMargins(6, 6, 6, 6);
-    layout->setSizeConstraint(QLayout::SetNoConstraint);
-    layout->addLayout(m_heading);
-    layout->addWidget(m_banner);
-    layout->addLayout(m_body, 1);
-    layout->addWidget(m_notes);
+    setLayout(vbox({m_heading, m_banner, {m_body, 1}, m_notes}, {6, 6, 6, 6}));
+    layout()->setSizeConstraint(QLayout::SetNoConstraint);
     m_notes->hide();
     if (m_card.isCombined())
         m_pin->hide();
@@ -79,14 +60,6 @@ void CardFrame::setNotes(const QStringList& notes)
     m_notes->setVisible(!notes.isEmpty());
 }
 
-void CardFrame::showProblem(const Error* error)
-{
-    if (error)
-        m_banner->showProblem(*error);
-    else
-        m_banner->clear();
-}
-
 bool CardFrame::canPageScroll() const
 {
     const auto* grid = qobject_cast<const QAbstractScrollArea*>(parentWidget()->parentWidget());
@@ -96,14 +69,12 @@ bool CardFrame::canPageScroll() const
 PlotGestures* CardFrame::addGestures(QWidget* plot)
 {
     auto* gestures = new PlotGestures(plot);
-    gestures->setWheelTest([this, plot](QPointF, Qt::KeyboardModifiers modifiers) {
+    gestures->setWheelTest([this, plot](Qt::KeyboardModifiers modifiers) {
         return modifiers.testFlag(Qt::ControlModifier) || plot->hasFocus() || !canPageScroll();
     });
     const auto touch = [this] { m_state.touch(m_card.id); };
     connect(gestures, &PlotGestures::clicked, this, touch);
-    connect(gestures, &PlotGestures::boxed, this, touch);
-    connect(gestures, &PlotGestures::wheeled, this, touch);
-    connect(gestures, &PlotGestures::panned, this, touch);
+    connect(gestures, &PlotGestures::zoomed, this, touch);
     connect(gestures, &PlotGestures::left, this, [this, plot] {
         // Once the pointer has left, the wheel is the page's again.
         plot->clearFocus();
@@ -116,24 +87,14 @@ PlotGestures* CardFrame::addZoomGestures(PlotWidget* plot, bool zoomsY)
 {
     plot->setFocusPolicy(Qt::ClickFocus);
     PlotGestures* gestures = addGestures(plot);
-    const auto change = [this, plot, zoomsY](const auto& gesture) {
+    connect(gestures, &PlotGestures::zoomed, this, [this, plot, zoomsY](const ZoomGesture& gesture) {
         if (plot->figure().panels.empty())
             return;
         m_state.edit([&](CurveSpec& spec) {
-            Zooming zooming{spec.chartFor(m_card).zoom, plot->figure().panels.front(), plot->area(), zoomsY};
-            gesture(zooming);
-            spec.setZoom(m_card, zooming.zoom);
+            spec.setZoom(m_card, zoomedBy(gesture, spec.chartFor(m_card).zoom, plot->figure().panels.front(),
+                                          plot->area(), zoomsY));
         });
-    };
-    connect(gestures, &PlotGestures::boxed, this,
-            [change](QRectF box) { change([&](Zooming& zooming) { zooming.toBox(box); }); });
-    connect(gestures, &PlotGestures::wheeled, this, [change](QPointF centre, double factor) {
-        change([&](Zooming& zooming) { zooming.about(centre, factor); });
     });
-    connect(gestures, &PlotGestures::panned, this,
-            [change](QPointF distance) { change([&](Zooming& zooming) { zooming.pan(distance); }); });
-    connect(gestures, &PlotGestures::resetAsked, this,
-            [change] { change([](Zooming& zooming) { zooming.zoom = {}; }); });
     return gestures;
 }
 

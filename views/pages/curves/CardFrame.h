@@ -1,16 +1,12 @@
 #pragma once
 
+#include "views/common/Banner.h"
+#include "views/common/GlyphButton.h"
 #include "views/pages/curves/PageState.h"
 #include "views/plot/PlotWidget.h"
 
-class QBoxLayout;
-class QLabel;
-class QMenu;
-
 namespace tensorscope {
 
-class Banner;
-class GlyphButton;
 class PlotGestures;
 
 /// One card of the grid: a heading with its buttons, a body, and notes. It exists only while it is in view.
@@ -40,7 +36,7 @@ protected:
     template <class T>
     bool accept(const Result<T>& result)
     {
-        showProblem(result ? nullptr : &result.error());
+        result ? m_banner->clear() : m_banner->showProblem(result.error());
         return result.has_value();
     }
 
@@ -56,18 +52,17 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    void showProblem(const Error* error);
     void showMenu(QPoint globalPosition, std::optional<QPoint> position);
     bool canPageScroll() const;
 
     PageState& m_state;
     Card m_card;
     QBoxLayout* m_heading;
-    QBoxLayout* m_body;
-    GlyphButton* m_pin;
-    GlyphButton* m_maximise;
-    Banner* m_banner;
-    QLabel* m_notes;
+    QBoxLayout* m_body = vbox();
+    GlyphButton* m_pin = new GlyphButton(GlyphButton::Glyph::Pin, tr("Pin"));
+    GlyphButton* m_maximise = new GlyphButton(GlyphButton::Glyph::Maximise, tr("Maximise"));
+    Banner* m_banner = new Banner;
+    QLabel* m_notes = elidedNote();
 };
 
 } // namespace tensorscope

@@ -55,6 +55,15 @@ private:
     bool m_isCollapsed = false;
 };
 
+CardFrame* makeSummaryCard(PageState& state, const Card& card)
+{
+    if (card.kind == SeriesKind::Histogram)
+        return makeRidgeCard(state, card);
+    if (card.kind == SeriesKind::Image)
+        return makeImageCard(state, card);
+    return card.kind == SeriesKind::Text ? makeTextCard(state, card) : makeItemCard(state, card);
+}
+
 /// Later, as its own click may be what removed it.
 template <class Widget>
 void discard(std::map<QString, Widget*>& widgets)
@@ -123,15 +132,13 @@ void CardGrid::layOut()
     const auto rowsOf = [&](const CardSection& section) {
         return isOpen(section) ? (int(section.cards.size()) + m_columns - 1) / m_columns : 0;
     };
-    const auto totalRows = [&] {
-        return std::transform_reduce(m_sections.begin(), m_sections.end(), 0, std::plus(), rowsOf);
-    };
     const int headings =
         sectionHeadingHeight * int(std::ranges::count_if(m_sections, [](const auto& section) {
             return !section.title.isEmpty();
         }));
     const auto heightToFill = [&] {
-        return (height() - cardGap - headings) / std::max(totalRows(), 1) - cardGap;
+        const int rows = std::transform_reduce(m_sections.begin(), m_sections.end(), 0, std::plus(), rowsOf);
+        return (height() - cardGap - headings) / std::max(rows, 1) - cardGap;
     };
     // A few cards grow to fill the page, in fewer columns if they would otherwise be tall and thin.
     while (m_columns > 1 && heightToFill() > width() / m_columns) {

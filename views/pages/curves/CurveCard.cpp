@@ -1,24 +1,18 @@
 #include "views/pages/curves/CurveCard.h"
 
-#include "model/core/Activity.h"
 #include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
-#include "views/pages/curves/ReadoutTable.h"
 #include "views/pages/curves/StepSlider.h"
 #include "views/pages/curves/TagPicker.h"
 #include "views/plot/PlotGestures.h"
 #include "views/plot/lines/CurvePainter.h"
 
-#include <QMenu>
 #include <QPainter>
 
 namespace tensorscope {
 
 CurveCard::CurveCard(PageState& state, const Card& card)
     : CardFrame(state, card)
-    , m_plot(new PlotWidget)
-    , m_table(new ReadoutTable)
-    , m_feed(state.view.activity, tr("Drawing curves"), FeedPace::AfterDelivery)
 {
     m_plot->setAccessibleName(tr("Chart of %1").arg(card.title()));
     m_plot->setOverlay(std::bind_front(&CurveCard::paintOverlay, this));
@@ -40,7 +34,10 @@ CurveCard::CurveCard(PageState& state, const Card& card)
     PlotGestures* gestures = addZoomGestures(m_plot, true);
     connect(gestures, &PlotGestures::hovered, this, &CurveCard::hoverAt);
     connect(gestures, &PlotGestures::left, this, [this] { hoverAt(std::nullopt); });
-    connect(gestures, &PlotGestures::panned, this, [this] { hoverAt(std::nullopt); });
+    connect(gestures, &PlotGestures::zoomed, this, [this](const ZoomGesture& gesture) {
+        if (gesture.kind == ZoomGesture::Kind::Pan)
+            hoverAt(std::nullopt);
+    });
     connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
         if (const auto pick = pickUnder(position))
             choose(*pick);

@@ -3,10 +3,10 @@
 #include "model/core/Feed.h"
 #include "views/pages/curves/CardFrame.h"
 #include "views/pages/curves/ChartOverlay.h"
+#include "views/pages/curves/ReadoutTable.h"
 
 namespace tensorscope {
 
-class ReadoutTable;
 class StepSlider;
 
 /// A chart of scalars, of a histogram's percentiles, or of precision against recall. A worker reduces the
@@ -53,12 +53,12 @@ private:
     void addRunEntries(QMenu& menu, const ChartCurve& curve);
     void addTagEntries(QMenu& menu);
 
-    PlotWidget* m_plot;
-    ReadoutTable* m_table;
+    PlotWidget* m_plot = new PlotWidget;
+    ReadoutTable* m_table = new ReadoutTable;
     GlyphButton* m_log = nullptr;
     StepSlider* m_slider = nullptr;
 
-    Feed<Request> m_feed;
+    Feed<Request> m_feed{state().view.activity, tr("Drawing curves"), FeedPace::AfterDelivery};
     std::shared_ptr<CurveSource> m_source = std::make_shared<CurveSource>();
     /// That of the picture on show.
     Zoom m_drawnZoom;

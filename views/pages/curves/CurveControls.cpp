@@ -6,14 +6,8 @@
 #include "views/common/Widgets.h"
 #include "views/pages/curves/TagPicker.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QCompleter>
-#include <QLineEdit>
-#include <QMenu>
-#include <QPushButton>
 #include <QRegularExpressionValidator>
-#include <QSlider>
 #include <QStringListModel>
 
 namespace tensorscope {
@@ -26,20 +20,15 @@ constexpr std::array smoothingStops{0.0,  0.2,  0.4,  0.5,  0.6,  0.7,   0.8,   
 /// `after` tidies what the change has made stale.
 template <class T>
 auto bindOption(
-    PageState& state, T CurveOptions::*member,
-    const std::function<void(CurveSpec&)>& after = [](CurveSpec&) {})
+    PageState& state, T CurveOptions::*member, void (*after)(CurveSpec&) = [](CurveSpec&) {})
 {
     using Value = std::conditional_t<std::is_enum_v<T>, int, T>;
-    const auto get = [&state, member] {
-        return Value(state.view.workspace().spec<CurveSpec>().options.*member);
+    const auto set = [member, after](CurveSpec& spec, const Value& value) {
+        spec.options.*member = T(value);
+        after(spec);
     };
-    const auto set = [&state, member, after](Value value) {
-        state.edit([&](CurveSpec& spec) {
-            spec.options.*member = T(value);
-            after(spec);
-        });
-    };
-    return Binding<Value>{get, set};
+    return bindWith<CurveSpec>(
+        state.view.session, [member](const CurveSpec& spec) { return Value(spec.options.*member); }, set);
 }
 
 } // namespace
@@ -92,12 +81,7 @@ void CurveControls::addSmoothing()
         m_smoothingBox->setModified(false);
         set(parseNumber(m_smoothingBox->text().replace(',', '.')).value_or(0));
     });
-    auto* row = new QWidget;
-    QHBoxLayout* layout = tightRow(row);
-    layout->setSpacing(6);
-    layout->addWidget(m_smoothingSlider, 1);
-    layout->addWidget(m_smoothingBox);
-    m_panel.addRow(tr("Smoothing"), row,
+    m_panel.addRow(tr("Smoothing"), widgetWith(hbox({{m_smoothingSlider, 1}, m_smoothingBox}, {}, 6)),
                    tr("TensorBoard's moving average. The raw curve stays faint behind it"));
 }
 
@@ -150,13 +134,13 @@ void CurveControls::addGroups()
 
 void CurveControls::addTableOptions()
 {
-    m_tableRows.push_back(m_panel.addSection(tr("Table")));
-    m_tableRows.push_back(m_panel.addCheck(tr("Only columns that differ"),
-                                           bindSpec(m_state.view.session, &CurveSpec::showsOnlyDiffering)));
+    m_tableRows = {m_panel.addSection(tr("Table")),
+                   m_panel.addCheck(tr("Only columns that differ"),
+                                    bindSpec(m_state.view.session, &CurveSpec::showsOnlyDiffering))};
     m_tableTags = m_panel.addButton(
         tr("Choose tags"), [this] { showTableTagMenu(); },
         tr("The tags whose best and last values the table shows"));
-    m_tableRows.push_back(m_tableTags);
+    m_tableRows << m_tableTags;
 }
 
 void CurveControls::showTableTagMenu()

@@ -105,7 +105,8 @@ void writeCurvesCsv(QIODevice& file, const ChartCurves& chart, const CurveOption
         header << (isPrCurve ? "recall" : "x");
     if (hasSmoothed)
         header << "smoothed";
-    std::string text = (header + bandNames).join(',').toStdString() + '\n';
+    BufferedWriter out{file, task, (header + bandNames).join(',').toStdString() + '\n'};
+    std::string& text = out.text;
 
     for (const ChartCurve& entry : chart.curves) {
         const Curve& curve = *entry.curve;
@@ -129,14 +130,11 @@ void writeCurvesCsv(QIODevice& file, const ChartCurves& chart, const CurveOption
                     column->appendText(text, position);
             }
             text += '\n';
-            if (text.size() > (1U << 20)) {
-                task.throwIfStopped();
-                task.report(double(position), double(steps.size()));
-                writeBytes(file, std::exchange(text, {}));
-            }
+            task.report(double(position), double(steps.size()));
+            out.flushIfFull();
         }
     }
-    writeBytes(file, text);
+    out.flush();
 }
 
 /// What all charts of a page share, which with thousands of runs is too much to work out for each.

@@ -1,16 +1,8 @@
 #include "views/pages/curves/CurvesPage.h"
 
 #include "views/common/Widgets.h"
-#include "views/pages/curves/CardGrid.h"
-#include "views/pages/curves/CurveControls.h"
-#include "views/pages/curves/RunTableView.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QKeyEvent>
-#include <QLineEdit>
-#include <QSplitter>
-#include <QTabBar>
 
 namespace tensorscope {
 
@@ -19,23 +11,10 @@ using Tab = CurveSpec::Tab;
 CurvesPage::CurvesPage(ViewContext& context)
     : Page(context)
     , m_state(context)
-    , m_table(new RunTableView(m_state))
-    , m_grid(new CardGrid(m_state))
-    , m_empty(new EmptyState)
-    , m_controls(new CurveControls(m_state, *options()))
-    , m_indexFeed(context.activity, tr("Listing tags"), FeedPace::AfterDelivery)
 {
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setChildrenCollapsible(false);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_grid, m_empty}) {
-        splitter->addWidget(part);
-        part->hide();
-    }
-    splitter->setSizes({1000, 1200, 1200});
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(makeBar());
-    layout->addWidget(divider());
-    layout->addWidget(splitter, 1);
+    const QWidgetList parts{m_table, m_grid, m_empty};
+    setLayout(vbox({makeBar(), divider(), {splitterOf(Qt::Vertical, parts, {1000, 1200, 1200}), 1}}));
+    std::ranges::for_each(parts, &QWidget::hide);
     connect(&m_state, &PageState::touchedChanged, this, &Page::stepsChanged);
 }
 
@@ -48,14 +27,9 @@ CurvesPage::~CurvesPage()
 
 QLayout* CurvesPage::makeBar()
 {
-    m_tabs = new QTabBar;
-    m_tabs->setAccessibleName(tr("Kinds of summary"));
-    m_tabs->setDrawBase(false);
-    m_tabs->setExpanding(false);
-    for (const QString& title :
-         {tr("All"), tr("Scalars"), tr("Histograms"), tr("Images"), tr("Text"), tr("Other"), tr("Runs")})
-        m_tabs->addTab(title);
-    connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) {
+    const QStringList titles{tr("All"),  tr("Scalars"), tr("Histograms"), tr("Images"),
+                             tr("Text"), tr("Other"),   tr("Runs")};
+    m_tabs = tabBar(tr("Kinds of summary"), titles, [this](int tab) {
         m_state.edit([tab](CurveSpec& spec) {
             spec.tab = Tab(tab);
             spec.maximised.clear();
@@ -73,14 +47,7 @@ QLayout* CurvesPage::makeBar()
     m_tagFilter = addFilter(tr("Filter tags"), &CurveSpec::tagFilter);
     m_runFilter = addFilter(tr("Filter runs"), &CurveSpec::runFilter);
 
-    auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(6, 2, 10, 2);
-    bar->setSpacing(6);
-    bar->addWidget(m_tabs);
-    bar->addStretch();
-    bar->addWidget(m_tagFilter, 1);
-    bar->addWidget(m_runFilter, 1);
-    return bar;
+    return hbox({m_tabs, Gap{}, {m_tagFilter, 1}, {m_runFilter, 1}}, {6, 2, 10, 2}, 6);
 }
 
 void CurvesPage::refresh()
@@ -161,15 +128,8 @@ void CurvesPage::refreshBar()
         filled.clear();
     filled.insert({Tab::All, Tab::Runs, m_state.spec.tab});
 
-    const QSignalBlocker quiet(m_tabs);
-    for (int tab = 0; tab < m_tabs->count(); ++tab) {
-        if (m_tabs->isTabVisible(tab) != filled.contains(Tab(tab))) {
-            m_tabs->setTabVisible(tab, filled.contains(Tab(tab)));
-            m_tabs->updateGeometry();
-        }
-    }
+    showTabs(*m_tabs, int(m_state.spec.tab), [&](int tab) { return filled.contains(Tab(tab)); });
     m_tagFilter->setEnabled(m_state.spec.tab != Tab::Runs);
-    m_tabs->setCurrentIndex(int(m_state.spec.tab));
     for (const auto& [box, text] :
          {std::pair(m_tagFilter, m_state.spec.tagFilter), std::pair(m_runFilter, m_state.spec.runFilter)}) {
         if (box->text() != text)
@@ -265,8 +225,7 @@ bool CurvesPage::copySelection()
 {
     if (!m_table->isVisible())
         return false;
-    QGuiApplication::clipboard()->setText(m_table->selectedText());
-    context().showMessage(tr("Copied the rows"));
+    context().copy(m_table->selectedText(), tr("Copied the rows"));
     return true;
 }
 

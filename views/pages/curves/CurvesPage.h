@@ -2,17 +2,13 @@
 
 #include "model/core/Feed.h"
 #include "views/pages/Page.h"
+#include "views/pages/curves/CardGrid.h"
+#include "views/pages/curves/CurveControls.h"
 #include "views/pages/curves/CurveRecipes.h"
 #include "views/pages/curves/PageState.h"
-
-class QTabBar;
+#include "views/pages/curves/RunTableView.h"
 
 namespace tensorscope {
-
-class CardGrid;
-class CurveControls;
-class EmptyState;
-class RunTableView;
 
 /// All that the runs have logged: a card for each tag, and the table of runs.
 class CurvesPage : public Page {
@@ -49,12 +45,13 @@ private:
     QTabBar* m_tabs = nullptr;
     QLineEdit* m_tagFilter = nullptr;
     QLineEdit* m_runFilter = nullptr;
-    RunTableView* m_table;
-    CardGrid* m_grid;
-    EmptyState* m_empty;
-    CurveControls* m_controls;
+    RunTableView* m_table = new RunTableView(m_state);
+    CardGrid* m_grid = new CardGrid(m_state);
+    EmptyState* m_empty = new EmptyState;
+    CurveControls* m_controls = new CurveControls(m_state, *options());
 
-    Feed<std::shared_ptr<const ShownRuns>> m_indexFeed;
+    Feed<std::shared_ptr<const ShownRuns>> m_indexFeed{context().activity, tr("Listing tags"),
+                                                       FeedPace::AfterDelivery};
     /// What the grid's sections were made from.
     std::shared_ptr<const CardIndex> m_sectionsIndex;
     CurveSpec m_sectionsSpec;

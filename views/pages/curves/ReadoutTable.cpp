@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/curves/RunTable.h"
+#include "views/common/Tables.h"
 #include "views/common/Widgets.h"
 #include "views/plot/lines/CurvePainter.h"
 
@@ -77,23 +78,15 @@ protected:
 
 } // namespace
 
-class ReadoutModel : public QAbstractTableModel {
+class ReadoutModel : public TableModel {
 public:
     enum Column { Name, Value, Smoothed, StepNumber, Best, Last, ColumnCount };
 
     explicit ReadoutModel(QWidget* view)
-        : QAbstractTableModel(view)
+        : TableModel(view)
         , m_view(view)
     {
-    }
-
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : int(m_order.size());
-    }
-    int columnCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : ColumnCount;
+        change(0, ColumnCount, false, [] {});
     }
     std::size_t curveOf(int row) const { return m_order[row]; }
     int rowOf(std::size_t curve) const { return int(std::ranges::find(m_order, curve) - m_order.begin()); }
@@ -110,19 +103,16 @@ public:
 
     void setPicture(std::shared_ptr<const ChartPicture> picture, const QStringList& reversedTags)
     {
-        const bool isResized = picture->curves.size() != m_order.size();
-        if (isResized)
-            beginResetModel();
-        m_picture = std::move(picture);
-        m_isHigherBetter.clear();
-        for (const DrawnCurve& drawn : m_picture->curves) {
-            if (!m_isHigherBetter.contains(drawn.tag))
-                m_isHigherBetter[drawn.tag] = isHigherBetter(drawn.tag, reversedTags);
-        }
-        m_order.resize(m_picture->curves.size());
-        arrange();
-        if (isResized)
-            endResetModel();
+        change(picture->curves.size(), ColumnCount, true, [&] {
+            m_picture = std::move(picture);
+            m_isHigherBetter.clear();
+            for (const DrawnCurve& drawn : m_picture->curves) {
+                if (!m_isHigherBetter.contains(drawn.tag))
+                    m_isHigherBetter[drawn.tag] = isHigherBetter(drawn.tag, reversedTags);
+            }
+            m_order.resize(m_picture->curves.size());
+            arrange();
+        });
         announce();
         emit headerDataChanged(Qt::Horizontal, 0, Last);
     }
@@ -241,12 +231,6 @@ private:
         });
     }
 
-    void announce()
-    {
-        if (!m_order.empty())
-            emit dataChanged(index(0, 0), index(rowCount() - 1, Last));
-    }
-
     const QWidget* m_view;
     std::shared_ptr<const ChartPicture> m_picture;
     std::map<QString, bool> m_isHigherBetter;
@@ -257,26 +241,20 @@ private:
     bool m_isDescending = false;
 };
 
-ReadoutTable::ReadoutTable(QWidget* parent)
-    : QTableView(parent)
-    , m_model(new ReadoutModel(this))
+ReadoutTable::ReadoutTable()
+    : m_model(new ReadoutModel(this))
 {
-    setAccessibleName(tr("Values at the cursor"));
     setHorizontalHeader(new ReadoutHeader);
-    setModel(m_model);
+    setUpTable(*this, tr("Values at the cursor"), m_model, readoutRowHeight);
     setItemDelegateForColumn(ReadoutModel::Name, new LegendDelegate(this));
     setFont(figureFont(12));
-    setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
-    setWordWrap(false);
     setTextElideMode(Qt::ElideMiddle);
     setSelectionMode(NoSelection);
     setFocusPolicy(Qt::NoFocus);
     setMouseTracking(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(readoutRowHeight);
-    verticalHeader()->setDefaultSectionSize(readoutRowHeight);
     horizontalHeader()->setFixedHeight(readoutRowHeight);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setSectionResizeMode(ReadoutModel::Name, QHeaderView::Stretch);

@@ -14,7 +14,7 @@ class ReadoutTable : public QTableView {
     Q_OBJECT
 
 public:
-    explicit ReadoutTable(QWidget* parent = nullptr);
+    ReadoutTable();
 
     void setPicture(std::shared_ptr<const ChartPicture> picture, const QStringList& reversedTags);
     void setStep(std::optional<Step> step);

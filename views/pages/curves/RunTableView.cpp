@@ -1,45 +1,34 @@
 #include "views/pages/curves/RunTableView.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Tables.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 
-#include <QContextMenuEvent>
 #include <QHeaderView>
-#include <QMenu>
 #include <QScopedValueRollback>
 
 namespace tensorscope {
 
-class RunTableModel : public QAbstractTableModel {
+class RunTableModel : public TableModel {
 public:
     explicit RunTableModel(QWidget* view)
-        : QAbstractTableModel(view)
+        : TableModel(view)
         , m_view(view)
     {
+        setTable({});
     }
 
     const RunTable& table() const { return m_table; }
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : int(m_table.rows.size());
-    }
-    int columnCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : 1 + int(m_table.headings.size());
-    }
 
     /// Gives whether its columns or its number of rows have changed.
     bool setTable(RunTable table)
     {
         const bool isReshaped =
-            table.headings != m_table.headings || table.rows.size() != m_table.rows.size();
-        if (isReshaped)
-            beginResetModel();
-        m_table = std::move(table);
-        arrange();
-        if (isReshaped)
-            endResetModel();
+            change(table.rows.size(), 1 + table.headings.size(), table.headings == m_table.headings, [&] {
+                m_table = std::move(table);
+                arrange();
+            });
         announce();
         return isReshaped;
     }
@@ -109,12 +98,6 @@ private:
         });
     }
 
-    void announce()
-    {
-        if (rowCount() > 0)
-            emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-    }
-
     const QWidget* m_view;
     RunTable m_table;
     std::optional<RunTable::Heading> m_sortHeading;
@@ -124,13 +107,9 @@ private:
 RunTableView::RunTableView(PageState& state)
     : m_state(state)
     , m_model(new RunTableModel(this))
-    , m_feed(state.view.activity, tr("Listing runs"), FeedPace::AfterDelivery)
 {
-    setAccessibleName(tr("Table of runs"));
-    setModel(m_model);
-    setFrameShape(QFrame::NoFrame);
+    setUpTable(*this, tr("Table of runs"), m_model);
     setShowGrid(false);
-    setWordWrap(false);
     setAlternatingRowColors(true);
     setTabKeyNavigation(false);
     setIconSize({10, 10});
@@ -138,14 +117,16 @@ RunTableView::RunTableView(PageState& state)
     setSelectionBehavior(SelectRows);
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(24);
-    hideSelectionFrom(*horizontalHeader());
     horizontalHeader()->setMaximumSectionSize(320);
     horizontalHeader()->setResizeContentsPrecision(60);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     setSortingEnabled(true);
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &RunTableView::selectShownRuns);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &RunTableView::showSelectedRuns);
+    addContextMenu(this, [this](QMenu& menu, QPoint) {
+        menu.addAction(tr("Show all runs"), this, [this] { m_state.showAllRuns(); });
+        menu.addAction(tr("Export…"), this, m_state.view.exportFigures);
+    });
 }
 
 void RunTableView::refresh()
@@ -230,14 +211,6 @@ QString RunTableView::selectedText() const
         lines << cells.join('\t');
     }
     return lines.join('\n');
-}
-
-void RunTableView::contextMenuEvent(QContextMenuEvent* event)
-{
-    QMenu* menu = popupMenu(this);
-    menu->addAction(tr("Show all runs"), this, [this] { m_state.showAllRuns(); });
-    menu->addAction(tr("Export…"), this, m_state.view.exportFigures);
-    menu->popup(event->globalPos());
 }
 
 } // namespace tensorscope

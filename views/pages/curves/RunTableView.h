@@ -21,9 +21,6 @@ public:
     /// The selected rows, or all, with tabs between the cells.
     QString selectedText() const;
 
-protected:
-    void contextMenuEvent(QContextMenuEvent* event) override;
-
 private:
     struct Request {
         ShownRuns runs;
@@ -40,7 +37,7 @@ private:
 
     PageState& m_state;
     RunTableModel* m_model;
-    Feed<Request> m_feed;
+    Feed<Request> m_feed{m_state.view.activity, tr("Listing runs"), FeedPace::AfterDelivery};
     bool m_isFollowing = false;
 };
 

@@ -4,7 +4,6 @@
 #include "views/common/Widgets.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QListView>
 #include <QScreen>
 #include <QStringListModel>
@@ -29,10 +28,7 @@ public:
         m_list->setFocusPolicy(Qt::NoFocus);
         m_list->setFrameShape(QFrame::NoFrame);
         QLineEdit* filter = filterBox(Text::tr("Find a tag"));
-        auto* layout = new QVBoxLayout(this);
-        layout->setContentsMargins(6, 6, 6, 6);
-        layout->addWidget(filter);
-        layout->addWidget(m_list);
+        setLayout(vbox({filter, m_list}, {6, 6, 6, 6}, -1));
 
         const auto narrow = [this, model, tags](const QString& text) {
             QStringList fitting = tags;

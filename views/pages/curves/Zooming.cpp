@@ -13,52 +13,36 @@ void takeFractions(std::optional<Interval>& range, const Axis& axis, double from
         range = next;
 }
 
-void scaleAbout(std::optional<Interval>& range, const Axis& axis, double fraction, double factor)
-{
-    takeFractions(range, axis, fraction * (1 - factor), fraction + (1 - fraction) * factor);
-}
-
 } // namespace
 
-void Zooming::toBox(const QRectF& box)
+Zoom zoomedBy(const ZoomGesture& gesture, Zoom zoom, const Panel& axes, const QRectF& area, bool zoomsY)
 {
     constexpr double leastSide = 12;
-    const QRectF inner = box.adjusted(0, 0, 0.01, 0.01).intersected(area);
-    if (inner.width() >= leastSide / 3)
-        takeFractions(zoom.x, axes.x, (inner.left() - area.left()) / area.width(),
-                      (inner.right() - area.left()) / area.width());
-    if (inner.height() < leastSide || !zoomsY)
-        return;
-    const double from = (area.bottom() - inner.bottom()) / area.height();
-    const double to = (area.bottom() - inner.top()) / area.height();
-    takeFractions(zoom.y, axes.y, from, to);
-    if (axes.right)
-        takeFractions(zoom.right, *axes.right, from, to);
-}
+    if (gesture.kind == ZoomGesture::Kind::Reset)
+        return {};
+    QRectF box = gesture.target(area);
+    bool movesX = true;
+    bool movesY = zoom.y.has_value();
+    bool movesRight = zoom.right.has_value();
+    if (gesture.kind == ZoomGesture::Kind::Box) {
+        box = box.adjusted(0, 0, 0.01, 0.01).intersected(area);
+        movesX = box.width() >= leastSide / 3;
+        movesY = movesRight = zoomsY && box.height() >= leastSide;
+    } else if (gesture.kind == ZoomGesture::Kind::Wheel && !area.contains(gesture.position)) {
+        movesY = zoomsY && gesture.position.x() < area.left();
+        movesRight = axes.right && gesture.position.x() > area.right();
+        movesX = !movesY && !movesRight;
+    }
 
-void Zooming::about(QPointF centre, double factor)
-{
-    const double up = (area.bottom() - centre.y()) / area.height();
-    const bool isLeft = zoomsY && centre.x() < area.left();
-    const bool isRight = axes.right && centre.x() > area.right();
-    const bool isInside = area.contains(centre);
-    if (!isLeft && !isRight)
-        scaleAbout(zoom.x, axes.x, (centre.x() - area.left()) / area.width(), factor);
-    if (isLeft || (isInside && zoom.y))
-        scaleAbout(zoom.y, axes.y, up, factor);
-    if (isRight || (isInside && zoom.right && axes.right))
-        scaleAbout(zoom.right, *axes.right, up, factor);
-}
-
-void Zooming::pan(QPointF distance)
-{
-    const double across = -distance.x() / area.width();
-    const double up = distance.y() / area.height();
-    takeFractions(zoom.x, axes.x, across, 1 + across);
-    if (zoom.y)
-        takeFractions(zoom.y, axes.y, up, 1 + up);
-    if (zoom.right && axes.right)
-        takeFractions(zoom.right, *axes.right, up, 1 + up);
+    const Interval across{area.left(), area.right()};
+    const Interval up{area.bottom(), area.top()};
+    if (movesX)
+        takeFractions(zoom.x, axes.x, across.fractionOf(box.left()), across.fractionOf(box.right()));
+    if (movesY)
+        takeFractions(zoom.y, axes.y, up.fractionOf(box.bottom()), up.fractionOf(box.top()));
+    if (movesRight && axes.right)
+        takeFractions(zoom.right, *axes.right, up.fractionOf(box.bottom()), up.fractionOf(box.top()));
+    return zoom;
 }
 
 } // namespace tensorscope

@@ -2,13 +2,6 @@
 
 #include "model/core/Numbers.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSlider>
-
 namespace tensorscope::nerf {
 namespace {
 
@@ -18,19 +11,6 @@ QString rangeText(const Interval& range)
 }
 
 } // namespace
-
-template <class Get, class Set>
-auto DensityOptions::bind(Get get, Set set) const
-{
-    using Value = std::invoke_result_t<Get, const DensitySpec&>;
-    return Binding<Value>{
-        [&session = m_session, get] { return get(session.workspace().spec<DensitySpec>()); },
-        [&session = m_session, set](const Value& value) {
-            DensitySpec edited = session.workspace().spec<DensitySpec>();
-            set(edited, value);
-            session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec = edited; });
-        }};
-}
 
 Binding<QString> DensityOptions::bindText(const QString& name) const
 {
@@ -55,10 +35,11 @@ void DensityOptions::addShown()
     m_forNetworks.push_back(
         m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
-    const auto layer = bind([](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
-                            [](DensitySpec& spec, int index) {
-                                spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
-                            });
+    const auto layer = bindWith<DensitySpec>(
+        m_session, [](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
+        [](DensitySpec& spec, int index) {
+            spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
+        });
     m_layer = m_panel.addChoice(tr("Show"), {tr("Density")}, layer,
                                 tr("The density, or a trunk layer's activations"));
     m_unit = m_panel.addText(tr("Unit"), tr("mean of all"), bindText("unit"));
@@ -66,17 +47,17 @@ void DensityOptions::addShown()
                                   tr("x,y,z. Click in a slice, or drag a line or a plane, to move it"));
 
     m_panel.addCheck(tr("Oblique plane"),
-                     bind([](const DensitySpec& spec) { return spec.oblique.has_value(); },
-                          [](DensitySpec& spec, bool isOn) {
-                              spec.oblique = isOn ? std::optional(Heading()) : std::nullopt;
-                          }));
+                     bindWith<DensitySpec>(
+                         m_session, [](const DensitySpec& spec) { return spec.oblique.has_value(); },
+                         [](DensitySpec& spec, bool isOn) {
+                             spec.oblique = isOn ? std::optional(Heading()) : std::nullopt;
+                         }));
     const auto angle = [this](double Heading::*member) {
-        return bind([member](const DensitySpec& spec) { return spec.oblique.value_or(Heading()).*member; },
-                    [member](DensitySpec& spec, double degrees) {
-                        Heading heading = spec.oblique.value_or(Heading());
-                        heading.*member = degrees;
-                        spec.oblique = heading;
-                    });
+        return bindWith<DensitySpec>(
+            m_session, [member](const DensitySpec& spec) { return spec.oblique.value_or(Heading()).*member; },
+            [member](DensitySpec& spec, double degrees) {
+                spec.oblique.emplace(spec.oblique.value_or(Heading())).*member = degrees;
+            });
     };
     m_forOblique = {m_panel.addSlider(tr("Turn"), {-180, 180}, 1, angle(&Heading::turn),
                                       tr("Its normal's angle from x towards y")),
@@ -127,7 +108,7 @@ void DensityOptions::addBounds(const std::function<void()>& fitToContent)
             requireUsable(bounds);
             spec.model.bounds = bounds;
         };
-        m_ranges[axis] = m_panel.addText(axisName(axis), {}, bind(get, set),
+        m_ranges[axis] = m_panel.addText(axisName(axis), {}, bindWith<DensitySpec>(m_session, get, set),
                                          tr("LO,HI. Empty a box to go back to the run's own bounds"));
     }
     m_forNetworks.push_back(
@@ -153,25 +134,15 @@ void DensityOptions::addAssumptions()
         m_panel.addChoice(tr("Skip"), {automatic, tr("Position first"), tr("Position last")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::skip),
                           tr("Where a skip connection puts the encoded position, beside the hidden units"));
-    m_forNetworks.push_back(
-        m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
-                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
-                          tr("What follows the density head")));
-    m_forNetworks.push_back(
-        m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
-                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)));
-    m_forNetworks.push_back(
-        m_panel.addCheck(tr("Multiply frequencies by π"),
-                         bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
-                         tr("As the paper does, and its code does not")));
-}
-
-void DensityOptions::listLayers(std::size_t count)
-{
-    while (m_layer->count() > int(count) + 1)
-        m_layer->removeItem(m_layer->count() - 1);
-    while (m_layer->count() < int(count) + 1)
-        m_layer->addItem(tr("Layer %1").arg(m_layer->count() - 1));
+    m_forNetworks +=
+        {m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
+                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
+                           tr("What follows the density head")),
+         m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
+                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)),
+         m_panel.addCheck(tr("Multiply frequencies by π"),
+                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
+                          tr("As the paper does, and its code does not"))};
 }
 
 void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& content)
@@ -187,7 +158,10 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     if (!resolved)
         return;
 
-    listLayers(resolved->loadedField.field->layerWidths().size());
+    QStringList channels{tr("Density")};
+    for (std::size_t layer = 0; layer < resolved->loadedField.field->layerWidths().size(); ++layer)
+        channels << tr("Layer %1").arg(layer);
+    setChoices(*m_layer, channels);
     m_layer->setCurrentIndex(spec.channel.layer.value_or(-1) + 1);
     m_bounds = resolved->loadedField.bounds;
     for (int axis = 0; axis < 3; ++axis)

@@ -23,11 +23,7 @@ private:
     void addBounds(const std::function<void()>& fitToContent);
     void addColors();
     void addAssumptions();
-    void listLayers(std::size_t count);
 
-    /// A control's value, read from the spec and written to it by two functions.
-    template <class Get, class Set>
-    auto bind(Get get, Set set) const;
     Binding<QString> bindText(const QString& name) const;
 
     OptionsPanel& m_panel;

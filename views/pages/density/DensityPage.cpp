@@ -3,12 +3,7 @@
 #include "model/core/Numbers.h"
 #include "model/nerf/mlp/MlpArchitecture.h"
 #include "model/run/TensorTrack.h"
-#include "views/common/Banner.h"
 #include "views/common/Widgets.h"
-#include "views/pages/density/PaneGrid.h"
-
-#include <QContextMenuEvent>
-#include <QMenu>
 
 namespace tensorscope {
 
@@ -56,7 +51,6 @@ DensityPage::DensityPage(ViewContext& context)
               return sceneContentOf(request, task);
           },
           storeIn(m_sceneContent))
-    , m_fitJob(context.activity, tr("Looking for the content"))
 {
     for (std::size_t index = 0; index < m_slices.size(); ++index) {
         m_sliceFeeds.emplace_back(context.activity, tr("Evaluating slices"), sliceRefinement(m_cache),
@@ -64,33 +58,14 @@ DensityPage::DensityPage(ViewContext& context)
         m_scenePlaneFeeds.emplace_back(context.activity, tr("Evaluating slices"), sliceRefinement(m_cache),
                                        storeIn(m_scenePlanes[index]));
     }
-    buildWidgets();
-    connectPanes();
-}
 
-void DensityPage::buildWidgets()
-{
-    m_title = headingLabel();
     m_title->setAccessibleName(tr("Shown"));
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_recognised = mutedLabel();
     m_recognised->setWordWrap(true);
-    m_header = new QWidget;
-    QVBoxLayout* header = tightColumn(m_header);
-    header->setContentsMargins(10, 6, 10, 6);
-    header->setSpacing(1);
-    header->addWidget(m_title);
-    header->addWidget(m_recognised);
-
-    m_banner = new Banner;
-    m_empty = new EmptyState;
-    m_panes = new PaneGrid(context().activity);
-    QVBoxLayout* column = tightColumn(this);
-    column->addWidget(m_banner);
-    column->addWidget(m_header);
-    column->addWidget(m_empty, 1);
-    column->addWidget(m_panes, 1);
+    setLayout(vbox({m_banner, m_header, {m_empty, 1}, {m_panes, 1}}));
     showNothing({}, {});
+    connectPanes();
+    addContextMenu(this, std::bind_front(&DensityPage::fillMenu, this));
 }
 
 void DensityPage::connectPanes()
@@ -107,20 +82,10 @@ void DensityPage::connectPanes()
             });
         });
     }
-    for (std::size_t index = 0; index < m_slices.size(); ++index) {
-        const SlicePane* pane = &m_panes->slice(index);
-        connect(pane, &SlicePane::crosshairMoved, this,
-                [this](const Vec3& point) { edit([&](DensitySpec& spec) { spec.crosshair = point; }); });
-        connect(pane, &SlicePane::zoomAsked, this, [this](const std::optional<SliceZoom>& zoom) {
-            edit([&](DensitySpec& spec) { spec.zoom = zoom; });
-        });
-        connect(pane, &SlicePane::readout, this,
-                [this](const QString& text) { context().showReadout(text); });
-    }
+    for (std::size_t index = 0; index < m_slices.size(); ++index)
+        m_panes->slice(index).linkTo(context());
     const SceneView* scene = &m_panes->scene();
-    connect(scene, &SceneView::cameraMoved, this, [this](const std::optional<Camera>& camera) {
-        edit([&](DensitySpec& spec) { spec.camera = camera; });
-    });
+    connect(scene, &SceneView::cameraMoved, this, bindSpec(context().session, &DensitySpec::camera).set);
     connect(scene, &SceneView::planeMoved, this, [this](std::size_t index, double offset) {
         edit([&](DensitySpec& spec) {
             if (!m_surveyed)
@@ -197,21 +162,19 @@ void DensityPage::fitToContent()
     });
 }
 
-void DensityPage::contextMenuEvent(QContextMenuEvent* event)
+void DensityPage::fillMenu(QMenu& menu, QPoint)
 {
     if (!m_surveyed)
         return;
-    QMenu* menu = popupMenu(this);
-    menu->addAction(tr("Reset zoom and camera"), this, &DensityPage::fit);
-    menu->addAction(tr("Centre the crosshair"), this,
-                    [this] { edit([](DensitySpec& spec) { spec.crosshair.reset(); }); });
-    menu->addAction(tr("Fit bounds to content"), this, &DensityPage::fitToContent)
+    menu.addAction(tr("Reset zoom and camera"), this, &DensityPage::fit);
+    menu.addAction(tr("Centre the crosshair"), this,
+                   [this] { edit([](DensitySpec& spec) { spec.crosshair.reset(); }); });
+    menu.addAction(tr("Fit bounds to content"), this, &DensityPage::fitToContent)
         ->setEnabled(!m_surveyed->loadedField.isStoredVolume());
-    menu->addAction(tr("Reset bounds"), this,
-                    [this] { edit([](DensitySpec& spec) { spec.model.bounds.reset(); }); });
-    menu->addSeparator();
-    menu->addAction(tr("Export…"), this, [this] { context().exportFigures(); });
-    menu->popup(event->globalPos());
+    menu.addAction(tr("Reset bounds"), this,
+                   [this] { edit([](DensitySpec& spec) { spec.model.bounds.reset(); }); });
+    menu.addSeparator();
+    menu.addAction(tr("Export…"), this, [this] { context().exportFigures(); });
 }
 
 void DensityPage::forget()

@@ -1,19 +1,14 @@
 #pragma once
 
+#include "views/common/Banner.h"
 #include "views/pages/Page.h"
 #include "views/pages/density/DensityOptions.h"
 #include "views/pages/density/DensityRecipes.h"
+#include "views/pages/density/PaneGrid.h"
 
 #include <deque>
 
 namespace tensorscope {
-
-class Banner;
-class EmptyState;
-
-namespace nerf {
-class PaneGrid;
-}
 
 /// A NeRF's density, or a stored volume, as linked slices and a 3D scene.
 ///
@@ -35,7 +30,6 @@ public:
 protected:
     void refresh() override;
     void pause() override;
-    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     struct SurveyRequest {
@@ -46,7 +40,7 @@ private:
         bool operator==(const SurveyRequest&) const = default;
     };
 
-    void buildWidgets();
+    void fillMenu(QMenu& menu, QPoint);
     void connectPanes();
     void edit(const std::function<void(DensitySpec&)>& change) const;
     void fitToContent();
@@ -78,19 +72,19 @@ private:
     DensitySpec::Pane m_touched = DensitySpec::Pane::Scene;
 
     nerf::DensityOptions m_controls;
-    QWidget* m_header = nullptr;
-    QLabel* m_title = nullptr;
-    QLabel* m_recognised = nullptr;
-    Banner* m_banner = nullptr;
-    EmptyState* m_empty = nullptr;
-    nerf::PaneGrid* m_panes = nullptr;
+    QLabel* m_title = headingLabel();
+    QLabel* m_recognised = mutedLabel();
+    QWidget* m_header = widgetWith(vbox({m_title, m_recognised}, {10, 6, 10, 6}, 1));
+    Banner* m_banner = new Banner;
+    EmptyState* m_empty = new EmptyState;
+    nerf::PaneGrid* m_panes = new nerf::PaneGrid(context().activity);
 
     Feed<SurveyRequest, std::optional<nerf::Surveyed>> m_surveyFeed;
     std::deque<nerf::SliceFeed> m_sliceFeeds;
     std::deque<nerf::SliceFeed> m_scenePlaneFeeds;
     nerf::VolumeFeed m_volumeFeed;
     Feed<nerf::SceneContentRequest, nerf::SceneContent> m_sceneContentFeed;
-    LatestJob m_fitJob;
+    LatestJob m_fitJob{context().activity, tr("Looking for the content")};
 };
 
 PageKind densityPage();

@@ -14,9 +14,8 @@ QRect cellOf(const QRect& area, int columns, int rows, int index)
 
 } // namespace
 
-PaneGrid::PaneGrid(Activity& activity, QWidget* parent)
-    : QWidget(parent)
-    , m_scene(new SceneView(activity, this))
+PaneGrid::PaneGrid(Activity& activity)
+    : m_scene(new SceneView(activity, this))
 {
     for (int axis = 0; axis < 3; ++axis)
         m_slices[axis] = new SlicePane(Text::tr("%1 slice").arg(axisName(axis)), this);

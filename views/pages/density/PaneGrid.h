@@ -8,7 +8,7 @@ namespace tensorscope::nerf {
 /// Lays out the scene, the slices and their one colour bar.
 class PaneGrid : public QWidget {
 public:
-    explicit PaneGrid(Activity& activity, QWidget* parent = nullptr);
+    explicit PaneGrid(Activity& activity);
 
     SceneView& scene() const { return *m_scene; }
     /// Across x, y and z, and the oblique one.

@@ -10,36 +10,12 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Gathers small values into large writes.
-class BinaryOut {
-public:
-    BinaryOut(QIODevice& file, const Task& task, QByteArray header)
-        : m_file(file)
-        , m_task(task)
-        , m_bytes(std::move(header))
-    {
-    }
-
-    template <class... Values>
-    void put(const Values&... values)
-    {
-        (m_bytes.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
-        if (m_bytes.size() > 1 << 20)
-            flush();
-    }
-
-    void flush()
-    {
-        m_task.throwIfStopped();
-        writeBytes(m_file, m_bytes);
-        m_bytes.resize(0);
-    }
-
-private:
-    QIODevice& m_file;
-    const Task& m_task;
-    QByteArray m_bytes;
-};
+template <class... Values>
+void put(BufferedWriter& out, const Values&... values)
+{
+    (out.text.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+    out.flushIfFull();
+}
 
 QString spaced(const Vec3& vector)
 {
@@ -84,16 +60,16 @@ void writeVti(QIODevice& file, const Grid& grid, const std::vector<float>& value
                                .arg(extent, spaced(grid.origin), spaced(spacing), matrix.join(' '), name,
                                     QString::number(components));
 
-    BinaryOut out(file, task, header.toUtf8());
-    out.put(std::uint64_t(values.size() * sizeof(float)));
+    BufferedWriter out{file, task, header.toStdString()};
+    put(out, std::uint64_t(values.size() * sizeof(float)));
     const Grid reversed{.counts = {grid.counts[2], grid.counts[1], grid.counts[0]}};
     for (std::int64_t index = 0; index < grid.size(); ++index) {
         const auto [z, y, x] = reversed.placeOf(index);
         for (std::int64_t component = 0; component < components; ++component)
-            out.put(values[grid.indexOf({x, y, z}) * components + component]);
+            put(out, values[grid.indexOf({x, y, z}) * components + component]);
     }
+    out.text += "\n</AppendedData>\n</VTKFile>\n";
     out.flush();
-    writeBytes(file, "\n</AppendedData>\n</VTKFile>\n");
 }
 
 void writePly(QIODevice& file, const Mesh& mesh, const Task& task)
@@ -105,24 +81,25 @@ void writePly(QIODevice& file, const Mesh& mesh, const Task& task)
     header += "\nelement face " + QByteArray::number(qint64(mesh.triangles.size()));
     header += "\nproperty list uchar int vertex_indices\nend_header\n";
 
-    BinaryOut out(file, task, header);
+    BufferedWriter out{file, task, header.toStdString()};
     for (std::size_t index = 0; index < mesh.points.size(); ++index)
-        out.put(mesh.points[index], mesh.normals[index]);
+        put(out, mesh.points[index], mesh.normals[index]);
     for (const auto& triangle : mesh.triangles)
-        out.put(std::uint8_t(3), triangle);
+        put(out, std::uint8_t(3), triangle);
     out.flush();
 }
 
 void writeStl(QIODevice& file, const Mesh& mesh, const Task& task)
 {
-    BinaryOut out(file, task, QByteArray("Tensorscope density surface").leftJustified(80, ' '));
-    out.put(std::uint32_t(mesh.triangles.size()));
+    BufferedWriter out{file, task,
+                       QByteArray("Tensorscope density surface").leftJustified(80, ' ').toStdString()};
+    put(out, std::uint32_t(mesh.triangles.size()));
     for (const auto& [first, second, third] : mesh.triangles) {
         Vec3 normal =
             (pointOf(mesh, second) - pointOf(mesh, first)).cross(pointOf(mesh, third) - pointOf(mesh, first));
         normal.normalize();
-        out.put(float(normal[0]), float(normal[1]), float(normal[2]));
-        out.put(mesh.points[first], mesh.points[second], mesh.points[third], std::uint16_t(0));
+        put(out, float(normal[0]), float(normal[1]), float(normal[2]));
+        put(out, mesh.points[first], mesh.points[second], mesh.points[third], std::uint16_t(0));
     }
     out.flush();
 }

@@ -1,29 +1,18 @@
 #include "views/pages/layers/ActivationPreview.h"
 
 #include "views/common/Widgets.h"
-#include "views/heatmap/HeatmapPane.h"
 #include "views/heatmap/TensorRecipe.h"
 
 namespace tensorscope {
 
-ActivationPreview::ActivationPreview(ViewContext& context, QWidget* parent)
-    : QStackedWidget(parent)
-    , m_context(context)
-    , m_pane(new HeatmapPane(context.activity))
-    , m_problem(new EmptyState)
-    , m_feed(context.activity, tr("Running the model"))
+ActivationPreview::ActivationPreview(ViewContext& context)
+    : m_context(context)
 {
     addWidget(m_pane);
     addWidget(m_problem);
     connect(m_pane, &HeatmapPane::zoomAsked, m_pane, &HeatmapPane::setZoom);
-    connect(m_pane, &HeatmapPane::readout, this,
-            [&context](const QString& text) { context.showReadout(text); });
+    connect(m_pane, &HeatmapPane::readout, this, context.showReadout);
     hide();
-}
-
-void ActivationPreview::forget()
-{
-    m_feed.forget();
 }
 
 void ActivationPreview::display(const std::optional<TensorAddress>& part)

@@ -7,6 +7,5 @@ tensorscope_sources(views
     LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
-    MetadataView.cpp
     WeightProfiles.cpp
 )

@@ -2,14 +2,13 @@
 
 #include "model/catalog/Graph.h"
 #include "model/core/Feed.h"
+#include "views/common/Tables.h"
 #include "views/common/ViewContext.h"
+#include "views/common/Widgets.h"
 
 #include <QWidget>
 
-class QLabel;
 class QListWidget;
-class QPushButton;
-class QTreeView;
 
 namespace tensorscope {
 
@@ -19,7 +18,7 @@ class GraphFinder : public QWidget {
     Q_OBJECT
 
 public:
-    explicit GraphFinder(ViewContext& context, QWidget* parent = nullptr);
+    explicit GraphFinder(ViewContext& context);
 
     void display(std::shared_ptr<const Graph> graph, const NodeFilter& filter);
     /// The chosen node's fetch name. False if none is chosen.
@@ -33,24 +32,27 @@ signals:
     void counted(const QString& text);
 
 private:
-    class Model;
-
     QWidget* makeDetails();
     void choose(std::optional<std::size_t> node);
     void walkTo(std::size_t node);
     void copyScript();
-    void showMenu(const QPoint& position);
+    void fillMenu(QMenu& menu, QPoint position);
+    const GraphNode& nodeAt(int row) const { return m_graph->nodes[m_listed[row]]; }
 
     ViewContext& m_context;
-    Model* m_model;
-    QTreeView* m_view;
+    std::shared_ptr<const Graph> m_graph;
+    /// The rows' nodes, ascending.
+    std::vector<std::size_t> m_listed;
+    TextTable* m_view =
+        new TextTable(tr("Graph nodes"), {tr("Fetch as"), tr("Op"), tr("Output"), tr("Inputs")});
     QWidget* m_details = nullptr;
-    QLabel* m_chosenName = nullptr;
+    QLabel* m_chosenName = elidedHeading();
     QPushButton* m_copyScript = nullptr;
     QListWidget* m_inputs = nullptr;
     QListWidget* m_consumers = nullptr;
-    Feed<std::tuple<std::shared_ptr<const Graph>, QString, QString, bool>> m_findFeed;
-    LatestJob m_walkJob;
+    Feed<std::tuple<std::shared_ptr<const Graph>, QString, QString, bool>> m_findFeed{
+        m_context.activity, tr("Searching the graph")};
+    LatestJob m_walkJob{m_context.activity, tr("Searching the graph")};
     std::optional<std::size_t> m_chosen;
 };
 

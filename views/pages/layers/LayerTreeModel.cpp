@@ -95,11 +95,14 @@ QVariant LayerTreeModel::data(const QModelIndex& index, int role) const
     return plainTip(tipOf(node, index.column()));
 }
 
-/// A narrow table hides the share, the dtype and the size, so other columns' tips say them too.
+/// A narrow table hides some columns, so other columns' tips say them too.
 QString LayerTreeModel::tipOf(const LayerTree::Node& node, int column) const
 {
-    if (column == Name)
-        return node.name;
+    if (column == Name) {
+        const QString inputs =
+            node.layer.inputs.isEmpty() ? QString() : tr("Connected to %1").arg(textOf(node, Inputs));
+        return (node.name + "  " + textOf(node, Type) + '\n' + inputs).trimmed();
+    }
     if (column == Weights)
         return (textOf(node, Weights) + "  " + textOf(node, Dtype)).trimmed();
     const std::int64_t total = m_tree->table().count.total();

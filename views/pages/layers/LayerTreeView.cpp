@@ -1,7 +1,6 @@
 #include "views/pages/layers/LayerTreeView.h"
 
 #include "views/common/Theme.h"
-#include "views/common/Widgets.h"
 #include "views/plot/Bars.h"
 
 #include <QHeaderView>
@@ -41,12 +40,9 @@ public:
         const QColor color = index.column() == LayerColumn::Inputs ? theme.accent
                            : isQuiet                               ? theme.mutedText
                                                                    : theme.text;
-        QStyleOptionViewItem styled = option;
+        QStyleOptionViewItem styled = withFont(option, index);
         styled.palette.setColor(QPalette::Text, color);
         styled.palette.setColor(QPalette::HighlightedText, color);
-        if (index.column() == LayerColumn::Name
-            && (node.kind == RowKind::Scope || node.kind == RowKind::Apart))
-            styled.font.setWeight(QFont::DemiBold);
         QStyledItemDelegate::paint(painter, styled, index);
 
         const QRectF area = QRectF(option.rect).adjusted(5, 4, -5, -4);
@@ -56,7 +52,20 @@ public:
             paintProfile(*painter, area, *node.tensor, theme);
     }
 
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        return QStyledItemDelegate::sizeHint(withFont(option, index), index);
+    }
+
 private:
+    QStyleOptionViewItem withFont(QStyleOptionViewItem option, const QModelIndex& index) const
+    {
+        const RowKind kind = m_model.tree()->node(LayerTreeModel::nodeAt(index)).kind;
+        if (index.column() == LayerColumn::Name && (kind == RowKind::Scope || kind == RowKind::Apart))
+            option.font.setWeight(QFont::DemiBold);
+        return option;
+    }
+
     void paintShare(QPainter& painter, const QRectF& area, const LayerTree::Node& node,
                     const Theme& theme) const
     {
@@ -91,21 +100,13 @@ private:
 
 } // namespace
 
-LayerTreeView::LayerTreeView(WeightProfiles& profiles, QWidget* parent)
-    : RowTreeView(parent)
-    , m_model(new LayerTreeModel(this))
+LayerTreeView::LayerTreeView(WeightProfiles& profiles)
+    : RowTreeView(tr("Layer table"), new LayerTreeModel)
 {
-    setAccessibleName(tr("Layer table"));
-    setModel(m_model);
     setItemDelegate(new LayerDelegate(*m_model, profiles, this));
-    setFrameShape(QFrame::NoFrame);
-    setUniformRowHeights(true);
     setSelectionMode(ExtendedSelection);
-    setAllColumnsShowFocus(true);
     setExpandsOnDoubleClick(false);
-    setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollMode(ScrollPerPixel);
-    hideSelectionFrom(*header());
     header()->setSectionsClickable(true);
     header()->setStretchLastSection(false);
     header()->setResizeContentsPrecision(60);
@@ -225,6 +226,7 @@ int LayerTreeView::usualWidthOf(int column) const
 void LayerTreeView::fitColumns()
 {
     constexpr int narrowestText = 96;
+    constexpr int narrowestNames = 150;
     if (!tree())
         return;
 
@@ -234,13 +236,20 @@ void LayerTreeView::fitColumns()
         widths[column] = hasColumn(column) ? usualWidthOf(column) : 0;
     const auto excess = [&] { return std::reduce(widths.begin(), widths.end()) - viewport()->width(); };
 
-    // A narrow table first gives up what its tooltips also say, and then shortens its long texts.
-    for (const int column : {LayerColumn::Share, LayerColumn::Dtype, LayerColumn::Size}) {
-        if (excess() > 0 && !isSortedBy(column))
-            widths[column] = 0;
-    }
-    for (const int column : {LayerColumn::Inputs, LayerColumn::Weights, LayerColumn::Type, LayerColumn::Name})
-        widths[column] -= std::max(0, std::min(excess(), widths[column] - narrowestText));
+    // A narrow table first gives up what its tooltips also say, and shortens the names last.
+    const auto giveUp = [&](std::initializer_list<int> columns) {
+        for (const int column : columns)
+            widths[column] = excess() > 0 && !isSortedBy(column) ? 0 : widths[column];
+    };
+    const auto shorten = [&](std::initializer_list<int> columns, int narrowest) {
+        for (const int column : columns)
+            widths[column] -= std::max(0, std::min(excess(), widths[column] - narrowest));
+    };
+    giveUp({LayerColumn::Share, LayerColumn::Dtype, LayerColumn::Size});
+    shorten({LayerColumn::Inputs, LayerColumn::Weights, LayerColumn::Type}, narrowestText);
+    shorten({LayerColumn::Name}, narrowestNames);
+    giveUp({LayerColumn::Inputs, LayerColumn::Values, LayerColumn::Type});
+    shorten({LayerColumn::Name}, narrowestText);
 
     // The names take the spare room, but not so much that they lose sight of their numbers.
     const int widestNames = std::max(sizeHintForColumn(LayerColumn::Name) + 40, 280);

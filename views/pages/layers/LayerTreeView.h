@@ -1,10 +1,8 @@
 #pragma once
 
-#include "views/common/RowTreeView.h"
+#include "views/common/Tables.h"
 #include "views/pages/layers/LayerTreeModel.h"
 #include "views/pages/layers/WeightProfiles.h"
-
-#include <QSet>
 
 namespace tensorscope {
 
@@ -13,7 +11,7 @@ class LayerTreeView : public RowTreeView {
     Q_OBJECT
 
 public:
-    explicit LayerTreeView(WeightProfiles& profiles, QWidget* parent = nullptr);
+    explicit LayerTreeView(WeightProfiles& profiles);
 
     void display(std::shared_ptr<const LayerTree> tree, const LayersSpec& spec);
     const std::shared_ptr<const LayerTree>& tree() const { return m_model->tree(); }
@@ -38,7 +36,7 @@ private:
     void sortBy(int column);
     void followLink(const QModelIndex& index);
 
-    LayerTreeModel* m_model;
+    LayerTreeModel* m_model = static_cast<LayerTreeModel*>(model());
     LayersSpec m_spec;
     /// What the user has opened or closed.
     QHash<NodeName, bool> m_toggled;

@@ -6,48 +6,19 @@
 #include "views/heatmap/ModelInput.h"
 #include "views/pages/layers/WeightProfiles.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QPushButton>
-
 namespace tensorscope {
-namespace {
-
-template <std::size_t count>
-QWidgetList addReadings(OptionsPanel& panel, const QString& title, std::array<QLabel*, count>& readings,
-                        const QStringList& names)
-{
-    QWidgetList rows{panel.addSection(title)};
-    for (std::size_t index = 0; index < count; ++index) {
-        readings[index] = panel.addReading(names[qsizetype(index)]);
-        rows << readings[index];
-    }
-    return rows;
-}
-
-template <std::size_t count>
-void setReadings(const std::array<QLabel*, count>& readings, const QStringList& texts)
-{
-    for (std::size_t index = 0; index < count; ++index)
-        readings[index]->setText(texts.value(qsizetype(index)));
-}
-
-} // namespace
 
 LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles)
     : QObject(&panel)
     , m_panel(panel)
     , m_profiles(profiles)
     , m_subtotalJob(context.activity, tr("Counting"))
-    , m_part(choiceBox())
 {
     Session& session = context.session;
-    m_totalRows =
-        addReadings(panel, tr("Model"), m_totals,
-                    {tr("Parameters"), tr("Trainable"), tr("Non-trainable"), tr("Size"), tr("Optimizer")});
-    m_totals[0]->setFont(figureFont(13, QFont::DemiBold));
-    m_totals[4]->setToolTip(tr("Values of optimizer state, which are no parameters"));
+    m_totalRows = panel.addReadings(
+        tr("Model"), {tr("Parameters"), tr("Trainable"), tr("Non-trainable"), tr("Size"), tr("Optimizer")});
+    m_totalRows[1]->setFont(figureFont(13, QFont::DemiBold));
+    m_totalRows.back()->setToolTip(tr("Values of optimizer state, which are no parameters"));
     m_format = panel.addReading(tr("Format"));
 
     panel.addRow(tr("Part"), m_part, tr("This step has several files; the totals are for one"));
@@ -70,11 +41,10 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     m_graphRows << panel.addCheck(tr("Gradients, initializers, savers"), auxiliary,
                                   tr("Also list the nodes that only serve training"));
 
-    m_selectionRows = addReadings(panel, tr("Selection"), m_subtotals,
-                                  {tr("Subtotal"), tr("Of the model"), tr("Its size")});
-    m_weightRows =
-        addReadings(panel, tr("Weight"), m_weight,
-                    {tr("Name"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Zeros"), tr("NaN, Inf")});
+    m_selectionRows =
+        panel.addReadings(tr("Selection"), {tr("Subtotal"), tr("Of the model"), tr("Its size")});
+    m_weightRows = panel.addReadings(
+        tr("Weight"), {tr("Name"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Zeros"), tr("NaN, Inf")});
     QLabel* hint =
         mutedLabel(tr("Choose or drop a picture or an .npy file to see each layer's output for it."));
     hint->setWordWrap(true);
@@ -117,10 +87,11 @@ void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
 
     const ParameterCount& count = tree->table().count;
     const int optimizer = tree->find(LayerTree::Node::Kind::Apart, Text::tr("Optimizer state"));
-    setReadings(m_totals, {groupedText(count.total()), groupedText(count.trainable),
-                           groupedText(count.nonTrainable), byteSizeText(count.bytes),
-                           optimizer < 0 ? QString() : groupedText(tree->node(optimizer).count.uncounted)});
-    m_panel.setRowVisible(m_totals[4], optimizer >= 0);
+    setReadings(m_totalRows,
+                {groupedText(count.total()), groupedText(count.trainable), groupedText(count.nonTrainable),
+                 byteSizeText(count.bytes),
+                 optimizer < 0 ? QString() : groupedText(tree->node(optimizer).count.uncounted)});
+    m_panel.setRowVisible(m_totalRows.back(), optimizer >= 0);
     m_format->setText(tree->catalog().format);
     m_format->setToolTip(plainTip(tree->catalog().format));
 }
@@ -142,9 +113,9 @@ void LayersOptions::showSelection(std::shared_ptr<const LayerTree> tree, std::ve
         if (!subtotal)
             return;
         const auto all = double(std::max<std::int64_t>(m_tree->table().count.total(), 1));
-        setReadings(m_subtotals, {groupedText(subtotal->total()),
-                                  roundedText(100 * double(subtotal->total()) / all, 3) + " %",
-                                  byteSizeText(subtotal->bytes)});
+        setReadings(m_selectionRows, {groupedText(subtotal->total()),
+                                      roundedText(100 * double(subtotal->total()) / all, 3) + " %",
+                                      byteSizeText(subtotal->bytes)});
     });
 }
 
@@ -154,9 +125,9 @@ void LayersOptions::showWeight()
         return;
     const TensorEntry& entry = m_tree->catalog().tensors[*m_selectedWeight];
     QStringList texts{entry.label.isEmpty() ? entry.name : entry.label};
-    m_weight[0]->setToolTip(plainTip(entry.name));
+    m_weightRows[1]->setToolTip(plainTip(entry.name));
     const Result<WeightProfile>* profile = m_profiles.find(*m_selectedWeight, true);
-    m_weight[1]->setToolTip(profile && !*profile ? plainTip(profile->error().message()) : QString());
+    m_weightRows[2]->setToolTip(profile && !*profile ? plainTip(profile->error().message()) : QString());
     if (profile && !*profile) {
         texts << profile->error().cause();
     } else if (profile) {
@@ -169,7 +140,7 @@ void LayersOptions::showWeight()
             texts << QStringList(4, QStringLiteral("–"));
         texts << groupedText(all.zeros) << groupedText(all.nan) + ",  " + groupedText(all.inf);
     }
-    setReadings(m_weight, texts);
+    setReadings(m_weightRows, texts);
 }
 
 } // namespace tensorscope

@@ -27,7 +27,7 @@ private:
     OptionsPanel& m_panel;
     WeightProfiles& m_profiles;
     LatestJob m_subtotalJob;
-    QComboBox* m_part;
+    QComboBox* m_part = choiceBox();
     QLabel* m_format;
     QWidgetList m_totalRows;
     QWidgetList m_keepRows;
@@ -35,9 +35,6 @@ private:
     QWidgetList m_selectionRows;
     QWidgetList m_weightRows;
     QWidgetList m_inputRows;
-    std::array<QLabel*, 5> m_totals{};
-    std::array<QLabel*, 3> m_subtotals{};
-    std::array<QLabel*, 7> m_weight{};
     QLineEdit* m_upTo = nullptr;
     std::optional<std::size_t> m_selectedWeight;
     std::shared_ptr<const LayerTree> m_tree;

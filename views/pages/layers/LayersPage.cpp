@@ -1,24 +1,12 @@
 #include "views/pages/layers/LayersPage.h"
 
-#include "model/core/Activity.h"
 #include "model/heatmap/TensorSpec.h"
-#include "views/common/Banner.h"
-#include "views/common/Widgets.h"
 #include "views/heatmap/ModelInput.h"
-#include "views/pages/layers/ActivationPreview.h"
-#include "views/pages/layers/GraphFinder.h"
 #include "views/pages/layers/LayerText.h"
-#include "views/pages/layers/LayerTreeView.h"
-#include "views/pages/layers/LayersOptions.h"
 #include "views/pages/layers/LayersRecipe.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QLineEdit>
-#include <QMenu>
-#include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 
 namespace tensorscope {
 namespace {
@@ -33,37 +21,33 @@ LayersSpec treeSpecOf(LayersSpec spec)
     return spec;
 }
 
+std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const std::optional<TensorAddress> address = selectedModel(snapshot, workspace);
+    const Part* part = address ? snapshot.findRun(address->runAddress())->findPart(address->part) : nullptr;
+    if (!part || part->kind == Part::Kind::Array || part->kind == Part::Kind::Graph)
+        return {};
+
+    const Checkpoint checkpoint = part->nearest(cursorStep(snapshot, workspace, *address));
+    const auto spec = workspace.spec<LayersSpec>();
+    FigureRecipe recipe =
+        layersRecipe([checkpoint](const Task& task) { return checkpoint.catalog(task); }, spec);
+    if (!checkpoint.path.isEmpty())
+        recipe.command = QStringList{"layers", checkpoint.path} + flagsOf(spec);
+    return {recipe};
+}
+
 } // namespace
 
 LayersPage::LayersPage(ViewContext& context)
     : Page(context)
-    , m_profiles(new WeightProfiles(context.activity, this))
-    , m_banner(new Banner)
-    , m_stack(new QStackedWidget)
-    , m_empty(new EmptyState)
-    , m_view(new LayerTreeView(*m_profiles))
-    , m_finder(new GraphFinder(context))
-    , m_metadata(new MetadataView)
-    , m_preview(new ActivationPreview(context))
-    , m_options(new LayersOptions(context, *options(), *m_profiles))
-    , m_loadFeed(context.activity, tr("Reading the layers"))
-    , m_copyJob(context.activity, tr("Copying"))
 {
-    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
-    for (QWidget* widget : QWidgetList{m_view, m_finder, m_metadata, m_empty})
-        m_stack->addWidget(widget);
+    m_metadata->setColumnWidth(0, 320);
+    m_metadata->setTextElideMode(Qt::ElideRight);
+    setLayout(
+        vbox({makeHeader(), m_banner, {splitterOf(Qt::Vertical, {m_stack, m_preview}, {1000, 1100}), 1}}));
 
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->addWidget(m_stack);
-    splitter->addWidget(m_preview);
-    splitter->setSizes({1000, 1100});
-    splitter->setChildrenCollapsible(false);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(makeHeader());
-    layout->addWidget(m_banner);
-    layout->addWidget(splitter, 1);
-
-    connect(m_view, &QWidget::customContextMenuRequested, this, &LayersPage::showMenu);
+    addContextMenu(m_view, std::bind_front(&LayersPage::fillMenu, this));
     connect(m_view, &QTreeView::activated, this, &LayersPage::openRow);
     connect(m_view, &LayerTreeView::selectedNodesChanged, this, [this] {
         const std::vector<int> nodes = m_view->selectedNodes();
@@ -92,34 +76,18 @@ LayersPage::LayersPage(ViewContext& context)
 
 QLayout* LayersPage::makeHeader()
 {
-    m_tabs = new QTabBar;
-    m_tabs->setAccessibleName(tr("Parts of the model"));
-    m_tabs->setDrawBase(false);
-    for (const QString& title : {tr("Table"), tr("Graph"), tr("Metadata")})
-        m_tabs->addTab(title);
-    m_heading = new ElidedLabel;
-    m_heading->setForegroundRole(QPalette::PlaceholderText);
-    m_heading->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_filter = filterBox(tr("Filter by name, type or shape"));
-    m_filter->setFixedWidth(230);
-
     Session& session = context().session;
-    connect(m_tabs, &QTabBar::currentChanged, this, [&session](int index) {
-        session.editSpec<LayersSpec>([index](LayersSpec& spec) { spec.tab = Tab(index); });
-    });
+    m_tabs = tabBar(tr("Parts of the model"), {tr("Table"), tr("Graph"), tr("Metadata")},
+                    bindSpec(session, &LayersSpec::tab).set);
+    m_heading->setContentsMargins(6, 0, 0, 0);
+    m_filter->setFixedWidth(230);
     connect(m_filter, &QLineEdit::textChanged, this, [this, &session](const QString& text) {
         const bool isGraph = Tab(m_tabs->currentIndex()) == Tab::Graph;
         session.editSpec<LayersSpec>(
             [&](LayersSpec& spec) { (isGraph ? spec.nodes.text : spec.find) = text; });
     });
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(6, 4, 10, 4);
-    row->setSpacing(12);
-    row->addWidget(m_tabs);
-    row->addWidget(m_heading, 1);
-    row->addWidget(m_filter);
-    return row;
+    return hbox({m_tabs, {m_heading, 1}, m_filter}, {6, 4, 10, 4}, 12);
 }
 
 void LayersPage::refresh()
@@ -128,6 +96,7 @@ void LayersPage::refresh()
     m_part = selectedModel(context().snapshot(), context().workspace());
     if (!m_part) {
         forget();
+        m_metadata->setRows(0, {});
         m_loaded = {};
         m_partTitle.clear();
         m_banner->clear();
@@ -155,8 +124,11 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
         graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
     const auto work = [checkpoint, graphFile, spec](const Task& task) {
         const CatalogPointer catalog = checkpoint.catalog(task);
-        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph,
-                      MetadataRows::of(catalog, spec.find)};
+        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph};
+        for (const Properties::value_type& value : catalog->metadata) {
+            if (matchesFilter(value.first, spec.find))
+                loaded.metadata.push_back(&value);
+        }
         if (!loaded.graph && graphFile)
             loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
         return loaded;
@@ -169,11 +141,13 @@ void LayersPage::accept(const Result<Loaded>& loaded)
 {
     const auto spec = context().workspace().spec<LayersSpec>();
     Loaded previous = std::exchange(m_loaded, loaded.value_or(Loaded()));
+    m_metadata->setRows(m_loaded.metadata.size(), [this](int row, int column) {
+        return column == 0 ? m_loaded.metadata[row]->first : propertyText(m_loaded.metadata[row]->second);
+    });
     m_banner->clear();
     if (loaded) {
         m_profiles->setCatalog(m_loaded.tree->catalogPointer());
         m_view->display(m_loaded.tree, spec);
-        m_metadata->display(m_loaded.metadata);
         m_banner->showText(Banner::Tone::Warning, sentence(m_loaded.tree->catalog().problems));
     } else {
         m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
@@ -199,13 +173,8 @@ void LayersPage::display(const LayersSpec& spec)
     const Tab tab = hasTab[int(spec.tab)]        ? spec.tab
                   : !hasTab[0] && m_loaded.graph ? Tab::Graph
                                                  : Tab::Layers;
-    const QSignalBlocker quietTabs(m_tabs);
     const QSignalBlocker quietFilter(m_filter);
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        if (m_tabs->isTabVisible(index) != hasTab[index])
-            m_tabs->setTabVisible(index, hasTab[index]);
-    }
-    m_tabs->setCurrentIndex(int(tab));
+    showTabs(*m_tabs, int(tab), [&](int index) { return hasTab[index]; });
     m_tabs->setVisible(std::ranges::count(hasTab, true) > 1);
     m_filter->setVisible(m_part.has_value());
     const QString filter = tab == Tab::Graph ? spec.nodes.text : spec.find;
@@ -213,7 +182,6 @@ void LayersPage::display(const LayersSpec& spec)
         m_filter->setText(filter);
 
     m_heading->setAlignment((m_tabs->isHidden() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
-    m_heading->setContentsMargins(6, 0, 0, 0);
     m_heading->setText(tab == Tab::Graph ? m_nodeCount : m_partTitle);
     m_options->showTree(tree, tab);
     if (tab == Tab::Graph)
@@ -261,53 +229,46 @@ void LayersPage::copyRows(const QString& suffix)
     std::vector<int> nodes = m_view->selectedNodes();
     if (nodes.empty())
         nodes = {0};
-    const auto format = [tree = m_view->tree(), nodes, suffix](const Task&) {
+    context().copyRows([tree = m_view->tree(), nodes, suffix](const Task&) {
         const Table table = layersAsTable(tree->catalog(), tree->layersOf(nodes), suffix != "csv");
         return suffix == "csv" ? table.toCsv() : suffix == "md" ? table.toMarkdown() : table.toText();
-    };
-    m_copyJob.start(format, [this](const Result<QString>& text) {
-        if (text)
-            QApplication::clipboard()->setText(*text);
-        context().showMessage(text ? tr("Copied the rows") : sentence(text.error()));
     });
 }
 
-void LayersPage::showMenu(const QPoint& position)
+void LayersPage::fillMenu(QMenu& menu, QPoint position)
 {
     const QPersistentModelIndex index = m_view->indexAt(position);
     const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
-    QMenu* menu = popupMenu(this);
     if (node.tensor) {
-        menu->addAction(tr("Open"), this, [this, index] {
+        menu.addAction(tr("Open"), this, [this, index] {
             if (index.isValid())
                 openRow(index);
         });
     }
     const bool isTopLayer = node.kind == LayerTree::Node::Kind::Layer && node.name == node.layer.name;
     if (isTopLayer && recordsConnections(m_view->tree()->catalog()))
-        menu->addAction(tr("Model up to Here"), this, [this, node] { keepUpTo(node.name); });
+        menu.addAction(tr("Model up to Here"), this, [this, node] { keepUpTo(node.name); });
     if (node.kind == LayerTree::Node::Kind::Scope && index.isValid()) {
-        menu->addAction(tr("Only This Scope"), this, [this, node] {
+        menu.addAction(tr("Only This Scope"), this, [this, node] {
             context().session.editSpec<LayersSpec>([&](LayersSpec& spec) { spec.filter.scope = node.name; });
         });
     }
-    menu->addSeparator();
+    menu.addSeparator();
     if (index.isValid())
-        menu->addAction(tr("Copy Name"), this, [node] { QApplication::clipboard()->setText(node.name); });
-    menu->addAction(tr("Copy as Text"), this, [this] { copyRows("txt"); });
-    menu->addAction(tr("Copy as CSV"), this, [this] { copyRows("csv"); });
-    menu->addAction(tr("Copy as Markdown"), this, [this] { copyRows("md"); });
-    menu->addSeparator();
-    menu->addAction(tr("Export…"), this, context().exportFigures);
-    menu->popup(m_view->viewport()->mapToGlobal(position));
+        menu.addAction(tr("Copy Name"), this, [node] { QApplication::clipboard()->setText(node.name); });
+    menu.addAction(tr("Copy as Text"), this, [this] { copyRows("txt"); });
+    menu.addAction(tr("Copy as CSV"), this, [this] { copyRows("csv"); });
+    menu.addAction(tr("Copy as Markdown"), this, [this] { copyRows("md"); });
+    menu.addSeparator();
+    menu.addAction(tr("Export…"), this, context().exportFigures);
 }
 
 bool LayersPage::copySelection()
 {
     if (m_finder->isVisible())
         return m_finder->copyName();
-    if (const std::optional<QString> value = m_metadata->currentValue(); value && m_metadata->isVisible())
-        QApplication::clipboard()->setText(*value);
+    if (const QModelIndex row = m_metadata->currentIndex(); row.isValid() && m_metadata->isVisible())
+        QApplication::clipboard()->setText(m_metadata->textAt(row.siblingAtColumn(1)));
     else if (m_view->isVisible())
         copyRows("txt");
     return true;
@@ -339,22 +300,6 @@ std::optional<TensorAddress> LayersPage::shownAddress() const
 std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
 {
     return layerFigures(context().snapshot(), workspace);
-}
-
-std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace)
-{
-    const std::optional<TensorAddress> address = selectedModel(snapshot, workspace);
-    const Part* part = address ? snapshot.findRun(address->runAddress())->findPart(address->part) : nullptr;
-    if (!part || part->kind == Part::Kind::Array || part->kind == Part::Kind::Graph)
-        return {};
-
-    const Checkpoint checkpoint = part->nearest(cursorStep(snapshot, workspace, *address));
-    const auto spec = workspace.spec<LayersSpec>();
-    FigureRecipe recipe =
-        layersRecipe([checkpoint](const Task& task) { return checkpoint.catalog(task); }, spec);
-    if (!checkpoint.path.isEmpty())
-        recipe.command = QStringList{"layers", checkpoint.path} + flagsOf(spec);
-    return {recipe};
 }
 
 PageKind layersPage()

@@ -2,21 +2,15 @@
 
 #include "model/core/Feed.h"
 #include "model/layers/LayerTree.h"
+#include "views/common/Banner.h"
+#include "views/common/Widgets.h"
 #include "views/pages/Page.h"
-#include "views/pages/layers/MetadataView.h"
-
-class QStackedWidget;
-class QTabBar;
+#include "views/pages/layers/ActivationPreview.h"
+#include "views/pages/layers/GraphFinder.h"
+#include "views/pages/layers/LayerTreeView.h"
+#include "views/pages/layers/LayersOptions.h"
 
 namespace tensorscope {
-
-class ActivationPreview;
-class Banner;
-class EmptyState;
-class GraphFinder;
-class LayersOptions;
-class LayerTreeView;
-class WeightProfiles;
 
 /// The selected part at the cursor's step: its layer table, its graph and its plain values.
 class LayersPage : public Page {
@@ -40,7 +34,8 @@ private:
         std::shared_ptr<const LayerTree> tree;
         /// The checkpoint's own, else one of its run's.
         std::shared_ptr<const Graph> graph;
-        MetadataRows metadata;
+        /// The catalog's plain values whose names fit the filter.
+        std::vector<const Properties::value_type*> metadata;
     };
 
     QLayout* makeHeader();
@@ -51,31 +46,29 @@ private:
     void chooseLayer(const QString& name);
     void openRow(const QModelIndex& index);
     void copyRows(const QString& suffix);
-    void showMenu(const QPoint& position);
+    void fillMenu(QMenu& menu, QPoint position);
     void keepUpTo(const QString& name);
 
-    WeightProfiles* m_profiles;
+    WeightProfiles* m_profiles = new WeightProfiles(context().activity, this);
     QTabBar* m_tabs = nullptr;
-    QLineEdit* m_filter = nullptr;
-    QLabel* m_heading = nullptr;
-    Banner* m_banner;
-    QStackedWidget* m_stack;
-    EmptyState* m_empty;
-    LayerTreeView* m_view;
-    GraphFinder* m_finder;
-    MetadataView* m_metadata;
-    ActivationPreview* m_preview;
-    LayersOptions* m_options;
+    QLineEdit* m_filter = filterBox(tr("Filter by name, type or shape"));
+    QLabel* m_heading = elidedNote();
+    Banner* m_banner = new Banner;
+    EmptyState* m_empty = new EmptyState;
+    LayerTreeView* m_view = new LayerTreeView(*m_profiles);
+    GraphFinder* m_finder = new GraphFinder(context());
+    TextTable* m_metadata = new TextTable(tr("Metadata"), {tr("Name"), tr("Value")});
+    QStackedWidget* m_stack = stackOf({m_view, m_finder, m_metadata, m_empty});
+    ActivationPreview* m_preview = new ActivationPreview(context());
+    LayersOptions* m_options = new LayersOptions(context(), *options(), *m_profiles);
 
-    Feed<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_loadFeed;
-    LatestJob m_copyJob;
+    Feed<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_loadFeed{context().activity,
+                                                                               tr("Reading the layers")};
     std::optional<TensorAddress> m_part;
     QString m_partTitle;
     QString m_nodeCount;
     Loaded m_loaded;
 };
-
-std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 PageKind layersPage();
 

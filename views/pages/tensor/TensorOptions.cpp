@@ -8,12 +8,6 @@
 #include "views/heatmap/ModelInput.h"
 #include "views/plot/HistogramStrip.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QToolButton>
-
 namespace tensorscope {
 namespace {
 
@@ -72,10 +66,7 @@ void TensorOptions::addAxesSection()
     m_panel.addRow({}, m_axes);
     connect(m_axes, &AxisControls::arrangementAsked, this, [this](const Arrangement& axes) {
         emit framingAsked([&](Framing& framing) {
-            const auto sameRole = [](const AxisUse& one, const AxisUse& other) {
-                return one.role == other.role;
-            };
-            if (!std::ranges::equal(axes, m_axes->arrangement(), sameRole))
+            if (!std::ranges::equal(axes, m_axes->arrangement(), {}, &AxisUse::role, &AxisUse::role))
                 framing.zoom.reset();
             framing.axes = axes;
         });
@@ -108,21 +99,18 @@ void TensorOptions::addTraceChoice()
 
 Binding<int> TensorOptions::rangeModeBinding()
 {
-    const auto get = [this] {
-        const HeatmapSpec spec = m_context.workspace().spec<TensorSpec>().heatmap;
-        const auto preset = std::ranges::find(rangePercentiles, spec.percentile) - rangePercentiles.begin();
-        return spec.range                            ? int(rangePercentiles.size())
-             : preset < std::ssize(rangePercentiles) ? int(preset)
-                                                     : -1;
+    const auto get = [](const TensorSpec& spec) {
+        const auto preset =
+            std::ranges::find(rangePercentiles, spec.heatmap.percentile) - rangePercentiles.begin();
+        return int(spec.heatmap.range                      ? std::ssize(rangePercentiles)
+                   : preset < std::ssize(rangePercentiles) ? preset
+                                                           : -1);
     };
-    const auto set = [this](int mode) {
+    return bindWith<TensorSpec>(m_context.session, get, [this](TensorSpec& spec, int mode) {
         const bool isLocked = mode == std::ssize(rangePercentiles);
-        m_context.session.editSpec<TensorSpec>([&](TensorSpec& spec) {
-            spec.heatmap.range = isLocked ? std::optional(m_colorRange) : std::nullopt;
-            spec.heatmap.percentile = isLocked ? 0 : rangePercentiles[mode];
-        });
-    };
-    return {get, set};
+        spec.heatmap.range = isLocked ? std::optional(m_colorRange) : std::nullopt;
+        spec.heatmap.percentile = isLocked ? 0 : rangePercentiles[mode];
+    });
 }
 
 void TensorOptions::addColorSection()
@@ -153,34 +141,28 @@ void TensorOptions::addColorSection()
 
 void TensorOptions::addStatisticsSection()
 {
-    m_numberRows << m_panel.addSection(tr("Statistics"));
-    for (const QString& name : {tr("Count"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Norm"),
-                                tr("Zeros"), tr("NaN, Inf")}) {
-        m_readings.push_back(m_panel.addReading(name));
-        m_numberRows << m_readings.back();
-    }
+    m_statistics =
+        m_panel.addReadings(tr("Statistics"), {tr("Count"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"),
+                                               tr("Norm"), tr("Zeros"), tr("NaN, Inf")});
     m_dead = m_panel.addReading(tr("Dead tiles"));
     m_dead->setToolTip(tr("Channels or filters that hold nothing but zeros"));
     m_tileRows << m_dead;
 
-    auto* landmarks = new QWidget;
-    QHBoxLayout* row = tightRow(landmarks);
-    row->setSpacing(4);
-    const auto addButton = [&](const QString& text, const QString& tip, Extremum extremum) {
-        auto* button = new QToolButton;
-        button->setText(text);
+    const auto buttonFor = [this](const QString& text, const QString& tip, Extremum extremum) {
+        QToolButton* button = flatButton(text, tip, [this, extremum] { emit extremumAsked(extremum); });
+        button->setAutoRaise(false);
         button->setAccessibleName(tip);
-        button->setToolTip(tip);
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        connect(button, &QToolButton::clicked, this, [this, extremum] { emit extremumAsked(extremum); });
-        row->addWidget(button, 1);
         return button;
     };
-    m_toNonFinite = addButton(tr("NaN"), tr("Go to the first NaN or Inf"), Extremum::FirstNonFinite);
-    addButton(tr("Max"), tr("Go to the maximum"), Extremum::Maximum);
-    addButton(tr("Min"), tr("Go to the minimum"), Extremum::Minimum);
-    m_panel.addRow(tr("Go to"), landmarks);
-    m_numberRows << landmarks;
+    m_toNonFinite = buttonFor(tr("NaN"), tr("Go to the first NaN or Inf"), Extremum::FirstNonFinite);
+    QWidget* buttons =
+        widgetWith(hbox({{m_toNonFinite, 1},
+                         {buttonFor(tr("Max"), tr("Go to the maximum"), Extremum::Maximum), 1},
+                         {buttonFor(tr("Min"), tr("Go to the minimum"), Extremum::Minimum), 1}},
+                        {}, 4));
+    m_panel.addRow(tr("Go to"), buttons);
+    m_numberRows << m_statistics << buttons;
 }
 
 void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,
@@ -234,7 +216,7 @@ void TensorOptions::showHistogram(ValueHistogram histogram)
 void TensorOptions::showStatistics(const std::optional<Statistics>& statistics, DType dtype,
                                    const Heatmap* heatmap)
 {
-    QStringList texts(std::ssize(m_readings), QStringLiteral("…"));
+    QStringList texts(m_statistics.size(), QStringLiteral("…"));
     if (statistics) {
         const Statistics& all = *statistics;
         const auto ifDefined = [&](const QString& text) {
@@ -252,8 +234,7 @@ void TensorOptions::showStatistics(const std::optional<Statistics>& statistics, 
                         all.zeros == 0 ? "0" : QString("%1 (%2 %)").arg(groupedText(all.zeros), zeroShare),
                         groupedText(all.nan) + ",  " + groupedText(all.inf)};
     }
-    for (qsizetype index = 0; index < texts.size(); ++index)
-        m_readings[index]->setText(texts[index]);
+    setReadings(m_statistics, texts);
     m_toNonFinite->setEnabled(!statistics || statistics->finite() < statistics->count);
     if (heatmap)
         m_dead->setText(

@@ -59,7 +59,7 @@ private:
     QLineEdit* m_slice = nullptr;
     AxisControls* m_axes = nullptr;
     HistogramStrip* m_histogram = nullptr;
-    std::vector<QLabel*> m_readings;
+    QWidgetList m_statistics;
     QLabel* m_dead = nullptr;
     QAbstractButton* m_toNonFinite = nullptr;
 };

@@ -2,49 +2,22 @@
 
 #include "model/core/Numbers.h"
 #include "model/tensor/Slicing.h"
-#include "views/common/Banner.h"
 #include "views/common/Widgets.h"
-#include "views/heatmap/HeatmapPane.h"
 #include "views/heatmap/ModelInput.h"
 #include "views/heatmap/TensorRecipe.h"
-#include "views/heatmap/TracePane.h"
-#include "views/pages/tensor/TensorOptions.h"
-#include "views/pages/tensor/ValueTable.h"
 #include "views/plot/HistogramStrip.h"
-
-#include <QMenu>
-#include <QStackedWidget>
 
 namespace tensorscope {
 
 TensorPage::TensorPage(ViewContext& context)
     : Page(context)
-    , m_banner(new Banner)
-    , m_stack(new QStackedWidget)
-    , m_empty(new EmptyState)
-    , m_pane(new HeatmapPane(context.activity))
-    , m_table(new ValueTable(context.activity))
-    , m_tracePane(new TracePane)
-    , m_options(new TensorOptions(context, *options()))
-    , m_loadFeed(context.activity, tr("Reading the tensor"))
-    , m_sceneFeed(context.activity, tr("Finding the colour range"))
-    , m_measureJob(context.activity, tr("Working out statistics"))
-    , m_traceFeed(context.activity, tr("Reading every step"))
-    , m_extremumJob(context.activity, tr("Searching the tensor"))
 {
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_empty, m_pane, m_table})
-        m_stack->addWidget(widget);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_stack, 1);
-    layout->addWidget(m_tracePane);
+    setLayout(vbox({m_banner, {m_stack, 1}, m_tracePane}));
     m_tracePane->hide();
-    m_pane->setContextMenuPolicy(Qt::CustomContextMenu);
+    addContextMenu(m_pane, std::bind_front(&TensorPage::fillMenu, this));
 
-    const auto showReadout = [&context](const QString& text) { context.showReadout(text); };
-    connect(m_pane, &HeatmapPane::readout, this, showReadout);
+    connect(m_pane, &HeatmapPane::readout, this, context.showReadout);
     connect(m_pane, &HeatmapPane::failed, m_banner, &Banner::showProblem);
-    connect(m_pane, &QWidget::customContextMenuRequested, this, &TensorPage::showMenu);
     connect(m_pane, &HeatmapPane::zoomAsked, this, [this](const std::optional<QRectF>& zoom) {
         editFraming([&](Framing& framing) { framing.zoom = zoom; });
     });
@@ -58,7 +31,7 @@ TensorPage::TensorPage(ViewContext& context)
     connect(m_table, &ValueTable::copied, this, [&context](qint64 cells) {
         context.showMessage(tr("Copied %1 values").arg(groupedText(cells)));
     });
-    connect(m_tracePane, &TracePane::readout, this, showReadout);
+    connect(m_tracePane, &TracePane::readout, this, context.showReadout);
     connect(m_tracePane, &TracePane::stepAsked, this, [this, &context](Step step) {
         context.moveCursor(shownAddress().value_or(TensorAddress()), step);
     });
@@ -275,23 +248,21 @@ void TensorPage::goTo(Extremum extremum)
     });
 }
 
-void TensorPage::showMenu(const QPoint& position)
+void TensorPage::fillMenu(QMenu& menu, QPoint position)
 {
-    QMenu* menu = popupMenu(this);
-    menu->addAction(tr("Fit"), this, &TensorPage::fit);
-    menu->addAction(tr("Go to the First NaN"), this, [this] { goTo(Extremum::FirstNonFinite); });
-    menu->addAction(tr("Go to the Maximum"), this, [this] { goTo(Extremum::Maximum); });
+    menu.addAction(tr("Fit"), this, &TensorPage::fit);
+    menu.addAction(tr("Go to the First NaN"), this, [this] { goTo(Extremum::FirstNonFinite); });
+    menu.addAction(tr("Go to the Maximum"), this, [this] { goTo(Extremum::Maximum); });
     if (const auto cell = m_pane->cellAt(position); cell && m_steps.size() > 1) {
-        menu->addAction(tr("Plot This Cell over Steps"), this,
-                        [this, index = m_pane->scene()->heatmap->arranged().indexOf(*cell)] {
-                            editFraming([&](Framing& framing) { framing.mark = index; });
-                            context().session.editSpec<TensorSpec>(
-                                [](TensorSpec& spec) { spec.trace = traceNames().front(); });
-                        });
+        menu.addAction(tr("Plot This Cell over Steps"), this,
+                       [this, index = m_pane->scene()->heatmap->arranged().indexOf(*cell)] {
+                           editFraming([&](Framing& framing) { framing.mark = index; });
+                           context().session.editSpec<TensorSpec>(
+                               [](TensorSpec& spec) { spec.trace = traceNames().front(); });
+                       });
     }
-    menu->addSeparator();
-    menu->addAction(tr("Export…"), this, context().exportFigures);
-    menu->popup(m_pane->mapToGlobal(position));
+    menu.addSeparator();
+    menu.addAction(tr("Export…"), this, context().exportFigures);
 }
 
 void TensorPage::pause()
@@ -347,11 +318,10 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 
 PageKind tensorPage()
 {
-    const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
-        return tensorFigures(snapshot, workspace, std::nullopt);
-    };
     return pageKindOf<TensorPage, TensorSpec>(Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"),
-                                              figures);
+                                              [](const Snapshot& snapshot, const Workspace& workspace) {
+                                                  return tensorFigures(snapshot, workspace, std::nullopt);
+                                              });
 }
 
 } // namespace tensorscope

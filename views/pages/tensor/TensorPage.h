@@ -3,18 +3,14 @@
 #include "model/core/Feed.h"
 #include "model/heatmap/Extremum.h"
 #include "model/heatmap/ShownTensor.h"
+#include "views/common/Banner.h"
+#include "views/heatmap/HeatmapPane.h"
+#include "views/heatmap/TracePane.h"
 #include "views/pages/Page.h"
-
-class QStackedWidget;
+#include "views/pages/tensor/TensorOptions.h"
+#include "views/pages/tensor/ValueTable.h"
 
 namespace tensorscope {
-
-class Banner;
-class EmptyState;
-class HeatmapPane;
-class TensorOptions;
-class TracePane;
-class ValueTable;
 
 /// One tensor at the cursor's step. Its work is a chain of jobs, each redone only when what it reads
 /// changes: load and summarise the tensor, then colour it; statistics and the trace follow behind.
@@ -61,21 +57,22 @@ private:
     void trace(const TensorChoice& choice, const TensorSpec& spec);
     void goTo(Extremum extremum);
     void editFraming(const std::function<void(Framing&)>& change);
-    void showMenu(const QPoint& position);
+    void fillMenu(QMenu& menu, QPoint position);
 
-    Banner* m_banner;
-    QStackedWidget* m_stack;
-    EmptyState* m_empty;
-    HeatmapPane* m_pane;
-    ValueTable* m_table;
-    TracePane* m_tracePane;
-    TensorOptions* m_options;
+    Banner* m_banner = new Banner;
+    EmptyState* m_empty = new EmptyState;
+    HeatmapPane* m_pane = new HeatmapPane(context().activity);
+    ValueTable* m_table = new ValueTable(context().activity);
+    QStackedWidget* m_stack = stackOf({m_empty, m_pane, m_table});
+    TracePane* m_tracePane = new TracePane(context().activity);
+    TensorOptions* m_options = new TensorOptions(context(), *options());
 
-    Feed<LoadKey> m_loadFeed;
-    Feed<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneFeed;
-    LatestJob m_measureJob;
-    Feed<TraceKey> m_traceFeed;
-    LatestJob m_extremumJob;
+    Feed<LoadKey> m_loadFeed{context().activity, tr("Reading the tensor")};
+    Feed<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneFeed{context().activity,
+                                                             tr("Finding the colour range")};
+    LatestJob m_measureJob{context().activity, tr("Working out statistics")};
+    Feed<TraceKey> m_traceFeed{context().activity, tr("Reading every step")};
+    LatestJob m_extremumJob{context().activity, tr("Searching the tensor")};
     std::optional<Shown> m_shown;
     std::optional<std::pair<std::shared_ptr<const TensorChoice::Loaded>, Statistics>> m_statistics;
     std::vector<Step> m_steps;

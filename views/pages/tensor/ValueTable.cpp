@@ -2,13 +2,13 @@
 
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
+#include "views/common/Tables.h"
 #include "views/common/Widgets.h"
 #include "views/export/DataWriters.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
-#include <QMenu>
 
 namespace tensorscope {
 namespace {
@@ -42,10 +42,10 @@ QStringList tableTexts(const ArrangedTensor& tensor, const QRect& box, const Tas
 
 } // namespace
 
-class ValueTable::Model : public QAbstractTableModel {
+class ValueTable::Model : public TableModel {
 public:
     Model(Activity& activity, ValueTable* table)
-        : QAbstractTableModel(table)
+        : TableModel(table)
         , m_table(table)
         , m_job(activity, ValueTable::tr("Reading values"))
     {
@@ -56,31 +56,14 @@ public:
     void setTensor(std::shared_ptr<const ArrangedTensor> tensor)
     {
         // A tensor of the same size, as at another step, keeps the scroll position and the selection.
-        const bool keepsSize = tensor && m_tensor && tableSizeOf(*tensor) == tableSizeOf(*m_tensor);
-        if (!keepsSize)
-            beginResetModel();
-        m_tensor = std::move(tensor);
-        m_job.cancel();
-        m_box = {};
-        m_asked = {};
-        if (keepsSize)
-            m_table->viewport()->update();
-        else
-            endResetModel();
-    }
-
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return m_tensor && !parent.isValid()
-                 ? int(std::min<std::int64_t>(tableSizeOf(*m_tensor).first, mostSections))
-                 : 0;
-    }
-
-    int columnCount(const QModelIndex& parent = {}) const override
-    {
-        return m_tensor && !parent.isValid()
-                 ? int(std::min<std::int64_t>(tableSizeOf(*m_tensor).second, mostSections))
-                 : 0;
+        const auto [rows, columns] = tensor ? tableSizeOf(*tensor) : std::pair<std::int64_t, std::int64_t>();
+        change(std::min<std::int64_t>(rows, mostSections), std::min<std::int64_t>(columns, mostSections),
+               true, [&] {
+                   m_tensor = std::move(tensor);
+                   m_job.cancel();
+                   m_box = m_asked = {};
+               });
+        m_table->viewport()->update();
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override
@@ -140,23 +123,17 @@ private:
     mutable QStringList m_texts;
 };
 
-ValueTable::ValueTable(Activity& activity, QWidget* parent)
-    : QTableView(parent)
-    , m_model(new Model(activity, this))
+ValueTable::ValueTable(Activity& activity)
+    : m_model(new Model(activity, this))
     , m_copyJob(activity, tr("Copying"))
 {
-    setAccessibleName(tr("Values"));
-    setModel(m_model);
-    setFrameShape(QFrame::NoFrame);
+    setUpTable(*this, tr("Values"), m_model);
     setSelectionMode(ContiguousSelection);
-    setWordWrap(false);
     setCornerButtonEnabled(false);
-    verticalHeader()->setDefaultSectionSize(24);
     verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
         header->setHighlightSections(false);
         header->setResizeContentsPrecision(0);
-        hideSelectionFrom(*header);
     }
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Copy"), this, &ValueTable::copySelection);

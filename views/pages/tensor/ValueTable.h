@@ -3,7 +3,6 @@
 #include "model/core/LatestJob.h"
 #include "model/heatmap/ArrangedTensor.h"
 
-#include <QAbstractTableModel>
 #include <QTableView>
 
 namespace tensorscope {
@@ -16,7 +15,7 @@ public:
     /// Qt's views keep some bytes for every row and column.
     static constexpr int mostSections = 2'000'000;
 
-    explicit ValueTable(Activity& activity, QWidget* parent = nullptr);
+    explicit ValueTable(Activity& activity);
 
     /// It goes to the marked cell whenever that changes.
     void display(std::shared_ptr<const ArrangedTensor> tensor, const std::optional<Cell>& mark);

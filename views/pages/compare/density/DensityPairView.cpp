@@ -1,8 +1,6 @@
 #include "views/pages/compare/density/DensityPairView.h"
 
-#include "views/common/Banner.h"
-#include "views/common/Widgets.h"
-#include "views/scene/SceneView.h"
+#include "views/common/OptionsPanel.h"
 #include "views/slice/Refinement.h"
 #include "views/slice/SlicePane.h"
 
@@ -48,10 +46,6 @@ std::function<void(Result<T>)> DensityPairView::keepIn(Place& place)
 
 DensityPairView::DensityPairView(ViewContext& context)
     : m_context(context)
-    , m_banner(new Banner)
-    , m_body(new QWidget)
-    , m_scene(new nerf::SceneView(context.activity, m_body))
-    , m_probeJob(context.activity, tr("Comparing"))
     , m_openFeed(
           context.activity, tr("Reading the networks"),
           [cache = m_cache](const OpenRequest& request, const Task& task, const auto&) {
@@ -65,32 +59,12 @@ DensityPairView::DensityPairView(ViewContext& context)
 {
     m_panes = {new nerf::SlicePane("A", m_body), new nerf::SlicePane("B", m_body),
                new nerf::SlicePane("B − A", m_body)};
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_body, 1);
-    layout->addStretch();
+    setLayout(vbox({m_banner, {m_body, 1}, Gap{}}));
     m_body->hide();
-    connectPanes();
-}
-
-void DensityPairView::connectPanes()
-{
-    Session& session = m_context.session;
-    for (const nerf::SlicePane* pane : m_panes) {
-        connect(pane, &nerf::SlicePane::crosshairMoved, this, [&session](const nerf::Vec3& point) {
-            session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
-        });
-        connect(pane, &nerf::SlicePane::zoomAsked, this,
-                [&session](const std::optional<nerf::SliceZoom>& zoom) {
-                    session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.zoom = zoom; });
-                });
-        connect(pane, &nerf::SlicePane::readout, this,
-                [this](const QString& text) { m_context.showReadout(text); });
-    }
+    for (nerf::SlicePane* pane : m_panes)
+        pane->linkTo(context);
     connect(m_scene, &nerf::SceneView::cameraMoved, this,
-            [&session](const std::optional<nerf::Camera>& camera) {
-                session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.camera = camera; });
-            });
+            bindSpec(context.session, &DensitySpec::camera).set);
 }
 
 void DensityPairView::probe(const Sides& sides)

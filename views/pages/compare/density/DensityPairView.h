@@ -1,17 +1,16 @@
 #pragma once
 
 #include "model/core/Feed.h"
+#include "views/common/Banner.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/density/DensityPair.h"
+#include "views/scene/SceneView.h"
 
 #include <QWidget>
 
 namespace tensorscope {
 
-class Banner;
-
 namespace nerf {
-class SceneView;
 class SlicePane;
 } // namespace nerf
 
@@ -50,7 +49,6 @@ private:
         bool operator==(const OpenRequest&) const = default;
     };
 
-    void connectPanes();
     void placePanes();
     /// Stores a feed's result, or shows its failure, and goes on.
     template <class T, class Place>
@@ -58,10 +56,10 @@ private:
     void advance();
 
     ViewContext& m_context;
-    Banner* m_banner;
-    QWidget* m_body;
+    Banner* m_banner = new Banner;
+    QWidget* m_body = new QWidget;
     std::array<nerf::SlicePane*, 3> m_panes{};
-    nerf::SceneView* m_scene;
+    nerf::SceneView* m_scene = new nerf::SceneView(m_context.activity, m_body);
 
     std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
     std::optional<DensityPair> m_pair;
@@ -70,7 +68,7 @@ private:
     bool m_isOffered = false;
     std::pair<SideIdentity, SideIdentity> m_probed;
 
-    LatestJob m_probeJob;
+    LatestJob m_probeJob{m_context.activity, tr("Comparing")};
     Feed<OpenRequest, DensityPair> m_openFeed;
     Feed<PairSlicesRequest, PairSlices> m_slicesFeed;
     Feed<PairSurfacesRequest, PairSurfaces> m_surfacesFeed;

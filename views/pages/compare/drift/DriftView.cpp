@@ -3,7 +3,6 @@
 #include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
 #include "views/pages/compare/drift/DriftFigure.h"
-#include "views/plot/PlotGestures.h"
 
 namespace tensorscope {
 namespace {
@@ -23,8 +22,6 @@ std::optional<Interval> zoomedRange(const Interval& view, double from, double to
 
 DriftView::DriftView(ViewContext& context)
     : m_context(context)
-    , m_measureFeed(context.activity, tr("Measuring drift"))
-    , m_drawJob(context.activity, tr("Drawing the drift map"))
 {
     setAccessibleName(tr("Drift map"));
     onOutdated = [this] { redraw(); };
@@ -33,15 +30,7 @@ DriftView::DriftView(ViewContext& context)
     connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(placeAt(position)); });
     connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
     connect(gestures, &PlotGestures::clicked, this, &DriftView::open);
-    connect(gestures, &PlotGestures::boxed, this, &DriftView::zoomTo);
-    connect(gestures, &PlotGestures::panned, this,
-            [this](QPointF distance) { zoomTo(cellArea().translated(-distance)); });
-    connect(gestures, &PlotGestures::wheeled, this, [this](QPointF centre, double factor) {
-        const QRectF area = cellArea();
-        zoomTo({centre + (area.topLeft() - centre) * factor, area.size() * factor});
-    });
-    connect(gestures, &PlotGestures::resetAsked, this,
-            [this] { zoomTo(cellArea().adjusted(-1e15, -1e15, 1e15, 1e15)); });
+    connect(gestures, &PlotGestures::zoomed, this, &DriftView::zoom);
 }
 
 void DriftView::follow(const RunAddress& run)
@@ -186,11 +175,12 @@ void DriftView::open(QPointF position)
         [&](Workspace& workspace) { showComparison(workspace, m_context.snapshot(), sides, row.name); });
 }
 
-void DriftView::zoomTo(const QRectF& box)
+void DriftView::zoom(const ZoomGesture& gesture)
 {
     if (!m_picture)
         return;
     const QRectF area = cellArea();
+    const QRectF box = gesture.target(area);
     const Interval across{area.left(), area.right()};
     const Interval down{area.top(), area.bottom()};
     const Interval allSteps{double(m_picture->drift->steps.front()), double(m_picture->drift->steps.back())};

@@ -3,7 +3,9 @@
 #include "model/core/Feed.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/drift/DriftPicture.h"
+#include "views/plot/PlotGestures.h"
 #include "views/plot/PlotWidget.h"
+#include "views/scene/SceneView.h"
 
 namespace tensorscope {
 
@@ -44,12 +46,12 @@ private:
     std::optional<Place> placeAt(QPointF position) const;
     void hover(std::optional<Place> place);
     void open(QPointF position);
-    /// Shows what is now drawn in that box.
-    void zoomTo(const QRectF& box);
+    void zoom(const ZoomGesture& gesture);
 
     ViewContext& m_context;
-    Feed<std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>>> m_measureFeed;
-    LatestJob m_drawJob;
+    Feed<std::pair<DriftRequest, std::vector<std::shared_ptr<const void>>>> m_measureFeed{
+        m_context.activity, tr("Measuring drift")};
+    LatestJob m_drawJob{m_context.activity, tr("Drawing the drift map")};
     /// Only the measuring job touches what it points to.
     std::shared_ptr<DriftCache> m_cache = std::make_shared<DriftCache>();
     std::shared_ptr<const Drift> m_drift;

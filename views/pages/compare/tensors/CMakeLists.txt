@@ -1,6 +1,5 @@
 tensorscope_sources(views
     ComparisonView.cpp
-    PairCanvas.cpp
     PairPictures.cpp
     PairRecipe.cpp
     PairTableModel.cpp

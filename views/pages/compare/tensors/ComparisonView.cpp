@@ -1,49 +1,22 @@
 #include "views/pages/compare/tensors/ComparisonView.h"
 
 #include "model/compare/Suspects.h"
-#include "views/common/Banner.h"
 #include "views/common/Widgets.h"
-#include "views/pages/compare/tensors/PairView.h"
-
-#include <QSplitter>
 
 namespace tensorscope {
 
 ComparisonView::ComparisonView(ViewContext& context)
     : m_context(context)
-    , m_banner(new Banner)
-    , m_counts(headingLabel())
-    , m_restore(mutedLabel())
-    , m_table(new PairTableView(context))
-    , m_pair(new PairView(context))
-    , m_body(new QWidget)
-    , m_compareFeed(context.activity, tr("Comparing"))
-    , m_arrangeFeed(context.activity, tr("Comparing"))
 {
     m_restore->setWordWrap(true);
     m_restore->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_restore->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_counts->setAlignment(Qt::AlignTop);
-    QHBoxLayout* summary = tightRow();
-    summary->setContentsMargins(12, 6, 12, 6);
-    summary->setSpacing(12);
-    summary->addWidget(m_counts);
-    summary->addWidget(m_restore, 1);
-
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->addWidget(m_table);
-    splitter->addWidget(m_pair);
-    splitter->setChildrenCollapsible(false);
+    QSplitter* splitter = splitterOf(Qt::Vertical, {m_table, m_pair}, {2000, 3000});
     splitter->setStretchFactor(0, 2);
     splitter->setStretchFactor(1, 3);
-    splitter->setSizes({2000, 3000});
-    QVBoxLayout* body = tightColumn(m_body);
-    body->addLayout(summary);
-    body->addWidget(splitter, 1);
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_body, 1);
-    layout->addStretch();
+    m_body = widgetWith(vbox({hbox({m_counts, {m_restore, 1}}, {12, 6, 12, 6}, 12), {splitter, 1}}));
+    setLayout(vbox({m_banner, {m_body, 1}, Gap{}}));
 }
 
 void ComparisonView::follow(const Sides& sides)

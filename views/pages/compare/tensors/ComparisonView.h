@@ -1,14 +1,11 @@
 #pragma once
 
 #include "model/core/Feed.h"
+#include "views/common/Banner.h"
 #include "views/pages/compare/tensors/PairTableView.h"
-
-class QLabel;
+#include "views/pages/compare/tensors/PairView.h"
 
 namespace tensorscope {
-
-class Banner;
-class PairView;
 
 /// Two sides, tensor by tensor: the summary, the table, and the pictures of one pair.
 class ComparisonView : public QWidget {
@@ -45,15 +42,16 @@ private:
     void showChosenPair();
 
     ViewContext& m_context;
-    Banner* m_banner;
-    QLabel* m_counts;
-    QLabel* m_restore;
-    PairTableView* m_table;
-    PairView* m_pair;
+    Banner* m_banner = new Banner;
+    QLabel* m_counts = headingLabel();
+    QLabel* m_restore = mutedLabel();
+    PairTableView* m_table = new PairTableView(m_context);
+    PairView* m_pair = new PairView(m_context);
     QWidget* m_body;
 
-    Feed<Request> m_compareFeed;
-    Feed<std::tuple<std::shared_ptr<const Comparison>, QString, bool, CompareColumn, bool>> m_arrangeFeed;
+    Feed<Request> m_compareFeed{m_context.activity, tr("Comparing")};
+    Feed<std::tuple<std::shared_ptr<const Comparison>, QString, bool, CompareColumn, bool>> m_arrangeFeed{
+        m_context.activity, tr("Comparing")};
     bool m_followsRewrite = false;
     std::shared_ptr<const Comparison> m_comparison;
 };

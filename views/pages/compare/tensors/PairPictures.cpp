@@ -182,6 +182,20 @@ QString pairNote(const ComparedPair& pair)
     return notes.join("  ·  ");
 }
 
+QString PairHistograms::describeAt(double fraction) const
+{
+    const double bucket = std::min(pairBuckets - 1.0, std::floor(fraction * pairBuckets));
+    QString text = Text::tr("%1 to %2")
+                       .arg(roundedText(range.at(bucket / pairBuckets)),
+                            roundedText(range.at((bucket + 1) / pairBuckets)));
+    for (const int side : {0, 1}) {
+        if (!counts[side].empty())
+            text += QString("   %1 %2")
+                        .arg(side == 0 ? "A" : "B", groupedText(counts[side][std::size_t(bucket)]));
+    }
+    return text;
+}
+
 PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& comparison,
                               const HeatmapSpec& look, const Task& task)
 {

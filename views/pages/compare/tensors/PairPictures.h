@@ -29,6 +29,9 @@ struct PairHistograms {
     /// Empty for a side that lacks the tensor.
     std::array<std::vector<std::int64_t>, 2> counts;
     std::array<QString, 2> labels;
+
+    /// The bounds and counts of the bucket that lies at this fraction of the range.
+    QString describeAt(double fraction) const;
 };
 
 PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& comparison,

@@ -1,11 +1,7 @@
 #include "views/pages/compare/tensors/PairTableView.h"
 
-#include "model/core/Activity.h"
 #include "views/common/Theme.h"
-#include "views/common/Widgets.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -20,11 +16,7 @@ constexpr int narrowestNameColumn = 150;
 /// Colours a row by its status, and draws the bar.
 class PairDelegate : public QStyledItemDelegate {
 public:
-    explicit PairDelegate(QWidget* view)
-        : QStyledItemDelegate(view)
-        , m_view(view)
-    {
-    }
+    using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
@@ -35,7 +27,7 @@ public:
         const double room = option.rect.width() - changeTextWidth - 6;
         const QRectF bar(option.rect.left() + 6, option.rect.center().y() - 3, std::max(1.5, length * room),
                          8);
-        painter->fillRect(bar, withAlpha(Theme::of(m_view).accent, 0.8));
+        painter->fillRect(bar, withAlpha(Theme::of(option.widget).accent, 0.8));
     }
 
 protected:
@@ -43,15 +35,14 @@ protected:
     {
         QStyledItemDelegate::initStyleOption(option, index);
         const QColor color = colorOf(static_cast<const PairTableModel*>(index.model())->rowAt(index),
-                                     CompareColumn(index.column()));
+                                     CompareColumn(index.column()), Theme::of(option->widget));
         option->palette.setColor(QPalette::Text, color);
         option->palette.setColor(QPalette::HighlightedText, color);
     }
 
 private:
-    QColor colorOf(const ScopeRow& row, CompareColumn column) const
+    static QColor colorOf(const ScopeRow& row, CompareColumn column, const Theme& theme)
     {
-        const Theme& theme = Theme::of(m_view);
         const bool isStatus = column == CompareColumn::Status;
         if (column == CompareColumn::NewNans || (isStatus && row.status == PairStatus::Unreadable))
             return theme.error;
@@ -60,27 +51,17 @@ private:
             return theme.mutedText;
         return isStatus && row.status != PairStatus::Changed ? theme.warning : theme.text;
     }
-
-    QWidget* m_view;
 };
 
 } // namespace
 
 PairTableView::PairTableView(ViewContext& context)
-    : m_context(context)
-    , m_model(new PairTableModel(this))
-    , m_copyJob(context.activity, tr("Copying"))
+    : RowTreeView(tr("Paired tensors"), new PairTableModel)
+    , m_context(context)
 {
-    setAccessibleName(tr("Paired tensors"));
-    setModel(m_model);
     setItemDelegate(new PairDelegate(this));
-    setFrameShape(QFrame::NoFrame);
-    setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
     setSelectionMode(ExtendedSelection);
-    setTextElideMode(Qt::ElideMiddle);
     header()->setStretchLastSection(false);
-    hideSelectionFrom(*header());
     header()->setSectionsClickable(true);
     header()->setSectionsMovable(false);
     // When there are new NaNs they matter most, and a narrow table must not push them out of sight.
@@ -133,14 +114,8 @@ void PairTableView::copySelection()
         if (range.left() == 0)
             rows.insert(rows.end(), siblings.begin() + range.top(), siblings.begin() + range.bottom() + 1);
     }
-    const auto format = [shown = m_model->tablePointer(), rows](const Task&) {
-        return pairRowsText(*shown, rows);
-    };
-    m_copyJob.start(format, [this](const Result<QString>& text) {
-        if (text)
-            QApplication::clipboard()->setText(*text);
-        m_context.showMessage(text ? tr("Copied the rows") : sentence(text.error()));
-    });
+    m_context.copyRows(
+        [shown = m_model->tablePointer(), rows](const Task&) { return pairRowsText(*shown, rows); });
 }
 
 void PairTableView::currentChanged(const QModelIndex& current, const QModelIndex& previous)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/core/LatestJob.h"
-#include "views/common/RowTreeView.h"
+#include "views/common/Tables.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/tensors/PairTableModel.h"
 
@@ -29,8 +28,7 @@ private:
     void fitColumns();
 
     ViewContext& m_context;
-    PairTableModel* m_model;
-    LatestJob m_copyJob;
+    PairTableModel* m_model = static_cast<PairTableModel*>(model());
     bool m_isFollowing = false;
 };
 

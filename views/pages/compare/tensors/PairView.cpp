@@ -1,12 +1,9 @@
 #include "views/pages/compare/tensors/PairView.h"
 
-#include "views/common/Widgets.h"
+#include "views/common/OptionsPanel.h"
 #include "views/heatmap/HeatmapPane.h"
-#include "views/pages/compare/tensors/PairCanvas.h"
 
 #include <QShortcut>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace tensorscope {
 namespace {
@@ -14,68 +11,45 @@ namespace {
 /// Larger pairs take long enough to read that the last one's pictures must not stay up meanwhile.
 constexpr std::int64_t mostElementsAtOnce = 1 << 22;
 
-QToolButton* flatButton(const QString& text, const QString& tip)
-{
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setToolTip(tip);
-    button->setAutoRaise(true);
-    return button;
-}
-
 } // namespace
 
 PairView::PairView(ViewContext& context)
     : m_context(context)
-    , m_name(new ElidedLabel)
-    , m_note(new ElidedLabel)
     , m_largest(flatButton(tr("Go to the largest change"),
-                           tr("Zoom to the value that changed most, or to the first new NaN")))
-    , m_flip(flatButton({}, tr("Flip between A and B (X)")))
-    , m_details(new QTabBar)
-    , m_canvas(new PairCanvas(context))
-    , m_feed(context.activity, tr("Reading the pair"))
-    , m_readoutJob(context.activity, tr("Reading a value"))
+                           tr("Zoom to the value that changed most, or to the first new NaN"),
+                           [this] { goToLargestChange(); }))
+    , m_flip(flatButton({}, tr("Flip between A and B (X)"), [this] { flip(); }))
 {
-    QVBoxLayout* layout = tightColumn(this);
-    layout->addLayout(makeHeader());
-    layout->addWidget(m_canvas, 1);
-    for (HeatmapPane* pane : m_canvas->panes())
-        connectPane(pane);
-    connect(m_largest, &QToolButton::clicked, this, &PairView::goToLargestChange);
-    connect(m_flip, &QToolButton::clicked, this, &PairView::flip);
+    setLayout(vbox({makeHeader(), {m_canvas, 1}}));
+    m_canvas->setMinimumHeight(150);
+    m_canvas->onOutdated = [this] { arrange(); };
+
+    auto* gestures = new PlotGestures(m_canvas);
+    connect(gestures, &PlotGestures::left, this, [this] { m_context.showReadout({}); });
+    connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) {
+        const QRectF plot = m_canvas->area();
+        if (m_shown.histograms)
+            m_context.showReadout(plot.contains(position) ? m_shown.histograms->describeAt(
+                                      (position.x() - plot.left()) / plot.width())
+                                                          : QString());
+    });
     connect(new QShortcut(Qt::Key_X, this), &QShortcut::activated, this, &PairView::flip);
 }
 
 QLayout* PairView::makeHeader()
 {
-    m_name->setFont(figureFont(13, QFont::DemiBold));
-    m_note->setForegroundRole(QPalette::PlaceholderText);
     m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_details->setAccessibleName(tr("Pictures of the pair"));
-    m_details->setExpanding(false);
-    m_details->setDrawBase(false);
+    m_details = tabBar(tr("Pictures of the pair"), {tr("Heatmaps"), tr("Flip"), tr("Histograms")},
+                       bindSpec(m_context.session, &CompareSpec::detail).set);
     m_details->setUsesScrollButtons(false);
-    for (const QString& title : {tr("Heatmaps"), tr("Flip"), tr("Histograms")})
-        m_details->addTab(title);
-    connect(m_details, &QTabBar::currentChanged, this, [this](int index) {
-        m_context.session.editSpec<CompareSpec>(
-            [index](CompareSpec& spec) { spec.detail = CompareSpec::Detail(index); });
-    });
-
-    QHBoxLayout* header = tightRow();
-    header->setContentsMargins(10, 0, 6, 0);
-    header->setSpacing(8);
-    header->addWidget(m_name);
-    header->addWidget(m_note, 1);
-    header->addWidget(m_flip);
-    header->addWidget(m_largest);
-    header->addWidget(m_details);
-    return header;
+    return hbox({m_name, {m_note, 1}, m_flip, m_largest, m_details}, {10, 0, 6, 0}, 8);
 }
 
-void PairView::connectPane(HeatmapPane* pane)
+HeatmapPane* PairView::makePane()
 {
+    auto* pane = new HeatmapPane(m_context.activity, m_canvas);
+    pane->setMinimumSize(0, 0);
+    pane->hide();
     connect(pane, &HeatmapPane::zoomAsked, this, [this](const std::optional<QRectF>& zoom) {
         editFraming([&](Framing& framing) { framing.zoom = zoom; });
     });
@@ -89,8 +63,26 @@ void PairView::connectPane(HeatmapPane* pane)
             [this, pane](const std::optional<Cell>& cell) { hover(pane, cell); });
     connect(pane, &HeatmapPane::failed, this, [this](const Error& error) {
         if (error.kind() != Error::Kind::Cancelled)
-            showPictures({}, sentence(error));
+            showPictures({.message = sentence(error)});
     });
+    return pane;
+}
+
+void PairView::arrange()
+{
+    Figure histograms;
+    if (m_shown.histograms)
+        addHistograms(histograms, *m_shown.histograms, Theme::of(this));
+    m_canvas->setFigure(std::move(histograms), m_shown.message);
+    const std::array<QRectF, 3> areas = pairAreas(m_shown.scenes, m_canvas->rect());
+    for (std::size_t index = 0; index < m_panes.size(); ++index) {
+        const HeatmapScenePointer& scene = m_shown.scenes[index];
+        if (scene)
+            m_panes[index]->setGeometry(areas[index].toRect());
+        m_panes[index]->setScene(scene);
+        m_panes[index]->setVisible(scene != nullptr);
+        m_panes[index]->setAccessibleName(scene ? scene->title : QString());
+    }
 }
 
 void PairView::follow(const std::shared_ptr<const Comparison>& comparison, const ComparedPair* pair)
@@ -105,13 +97,13 @@ void PairView::follow(const std::shared_ptr<const Comparison>& comparison, const
     m_largest->setEnabled(pair && pair->hasMeasures() && pair->difference->worstAt());
     m_flip->setVisible(spec.detail == CompareSpec::Detail::Flip && pair && pair->a && pair->b);
     m_flip->setText(spec.showsB ? tr("Show A") : tr("Show B"));
-    const QSignalBlocker quiet(m_details);
-    m_details->setCurrentIndex(int(spec.detail));
+    showTabs(*m_details, int(spec.detail));
 
     if (!pair) {
         forget();
         const bool isFillingIn = comparison->count(PairStatus::Pending) > 0;
-        return showPictures({}, isFillingIn ? tr("Comparing… Click a row to see it now.") : QString());
+        return showPictures(
+            {.message = isFillingIn ? tr("Comparing… Click a row to see it now.") : QString()});
     }
     const Source source{pair->a, pair->b, look.framingFor(pair->either().tensor.shape()).axes};
     if (const Request request{source, look.heatmap, spec.detail, spec.showsB}; request != m_feed.request())
@@ -127,7 +119,7 @@ void PairView::load(const std::shared_ptr<const Comparison>& comparison, const R
     if (wanted.source == m_shown.source)
         wanted.heatmaps = m_shown.heatmaps;
     else if (m_pair->either().tensor.size() > mostElementsAtOnce && m_pair->a != m_shown.pair.a)
-        showPictures({}, tr("Reading %1…").arg(m_pair->name));
+        showPictures({.message = tr("Reading %1…").arg(m_pair->name)});
 
     const auto work = [wanted, comparison, spec = m_context.workspace().spec<CompareSpec>(),
                        look = std::get<HeatmapSpec>(request)](const Task& task) {
@@ -140,18 +132,15 @@ void PairView::load(const std::shared_ptr<const Comparison>& comparison, const R
         return pictures;
     };
     m_feed.want(request, work, [this](Result<Pictures> pictures) {
-        if (pictures)
-            showPictures(std::move(*pictures), {});
-        else
-            showPictures({}, sentence(pictures.error()));
+        showPictures(pictures ? std::move(*pictures) : Pictures{.message = sentence(pictures.error())});
     });
 }
 
-void PairView::showPictures(Pictures pictures, const QString& message)
+void PairView::showPictures(Pictures pictures)
 {
     m_shown = std::move(pictures);
     m_hovered.reset();
-    m_canvas->setPictures(m_shown.scenes, m_shown.histograms, message);
+    arrange();
     showFraming();
     emit picturesChanged();
 }
@@ -184,7 +173,7 @@ void PairView::showFraming()
         return;
     const Framing framing =
         m_context.workspace().spec<PairLook>().framingFor(m_shown.pair.either().tensor.shape());
-    for (HeatmapPane* pane : m_canvas->panes()) {
+    for (HeatmapPane* pane : m_panes) {
         pane->setZoom(framing.zoom);
         if (pane->scene())
             pane->setMark(m_hovered ? m_hovered : pane->scene()->heatmap->arranged().shownCell(framing.mark));
@@ -230,7 +219,7 @@ void PairView::hover(const HeatmapPane* pane, const std::optional<Cell>& cell)
 
 void PairView::goToLargestChange()
 {
-    const HeatmapPane* pane = m_canvas->panes().front();
+    const HeatmapPane* pane = m_panes.front();
     if (!pane->scene() || m_feed.isRunning() || !m_pair->difference || !m_pair->difference->worstAt())
         return;
     const Shape index = unravel(*m_pair->difference->worstAt(), m_pair->a->tensor.shape());
@@ -265,16 +254,6 @@ void PairView::flip()
 void PairView::fit()
 {
     editFraming([](Framing& framing) { framing.zoom.reset(); });
-}
-
-void PairView::pause()
-{
-    m_feed.pause();
-}
-
-void PairView::forget()
-{
-    m_feed.forget();
 }
 
 } // namespace tensorscope

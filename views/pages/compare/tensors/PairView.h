@@ -2,18 +2,15 @@
 
 #include "model/core/Feed.h"
 #include "views/common/ViewContext.h"
+#include "views/common/Widgets.h"
 #include "views/pages/compare/tensors/PairPictures.h"
+#include "views/plot/PlotWidget.h"
 
 #include <QWidget>
-
-class QLabel;
-class QTabBar;
-class QToolButton;
 
 namespace tensorscope {
 
 class HeatmapPane;
-class PairCanvas;
 
 /// One pair of a comparison: A, B and B - A with one zoom and one cursor, or its histograms.
 class PairView : public QWidget {
@@ -24,8 +21,8 @@ public:
 
     /// `pair` is one of the comparison's, or null while none is chosen.
     void follow(const std::shared_ptr<const Comparison>& comparison, const ComparedPair* pair);
-    void pause();
-    void forget();
+    void pause() { m_feed.pause(); }
+    void forget() { m_feed.forget(); }
     void fit();
 
     /// The pair whose pictures are up.
@@ -53,12 +50,15 @@ private:
         PairHeatmaps heatmaps;
         PairScenes scenes;
         std::optional<PairHistograms> histograms;
+        /// In place of them all.
+        QString message;
     };
 
     QLayout* makeHeader();
-    void connectPane(HeatmapPane* pane);
+    HeatmapPane* makePane();
+    void arrange();
     void load(const std::shared_ptr<const Comparison>& comparison, const Request& request);
-    void showPictures(Pictures pictures, const QString& message);
+    void showPictures(Pictures pictures);
     void showFraming();
     void editFraming(const std::function<void(Framing&)>& edit);
     void hover(const HeatmapPane* pane, const std::optional<Cell>& cell);
@@ -66,15 +66,17 @@ private:
     void flip();
 
     ViewContext& m_context;
-    QLabel* m_name;
-    QLabel* m_note;
+    QLabel* m_name = elidedHeading();
+    QLabel* m_note = elidedNote();
     QToolButton* m_largest;
     QToolButton* m_flip;
-    QTabBar* m_details;
-    PairCanvas* m_canvas;
+    QTabBar* m_details = nullptr;
+    /// It holds the panes in a row, or shows the histograms or a message.
+    PlotWidget* m_canvas = new PlotWidget;
+    std::array<HeatmapPane*, 3> m_panes{makePane(), makePane(), makePane()};
 
-    Feed<Request> m_feed;
-    LatestJob m_readoutJob;
+    Feed<Request> m_feed{m_context.activity, tr("Reading the pair")};
+    LatestJob m_readoutJob{m_context.activity, tr("Reading a value")};
     std::optional<ComparedPair> m_pair;
     Pictures m_shown;
     std::optional<Cell> m_hovered;

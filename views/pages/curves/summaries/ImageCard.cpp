@@ -1,10 +1,8 @@
-#include "views/pages/curves/summaries/ImageCard.h"
-
 #include "views/common/Widgets.h"
 #include "views/pages/curves/summaries/LoggedImages.h"
+#include "views/pages/curves/summaries/SummaryCards.h"
 #include "views/plot/PlotGestures.h"
 
-#include <QMenu>
 #include <QPainter>
 
 namespace tensorscope {
@@ -88,85 +86,69 @@ private:
     LoggedImages m_logged;
 };
 
-} // namespace
+class ImageCard : public RunPanelsCard {
+public:
+    ImageCard(PageState& state, const Card& card)
+        : RunPanelsCard(state, card, {150, 170})
+    {
+    }
 
-ImageCard::ImageCard(PageState& state, const Card& card)
-    : RunPanelsCard(state, card, {150, 170})
-{
-}
+private:
+    void load(const Request& request) override { loadEach<ImagePanel>(request, LoggedImages::of); }
 
-void ImageCard::load(const Request& request)
-{
-    const auto read = [request](const Task& task) {
-        std::vector<LoggedImages> all;
-        for (LoggedValues& values : request.load(task))
-            all.push_back(LoggedImages::of(std::move(values), task));
-        return all;
-    };
-    start(request, read, [this](std::vector<LoggedImages> all) {
-        std::vector<LoggedValues> values;
-        for (std::size_t index = 0; index < all.size(); ++index) {
-            values.push_back(all[index].values);
-            panel<ImagePanel>(index).display(std::move(all[index]));
-        }
-        describe(values);
-    });
-}
-
-QWidget* ImageCard::makePanel()
-{
-    auto* images = new ImagePanel(m_part);
-    images->setAccessibleName(tr("Images of %1").arg(card().title()));
-    PlotGestures* gestures = addGestures(images);
-    connect(gestures, &PlotGestures::resetAsked, this, &ImageCard::fit);
-    connect(gestures, &PlotGestures::hovered, this,
-            [=, this](QPointF point) { state().view.showReadout(images->readoutAt(point)); });
-    connect(gestures, &PlotGestures::wheeled, this, [=, this](QPointF centre, double factor) {
-        const auto hit = images->imageAt(centre);
-        const bool isAtPixels =
-            hit && m_part.width() * std::max(hit->image->width(), hit->image->height()) < 4;
-        if (!hit || (factor < 1 && isAtPixels))
-            return;
-        const QPointF fixed = images->placeIn(*hit, centre);
-        showPart(fixed - (fixed - m_part.topLeft()) * factor, m_part.width() * factor);
-    });
-    connect(gestures, &PlotGestures::boxed, this, [=, this](QRectF box) {
-        if (const auto hit = images->imageAt(box.center())) {
+    QWidget* makePanel() override
+    {
+        auto* images = new ImagePanel(m_part);
+        images->setAccessibleName(tr("Images of %1").arg(card().title()));
+        PlotGestures* gestures = addGestures(images);
+        connect(gestures, &PlotGestures::hovered, this,
+                [=, this](QPointF point) { state().view.showReadout(images->readoutAt(point)); });
+        connect(gestures, &PlotGestures::zoomed, this, [=, this](const ZoomGesture& gesture) {
+            const auto hit = images->imageAt(gesture.position);
+            if (!hit)
+                return;
+            const int pixels = std::max(hit->image->width(), hit->image->height());
+            if (gesture.factor < 1 && m_part.width() * pixels < 4)
+                return;
+            const QRectF box = gesture.target(hit->box);
             const double fraction =
                 std::max(box.width() / hit->box.width(), box.height() / hit->box.height());
-            const double size = std::max(m_part.width() * fraction,
-                                         2.0 / std::max(hit->image->width(), hit->image->height()));
+            const double size = std::max(m_part.width() * fraction, 2.0 / pixels);
             showPart(images->placeIn(*hit, box.center()) - QPointF(size, size) / 2, size);
-        }
-    });
-    connect(gestures, &PlotGestures::panned, this, [=, this](QPointF distance) {
-        if (const auto hit = images->imageAt({}))
-            showPart(images->placeIn(*hit, hit->box.topLeft() - distance), m_part.width());
-    });
-    return images;
-}
-
-void ImageCard::showPart(QPointF corner, double size)
-{
-    size = std::min(size, 1.0);
-    m_part = {std::clamp(corner.x(), 0.0, 1 - size), std::clamp(corner.y(), 0.0, 1 - size), size, size};
-    update();
-}
-
-void ImageCard::fit()
-{
-    showPart({}, 1);
-}
-
-void ImageCard::fillMenu(QMenu& menu, std::optional<QPoint>)
-{
-    for (std::size_t index = 0; index < panelCount(); ++index) {
-        const ShownRun& run = runOf(index);
-        menu.addAction(tr("Open %1 as a tensor").arg(plainMenuText(run.label)), this,
-                       [this, address = run.address] { state().openAsTensor(address, card().tags.front()); });
+        });
+        return images;
     }
-    if (m_part.width() < 1)
-        menu.addAction(tr("Reset zoom"), this, &ImageCard::fit);
+
+    void showPart(QPointF corner, double size)
+    {
+        size = std::min(size, 1.0);
+        m_part = {std::clamp(corner.x(), 0.0, 1 - size), std::clamp(corner.y(), 0.0, 1 - size), size, size};
+        update();
+    }
+
+    void fit() override { showPart({}, 1); }
+
+    void fillMenu(QMenu& menu, std::optional<QPoint>) override
+    {
+        for (std::size_t index = 0; index < panelCount(); ++index) {
+            const ShownRun& run = runOf(index);
+            menu.addAction(
+                tr("Open %1 as a tensor").arg(plainMenuText(run.label)), this,
+                [this, address = run.address] { state().openAsTensor(address, card().tags.front()); });
+        }
+        if (m_part.width() < 1)
+            menu.addAction(tr("Reset zoom"), this, &ImageCard::fit);
+    }
+
+    /// The part of each image that is shown, in fractions of its size.
+    QRectF m_part{0, 0, 1, 1};
+};
+
+} // namespace
+
+CardFrame* makeImageCard(PageState& state, const Card& card)
+{
+    return new ImageCard(state, card);
 }
 
 } // namespace tensorscope

@@ -29,19 +29,19 @@ QImage imageOfTensor(const Tensor& tensor)
 
 } // namespace
 
-LoggedImages LoggedImages::of(LoggedValues values, const Task& task)
+LoggedImages LoggedImages::of(LoggedValues& values, const Task& task)
 {
-    LoggedImages logged{std::move(values), {}};
-    for (const Tensor& tensor : std::exchange(logged.values.tensors, {})) {
+    LoggedImages logged;
+    for (const Tensor& tensor : std::exchange(values.tensors, {})) {
         task.throwIfStopped();
         const Result<QImage> image = attempt([&] { return imageOfTensor(tensor); });
         if (image)
             logged.images.push_back(*image);
         else
-            logged.values.note = image.error().message();
+            values.note = image.error().message();
     }
-    if (logged.images.empty() && logged.values.note.isEmpty())
-        logged.values.note = Text::tr("no images at this step");
+    if (logged.images.empty() && values.note.isEmpty())
+        values.note = Text::tr("no images at this step");
     return logged;
 }
 

@@ -1,10 +1,7 @@
 #include "views/pages/curves/summaries/RunPanelsCard.h"
 
-#include "views/common/GlyphButton.h"
-#include "views/common/Widgets.h"
 #include "views/pages/curves/StepSlider.h"
 
-#include <QGridLayout>
 #include <QPainter>
 
 namespace tensorscope {
@@ -50,35 +47,17 @@ private:
     int m_color = 0;
 };
 
-std::vector<LoggedValues> RunPanelsCard::Request::load(const Task& task) const
-{
-    const auto page = std::span(runs).subspan(first, count);
-    return loggedValuesAt({page.begin(), page.end()}, spec.tags.front(), kind, spec.step, task);
-}
-
 RunPanelsCard::RunPanelsCard(PageState& state, const Card& card, QSize leastPanelSize)
     : CardFrame(state, card)
     , m_leastPanelSize(leastPanelSize)
-    , m_grid(new QGridLayout)
     , m_slider(new StepSlider(state, card))
-    , m_pageText(mutedLabel())
-    , m_previous(new GlyphButton(GlyphButton::Glyph::Previous, tr("Previous runs")))
-    , m_next(new GlyphButton(GlyphButton::Glyph::Next, tr("Next runs")))
-    , m_feed(state.view.activity, tr("Reading summaries"), FeedPace::AfterDelivery)
 {
     m_grid->setContentsMargins(6, 0, 6, 2);
     m_grid->setHorizontalSpacing(12);
     m_grid->setVerticalSpacing(4);
     body().addLayout(m_grid, 1);
-    QHBoxLayout* foot = tightRow();
-    foot->setContentsMargins(6, 0, 0, 0);
-    foot->addWidget(m_slider, 1);
-    foot->addStretch();
-    foot->addSpacing(6);
     m_pageText->setFont(figureFont(11));
-    for (QWidget* part : std::initializer_list<QWidget*>{m_previous, m_pageText, m_next})
-        foot->addWidget(part);
-    body().addLayout(foot);
+    body().addLayout(hbox({{m_slider, 1}, Gap{}, Gap{6}, m_previous, m_pageText, m_next}, {6, 0, 0, 0}));
 
     connect(m_previous, &GlyphButton::clicked, this, [this] {
         m_first -= std::min<std::size_t>(m_first, 1);
@@ -132,9 +111,7 @@ void RunPanelsCard::arrangePanels(const Request& request)
         const Placed& placed = m_panels.emplace_back(new QWidget, new RunCaption, makePanel());
         // Panels share the room evenly, whatever they hold.
         placed.box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        QVBoxLayout* column = tightColumn(placed.box);
-        column->addWidget(placed.caption);
-        column->addWidget(placed.content, 1);
+        placed.box->setLayout(vbox({placed.caption, {placed.content, 1}}));
     }
     for (int index = 0; index < std::ssize(m_panels); ++index) {
         m_panels[index].run = request.runs[request.first + index];

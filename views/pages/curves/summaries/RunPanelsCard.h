@@ -2,9 +2,11 @@
 
 #include "model/core/Feed.h"
 #include "model/curves/summaries/LoggedValues.h"
+#include "views/common/GlyphButton.h"
+#include "views/common/Widgets.h"
 #include "views/pages/curves/CardFrame.h"
 
-class QGridLayout;
+#include <QGridLayout>
 
 namespace tensorscope {
 
@@ -30,12 +32,10 @@ protected:
         int columns = 1;
         const Theme* theme = nullptr;
 
-        /// Reads the files.
-        std::vector<LoggedValues> load(const Task& task) const;
         bool operator==(const Request&) const = default;
     };
 
-    /// Calls start().
+    /// Calls start() or loadEach().
     virtual void load(const Request& request) = 0;
     virtual QWidget* makePanel() = 0;
 
@@ -49,6 +49,28 @@ protected:
                 display(std::move(*result));
             }
             refreshBody();
+        });
+    }
+
+    /// For panels that each show one run's values. `convert` runs in the background, and may add a note to
+    /// them; the run's panel displays what it gives.
+    template <class Panel, class Shown>
+    void loadEach(const Request& request, Shown (*convert)(LoggedValues&, const Task&))
+    {
+        using Loaded = std::pair<std::vector<LoggedValues>, std::vector<Shown>>;
+        const auto read = [request, convert](const Task& task) {
+            const auto page = std::span(request.runs).subspan(request.first, request.count);
+            Loaded loaded{loggedValuesAt({page.begin(), page.end()}, request.spec.tags.front(), request.kind,
+                                         request.spec.step, task),
+                          {}};
+            for (LoggedValues& values : loaded.first)
+                loaded.second.push_back(convert(values, task));
+            return loaded;
+        };
+        start(request, read, [this](Loaded loaded) {
+            describe(loaded.first);
+            for (std::size_t index = 0; index < panelCount(); ++index)
+                panel<Panel>(index).display(std::move(loaded.second[index]));
         });
     }
 
@@ -77,16 +99,16 @@ private:
     void arrangePanels(const Request& request);
 
     QSize m_leastPanelSize;
-    QGridLayout* m_grid;
+    QGridLayout* m_grid = new QGridLayout;
     int m_columns = 0;
     std::vector<Placed> m_panels;
     StepSlider* m_slider;
-    QLabel* m_pageText;
-    GlyphButton* m_previous;
-    GlyphButton* m_next;
+    QLabel* m_pageText = mutedLabel();
+    GlyphButton* m_previous = new GlyphButton(GlyphButton::Glyph::Previous, tr("Previous runs"));
+    GlyphButton* m_next = new GlyphButton(GlyphButton::Glyph::Next, tr("Next runs"));
     std::size_t m_first = 0;
 
-    Feed<Request> m_feed;
+    Feed<Request> m_feed{state().view.activity, tr("Reading summaries"), FeedPace::AfterDelivery};
 };
 
 } // namespace tensorscope

@@ -44,16 +44,16 @@ Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle&
     figure.footnotes = leftOutNote(mostPanels(style), runs.size());
     runs.resize(std::min(runs.size(), mostPanels(style)));
     for (LoggedValues& loaded : loggedValuesAt(runs, spec.tags.front(), SeriesKind::Image, spec.step, task)) {
-        const LoggedImages logged = LoggedImages::of(std::move(loaded), task);
+        const LoggedImages logged = LoggedImages::of(loaded, task);
         Panel panel = Panel::bare([logged](QPainter& painter, const QRectF& area, const Theme&) {
             const std::vector<QRectF> places = logged.boxesIn(area);
             for (std::size_t image = 0; image < places.size(); ++image)
                 paintCells(painter, places[image], logged.images[image], area);
         });
-        panel.title = logged.values.run.label;
-        panel.note = stepText(logged.values.step, logged.values.unit);
-        if (!logged.values.note.isEmpty())
-            figure.footnotes << panel.title + ": " + logged.values.note;
+        panel.title = loaded.run.label;
+        panel.note = stepText(loaded.step, loaded.unit);
+        if (!loaded.note.isEmpty())
+            figure.footnotes << panel.title + ": " + loaded.note;
         figure.panels.push_back(std::move(panel));
     }
     return paintingOf(std::move(figure));

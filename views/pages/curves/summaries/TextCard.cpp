@@ -1,9 +1,6 @@
-#include "views/pages/curves/summaries/TextCard.h"
-
 #include "model/core/Numbers.h"
-#include "views/common/Widgets.h"
+#include "views/pages/curves/summaries/SummaryCards.h"
 
-#include <QPushButton>
 #include <QRegularExpression>
 #include <QTextEdit>
 #include <QTextTable>
@@ -30,7 +27,7 @@ bool looksLikeMarkdown(const QString& text)
     return text.size() <= longestLaidOut && text.contains(signs);
 }
 
-ShownText shownTextOf(LoggedValues& values)
+ShownText shownTextOf(LoggedValues& values, const Task&)
 {
     constexpr qsizetype longestShown = 100'000;
     ShownText shown;
@@ -73,10 +70,7 @@ public:
         view->setReadOnly(true);
         view->setFrameShape(QFrame::NoFrame);
         view->viewport()->setBackgroundRole(QPalette::AlternateBase);
-        QVBoxLayout* column = tightColumn(this);
-        column->setSpacing(4);
-        column->addWidget(view, 1);
-        column->addWidget(open, 0, Qt::AlignLeft);
+        setLayout(vbox({{view, 1}, {open, 0, Qt::AlignLeft}}, {}, 4));
     }
 
     void display(const ShownText& shown)
@@ -123,36 +117,32 @@ private:
     ShownText m_shown;
 };
 
+class TextCard : public RunPanelsCard {
+public:
+    TextCard(PageState& state, const Card& card)
+        : RunPanelsCard(state, card, {300, 105})
+    {
+    }
+
+private:
+    void load(const Request& request) override { loadEach<TextPanel>(request, shownTextOf); }
+
+    QWidget* makePanel() override
+    {
+        auto* text = new TextPanel;
+        text->view->setAccessibleName(tr("Text of %1").arg(card().title()));
+        connect(text->open, &QPushButton::clicked, this, [this, index = panelCount()] {
+            state().openAsTensor(runOf(index).address, card().tags.front());
+        });
+        return text;
+    }
+};
+
 } // namespace
 
-TextCard::TextCard(PageState& state, const Card& card)
-    : RunPanelsCard(state, card, {300, 105})
+CardFrame* makeTextCard(PageState& state, const Card& card)
 {
-}
-
-void TextCard::load(const Request& request)
-{
-    using Loaded = std::pair<std::vector<LoggedValues>, std::vector<ShownText>>;
-    const auto read = [request](const Task& task) {
-        Loaded loaded{request.load(task), {}};
-        std::ranges::transform(loaded.first, std::back_inserter(loaded.second), shownTextOf);
-        return loaded;
-    };
-    start(request, read, [this](const Loaded& loaded) {
-        describe(loaded.first);
-        for (std::size_t index = 0; index < panelCount(); ++index)
-            panel<TextPanel>(index).display(loaded.second[index]);
-    });
-}
-
-QWidget* TextCard::makePanel()
-{
-    auto* text = new TextPanel;
-    text->view->setAccessibleName(tr("Text of %1").arg(card().title()));
-    connect(text->open, &QPushButton::clicked, this, [this, index = panelCount()] {
-        state().openAsTensor(runOf(index).address, card().tags.front());
-    });
-    return text;
+    return new TextCard(state, card);
 }
 
 } // namespace tensorscope
