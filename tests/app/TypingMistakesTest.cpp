@@ -93,6 +93,14 @@ private slots:
         QTEST(complainingBoxes(driver, driver.window), "complaining");
     }
 
+    void aComplaintNamesTheBoxAndNotItsFlag()
+    {
+        Driver driver({demoPath()}, pageName::tensor);
+        driver.type("Limits", "low");
+        VERIFY_CONTAINS(driver.visibleText(), "Limits: ");
+        QVERIFY(!driver.visibleText().contains("--range"));
+    }
+
     void theBoxesOfAModelThatRunsSurviveThem()
     {
         Driver driver({fixture("workspaces/version-1-activations.tscope")});

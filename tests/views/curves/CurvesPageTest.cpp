@@ -187,7 +187,7 @@ private slots:
         driver.type("Group by", "lr");
         QCOMPARE(labelsOf(chart(driver, "loss")), QStringList({"lr=0.25 (2 runs)", "lr=0.5"}));
         driver.type("Group by", "rate");
-        VERIFY_CONTAINS(driver.visibleText(), "There is no hyperparameter");
+        VERIFY_CONTAINS(driver.visibleText(), "Group by: there is no hyperparameter");
     }
 
     void oneRunCanBeShownAloneAndKeepsItsColour()

@@ -25,6 +25,16 @@ private:
     }
 
 private slots:
+    void aNarrowTableKeepsItsNamesAndClipsNoColumn()
+    {
+        Driver driver({fixture("cases/keras/keras2-functional/model.h5")});
+        driver.window.resize(1000, 600);
+        driver.settle();
+        const auto& table = driver.find<LayerTreeView>();
+        QVERIFY(table.viewport()->width() < 520);
+        QVERIFY(table.header()->length() <= table.viewport()->width());
+        QVERIFY(table.columnWidth(0) >= static_cast<const QAbstractItemView&>(table).sizeHintForColumn(0));
+    }
     void aCheckpointOpensOnItsTotals()
     {
         Driver driver({fixture("cases/torch/training-checkpoint/checkpoint.pth")});
