@@ -76,6 +76,8 @@ void printComparison(Console& console, const Comparison& comparison)
                     << (difference.newNonfinite > 0 ? groupedText(difference.newNonfinite) : QString())
                     << (pair->unusualness ? unusualnessText(*pair->unusualness) : QString());
     }
+    console.print(printable("A: " + comparison.titleA));
+    console.print(printable("B: " + comparison.titleB) + '\n');
     printTable(console,
                {Text::tr("tensor"), Text::tr("label"), Text::tr("status"), Text::tr("shape"), "max_abs",
                 "rel_l2", "cosine", Text::tr("new NaN"), Text::tr("unusual")},

@@ -8,10 +8,14 @@ Branch listBranch(std::vector<TreeItem> rows, const OpenBranches& open, const Tr
 {
     task.throwIfStopped();
     Branch branch{std::move(rows)};
-    for (const TreeItem& row : branch.rows) {
+    QStringList texts;
+    for (TreeItem& row : branch.rows) {
         if (const auto found = open.inner.find(rowKeyOf(row)); found != open.inner.end())
             branch.inner[found->first] = listBranch(childItems(row, inputs), found->second, inputs, task);
+        row.scope.reset();
+        texts << row.text;
     }
+    branch.texts = NameSet(texts);
     return branch;
 }
 
@@ -22,8 +26,8 @@ RowKey rowKeyOf(const TreeItem& item)
     return {int(item.kind), item.key};
 }
 
-TreeListing listTree(const Snapshot& snapshot, const QString& filter, const OpenBranches& open,
-                     const ScannedCatalogs& catalogs, const Task& task)
+TreeListing listTree(const Snapshot& snapshot, const QString& filter, const TensorAddress& sought,
+                     const OpenBranches& open, const ScannedCatalogs& catalogs, const Task& task)
 {
     TreeListing listing;
     const auto catalogOf = [&](const Checkpoint& checkpoint) -> std::optional<Result<CatalogPointer>> {
@@ -32,7 +36,7 @@ TreeListing listTree(const Snapshot& snapshot, const QString& filter, const Open
         listing.unscanned.emplace(checkpoint.contents, checkpoint);
         return std::nullopt;
     };
-    const TreeInputs inputs{snapshot, filter, catalogOf};
+    const TreeInputs inputs{snapshot, filter, sought, catalogOf};
     listing.root = listBranch(sourceItems(inputs), open, inputs, task);
     return listing;
 }

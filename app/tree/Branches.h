@@ -2,6 +2,7 @@
 
 #include "app/tree/TreeItems.h"
 #include "model/core/Lazy.h"
+#include "model/core/NameSet.h"
 
 #include <map>
 
@@ -20,6 +21,8 @@ struct OpenBranches {
 struct Branch {
     std::vector<TreeItem> rows;
     std::map<RowKey, Branch> inner;
+    /// The rows' texts.
+    NameSet texts;
 };
 
 using CheckpointContents = std::shared_ptr<const Lazy<Catalog>>;
@@ -33,7 +36,7 @@ struct TreeListing {
 };
 
 /// It reads no file, so a slow checkpoint never holds up the other rows.
-TreeListing listTree(const Snapshot& snapshot, const QString& filter, const OpenBranches& open,
-                     const ScannedCatalogs& catalogs, const Task& task);
+TreeListing listTree(const Snapshot& snapshot, const QString& filter, const TensorAddress& sought,
+                     const OpenBranches& open, const ScannedCatalogs& catalogs, const Task& task);
 
 } // namespace tensorscope

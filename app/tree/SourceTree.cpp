@@ -111,6 +111,10 @@ SourceTree::SourceTree(ViewContext& context)
             emit openAsked(QString(m_model->itemAt(index).key));
     });
     connect(m_model, &QAbstractItemModel::rowsInserted, this, &SourceTree::expandNewRows);
+    connect(m_model, &QAbstractItemModel::dataChanged, this, [this](const QModelIndex& index) {
+        if (m_model->itemAt(index).opens)
+            expandNewRows(index.parent(), index.row(), index.row());
+    });
     connect(m_model, &QAbstractItemModel::rowsInserted, this, &SourceTree::markSelection,
             Qt::QueuedConnection);
     connect(&context.session, &Session::changed, this, &SourceTree::markSelection);
@@ -136,6 +140,8 @@ void SourceTree::markSelection()
     m_view->setCurrentIndex(row);
     // A row that is not listed yet may still come.
     m_marked = row.isValid() ? selection : TensorAddress();
+    if (!row.isValid() && !selection.part.isEmpty() && !selection.name.isEmpty())
+        m_model->seek(selection);
 }
 
 void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
@@ -144,11 +150,13 @@ void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
     constexpr int fewMatches = 20;
     const int siblings = m_model->rowCount(parent);
     for (int row = first; row <= last; ++row) {
-        const TreeItem::Kind kind = m_model->itemAt(m_model->index(row, 0, parent)).kind;
-        const bool opens = kind == TreeItem::Kind::Source
-                        || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
-                        || (kind == TreeItem::Kind::Part && siblings == 1)
-                        || (!m_filter->text().isEmpty() && siblings <= fewMatches);
+        const TreeItem& item = m_model->itemAt(m_model->index(row, 0, parent));
+        const TreeItem::Kind kind = item.kind;
+        const bool opens =
+            item.opens || kind == TreeItem::Kind::Source
+            || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
+            || (kind == TreeItem::Kind::Part && siblings == 1)
+            || (kind != TreeItem::Kind::Scope && !m_filter->text().isEmpty() && siblings <= fewMatches);
         if (!opens)
             continue;
         const auto expand = [this, index = QPersistentModelIndex(m_model->index(row, 0, parent))] {
@@ -249,12 +257,14 @@ void SourceTree::fillMenu(QMenu& menu, QPoint position)
     menu.addSeparator();
     const bool isLoggedTensor = item.kind == TreeItem::Kind::Tag && item.seriesKind != SeriesKind::Scalar;
     const bool isCurve = item.kind == TreeItem::Kind::Tag || item.kind == TreeItem::Kind::Tags;
-    if (isLoggedTensor || (run && !run->parts.empty() && !isCurve))
+    if (isLoggedTensor || (run && !run->parts.empty() && !isCurve && item.kind != TreeItem::Kind::Scope))
         addCheckpointActions(menu, item);
     menu.addSeparator();
     if (item.kind == TreeItem::Kind::Path)
         menu.addAction(tr("Open"), [this, item] { emit openAsked(item.key); });
-    const QString name = item.address.name.isEmpty() ? item.text : item.address.name;
+    const QString name = item.kind == TreeItem::Kind::Scope ? item.key
+                       : item.address.name.isEmpty()        ? item.text
+                                                            : item.address.name;
     menu.addAction(tr("Copy Name"), [name] { QApplication::clipboard()->setText(name); });
     if (const SourcePointer source = m_context.snapshot().findSource(item.address.source))
         addSourceActions(menu, *source);

@@ -14,6 +14,7 @@ struct SourceTreeModel::Node {
     /// Its rows have arrived since it was opened.
     bool isFilled = false;
     std::vector<std::unique_ptr<Node>> children;
+    NameSet childTexts;
 
     void renumberFrom(std::size_t first)
     {
@@ -81,6 +82,17 @@ const TreeItem& SourceTreeModel::itemAt(const QModelIndex& index) const
     return nodeAt(index).item;
 }
 
+const NameSet& SourceTreeModel::textsAround(const QModelIndex& index) const
+{
+    return nodeAt(index.parent()).childTexts;
+}
+
+void SourceTreeModel::seek(const TensorAddress& tensor)
+{
+    if (std::exchange(m_sought, tensor) != tensor)
+        refresh();
+}
+
 void SourceTreeModel::setFilter(const QString& filter)
 {
     m_filter = filter.trimmed();
@@ -94,9 +106,9 @@ void SourceTreeModel::refresh()
     m_isStale = m_listJob.isRunning();
     if (m_isStale)
         return;
-    const auto list = [snapshot = m_context.snapshot(), filter = m_filter, open = m_root->openBranches(),
-                       catalogs = m_catalogs](const Task& task) {
-        return listTree(snapshot, filter, open, catalogs, task);
+    const auto list = [snapshot = m_context.snapshot(), filter = m_filter, sought = m_sought,
+                       open = m_root->openBranches(), catalogs = m_catalogs](const Task& task) {
+        return listTree(snapshot, filter, sought, open, catalogs, task);
     };
     m_listJob.start(list, [this](Result<TreeListing> listing) {
         const bool isStale = m_isStale;
@@ -124,6 +136,7 @@ void SourceTreeModel::display(TreeListing listing)
 void SourceTreeModel::fillFrom(Node& node, Branch branch)
 {
     node.isFilled = true;
+    node.childTexts = std::move(branch.texts);
     removeVanished(node, branch.rows);
     insertNew(node, std::move(branch.rows));
     for (const std::unique_ptr<Node>& child : node.children) {

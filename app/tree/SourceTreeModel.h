@@ -20,7 +20,11 @@ public:
     const TreeItem& itemAt(const QModelIndex& index) const;
     /// The listed row of a tag, tensor or part; invalid if there is none.
     QModelIndex indexOf(const TensorAddress& address) const;
+    /// The texts of the row and its siblings.
+    const NameSet& textsAround(const QModelIndex& index) const;
     void setFilter(const QString& filter);
+    /// Has the scopes around a tensor ask to be opened; see TreeItem::opens.
+    void seek(const TensorAddress& tensor);
     /// Keeps a branch filled from now on, even if it is empty as yet.
     void fill(const QModelIndex& branch);
 
@@ -54,6 +58,7 @@ private:
     ViewContext& m_context;
     std::unique_ptr<Node> m_root;
     QString m_filter;
+    TensorAddress m_sought;
     bool m_hasNewFilter = false;
     /// Something has changed since the running job began. That job still ends, or a live run could starve it.
     bool m_isStale = false;

@@ -1,5 +1,6 @@
 #include "app/tree/TreeDelegate.h"
 
+#include "views/common/Elision.h"
 #include "views/common/Theme.h"
 
 #include <QPainter>
@@ -61,7 +62,7 @@ void TreeDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const bool isQuiet = item.kind == TreeItem::Kind::Note || item.kind == TreeItem::Kind::PassedOver;
     painter->setPen(item.isProblem ? theme.error : isQuiet ? theme.mutedText : theme.text);
     painter->drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
-                      painter->fontMetrics().elidedText(item.text, Qt::ElideMiddle, area.width()));
+                      elidedAmong(m_model.textsAround(index), item.text, painter->font(), area.width()));
     painter->restore();
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/run/RunState.h"
+#include "model/run/SourceLabels.h"
 
 namespace tensorscope {
 namespace {
@@ -78,6 +79,42 @@ Items tagItems(const TreeItem& group, const Run& run, const TreeInputs& inputs)
     return list.take();
 }
 
+/// The rows directly in a scope of that part.
+Items scopeItems(const TensorAddress& part, const TensorScope& scope, const TreeInputs& inputs)
+{
+    constexpr std::size_t fewMatches = 100;
+    const TensorAddress& sought = inputs.sought;
+    const bool holdsSought = TensorAddress{sought.source, sought.run, sought.part} == part;
+    std::vector<TensorScope> inner = innerScopes(scope);
+    const bool opensAll =
+        inner.size() == 1 || (!inputs.filter.isEmpty() && scope.tensors.size() <= fewMatches);
+
+    ItemList list;
+    for (TensorScope& each : inner) {
+        list.add([&]() -> TreeItem {
+            const TensorEntry& first = *each.tensors.front();
+            if (each.tensors.size() == 1) {
+                const QString name = first.name.isEmpty() ? part.part : first.name;
+                const QString shape = shapeText(first.tensor.shape());
+                const QString text = shownName(first).isEmpty() ? name : shownName(first).sliced(scope.end);
+                const QString tip = name + '\n' + first.tensor.storedType() + ' ' + shape;
+                return {Kind::Tensor, first.name, text,
+                        shape,        tip,        {part.source, part.run, part.part, first.name}};
+            }
+            const QString name = shownName(first).first(each.end - 1);
+            TreeItem item{Kind::Scope, name, name.sliced(scope.end), groupedText(std::ssize(each.tensors)),
+                          name,        part};
+            item.hasChildren = true;
+            item.opens =
+                opensAll
+                || (holdsSought && std::ranges::count(each.tensors, sought.name, &TensorEntry::name) > 0);
+            item.scope = std::make_shared<TensorScope>(std::move(each));
+            return item;
+        });
+    }
+    return list.take();
+}
+
 Items tensorItems(const TensorAddress& owner, const Run& run, const Part& part, const TreeInputs& inputs)
 {
     const auto catalog = inputs.catalogOf(part.nearest({}));
@@ -89,20 +126,12 @@ Items tensorItems(const TensorAddress& owner, const Run& run, const Part& part, 
                  .tip = catalog->error().message(),
                  .isProblem = true}};
 
-    ItemList list;
+    TensorScope all;
     for (const TensorEntry& entry : (**catalog)->tensors) {
-        if (!inputs.filter.isEmpty()
-            && !passes(inputs, run, part.name + '/' + entry.name + ' ' + entry.label))
-            continue;
-        list.add([&] {
-            const QString name = entry.name.isEmpty() ? part.name : entry.name;
-            const QString shape = shapeText(entry.tensor.shape());
-            const QString tip = name + '\n' + entry.tensor.storedType() + ' ' + shape;
-            return TreeItem{Kind::Tensor, entry.name, entry.label.isEmpty() ? name : entry.label,
-                            shape,        tip,        {owner.source, run.name, part.name, entry.name}};
-        });
+        if (inputs.filter.isEmpty() || passes(inputs, run, part.name + '/' + entry.name + ' ' + entry.label))
+            all.tensors.push_back(&entry);
     }
-    return list.take();
+    return scopeItems({owner.source, run.name, part.name}, all, inputs);
 }
 
 void append(Items& items, Items more)
@@ -235,9 +264,11 @@ Items stepItems(const TreeItem& parent, const Run& run)
 Items sourceItems(const TreeInputs& inputs)
 {
     Items items;
+    const QStringList labels = sourceLabels(inputs.snapshot);
     for (const SourcePointer& source : inputs.snapshot.sources) {
         const SourceSpec& spec = source->spec;
-        TreeItem item{.kind = Kind::Source, .key = spec.name, .text = spec.name, .tip = spec.path};
+        TreeItem item{
+            .kind = Kind::Source, .key = spec.name, .text = labels[std::ssize(items)], .tip = spec.path};
         item.address = {spec.name, isOneRun(*source) ? "." : ""};
         item.hasChildren = !source->runs.empty() || !source->problems.empty() || !source->passedOver.empty();
         item.hasCurves = isOneRun(*source) && !source->runs.front()->scalars.empty();
@@ -262,6 +293,8 @@ Items childItems(const TreeItem& parent, const TreeInputs& inputs)
     const SourcePointer source = inputs.snapshot.findSource(parent.address.source);
     if (!source)
         return {};
+    if (parent.kind == Kind::Scope)
+        return scopeItems(parent.address, *parent.scope, inputs);
     if (parent.kind == Kind::Source)
         return sourceContents(*source, inputs);
     if (parent.kind == Kind::Problems || parent.kind == Kind::PassedOver)

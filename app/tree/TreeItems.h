@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/tree/Scopes.h"
 #include "model/run/Snapshot.h"
 
 namespace tensorscope {
@@ -14,6 +15,7 @@ struct TreeItem {
         Part,
         Steps,
         Checkpoint,
+        Scope,
         Tensor,
         Problems,
         PassedOver,
@@ -35,6 +37,10 @@ struct TreeItem {
     /// It stands for a run with curves: it has that run's colour and check box.
     bool hasCurves = false;
     bool isProblem = false;
+    /// A scope that should be open: it is the only row, or holds the selection, or one of a few matches.
+    bool opens = false;
+    /// What childItems() needs of a scope. It points into a catalog, so it does not outlast the listing.
+    std::shared_ptr<const TensorScope> scope;
 
     bool operator==(const TreeItem&) const = default;
 };
@@ -43,6 +49,8 @@ struct TreeItem {
 struct TreeInputs {
     const Snapshot& snapshot;
     QString filter;
+    /// A tensor whose scopes are to open.
+    TensorAddress sought;
     /// A checkpoint's catalog if it has been scanned; asking has it scanned.
     std::function<std::optional<Result<CatalogPointer>>(const Checkpoint&)> catalogOf;
 };

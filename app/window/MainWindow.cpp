@@ -10,6 +10,7 @@
 #include "app/window/StepBar.h"
 #include "app/window/Welcome.h"
 #include "model/compare/CompareSpec.h"
+#include "model/run/SourceLabels.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/export/ExportDialog.h"
@@ -113,9 +114,7 @@ void MainWindow::showPanels()
 
 void MainWindow::updateTitle()
 {
-    QStringList names;
-    for (const SourceSpec& source : m_bench.session.workspace().sources)
-        names << source.name;
+    const QStringList names = sourceLabels(m_bench.session.workspace().sources);
     const QString& workspace = m_documents->workspacePath();
     const QString subject = workspace.isEmpty()
                               ? names.mid(0, 4).join(", ")

@@ -96,7 +96,7 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
     if (!snapshot.findSource(side.address.source)->isFolder)
         contents.title = run.label;
     else if (!contents.step && state.parts.size() == 1)
-        contents.title = QFileInfo(main.checkpoint.path).fileName();
+        contents.title = run.label + '/' + QFileInfo(main.checkpoint.path).fileName();
     else if (!side.address.part.isEmpty() && run.run->parts.size() > 1)
         contents.title = titleWithStep(run.label + '/' + main.name, contents.step, main.checkpoint.unit);
     else

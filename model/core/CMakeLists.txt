@@ -4,11 +4,13 @@ tensorscope_sources(model
     JobScope.cpp
     LatestJob.cpp
     Module.cpp
+    NameSet.cpp
     Names.cpp
     Numbers.cpp
     Parallel.cpp
     Paths.cpp
     Properties.cpp
     Step.cpp
+    TagOrder.cpp
     ThreadPool.cpp
 )

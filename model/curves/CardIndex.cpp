@@ -34,22 +34,32 @@ CurveSpec::Tab tabOf(SeriesKind kind)
 CardIndex CardIndex::of(const ShownRuns& runs, const Task& task)
 {
     std::map<SeriesKind, QSet<QString>> tags;
-    QSet<QString>& scalars = tags[SeriesKind::Scalar];
+    QHash<QString, std::size_t> mostPoints;
+    QStringList labels;
     QSet<QString> hparams;
     for (const ShownRun& run : runs) {
         task.throwIfStopped();
-        for (const auto& [tag, series] : run.run->scalars)
-            scalars << tag;
+        labels << run.label;
+        for (const auto& [tag, series] : run.run->scalars) {
+            std::size_t& points = mostPoints[tag];
+            points = std::max(points, series.size());
+        }
         for (const auto& [tag, series] : run.run->logged)
             tags[series->kind] << tag;
         for (const auto& [name, value] : run.run->hparams)
             hparams << name;
     }
-    CardIndex index{.hparams = inNaturalOrder(hparams)};
+    tags[SeriesKind::Scalar] = {mostPoints.keyBegin(), mostPoints.keyEnd()};
+
+    CardIndex index{.hparams = inNaturalOrder(hparams), .runLabels = NameSet(labels)};
     for (const auto& [kind, ofKind] : tags) {
         for (const QString& tag : inNaturalOrder(ofKind))
             index.cards.push_back(Card::of(kind, tag));
     }
+    std::vector<LoggedTag> scalars;
+    for (const QString& tag : index.scalarTags())
+        scalars.push_back({tag, mostPoints[tag]});
+    index.places = placesOfTags(scalars);
     return index;
 }
 
@@ -74,27 +84,57 @@ std::vector<CardSection> CardIndex::sections(const CurveSpec& spec) const
             own.cards.push_back(*found);
     }
 
-    std::map<QString, std::vector<Card>, NaturalOrder> byPrefix;
-    for (const Card& card : cards) {
-        if (isOnTab(card) && !spec.pinned.contains(card.id)
-            && matchesFilter(card.tags.front(), spec.tagFilter))
-            byPrefix[prefixOf(card)].push_back(card);
+    using Members = std::vector<std::size_t>;
+    const auto placeOf = [this](std::size_t card) {
+        return std::pair(cards[card].kind, card < places.size() ? places[card] : TagPlace());
+    };
+    Members loose;
+    Members trailing;
+    std::map<QString, Members, NaturalOrder> byPrefix;
+    for (std::size_t index = 0; index < cards.size(); ++index) {
+        const Card& card = cards[index];
+        if (!isOnTab(card) || spec.pinned.contains(card.id)
+            || !matchesFilter(card.tags.front(), spec.tagFilter))
+            continue;
+        const TagPlace::Group group = placeOf(index).second.group;
+        (group == TagPlace::Group::Usual     ? byPrefix[prefixOf(card)]
+         : group == TagPlace::Group::Leading ? loose
+                                             : trailing)
+            .push_back(index);
     }
 
     // A prefix with one tag would leave most of a row empty, so such tags stand with those that have none.
-    std::vector<CardSection> found;
-    CardSection loose{"/", {}, {}};
+    std::vector<std::pair<QString, Members>> prefixed;
     for (auto& [prefix, members] : byPrefix) {
         if (prefix.isEmpty() || members.size() == 1)
-            loose.cards.insert(loose.cards.end(), members.begin(), members.end());
+            loose.insert(loose.end(), members.begin(), members.end());
         else
-            found.push_back({prefix + '/', prefix, std::move(members)});
+            prefixed.emplace_back(prefix, std::move(members));
     }
-    std::ranges::stable_sort(loose.cards, {}, &Card::kind);
-    if (!loose.cards.empty())
-        found.insert(found.begin(), std::move(loose));
-    std::ranges::stable_partition(
-        found, [](const CardSection& section) { return section.cards.front().kind == SeriesKind::Scalar; });
+    // With no other heading on the page, they need none either.
+    if (prefixed.empty())
+        std::ranges::copy(std::exchange(trailing, {}), std::back_inserter(loose));
+
+    std::vector<CardSection> found;
+    std::map<QString, std::pair<SeriesKind, TagPlace>> firstPlaces;
+    const auto addSection = [&](const QString& id, const QString& title, Members members) {
+        if (members.empty())
+            return;
+        std::ranges::stable_sort(members, {}, placeOf);
+        firstPlaces[id] = placeOf(members.front());
+        found.push_back({id, title, {}});
+        for (const std::size_t member : members)
+            found.back().cards.push_back(cards[member]);
+    };
+    addSection("/", {}, loose);
+    for (auto& [prefix, members] : prefixed)
+        addSection(prefix + '/', prefix, std::move(members));
+    std::ranges::stable_sort(found, {}, [&](const CardSection& section) {
+        const auto& [kind, place] = firstPlaces[section.id];
+        const bool isLoose = section.id == "/";
+        return std::tuple(kind != SeriesKind::Scalar, !isLoose, place);
+    });
+    addSection("totals", Text::tr("Timings and totals"), trailing);
     if (!own.cards.empty())
         found.insert(found.begin(), std::move(own));
     // Without a heading, they would seem to belong to the section above.

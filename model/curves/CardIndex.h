@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/core/NameSet.h"
+#include "model/core/TagOrder.h"
 #include "model/curves/CurveSpec.h"
 #include "model/curves/ShownRuns.h"
 
@@ -10,7 +12,7 @@ struct CardSection {
 
     /// Unique; what the spec calls it by.
     QString id;
-    /// Empty for the tags that share no prefix, if they come first.
+    /// Empty for the leading tags and those that share no prefix, if they come first.
     QString title;
     std::vector<Card> cards;
 
@@ -21,11 +23,15 @@ struct CardSection {
 struct CardIndex {
     /// Scalars first, then by kind; each kind in natural order.
     std::vector<Card> cards;
+    /// One for each of the scalars.
+    std::vector<TagPlace> places;
     QStringList hparams;
+    NameSet runLabels;
 
     static CardIndex of(const ShownRuns& runs, const Task& task = {});
 
-    /// Those that the spec's tab and filter let through: the user's own first, then by tag prefix.
+    /// Those that the spec's tab and filter let through: the user's own, the loss and main scores with the
+    /// tags that share no prefix, each prefix, and last the timings and totals.
     std::vector<CardSection> sections(const CurveSpec& spec) const;
     QStringList scalarTags() const;
     const Card* findTag(const QString& tag) const;

@@ -141,6 +141,12 @@ ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const Ch
     std::erase_if(m_means, [&](const auto& item) {
         return std::ranges::find(chart.curves, item.second.curve, &ChartCurve::curve) == chart.curves.end();
     });
+
+    QStringList legend;
+    std::ranges::transform(chart.curves, std::back_inserter(legend), &ChartCurve::legendText);
+    if (std::exchange(m_legend, legend) != legend)
+        m_names = std::make_shared<NameSet>(legend);
+    chart.names = m_names;
     return chart;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/NameSet.h"
 #include "model/curves/Curve.h"
 #include "model/curves/ShownRuns.h"
 #include "model/curves/Smoother.h"
@@ -21,12 +22,16 @@ struct ChartCurve {
     int color = 0;
     int style = 0;
     bool isOnRight = false;
+
+    QString legendText() const { return isOnRight ? Text::tr("%1 (right)").arg(label) : label; }
 };
 
 struct ChartCurves {
     SeriesKind kind = SeriesKind::Scalar;
     std::vector<ChartCurve> curves;
     QStringList notes;
+    /// The curves' legend texts.
+    std::shared_ptr<const NameSet> names = std::make_shared<NameSet>();
 };
 
 /// Makes the curves of one chart: scalars, a histogram's percentiles, or precision against recall. It keeps
@@ -64,6 +69,8 @@ private:
     std::map<std::pair<RunAddress, QString>, Kept> m_kept;
     /// By their first member, which they keep alive.
     std::map<const Curve*, KeptMean> m_means;
+    QStringList m_legend;
+    std::shared_ptr<const NameSet> m_names = std::make_shared<NameSet>();
 };
 
 } // namespace tensorscope

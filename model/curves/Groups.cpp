@@ -24,7 +24,7 @@ QStringList labelsUnder(const ShownRuns& runs, const QString& key)
         if (isHparam) {
             if (const auto found = run.run->hparams.find(key); found != run.run->hparams.end())
                 label = key + '=' + propertyText(found->second);
-        } else if (matchesPattern(run.label, key)) {
+        } else if (matchesPattern(run.label, key) || matchesPattern(run.name, key)) {
             label = key;
         } else if (expression.captureCount() > 0) {
             label = expression.match(run.label).capturedTexts().mid(1).join(' ').trimmed();

@@ -61,7 +61,9 @@ QString RunTable::Heading::text() const
 
 RunTable RunTable::of(const ShownRuns& runs, const CurveSpec& spec, const Task& task)
 {
-    RunTable table;
+    QStringList labels;
+    std::ranges::transform(runs, std::back_inserter(labels), &ShownRun::label);
+    RunTable table{.runLabels = NameSet(labels)};
     std::set<QString, NaturalOrder> names;
     for (const ShownRun& run : runs) {
         table.rows.push_back({run, {}});

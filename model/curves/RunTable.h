@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/NameSet.h"
 #include "model/curves/CurveSpec.h"
 #include "model/curves/ShownRuns.h"
 
@@ -33,6 +34,7 @@ struct RunTable {
 
     std::vector<Heading> headings;
     std::vector<Row> rows;
+    NameSet runLabels;
 
     static RunTable of(const ShownRuns& runs, const CurveSpec& spec, const Task& task = {});
 };

@@ -45,6 +45,10 @@ LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec, const Task&
     addApart(Text::tr("Optimizer state"), m_table.optimizerState, spec.find);
     addApart(Text::tr("Other tensors"), m_table.others, spec.find);
     finish(0, spec, task);
+
+    QStringList texts;
+    std::ranges::transform(m_nodes, std::back_inserter(texts), &Node::text);
+    m_texts = NameSet(texts);
 }
 
 int LayerTree::add(int parent, Node node)

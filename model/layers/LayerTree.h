@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/NameSet.h"
 #include "model/layers/LayersSpec.h"
 
 namespace tensorscope {
@@ -36,6 +37,9 @@ public:
     int size() const { return int(m_nodes.size()); }
     /// Of that kind and name; -1 if there is none.
     int find(Node::Kind kind, const QString& name) const;
+    /// The nodes' texts.
+    const NameSet& texts() const { return m_texts; }
+
     bool hasTypes() const { return m_hasTypes; }
     bool hasOutputShapes() const { return m_hasOutputShapes; }
     bool hasConnections() const { return m_hasConnections; }
@@ -59,6 +63,7 @@ private:
     LayerTable m_table;
     std::vector<Node> m_nodes;
     QHash<std::pair<int, QString>, int> m_byName;
+    NameSet m_texts;
     bool m_hasTypes = false;
     bool m_hasOutputShapes = false;
     bool m_hasConnections = false;

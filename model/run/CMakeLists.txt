@@ -8,6 +8,7 @@ tensorscope_sources(model
     SeriesBuilder.cpp
     Snapshot.cpp
     Source.cpp
+    SourceLabels.cpp
     Store.cpp
     TensorTrack.cpp
     Timeline.cpp

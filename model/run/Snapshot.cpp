@@ -1,18 +1,23 @@
 #include "model/run/Snapshot.h"
 
+#include "model/run/SourceLabels.h"
+
 #include <algorithm>
 
 namespace tensorscope {
 namespace {
 
-RunEntry runEntryOf(const Source& source, const RunPointer& run, bool isOnlySource)
+RunEntry runEntryOf(const Source& source, const QString& sourceLabel, const RunPointer& run,
+                    bool isOnlySource)
 {
     const QString& sourceName = source.spec.name;
     const bool isRoot = run->name == ".";
     const QString qualified = isRoot ? sourceName : sourceName + '/' + run->name;
     return {.address = {sourceName, run->name},
             .name = isOnlySource ? run->name : qualified,
-            .label = isOnlySource && !isRoot ? run->name : qualified,
+            .label = isRoot       ? sourceLabel
+                   : isOnlySource ? run->name
+                                  : sourceLabel + '/' + run->name,
             .run = run};
 }
 
@@ -38,15 +43,17 @@ RunEntry Snapshot::entry(const RunAddress& address) const
     const RunPointer run = source->findRun(address.run);
     if (!run)
         throw source->failure.value_or(unknownName(Text::tr("run"), address.run, source->runNames()));
-    return runEntryOf(*source, run, sources.size() == 1);
+    const QString label = sourceLabels(*this)[std::ranges::find(sources, source) - sources.begin()];
+    return runEntryOf(*source, label, run, sources.size() == 1);
 }
 
 std::vector<RunEntry> Snapshot::runs() const
 {
     std::vector<RunEntry> entries;
-    for (const SourcePointer& source : sources) {
-        for (const RunPointer& run : source->runs)
-            entries.push_back(runEntryOf(*source, run, sources.size() == 1));
+    const QStringList labels = sourceLabels(*this);
+    for (qsizetype index = 0; index < labels.size(); ++index) {
+        for (const RunPointer& run : sources[index]->runs)
+            entries.push_back(runEntryOf(*sources[index], labels[index], run, sources.size() == 1));
     }
     return entries;
 }

@@ -1,5 +1,6 @@
 tensorscope_sources(views
     Banner.cpp
+    Elision.cpp
     FlatStyle.cpp
     GlyphButton.cpp
     Layouts.cpp

@@ -1,5 +1,6 @@
 #include "views/common/FlatStyle.h"
 
+#include "views/common/Elision.h"
 #include "views/common/Theme.h"
 
 #include <QApplication>
@@ -200,7 +201,9 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         if (const auto* box = qstyleoption_cast<const QStyleOptionComboBox*>(option)) {
             QStyleOptionComboBox elided = *box;
             const int room = subControlRect(CC_ComboBox, box, SC_ComboBoxEditField, widget).width() - 2;
-            elided.currentText = box->fontMetrics.elidedText(box->currentText, Qt::ElideMiddle, room);
+            const auto* names = widget ? widget->property(namesProperty).value<const NameSet*>() : nullptr;
+            elided.currentText = names ? elidedAmong(*names, box->currentText, widget->font(), room)
+                                       : box->fontMetrics.elidedText(box->currentText, Qt::ElideMiddle, room);
             QProxyStyle::drawControl(element, &elided, painter, widget);
         }
         return;

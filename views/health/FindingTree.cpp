@@ -47,9 +47,10 @@ void paintSeverity(QPainter& painter, QPointF centre, Finding::Severity severity
 
 class FindingDelegate : public QStyledItemDelegate {
 public:
-    explicit FindingDelegate(QAbstractItemView* view)
+    FindingDelegate(QAbstractItemView* view, const NameSet& runLabels)
         : QStyledItemDelegate(view)
         , m_view(view)
+        , m_runLabels(runLabels)
     {
     }
 
@@ -82,8 +83,12 @@ public:
             paintSeverity(*painter, QPointF(line.left() - 11, line.center().y() + 1),
                           Finding::Severity(index.data(severityRole).toInt()), theme);
         painter->setFont(figureFont(11));
+        QStringList notes = index.data(secondLineRole).toString().split(" · ");
+        const bool namesRun = m_runLabels.contains(notes.front());
+        if (namesRun)
+            notes.front() = elidedAmong(m_runLabels, notes.front(), painter->font(), line.width() - 12);
         write({line.left(), faultLine.top() + faultLine.height(), line.width(), secondLineHeight},
-              index.data(secondLineRole).toString(), theme.mutedText, Qt::AlignLeft);
+              notes.join(" · "), theme.mutedText, Qt::AlignLeft, namesRun ? Qt::ElideRight : Qt::ElideMiddle);
         const QString aside = index.data(asideRole).toString();
         write(line, aside, theme.mutedText, Qt::AlignRight);
         line.setRight(line.right() - asideWidth(index));
@@ -117,6 +122,7 @@ private:
     }
 
     const QAbstractItemView* m_view;
+    const NameSet& m_runLabels;
 };
 
 /// The name that the title begins with, if any.
@@ -170,7 +176,7 @@ FindingTree::FindingTree(ViewContext& context)
     setExpandsOnDoubleClick(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
-    setItemDelegate(new FindingDelegate(this));
+    setItemDelegate(new FindingDelegate(this, m_runLabels));
     viewport()->setAutoFillBackground(false);
     viewport()->setCursor(Qt::PointingHandCursor);
     connect(this, &QTreeWidget::itemClicked, this, &FindingTree::follow);
@@ -191,6 +197,10 @@ void FindingTree::setFindings(std::span<const Finding> all)
     std::map<RunAddress, QString> labels;
     for (const RunEntry& entry : runs)
         labels[entry.address] = runs.size() > 1 ? entry.label : QString();
+    QStringList runLabels;
+    std::ranges::transform(runs, std::back_inserter(runLabels), &RunEntry::label);
+    m_runLabels = NameSet(runLabels);
+
     m_findings.assign(findings.begin(), findings.end());
     m_unlisted = unlisted;
     clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/health/Finding.h"
+#include "views/common/Elision.h"
 #include "views/common/ViewContext.h"
 
 #include <QTreeWidget>
@@ -35,6 +36,7 @@ private:
     ViewContext& m_context;
     std::vector<Finding> m_findings;
     std::size_t m_unlisted = 0;
+    NameSet m_runLabels;
 };
 
 } // namespace tensorscope

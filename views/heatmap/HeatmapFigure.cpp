@@ -188,7 +188,7 @@ HeatmapFigure::HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scen
 }
 
 HeatmapFigure::HeatmapFigure(const HeatmapScenePointer& scene, QSizeF size, const std::optional<QRectF>& zoom)
-    : HeatmapFigure({.title = scene->title, .note = scene->note}, {scene}, size, zoom)
+    : HeatmapFigure({.title = scene->title, .note = scene->note, .names = scene->names}, {scene}, size, zoom)
 {
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/NameSet.h"
 #include "model/curves/chart/Trace.h"
 #include "model/heatmap/HeatmapSpec.h"
 #include "views/plot/ColorScale.h"
@@ -20,6 +21,8 @@ struct HeatmapScene {
     /// Heatmaps side by side may share a neighbour's.
     bool showsColorBar = true;
     bool showsLeftAxis = true;
+    /// The notes of those neighbours; see Figure.
+    std::shared_ptr<const NameSet> names;
 
     bool isPerTile() const { return spec.isPerTile && heatmap->arranged().tiles() > 1; }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/NameSet.h"
 #include "model/core/Step.h"
 #include "model/core/Text.h"
 #include "model/curves/chart/Trace.h"
@@ -84,6 +85,8 @@ struct Figure {
     std::vector<LegendEntry> legend;
     QStringList footnotes;
     QMarginsF padding{10, 4, 10, 6};
+    /// What its titles and notes must stay unlike when they are shortened. Null means its panels' own.
+    std::shared_ptr<const NameSet> names;
 };
 
 /// Steps or epochs, with a grid.

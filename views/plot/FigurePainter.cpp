@@ -106,8 +106,12 @@ public:
 
     void paint(QCPPainter& painter, const Figure& figure, const FigureLayout& layout, const Theme& theme)
     {
+        QStringList captions;
+        for (const Panel& panel : figure.panels)
+            captions << panel.title << panel.note;
+        const NameSet own(captions);
         for (const auto& [rect, title, note] : layout.titles)
-            paintTitle(painter, rect, title, note, theme);
+            paintTitle(painter, rect, title, note, theme, figure.names ? *figure.names : own);
         for (std::size_t index = 0; index < layout.panels.size(); ++index)
             addPanel(figure.panels[index], layout.panels[index], theme);
         for (const FigureLayout::PlacedBar& bar : layout.bars)

@@ -1,6 +1,7 @@
 #include "views/plot/LayoutParts.h"
 
 #include "model/core/Text.h"
+#include "views/common/Elision.h"
 #include "views/plot/Titles.h"
 
 #include <numeric>
@@ -18,15 +19,30 @@ FigureLayout::PlacedLegend legendIn(const QRectF& room, const std::vector<Legend
     constexpr double iconRoom = legendIconWidth + 7;
     const QFontMetricsF metrics(figureFont(tickFontSize));
     const int mostRows = std::max(2, int(room.height() * 0.35 / legendLineHeight));
-    for (int columns = std::clamp(int(room.width() / 45), 1, int(all.size()));; --columns) {
+    const int mostColumns = std::clamp(int(room.width() / 45), 1, int(all.size()));
+
+    // Long names are shortened, within reason, before any entry is left out.
+    constexpr double shortestLabel = 150;
+    const int neededColumns = (int(all.size()) + mostRows - 1) / mostRows;
+    const double share = (room.width() + legendColumnGap) / neededColumns - legendColumnGap - iconRoom - 1;
+    const double labelRoom = std::min(std::max(share, shortestLabel), room.width() - iconRoom - 1);
+    QStringList labels;
+    for (const LegendEntry& entry : all)
+        labels << entry.label.simplified();
+    const NameSet names(labels);
+    labels.resize(std::min<qsizetype>(labels.size(), mostColumns * mostRows));
+    for (QString& label : labels)
+        label = elidedAmong(names, label, figureFont(tickFontSize), labelRoom);
+    for (int columns = mostColumns;; --columns) {
         const std::size_t count = std::min<std::size_t>(all.size(), columns * mostRows);
         std::vector<LegendEntry> entries(all.begin(), all.begin() + std::ptrdiff_t(count));
+        for (std::size_t index = 0; index < count; ++index)
+            entries[index].label = labels[qsizetype(index)];
         if (count < all.size())
             entries.back() = {Text::tr("and %1 more").arg(all.size() - count + 1)};
         std::vector<double> widths(columns);
         for (std::size_t index = 0; index < count; ++index) {
-            QString& label = entries[index].label;
-            label = metrics.elidedText(label.simplified(), Qt::ElideMiddle, room.width() - iconRoom - 1);
+            const QString& label = entries[index].label;
             widths[index % columns] =
                 std::max(widths[index % columns], std::ceil(metrics.horizontalAdvance(label)) + iconRoom);
         }
@@ -71,6 +87,9 @@ double fitUpright(PlacedAxis& axis, double length, double mostWidth)
         axis.fontSize = smallFontSize;
     const QFontMetricsF metrics(figureFont(axis.fontSize));
     double widest = 0;
+    QStringList labels;
+    std::ranges::transform(axis.ticks, std::back_inserter(labels), &FigureLayout::Tick::label);
+    const NameSet names(labels);
     const FigureLayout::Tick* previous = nullptr;
     for (FigureLayout::Tick& tick : axis.ticks) {
         if (previous && pitch(*previous, tick) < axis.fontSize)
@@ -79,7 +98,7 @@ double fitUpright(PlacedAxis& axis, double length, double mostWidth)
             previous = &tick;
         const double width = metrics.horizontalAdvance(tick.label);
         if (width > mostWidth)
-            tick.label = metrics.elidedText(tick.label, Qt::ElideMiddle, mostWidth);
+            tick.label = elidedAmong(names, tick.label, figureFont(axis.fontSize), mostWidth);
         widest = std::max(widest, std::min(width, mostWidth));
     }
     return std::ceil(widest);

@@ -1,5 +1,7 @@
 #include "views/plot/Titles.h"
 
+#include "views/common/Elision.h"
+
 namespace tensorscope {
 namespace {
 
@@ -14,7 +16,7 @@ int advanceOf(const QFont& font, const QString& text)
 } // namespace
 
 void paintTitle(QPainter& painter, const QRectF& area, const QString& title, const QString& note,
-                const Theme& theme)
+                const Theme& theme, const NameSet& names)
 {
     const bool isSmall = area.height() < titleHeight;
     const QFont titleFont = figureFont(isSmall ? 11 : titleSize, QFont::DemiBold);
@@ -22,7 +24,11 @@ void paintTitle(QPainter& painter, const QRectF& area, const QString& title, con
     const double gap = isSmall ? 5 : 9;
     const auto draw = [&](const QString& text, const QFont& font, const QColor& color, double left,
                           double room, Qt::TextElideMode mode) {
-        const QString shown = QFontMetrics(font).elidedText(text, mode, int(room));
+        const QString name = text.section("  ·  ", 0, 0);
+        const bool isLongName = names.contains(name) && advanceOf(font, name) > room;
+        const QString shown =
+            isLongName ? elidedAmong(names, name, font, room)
+                       : QFontMetrics(font).elidedText(text, name == text ? mode : Qt::ElideRight, int(room));
         painter.setFont(font);
         painter.setPen(color);
         painter.drawText(area.adjusted(left, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine, shown);

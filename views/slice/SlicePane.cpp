@@ -180,7 +180,7 @@ void SlicePane::paintEvent(QPaintEvent*)
     painter.setBrush(planeColor(m_view.plane.axis(), theme));
     painter.drawRoundedRect(QRectF(title.left(), title.center().y() - 4, 8, 8), 2, 2);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    paintTitle(painter, title.adjusted(14, 0, 0, 0), m_view.title, m_view.note, theme);
+    paintTitle(painter, title.adjusted(14, 0, 0, 0), m_view.title, m_view.note, theme, m_view.names);
 }
 
 void SlicePane::paintCrosshair(QPainter& painter, const SlicePlot& plot) const

@@ -21,6 +21,8 @@ public:
         std::optional<Vec3> crosshair;
         QString title;
         QString note;
+        /// The notes of the panes beside it.
+        NameSet names;
         /// Draws a colour bar beside the plot.
         std::optional<ColorScale> colors;
         QString colorLabel;

@@ -299,7 +299,8 @@ ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int 
                          .xKind = isPrCurve ? XKind::Tag : options.xKind(),
                          .xLabel = isPrCurve ? Text::tr("recall") : xLabelOf(curves, options),
                          .yLabel = isPrCurve ? Text::tr("precision") : spec.tags.join(", "),
-                         .rightLabel = spec.rightTags.join(", ")};
+                         .rightLabel = spec.rightTags.join(", "),
+                         .names = curves.names};
     Zoom zoom = spec.zoom;
     if (isPrCurve && !options.isLogX && !options.isLogY) {
         zoom.x = zoom.x.value_or(Interval{-0.02, 1.02});

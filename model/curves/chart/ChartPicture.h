@@ -38,6 +38,8 @@ struct ChartPicture {
     QString yLabel;
     QString rightLabel;
     std::vector<DrawnCurve> curves;
+    /// Their legend texts.
+    std::shared_ptr<const NameSet> names;
     /// What the marks mean, and anything that is not drawn.
     QStringList notes;
 

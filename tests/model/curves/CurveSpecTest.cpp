@@ -71,11 +71,22 @@ private slots:
     {
         const auto index = CardIndex::of(runsOf({{"a", logOfTags({"train/loss", "train/acc", "lr"})},
                                                  {"b", logOfTags({"val/loss", "layer/10", "layer/2"})}}));
-        QCOMPARE(outline(index.sections({})),
-                 QStringList({"[]", "lr", "val/loss", "[layer]", "layer/2", "layer/10", "[train]",
-                              "train/acc", "train/loss"}));
+        QCOMPARE(outline(index.sections({})), QStringList({"[]", "train/loss", "val/loss", "train/acc", "lr",
+                                                           "[layer]", "layer/2", "layer/10"}));
         QCOMPARE(outline(index.sections({.tagFilter = "LAY", .pinned = {"scalar:lr"}})),
                  QStringList({"[Pinned]", "lr", "[layer]", "layer/2", "layer/10"}));
+    }
+
+    void lossesAndScoresComeFirstAndTimingsLast()
+    {
+        const auto sectionsOf = [](const QStringList& tags) {
+            return outline(CardIndex::of(runsOf({{"a", logOfTags(tags)}})).sections({})).join(' ');
+        };
+        QCOMPARE(sectionsOf({"a/x", "a/y", "eval/f1", "eval/runtime", "train/epoch", "train/grad_norm",
+                             "train/kl_loss", "train/loss"}),
+                 "[] train/loss eval/f1 [train] train/kl_loss train/grad_norm [a] a/x a/y [Timings and "
+                 "totals] eval/runtime train/epoch");
+        QCOMPARE(sectionsOf({"accuracy", "epoch", "loss", "lr"}), "[] loss accuracy lr epoch");
     }
 
     void aTagWithAStarMeansItselfAlone()

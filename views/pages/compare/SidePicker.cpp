@@ -13,6 +13,7 @@ SidePicker::SidePicker(ViewContext& context, const QString& letter, Side Compare
 {
     m_what->setAccessibleName(tr("Side %1").arg(letter));
 
+    m_what->setProperty(namesProperty, QVariant::fromValue<const NameSet*>(&m_labels));
     m_what->setMinimumContentsLength(6);
     m_what->setPlaceholderText(tr("Nothing"));
     m_when->setAccessibleName(tr("Step of %1").arg(letter));
@@ -52,6 +53,7 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
         for (const SideChoice& choice : m_choices)
             labels << choice.label;
         setChoices(*m_what, labels);
+        m_labels = NameSet(labels);
         const QString longest = labels.isEmpty() ? QString() : std::ranges::max(labels, {}, &QString::size);
         m_what->view()->setMinimumWidth(std::min(fontMetrics().horizontalAdvance(longest) + 50, 600));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/CompareSpec.h"
+#include "views/common/Elision.h"
 #include "views/common/ViewContext.h"
 
 #include <QWidget>
@@ -22,6 +23,7 @@ private:
 
     ViewContext& m_context;
     Side CompareSpec::*m_member;
+    NameSet m_labels;
     QComboBox* m_what = choiceBox();
     QComboBox* m_when = choiceBox();
     std::vector<SideChoice> m_choices;

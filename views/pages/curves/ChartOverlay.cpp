@@ -1,6 +1,7 @@
 #include "views/pages/curves/ChartOverlay.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Elision.h"
 #include "views/plot/lines/CurvePainter.h"
 
 #include <QPainter>
@@ -42,7 +43,7 @@ void paintStep(QPainter& painter, const QRectF& area, const ChartPicture& pictur
 
 /// In the half of the plot that the point is not in, so that it never covers what is pointed at.
 void paintTip(QPainter& painter, const QRectF& area, QPointF point, const QStringList& lines,
-              const Theme& theme)
+              const NameSet& names, const Theme& theme)
 {
     constexpr double padding = 6;
     constexpr double lineHeight = 15;
@@ -66,7 +67,7 @@ void paintTip(QPainter& painter, const QRectF& area, QPointF point, const QStrin
         const QRectF line(box.left() + padding, box.top() + padding * 0.75 + double(index) * lineHeight,
                           width, lineHeight);
         painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(lines[index], Qt::ElideMiddle, int(width) + 1));
+                         elidedAmong(names, lines[index], painter.font(), width + 1));
     }
 }
 
@@ -92,7 +93,7 @@ void ChartOverlay::paint(QPainter& painter, const QRectF& area, const ChartPictu
     if (area.contains(point))
         paintDot(painter, point, 4.8, penOf(drawn, theme).color(), theme);
     point.setX(std::clamp(point.x(), area.left(), area.right()));
-    paintTip(painter, area, point, describePick(picture, *pick), theme);
+    paintTip(painter, area, point, describePick(picture, *pick), *picture.names, theme);
 }
 
 QStringList describePick(const ChartPicture& picture, const Pick& pick)

@@ -1,5 +1,6 @@
 #include "views/pages/curves/CurveCard.h"
 
+#include "views/common/Elision.h"
 #include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
 #include "views/pages/curves/StepSlider.h"
@@ -222,8 +223,8 @@ void CurveCard::fillMenu(QMenu& menu, std::optional<QPoint> position)
 
 void CurveCard::addRunEntries(QMenu& menu, const ChartCurve& curve)
 {
-    const QString name = plainMenuText(
-        fontMetrics().elidedText(curve.runName == "." ? curve.label : curve.runName, Qt::ElideMiddle, 260));
+    const QString name = plainMenuText(elidedAmong(
+        state().index->runLabels, curve.runName == "." ? curve.label : curve.runName, font(), 260));
     menu.addAction(tr("Show only %1").arg(name), this, [this, runs = curve.runs] { state().showOnly(runs); });
     menu.addAction(tr("Hide %1").arg(name), this, [this, runs = curve.runs] {
         state().view.session.edit(

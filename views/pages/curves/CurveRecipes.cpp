@@ -65,7 +65,7 @@ Painting curvePainting(const ChartCurves& curves, const ChartSpec& spec, const F
     frame.footnotes = full->notes;
     for (const DrawnCurve& drawn : full->curves) {
         const Series& series = drawn.curve->series;
-        QString label = drawn.isOnRight ? Text::tr("%1 (right)").arg(drawn.label) : drawn.label;
+        QString label = drawn.legendText();
         if (curves.kind == SeriesKind::PrCurve)
             label += ", " + stepText(series.stepAt(0), series.unit());
         QPen pen = penOf(drawn, Theme::light());

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/curves/RunTable.h"
+#include "views/common/Elision.h"
 #include "views/common/Tables.h"
 #include "views/common/Widgets.h"
 #include "views/plot/lines/CurvePainter.h"
@@ -9,7 +10,6 @@
 #include <QHeaderView>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QStyledItemDelegate>
 
 #include <numeric>
 
@@ -30,16 +30,16 @@ QString shortNumberText(double value)
 }
 
 /// Draws a stretch of the curve's line before its name.
-class LegendDelegate : public QStyledItemDelegate {
+class LegendDelegate : public NameDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using NameDelegate::NameDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         QStyleOptionViewItem rest = option;
         rest.rect.setLeft(option.rect.left() + 22);
         painter->fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());
-        QStyledItemDelegate::paint(painter, rest, index);
+        NameDelegate::paint(painter, rest, index);
         QPen pen = index.data(penRole).value<QPen>();
         pen.setWidthF(pen.style() == Qt::SolidLine ? 3 : 1.6);
         const QPointF start(option.rect.left() + 6, QRectF(option.rect).center().y());
@@ -162,6 +162,8 @@ public:
         case Qt::BackgroundRole:
             return m_highlighted == curveOf(index.row()) ? QBrush(blend(theme.canvas, theme.accent, 0.12))
                                                          : QVariant();
+        case namesRole:
+            return QVariant::fromValue(m_picture->names.get());
         case penRole:
             return penOf(drawn, theme);
         default:
@@ -198,7 +200,7 @@ private:
     QString textOf(const DrawnCurve& drawn, int column) const
     {
         if (column == Name)
-            return drawn.isOnRight ? Text::tr("%1 (right)").arg(drawn.label) : drawn.label;
+            return drawn.legendText();
         if (column == StepNumber)
             return groupedText(drawn.curve->series.stepAt(*positionOf(drawn, column)));
         const auto number = numberOf(drawn, column);

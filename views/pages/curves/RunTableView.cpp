@@ -1,6 +1,7 @@
 #include "views/pages/curves/RunTableView.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Elision.h"
 #include "views/common/Tables.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
@@ -60,10 +61,12 @@ public:
         const RunTable::Row& row = m_table.rows[index.row()];
         if (index.column() == 0 && role == Qt::DecorationRole)
             return Theme::of(m_view).runColor(row.run.color);
+        if (index.column() == 0 && role == namesRole)
+            return QVariant::fromValue(&m_table.runLabels);
         const RunTable::Cell cell =
             index.column() == 0 ? RunTable::Cell{row.run.label} : row.cells[index.column() - 1];
         if (role == Qt::DisplayRole)
-            return cell.step ? roundedText(*cell.number, 5) : cell.text.left(200);
+            return cell.step ? roundedText(*cell.number, 5) : cell.text.left(index.column() == 0 ? -1 : 200);
         if (role == Qt::ToolTipRole)
             return plainTip(cell.step ? Text::tr("%1 at %2").arg(cell.text, stepText(cell.step)) : cell.text);
         if (role == Qt::TextAlignmentRole)
@@ -109,6 +112,7 @@ RunTableView::RunTableView(PageState& state)
     , m_model(new RunTableModel(this))
 {
     setUpTable(*this, tr("Table of runs"), m_model);
+    setItemDelegate(new NameDelegate(this));
     setShowGrid(false);
     setAlternatingRowColors(true);
     setTabKeyNavigation(false);

@@ -1,6 +1,7 @@
 #include "views/pages/layers/LayerTreeModel.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Elision.h"
 #include "views/common/Widgets.h"
 #include "views/pages/layers/LayerText.h"
 
@@ -90,6 +91,8 @@ QVariant LayerTreeModel::data(const QModelIndex& index, int role) const
         return textOf(node, index.column());
     if (role == Qt::TextAlignmentRole)
         return alignmentOfColumn(index.column());
+    if (role == namesRole && index.column() == Name)
+        return QVariant::fromValue(&m_tree->texts());
     if (role != Qt::ToolTipRole)
         return {};
     return plainTip(tipOf(node, index.column()));

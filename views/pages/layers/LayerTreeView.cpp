@@ -1,5 +1,6 @@
 #include "views/pages/layers/LayerTreeView.h"
 
+#include "views/common/Elision.h"
 #include "views/common/Theme.h"
 #include "views/plot/Bars.h"
 
@@ -7,7 +8,6 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 #include <numeric>
 
@@ -22,10 +22,10 @@ constexpr std::array<LayerOrder, LayerColumn::ColumnCount> columnOrders{
     LayerOrder::Parameters, LayerOrder::Parameters, LayerOrder::File,        LayerOrder::Dtype,
     LayerOrder::Size,       LayerOrder::File};
 
-class LayerDelegate : public QStyledItemDelegate {
+class LayerDelegate : public NameDelegate {
 public:
     LayerDelegate(const LayerTreeModel& model, WeightProfiles& profiles, QObject* parent)
-        : QStyledItemDelegate(parent)
+        : NameDelegate(parent)
         , m_model(model)
         , m_profiles(profiles)
     {
@@ -43,7 +43,7 @@ public:
         QStyleOptionViewItem styled = withFont(option, index);
         styled.palette.setColor(QPalette::Text, color);
         styled.palette.setColor(QPalette::HighlightedText, color);
-        QStyledItemDelegate::paint(painter, styled, index);
+        NameDelegate::paint(painter, styled, index);
 
         const QRectF area = QRectF(option.rect).adjusted(5, 4, -5, -4);
         if (index.column() == LayerColumn::Share)
@@ -54,7 +54,7 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        return QStyledItemDelegate::sizeHint(withFont(option, index), index);
+        return NameDelegate::sizeHint(withFont(option, index), index);
     }
 
 private:

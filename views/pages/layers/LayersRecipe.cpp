@@ -1,5 +1,6 @@
 #include "views/pages/layers/LayersRecipe.h"
 
+#include "views/common/Elision.h"
 #include "views/export/Writing.h"
 #include "views/pages/layers/LayerText.h"
 #include "views/plot/Titles.h"
@@ -48,6 +49,11 @@ void paintLayerTable(const Canvas& canvas, const Table& table, const QString& to
     const std::vector<double> widths =
         figureColumnWidths(QFontMetricsF(painter.font()), table, shown, area.width());
 
+    QStringList layerNames;
+    for (std::size_t row = 0; row < shown; ++row)
+        layerNames << table.rows[row].front();
+    const NameSet names(layerNames);
+
     for (std::size_t line = 0; line <= shown; ++line) {
         const QStringList& cells = line == 0 ? table.header : table.rows[line - 1];
         QRectF cell(area.left(), area.top() + double(line) * rowHeight, 0, rowHeight);
@@ -57,8 +63,8 @@ void paintLayerTable(const Canvas& canvas, const Table& table, const QString& to
         for (std::size_t column = 0; column < figureColumns.size(); ++column) {
             cell = QRectF(cell.right(), cell.top(), widths[column], rowHeight);
             const int side = column + 1 == figureColumns.size() ? Qt::AlignRight : Qt::AlignLeft;
-            const QString text = painter.fontMetrics().elidedText(cells[figureColumns[column]],
-                                                                  Qt::ElideMiddle, int(cell.width()) - 4);
+            const QString text =
+                elidedAmong(names, cells[figureColumns[column]], painter.font(), cell.width() - 4);
             if (widths[column] > 0)
                 painter.drawText(cell, side | Qt::AlignVCenter | Qt::TextSingleLine, text);
         }

@@ -113,6 +113,7 @@ void DensityPairView::advance()
                                  .crosshair = now.crosshair,
                                  .title = m_panes[index]->accessibleName(),
                                  .note = notes[index],
+                                 .names = NameSet({notes[0], notes[1]}),
                                  .colors = colors[index],
                                  .colorLabel = now.valueName()});
         m_panes[index]->setPicture(m_slices.pictures[index]);

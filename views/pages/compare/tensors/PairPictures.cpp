@@ -118,9 +118,12 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
         shared.range = scale.range();
     const std::array<QString, 2> notes = sideNotes(comparison);
     for (const std::size_t side : {0, 1}) {
-        if (heatmaps[side])
-            scenes[side] =
-                makeHeatmapScene(heatmaps[side], shared, side == 0 ? "A" : "B", notes[side], task, scale);
+        if (!heatmaps[side])
+            continue;
+        HeatmapScene scene =
+            *makeHeatmapScene(heatmaps[side], shared, side == 0 ? "A" : "B", notes[side], task, scale);
+        scene.names = std::make_shared<NameSet>(QStringList{notes[0], notes[1]});
+        scenes[side] = std::make_shared<HeatmapScene>(std::move(scene));
     }
     if (spec.detail == CompareSpec::Detail::Flip) {
         const std::size_t up = (spec.showsB && scenes[1]) || !scenes[0] ? 1 : 0;

@@ -71,6 +71,10 @@ PairTable pairTable(std::shared_ptr<const Comparison> comparison, const CompareS
     if (!comparison->pairs.empty())
         table.leading = leadingPair(*comparison).name;
     table.comparison = std::move(comparison);
+    QStringList names;
+    for (const ScopeRow& row : table.rows)
+        names << pairCellText(table, row, CompareColumn::Name);
+    table.names = NameSet(names);
     return table;
 }
 
@@ -177,6 +181,8 @@ QVariant PairTableModel::data(const QModelIndex& index, int role) const
         return tipOf(row);
     case Qt::TextAlignmentRole:
         return int(alignmentOf(index.column()));
+    case namesRole:
+        return index.column() == 0 ? QVariant::fromValue(&m_table->names) : QVariant();
     case barRole:
         if (!row.difference || m_table->largestChange == 0)
             return 0.0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/ScopeTree.h"
+#include "views/common/Elision.h"
 
 #include <QAbstractItemModel>
 
@@ -17,6 +18,8 @@ struct PairTable {
     bool hasUnusualness = false;
     bool hasNewNans = false;
     bool hasScopes = false;
+    /// The texts of the first column.
+    NameSet names;
     QString leading;
     QString counts;
     QString restore;

@@ -5,7 +5,6 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
-#include <QStyledItemDelegate>
 
 namespace tensorscope {
 namespace {
@@ -14,13 +13,13 @@ constexpr int changeTextWidth = 66;
 constexpr int narrowestNameColumn = 150;
 
 /// Colours a row by its status, and draws the bar.
-class PairDelegate : public QStyledItemDelegate {
+class PairDelegate : public NameDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using NameDelegate::NameDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        QStyledItemDelegate::paint(painter, option, index);
+        NameDelegate::paint(painter, option, index);
         const double length = index.data(PairTableModel::barRole).toDouble();
         if (CompareColumn(index.column()) != CompareColumn::Change || length <= 0)
             return;
@@ -33,7 +32,7 @@ public:
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
     {
-        QStyledItemDelegate::initStyleOption(option, index);
+        NameDelegate::initStyleOption(option, index);
         const QColor color = colorOf(static_cast<const PairTableModel*>(index.model())->rowAt(index),
                                      CompareColumn(index.column()), Theme::of(option->widget));
         option->palette.setColor(QPalette::Text, color);

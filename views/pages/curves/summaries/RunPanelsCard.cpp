@@ -1,5 +1,6 @@
 #include "views/pages/curves/summaries/RunPanelsCard.h"
 
+#include "views/common/Elision.h"
 #include "views/pages/curves/StepSlider.h"
 
 #include <QPainter>
@@ -9,7 +10,11 @@ namespace tensorscope {
 /// A run's colour and name, and a quieter note at the right.
 class RunCaption : public QWidget {
 public:
-    RunCaption() { setFixedHeight(20); }
+    explicit RunCaption(const PageState& state)
+        : m_state(state)
+    {
+        setFixedHeight(20);
+    }
 
     void display(const ShownRun& run, const QString& note)
     {
@@ -38,10 +43,11 @@ protected:
         painter.setFont(figureFont(12));
         painter.setPen(theme.text);
         painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(m_label, Qt::ElideMiddle, room.width()));
+                         elidedAmong(m_state.index->runLabels, m_label, painter.font(), room.width()));
     }
 
 private:
+    const PageState& m_state;
     QString m_label;
     QString m_note;
     int m_color = 0;
@@ -108,7 +114,7 @@ void RunPanelsCard::arrangePanels(const Request& request)
     for (; m_panels.size() > request.count; m_panels.pop_back())
         delete m_panels.back().box;
     while (m_panels.size() < request.count) {
-        const Placed& placed = m_panels.emplace_back(new QWidget, new RunCaption, makePanel());
+        const Placed& placed = m_panels.emplace_back(new QWidget, new RunCaption(state()), makePanel());
         // Panels share the room evenly, whatever they hold.
         placed.box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         placed.box->setLayout(vbox({placed.caption, {placed.content, 1}}));
