@@ -152,11 +152,11 @@ void SourceTree::expandNewRows(const QModelIndex& parent, int first, int last)
     for (int row = first; row <= last; ++row) {
         const TreeItem& item = m_model->itemAt(m_model->index(row, 0, parent));
         const TreeItem::Kind kind = item.kind;
-        const bool opens =
-            item.opens || kind == TreeItem::Kind::Source
-            || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
-            || (kind == TreeItem::Kind::Part && siblings == 1)
-            || (kind != TreeItem::Kind::Scope && !m_filter->text().isEmpty() && siblings <= fewMatches);
+        const bool opens = item.opens || kind == TreeItem::Kind::Source
+                        || (kind == TreeItem::Kind::Run && siblings <= fewRuns)
+                        || (kind == TreeItem::Kind::Part && siblings == 1)
+                        || (item.hasChildren && kind != TreeItem::Kind::Scope && !m_filter->text().isEmpty()
+                            && siblings <= fewMatches);
         if (!opens)
             continue;
         const auto expand = [this, index = QPersistentModelIndex(m_model->index(row, 0, parent))] {

@@ -33,7 +33,7 @@ const QHash<QString, unsigned>& wordSenses()
             {ValidationWord | NeutralWord, "val valid validation eval evaluation test dev holdout"},
             {NeutralWord, "train training tr mean avg average running main metric metrics charts rollout ray "
                           "tune env runners episode episodic ep bbox segm b coco categorical sparse binary "
-                          "vs batch"},
+                          "batch"},
             {CounterWord | NeutralWord, "epoch epochs step steps iter iters iteration iterations total"},
             {CounterWord,
              "timesteps episodes updates tokens samples seen sampled trained global current num n "
@@ -77,6 +77,9 @@ struct TagGuess {
 
 TagGuess guessFromTag(const QString& tag)
 {
+    // Keras repeats each validation curve under such a name.
+    if (tag.endsWith("_vs_iterations"))
+        return {};
     unsigned any = 0;
     bool isPlain = true;
     bool onlyCounts = true;

@@ -39,7 +39,8 @@ FigureLayout::PlacedLegend legendIn(const QRectF& room, const std::vector<Legend
         for (std::size_t index = 0; index < count; ++index)
             entries[index].label = labels[qsizetype(index)];
         if (count < all.size())
-            entries.back() = {Text::tr("and %1 more").arg(all.size() - count + 1)};
+            entries.back() = {elidedAmong({}, Text::tr("and %1 more").arg(all.size() - count + 1),
+                                          figureFont(tickFontSize), labelRoom)};
         std::vector<double> widths(columns);
         for (std::size_t index = 0; index < count; ++index) {
             const QString& label = entries[index].label;

@@ -36,6 +36,14 @@ private slots:
         QCOMPARE(within(25, names, name), "…lr1e-3_wd0.01…seed1…");
     }
 
+    void theValuesOfSettingsAreTheLastToGo()
+    {
+        const NameSet names(sweep());
+        QCOMPARE(within(19, names, sweep().front()), "lr1e-3_wd0.01…seed1");
+        QCOMPARE(within(15, names, sweep().front()), "lr1e-3_wd0.01…1");
+        QCOMPARE(within(11, names, sweep().front()), "1e-3…0.01…1");
+    }
+
     void aStrangerInTheSetChangesNothing()
     {
         const NameSet names(sweep() + QStringList{"baseline"});

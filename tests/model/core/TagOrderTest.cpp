@@ -31,7 +31,7 @@ private slots:
                                                  << "lr-Adam"
                                                  << "epoch";
         QTest::newRow("Keras") << "epoch_loss epoch_sparse_categorical_accuracy"
-                               << "epoch_learning_rate"
+                               << "epoch_learning_rate evaluation_loss_vs_iterations"
                                << "";
         QTest::newRow("Stable-Baselines3")
             << "train/loss eval/mean_reward rollout/ep_rew_mean"
