@@ -1,9 +1,11 @@
 tensorscope_sources(views
     Banner.cpp
+    Elision.cpp
     FlatStyle.cpp
     GlyphButton.cpp
+    Layouts.cpp
     OptionsPanel.cpp
-    RowTreeView.cpp
+    Tables.cpp
     Theme.cpp
     Widgets.cpp
 )

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "views/common/ViewContext.h"
 #include "views/plot/FigurePainter.h"
+#include "views/plot/PlotGestures.h"
 #include "views/slice/Pane.h"
 #include "views/slice/SlicePlot.h"
 
@@ -19,6 +21,8 @@ public:
         std::optional<Vec3> crosshair;
         QString title;
         QString note;
+        /// The notes of the panes beside it.
+        NameSet names;
         /// Draws a colour bar beside the plot.
         std::optional<ColorScale> colors;
         QString colorLabel;
@@ -27,6 +31,9 @@ public:
     };
 
     explicit SlicePane(const QString& name, QWidget* parent = nullptr);
+
+    /// Has it move the workspace's crosshair and zoom, and use the status bar.
+    void linkTo(ViewContext& context);
 
     void setView(View view);
     const View& view() const { return m_view; }
@@ -56,7 +63,7 @@ private:
     Qt::Orientations linesNear(QPointF pixel) const;
     void moveCrosshair(QPointF pixel, Qt::Orientations directions);
     void movePlane(double notches);
-    void askZoom(QPointF middle, double factor);
+    void zoom(const ZoomGesture& gesture);
     void hover(QPointF pixel);
     void paintCrosshair(QPainter& painter, const SlicePlot& plot) const;
 

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "model/compare/CompareSpec.h"
+#include "views/common/Elision.h"
 #include "views/common/ViewContext.h"
 
 #include <QWidget>
-
-class QComboBox;
 
 namespace tensorscope {
 
@@ -24,8 +23,9 @@ private:
 
     ViewContext& m_context;
     Side CompareSpec::*m_member;
-    QComboBox* m_what;
-    QComboBox* m_when;
+    NameSet m_labels;
+    QComboBox* m_what = choiceBox();
+    QComboBox* m_when = choiceBox();
     std::vector<SideChoice> m_choices;
     std::vector<Step> m_steps;
     Side m_resolved;

@@ -2,13 +2,14 @@
 
 #include "model/core/Numbers.h"
 #include "model/curves/RunTable.h"
+#include "views/common/Elision.h"
+#include "views/common/Tables.h"
 #include "views/common/Widgets.h"
 #include "views/plot/lines/CurvePainter.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QStyledItemDelegate>
 
 #include <numeric>
 
@@ -29,16 +30,16 @@ QString shortNumberText(double value)
 }
 
 /// Draws a stretch of the curve's line before its name.
-class LegendDelegate : public QStyledItemDelegate {
+class LegendDelegate : public NameDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using NameDelegate::NameDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         QStyleOptionViewItem rest = option;
         rest.rect.setLeft(option.rect.left() + 22);
         painter->fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());
-        QStyledItemDelegate::paint(painter, rest, index);
+        NameDelegate::paint(painter, rest, index);
         QPen pen = index.data(penRole).value<QPen>();
         pen.setWidthF(pen.style() == Qt::SolidLine ? 3 : 1.6);
         const QPointF start(option.rect.left() + 6, QRectF(option.rect).center().y());
@@ -77,23 +78,15 @@ protected:
 
 } // namespace
 
-class ReadoutModel : public QAbstractTableModel {
+class ReadoutModel : public TableModel {
 public:
     enum Column { Name, Value, Smoothed, StepNumber, Best, Last, ColumnCount };
 
     explicit ReadoutModel(QWidget* view)
-        : QAbstractTableModel(view)
+        : TableModel(view)
         , m_view(view)
     {
-    }
-
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : int(m_order.size());
-    }
-    int columnCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : ColumnCount;
+        change(0, ColumnCount, false, [] {});
     }
     std::size_t curveOf(int row) const { return m_order[row]; }
     int rowOf(std::size_t curve) const { return int(std::ranges::find(m_order, curve) - m_order.begin()); }
@@ -110,20 +103,17 @@ public:
 
     void setPicture(std::shared_ptr<const ChartPicture> picture, const QStringList& reversedTags)
     {
-        const bool isResized = picture->curves.size() != m_order.size();
-        if (isResized)
-            beginResetModel();
-        m_picture = std::move(picture);
-        m_isHigherBetter.clear();
-        for (const DrawnCurve& drawn : m_picture->curves) {
-            if (!m_isHigherBetter.contains(drawn.tag))
-                m_isHigherBetter[drawn.tag] =
-                    isHigherBetter(drawn.tag, m_picture->trendOf(drawn.tag), reversedTags);
-        }
-        m_order.resize(m_picture->curves.size());
-        arrange();
-        if (isResized)
-            endResetModel();
+        change(picture->curves.size(), ColumnCount, true, [&] {
+            m_picture = std::move(picture);
+            m_isHigherBetter.clear();
+            for (const DrawnCurve& drawn : m_picture->curves) {
+                if (!m_isHigherBetter.contains(drawn.tag))
+                    m_isHigherBetter[drawn.tag] =
+                        isHigherBetter(drawn.tag, m_picture->trendOf(drawn.tag), reversedTags);
+            }
+            m_order.resize(m_picture->curves.size());
+            arrange();
+        });
         announce();
         emit headerDataChanged(Qt::Horizontal, 0, Last);
     }
@@ -173,6 +163,8 @@ public:
         case Qt::BackgroundRole:
             return m_highlighted == curveOf(index.row()) ? QBrush(blend(theme.canvas, theme.accent, 0.12))
                                                          : QVariant();
+        case namesRole:
+            return QVariant::fromValue(m_picture->names.get());
         case penRole:
             return penOf(drawn, theme);
         default:
@@ -209,7 +201,7 @@ private:
     QString textOf(const DrawnCurve& drawn, int column) const
     {
         if (column == Name)
-            return drawn.isOnRight ? Text::tr("%1 (right)").arg(drawn.label) : drawn.label;
+            return drawn.legendText();
         if (column == StepNumber)
             return groupedText(drawn.curve->series.stepAt(*positionOf(drawn, column)));
         const auto number = numberOf(drawn, column);
@@ -242,12 +234,6 @@ private:
         });
     }
 
-    void announce()
-    {
-        if (!m_order.empty())
-            emit dataChanged(index(0, 0), index(rowCount() - 1, Last));
-    }
-
     const QWidget* m_view;
     std::shared_ptr<const ChartPicture> m_picture;
     std::map<QString, bool> m_isHigherBetter;
@@ -258,26 +244,20 @@ private:
     bool m_isDescending = false;
 };
 
-ReadoutTable::ReadoutTable(QWidget* parent)
-    : QTableView(parent)
-    , m_model(new ReadoutModel(this))
+ReadoutTable::ReadoutTable()
+    : m_model(new ReadoutModel(this))
 {
-    setAccessibleName(tr("Values at the cursor"));
     setHorizontalHeader(new ReadoutHeader);
-    setModel(m_model);
+    setUpTable(*this, tr("Values at the cursor"), m_model, readoutRowHeight);
     setItemDelegateForColumn(ReadoutModel::Name, new LegendDelegate(this));
     setFont(figureFont(12));
-    setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
-    setWordWrap(false);
     setTextElideMode(Qt::ElideMiddle);
     setSelectionMode(NoSelection);
     setFocusPolicy(Qt::NoFocus);
     setMouseTracking(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(readoutRowHeight);
-    verticalHeader()->setDefaultSectionSize(readoutRowHeight);
     horizontalHeader()->setFixedHeight(readoutRowHeight);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setSectionResizeMode(ReadoutModel::Name, QHeaderView::Stretch);

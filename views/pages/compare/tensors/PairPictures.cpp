@@ -118,9 +118,12 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
         shared.range = scale.range();
     const std::array<QString, 2> notes = sideNotes(comparison);
     for (const std::size_t side : {0, 1}) {
-        if (heatmaps[side])
-            scenes[side] =
-                makeHeatmapScene(heatmaps[side], shared, side == 0 ? "A" : "B", notes[side], task, scale);
+        if (!heatmaps[side])
+            continue;
+        HeatmapScene scene =
+            *makeHeatmapScene(heatmaps[side], shared, side == 0 ? "A" : "B", notes[side], task, scale);
+        scene.names = std::make_shared<NameSet>(QStringList{notes[0], notes[1]});
+        scenes[side] = std::make_shared<HeatmapScene>(std::move(scene));
     }
     if (spec.detail == CompareSpec::Detail::Flip) {
         const std::size_t up = (spec.showsB && scenes[1]) || !scenes[0] ? 1 : 0;
@@ -180,6 +183,20 @@ QString pairNote(const ComparedPair& pair)
     if (pair.isTransposed)
         notes << Text::tr("B transposed");
     return notes.join("  ·  ");
+}
+
+QString PairHistograms::describeAt(double fraction) const
+{
+    const double bucket = std::min(pairBuckets - 1.0, std::floor(fraction * pairBuckets));
+    QString text = Text::tr("%1 to %2")
+                       .arg(roundedText(range.at(bucket / pairBuckets)),
+                            roundedText(range.at((bucket + 1) / pairBuckets)));
+    for (const int side : {0, 1}) {
+        if (!counts[side].empty())
+            text += QString("   %1 %2")
+                        .arg(side == 0 ? "A" : "B", groupedText(counts[side][std::size_t(bucket)]));
+    }
+    return text;
 }
 
 PairHistograms pairHistograms(const PairHeatmaps& heatmaps, const Comparison& comparison,
