@@ -2,6 +2,7 @@ tensorscope_layer(readers)
 target_link_libraries(readers
     PUBLIC model
     PRIVATE Qt6::Gui protobuf::libprotobuf nlohmann_json::nlohmann_json yaml-cpp FastFloat::fast_float
+            SQLite::SQLite3
             ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::DEFLATE PkgConfig::LZ4 PkgConfig::SNAPPY)
 target_precompile_headers(readers PRIVATE ${TENSORSCOPE_COMMON_HEADERS})
 

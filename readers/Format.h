@@ -22,8 +22,22 @@ struct Probe {
     const QString& path() const { return location.path(); }
 };
 
+/// What a tracker's log holds of one run. Those with one id are one run, wherever they lie.
+struct TrackedRun {
+    QString id;
+    /// As the tracker shows it; empty where this log does not say.
+    QString name;
+    /// Never null. It is the same pointer for as long as nothing is added.
+    std::shared_ptr<const Log> log = std::make_shared<Log>();
+    /// Those of the models that it logged, which name their folders.
+    QStringList otherIds;
+    bool isDeleted = false;
+};
+
 /// What one log file has given so far.
 struct LogContents : Log {
+    /// A tracker's log gives these, in place of curves of its own.
+    std::vector<TrackedRun> runs;
     /// What the log holds that is like a file of its own, such as a graph.
     std::vector<Part> parts;
     std::vector<Error> problems;
@@ -39,6 +53,8 @@ public:
     /// record is left for next time. After about `budget` bytes it may stop early, and then returns true.
     virtual bool readMore(std::int64_t budget, const Task& task) = 0;
     virtual LogContents contents() const = 0;
+    /// For a log that goes on in other files than its own. It is asked at every poll.
+    virtual bool hasNewsElsewhere() { return false; }
 };
 
 /// How the logs of one run go together.
@@ -47,6 +63,8 @@ enum class LogKind {
     Table, ///< It adds the tags that the events lack.
     Episodes, ///< The files of parallel environments, which are merged by time.
     Console, ///< It counts only where there is no other log.
+    Tracker, ///< It names its run.
+    Database, ///< It names many runs, whose files lie in folders beside it.
 };
 
 /// A file's header lies within this many bytes.

@@ -7,12 +7,14 @@
 #include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
+#include "readers/formats/mlflow/MlflowFormats.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
 #include "readers/formats/text/TextFormats.h"
 #include "readers/formats/tflite/Tflite.h"
+#include "readers/formats/wandb/WandbFormats.h"
 #include "readers/formats/weights/Pretrained.h"
 #include "readers/formats/weights/ShardedModel.h"
 
@@ -28,6 +30,7 @@ const std::vector<Format>& formats()
             asPretrained({shardedModelFormat(weights)}),
             asPretrained(weights),
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
+            {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {pickledHistoryFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),

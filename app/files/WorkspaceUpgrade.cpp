@@ -59,6 +59,14 @@ public:
             return old;
         if (const auto found = m_runsByFolder.constFind(old.run); found != m_runsByFolder.constEnd())
             return {name(), found->front()->name};
+        // A tracker's run has taken the folder of its checkpoints.
+        const QString path = old.run == u"." ? m_source->spec.path : childPath(m_source->spec.path, old.run);
+        for (const RunPointer& run : m_source->runs) {
+            if (std::ranges::any_of(run->parts, [&](const Part& part) {
+                    return isAtOrUnder(part.checkpoints.front().path, path);
+                }))
+                return {name(), run->name};
+        }
         for (QString folder = old.run; folderOf(folder) != folder;) {
             folder = folderOf(folder);
             if (m_source->findRun(folder))

@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/core/Parallel.h"
+#include "model/run/SystemMetrics.h"
 
 #include <algorithm>
 #include <cmath>
@@ -286,6 +287,8 @@ std::vector<Finding> curveFindings(const RunEntry& run, CurveScans& scans, const
     std::vector<ScannedCurve> curves;
     for (const auto& [tag, series] : run.run->scalars) {
         task.throwIfStopped();
+        if (isSystemMetric(tag))
+            continue;
         const TagMeaning& meaning = scans.try_emplace(tag, tag).first->second.meaning();
         curves.push_back({&tag, &series, meaning, curveRank(tag, meaning, series), nullptr});
     }

@@ -1,6 +1,7 @@
 #include "model/run/Timeline.h"
 
 #include "model/run/RunState.h"
+#include "model/run/SystemMetrics.h"
 
 #include <cmath>
 
@@ -40,6 +41,8 @@ Timeline::Timeline(RunPointer saver, std::vector<RunPointer> logs)
         const Series* epochs = nullptr;
         const Series* iterations = nullptr;
         for (const auto& [tag, curve] : log->scalars) {
+            if (isSystemMetric(tag))
+                continue;
             const bool countsEpochs = curve.unit() == StepUnit::Epochs;
             const Series*& longest = countsEpochs ? epochs : iterations;
             if (!longest || curve.size() > longest->size())

@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     NewestStep.cpp
+    OpenedDatabase.cpp
     OpenedFile.cpp
     OpenedFolder.cpp
     SourceReader.cpp

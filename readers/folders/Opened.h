@@ -17,5 +17,7 @@ public:
 std::unique_ptr<Opened> openedFolder(const Location& location, const std::vector<FolderFormat>& formats);
 /// Also for a checkpoint's prefix, a raw dump or pasted text.
 std::unique_ptr<Opened> openedFile(const Location& location, const SourceSpec& spec);
+/// If the file turns out to be MLflow's database, this adds its runs' artifacts, which lie in `folder`.
+std::unique_ptr<Opened> withArtifacts(std::unique_ptr<Opened> file, const Location& folder);
 
 } // namespace tensorscope

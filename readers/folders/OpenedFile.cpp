@@ -230,7 +230,7 @@ std::unique_ptr<Opened> openedFile(const Location& location, const SourceSpec& s
 {
     if (spec.path.isEmpty())
         return std::make_unique<PastedText>(spec);
-    return std::make_unique<OpenedFile>(location, spec);
+    return withArtifacts(std::make_unique<OpenedFile>(location, spec), location.parent());
 }
 
 } // namespace tensorscope

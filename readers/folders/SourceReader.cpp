@@ -83,7 +83,7 @@ struct SourceReader::State {
                                                       .isUnrecognised = survey.isUnrecognised,
                                                       .problems = survey.problems,
                                                       .passedOver = survey.passedOver});
-        assembler.assemble(survey.plans, *source);
+        assembler.assemble(survey.plans, survey.databases, *source);
         if (!isFolder && !isLoading && !source->problems.empty() && holdsNothing(*source)) {
             source->failure = source->problems.front();
             source->problems.clear();
@@ -121,12 +121,15 @@ SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
         state.hasNews = true;
     }
     std::vector<LogFile*> behind;
-    for (const auto& [name, plan] : state.survey.plans) {
-        for (const LogPointer& log : plan.logs) {
+    const auto addBehind = [&](const std::vector<LogPointer>& logs) {
+        for (const LogPointer& log : logs) {
             if (log->backlog() > 0)
                 behind.push_back(log.get());
         }
-    }
+    };
+    addBehind(state.survey.databases);
+    for (const auto& [name, plan] : state.survey.plans)
+        addBehind(plan.logs);
     state.hasNews |= !behind.empty();
     if (!state.hasNews)
         return state.latest;

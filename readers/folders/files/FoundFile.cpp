@@ -78,7 +78,7 @@ FoundFile::Change FoundFile::update(bool hasNewNeighbours)
     const std::optional<FileStamp> before = std::exchange(stamp, *current);
     const bool dependsOnNeighbours = !settings && (!format || format->setName);
     if (m_isIdentified && stamp == before && !(hasNewNeighbours && dependsOnNeighbours)) {
-        if (!log || !log->isLockedOut())
+        if (!log || (!log->isLockedOut() && !log->hasNewsElsewhere()))
             return Change::None;
         log->expect(stamp->size);
         return Change::Grown;

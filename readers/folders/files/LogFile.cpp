@@ -41,6 +41,11 @@ LogFile::LogFile(Location location, const Format& format)
 {
 }
 
+bool LogFile::hasNewsElsewhere()
+{
+    return m_tail && !m_failure && attempt([this] { return m_tail->hasNewsElsewhere(); }).value_or(true);
+}
+
 void LogFile::expect(std::int64_t size)
 {
     m_backlog = std::max<std::int64_t>(1, size < m_size ? size : m_backlog + size - m_size);

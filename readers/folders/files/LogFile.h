@@ -16,6 +16,8 @@ public:
     /// Whether the last read failed as the system would not read the file, which may pass with no sign on the
     /// file.
     bool isLockedOut() const { return m_isLockedOut; }
+    /// In other files than its own. If the system cannot tell, reading them will say why.
+    bool hasNewsElsewhere();
 
     /// Says that the file has changed, and now has this size.
     void expect(std::int64_t size);

@@ -3,8 +3,10 @@ tensorscope_sources(readers
     HuggingFaceTrainer.cpp
     Hydra.cpp
     Lightning.cpp
+    Mlflow.cpp
     Mmcv.cpp
     RayTrial.cpp
     Sacred.cpp
     SummaryWriter.cpp
+    Wandb.cpp
 )

@@ -35,6 +35,8 @@ struct ClaimedRun {
     Properties hparams;
     std::vector<ClaimedCheckpoint> checkpoints;
     EventSpelling spelling;
+    /// Where a tracker named the folder after one of its runs or models, that id.
+    QString trackerId;
 };
 
 struct FolderClaim {
@@ -69,11 +71,16 @@ struct FolderFormat {
 FolderFormat huggingFaceTrainerFormat();
 FolderFormat hydraFormat();
 FolderFormat lightningFormat();
+FolderFormat mlflowFolderFormat();
 FolderFormat mmcvFormat();
 FolderFormat rayTrialFormat();
 FolderFormat sacredFormat();
 /// The subfolders of `add_hparams`, and one that only holds an experiment's logs.
 FolderFormat summaryWriterFormat();
+FolderFormat wandbFolderFormat();
+
+/// For a tracker's folder: its own log has the curves, so any other in or under it makes no run.
+void setOtherLogsAside(const FoundFolder& folder, FolderClaim& claim);
 
 /// Several may claim one folder, as when Trainer writes into Hydra's.
 const std::vector<FolderFormat>& folderFormats();

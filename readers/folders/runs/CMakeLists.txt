@@ -7,4 +7,5 @@ tensorscope_sources(readers
     RunAssembler.cpp
     RunJoining.cpp
     RunLinking.cpp
+    TrackedRuns.cpp
 )

@@ -127,6 +127,8 @@ void Inventory::addRun(const FoundFolder& folder, const ClaimedRun& run)
         addLog(name, *file);
     for (const auto& [key, value] : run.hparams)
         plan.hparams[key] = value;
+    if (!run.trackerId.isEmpty())
+        plan.trackerId = run.trackerId;
     if (run.spelling.tagOf)
         plan.spelling = run.spelling;
     for (const ClaimedCheckpoint& checkpoint : run.checkpoints)
@@ -181,6 +183,8 @@ void Inventory::addFile(const FoundFolder& folder, const FoundFile& file)
     else if (file.format && m_owners.contains(&folder) && !m_claimedSets.contains(file.setName))
         m_survey.passedOver.push_back(
             {file.path(), Text::tr("it is no part of the %1 run around it").arg(m_owners[&folder]->name)});
+    else if (file.isLog(LogKind::Database))
+        m_survey.databases.push_back(file.log);
     else if (file.log)
         addLog(folder.name, file);
     else if (file.isSaved())

@@ -14,6 +14,8 @@ struct Survey {
     bool isUnrecognised = false;
     std::vector<Error> problems;
     std::vector<PassedOver> passedOver;
+    /// Each holds runs of its own.
+    std::vector<LogPointer> databases;
 };
 
 /// Sorts the files of an opened folder by what they are. Logs, problems and what is passed over go straight

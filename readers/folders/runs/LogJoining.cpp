@@ -1,5 +1,7 @@
 #include "readers/folders/runs/LogJoining.h"
 
+#include "model/run/SeriesBuilder.h"
+#include "model/run/SystemMetrics.h"
 #include "readers/folders/runs/LogNames.h"
 #include "readers/formats/metrics/MonitorLog.h"
 
@@ -28,18 +30,26 @@ void sortByStart(Logs& events)
         std::ranges::stable_sort(events, {}, startTimeOf);
 }
 
-Log appended(const Logs& logs)
+std::vector<const Log*> contentsOf(const Logs& logs)
+{
+    std::vector<const Log*> contents;
+    for (const LogFile* log : logs)
+        contents.push_back(log->contents().get());
+    return contents;
+}
+
+Log appended(const std::vector<const Log*>& logs)
 {
     Log all;
     std::map<QString, std::shared_ptr<LoggedSeries>> joined;
-    for (const LogFile* log : logs) {
-        for (const auto& [tag, series] : log->contents()->scalars) {
+    for (const Log* log : logs) {
+        for (const auto& [tag, series] : log->scalars) {
             const std::size_t before = all.scalars.size();
             Series& whole = all.scalars.try_emplace(all.scalars.end(), tag, series)->second;
             if (all.scalars.size() == before)
                 whole.append(series);
         }
-        for (const auto& [tag, series] : log->contents()->logged) {
+        for (const auto& [tag, series] : log->logged) {
             // Points are loaded by their series' kind, so a tag that changes its kind becomes two.
             QString name = tag;
             if (const auto found = all.logged.find(tag);
@@ -55,6 +65,33 @@ Log appended(const Logs& logs)
         }
     }
     return all;
+}
+
+/// Weights & Biases numbers the points of a system metric from 0 at each start.
+Series countedOn(const Series& series)
+{
+    SeriesBuilder points;
+    for (std::size_t position = 0; position < series.size(); ++position)
+        points.append(Step(position), series.wallTimeAt(position), series.valueAt(position));
+    return points.series();
+}
+
+/// A tracker adds the tags that the events lack.
+void addTracked(const RunPlan& plan, Run& run)
+{
+    std::vector<const Log*> starts;
+    for (const auto& log : plan.tracked)
+        starts.push_back(log.get());
+    Log tracked = appended(starts);
+    std::erase_if(tracked.scalars, [&](const auto& curve) {
+        return plan.spelling.tagOf && run.scalars.contains(plan.spelling.tagOf(curve.first, run));
+    });
+    for (auto& [tag, series] : tracked.scalars) {
+        if (starts.size() > 1 && isSystemMetric(tag) && series.segments().size() > 1)
+            series = countedOn(series);
+    }
+    run.scalars.merge(tracked.scalars);
+    run.logged.merge(tracked.logged);
 }
 
 bool holdsNan(const Series& series)
@@ -198,7 +235,7 @@ void joinLogs(const RunPlan& plan, Run& run)
             tables.push_back(log.get());
     }
     sortByStart(events);
-    static_cast<Log&>(run) = appended(events);
+    static_cast<Log&>(run) = appended(contentsOf(events));
     const bool hasEvents = !run.scalars.empty();
     for (const LogPointer& log : plan.logs) {
         const bool givesCurves = !hasEvents || std::ranges::count(events, log.get()) > 0;
@@ -207,12 +244,13 @@ void joinLogs(const RunPlan& plan, Run& run)
     }
     run.curveFolders.removeDuplicates();
 
+    addTracked(plan, run);
     TableJoiner joiner(plan, run);
     for (const LogFile* table : tables)
         joiner.add(*table);
     joiner.finish();
     run.scalars.merge(mergeEpisodes(monitors));
-    Log summed = appended(summaries);
+    Log summed = appended(contentsOf(summaries));
     // A metric that the run has already would be a false point at step 0.
     run.scalars.merge(summed.scalars);
     run.logged.merge(summed.logged);

@@ -5,6 +5,7 @@
 #include "readers/folders/runs/LogJoining.h"
 #include "readers/folders/runs/LogSplitting.h"
 #include "readers/folders/runs/RunLinking.h"
+#include "readers/folders/runs/TrackedRuns.h"
 
 namespace tensorscope {
 namespace {
@@ -22,8 +23,8 @@ bool isSamePart(const Part& left, const Part& right)
 
 bool isSamePlan(const RunPlan& left, const RunPlan& right)
 {
-    return left.logs == right.logs && left.summaries == right.summaries && left.spelling == right.spelling
-        && left.hparams == right.hparams && left.settings == right.settings
+    return left.logs == right.logs && left.tracked == right.tracked && left.summaries == right.summaries
+        && left.spelling == right.spelling && left.hparams == right.hparams && left.settings == right.settings
         && left.curveRuns == right.curveRuns && std::ranges::equal(left.parts, right.parts, isSamePart);
 }
 
@@ -49,6 +50,10 @@ RunPointer assembleRun(const QString& name, const RunPlan& plan)
         part.name = unusedPartName(partName, run->parts);
         run->parts.push_back(std::move(part));
     }
+    for (const auto& tracked : plan.tracked) {
+        for (const auto& [key, value] : tracked->hparams)
+            run->hparams[key] = value;
+    }
     for (const auto& settings : plan.settings)
         run->hparams.insert(settings->begin(), settings->end());
     for (const auto& [key, value] : plan.hparams)
@@ -60,10 +65,11 @@ RunPointer assembleRun(const QString& name, const RunPlan& plan)
 
 } // namespace
 
-void RunAssembler::assemble(const RunPlans& planned, Source& source)
+void RunAssembler::assemble(const RunPlans& planned, const std::vector<LogPointer>& databases, Source& source)
 {
-    const std::optional<RunPlans> split = withRivalLogsApart(planned);
-    const RunPlans& plans = split ? *split : planned;
+    const std::optional<RunPlans> tracked = withTrackedRuns(planned, databases, source);
+    const std::optional<RunPlans> split = withRivalLogsApart(tracked ? *tracked : planned);
+    const RunPlans& plans = split ? *split : tracked ? *tracked : planned;
     std::vector<const RunPlans::value_type*> stale;
     for (const auto& named : plans) {
         const auto& [name, plan] = named;
@@ -87,6 +93,8 @@ void RunAssembler::assemble(const RunPlans& planned, Source& source)
 
     for (const auto& [name, plan] : plans)
         source.runs.push_back(m_runs[name].run);
+    for (const LogPointer& database : databases)
+        std::ranges::copy(database->contents()->problems, std::back_inserter(source.problems));
     for (const auto& [name, plan] : planned) {
         for (const auto& log : plan.logs)
             std::ranges::copy(log->contents()->problems, std::back_inserter(source.problems));

@@ -9,7 +9,7 @@ namespace tensorscope {
 class RunAssembler {
 public:
     /// Sets the source's runs, and adds their logs' problems.
-    void assemble(const RunPlans& planned, Source& source);
+    void assemble(const RunPlans& planned, const std::vector<LogPointer>& databases, Source& source);
 
 private:
     struct Assembled {

@@ -37,10 +37,10 @@ QStringList runsOfSameName(const QString& folder, const std::set<QString>& logFo
     return {};
 }
 
-Candidates candidatesFor(const QString& home, const std::set<QString>& logFolders)
+Candidates candidatesFor(const QString& home, const RunPlans& plans, const std::set<QString>& logFolders)
 {
     for (QString folder = home;; folder = folderOf(folder)) {
-        if (logFolders.contains(folder))
+        if (plans.contains(folder))
             return {{folder}, true};
         if (const QStringList runs = folder == u"." ? QStringList() : runsOfSameName(folder, logFolders);
             !runs.isEmpty())
@@ -121,13 +121,16 @@ const QStringList& logFolderNames()
 std::map<QString, QString> linkParts(std::vector<PlacedPart> parts, RunPlans& plans)
 {
     std::set<QString> logFolders;
-    for (const auto& [name, plan] : plans)
-        logFolders.insert(name);
+    // A tracker's folder of artifacts takes only what lies in it.
+    for (const auto& [name, plan] : plans) {
+        if (plan.trackerId.isEmpty() || !plan.logs.empty())
+            logFolders.insert(name);
+    }
     std::map<QString, Candidates> candidates;
     std::set<QString> modelHomes;
     for (const PlacedPart& part : parts) {
         if (!candidates.contains(part.home))
-            candidates[part.home] = candidatesFor(part.home, logFolders);
+            candidates[part.home] = candidatesFor(part.home, plans, logFolders);
         if (part.kind == Part::Kind::Model)
             modelHomes.insert(part.home);
     }

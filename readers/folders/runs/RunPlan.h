@@ -15,6 +15,10 @@ struct RunPlan {
     /// Those of them that add only the tags that the others lack.
     std::vector<LogPointer> summaries;
     EventSpelling spelling;
+    /// As a ClaimedRun's.
+    QString trackerId;
+    /// What a tracker has logged of it, in the order of its starts.
+    std::vector<std::shared_ptr<const Log>> tracked;
     /// Its logs lay among those of other runs, and their names say whose they are.
     bool isNamedByLogs = false;
     std::vector<Part> parts;

@@ -28,6 +28,9 @@ FolderEntries sortEntries(FoundFolder& folder, const FolderEntries& entries)
         const auto pass = [&](const QString& reason) {
             folder.passedOver.push_back({folder.location.child(entry.name).path(), reason});
         };
+        if (entry.kind == FolderEntry::Kind::Folder
+            && isTrackersOwn(folder.location.path(), entries, entry.name))
+            continue;
         if (entry.kind == FolderEntry::Kind::Folder)
             folder.subfolders.push_back(entry);
         else if (entry.kind == FolderEntry::Kind::Special)

@@ -2,6 +2,7 @@
 
 #include "readers/FileNames.h"
 
+#include <QRegularExpression>
 #include <QSet>
 
 namespace tensorscope {
@@ -48,13 +49,30 @@ QString reasonToPassContents(const FolderEntries& entries)
     return std::ranges::any_of(entries, marksEnvironment) ? Text::tr("a Python environment") : QString();
 }
 
+bool isTrackersOwn(const QString& folder, const FolderEntries& entries, const QString& subfolder)
+{
+    static const QStringList ofMlflow{"metrics", "params", "tags", "inputs", "outputs", "datasets", "traces"};
+    static const QRegularExpression mlflowFolder(R"(/(\d+|(m-)?[\da-f]{32})$)");
+    static const QRegularExpression wandbFiles(R"(run-\d{8}_\d{6}-[^/]+/files$)");
+    const auto holds = [&](QStringView ending) {
+        return std::ranges::any_of(entries,
+                                   [&](const FolderEntry& entry) { return entry.name.endsWith(ending); });
+    };
+    if (ofMlflow.contains(subfolder))
+        return holds(u"meta.yaml") && matchable(folder).contains(mlflowFolder);
+    if (subfolder == u"logs" || subfolder == u"tmp")
+        return holds(u".wandb");
+    return (subfolder == u"media" || subfolder == u"code") && matchable(folder).contains(wandbFiles);
+}
+
 bool isPlainlyNoRunFile(const QString& name)
 {
     static const QSet<QString> others{"py",  "pyc",  "pyi",  "ipynb", "c",   "cc",    "cpp", "cu",  "h",
                                       "hpp", "js",   "sh",   "so",    "o",   "a",     "md",  "rst", "tex",
                                       "pdf", "svg",  "html", "css",   "xml", "toml",  "ini", "cfg", "yaml",
                                       "yml", "lock", "ply",  "obj",   "stl", "tscope"};
-    return name.startsWith('.') || isMediaName(name) || others.contains(extensionOf(name));
+    return name.startsWith('.') || isMediaName(name)
+        || (others.contains(extensionOf(name)) && name != u"meta.yaml");
 }
 
 } // namespace tensorscope

@@ -20,6 +20,8 @@ bool addNest(const Json& value, std::size_t depth, NumberList& list)
         && std::ranges::all_of(value, [&](const Json& item) { return addNest(item, depth + 1, list); });
 }
 
+} // namespace
+
 std::optional<NumberList> listIn(const Json& value)
 {
     if (value.is_string()) {
@@ -36,8 +38,6 @@ std::optional<NumberList> listIn(const Json& value)
         list.shape.clear();
     return list;
 }
-
-} // namespace
 
 JsonRow JsonRow::of(const Json& object)
 {

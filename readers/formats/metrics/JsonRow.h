@@ -22,6 +22,8 @@ struct JsonRow {
 
 /// Also one that is quoted, as strict writers do with "NaN", or printed in its box: "tensor(0.5)".
 std::optional<double> numberIn(const Json& value);
+/// A list or a rectangular nest of numbers, or one that is printed in a string.
+std::optional<NumberList> listIn(const Json& value);
 /// Null for a comment or an empty line.
 Result<Json> jsonOfLine(std::string_view line);
 /// The objects on a file's first lines; none unless about as many of those are objects as are not.

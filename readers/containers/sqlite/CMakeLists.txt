@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Database.cpp
+    DatabaseFile.cpp
+)

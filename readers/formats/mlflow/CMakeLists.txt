@@ -1,0 +1,5 @@
+tensorscope_sources(readers
+    FileStore.cpp
+    Names.cpp
+    SqlStore.cpp
+)
