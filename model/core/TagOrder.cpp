@@ -1,5 +1,7 @@
 #include "model/core/TagOrder.h"
 
+#include "model/core/SystemMetrics.h"
+
 #include <QHash>
 #include <QStringList>
 
@@ -80,6 +82,8 @@ TagGuess guessFromTag(const QString& tag)
     // Keras repeats each validation curve under such a name.
     if (tag.endsWith("_vs_iterations"))
         return {};
+    if (isSystemMetric(tag))
+        return {TagKind::Bookkeeping};
     unsigned any = 0;
     bool isPlain = true;
     bool onlyCounts = true;

@@ -2,7 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "model/core/Parallel.h"
-#include "model/run/SystemMetrics.h"
+#include "model/core/SystemMetrics.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "model/run/Timeline.h"
 
+#include "model/core/SystemMetrics.h"
 #include "model/run/RunState.h"
-#include "model/run/SystemMetrics.h"
 
 #include <cmath>
 

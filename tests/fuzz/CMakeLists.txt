@@ -10,6 +10,7 @@ tensorscope_sources(fuzz_targets
     KerasTarget.cpp
     Targets.cpp
     TensorFlowTargets.cpp
+    TrackerTargets.cpp
     ALONE EntryPoints.cpp
 )
 

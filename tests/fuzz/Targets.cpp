@@ -269,6 +269,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"workspace", runWorkspace, workspaceSeeds},
         };
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
+        std::ranges::move(trackerTargets(), std::back_inserter(targets));
         return targets;
     }();
     return all;

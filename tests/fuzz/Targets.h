@@ -19,6 +19,7 @@ const std::vector<FuzzTarget>& fuzzTargets();
 
 FuzzTarget kerasTarget();
 std::vector<FuzzTarget> tensorFlowTargets();
+std::vector<FuzzTarget> trackerTargets();
 
 /// The fixtures whose paths under tests/fixtures fit any of the globs, in the order of their names.
 QStringList fixturesLike(const QStringList& globs);

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import BUILD, ROOT, logs, tensors
+from inputs import BUILD, ROOT, kept, logs, tensors
 
 
 @dataclass
@@ -91,6 +91,17 @@ def race_window(with_rival):
     return show_window(folder), rivals.tensorboard(folder) if with_rival else None
 
 
+def race_tracker(tracker, store, with_rival):
+    folder = kept("-".join([tracker, *store]), lambda path: rivals.trackers(f"write_{tracker}", path, *store))
+    ours = tensorscope("ls", folder, "--stats", "--json")
+    if not with_rival:
+        return ours, None
+    points = sum(series["count"] for series in json.loads(ours.output)["series"])
+    expected, seconds = rivals.trackers(f"read_{tracker}", folder, *store)
+    require(points == expected, f"there are {points} points, not {expected}")
+    return ours, seconds
+
+
 def report_race(options, race):
     """The two sides run by turns, and the best of each counts."""
     rounds = [race(options.rivals) for _ in range(options.repeat)]
@@ -145,6 +156,11 @@ def benchmarks(options):
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
     }
+    # Their inputs are written by the trackers themselves.
+    if options.rivals:
+        races["wandb"] = partial(race_tracker, "wandb", [])
+        races["mlflow-files"] = partial(race_tracker, "mlflow", ["files"])
+        races["mlflow-sqlite"] = partial(race_tracker, "mlflow", ["sqlite"])
     if options.nerf:
         races["density"] = partial(race_density, options.nerf)
     found = {name: partial(report_race, options, race) for name, race in races.items()}
@@ -158,7 +174,7 @@ def benchmarks(options):
 def main():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="the benchmarks to run; all by default")
-    parser.add_argument("--rivals", action="store_true", help="time TensorBoard and PyTorch too")
+    parser.add_argument("--rivals", action="store_true", help="time the other tools too")
     parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for the density race")
     parser.add_argument("--repeat", type=int, default=3)
     options = parser.parse_args()

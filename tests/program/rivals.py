@@ -1,4 +1,4 @@
-"""Times TensorBoard's loader and PyTorch, which are installed from conda-forge on first use."""
+"""Times TensorBoard's loader, PyTorch, wandb and MLflow, which are installed from conda-forge on first use."""
 
 import subprocess
 import time
@@ -8,13 +8,15 @@ from inputs import kept
 
 PACKAGES = ["python=3.12", "pytorch-cpu", "safetensors", "numpy", "tensorboard-data-server"]
 
+TRACKER_PACKAGES = ["python=3.12", "wandb=0.25", "mlflow-skinny", "sqlalchemy", "alembic"]
 
-def environment():
+
+def environment(name="rivals", packages=PACKAGES):
     def install(path):
-        command = ["micromamba", "create", "-yq", "-p", path, "-c", "conda-forge", *PACKAGES]
+        command = ["micromamba", "create", "-yq", "-p", path, "-c", "conda-forge", *packages]
         subprocess.run(command, check=True)
 
-    return kept("rivals", install)
+    return kept(name, install)
 
 
 def tensorboard(folder):
@@ -34,7 +36,15 @@ def tensorboard(folder):
 
 
 def pytorch(*words):
-    """The answer of a job in with_pytorch.py, and the seconds that it took."""
-    command = [environment() / "bin/python", Path(__file__).with_name("with_pytorch.py"), *map(str, words)]
+    return timed_job(environment(), "with_pytorch.py", words)
+
+
+def trackers(*words):
+    return timed_job(environment("trackers", TRACKER_PACKAGES), "with_trackers.py", words)
+
+
+def timed_job(prefix, script, words):
+    """The answer of a job in that script, and the seconds that it took."""
+    command = [prefix / "bin/python", Path(__file__).with_name(script), *map(str, words)]
     answer, seconds = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()
     return float(answer), float(seconds)

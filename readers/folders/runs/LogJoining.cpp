@@ -1,7 +1,7 @@
 #include "readers/folders/runs/LogJoining.h"
 
+#include "model/core/SystemMetrics.h"
 #include "model/run/SeriesBuilder.h"
-#include "model/run/SystemMetrics.h"
 #include "readers/folders/runs/LogNames.h"
 #include "readers/formats/metrics/MonitorLog.h"
 

@@ -60,6 +60,11 @@ bool isTrackersOwn(const QString& folder, const FolderEntries& entries, const QS
     };
     if (ofMlflow.contains(subfolder))
         return holds(u"meta.yaml") && matchable(folder).contains(mlflowFolder);
+    // A copy may have made a second folder of the link.
+    if (subfolder == u"latest-run")
+        return folder.endsWith(u"/wandb");
+    if (subfolder == u".trash")
+        return folder.endsWith(u"/mlruns");
     if (subfolder == u"logs" || subfolder == u"tmp")
         return holds(u".wandb");
     return (subfolder == u"media" || subfolder == u"code") && matchable(folder).contains(wandbFiles);

@@ -64,12 +64,12 @@ Tensor readConsole(const Location& file)
             isCut = true;
         }
     });
-    // Indented, so that Markdown leaves it as it is. A bar's last drawing stands for its line.
+    // A bar's last drawing stands for its line.
     QByteArray shown = isCut ? Text::tr("Only the end is shown.").toUtf8() + "\n\n" : QByteArray();
     for (QByteArray line : toUtf8(text, QStringConverter::Utf8).split('\n')) {
         while (line.endsWith('\r'))
             line.chop(1);
-        shown += "    " + line.mid(line.lastIndexOf('\r') + 1) + '\n';
+        shown += line.mid(line.lastIndexOf('\r') + 1) + '\n';
     }
     return stringTensor({}, {shown});
 }
