@@ -30,7 +30,7 @@ auto& memberOf(Whole& whole, Member member, Inner... inner)
 /// A value that `get(spec)` works out from a page's spec, and `set(spec, value)` puts into it. If `set`
 /// throws, nothing changes.
 template <class Spec, class Get, class Set>
-auto bindWith(Session& session, Get get, Set set)
+auto bindWith(Session& session, const Get& get, const Set& set)
 {
     using Value = std::invoke_result_t<Get, Spec>;
     return Binding<Value>{[&session, get] { return get(session.workspace().spec<Spec>()); },

@@ -3,6 +3,8 @@
 #include "views/plot/Titles.h"
 #include "views/scene/SceneOverlay.h"
 
+#include <QKeyEvent>
+
 namespace tensorscope::nerf {
 namespace {
 
