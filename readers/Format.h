@@ -29,8 +29,8 @@ struct TrackedRun {
     QString name;
     /// Never null. It is the same pointer for as long as nothing is added.
     std::shared_ptr<const Log> log = std::make_shared<Log>();
-    /// Those of the models that it logged, which name their folders.
-    QStringList otherIds;
+    /// The models that it logged: their ids, which name their folders, and their names.
+    std::map<QString, QString> models;
     bool isDeleted = false;
 };
 

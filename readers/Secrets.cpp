@@ -10,6 +10,20 @@ const QString secretName =
     QStringLiteral("(?:(?:hub|hf|huggingface|auth|access|api|wandb|session)[_-]?token|(?<![\\w-])token"
                    "|(?:api|access|secret|wandb)[_-]?key|password|secret)");
 
+/// A secret's quoted value, a password in a URL, or one of Hugging Face's tokens. Gives whether there was
+/// any.
+bool hideSecrets(QString& text)
+{
+    static const QRegularExpression secret(
+        "(?|(" + secretName
+            + R"re(["']?\s*[:=]\s*["'])[^"'<\s][^"'\n]*|(://[^/:@\s]+:)[^/@\s]+(?=@)|()\bhf_[a-z\d]{30,}))re",
+        QRegularExpression::CaseInsensitiveOption);
+    const bool holdsAny = text.size() > 8 && text.contains(secret);
+    if (holdsAny)
+        text.replace(secret, "\\1<hidden>");
+    return holdsAny;
+}
+
 } // namespace
 
 void removeSecrets(Properties& settings)
@@ -18,14 +32,16 @@ void removeSecrets(Properties& settings)
     std::erase_if(settings, [](const auto& setting) {
         return std::holds_alternative<QString>(setting.second) && setting.first.contains(name);
     });
+    for (auto& [key, value] : settings) {
+        if (auto* text = std::get_if<QString>(&value))
+            hideSecrets(*text);
+    }
 }
 
-QByteArray withSecretsHidden(const QByteArray& json)
+QByteArray withSecretsHidden(const QByteArray& text)
 {
-    static const QRegularExpression member('(' + secretName + R"re("\s*:\s*)"[^"<][^"]*")re",
-                                           QRegularExpression::CaseInsensitiveOption);
-    QString text = QString::fromUtf8(json);
-    return text.contains(member) ? text.replace(member, "\\1\"<hidden>\"").toUtf8() : json;
+    QString decoded = QString::fromUtf8(text);
+    return hideSecrets(decoded) ? decoded.toUtf8() : text;
 }
 
 } // namespace tensorscope

@@ -6,7 +6,7 @@
 namespace tensorscope {
 
 void removeSecrets(Properties& settings);
-/// Settings as JSON, with `"<hidden>"` for each secret.
-QByteArray withSecretsHidden(const QByteArray& json);
+/// Settings as JSON or as they were printed, with `<hidden>` for each secret.
+QByteArray withSecretsHidden(const QByteArray& text);
 
 } // namespace tensorscope

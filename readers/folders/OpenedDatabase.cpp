@@ -25,7 +25,7 @@ public:
         }
         if (!m_database)
             return std::nullopt;
-        for (const char* name : {"mlruns", "mlartifacts"})
+        for (const char* name : {"mlruns", "mlartifacts", "artifacts"})
             update(name, task);
         if (!std::exchange(m_isStale, false))
             return std::nullopt;

@@ -89,6 +89,11 @@ struct SourceReader::State {
             source->problems.clear();
             source->runs.clear();
         }
+        // A tracker's log may have only deleted runs, or none yet.
+        if (!isFolder && !isLoading && !source->failure && source->runs.empty())
+            source->failure = Error(source->passedOver.empty() ? Text::tr("it holds no run")
+                                                               : source->passedOver.front().reason,
+                                    spec.path);
         return source;
     }
 };

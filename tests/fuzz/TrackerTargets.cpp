@@ -45,12 +45,13 @@ QByteArrayList wandbSeeds()
     return seeds;
 }
 
-/// A database and its write-ahead log, or a run's description and one of its metrics.
+/// A database with its write-ahead log and its journal, or a run's description and one of its metrics.
 int runMlflow(const QByteArray& input, const Scratch& scratch)
 {
     const QByteArrayList pieces = piecesOf(input);
     const bool isDatabase = input.startsWith("SQLite");
     scratch.write(isDatabase ? "mlflow.db-wal" : "1/run/metrics/loss", pieces.value(1));
+    scratch.write("mlflow.db-journal", pieces.value(2));
     return isDatabase ? exerciseTracker(mlflowDatabaseFormat(), scratch.write("mlflow.db", pieces.front()))
                       : exerciseTracker(mlflowRunFormat(), scratch.write("1/run/meta.yaml", pieces.front()));
 }
@@ -60,6 +61,10 @@ QByteArrayList mlflowSeeds()
     const QByteArray database = contentsOf(fixture("cases/trackers/mlflow-sqlite/mlflow.db"));
     QByteArrayList seeds{
         joinedPieces({database, QByteArray::fromHex("377f0682002de21800001000") + QByteArray(5000, '\0')})};
+    seeds << joinedPieces({database,
+                           {},
+                           QByteArray::fromHex("d9d505f920a163d70000000100000000000000a00000020000001000")
+                               + QByteArray(5000, '\0')});
     for (const QString& metric : fixturesLike({"*/mlflow-files/*/metrics/loss"}))
         seeds << joinedPieces({contentsOf(folderOf(folderOf(metric)) + "/meta.yaml"), contentsOf(metric)});
     return seeds;

@@ -97,7 +97,7 @@ Table runQuery(const Location& location, const QByteArray& query, const Task& ta
 {
     constexpr int stepsPerCheck = 10'000;
     Reading reading{DatabaseFile(location), task, 0};
-    reading.stepsLeft = 1'000'000 + 10 * reading.file.size();
+    reading.stepsLeft = 1'000'000 + 10 * reading.file.storedBytes();
     currentReading = &reading;
     sqlite3* database = nullptr;
     sqlite3_stmt* statement = nullptr;
@@ -174,9 +174,7 @@ Table select(const Location& database, const QByteArray& query, const Task& task
     for (int tries = 1;; ++tries) {
         const QByteArray version = versionOf(database);
         Result<Table> table = attemptParsing([&] { return runQuery(database, query, task); });
-        // A commit that is half written has the version that it will end with, but also a journal.
-        const bool isSettled =
-            !database.resolved().withSuffix("-journal").isFile() && versionOf(database) == version;
+        const bool isSettled = versionOf(database) == version;
         if (!table && (isSettled || tries >= mostTries))
             throw Error(table.error());
         if (table && isSettled)

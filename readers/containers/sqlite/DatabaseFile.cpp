@@ -18,16 +18,18 @@ QByteArray startOf(const OpenFile& file, std::int64_t count)
     return bytes;
 }
 
-/// Null if there is none. The last writer to close the database removes it.
-std::shared_ptr<const OpenFile> openLog(const Location& database)
+/// Null if there is none. A writer may remove it at any time.
+std::shared_ptr<const OpenFile> openLog(const Location& database, const char* suffix)
 {
-    const Location log = database.resolved().withSuffix("-wal");
+    const Location log = database.resolved().withSuffix(suffix);
     if (!log.isFile())
         return nullptr;
-    const auto opened = attempt([&] { return log.open(); });
-    if (!opened && log.isFile())
-        throw Error(opened.error());
-    return opened.value_or(nullptr);
+    constexpr int tries = 3;
+    for (int left = tries; left > 1; --left) {
+        if (const auto opened = attempt([&] { return log.open(); }); opened || !log.isFile())
+            return opened.value_or(nullptr);
+    }
+    return log.open();
 }
 
 } // namespace
@@ -36,15 +38,52 @@ DatabaseFile::DatabaseFile(const Location& location)
     : m_file(location.open())
     , m_size(m_file->stamp().size)
 {
-    const std::shared_ptr<const OpenFile> log = openLog(location);
+    if (readLog(location, "-wal"))
+        addCommittedPages();
+    else if (readLog(location, "-journal"))
+        addJournalledPages();
+}
+
+bool DatabaseFile::readLog(const Location& database, const char* suffix)
+{
+    const std::shared_ptr<const OpenFile> log = openLog(database, suffix);
     const std::int64_t size = log ? log->stamp().size : 0;
     if (size > limits::inflatedBytes)
-        throw Error(
-            Text::tr("its write-ahead log is past the limit of %1").arg(byteSizeText(limits::inflatedBytes)));
-    if (size > logHeaderBytes)
-        m_log = startOf(*log, size);
-    if (m_log.size() > logHeaderBytes)
-        addCommittedPages();
+        throw Error(Text::tr("its journal is past the limit of %1").arg(byteSizeText(limits::inflatedBytes)));
+    m_log = size > 0 ? startOf(*log, size) : QByteArray();
+    return m_log.size() > logHeaderBytes;
+}
+
+/// Each segment has a header of one sector, which gets its signature before any of its pages is overwritten.
+/// A record is a page's number, the page as it was, and a checksum of every 200th byte.
+void DatabaseFile::addJournalledPages()
+{
+    const auto word = [this](qsizetype offset) {
+        return qFromBigEndian<std::uint32_t>(m_log.constData() + offset);
+    };
+    const auto isHeader = [&](qsizetype offset) {
+        return offset + logHeaderBytes <= m_log.size() && word(offset) == 0xd9d505f9
+            && word(offset + 4) == 0x20a163d7;
+    };
+    const qsizetype sector = word(20);
+    m_pageBytes = word(24);
+    if (!isHeader(0) || sector < logHeaderBytes || m_pageBytes < 512 || m_pageBytes > 65536)
+        return;
+    m_size = std::int64_t(word(16)) * m_pageBytes;
+    for (qsizetype header = 0; isHeader(header);) {
+        qsizetype record = header + sector;
+        for (std::uint32_t left = word(header + 8); left > 0; --left, record += m_pageBytes + 8) {
+            if (record + m_pageBytes + 8 > m_log.size())
+                return;
+            std::uint32_t sum = word(header + 12);
+            for (qsizetype byte = m_pageBytes - 200; byte > 0; byte -= 200)
+                sum += std::uint8_t(m_log[record + 4 + byte]);
+            if (sum != word(record + 4 + m_pageBytes))
+                return;
+            m_loggedPages.try_emplace(word(record), record + 4);
+        }
+        header = (record + sector - 1) / sector * sector;
+    }
 }
 
 /// SQLite's own reader would need to write to the shared-memory file beside it. The layout is in
@@ -102,7 +141,8 @@ QByteArray versionOf(const Location& database)
 {
     // The headers count commits and restarts, which a file's time may be too coarse to show.
     QByteArray version;
-    for (const std::shared_ptr<const OpenFile>& file : {database.open(), openLog(database)}) {
+    for (const std::shared_ptr<const OpenFile>& file :
+         {database.open(), openLog(database, "-wal"), openLog(database, "-journal")}) {
         if (file) {
             const FileStamp stamp = file->stamp();
             version += startOf(*file, 100) + QByteArray::number(qlonglong(stamp.size)) + ' '

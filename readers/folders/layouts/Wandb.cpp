@@ -56,8 +56,6 @@ std::optional<FolderClaim> claimWandbFolder(const FoundFolder& folder)
                && folder.location.name().contains(u"run-")) {
         // Git has often been told to ignore the log, but not its copies.
         setOtherLogsAside(folder, claim);
-        std::erase_if(claim.redundant,
-                      [](const FoundFile* file) { return file->location.name() == u"output.log"; });
         claim.passedOver = {
             {folder.location.path(), Text::tr("its .wandb file, which holds the curves, is missing")}};
     } else {

@@ -39,6 +39,25 @@ QStringList foldersMeantBy(QString setting, const QString& project)
     return folders;
 }
 
+/// Each start of a run of Weights & Biases has a folder, whose name gives their order. One of MLflow is whole
+/// in its database, or in the folder that has its id.
+QString startOfLog(const LogFile& log, const TrackedRun& run)
+{
+    if (log.format().logKind == LogKind::Database)
+        return run.id;
+    const QString folder = fileNameOf(folderOf(log.path()));
+    return folder.mid(std::max<qsizetype>(0, folder.indexOf(u"run-")))
+         + (log.path().endsWith(u".jsonl") ? fileNameOf(log.path()) : QString());
+}
+
+std::size_t pointsOf(const Log& log)
+{
+    std::size_t points = log.hparams.size();
+    for (const auto& [tag, series] : log.scalars)
+        points += series.size();
+    return points;
+}
+
 void absorb(RunPlan& run, RunPlan other)
 {
     run.logs.insert(run.logs.end(), other.logs.begin(), other.logs.end());
@@ -73,8 +92,12 @@ public:
         }
         for (const LogPointer& database : databases)
             addRunsOf(*database);
+        for (auto& [id, run] : m_runs) {
+            for (const auto& [start, log] : run.starts)
+                run.plan.tracked.push_back(log);
+        }
         for (const auto& [name, plan] : m_plans) {
-            const QString id = m_idByOtherId.value(plan.trackerId, plan.trackerId);
+            const QString id = m_models.value(plan.trackerId, {plan.trackerId, {}}).first;
             if (!plan.trackerId.isEmpty() && !idsByPlan.contains(name))
                 idsByPlan[name] = m_runs.contains(id) ? QStringList{id} : QStringList();
         }
@@ -90,6 +113,7 @@ private:
         QString name;
         bool isDeleted = false;
         QString log;
+        std::map<QString, std::shared_ptr<const Log>> starts;
         RunPlan plan;
     };
 
@@ -105,9 +129,11 @@ private:
             }
             tracked.name = run.name.isEmpty() ? tracked.name : run.name;
             tracked.isDeleted |= run.isDeleted;
-            tracked.plan.tracked.push_back(run.log);
-            for (const QString& other : run.otherIds)
-                m_idByOtherId[other] = run.id;
+            // Of a start and its copy, which may be an older one, the longer counts.
+            auto& start = tracked.starts[startOfLog(log, run)];
+            start = start && pointsOf(*start) >= pointsOf(*run.log) ? start : run.log;
+            for (const auto& [model, name] : run.models)
+                m_models[model] = {run.id, name};
             ids << run.id;
         }
         return ids;
@@ -117,6 +143,9 @@ private:
     {
         ids.removeDuplicates();
         RunPlan& plan = m_plans[name];
+        if (const QString model = m_models.value(plan.trackerId).second;
+            !model.isEmpty() && plan.parts.size() == 1)
+            plan.parts.front().name = model;
         if (ids.size() == 1)
             absorb(m_runs[ids.front()].plan, std::exchange(plan, {}));
         if (plan.logs.empty() && plan.parts.empty()) {
@@ -127,39 +156,58 @@ private:
         }
     }
 
-    /// The runs in the folder that a setting of the run names: that folder's own, and those with only
-    /// checkpoints under it.
-    QStringList outputsOf(const Tracked& run, const std::map<QString, QString>& planByFolder) const
+    /// The folder's own run; and those under it that have only checkpoints, unless it is a folder for many
+    /// experiments. Each is given with whether it is the folder's own.
+    std::map<QString, bool> runsInFolder(const QString& folder, bool looksInside,
+                                         const std::map<QString, QString>& planByFolder) const
     {
-        static const QRegularExpression names(
+        static const QRegularExpression ofOneRun(
+            "/(best|last|latest|final|checkpoint|ckpt|weights|model)[a-z_]*$");
+        std::map<QString, bool> runs;
+        if (const auto own = planByFolder.find(folder); own != planByFolder.end())
+            runs[own->second] = true;
+        const auto isInside = [&](auto plan) {
+            return looksInside && plan != planByFolder.end() && isAtOrUnder(plan->first, folder);
+        };
+        const auto first = planByFolder.lower_bound(folder + '/');
+        const bool isAlone = isInside(first) && !isInside(std::next(first));
+        for (auto inner = first; isInside(inner) && (isAlone || inner->first.contains(ofOneRun)); ++inner) {
+            const bool isOfAnother = !isAlone && folderOf(inner->first) != folder;
+            if (isOfAnother)
+                break;
+            if (m_plans.at(inner->second).logs.empty())
+                runs[inner->second] = false;
+        }
+        return runs;
+    }
+
+    std::map<QString, bool> outputsOf(const Tracked& run,
+                                      const std::map<QString, QString>& planByFolder) const
+    {
+        constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
+        static const QRegularExpression output(
             R"((^|[./])((output|out|save|ckpt|checkpoints?|work|default_root)_?(dir|folder)|(output|save)_path|dirpath)$)",
-            QRegularExpression::CaseInsensitiveOption);
+            anyCase);
+        static const QRegularExpression input("teacher|pretrain|resume|load|init|base|ref|data|tokenizer",
+                                              anyCase);
         const QString project = projectFolderOf(run.log);
         Properties settings = run.plan.hparams;
         for (const auto& log : run.plan.tracked)
             settings.insert(log->hparams.begin(), log->hparams.end());
-        QStringList outputs;
+        std::map<QString, bool> outputs;
         for (const auto& [name, value] : settings) {
             const auto* text = std::get_if<QString>(&value);
-            if (!text || text->isEmpty() || text->size() > 4096 || !name.contains(names))
+            if (!text || text->isEmpty() || text->size() > 4096 || !name.contains(output)
+                || name.contains(input))
                 continue;
             for (const QString& folder : foldersMeantBy(*text, project)) {
-                const qsizetype before = outputs.size();
-                if (const auto own = planByFolder.find(folder); own != planByFolder.end())
-                    outputs << own->second;
-                const auto inner = planByFolder.lower_bound(folder + '/');
-                // Where there are several, it is a folder for all experiments.
-                const auto isInside = [&](auto plan) {
-                    return plan != planByFolder.end() && isAtOrUnder(plan->first, folder);
-                };
-                if (folder != project && isInside(inner) && !isInside(std::next(inner))
-                    && m_plans.at(inner->second).logs.empty())
-                    outputs << inner->second;
-                if (outputs.size() > before)
+                const std::map<QString, bool> found = runsInFolder(folder, folder != project, planByFolder);
+                for (const auto& [plan, isOwn] : found)
+                    outputs[plan] |= isOwn;
+                if (!found.empty())
                     break;
             }
         }
-        outputs.removeDuplicates();
         return outputs;
     }
 
@@ -168,13 +216,16 @@ private:
         std::map<QString, QString> planByFolder;
         for (const auto& [name, plan] : m_plans)
             planByFolder.emplace(plan.folder, name);
-        std::map<QString, QStringList> writers;
+        // A run that names a folder itself comes before those that name one around it.
+        std::map<QString, std::map<bool, QStringList>> writers;
         for (const auto& [id, run] : m_runs) {
-            for (const QString& output :
-                 run.isDeleted || m_plans.empty() ? QStringList() : outputsOf(run, planByFolder))
-                writers[output] << id;
+            if (run.isDeleted || m_plans.empty())
+                continue;
+            for (const auto& [output, isOwn] : outputsOf(run, planByFolder))
+                writers[output][isOwn] << id;
         }
-        for (const auto& [name, ids] : writers) {
+        for (const auto& [name, claims] : writers) {
+            const QStringList& ids = claims.rbegin()->second;
             // Nothing says which of several trainings wrote what is there now.
             if (ids.size() > 1) {
                 m_plans[name].curveRuns.clear();
@@ -226,7 +277,8 @@ private:
     RunPlans m_plans;
     Source& m_source;
     std::map<QString, Tracked> m_runs;
-    QHash<QString, QString> m_idByOtherId;
+    /// By a logged model's id: its run's id, and its name.
+    QHash<QString, std::pair<QString, QString>> m_models;
     /// For the plans that are gone, and for those whose checkpoints may go with several runs.
     QHash<QString, QStringList> m_idsByOldName;
     QHash<QString, QStringList> m_idsOfCurves;

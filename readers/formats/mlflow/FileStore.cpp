@@ -109,7 +109,8 @@ public:
         const QHash<QString, QString> meta = readMeta(m_meta);
         // A logged model's metrics are copies of its run's.
         if (meta.contains("model_id")) {
-            m_contents = {.runs = {{.id = meta.value("source_run_id", meta["model_id"])}}};
+            m_contents = {.runs = {{.id = meta.value("source_run_id", meta["model_id"]),
+                                    .models = {{m_folder.name(), meta.value("name")}}}}};
             m_nextLook = std::chrono::steady_clock::time_point::max();
             return false;
         }
@@ -204,7 +205,9 @@ private:
         auto newest = 0ns;
         for (const auto& [name, stamp] : m_stamps)
             newest = std::max(newest, std::chrono::nanoseconds(stamp.modifiedNanoseconds));
-        const bool isLive = m_isRunning && std::chrono::system_clock::now().time_since_epoch() - newest < 24h;
+        const bool isLive =
+            m_isRunning
+            && (m_stamps.empty() || std::chrono::system_clock::now().time_since_epoch() - newest < 24h);
         m_nextLook = std::chrono::steady_clock::now() + (isLive ? 0s : 30s);
     }
 

@@ -144,7 +144,7 @@ private:
             select("SELECT run_uuid, value FROM tags WHERE key = '" + mlflow::runNameTag.toUtf8() + '\'');
         const sqlite::Table params = select("SELECT run_uuid, key, value FROM params");
         const sqlite::Table models = hasTable(m_location, "logged_models")
-                                       ? select("SELECT source_run_id, model_id FROM logged_models")
+                                       ? select("SELECT source_run_id, model_id, name FROM logged_models")
                                        : sqlite::Table();
 
         const auto rowsByKey = [](const sqlite::Table& table) {
@@ -175,7 +175,7 @@ private:
                            logOf(m_metrics[id], std::move(hparams))});
             run.isDeleted = runs.text(row, 3) == u"deleted" || cell(experiments, experiment, 2) == u"deleted";
             for (const std::size_t model : modelRows.value(id))
-                run.otherIds << models.text(model, 1);
+                run.models.emplace(models.text(model, 1), models.text(model, 2));
         }
     }
 

@@ -221,13 +221,14 @@ void History::addValue(Path& path, const Json& value, const std::shared_ptr<cons
 
 void History::addSystemMetrics(const Json& values, double time)
 {
-    for (const auto& [key, value] : values.items()) {
-        if (!value.is_number() || key.starts_with('_'))
+    for (const auto& [key, value] : flatProperties(values)) {
+        const auto* whole = std::get_if<std::int64_t>(&value);
+        if ((!whole && !std::holds_alternative<double>(value)) || key.startsWith('_'))
             continue;
         if (m_system.size() >= mostTags)
             throw tooManyTags();
-        auto& [count, points] = m_system["system/" + (key.starts_with("system.") ? key.substr(7) : key)];
-        points.append(count++, time, value.get<double>());
+        auto& [count, points] = m_system["system/" + (key.startsWith(u"system.") ? key.mid(7) : key)];
+        points.append(count++, time, whole ? double(*whole) : std::get<double>(value));
     }
 }
 
@@ -275,7 +276,7 @@ Log History::log() const
             log.scalars.emplace(QString::fromStdString(key), std::move(series));
     }
     for (const auto& [tag, curve] : m_system)
-        log.scalars.emplace(QString::fromStdString(tag), curve.second.series());
+        log.scalars.emplace(tag, curve.second.series());
     for (const auto& [name, points] : m_logged) {
         const auto& [tag, kind] = name;
         const bool isTaken = log.scalars.contains(tag) || log.logged.contains(tag);

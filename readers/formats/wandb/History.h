@@ -41,7 +41,7 @@ private:
     /// By `_step`.
     std::unordered_map<std::string, SeriesBuilder> m_curves;
     std::map<std::pair<QString, SeriesKind>, std::vector<LoggedPoint>> m_logged;
-    std::map<std::string, std::pair<Step, SeriesBuilder>> m_system;
+    std::map<QString, std::pair<Step, SeriesBuilder>> m_system;
     std::map<std::string, std::string> m_stepMetrics;
     std::vector<std::pair<std::string, std::string>> m_globs;
 

@@ -71,7 +71,7 @@ Tensor readConsole(const Location& file)
             line.chop(1);
         shown += line.mid(line.lastIndexOf('\r') + 1) + '\n';
     }
-    return stringTensor({}, {shown});
+    return stringTensor({}, {withSecretsHidden(shown)});
 }
 
 class RunText : public LoggedValueSource {

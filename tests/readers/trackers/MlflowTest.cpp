@@ -109,6 +109,32 @@ private slots:
         QCOMPARE(liveCurve(reader), "live 1:1 2:2");
     }
 
+    void aKilledWritersTransactionIsUndone()
+    {
+        const Scratch scratch;
+        DatabaseWriter writer(scratch, "DELETE");
+        QVERIFY(writer.run("BEGIN"));
+        for (int step = 0; step < 2000; ++step)
+            QVERIFY(writer.log(step, step));
+        QVERIFY(writer.run("COMMIT; PRAGMA synchronous = FULL; PRAGMA cache_size = 1"));
+        const QByteArray committed = contentsOf(writer.path);
+        const QString curves = curvesOf(*opened(writer.path)->findRun("digits/search"));
+        QVERIFY(writer.run("BEGIN; UPDATE metrics SET value = -1 - rowid"));
+        QVERIFY(contentsOf(writer.path) != committed);
+        QCOMPARE(curvesOf(*opened(writer.path)->findRun("digits/search")), curves);
+    }
+
+    void aCopyOfAStoreCountsOnce()
+    {
+        const Scratch scratch;
+        DatabaseWriter writer(scratch, "DELETE");
+        QVERIFY(writer.log(1, 1));
+        scratch.copy(writer.path, "backup/mlflow.db");
+        QVERIFY(writer.log(2, 2));
+        SourceReader reader(sourceSpecFor(scratch.path()));
+        QCOMPARE(liveCurve(reader), "live 1:1 2:2");
+    }
+
     void pointsGoByTheirTimesAndRemovedOnesGo()
     {
         const Scratch scratch;
@@ -129,12 +155,12 @@ private slots:
         const Scratch scratch;
         DatabaseWriter writer(scratch, "DELETE");
         const QByteArray model = "m-" + QByteArray(32, 'a');
-        QVERIFY(writer.run("DROP TABLE IF EXISTS logged_models; CREATE TABLE logged_models AS SELECT '"
-                           + model
-                           + "' AS model_id, run_uuid AS source_run_id FROM runs WHERE name = 'search'"));
+        QVERIFY(writer.run(
+            "DROP TABLE IF EXISTS logged_models; CREATE TABLE logged_models AS SELECT '" + model
+            + "' AS model_id, 'encoder' AS name, run_uuid AS source_run_id FROM runs WHERE name = 'search'"));
         scratch.write("mlruns/1/models/" + model + "/artifacts/data/model.safetensors", smallModel());
         for (const QString& path : {scratch.path(), writer.path})
-            VERIFY_CONTAINS(outlineOf(*opened(path)), "digits/baseline() digits/search(model) ");
+            VERIFY_CONTAINS(outlineOf(*opened(path)), "digits/baseline() digits/search(encoder) ");
     }
 
     void aViewIsNotRun()

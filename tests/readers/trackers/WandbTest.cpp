@@ -103,13 +103,40 @@ private slots:
         QCOMPARE(source->runs.front()->curveRuns, QStringList({"run a", "run b"}));
     }
 
+    void onlyAnOutputIsTakenAndByTheRunThatNamesItBest()
+    {
+        const Scratch scratch;
+        scratch.write(runFile("a"),
+                      training("a", {{"out_dir", "\"all\""}, {"teacher", "{\"ckpt_dir\": \"big\"}"}}));
+        scratch.write(runFile("b"), training("b", {{"out_dir", "\"all/b\""}}));
+        scratch.write(runFile("c"), training("c", {{"out_dir", "\"c\""}}));
+        for (const char* file : {"all/b/x", "big/y", "c/best/p", "c/last/q"})
+            scratch.write(file + QString(".safetensors"), smallModel());
+        QCOMPARE(outlineOf(*opened(scratch.path())), "big(y) run a() run b(x) run c(p q)");
+    }
+
+    void secretsInValuesAreHidden()
+    {
+        const Scratch scratch;
+        scratch.write(runFile("a"), training("a", {{"db", "\"postgresql://ada:pw@db/x\""},
+                                                   {"tools", "[{\"api_key\": \"k1\"}]"},
+                                                   {"argv", "\"--t hf_" + QByteArray(34, 'k') + "\""}}));
+        QStringList values;
+        const RunPointer run = opened(scratch.path())->runs.at(0);
+        for (const auto& [name, value] : run->hparams)
+            values << propertyText(value);
+        QCOMPARE(values, QStringList({"--t <hidden>", "postgresql://ada:<hidden>@db/x",
+                                      "[{\"api_key\":\"<hidden>\"}]"}));
+    }
+
     void systemMetricsCountOnWhenARunIsResumed()
     {
         const Scratch scratch;
-        const QByteArray stats = events::field(7, records::items(3, {{"cpu", "5"}}));
+        const QByteArray stats = events::field(7, records::items(3, {{"network", "{\"sent\": 5}"}}));
         scratch.write(runFile("a", "120000"), records::file({stats, stats}));
         scratch.write(runFile("a", "130000"), records::file({stats}));
-        QCOMPARE(curvesOf(*opened(scratch.path())->runs.at(0)), "system/cpu 0:5 1:5 2:5");
+        scratch.write("backup/" + runFile("a", "130000"), records::file({stats}));
+        QCOMPARE(curvesOf(*opened(scratch.path())->runs.at(0)), "system/network.sent 0:5 1:5 2:5");
     }
 
     void theSummaryAndTheConsoleAreText()
