@@ -109,6 +109,19 @@ int runSafetensors(const QByteArray& input, const Scratch& scratch)
     return exercise({shardedModelFormat({safetensorsFormat()})}, probeFile(Location(index)).bytes);
 }
 
+/// The index of Keras' shards, or the second of them.
+int runKerasShards(const QByteArray& input, const Scratch& scratch)
+{
+    const auto put = [&](const QString& name, bool isInput) {
+        const QString original = fixture("cases/keras/keras3-sharded/shards/" + name);
+        return scratch.write(name, isInput ? input : contentsOf(original));
+    };
+    put("model_00000.weights.h5", false);
+    put("model_00001.weights.h5", !input.startsWith('{'));
+    return exercise(kerasFormats(),
+                    probeFile(Location(put("model.weights.json", input.startsWith('{')))).bytes);
+}
+
 /// Its pieces are a model, its settings, and perhaps a base for it to be merged into as an adapter.
 int runPretrained(const QByteArray& input, const Scratch& scratch)
 {
@@ -258,6 +271,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
                        {"*.hdf5", "*/features.h5", "cases/exact/hdf5-*.h5", "formats/*.h5",
                         "keras/*nested*.h5", "*/keras3-mixed/*.keras"}),
             kerasTarget(),
+            {"keras-shards", runKerasShards, seedsLike({"*/model.weights.json", "*/model_00001.weights.h5"})},
             scanTarget("text", {unlessPrinted(matrixFormat()), printedTensorsFormat()},
                        {"cases/dumps/*.txt", "cases/dumps/*.csv", "cases/dumps/*.log",
                         "cases/exact/printed-*.txt", "formats/*.txt"}),

@@ -7,6 +7,7 @@ tensorscope_sources(readers
     LegacyWeights.cpp
     ModelConfig.cpp
     Scope.cpp
+    ShardedWeights.cpp
     Translation.cpp
     VariableGroups.cpp
     WeightOrder.cpp

@@ -7,6 +7,7 @@
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/formats/keras/ConfigJson.h"
 #include "readers/formats/keras/KerasModel.h"
+#include "readers/formats/keras/ShardedWeights.h"
 
 namespace tensorscope {
 namespace {
@@ -83,17 +84,19 @@ Catalog scanKerasArchive(const Probe& probe, const Task& task)
 
 std::vector<Format> kerasFormats()
 {
+    const Format hdf5{.name = Text::tr("HDF5"),
+                      .globs = {"*.h5", "*.hdf5"},
+                      .recognises = isHdf5File,
+                      .scan = scanHdf5,
+                      .mayStoreStep = true};
     return {
         {.name = Text::tr("Keras model"),
          .globs = {"*.keras"},
          .recognises = isKerasArchive,
          .scan = scanKerasArchive,
          .mayStoreStep = true},
-        {.name = Text::tr("HDF5"),
-         .globs = {"*.h5", "*.hdf5"},
-         .recognises = isHdf5File,
-         .scan = scanHdf5,
-         .mayStoreStep = true},
+        keras::shardedWeightsFormat(hdf5),
+        hdf5,
     };
 }
 

@@ -49,24 +49,6 @@ void requireFewShards(std::int64_t count)
         throw Error(Text::tr("the model is past the limit of %1 shards").arg(groupedText(mostShards)));
 }
 
-std::vector<Location> shardsInIndex(const Location& indexFile)
-{
-    return withErrorPath(indexFile.path(), [&] {
-        const Json index = parseJson(indexFile.bytes().readAll(limits::headerBytes));
-        QSet<QString> names;
-        for (const Json& shard : member(index, "weight_map"))
-            names.insert(textOf(shard));
-        if (names.isEmpty())
-            throw Error(Text::tr("the index names no shards"));
-        requireFewShards(names.size());
-        std::vector<Location> shards;
-        for (const QString& name : std::as_const(names))
-            shards.push_back(indexFile.parent().checkedChild(name));
-        std::ranges::sort(shards, NaturalOrder(), &Location::path);
-        return shards;
-    });
-}
-
 std::vector<Location> shardsByName(const Location& file, const ShardName& shard)
 {
     const auto numbered = [&](int number) {
@@ -88,9 +70,7 @@ std::vector<Location> shardsByName(const Location& file, const ShardName& shard)
 
 Catalog scanShard(const Location& shard, const std::vector<Format>& formats, const Task& task)
 {
-    if (!shard.isFile())
-        throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), shard.path());
-    const Probe probe = probeFile(shard);
+    const Probe probe = probeShard(shard);
     if (const Format* format = recognise(probe, formats))
         return scanAs(*format, probe, task);
     throw diagnoseUnreadable(probe).value_or(
@@ -115,8 +95,8 @@ Catalog scanShards(const Probe& probe, const std::vector<Format>& formats, const
 {
     const Location indexFile = indexOf(probe.location);
     const auto shard = shardNameOf(probe.path());
-    const std::vector<Location> files =
-        !shard || indexFile.isFile() ? shardsInIndex(indexFile) : shardsByName(probe.location, *shard);
+    const std::vector<Location> files = !shard || indexFile.isFile() ? readShardIndex(indexFile).shards
+                                                                     : shardsByName(probe.location, *shard);
     std::vector<Result<Catalog>> shards(files.size());
     parallelForIo(std::ssize(files), task, [&](std::int64_t index) {
         shards[index] = attempt([&] { return scanShard(files[index], formats, task.quiet()); });
@@ -138,6 +118,44 @@ Catalog scanShards(const Probe& probe, const std::vector<Format>& formats, const
 
 } // namespace
 
+ShardIndex readShardIndex(const Location& indexFile)
+{
+    return withErrorPath(indexFile.path(), [&] {
+        const Json json = parseJson(indexFile.bytes().readAll(limits::headerBytes));
+        ShardIndex index;
+        QSet<QString> names;
+        for (const auto& item : member(json, "weight_map").items()) {
+            // A single name counts as a list of one.
+            QStringList own;
+            for (const Json& shard : item.value()) {
+                own << textOf(shard);
+                names.insert(own.back());
+            }
+            if (own.size() > 1)
+                index.spread.insert(QString::fromStdString(item.key()), own);
+        }
+        if (names.isEmpty())
+            throw Error(Text::tr("the index names no shards"));
+        requireFewShards(names.size());
+        for (const QString& name : std::as_const(names))
+            index.shards.push_back(indexFile.parent().checkedChild(name));
+        std::ranges::sort(index.shards, NaturalOrder(), &Location::path);
+        return index;
+    });
+}
+
+Probe probeShard(const Location& shard)
+{
+    if (!shard.isFile())
+        throw Error::unfinished(Text::tr("this shard is missing, so the model is incomplete"), shard.path());
+    return probeFile(shard);
+}
+
+QString nameOfShards(const Location& indexFile, const QString& wholePath)
+{
+    return indexFile.withPath(wholePath).isFile() ? indexFile.path() : wholePath;
+}
+
 Format shardedModelFormat(std::vector<Format> shardFormats)
 {
     const auto formats = std::make_shared<const std::vector<Format>>(std::move(shardFormats));
@@ -149,8 +167,7 @@ Format shardedModelFormat(std::vector<Format> shardFormats)
     };
     const auto setName = [](const Probe& probe) {
         const Location indexFile = indexOf(probe.location);
-        const QString whole = indexFile.path().chopped(indexEnding.size());
-        return indexFile.withPath(whole).isFile() ? indexFile.path() : whole;
+        return nameOfShards(indexFile, indexFile.path().chopped(indexEnding.size()));
     };
     return {
         .name = Text::tr("model in shards"),
