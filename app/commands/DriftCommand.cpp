@@ -6,6 +6,8 @@
 #include "readers/folders/SourceReader.h"
 #include "views/pages/compare/drift/DriftFigure.h"
 
+#include <QSet>
+
 namespace tensorscope {
 namespace {
 
@@ -20,11 +22,11 @@ void printDriftJson(Console& console, const Drift& drift, const std::vector<std:
         json.member("name", row.name);
         json.member("label", row.label);
         json.array("rel_l2", [&] {
-            for (const DriftCell& cell : row.cells)
+            for (const DriftCell& cell : row.cells.all())
                 json.value(cell.relativeL2);
         });
         json.array("kinds", [&] {
-            for (const DriftCell& cell : row.cells)
+            for (const DriftCell& cell : row.cells.all())
                 json.value(driftKindName(cell.kind));
         });
     };
@@ -41,17 +43,19 @@ void printDrift(Console& console, const Drift& drift, const std::vector<std::siz
     for (std::size_t step = 1; step < drift.steps.size(); ++step)
         header << QString("%1..%2").arg(drift.steps[step - 1]).arg(drift.steps[step]);
     std::vector<QStringList> lines;
+    // There may be millions of cells, but only thousands of texts, which they share.
+    QSet<QString> texts;
     for (const std::size_t row : rows) {
         const DriftRow& own = drift.rows[row];
         lines.push_back({own.name, own.label == own.name ? QString() : own.label});
-        for (const DriftCell& cell : own.cells) {
+        for (const DriftCell& cell : own.cells.all()) {
             QStringList words;
             if (cell.relativeL2)
                 words << roundedText(*cell.relativeL2, 3);
             if (!cell.relativeL2
                 || (cell.kind != DriftCell::Kind::Moved && cell.kind != DriftCell::Kind::Frozen))
                 words << driftKindText(cell.kind);
-            lines.back() << words.join(' ');
+            lines.back() << *texts.insert(words.join(' '));
         }
     }
     printTable(console, header, lines);

@@ -18,9 +18,9 @@ constexpr std::int64_t smallestReset = 16;
 constexpr int driftProgressMilliseconds = 200;
 
 /// A dumped array is no weight, though its file does not say so.
-Role roleIn(Part::Kind kind, const TensorEntry& entry)
+Role roleIn(Part::Kind kind, Role role)
 {
-    return kind == Part::Kind::Array ? Role::Other : entry.role;
+    return kind == Part::Kind::Array ? Role::Other : role;
 }
 
 const Part& leadingPartOf(const Run& run, const QString& name)
@@ -60,35 +60,34 @@ DriftCache::Measures measureBetween(const Catalog& earlier, const Catalog& later
     for (const TensorEntry& entry : earlier.tensors)
         before.insert(entry.name, &entry.tensor);
 
-    DriftCache::Measures measures;
+    std::vector<DriftCell> cells(later.tensors.size());
     std::vector<TensorPair> operands;
     std::vector<std::size_t> entries;
-    for (const TensorEntry& entry : later.tensors) {
-        if (entry.role == Role::Encoding)
-            continue;
-        const Tensor* old = before.value(entry.name);
-        DriftCell cell;
+    for (std::size_t position = 0; position < later.tensors.size(); ++position) {
+        const TensorEntry& entry = later.tensors[position];
+        const Tensor* old = entry.role == Role::Encoding ? nullptr : before.value(entry.name);
         if (old && old->shape() != entry.tensor.shape()) {
-            cell.kind = DriftCell::Kind::Reshaped;
+            cells[position].kind = DriftCell::Kind::Reshaped;
         } else if (old) {
             operands.push_back({*old, entry.tensor});
-            entries.push_back(measures.cells.size());
+            entries.push_back(position);
         }
-        measures.cells.emplace_back(entry.name, cell);
     }
 
     std::vector<Error> failures;
     measureAll(operands, {}, task, [&](std::size_t index, const Result<Difference>& result) {
         if (!result)
             return failures.push_back(result.error());
-        DriftCell& cell = measures.cells[entries[index]].second;
+        DriftCell& cell = cells[entries[index]];
         const TensorEntry& entry = later.tensors[entries[index]];
-        cell = {.kind = kindOf(*result, roleIn(kind, entry), entry.tensor.rank()),
+        cell = {.kind = kindOf(*result, roleIn(kind, entry.role), entry.tensor.rank()),
                 .nonfiniteBefore = result->nonfiniteA,
                 .nonfiniteAfter = result->nonfiniteB};
         if (result->finite > 0 || result->count == 0)
             cell.relativeL2 = result->relativeL2();
     });
+    DriftCache::Measures measures;
+    measures.cells = std::make_shared<PackedCells>(cells);
     addOnce(measures.problems, failures);
     std::ranges::sort(measures.problems, {}, &Error::message);
     return measures;
@@ -117,34 +116,30 @@ public:
         });
     }
 
-    Drift& drift() { return m_drift; }
+    /// As far as it is measured.
+    Drift& drift()
+    {
+        for (const auto& [part, own] : m_parts) {
+            const auto columns = std::make_shared<const std::vector<DriftColumn>>(own.columns);
+            for (std::size_t row = 0; row < own.rows.size(); ++row)
+                m_drift.rows[own.rows[row]].cells = {columns, row};
+        }
+        return m_drift;
+    }
 
     /// The checkpoints to read, in order.
     const Work& work() const { return m_work; }
 
     /// False if the checkpoint cannot be read.
-    bool addRows(const Part& part, const Checkpoint& checkpoint, const Task& task)
+    bool addRows(const Part& part, const Checkpoint& checkpoint, DriftCache& cache, const Task& task)
     {
-        const Result<CatalogPointer> catalog = attempt([&] { return checkpoint.catalog(task); });
-        if (!catalog && catalog.error().kind() == Error::Kind::Changed)
-            throw Error(catalog.error());
-        addOnce(m_drift.problems, catalog ? (*catalog)->problems : std::vector{catalog.error()});
-        if (!catalog)
-            return false;
-
-        for (const TensorEntry& entry : (*catalog)->tensors) {
-            const bool isHidden =
-                entry.role == Role::Encoding || (m_request.hidesOptimizer && entry.role == Role::Optimizer);
-            if (isHidden || m_rows.contains({part.name, entry.name}))
-                continue;
-            const TensorAddress address{m_drift.run.source, m_drift.run.run, part.name, entry.name};
-            const QString name = m_showsParts || entry.name.isEmpty() ? commandLineName(address) : entry.name;
-            m_rows.insert({part.name, entry.name}, m_drift.rows.size());
-            m_drift.rows.push_back({name, labelOf(name, entry), address, roleIn(part.kind, entry),
-                                    entry.tensor.dtype(), entry.tensor.shape(),
-                                    std::vector<DriftCell>(m_drift.steps.size() - 1)});
-        }
-        return true;
+        const auto contents = attempt([&] { return cache.contentsOf(checkpoint, task); });
+        if (!contents && contents.error().kind() == Error::Kind::Changed)
+            throw Error(contents.error());
+        addOnce(m_drift.problems, contents ? contents->problems : std::vector{contents.error()});
+        if (contents)
+            place(part, contents->tensors);
+        return contents.has_value();
     }
 
     void addCells(const Part& part, Step from, Step to, const DriftCache::Measures& measures)
@@ -152,19 +147,56 @@ public:
         addOnce(m_drift.problems, measures.problems);
         const std::size_t first = std::ranges::lower_bound(m_drift.steps, from) - m_drift.steps.begin();
         const std::size_t last = std::ranges::lower_bound(m_drift.steps, to) - m_drift.steps.begin() - 1;
-        for (const auto& [name, cell] : measures.cells) {
-            const auto row = m_rows.constFind({part.name, name});
-            if (row == m_rows.constEnd())
-                continue;
-            std::vector<DriftCell>& cells = m_drift.rows[*row].cells;
-            cells[last] = cell;
-            cells[last].from = from;
-            for (std::size_t column = first; column < last; ++column)
-                cells[column].toMeasured = last - column;
-        }
+        PartRows& own = place(part, measures.tensors);
+        own.columns[last] = {measures.cells, own.positions, from};
+        for (std::size_t column = first; column < last; ++column)
+            own.columns[column] = {.positions = own.positions, .toMeasured = last - column};
     }
 
 private:
+    struct PartRows {
+        /// Indexes into the drift's rows, and into these by the tensor's name.
+        std::vector<std::size_t> rows;
+        QHash<QString, std::size_t> byName;
+        std::vector<DriftColumn> columns;
+        /// The listing that was placed last, and where each row is in it.
+        DriftCache::Listing listing;
+        std::shared_ptr<const std::vector<std::size_t>> positions;
+    };
+
+    /// Gives each tensor a row, unless it has one or is hidden.
+    PartRows& place(const Part& part, const DriftCache::Listing& listing)
+    {
+        PartRows& own = m_parts[&part];
+        if (std::exchange(own.listing, listing) == listing)
+            return own;
+        own.columns.resize(m_drift.steps.size() - 1);
+        std::vector<std::size_t> positions(own.rows.size(), DriftColumn::absent);
+        for (std::size_t position = 0; position < listing->size(); ++position) {
+            const DriftCache::Listed& entry = (*listing)[position];
+            if (entry.role == Role::Encoding)
+                continue;
+            if (const auto row = own.byName.constFind(entry.name); row != own.byName.constEnd()) {
+                positions[*row] = position;
+            } else if (!m_request.hidesOptimizer || entry.role != Role::Optimizer) {
+                own.byName.insert(entry.name, own.rows.size());
+                own.rows.push_back(m_drift.rows.size());
+                positions.push_back(position);
+                m_drift.rows.push_back(rowOf(part, entry));
+            }
+        }
+        own.positions = std::make_shared<std::vector<std::size_t>>(std::move(positions));
+        return own;
+    }
+
+    DriftRow rowOf(const Part& part, const DriftCache::Listed& entry) const
+    {
+        const TensorAddress address{m_drift.run.source, m_drift.run.run, part.name, entry.name};
+        const QString name = m_showsParts || entry.name.isEmpty() ? commandLineName(address) : entry.name;
+        const QString label = labelOf(name, {.name = entry.name, .label = entry.label});
+        return {name, label, address, roleIn(part.kind, entry.role), entry.dtype, entry.shape};
+    }
+
     void addWork(const Part& part)
     {
         const auto& range = m_request.steps;
@@ -179,7 +211,7 @@ private:
     const DriftRequest& m_request;
     Drift m_drift;
     Work m_work;
-    QHash<std::pair<QString, QString>, std::size_t> m_rows;
+    std::map<const Part*, PartRows> m_parts;
     bool m_showsParts = false;
 };
 
@@ -200,18 +232,46 @@ QString driftKindText(DriftCell::Kind kind)
     return texts[int(kind)];
 }
 
+DriftCache::Listing DriftCache::listingOf(const Catalog& catalog)
+{
+    std::vector<Listed> tensors;
+    tensors.reserve(catalog.tensors.size());
+    for (const TensorEntry& entry : catalog.tensors)
+        tensors.push_back({entry.name, entry.label, entry.role, entry.tensor.dtype(), entry.tensor.shape()});
+    Listing listing = m_lastListing.lock();
+    if (!listing || *listing != tensors)
+        m_lastListing = listing = std::make_shared<std::vector<Listed>>(std::move(tensors));
+    return listing;
+}
+
+const DriftCache::Contents& DriftCache::contentsOf(const Checkpoint& checkpoint, const Task& task)
+{
+    Contents& contents = m_byFile[checkpoint.contents].contents;
+    if (!contents.tensors) {
+        const CatalogPointer catalog = checkpoint.catalog(task);
+        contents = {listingOf(*catalog), catalog->problems};
+    }
+    return contents;
+}
+
 const DriftCache::Measures& DriftCache::between(const Checkpoint& earlier, const Checkpoint& later,
                                                 Part::Kind kind, const Task& task)
 {
-    Entry& entry = m_byLater[later.contents];
-    if (entry.earlier.lock() != earlier.contents)
-        entry = {earlier.contents, measureBetween(*earlier.catalog(task), *later.catalog(task), kind, task)};
+    Entry& entry = m_byFile[later.contents];
+    if (entry.earlier.lock() != earlier.contents) {
+        // In this order, so that the one that the next pair needs is the one used last.
+        const CatalogPointer before = earlier.catalog(task);
+        const CatalogPointer after = later.catalog(task);
+        entry.measures = measureBetween(*before, *after, kind, task);
+        entry.measures.tensors = listingOf(*after);
+        entry.earlier = earlier.contents;
+    }
     return entry.measures;
 }
 
 void DriftCache::prune()
 {
-    std::erase_if(m_byLater, [](const auto& item) { return item.first.expired(); });
+    std::erase_if(m_byFile, [](const auto& item) { return item.first.expired(); });
 }
 
 bool hasDrift(const Run& run)
@@ -257,7 +317,7 @@ Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftC
         task.throwIfStopped();
         task.report(double(done), double(work.size()));
         const auto [part, later] = work[done];
-        if (!builder.addRows(*part, *later, quiet))
+        if (!builder.addRows(*part, *later, cache, quiet))
             continue;
         if (const Checkpoint* earlier = std::exchange(lastRead[part], later))
             builder.addCells(*part, *earlier->step, *later->step,

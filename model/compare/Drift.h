@@ -1,31 +1,9 @@
 #pragma once
 
 #include "model/compare/Comparison.h"
+#include "model/compare/DriftCells.h"
 
 namespace tensorscope {
-
-/// What happened to one tensor between two checkpoints.
-struct DriftCell {
-    enum class Kind {
-        Missing, ///< It is not in both, cannot be read, or is not measured yet.
-        Frozen, ///< No value changed.
-        Moved,
-        Reset, ///< It kept nothing of its direction, or was zeroed.
-        Exploded, ///< Its norm grew tenfold, and is no longer small.
-        Nonfinite, ///< It ends with NaN or Inf that it did not have, or with nothing else.
-        Reshaped,
-    };
-
-    Kind kind = Kind::Missing;
-    /// The earlier checkpoint: the one before, unless that lacks the part or cannot be read.
-    Step from = 0;
-    std::optional<double> relativeL2;
-    std::int64_t nonfiniteBefore = 0;
-    std::int64_t nonfiniteAfter = 0;
-    /// A tensor that is saved less often than others has one measure for several columns, in the last of
-    /// them. This many columns further on, for the missing cells before it.
-    std::size_t toMeasured = 0;
-};
 
 /// As `drift` spells it, and as people read it.
 QString driftKindName(DriftCell::Kind kind);
@@ -40,7 +18,7 @@ struct DriftRow {
     DType dtype = DType::Float32;
     Shape shape;
     /// Cell `i` ends at the drift's step `i + 1`.
-    std::vector<DriftCell> cells;
+    DriftCells cells;
 
     /// The column whose cell stands for this one.
     std::size_t measuredColumn(std::size_t column) const { return column + cells[column].toMeasured; }
@@ -59,16 +37,33 @@ struct Drift {
     std::vector<Error> problems;
 };
 
-/// Keeps what was measured between two files for as long as both are unchanged, so that a growing run
-/// costs one comparison for each new checkpoint. One thread at a time may use it.
+/// Keeps what was listed in a file and measured between two for as long as they are unchanged, so that a
+/// growing run costs one comparison for each new checkpoint, and no older one is scanned again. It holds no
+/// catalog. One thread at a time may use it.
 class DriftCache {
 public:
-    struct Measures {
-        /// By the tensor's name in its catalog, in the later catalog's order.
-        std::vector<std::pair<QString, DriftCell>> cells;
+    struct Listed {
+        QString name;
+        QString label;
+        Role role = Role::Trainable;
+        DType dtype = DType::Float32;
+        Shape shape;
+
+        bool operator==(const Listed&) const = default;
+    };
+    /// A catalog's tensors, in its order. Checkpoints that list the same share one.
+    using Listing = std::shared_ptr<const std::vector<Listed>>;
+
+    struct Contents {
+        Listing tensors;
         std::vector<Error> problems;
     };
+    struct Measures : Contents {
+        /// One for each of `tensors`, which are the later checkpoint's.
+        std::shared_ptr<const PackedCells> cells;
+    };
 
+    const Contents& contentsOf(const Checkpoint& checkpoint, const Task& task);
     const Measures& between(const Checkpoint& earlier, const Checkpoint& later, Part::Kind kind,
                             const Task& task);
     /// Drops what belongs to files that are no longer open.
@@ -76,11 +71,15 @@ public:
 
 private:
     struct Entry {
+        Contents contents;
         std::weak_ptr<const void> earlier;
         Measures measures;
     };
 
-    std::map<std::weak_ptr<const void>, Entry, std::owner_less<>> m_byLater;
+    Listing listingOf(const Catalog& catalog);
+
+    std::map<std::weak_ptr<const void>, Entry, std::owner_less<>> m_byFile;
+    Listing::weak_type m_lastListing;
 };
 
 struct DriftRequest {

@@ -33,7 +33,7 @@ std::optional<double> paceOf(const Drift& drift, const DriftRow& row, std::ptrdi
 {
     if (!row.cells[column].relativeL2)
         return std::nullopt;
-    const DriftCell& cell = row.cells[column];
+    const DriftCell cell = row.cells[column];
     return *cell.relativeL2 / std::sqrt(double(stepDistance(cell.from, drift.steps[column + 1])));
 }
 
@@ -119,7 +119,7 @@ std::vector<Suspect> suspectsAt(const Drift& drift, Step to)
 
     std::vector<Suspect> suspects;
     for (const DriftRow* row : rows) {
-        const DriftCell& cell = row->cells[column];
+        const DriftCell cell = row->cells[column];
         const double pace = paceOf(drift, *row, column).value_or(0);
         if (cell.nonfiniteAfter > cell.nonfiniteBefore) {
             suspects.push_back(

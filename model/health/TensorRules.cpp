@@ -94,7 +94,7 @@ std::optional<Finding> nonfiniteInHistogram(const Tensor& buckets, const Examine
 std::optional<Finding> nonfiniteOverSteps(const Drift& drift, const DriftRow& row)
 {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-        const DriftCell& cell = row.cells[column];
+        const DriftCell cell = row.cells[column];
         const std::int64_t size = elementCount(row.shape);
         if (cell.nonfiniteBefore > 0)
             return nonfiniteFinding(subjectOf(row), cell.from, drift.unit, cell.nonfiniteBefore, size);
@@ -146,11 +146,12 @@ std::vector<Finding> frozenFindings(const Run& run, const Drift& drift)
     for (const DriftRow& row : drift.rows) {
         if (!isTrainedWeight(run, row))
             continue;
+        const std::vector<DriftCell> cells = row.cells.all();
         const auto count = [&](DriftCell::Kind kind) {
-            return std::ranges::count(row.cells, kind, &DriftCell::kind);
+            return std::ranges::count(cells, kind, &DriftCell::kind);
         };
         othersTrain |= count(Moved) > 0;
-        if (count(Frozen) > 0 && count(Frozen) + count(Missing) == std::ssize(row.cells)) {
+        if (count(Frozen) > 0 && count(Frozen) + count(Missing) == std::ssize(cells)) {
             const qsizetype leaf = std::max(row.name.lastIndexOf('.'), row.name.lastIndexOf('/'));
             layers[row.name.left(leaf + 1)].push_back(&row);
             all.push_back(&row);
@@ -200,7 +201,7 @@ void checkDrift(const Drift& drift, QSet<QString>& measured, CheckpointHealth& h
         const std::optional<Finding> finding = nonfiniteOverSteps(drift, row);
         if (finding)
             health.findings.push_back(*finding);
-        const DriftCell::Kind newest = row.cells.back().kind;
+        const DriftCell::Kind newest = row.cells[row.cells.size() - 1].kind;
         if (finding || (newest != DriftCell::Kind::Missing && newest != DriftCell::Kind::Reshaped))
             measured << row.name;
     }

@@ -156,10 +156,11 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
     TensorAddress address = m_address;
     bool isWeight = false;
     bool canRun = false;
+    CatalogPointer catalog;
     if (!address.part.isEmpty()) {
         const Checkpoint& checkpoint =
             m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
-        const CatalogPointer catalog = checkpoint.catalog(task);
+        catalog = checkpoint.catalog(task);
         canRun = catalog->network != nullptr;
         const bool showsStored = !canRun && m_ifNoModel == IfNoModel::ShowStored && !catalog->tensors.empty();
         if (isActivation() && !showsStored)
@@ -173,6 +174,7 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
 
     Loaded loaded{TensorTrack(m_snapshot, address).load(position, task), address};
     loaded.canRun = canRun;
+    loaded.catalog = catalog;
     loaded.tensor = numbersIfPossible(loaded.tensor);
     loaded.hints = {loaded.axisOrder, isWeight,
                     loaded.kind == SeriesKind::Image || loaded.tensor.dtype() == DType::UInt8};
@@ -208,6 +210,7 @@ TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, 
     loaded.path = checkpoint.path;
     loaded.address = m_address;
     loaded.canRun = true;
+    loaded.catalog = catalog;
     loaded.hints.order = catalog->axisOrder;
     return loaded;
 }

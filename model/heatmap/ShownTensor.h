@@ -37,6 +37,8 @@ public:
         bool isFromPicture = false;
         /// Its file says enough to compute activations.
         bool canRun = false;
+        /// Held so that the checkpoint on show is not scanned again, whatever else is read meanwhile.
+        CatalogPointer catalog;
     };
     /// A table of numbers that was logged as text comes as numbers.
     Loaded load(std::size_t position, const Task& task) const;

@@ -1,4 +1,5 @@
 tensorscope_sources(model
+    CatalogCache.cpp
     Column.cpp
     LoggedSeries.cpp
     Run.cpp

@@ -17,7 +17,7 @@ struct Checkpoint {
     std::int64_t bytes = 0;
     std::int64_t modified = 0;
 
-    /// Reads the file's index on the first call. Errors name the file.
+    /// Reads the file's index, unless it is held or was used lately (`CatalogCache`). Errors name the file.
     CatalogPointer catalog(const Task& task = {}) const;
 };
 

@@ -3,6 +3,7 @@
 #include "model/run/RunState.h"
 
 #include <cmath>
+#include <span>
 
 namespace tensorscope {
 namespace {

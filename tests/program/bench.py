@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import BUILD, ROOT, logs, tensors
+from inputs import BUILD, ROOT, checkpoints, logs, tensors
 
 
 @dataclass
@@ -121,6 +121,25 @@ def report_growth(options):
               f" {small.megabytes:.0f} to {large.megabytes:.0f} MB")
 
 
+def report_indexes():
+    """The memory of passes over 50 checkpoints of 50,000 tensors."""
+    folder = checkpoints(50, 50_000, 8)
+    name = json.loads(tensorscope("ls", tensors(50_000, 8), "--json").output)["tensors"][0]["name"]
+    with tempfile.TemporaryDirectory() as scratch:
+        table = Path(scratch, "table.csv")
+        cases = {
+            "one tensor over steps": (["heatmap", folder, name, "--over-steps", "norm", "-o", table], 50),
+            "drift": (["drift", folder, "-o", table], 49 * 50_000),
+            "check": (["check", folder], None),
+        }
+        for label, (words, rows) in cases.items():
+            outcome = tensorscope(*words)
+            if rows:
+                with table.open() as lines:
+                    require(sum(1 for _ in lines) == rows + 1, f"{label} lacks rows")
+            print(f"  {label}: {outcome.seconds:.1f} s, {outcome.megabytes:.0f} MB")
+
+
 def report_pauses(options):
     cases = {
         "100M scalars": [logs(10, 10, 1_000_000)],
@@ -149,6 +168,7 @@ def benchmarks(options):
         races["density"] = partial(race_density, options.nerf)
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
+    found["indexes"] = report_indexes
     found["pauses"] = partial(report_pauses, options)
     for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):
         found[program.name] = partial(subprocess.run, [program], check=True)

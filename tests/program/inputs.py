@@ -36,3 +36,14 @@ def logs(runs, tags, steps, style="torch"):
 
 def tensors(count, side, seed=1):
     return generated("tensors", count, side, seed, suffix=".safetensors")
+
+
+def checkpoints(steps, count, side):
+    """A folder of `steps` checkpoints, which are hard links to two files by turns."""
+    def make(path):
+        for step in range(1, steps + 1):
+            folder = path / f"checkpoint-{step}"
+            folder.mkdir(parents=True)
+            (folder / "model.safetensors").hardlink_to(tensors(count, side, 1 + step % 2))
+
+    return kept(f"checkpoints-{steps}-{count}-{side}", make)

@@ -1,5 +1,7 @@
 #include "readers/folders/files/SavedFile.h"
 
+#include "model/run/CatalogCache.h"
+
 namespace tensorscope {
 namespace {
 
@@ -32,6 +34,22 @@ Catalog scanSaved(const Location& file, const Format& format, const Task& task)
     return catalog;
 }
 
+std::shared_ptr<const Lazy<Catalog>> contentsOf(const FoundFile& first,
+                                                const std::vector<const FoundFile*>& members)
+{
+    std::vector<std::pair<Location, FileStamp>> found;
+    found.reserve(members.size());
+    for (const FoundFile* member : members)
+        found.emplace_back(member->location, *member->stamp);
+    const auto scan = [file = first.location, format = first.format](const Task& task) {
+        return scanSaved(file, *format, task);
+    };
+    return CatalogCache::shared().contents(scan, [found = std::move(found)] {
+        return std::ranges::all_of(found,
+                                   [](const auto& file) { return file.first.fileStamp() == file.second; });
+    });
+}
+
 } // namespace
 
 Checkpoint SavedFile::checkpoint(std::optional<Step> step, StepUnit unit) const
@@ -54,14 +72,8 @@ SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedF
         saved.stamps.push_back(*member->stamp);
         saved.changedAt = std::max(saved.changedAt, member->changedAt);
     }
-    if (earlier && earlier->stamps == saved.stamps && earlier->format == saved.format) {
-        saved.contents = earlier->contents;
-    } else {
-        saved.contents =
-            std::make_shared<Lazy<Catalog>>([file = first.location, format = first.format](const Task& task) {
-                return scanSaved(file, *format, task);
-            });
-    }
+    const bool isAsBefore = earlier && earlier->stamps == saved.stamps && earlier->format == saved.format;
+    saved.contents = isAsBefore ? earlier->contents : contentsOf(first, members);
     return saved;
 }
 

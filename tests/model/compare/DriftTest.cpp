@@ -34,7 +34,7 @@ private slots:
             }));
         using enum DriftCell::Kind;
         std::vector<DriftCell::Kind> kinds;
-        for (const DriftCell& cell : drift.rows[1].cells)
+        for (const DriftCell& cell : drift.rows[1].cells.all())
             kinds.push_back(cell.kind);
         QCOMPARE(drift.steps, std::vector<Step>({100, 200, 300, 400, 500, 600}));
         QCOMPARE(kinds, std::vector({Exploded, Moved, Reset, Moved, Nonfinite}));
@@ -64,7 +64,7 @@ private slots:
         }
         Run run;
         run.parts = {part};
-        const std::vector<DriftCell> cells = driftOf(run).rows.at(0).cells;
+        const std::vector<DriftCell> cells = driftOf(run).rows.at(0).cells.all();
         QCOMPARE(cells[0].kind, DriftCell::Kind::Moved);
         QCOMPARE(cells[1].kind, DriftCell::Kind::Moved);
         QCOMPARE(cells[2].kind, DriftCell::Kind::Exploded);
@@ -80,6 +80,24 @@ private slots:
         QCOMPARE(drift.rows[0].cells[2].from, 200);
         QCOMPARE(drift.problems.size(), 1U);
         QCOMPARE(drift.problems[0].message(), "/made/step_300: it ends early");
+    }
+
+    void tensorsThatComeAndGoKeepTheirRows()
+    {
+        Run run;
+        run.parts.push_back(
+            {.name = "model",
+             .checkpoints = {
+                 madeCheckpoint(1, {{"a", vectorOf({1})}, {"b", vectorOf({1})}}),
+                 madeCheckpoint(2, {{"c", vectorOf({1})}, {"b", vectorOf({2})}, {"a", vectorOf({3})}}),
+                 madeCheckpoint(3, {{"d", vectorOf({1})}, {"c", vectorOf({4})}})}});
+        QStringList rows;
+        for (const DriftRow& row : driftOf(run).rows) {
+            rows << row.name;
+            for (const DriftCell& cell : row.cells.all())
+                rows << (cell.relativeL2 ? QString::number(*cell.relativeL2) : "-");
+        }
+        QCOMPARE(rows.join(' '), "a 2 - b 1 - c - 3 d - -");
     }
 
     void aRewrittenCheckpointIsMeasuredAgain()
@@ -121,7 +139,8 @@ private slots:
         QVERIFY(suspectsAt(drift, 400) == suspectsAt(driftOf(plain), 400));
         QCOMPARE(drift.rows.front().measuredColumn(0), 4U);
         QCOMPARE(drift.rows.front().cells[4].from, 100);
-        QCOMPARE(std::ranges::count(drift.rows.back().cells, DriftCell::Kind::Moved, &DriftCell::kind), 25);
+        QCOMPARE(std::ranges::count(drift.rows.back().cells.all(), DriftCell::Kind::Moved, &DriftCell::kind),
+                 25);
     }
 
     void aStepLiesBetweenTheCheckpointBeforeAndTheOneThatHoldsIt()

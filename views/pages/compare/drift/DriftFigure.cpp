@@ -39,7 +39,7 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
     for (std::size_t row = rows.first; row < rows.last; ++row) {
         for (std::size_t column = columns.first; column < columns.last; ++column) {
             column = picture.rowAt(row).measuredColumn(column);
-            const DriftCell& cell = picture.rowAt(row).cells[column];
+            const DriftCell cell = picture.rowAt(row).cells[column];
             QRectF box = driftCellRect(picture, area, row, column);
             const double gap = std::min(box.width(), rowHeight) >= 9 ? 1 : 0;
             box.setSize({std::max(1.0, box.width() - gap), box.height() - gap});
@@ -105,7 +105,7 @@ void writeDriftCsv(QIODevice& file, const Drift& drift, const QString& filter, c
         const DriftRow& row = drift.rows[index];
         std::string text;
         for (std::size_t column = 0; column < row.cells.size(); ++column) {
-            const DriftCell& cell = row.cells[column];
+            const DriftCell cell = row.cells[column];
             const Step from = cell.kind == DriftCell::Kind::Missing ? drift.steps[column] : cell.from;
             text += csvText(row.name) + ',' + std::to_string(from) + ','
                   + std::to_string(drift.steps[column + 1]) + ',';
@@ -122,7 +122,7 @@ Tensor driftMatrix(const Drift& drift, const QString& filter)
     const std::vector<std::size_t> rows = driftRowsFitting(drift, filter);
     std::vector<double> values;
     for (const std::size_t row : rows) {
-        for (const DriftCell& cell : drift.rows[row].cells)
+        for (const DriftCell& cell : drift.rows[row].cells.all())
             values.push_back(cell.relativeL2.value_or(std::nan("")));
     }
     return memoryTensor({std::ssize(rows), std::ssize(drift.steps) - 1}, std::move(values));

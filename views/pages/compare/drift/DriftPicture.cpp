@@ -34,32 +34,33 @@ QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, con
         const int first = std::clamp(int(std::clamp(view.fractionOf(from), 0.0, 1.0) * count), 0, count - 1);
         return std::pair(first, std::max(first + 1, int(std::clamp(view.fractionOf(to), 0.0, 1.0) * count)));
     };
-    const DriftCell missing;
-    std::vector<const DriftCell*> shown(std::size_t(size.width()) * size.height(), &missing);
+    QImage raster(size, QImage::Format_RGB32);
+    raster.fill(picture.colorOf({}, theme).rgb());
+    auto* const pixels = reinterpret_cast<QRgb*>(raster.bits());
+    std::vector<std::optional<std::pair<int, double>>> shown(std::size_t(size.width()) * size.height());
     const Segment rows = picture.visibleRows();
     const Segment columns = picture.visibleColumns();
     for (std::size_t row = rows.first; row < rows.last; ++row) {
         task.throwIfStopped();
         const auto [top, bottom] = pixelsOf(picture.rowRange, double(row), double(row + 1), size.height());
         for (std::size_t column = columns.first; column < columns.last; ++column) {
-            const DriftCell& cell = picture.rowAt(row).cells[picture.rowAt(row).measuredColumn(column)];
+            const DriftCell cell = picture.rowAt(row).cells[picture.rowAt(row).measuredColumn(column)];
             const auto [left, right] = pixelsOf(picture.steps, double(picture.drift->steps[column]),
                                                 double(picture.drift->steps[column + 1]), size.width());
+            const std::optional rank = notability(cell);
+            std::optional<QRgb> color;
             for (int y = top; y < bottom; ++y) {
                 for (int x = left; x < right; ++x) {
-                    const DriftCell*& pixel = shown[std::size_t(y) * size.width() + x];
-                    if (pixel == &missing || notability(cell) > notability(*pixel))
-                        pixel = &cell;
+                    const std::size_t pixel = std::size_t(y) * size.width() + x;
+                    if (rank <= shown[pixel])
+                        continue;
+                    if (!color)
+                        color = picture.colorOf(cell, theme).rgb();
+                    shown[pixel] = rank;
+                    pixels[pixel] = *color;
                 }
             }
         }
-    }
-
-    QImage raster(size, QImage::Format_RGB32);
-    auto* pixels = reinterpret_cast<QRgb*>(raster.bits());
-    for (std::size_t index = 0; index < shown.size(); ++index) {
-        const bool repeats = index > 0 && shown[index] == shown[index - 1];
-        pixels[index] = repeats ? pixels[index - 1] : picture.colorOf(*shown[index], theme).rgb();
     }
     return raster;
 }
@@ -195,7 +196,7 @@ DriftPicturePointer prepareDriftPicture(const DriftPictureRequest& request, cons
     Interval changes;
     for (const std::size_t row : picture.rows) {
         task.throwIfStopped();
-        for (const DriftCell& cell : drift.rows[row].cells) {
+        for (const DriftCell& cell : drift.rows[row].cells.all()) {
             if (cell.toMeasured > 0)
                 continue;
             if (cell.kind != DriftCell::Kind::Moved || !cell.relativeL2)

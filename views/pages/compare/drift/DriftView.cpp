@@ -149,7 +149,7 @@ void DriftView::hover(std::optional<Place> place)
 
     const Drift& drift = *m_picture->drift;
     const DriftRow& row = m_picture->rowAt(place->row);
-    const DriftCell& cell = row.cells[place->column];
+    const DriftCell cell = row.cells[place->column];
     const Step from = cell.kind == DriftCell::Kind::Missing ? drift.steps[place->column] : cell.from;
     QString text = tr("%1   %2 to %3   %4")
                        .arg(row.label, stepText(from, drift.unit),
@@ -165,7 +165,7 @@ void DriftView::open(QPointF position)
     if (!place)
         return;
     const DriftRow& row = m_picture->rowAt(place->row);
-    const DriftCell& cell = row.cells[place->column];
+    const DriftCell cell = row.cells[place->column];
     if (cell.kind == DriftCell::Kind::Missing)
         return;
     const TensorAddress whole{row.address.source, row.address.run};
