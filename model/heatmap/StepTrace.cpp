@@ -45,7 +45,8 @@ QStringList traceNames()
 StepTrace traceOverSteps(const TensorChoice& choice, const TensorSpec& spec, const Task& task)
 {
     const TensorTrack& track = choice.track();
-    const TensorChoice::Loaded newest = choice.load(track.nearestPosition({}), task.quiet());
+    TensorChoice::Loaded newest = choice.load(track.nearestPosition({}), task.quiet());
+    newest.catalog.reset();
     const Framing framing = spec.framingFor(newest.tensor.shape());
     const int kind = readChoice(spec.trace, traceNames());
     if (kind == 0 && !framing.mark)

@@ -87,16 +87,18 @@ Catalog scanSafetensors(const Probe& probe, const Task& task)
         const QString cause = Text::tr("its header is damaged, or past the limit of %1");
         throw Error(cause.arg(byteSizeText(limits::headerBytes)));
     }
-    const Json header = parseJson(cursor.take(length));
+    Json header = parseJson(cursor.take(length));
     const ByteRange payload = cursor.remainder();
 
     Catalog catalog;
-    for (const auto& [key, description] : header.items()) {
+    for (const auto& item : header.items()) {
         task.throwIfStopped();
-        if (key != "__metadata__")
-            addSafetensor(catalog, QString::fromStdString(key), description, payload);
-        else if (description.is_object())
-            catalog.metadata = safetensorsMetadata(description);
+        // A description takes more memory than its entry, so each is freed as soon as it is read.
+        if (item.key() != "__metadata__")
+            addSafetensor(catalog, QString::fromStdString(item.key()), Json(std::move(item.value())),
+                          payload);
+        else if (item.value().is_object())
+            catalog.metadata = safetensorsMetadata(item.value());
     }
 
     const QString framework = textOf(member(member(header, "__metadata__"), "format"));
