@@ -1,5 +1,6 @@
 #include "readers/Registry.h"
 
+#include "readers/FolderCheckpoint.h"
 #include "readers/formats/console/ConsoleLog.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
@@ -43,6 +44,14 @@ const std::vector<Format>& formats()
         return list;
     }();
     return all;
+}
+
+std::vector<Format> listedFormats()
+{
+    std::vector<Format> list = formats();
+    std::ranges::transform(folderCheckpointFormats(), std::back_inserter(list),
+                           &FolderCheckpointFormat::format);
+    return list;
 }
 
 const Format* recognise(const Probe& probe)

@@ -1,6 +1,7 @@
 #include "app/files/OutputGuard.h"
 
 #include "model/heatmap/StepTrace.h"
+#include "readers/FolderCheckpoint.h"
 #include "readers/Registry.h"
 #include "readers/Unrecognised.h"
 #include "readers/containers/io/Location.h"
@@ -29,7 +30,10 @@ bool mayBeReadFrom(const Source& source, const OutputTarget& target)
     static const QStringList neverRead{"png", "svg", "pdf", "ply", "stl", "vti", "md", "wav", "tscope"};
     if (neverRead.contains(suffixOf(target.real)))
         return false;
-    const auto isTarget = [&](const Checkpoint& file) { return target.isAt(file.path); };
+    const auto isTarget = [&](const Checkpoint& file) {
+        // A checkpoint may be a folder.
+        return !file.path.isEmpty() && target.isIn(file.path);
+    };
     const auto holdsTarget = [&](const Part& part) {
         return std::ranges::any_of(part.checkpoints, isTarget);
     };
@@ -57,7 +61,8 @@ QString trainingFileKind(const Probe& probe)
         return Text::tr("a run's settings");
     if (format && format->openLog)
         return isStepTrace(probe.head) ? QString() : Text::tr("a log");
-    const bool isSaved = (hasCheckpointName(name) && suffixOf(name) != u"npy")
+    const bool isSaved = recogniseFolderOf(probe.location)
+                      || (hasCheckpointName(name) && suffixOf(name) != u"npy")
                       || (format && format->kind != Part::Kind::Array);
     return isSaved ? Text::tr("a checkpoint") : QString();
 }

@@ -72,7 +72,7 @@ QString programHelp(const Fields& windowOptions)
     }
 
     QStringList names;
-    for (const Format& format : formats())
+    for (const Format& format : listedFormats())
         names << format.name;
     names.removeDuplicates();
     return text + '\n' + optionsHelp(windowOptions) + '\n' + Text::tr("It opens:") + "\n  "

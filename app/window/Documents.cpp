@@ -16,7 +16,7 @@ namespace {
 QString fileFilters()
 {
     QStringList filters{Text::tr("All files (*)"), Text::tr("Tensorscope workspace (*.tscope)")};
-    for (const Format& format : formats()) {
+    for (const Format& format : listedFormats()) {
         if (!format.globs.isEmpty())
             filters << QString("%1 (%2)").arg(format.name, format.globs.join(' '));
     }

@@ -31,7 +31,7 @@ QStringList unwrappedPieces(QString name)
 /// Training scripts and savers keep the model under a key of their own.
 QStringList piecesInsideModel(const QString& name)
 {
-    static const QStringList holders{"model", "model_weights", "net", "params"};
+    static const QStringList holders{"app", "model", "model_weights", "net", "params"};
     QStringList pieces = unwrappedPieces(name);
     while (pieces.size() > 1 && holders.contains(pieces.front()))
         pieces.removeFirst();

@@ -6,6 +6,7 @@ tensorscope_sources(model
     Gather.cpp
     Packed.cpp
     Pages.cpp
+    Pieces.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp

@@ -4,6 +4,7 @@
 #include "model/core/Limits.h"
 #include "model/tensor/Checksum.h"
 #include "model/tensor/Gather.h"
+#include "model/tensor/Pieces.h"
 
 #include <cstring>
 #include <numeric>
@@ -265,6 +266,8 @@ Tensor regionOf(const Tensor& tensor, const Region& region)
         origin += region[axis].start * strides[axis];
         strides[axis] *= region[axis].count > 1 ? region[axis].step : 1;
     }
+    if (std::optional<Tensor> pieced = piecedRegion(tensor, region))
+        return std::move(*pieced);
     return stridedView(tensor, shapeOf(region), std::move(strides), origin);
 }
 

@@ -78,6 +78,8 @@ public:
         , m_file(watchedFile(location, false))
     {
         const Location folder = location.parent();
+        if (const FolderCheckpointFormat* format = m_spec.raw ? nullptr : recogniseFolderOf(location))
+            m_file = foundFolderCheckpoint(folder, *format);
         std::vector<Location> folders{folder};
         if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights")
             folders.push_back(folder.parent());

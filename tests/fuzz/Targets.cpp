@@ -268,6 +268,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"settings", runSettings, settingsSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };
+        std::ranges::move(shardedTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
         return targets;
     }();
@@ -278,7 +279,8 @@ QStringList fixturesLike(const QStringList& globs)
 {
     const QDir root(fixture({}));
     QStringList paths;
-    for (QDirIterator files(root.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    for (QDirIterator files(root.path(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+         files.hasNext();) {
         if (const QString path = files.next(); matchesAnyPattern(root.relativeFilePath(path), globs))
             paths << path;
     }

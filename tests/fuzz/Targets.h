@@ -18,6 +18,7 @@ struct FuzzTarget {
 const std::vector<FuzzTarget>& fuzzTargets();
 
 FuzzTarget kerasTarget();
+std::vector<FuzzTarget> shardedTargets();
 std::vector<FuzzTarget> tensorFlowTargets();
 
 /// The fixtures whose paths under tests/fixtures fit any of the globs, in the order of their names.

@@ -63,7 +63,8 @@ QString Scratch::copy(const QString& from, const QString& relativePath) const
 {
     if (!QFileInfo(from).isDir())
         return write(relativePath, contentsOf(from));
-    for (QDirIterator files(from, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    for (QDirIterator files(from, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+         files.hasNext();) {
         const QString file = files.next();
         write(relativePath + '/' + QDir(from).relativeFilePath(file), contentsOf(file));
     }

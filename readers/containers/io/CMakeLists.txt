@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     ByteCursor.cpp
+    IndexedFiles.cpp
     JobFile.cpp
     LocalDisk.cpp
     Location.cpp

@@ -7,9 +7,9 @@ namespace {
 
 class UnchangedFile : public ByteSource {
 public:
-    UnchangedFile(Location location, const std::shared_ptr<const OpenFile>& file)
+    UnchangedFile(Location location, const std::shared_ptr<const OpenFile>& file, const FileStamp& stamp)
         : m_file(std::move(location), file)
-        , m_stamp(file->stamp())
+        , m_stamp(stamp)
     {
     }
 
@@ -55,7 +55,12 @@ std::shared_ptr<const OpenFile> JobFile::open() const
 
 ByteRange unchangedBytes(const Location& location, const std::shared_ptr<const OpenFile>& file)
 {
-    return ByteRange(std::make_shared<UnchangedFile>(location, file));
+    return ByteRange(std::make_shared<UnchangedFile>(location, file, file->stamp()));
+}
+
+ByteRange unchangedBytes(const Location& location, const FileStamp& stamp)
+{
+    return ByteRange(std::make_shared<UnchangedFile>(location, nullptr, stamp));
 }
 
 } // namespace tensorscope

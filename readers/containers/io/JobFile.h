@@ -24,5 +24,7 @@ private:
 
 /// As Location::bytes(), for a file that is open already.
 ByteRange unchangedBytes(const Location& location, const std::shared_ptr<const OpenFile>& file);
+/// The same for a file that is not opened before it is read.
+ByteRange unchangedBytes(const Location& location, const FileStamp& stamp);
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     Instruction.cpp
     Pickle.cpp
+    Recycler.cpp
     Unpickler.cpp
 )

@@ -4,7 +4,9 @@
 #include "readers/containers/io/ByteCursor.h"
 
 #include <deque>
+#include <functional>
 #include <span>
+#include <utility>
 #include <variant>
 
 // Python's pickles, as data. A call is recorded, with its name and arguments, and never made.
@@ -76,6 +78,7 @@ public:
     const Value& entry(QStringView key) const;
     /// Where appended items go; null if it takes none.
     Items* appendable();
+    Content replace(Content content) { return std::exchange(m_content, std::move(content)); }
 
 private:
     Content m_content;
@@ -97,6 +100,12 @@ using TrailerReader = Trailer (*)(const Object& object, ByteCursor& cursor);
 
 /// Reads one pickle, of any protocol, and leaves the cursor after it.
 Pickle readPickle(ByteCursor& cursor, const Task& task = {}, TrailerReader readTrailer = nullptr);
+
+/// Sees an object that has just got its state. It may take what it needs, and give a number to stand for it.
+using Condenser = std::function<std::optional<std::int64_t>(const Object& object)>;
+
+/// For a pickle of very many small records: the memory of each is used again once it has been condensed.
+Pickle readCondensed(const ByteRange& bytes, const Condenser& condense, const Task& task = {});
 
 Error damaged(const QString& detail);
 

@@ -1,6 +1,7 @@
 #include "model/core/Numbers.h"
 #include "readers/containers/pickle/Instruction.h"
 #include "readers/containers/pickle/Pickle.h"
+#include "readers/containers/pickle/Recycler.h"
 
 #include <QtEndian>
 
@@ -78,6 +79,12 @@ public:
     {
     }
 
+    void condenseWith(Condenser condense)
+    {
+        m_condense = std::move(condense);
+        m_recycler.emplace(m_cursor, m_pickle, m_task);
+    }
+
     /// Gives the root.
     const Value* run()
     {
@@ -85,8 +92,11 @@ public:
         for (Instruction next = readInstruction(m_cursor); next.opcode != Opcode::Stop;
              next = readInstruction(m_cursor)) {
             m_task.throwIfStopped();
-            m_cost.add(next.values, next.textBytes);
-            if (m_cost.isLarge() && !std::exchange(hasLookedAhead, true)) {
+            // The recycler counts the values that are in use instead.
+            m_cost.add(m_recycler ? 0 : next.values, next.textBytes);
+            if (std::ssize(m_stack) + std::ssize(m_marks) > limits::expandedValues)
+                throw damaged(Text::tr("too many values are left unused"));
+            if (!m_recycler && m_cost.isLarge() && !std::exchange(hasLookedAhead, true)) {
                 ByteCursor rest = m_cursor;
                 rest.skip(next.length);
                 requireAffordable(std::move(rest), m_cost, m_task);
@@ -175,6 +185,8 @@ private:
         case Opcode::NewObjEx: {
             const Items call = popLast(instruction.opcode == Opcode::NewObjEx ? 3 : 2);
             recordCall(call[0]->text(), call[1]->items());
+            if (m_recycler)
+                m_recycler->releaseAlone(call[1]);
             break;
         }
         case Opcode::Inst:
@@ -192,6 +204,8 @@ private:
             if (Object* object = top()->object()) {
                 object->state = state;
                 addTrailer(*object);
+                if (const auto number = m_condense ? m_condense(*object) : std::nullopt)
+                    m_recycler->condense(*top(), *number);
             }
             break;
         }
@@ -221,7 +235,7 @@ private:
         case Opcode::Put: remember(Value(decimalValue(readLines(instruction))).integer()); break;
         case Opcode::BinPut:
         case Opcode::LongBinPut: remember(instruction.number); break;
-        case Opcode::Memoize: remember(std::ssize(m_memo)); break;
+        case Opcode::Memoize: remember(m_recycler ? m_recycler->memoSize() : std::ssize(m_memo)); break;
         default: break;
         }
         // clang-format on
@@ -260,7 +274,8 @@ private:
 
     void make(Value::Content content)
     {
-        m_stack.push_back(&m_pickle.values->emplace_back(std::move(content)));
+        m_stack.push_back(m_recycler ? m_recycler->make(std::move(content))
+                                     : &m_pickle.values->emplace_back(std::move(content)));
     }
 
     void makeBytes(std::int64_t count)
@@ -378,6 +393,8 @@ private:
 
     void remember(std::int64_t index)
     {
+        if (m_recycler && index <= m_cursor.position())
+            return m_recycler->remember(index, top());
         // Writers number the memo in order, so a true index is never far ahead of the bytes that were read.
         if (index < 0 || index > std::min(limits::expandedValues, m_cursor.position() + 256))
             throw damaged(Text::tr("a reference is out of range"));
@@ -387,9 +404,11 @@ private:
 
     void recall(std::int64_t index)
     {
-        if (index < 0 || index >= std::ssize(m_memo) || !m_memo[index])
+        Value* const kept = index >= 0 && index < std::ssize(m_memo) ? m_memo[index] : nullptr;
+        Value* const value = m_recycler ? m_recycler->recall(index) : kept;
+        if (!value)
             throw damaged(Text::tr("a reference leads nowhere"));
-        m_stack.push_back(m_memo[index]);
+        m_stack.push_back(value);
     }
 
     ByteCursor& m_cursor;
@@ -397,6 +416,8 @@ private:
     Cost& m_cost;
     const Task& m_task;
     TrailerReader m_readTrailer;
+    Condenser m_condense;
+    std::optional<Recycler> m_recycler;
     Items m_stack;
     std::vector<std::size_t> m_marks;
     Items m_memo;
@@ -409,6 +430,21 @@ Pickle readPickle(ByteCursor& cursor, const Task& task, TrailerReader readTraile
     Pickle pickle;
     Cost cost;
     pickle.root = Unpickler(cursor, pickle, cost, task, readTrailer).run();
+    return pickle;
+}
+
+Pickle readCondensed(const ByteRange& bytes, const Condenser& condense, const Task& task)
+{
+    if (bytes.size() > limits::headerBytes)
+        throw Error(Text::tr("the pickle is past the limit of %1").arg(byteSizeText(limits::headerBytes)));
+    ByteCursor cursor(bytes);
+    Pickle pickle;
+    Cost cost;
+    Unpickler unpickler(cursor, pickle, cost, task, nullptr);
+    unpickler.condenseWith(condense);
+    pickle.root = unpickler.run();
+    // Some may have been taken back.
+    pickle.persistentIds.clear();
     return pickle;
 }
 

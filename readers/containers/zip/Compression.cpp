@@ -3,9 +3,11 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 
+#include <blosc.h>
 #include <bzlib.h>
 #include <lz4frame.h>
 #include <lzma.h>
+#include <zstd.h>
 
 #include <span>
 
@@ -114,6 +116,36 @@ private:
     LZ4F_dctx* m_context = nullptr;
 };
 
+class ZstdDecoder : public Decoder {
+public:
+    ZstdDecoder()
+    {
+        if (!m_context)
+            throw std::bad_alloc();
+    }
+    ~ZstdDecoder() override { ZSTD_freeDCtx(m_context); }
+
+    bool decode(Buffer& in, Buffer& out) override
+    {
+        ZSTD_inBuffer input{in.data(), in.size(), 0};
+        ZSTD_outBuffer output{out.data(), out.size(), 0};
+        const std::size_t wanted = ZSTD_decompressStream(m_context, &output, &input);
+        if (ZSTD_isError(wanted))
+            throw damagedStream();
+        in = in.subspan(input.pos);
+        out = out.subspan(output.pos);
+        return wanted == 0;
+    }
+
+private:
+    ZSTD_DCtx* m_context = ZSTD_createDCtx();
+};
+
+Error holdsMoreThan(std::int64_t most)
+{
+    return Error(Text::tr("the compressed data holds more than the limit of %1").arg(byteSizeText(most)));
+}
+
 bool isDeflated(const QByteArray& head)
 {
     // zlib's two bytes are a multiple of 31.
@@ -126,6 +158,8 @@ std::unique_ptr<Decoder> decoderFor(const QByteArray& head)
         return std::make_unique<Bzip2Decoder>();
     if (head.startsWith("\3757zXZ") || head.startsWith(QByteArrayView("\x5d\0\0", 3)))
         return std::make_unique<LzmaDecoder>();
+    if (head.startsWith("\x28\xb5\x2f\xfd"))
+        return std::make_unique<ZstdDecoder>();
     return head.startsWith("\x04\x22\x4d\x18") ? std::make_unique<Lz4Decoder>() : nullptr;
 }
 
@@ -176,6 +210,37 @@ QByteArray decompressedHead(const ByteRange& compressed, std::int64_t count)
     QByteArray head;
     std::ignore = attempt([&] { decodeStream(compressed, head, count, {}); });
     return head.left(count);
+}
+
+QByteArray decompressedWhole(const ByteRange& compressed, std::int64_t most)
+{
+    if (isDeflated(signatureOf(compressed))) {
+        const Decompressed contents = gunzipped(compressed);
+        if (contents.problem)
+            throw Error(*contents.problem);
+        return contents.bytes.readAll(most);
+    }
+    QByteArray plain;
+    for (ByteRange rest = compressed; rest.size() > 0 && plain.size() <= most;)
+        rest = decodeStream(rest, plain, most + 1, {});
+    if (plain.size() > most)
+        throw holdsMoreThan(most);
+    plain.squeeze();
+    return plain;
+}
+
+QByteArray bloscDecompressed(const ByteRange& compressed, std::int64_t most)
+{
+    const QByteArray chunk = compressed.readAll(most + BLOSC_MAX_OVERHEAD);
+    std::size_t size = 0;
+    if (blosc_cbuffer_validate(chunk.constData(), chunk.size(), &size) != 0)
+        throw damagedStream();
+    if (std::cmp_greater(size, most))
+        throw holdsMoreThan(most);
+    QByteArray plain(qsizetype(size), Qt::Uninitialized);
+    if (blosc_decompress_ctx(chunk.constData(), plain.data(), size, 1) != plain.size())
+        throw damagedStream();
+    return plain;
 }
 
 Decompressed decompressed(const ByteRange& compressed, const Task& task)

@@ -32,6 +32,7 @@ public:
     /// Throws Error::Kind::Unfinished if the directory at the end is missing.
     explicit ZipArchive(ByteRange bytes);
 
+    QString path() const { return m_bytes.path(); }
     /// Files only, in the archive's order.
     const std::vector<ZipEntry>& entries() const { return m_entries; }
     const ZipEntry* find(const QString& name) const;

@@ -66,10 +66,56 @@ FileKind kindOfFile(const Location& location, bool isFoundInFolder)
     return kind;
 }
 
+/// One that changes whenever any of theirs does.
+FileStamp jointStamp(const Location& folder, const std::vector<Location>& watched)
+{
+    FileStamp joint = folder.status().value_or(FileStamp());
+    joint.size = 0;
+    for (const Location& location : watched) {
+        const FileStamp stamp = location.status().value_or(FileStamp());
+        joint.inode = qHashMulti(joint.inode, stamp.inode, stamp.size, stamp.modifiedNanoseconds);
+        joint.size += stamp.isFolder ? 0 : stamp.size;
+        joint.modifiedNanoseconds = std::max(joint.modifiedNanoseconds, stamp.modifiedNanoseconds);
+    }
+    return joint;
+}
+
 } // namespace
+
+FoundFile foundFolderCheckpoint(const Location& folder, const FolderCheckpointFormat& format)
+{
+    FoundFile file;
+    file.location = folder;
+    file.folderFormat = &format;
+    file.format = &format.format;
+    file.setName = folder.path();
+    file.stamp.emplace();
+    return file;
+}
+
+FoundFile::Change FoundFile::updateFolder()
+{
+    const auto before = std::pair(stamp, problem);
+    const Result<void> outcome = attempt([&] {
+        if (m_isIdentified && jointStamp(location, m_watched) == stamp)
+            return;
+        m_watched = folderFormat->watched(location);
+        stamp = jointStamp(location, m_watched);
+    });
+    m_isIdentified = outcome.has_value();
+    // Any other trouble is for its scan to report.
+    const bool isUnread = !outcome && outcome.error().kind() == Error::Kind::Io;
+    problem = isUnread ? std::optional(outcome.error()) : std::nullopt;
+    if (std::pair(stamp, problem) == before)
+        return Change::None;
+    changedAt = Clock::now();
+    return Change::Other;
+}
 
 FoundFile::Change FoundFile::update(bool hasNewNeighbours)
 {
+    if (folderFormat)
+        return updateFolder();
     const Result<std::optional<FileStamp>> current = attempt([&] { return location.fileStamp(); });
     if (!current) {
         m_isIdentified = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "readers/FolderCheckpoint.h"
 #include "readers/folders/files/LogFile.h"
 
 #include <chrono>
@@ -19,6 +20,8 @@ struct FoundFile {
     Location location;
     bool isLink = false;
     bool isFoundInFolder = true;
+    /// Set where it is no file, but a folder that is one checkpoint. Its stamp then stands for all of it.
+    const FolderCheckpointFormat* folderFormat = nullptr;
 
     /// Nothing while it is not there.
     std::optional<FileStamp> stamp;
@@ -49,9 +52,13 @@ struct FoundFile {
 
 private:
     void identify();
+    Change updateFolder();
 
     bool m_isIdentified = false;
+    std::vector<Location> m_watched;
 };
+
+FoundFile foundFolderCheckpoint(const Location& folder, const FolderCheckpointFormat& format);
 
 /// Updates the files that have changed since then, many at once if they keep it waiting. Gives the greatest
 /// change.

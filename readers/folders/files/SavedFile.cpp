@@ -12,9 +12,9 @@ bool namesTrainingState(const QString& name)
         || std::ranges::any_of(starts, [&](const QString& start) { return last.startsWith(start); });
 }
 
-Catalog scanSaved(const Location& file, const Format& format, const Task& task)
+Catalog scanSaved(const Location& file, const Format& format, bool isFolder, const Task& task)
 {
-    Catalog catalog = scanAs(format, probeFile(file), task);
+    Catalog catalog = scanAs(format, isFolder ? Probe{.location = file} : probeFile(file), task);
     // Nameless state is known only by its file's name. A file with a model in it says so itself.
     const bool saysRoles =
         !catalog.layers.empty() || !std::ranges::all_of(catalog.tensors, [](const auto& entry) {
@@ -49,7 +49,7 @@ SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedF
     // Of a set in several formats, such as weights and a graph, the most telling one speaks.
     const FoundFile& first =
         **std::ranges::min_element(members, {}, [](const FoundFile* member) { return member->format->kind; });
-    SavedFile saved{.path = first.setName, .format = first.format};
+    SavedFile saved{.path = first.setName, .format = first.format, .isFolder = first.folderFormat != nullptr};
     for (const FoundFile* member : members) {
         saved.stamps.push_back(*member->stamp);
         saved.changedAt = std::max(saved.changedAt, member->changedAt);
@@ -57,9 +57,9 @@ SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedF
     if (earlier && earlier->stamps == saved.stamps && earlier->format == saved.format) {
         saved.contents = earlier->contents;
     } else {
-        saved.contents =
-            std::make_shared<Lazy<Catalog>>([file = first.location, format = first.format](const Task& task) {
-                return scanSaved(file, *format, task);
+        saved.contents = std::make_shared<Lazy<Catalog>>(
+            [file = first.location, format = first.format, isFolder = saved.isFolder](const Task& task) {
+                return scanSaved(file, *format, isFolder, task);
             });
     }
     return saved;

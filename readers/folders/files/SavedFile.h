@@ -11,6 +11,8 @@ struct SavedFile {
     /// Where it counts as lying, from the opened folder.
     QString folder;
     const Format* format = nullptr;
+    /// It is a folder that is one checkpoint.
+    bool isFolder = false;
     std::shared_ptr<const Lazy<Catalog>> contents;
     /// Of its files. While they stay the same, so does `contents`.
     std::vector<FileStamp> stamps;

@@ -20,6 +20,26 @@ struct Placement {
     auto seriesKey() const { return std::tuple(home, step->base, extension, step->unit); }
 };
 
+/// The names of the consolidated models that Trainer saves into a `checkpoint-N`, by that folder's path.
+QHash<QString, QString> wholeModelsByFolder(const std::vector<SavedFile>& files)
+{
+    static const QStringList names{"model.safetensors", "pytorch_model.bin", "adapter_model.safetensors",
+                                   "adapter_model.bin"};
+    QHash<QString, QString> models;
+    for (const SavedFile& file : files) {
+        const QString name = fileNameOf(file.path);
+        if (names.contains(name) && fileNameOf(folderOf(file.path)).startsWith(u"checkpoint-"))
+            models.insert(folderOf(file.path), name);
+    }
+    return models;
+}
+
+/// The folder of DeepSpeed's or FSDP's, from which a training resumes.
+bool isTrainersShards(const SavedFile& file)
+{
+    return file.isFolder && matchesAnyPattern(fileNameOf(file.path), {"global_step*", "pytorch_model_fsdp*"});
+}
+
 class Grouper {
 public:
     Grouper(QString root, const std::set<QString>& logFolders, Task task)
@@ -33,8 +53,15 @@ public:
     {
         std::map<decltype(Placement().seriesKey()), std::vector<Placement>> series;
         std::vector<Placement> loners;
+        const QHash<QString, QString> wholeModels = wholeModelsByFolder(files);
         for (const SavedFile& file : files) {
             m_task.throwIfStopped();
+            if (const QString whole = wholeModels.value(folderOf(file.path));
+                !whole.isEmpty() && isTrainersShards(file)) {
+                m_grouping.passedOver.push_back(
+                    {file.path, Text::tr("%1 beside it stands for it").arg(whole)});
+                continue;
+            }
             const Placement placement = place(file);
             (placement.step ? series[placement.seriesKey()] : loners).push_back(placement);
         }

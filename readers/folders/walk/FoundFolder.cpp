@@ -50,10 +50,39 @@ void addKnownEntries(FolderEntries& entries, const FoundFolder& folder)
     std::ranges::copy(folder.subfolders, std::back_inserter(entries));
     for (const QString& name : folder.otherNames)
         entries.push_back({name});
-    for (const FoundFile& file : folder.files)
-        entries.push_back({file.location.name(), FolderEntry::Kind::File, file.isLink});
+    for (const FoundFile& file : folder.files) {
+        if (!file.folderFormat)
+            entries.push_back({file.location.name(), FolderEntry::Kind::File, file.isLink});
+    }
     std::ranges::stable_sort(entries, NaturalOrder(), &FolderEntry::name);
     entries.erase(std::ranges::unique(entries, {}, &FolderEntry::name).begin(), entries.end());
+}
+
+const FolderCheckpointFormat* checkpointFormatOf(const FoundFolder& folder)
+{
+    return folder.files.empty() ? nullptr : folder.files.back().folderFormat;
+}
+
+/// Removes the entries of the checkpoint that a folder is. Gives its format, unless it is passed over.
+const FolderCheckpointFormat* takeCheckpoint(FoundFolder& folder, FolderEntries& entries,
+                                             const FolderCheckpointFormat* known)
+{
+    const bool keepsKnown = known && folder.problem;
+    const FolderCheckpointFormat* format = keepsKnown ? known : recogniseFolder(folder.location, entries);
+    if (!format)
+        return nullptr;
+    QString reason;
+    if (!keepsKnown && !format->lastWritten.isEmpty() && !hasFileNamed(entries, format->lastWritten))
+        reason =
+            Text::tr("a checkpoint whose save has not finished: it has no \"%1\"").arg(format->lastWritten);
+    else if (format->holdsData && folder.dataHint == DataHint::Certain)
+        reason = Text::tr("it seems to be a data set");
+    folder.checkpointEntries =
+        std::int64_t(std::erase_if(entries, [&](const FolderEntry& entry) { return format->owns(entry); }));
+    if (reason.isEmpty())
+        return format;
+    folder.passedOver.push_back({folder.location.path(), reason});
+    return nullptr;
 }
 
 } // namespace
@@ -71,7 +100,8 @@ bool FoundFolder::update()
     const bool isReplaced = isTouched && (!current || !stamp || !current->isSameFile(*stamp));
     const bool hasNewEntries = listAgain();
     stamp = current;
-    const std::int64_t unread = samples.media + (includesSamples ? 0 : samples.plain + samples.hinted);
+    const std::int64_t unread =
+        checkpointEntries + samples.media + (includesSamples ? 0 : samples.plain + samples.hinted);
     listAgainAt = now + (stamp ? pauseBeforeListing(*stamp, unread) : 0s);
     if (isTouched || hasNewEntries)
         changedAt = now;
@@ -92,12 +122,15 @@ bool FoundFolder::listAgain()
     FoundFolder now{location, name, dataHint, includesSamples};
     now.problem = listing.problem;
     now.reasonToPass = name == u"." ? QString() : reasonToPassContents(listing.entries);
+    const FolderCheckpointFormat* checkpoint =
+        takeCheckpoint(now, listing.entries, checkpointFormatOf(*this));
     const FolderEntries all =
         now.reasonToPass.isEmpty() ? sortEntries(now, listing.entries) : FolderEntries();
     FolderEntries others = all;
     if (name != u".")
         now.samples = removeSamples(location, dataHint, others);
     now.samples.media = media;
+    now.samples.hasRunFiles |= checkpoint != nullptr;
     const FolderEntries& wanted = includesSamples ? all : others;
 
     const auto isSameFile = [](const FolderEntry& entry, const FoundFile& file) {
@@ -109,8 +142,12 @@ bool FoundFolder::listAgain()
                           std::min(1.0, of.samples.share(of.dataHint, false)),
                           std::min(1.0, of.samples.share(of.dataHint, true)));
     };
-    const bool isSame = outline(now) == outline(*this) && std::ranges::equal(wanted, files, isSameFile);
+    const bool keepsCheckpoint = checkpoint == checkpointFormatOf(*this);
+    const bool isSame = keepsCheckpoint && outline(now) == outline(*this)
+                     && std::ranges::equal(
+                            wanted, std::span(files).first(files.size() - (checkpoint ? 1 : 0)), isSameFile);
     samples = now.samples;
+    checkpointEntries = now.checkpointEntries;
     if (isSame)
         return false;
 
@@ -124,6 +161,9 @@ bool FoundFolder::listAgain()
         file.location = child;
         file.isLink = entry.isLink;
     }
+    if (checkpoint)
+        now.files.push_back(keepsCheckpoint ? std::move(files.back())
+                                            : foundFolderCheckpoint(location, *checkpoint));
     *this = std::move(now);
     return true;
 }

@@ -15,7 +15,8 @@ struct FoundFolder {
     /// Whether `files` has those that may be samples too. Only the folders around it can tell.
     bool includesSamples = false;
 
-    /// Those that may be worth reading, in natural order.
+    /// Those that may be worth reading, in natural order. If the folder is one checkpoint, that comes last,
+    /// in place of all that it owns.
     std::vector<FoundFile> files;
     FolderEntries subfolders;
     /// Those of them that were entered.
@@ -32,6 +33,8 @@ struct FoundFolder {
     /// Why it cannot be listed, or not to its end. What it was known to hold stays.
     std::optional<Error> problem;
 
+    /// How many of its entries are those of the checkpoint that it is.
+    std::int64_t checkpointEntries = 0;
     std::optional<FileStamp> stamp;
     Clock::time_point changedAt;
     Clock::time_point listAgainAt;

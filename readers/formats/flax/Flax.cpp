@@ -1,6 +1,7 @@
 #include "readers/formats/flax/Flax.h"
 
 #include "model/core/Numbers.h"
+#include "model/tensor/Pieces.h"
 #include "model/tensor/Sources.h"
 #include "readers/containers/msgpack/MessagePack.h"
 #include "readers/formats/weights/Conventions.h"
@@ -10,30 +11,6 @@ namespace tensorscope {
 namespace {
 
 constexpr QStringView chunkedMarker = u"__msgpack_chunked_array__";
-
-/// Flat tensors of one dtype, end to end.
-class ChunksSource : public TensorSource {
-public:
-    explicit ChunksSource(std::vector<Tensor> chunks)
-        : m_chunks(std::move(chunks))
-    {
-    }
-
-    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
-    {
-        for (const Tensor& chunk : m_chunks) {
-            const std::int64_t taken = std::clamp<std::int64_t>(chunk.size() - first, 0, count);
-            if (taken > 0)
-                chunk.readRun(first, taken, out);
-            out += taken * elementSize(chunk.dtype());
-            count -= taken;
-            first = std::max<std::int64_t>(0, first - chunk.size());
-        }
-    }
-
-private:
-    std::vector<Tensor> m_chunks;
-};
 
 std::int64_t packedSize(const Property& value)
 {
@@ -73,7 +50,7 @@ Tensor joinedChunks(const Catalog& pieces)
     }
     if (chunks.empty() || count != elementCount(shape))
         throw Error(Text::tr("the file is damaged: its chunks do not fill its shape"));
-    return {chunks.front().dtype(), shape, std::make_shared<ChunksSource>(chunks)};
+    return reshaped(concatenated(chunks), shape);
 }
 
 class FlaxTree {

@@ -7,6 +7,7 @@ tensorscope_sources(readers
     PlainValues.cpp
     ScriptClasses.cpp
     StableBaselines.cpp
+    TorchFile.cpp
     TorchFormats.cpp
     TorchModule.cpp
     TorchSources.cpp

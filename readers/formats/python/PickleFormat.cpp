@@ -20,27 +20,21 @@ bool beginsAsPickle(const QByteArray& head)
         || ((head.startsWith("}q") || head.startsWith("]q")) && head.contains("cnumpy"));
 }
 
-/// Empty unless it is compressed in a way that is known, but not read.
-QString compressionRefusal(const QByteArray& head)
+bool isOldJoblib(const QByteArray& head)
 {
-    if (head.startsWith("ZF0x"))
-        return Text::tr(
-            "it is compressed as joblib did before 0.10, which is not supported; load it and dump it again");
-    if (head.startsWith("\x28\xb5\x2f\xfd"))
-        return Text::tr(
-            "it is compressed with Zstandard, which is not supported; unpack it with \"zstd -d\"");
-    return {};
+    return head.startsWith("ZF0x");
 }
 
 bool isPickle(const Probe& probe)
 {
     const bool hasName =
         matchesAnyPattern(probe.path().section('/', -1), {"*.pkl*", "*.pickle*", "*.joblib*"});
-    if (!compressionRefusal(probe.head).isEmpty())
-        return hasName || probe.head.startsWith("ZF");
+    if (isOldJoblib(probe.head))
+        return true;
     if (!isCompressed(probe.head))
         return beginsAsPickle(probe.head);
-    // bzip2 and LZ4 give nothing before a whole block is read, which is too much for every file of a folder.
+    // Most compressors give nothing before a whole block is read, which is too much for every file of a
+    // folder.
     const bool readsOn = hasName || !probe.isFoundInFolder;
     const QByteArray head = decompressedHead(readsOn ? probe.bytes : ByteRange(probe.head), 256);
     return head.isEmpty() ? hasName : beginsAsPickle(head);
@@ -72,8 +66,9 @@ Catalog catalogOfPickles(const ByteRange& bytes, const Task& task)
 
 Catalog scanPickle(const Probe& probe, const Task& task)
 {
-    if (const QString refusal = compressionRefusal(probe.head); !refusal.isEmpty())
-        throw Error(refusal);
+    if (isOldJoblib(probe.head))
+        throw Error(Text::tr(
+            "it is compressed as joblib did before 0.10, which is not supported; load it and dump it again"));
     if (!isCompressed(probe.head))
         return catalogOfPickles(probe.bytes, task);
 

@@ -1,6 +1,7 @@
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/formats/python/ObjectWalk.h"
 #include "readers/formats/python/PythonFormats.h"
+#include "readers/formats/python/TorchFile.h"
 #include "readers/formats/python/TrainerFiles.h"
 #include "readers/formats/weights/Conventions.h"
 
@@ -8,14 +9,6 @@
 
 namespace tensorscope {
 namespace {
-
-/// All entries lie in one folder, named as the file was when it was saved.
-const ZipEntry* findObjectEntry(const ZipArchive& archive)
-{
-    const auto found = std::ranges::find_if(
-        archive.entries(), [](const ZipEntry& entry) { return entry.name.section('/', 1) == u"data.pkl"; });
-    return found == archive.entries().end() ? nullptr : &*found;
-}
 
 bool isTorchArchive(const Probe& probe)
 {
@@ -29,27 +22,17 @@ bool isTorchArchive(const Probe& probe)
 Catalog scanTorchArchive(const Probe& probe, const Task& task)
 {
     const ZipArchive archive(probe.bytes);
-    const ZipEntry* object = findObjectEntry(archive);
-    if (!object)
-        throw Error(Text::tr("the file is damaged: \"%1\" is missing from it").arg("data.pkl"));
-    const QString folder = object->name.section('/', 0, 0) + '/';
-    const ZipEntry* byteOrder = archive.find(folder + "byteorder");
-    const bool isBig = byteOrder && archive.read(*byteOrder, limits::mebibyte) == "big";
+    const ZipEntry& object = objectEntryOf(archive);
+    const QString folder = object.name.section('/', 0, 0) + '/';
 
     Catalog catalog;
     PickleWalker walker(catalog, task);
     const auto addRecord = [&](const ZipEntry& entry, const QString& name) {
-        // A pickle is large only where it holds arrays, which can stay on disk.
-        const bool isSmall = entry.size <= 16 * limits::mebibyte;
-        ByteCursor cursor(isSmall ? ByteRange(archive.read(entry, limits::headerBytes), probe.path())
-                                  : archive.open(entry));
-        const pickle::Pickle record = pickle::readPickle(cursor, task);
-        const auto order = isBig ? std::endian::big : std::endian::little;
-        if (name.isEmpty() || !record.root->items().empty())
-            walker.add(name, *record.root, zipStorages(archive, entry.name.chopped(4) + '/', order),
-                       scriptClasses(archive, folder + "code/"));
+        const TorchRecord record = readTorchRecord(archive, entry, task);
+        if (name.isEmpty() || !record.object.root->items().empty())
+            walker.add(name, *record.object.root, record.storages, scriptClasses(archive, folder + "code/"));
     };
-    addRecord(*object, {});
+    addRecord(object, {});
     if (const ZipEntry* constants = archive.find(folder + "constants.pkl")) {
         catalog.format = Text::tr("TorchScript model");
         // Freezing a module moves its weights here.
@@ -67,7 +50,7 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
 
 Catalog scanLegacyTorchFile(const Probe& probe, const Task& task)
 {
-    const LegacyTorchFile file = readLegacyTorchFile(probe.bytes, task);
+    const TorchRecord file = readLegacyTorchFile(probe.bytes, task);
     Catalog catalog;
     PickleWalker(catalog, task).add({}, *file.object.root, file.storages);
     findStoredStep(catalog);

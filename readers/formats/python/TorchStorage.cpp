@@ -54,7 +54,7 @@ bool isLegacyTorchFile(const QByteArray& head)
         && head.left(23).contains("\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19");
 }
 
-LegacyTorchFile readLegacyTorchFile(const ByteRange& bytes, const Task& task)
+TorchRecord readLegacyTorchFile(const ByteRange& bytes, const Task& task)
 {
     // The magic number, a version and a description of the system; the object; the keys of its storages;
     // and then each storage, after its count of elements.

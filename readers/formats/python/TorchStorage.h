@@ -31,13 +31,14 @@ StorageType storageType(const QString& className);
 /// The storages under `folder`, which ends in a slash. The archive must outlive the lookup.
 StorageLookup zipStorages(const ZipArchive& archive, const QString& folder, std::endian order);
 
-/// The format of PyTorch before 1.6, which is also how tensors are stored in a plain pickle.
-struct LegacyTorchFile {
+/// A saved object, and the storages of its tensors.
+struct TorchRecord {
     pickle::Pickle object;
     StorageLookup storages;
 };
 
+/// The format of PyTorch before 1.6, which is also how tensors are stored in a plain pickle.
 bool isLegacyTorchFile(const QByteArray& head);
-LegacyTorchFile readLegacyTorchFile(const ByteRange& bytes, const Task& task = {});
+TorchRecord readLegacyTorchFile(const ByteRange& bytes, const Task& task = {});
 
 } // namespace tensorscope

@@ -101,7 +101,7 @@ StorageView storageViewOf(const RebuildCall& call, const StorageLookup& storages
     StorageView view{.shape = pickledShape(call[2]), .strides = pickledShape(call[3]), .storages = storages};
     const pickle::Object* id = call[0].object();
     // In a plain pickle, each storage is a whole legacy file of its own.
-    std::optional<LegacyTorchFile> embedded;
+    std::optional<TorchRecord> embedded;
     if (id && id->type == u"torch.storage._load_from_bytes") {
         embedded = readLegacyTorchFile(pickledBytes(id->argument(0)));
         view.storages = embedded->storages;

@@ -3,6 +3,7 @@ tensorscope_sources(readers
     Conventions.cpp
     EncodedWeights.cpp
     PackedWeight.cpp
+    PieceCache.cpp
     Pretrained.cpp
     PretrainedConfig.cpp
     ScaledWeight.cpp

@@ -156,7 +156,8 @@ private slots:
     void joblibIsReadWithEveryCompressor_data()
     {
         QTest::addColumn<QString>("suffix");
-        for (const char* suffix : {"", ".protocol-2", ".zlib", ".gzip", ".bz2", ".xz", ".lzma", ".lz4"})
+        for (const char* suffix :
+             {"", ".protocol-2", ".zlib", ".gzip", ".bz2", ".xz", ".lzma", ".lz4", ".zst"})
             QTest::addRow("joblib%s", suffix) << suffix;
     }
 
@@ -176,12 +177,11 @@ private slots:
                         "truncated");
     }
 
-    void otherCompressorsAreRefusedByName()
+    void oldJoblibIsRefusedByName()
     {
         const Scratch scratch;
         VERIFY_CONTAINS(errorOf([&] { scanned(scratch, "ZF0x2a        x", "a.pkl"); }),
                         "joblib did before 0.10");
-        VERIFY_CONTAINS(errorOf([&] { scanned(scratch, "\x28\xb5\x2f\xfd....", "a.pkl.zst"); }), "zstd -d");
     }
 
     void anUnknownObjectShowsItsClass()

@@ -155,13 +155,13 @@ private:
         const QString name = QString::fromUtf8(key);
         if (entry.slices().empty())
             return storedTensor(name, entry);
-        std::vector<Partition> partitions;
+        std::vector<Piece> partitions;
         for (const pb::TensorSlice& slice : entry.slices()) {
             const Region region = regionOfSlice(slice, shape);
             if (const auto found = m_entries.find(sliceKey(key, slice)); found != m_entries.end())
                 partitions.push_back({region, storedTensor(name, found->second)});
         }
-        return joined(dtype, shape, std::move(partitions));
+        return tensorOfPieces(dtype, shape, std::move(partitions));
     }
 
     Location m_prefix;

@@ -1,115 +1,11 @@
 #include "readers/formats/tensorflow/checkpoint/Partitions.h"
 
-#include "model/tensor/Sources.h"
 #include "readers/formats/tensorflow/proto/checkpoint.pb.h"
 
 #include <bit>
-#include <cstring>
 
 namespace tensorscope::tf {
 namespace {
-
-/// The part of the box `wanted` that `held` covers; nothing if they do not meet.
-std::optional<Region> overlapOf(const Region& wanted, const Region& held)
-{
-    Region overlap;
-    for (std::size_t axis = 0; axis < wanted.size(); ++axis) {
-        const std::int64_t start = std::max(wanted[axis].start, held[axis].start);
-        const std::int64_t end =
-            std::min(wanted[axis].start + wanted[axis].count, held[axis].start + held[axis].count);
-        if (end <= start)
-            return std::nullopt;
-        overlap.push_back({start, end - start});
-    }
-    return overlap;
-}
-
-/// `box`, counted from the corner of `frame`.
-Region relativeTo(Region box, const Region& frame)
-{
-    for (std::size_t axis = 0; axis < box.size(); ++axis)
-        box[axis].start -= frame[axis].start;
-    return box;
-}
-
-/// Calls `copy(from, to, count)` for each row of `box`, with its flat index in the box and in `shape`.
-template <class Copy>
-void forEachRow(const Region& box, const Shape& shape, Copy copy)
-{
-    const Shape sizes = shapeOf(box);
-    const Shape strides = cStrides(shape);
-    const std::int64_t count = elementCount(sizes);
-    const std::int64_t rowLength = sizes.empty() ? 1 : sizes.back();
-    for (std::int64_t from = 0; from < count; from += rowLength) {
-        std::int64_t to = 0;
-        std::int64_t rest = from;
-        for (std::size_t axis = box.size(); axis-- > 0; rest /= sizes[axis])
-            to += (box[axis].start + rest % sizes[axis]) * strides[axis];
-        copy(from, to, rowLength);
-    }
-}
-
-class PartitionedSource : public TensorSource {
-public:
-    PartitionedSource(DType dtype, Shape shape, std::vector<Partition> partitions)
-        : m_bytesEach(elementSize(dtype))
-        , m_shape(std::move(shape))
-        , m_partitions(std::move(partitions))
-    {
-    }
-
-    void readRun(std::int64_t first, std::int64_t count, std::byte* out) const override
-    {
-        for (const Region& box : regionsOfRun(m_shape, first, count)) {
-            readBox(box, out);
-            out += elementCount(shapeOf(box)) * m_bytesEach;
-        }
-    }
-
-    QByteArrayList readStrings() const override
-    {
-        std::vector<QByteArrayList> held;
-        held.reserve(m_partitions.size());
-        for (const Partition& partition : m_partitions)
-            held.push_back(partition.values.readStrings());
-        QByteArrayList strings(elementCount(m_shape));
-        for (std::size_t index = 0; index < held.size(); ++index) {
-            forEachRow(m_partitions[index].region, m_shape, [&](auto from, auto to, auto count) {
-                std::copy_n(held[index].cbegin() + from, count, strings.begin() + to);
-            });
-        }
-        return strings;
-    }
-
-    void verify(const Task& task) const override
-    {
-        for (const Partition& partition : m_partitions)
-            partition.values.source()->verify(task);
-    }
-
-private:
-    void readBox(const Region& box, std::byte* out) const
-    {
-        std::int64_t filled = 0;
-        for (const Partition& partition : m_partitions) {
-            const std::optional<Region> overlap = overlapOf(box, partition.region);
-            if (!overlap)
-                continue;
-            const auto elements = partition.values.readElements(relativeTo(*overlap, partition.region));
-            forEachRow(relativeTo(*overlap, box), shapeOf(box), [&](auto from, auto to, auto count) {
-                std::memcpy(out + to * m_bytesEach, elements.data() + from * m_bytesEach,
-                            count * m_bytesEach);
-            });
-            filled += elementCount(shapeOf(*overlap));
-        }
-        if (filled != elementCount(shapeOf(box)))
-            throw Error(Text::tr("the tensor is damaged: its partitions overlap"));
-    }
-
-    int m_bytesEach;
-    Shape m_shape;
-    std::vector<Partition> m_partitions;
-};
 
 // Keys are in "ordered code", whose bytes sort as the values do.
 
@@ -169,24 +65,6 @@ QByteArray sliceKey(const QByteArray& name, const pb::TensorSlice& slice)
     for (const pb::TensorSlice::Extent& extent : slice.extent())
         key += orderedSigned(extent.start()) + orderedSigned(extent.has_length() ? extent.length() : -1);
     return key;
-}
-
-Tensor joined(DType dtype, const Shape& shape, std::vector<Partition> partitions)
-{
-    const std::int64_t needed = elementCount(shape);
-    std::int64_t held = 0;
-    for (const Partition& partition : partitions) {
-        held += partition.values.size();
-        if (held > needed || partition.values.dtype() != dtype
-            || partition.values.shape() != shapeOf(partition.region))
-            throw Error(Text::tr("the tensor is damaged: its partitions do not fit together"));
-    }
-    if (held < needed)
-        throw Error::unfinished(held == 0 ? Text::tr("its values are missing")
-                                          : Text::tr("some of its partitions are missing"));
-    if (partitions.size() == 1)
-        return partitions.front().values;
-    return {dtype, shape, std::make_shared<PartitionedSource>(dtype, shape, std::move(partitions))};
 }
 
 } // namespace tensorscope::tf

@@ -53,14 +53,14 @@ void readSliceTable(const Location& table, SavedTensors& tensors, std::vector<Er
 
 Tensor joinedSlices(const SavedTensor& tensor, DType dtype, const Shape& shape)
 {
-    std::vector<Partition> partitions;
+    std::vector<Piece> partitions;
     for (const SavedSlice& slice : tensor.slices) {
         const Region region = regionOfSlice(slice.message.slice(), shape);
         const Tensor values =
             tensorFromValues(slice.message.data(), tensor.description.type(), shapeOf(region), slice.bytes);
         partitions.push_back({region, withChecksum(values, slice.verify)});
     }
-    return joined(dtype, shape, std::move(partitions));
+    return tensorOfPieces(dtype, shape, std::move(partitions));
 }
 
 } // namespace

@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    Ocdbt.cpp
+    Orbax.cpp
+)

@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    DeepSpeed.cpp
+    DistributedCheckpoint.cpp
+    DistributedMetadata.cpp
+    ZeroPartitions.cpp
+)

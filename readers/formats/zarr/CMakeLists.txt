@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    ArrayDescription.cpp
+    FillValue.cpp
+    ZarrArray.cpp
+    ZarrStore.cpp
+)
