@@ -164,8 +164,12 @@ Catalog scan(const Probe& probe, const Task& task)
             ++treeCount;
         }
     }
-    for (const Location& item : trees)
-        addItem(catalog, treeCount > 1 ? item.name() : QString(), readItem(item, task));
+    for (const Location& item : trees) {
+        if (Result<Catalog> tree = attemptParsing([&] { return readItem(item, task); }))
+            addItem(catalog, treeCount > 1 ? item.name() : QString(), std::move(*tree));
+        else
+            catalog.problems.push_back(tree.error());
+    }
     if (catalog.tensors.empty() && !catalog.problems.empty())
         throw Error(catalog.problems.back());
     if (trees.empty())

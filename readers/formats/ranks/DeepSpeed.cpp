@@ -115,6 +115,10 @@ private:
             throw missingOptimizer(0, std::ssize(m_files.models) - 1);
         const int present = m_files.optimizers.begin()->first;
         const RankState first = readRank(present);
+        if (first.weights.empty() && !first.isStage3) {
+            m_ranks = {first};
+            return;
+        }
         const Shape& counts = first.partitionCounts;
         if (counts.empty() || std::ranges::max(counts) <= m_files.optimizers.rbegin()->first)
             throw Error(
@@ -125,9 +129,12 @@ private:
             if (!m_files.optimizers.contains(rank))
                 throw missingOptimizer(rank, count - std::ssize(m_files.optimizers) - 1);
         }
-        if (std::ranges::min(counts) != count)
-            throw Error(Text::tr("its experts are spread over the ranks, which is not supported"),
-                        m_folder.path());
+        if (std::ranges::min(counts) != count) {
+            m_catalog.problems.emplace_back(
+                Text::tr("its experts are spread over the ranks, and are not joined or counted"));
+            m_ranks = {{.isStage3 = first.isStage3}};
+            return;
+        }
         m_ranks.resize(count);
         parallelForIo(count, m_task, [&](std::int64_t rank) {
             m_ranks[rank] = rank == present ? first : readRank(int(rank));
@@ -161,6 +168,8 @@ private:
             groups = readTorchFile(m_files.optimizers.at(0), m_task, [this](const TorchFile& file) {
                 return groupsIn(file.root().entry(u"param_shapes"));
             });
+        if (!isStage3() && groups.size() != m_ranks.front().weights.size())
+            groups.clear();
         if (groups.empty() && isStage3())
             throw Error(Text::tr("it does not state its parameters' shapes, so they cannot be joined"));
         if (groups.empty())

@@ -98,8 +98,6 @@ RankState readRankState(const TorchFile& file)
     RankState rank{.isStage3 = !saved.entry(u"fp32_flat_groups").isNone()};
     const pickle::Value& weights =
         saved.entry(rank.isStage3 ? u"fp32_flat_groups" : u"single_partition_of_fp32_groups");
-    if (weights.isNone())
-        throw Error(Text::tr("it holds no ZeRO partition of the weights in a layout that is known"));
     for (const pickle::Value* buffer : weights.items())
         rank.weights.push_back(file.uncheckedTensor(*buffer));
 

@@ -15,6 +15,7 @@ struct RankState {
     bool isStage3 = false;
     /// How many ranks share each group.
     Shape partitionCounts;
+    /// None where they are in a layout that is not known.
     Buffers weights;
     /// `exp_avg` and its like, which are laid out as the weights are.
     std::map<QString, Buffers> moments;

@@ -138,7 +138,11 @@ private:
         }
         const Tensor values = codecs.sharding ? wholeShard(bytes, *codecs.sharding, storedShape)
                                               : denseTensor(dtype, storedShape, bytes, codecs.endian);
-        return std::ranges::is_sorted(axes) ? values : transposed(values, axes);
+        if (std::ranges::is_sorted(axes))
+            return values;
+        // What is in memory anyway is turned once, and not at each read.
+        const Tensor turned = transposed(values, axes);
+        return codecs.stages.empty() ? turned : copyOf(turned, wholeRegion(shape));
     }
 
     /// For a shard inside a shard, or one that was transposed or compressed as a whole.
