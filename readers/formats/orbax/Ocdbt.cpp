@@ -57,7 +57,9 @@ private:
     void spend(std::int64_t entries, std::int64_t bytes)
     {
         m_task.throwIfStopped();
-        if ((m_entries += entries) > mostOcdbtKeys || (m_bytes += bytes) > limits::inflatedBytes) {
+        m_entries += entries;
+        m_bytes += bytes;
+        if (m_entries > mostOcdbtKeys || m_bytes > limits::inflatedBytes) {
             const QString cause = Text::tr("the OCDBT store is past the limit of %1 keys, or %2 of index");
             throw Error(cause.arg(groupedText(mostOcdbtKeys), byteSizeText(limits::inflatedBytes)));
         }
@@ -213,7 +215,7 @@ private:
             } else {
                 value.bytes = body.take(value.length);
             }
-            m_values.insert(QString::fromUtf8(prefix + keys[index]), std::move(value));
+            m_values.insert(QString::fromUtf8(prefix + keys[index]), value);
         }
     }
 

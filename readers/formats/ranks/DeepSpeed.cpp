@@ -147,7 +147,8 @@ private:
         std::vector<NamedShapes> groups;
         const auto add = [&](const pickle::Value& dict) {
             NamedShapes& group = groups.emplace_back();
-            if ((m_parameters += std::ssize(entriesIn(dict))) > mostParameters)
+            m_parameters += std::ssize(entriesIn(dict));
+            if (m_parameters > mostParameters)
                 throw Error(Text::tr("it is past the limit of %1 parameter tensors")
                                 .arg(groupedText(mostParameters)));
             for (const auto& [name, shape] : entriesIn(dict))
@@ -197,6 +198,7 @@ private:
     void addFlattened(const std::vector<NamedShapes>& groups, const QString& moment)
     {
         std::vector<Buffers> ranks;
+        ranks.reserve(m_ranks.size());
         for (RankState& rank : m_ranks)
             ranks.push_back(moment.isEmpty() ? rank.weights : rank.moments[moment]);
         const std::vector<Tensor> tensors =

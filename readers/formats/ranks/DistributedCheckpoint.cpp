@@ -25,7 +25,7 @@ bool isShardName(const QString& name)
 
 ByteRange archiveAt(const IndexedFiles& shards, const Extent& extent)
 {
-    const ByteRange stored = shards.bytes(extent.file).slice(extent.offset, extent.length);
+    ByteRange stored = shards.bytes(extent.file).slice(extent.offset, extent.length);
     if (extent.transform.isEmpty())
         return stored;
     if (!extent.transform.startsWith(u"stream.zstd/"))

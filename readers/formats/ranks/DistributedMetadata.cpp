@@ -68,7 +68,8 @@ private:
     /// A list that many tensors share is gone through for each.
     void spend(std::int64_t values)
     {
-        if ((m_spent += values) > limits::expandedValues)
+        m_spent += values;
+        if (m_spent > limits::expandedValues)
             throw Error(Text::tr("the pickle expands past the limit of %1 values")
                             .arg(groupedText(limits::expandedValues)));
     }

@@ -19,16 +19,16 @@ constexpr std::int64_t checksumBytes = 4;
 
 ByteRange undone(const std::vector<Codecs::Stage>& stages, ByteRange bytes, std::int64_t mostBytes)
 {
-    for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-        if (*stage == Codecs::Stage::Crc32c) {
+    for (std::size_t index = stages.size(); index-- > 0;) {
+        if (stages[index] == Codecs::Stage::Crc32c) {
             const ByteRange all(bytes.readAll(2 * mostBytes), bytes.path());
             bytes = all.slice(0, std::max<std::int64_t>(0, all.size() - checksumBytes));
             const QByteArray stored = all.slice(bytes.size(), checksumBytes).readAll(checksumBytes);
             if (tf::crc32c(bytes, Task()) != tf::loadUnaligned<std::uint32_t>(stored.constData()))
                 throw Error(Text::tr("a chunk fails its checksum"));
         } else {
-            bytes = ByteRange(*stage == Codecs::Stage::Blosc ? bloscDecompressed(bytes, mostBytes)
-                                                             : decompressedWhole(bytes, mostBytes),
+            bytes = ByteRange(stages[index] == Codecs::Stage::Blosc ? bloscDecompressed(bytes, mostBytes)
+                                                                    : decompressedWhole(bytes, mostBytes),
                               bytes.path());
         }
     }
@@ -136,8 +136,8 @@ private:
                 Text::tr("a chunk of \"%1\" is damaged or truncated: it has %2 of %3 bytes");
             throw Error(cause.arg(m_key, groupedText(bytes.size()), groupedText(size)));
         }
-        const Tensor values = codecs.sharding ? wholeShard(bytes, *codecs.sharding, storedShape)
-                                              : denseTensor(dtype, storedShape, bytes, codecs.endian);
+        Tensor values = codecs.sharding ? wholeShard(bytes, *codecs.sharding, storedShape)
+                                        : denseTensor(dtype, storedShape, bytes, codecs.endian);
         if (std::ranges::is_sorted(axes))
             return values;
         // What is in memory anyway is turned once, and not at each read.
