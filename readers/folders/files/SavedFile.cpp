@@ -14,9 +14,9 @@ bool namesTrainingState(const QString& name)
         || std::ranges::any_of(starts, [&](const QString& start) { return last.startsWith(start); });
 }
 
-Catalog scanSaved(const Location& file, const Format& format, const Task& task)
+Catalog scanSaved(const Location& file, const Format& format, bool isFolder, const Task& task)
 {
-    Catalog catalog = scanAs(format, probeFile(file), task);
+    Catalog catalog = scanAs(format, isFolder ? Probe{.location = file} : probeFile(file), task);
     // Nameless state is known only by its file's name. A file with a model in it says so itself.
     const bool saysRoles =
         !catalog.layers.empty() || !std::ranges::all_of(catalog.tensors, [](const auto& entry) {
@@ -37,16 +37,14 @@ Catalog scanSaved(const Location& file, const Format& format, const Task& task)
 std::shared_ptr<const Lazy<Catalog>> contentsOf(const FoundFile& first,
                                                 const std::vector<const FoundFile*>& members)
 {
-    std::vector<std::pair<Location, FileStamp>> found;
-    found.reserve(members.size());
-    for (const FoundFile* member : members)
-        found.emplace_back(member->location, *member->stamp);
-    const auto scan = [file = first.location, format = first.format](const Task& task) {
-        return scanSaved(file, *format, task);
+    std::vector<std::function<bool()>> checks;
+    std::ranges::transform(members, std::back_inserter(checks), &FoundFile::stampCheck);
+    const auto scan = [file = first.location, format = first.format,
+                       isFolder = first.folderFormat != nullptr](const Task& task) {
+        return scanSaved(file, *format, isFolder, task);
     };
-    return CatalogCache::shared().contents(scan, [found = std::move(found)] {
-        return std::ranges::all_of(found,
-                                   [](const auto& file) { return file.first.fileStamp() == file.second; });
+    return CatalogCache::shared().contents(scan, [checks = std::move(checks)] {
+        return std::ranges::all_of(checks, [](const auto& isUnchanged) { return isUnchanged(); });
     });
 }
 
@@ -67,7 +65,7 @@ SavedFile savedFileOf(const std::vector<const FoundFile*>& members, const SavedF
     // Of a set in several formats, such as weights and a graph, the most telling one speaks.
     const FoundFile& first =
         **std::ranges::min_element(members, {}, [](const FoundFile* member) { return member->format->kind; });
-    SavedFile saved{.path = first.setName, .format = first.format};
+    SavedFile saved{.path = first.setName, .format = first.format, .isFolder = first.folderFormat != nullptr};
     for (const FoundFile* member : members) {
         saved.stamps.push_back(*member->stamp);
         saved.changedAt = std::max(saved.changedAt, member->changedAt);
