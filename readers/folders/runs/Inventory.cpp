@@ -49,10 +49,11 @@ void Inventory::add(const FolderTree& tree)
     for (const auto& [folder, claim] : claims)
         addSummaries(*folder, claim);
     // The innermost first.
-    for (auto claim = claims.rbegin(); claim != claims.rend(); ++claim) {
+    std::ranges::reverse(claims);
+    for (const auto& [folder, claim] : claims) {
         QStringList folders;
-        std::ranges::transform(claim->second.joined, std::back_inserter(folders), &FoundFolder::name);
-        joinRuns(claim->first->name, folders, m_survey.plans);
+        std::ranges::transform(claim.joined, std::back_inserter(folders), &FoundFolder::name);
+        joinRuns(folder->name, folders, m_survey.plans);
     }
 }
 
@@ -217,11 +218,10 @@ void Inventory::addMember(const FoundFolder& folder, const FoundFile& file)
 /// Only those that the user might look for are worth a word.
 void Inventory::noteUnclaimed(const FoundFile& file)
 {
-    static const QStringList otherModels{"*.weights", "*.engine", "*.trt",    "*.plan",     "*.caffemodel",
-                                         "*.mlmodel", "*.t7",     "*.params", "*.pdparams", "*.pdiparams",
-                                         "*.pdmodel", "*.nemo",   "*.ggml",   "*.ort",      "*.pte",
-                                         "*.pt2",     "*.mnn",    "*.rknn",   "*.cbm",      "*.ubj",
-                                         "*.jld2",    "*.bson",   "*.distcp", "*.pb"};
+    static const QStringList otherModels{
+        "*.weights",  "*.engine",    "*.trt",     "*.plan", "*.caffemodel", "*.mlmodel", "*.t7",  "*.params",
+        "*.pdparams", "*.pdiparams", "*.pdmodel", "*.nemo", "*.ggml",       "*.ort",     "*.pte", "*.pt2",
+        "*.mnn",      "*.rknn",      "*.cbm",     "*.ubj",  "*.jld2",       "*.bson",    "*.pb"};
     static const QStringList logs{"*.log",          "*.out",         "*.wandb",        "*log*.txt",
                                   "*result*.txt",   "*loss*.txt",    "*metric*.txt",   "*log*.json",
                                   "*history*.json", "*metric*.json", "*history*.xlsx", "*log*.xlsx"};

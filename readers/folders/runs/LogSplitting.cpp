@@ -79,6 +79,7 @@ QSet<QString> rivalOwners(const std::vector<NamedLog>& logs)
     QSet<QString> owners;
     for (const auto& byOwner : std::as_const(alike)) {
         std::vector<const NamedLog*> group;
+        group.reserve(byOwner.size());
         for (const auto& [owner, log] : byOwner)
             group.push_back(log);
         if (group.size() > 1 && areRivals(group))
