@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <span>
 
 namespace tensorscope {
 namespace {
@@ -20,44 +22,60 @@ std::size_t positionOfExtreme(const ColumnChain& values, const std::vector<Segme
     return segment.first;
 }
 
-/// Calls `visit` with each finite value of the pieces, in order.
+/// Calls `visit` with the finite values of a piece, in order, a block at a time.
 template <class Visit>
-void forEachFinite(const ColumnChain& values, const std::vector<Segment>& pieces, Visit visit)
+void forEachFiniteBlock(const ColumnChain& values, Segment piece, Visit visit)
 {
     std::array<double, 512> block{};
-    for (const Segment& piece : pieces) {
-        for (std::size_t first = piece.first; first < piece.last; first += block.size()) {
-            const std::size_t size = std::min(block.size(), piece.last - first);
-            values.copy({first, first + size}, block.data());
-            for (std::size_t index = 0; index < size; ++index) {
-                if (std::isfinite(block[index]))
-                    visit(block[index]);
-            }
-        }
+    for (std::size_t first = piece.first; first < piece.last; first += block.size()) {
+        const std::span all(block.data(), std::min(block.size(), piece.last - first));
+        values.copy({first, first + all.size()}, all.data());
+        visit(all.first(all.size() - std::ranges::remove_if(all, [](double value) {
+                                         return !std::isfinite(value);
+                                     }).size()));
     }
+}
+
+bool isAllFinite(const ColumnChain& values, Segment piece)
+{
+    const Extent extent = values.extent(piece);
+    return !extent.hasNan && !extent.hasPositiveInf && !extent.hasNegativeInf;
+}
+
+/// Of `count` finite values, after the first `skipped`.
+double sumOfFinite(const ColumnChain& values, const std::vector<Segment>& pieces, std::size_t skipped,
+                   std::size_t count)
+{
+    double sum = 0;
+    for (Segment piece : pieces) {
+        if (isAllFinite(values, piece)) {
+            const std::size_t passed = std::min(skipped, piece.last - piece.first);
+            skipped -= passed;
+            piece = {piece.first + passed, std::min(piece.last, piece.first + passed + count)};
+        }
+        forEachFiniteBlock(values, piece, [&](std::span<double> block) {
+            const std::size_t passed = std::min(skipped, block.size());
+            block = block.subspan(passed, std::min(count, block.size() - passed));
+            sum += std::reduce(block.begin(), block.end());
+            skipped -= passed;
+            count -= block.size();
+        });
+    }
+    return sum;
 }
 
 int trendOf(const ColumnChain& values, const std::vector<Segment>& pieces)
 {
     std::size_t size = 0;
     for (const Segment& piece : pieces) {
-        const Extent extent = values.extent(piece);
-        if (extent.hasNan || extent.hasPositiveInf || extent.hasNegativeInf)
-            forEachFinite(values, {piece}, [&](double) { ++size; });
-        else
+        if (isAllFinite(values, piece))
             size += piece.last - piece.first;
+        else
+            forEachFiniteBlock(values, piece, [&](std::span<double> block) { size += block.size(); });
     }
-    const std::size_t quarter = std::max<std::size_t>(size / 4, 1);
-    std::size_t seen = 0;
-    double first = 0;
-    double last = 0;
-    forEachFinite(values, pieces, [&](double value) {
-        if (seen < quarter)
-            first += value;
-        else if (seen >= size - quarter)
-            last += value;
-        ++seen;
-    });
+    const std::size_t quarter = std::min(size, std::max<std::size_t>(size / 4, 1));
+    const double first = sumOfFinite(values, pieces, 0, quarter);
+    const double last = sumOfFinite(values, pieces, size - quarter, quarter);
     return size < 2 ? 0 : int(last > first) - int(last < first);
 }
 

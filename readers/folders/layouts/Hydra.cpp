@@ -3,9 +3,12 @@
 namespace tensorscope {
 namespace {
 
+/// Without other jobs.
 void collectSubfolders(const FoundFolder& folder, std::vector<const FoundFolder*>& all)
 {
     for (const FoundFolder* child : folder.children) {
+        if (child->findChild(".hydra"))
+            continue;
         all.push_back(child);
         collectSubfolders(*child, all);
     }

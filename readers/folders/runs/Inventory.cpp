@@ -149,7 +149,7 @@ void Inventory::addInheritedSettings(const QString& run, RunPlan& plan) const
 {
     for (QString folder = run; !m_inheritedSettings.isEmpty(); folder = folderOf(folder)) {
         if (const auto settings = m_inheritedSettings.value(folder))
-            plan.settings.push_back(settings);
+            return plan.settings.push_back(settings);
         if (folderOf(folder) == folder)
             break;
     }

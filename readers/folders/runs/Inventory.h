@@ -41,7 +41,7 @@ public:
     void add(const FolderTree& tree);
     /// Gives a run the side files of a folder. A project has many, and only a run's own are worth a warning.
     void addSettings(const QString& folder, RunPlan& plan);
-    /// Gives a run those that folder formats hand down to it.
+    /// Gives a run those of the nearest folder that hands any down.
     void addInheritedSettings(const QString& run, RunPlan& plan) const;
 
     const std::map<QString, Set>& sets() const { return m_sets; }

@@ -80,6 +80,7 @@ Series countedOn(const Series& series)
 void addTracked(const RunPlan& plan, Run& run)
 {
     std::vector<const Log*> starts;
+    starts.reserve(plan.tracked.size());
     for (const auto& log : plan.tracked)
         starts.push_back(log.get());
     Log tracked = appended(starts);

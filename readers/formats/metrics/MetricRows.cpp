@@ -61,6 +61,7 @@ void MetricRows::addList(std::size_t column, NumberList list)
                           && !name.contains(u"hist_stats/") && !m_columns[column].lists;
     if (mayBeCurves && m_columns[column].items.empty()) {
         std::vector<std::size_t> items;
+        items.reserve(length);
         for (std::size_t index = 0; index < length; ++index)
             items.push_back(length == 1 ? column : this->column(name + '/' + QString::number(index)));
         m_columns[column].items = std::move(items);

@@ -22,7 +22,7 @@ public:
     Series series()
     {
         m_points.rest();
-        const Series added = m_points.series();
+        Series added = m_points.series();
         if (std::exchange(m_isSorted, true))
             return added;
         std::vector<std::size_t> order(added.size());

@@ -194,6 +194,10 @@ private slots:
         scratch.write("job/.hydra/config.yaml", "lr: 1\n");
         scratch.write("lightning_logs/version_0/hparams.yaml", "lr: 2\n");
         QCOMPARE(outlineOf(*opened(scratch.path())), "job() lightning_logs/version_0()");
+        scratch.write("job/outputs/1/.hydra/config.yaml", "seed: 1\n");
+        const SourcePointer source = opened(scratch.path("job"));
+        QCOMPARE(outlineOf(*source), ".() outputs/1()");
+        QCOMPARE(source->runs.at(1)->hparams.size(), 1U);
     }
 
     void pymarlsCurvesHaveTheirOwnSteps()
