@@ -1,4 +1,4 @@
-"""Times TensorBoard's loader, PyTorch, wandb and MLflow, which are installed from conda-forge on first use."""
+"""Times TensorBoard's loader, PyTorch, wandb and MLflow, installed from conda-forge on first use."""
 
 import subprocess
 import time

@@ -37,7 +37,8 @@ def read_wandb(folder):
     store.open_for_scan(str(Path(folder, "run-bench.wandb")))
     curves = {}
     while (data := store.scan_data()) is not None:
-        row = {item.nested_key[0]: json.loads(item.value_json) for item in Record.FromString(data).history.item}
+        items = Record.FromString(data).history.item
+        row = {item.nested_key[0]: json.loads(item.value_json) for item in items}
         for key, value in row.items():
             if not key.startswith("_"):
                 curves.setdefault(key, []).append((row["_step"], value))
@@ -64,7 +65,8 @@ def write_mlflow(folder, store):
 def read_mlflow(folder, store):
     tracker = client(folder, store)
     runs = tracker.search_runs([tracker.get_experiment_by_name("bench").experiment_id], max_results=1000)
-    return sum(len(tracker.get_metric_history(run.info.run_id, key)) for run in runs for key in run.data.metrics)
+    return sum(len(tracker.get_metric_history(run.info.run_id, key))
+               for run in runs for key in run.data.metrics)
 
 
 if __name__ == "__main__":
