@@ -46,8 +46,12 @@ Tensor readSummary(const Location& file)
     Properties values = flatProperties(tree);
     removeSecrets(values);
     QByteArrayList cells;
-    for (const auto& [name, value] : values)
-        cells << name.toUtf8() << propertyText(value).left(200).toUtf8();
+    for (const auto& [name, value] : values) {
+        // A long list would push the other values out of sight.
+        constexpr qsizetype longest = 32;
+        const QString text = propertyText(value);
+        cells << name.toUtf8() << (text.size() > longest ? text.left(longest) + u'…' : text).toUtf8();
+    }
     return stringTensor({std::ssize(values), 2}, std::move(cells));
 }
 
