@@ -80,6 +80,7 @@ public:
         , m_groups(layer.groups)
         , m_groupSize(layer.groups ? 0 : groupSizeOf(packing, config))
         , m_storesZerosLessOne(!packing.isAwq && config.layout != u"gptq_v2")
+        , m_hasConfig(config.exists)
     {
     }
 
@@ -94,12 +95,13 @@ public:
         const Words words = m_packing.isAwq ? Words(m_words, wordsOf(outputs), inputs)
                                             : Words(m_words, outputs, wordsOf(inputs));
         const Word mask = (1U << bits) - 1;
+        const bool isLessOne = m_storesZerosLessOne && (m_hasConfig || !storesMiddleCodes());
 
         std::vector<int> zeroOf(groups.count);
         for (std::int64_t output = outputs.start; output < outputs.start + outputs.count; ++output) {
             const std::int64_t bit = bitOfOutput(output);
             for (std::int64_t group = 0; group < groups.count; ++group)
-                zeroOf[group] = int(zeroAt(zeros, bit, lowest + group) & mask);
+                zeroOf[group] = int(zeroAt(zeros, bit, lowest + group, isLessOne) & mask);
             const float* const scaleOf = scales.data() + (output - outputs.start) * groups.count;
             for (std::int64_t index = 0; index < inputs.count; ++index) {
                 const std::int64_t input = inputs.start + index;
@@ -162,17 +164,31 @@ private:
 
     /// GPTQ's first format stores each zero point less 1. GPTQModel subtracts from whole words, so a zero
     /// point of 0 borrows from the next, and only adding to whole words undoes that.
-    Word zeroAt(const Words& zeros, std::int64_t bit, std::int64_t group) const
+    Word zeroAt(const Words& zeros, std::int64_t bit, std::int64_t group, bool isLessOne) const
     {
         const auto shift = int(bit % wordBits);
         const Word word = zeros.at(bit / wordBits, group);
         if (wordBits % m_packing.bits == 0) {
             const Word ones = ~Word(0) / ((1U << m_packing.bits) - 1);
-            return (m_storesZerosLessOne ? word + ones : word) >> shift;
+            return (isLessOne ? word + ones : word) >> shift;
         }
         const Word high =
             shift + m_packing.bits > wordBits ? zeros.at(bit / wordBits + 1, group) << (wordBits - shift) : 0;
-        return (word >> shift | high) + Word(m_storesZerosLessOne);
+        return (word >> shift | high) + Word(isLessOne);
+    }
+
+    /// Every zero point of a symmetric quantization is the middle code, which only the second format stores
+    /// as it is.
+    bool storesMiddleCodes() const
+    {
+        const AxisRange outputs{0, std::min<std::int64_t>(m_packing.outputs, 256)};
+        const Words zeros(m_zeros, wordsOf(outputs), {0, 1});
+        const Word middle = 1U << (m_packing.bits - 1);
+        for (std::int64_t output = 0; output < outputs.count; ++output) {
+            if ((zeroAt(zeros, bitOfOutput(output), 0, false) & (2 * middle - 1)) != middle)
+                return false;
+        }
+        return true;
     }
 
     std::vector<std::int64_t> groupsOf(AxisRange inputs) const
@@ -197,6 +213,7 @@ private:
     std::optional<Tensor> m_groups;
     std::int64_t m_groupSize;
     bool m_storesZerosLessOne;
+    bool m_hasConfig;
 };
 
 } // namespace

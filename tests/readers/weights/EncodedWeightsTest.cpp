@@ -50,6 +50,21 @@ class EncodedWeightsTest : public QObject {
     }
 
 private slots:
+    void symmetricGptqNeedsNoConfigInEitherFormat()
+    {
+        const QByteArray header = R"({"a.qweight":{"dtype":"I32","shape":[1,8],"data_offsets":[0,32]},)"
+                                  R"("a.qzeros":{"dtype":"I32","shape":[1,1],"data_offsets":[32,36]},)"
+                                  R"("a.scales":{"dtype":"F16","shape":[1,8],"data_offsets":[36,52]}})";
+        for (const char* zeros : {"77777777", "88888888"}) {
+            const Scratch scratch;
+            const QByteArray values =
+                QByteArray::fromHex(QByteArray(64, 'a') + zeros + QByteArray("003c").repeated(8));
+            const Catalog catalog = scanned(scratch, safetensorsFile(header, values), "model.safetensors");
+            QVERIFY(catalog.find("a.weight"));
+            QVERIFY(catalog.find("a.weight")->tensor.readAll<float>() == std::vector<float>(64, 10 - 8));
+        }
+    }
+
     void theBlocksComeFromTheSettingsElseFromTheShapes()
     {
         const Scratch scratch;
