@@ -125,7 +125,9 @@ private:
         const QString stem = fileNameOf(oldPart);
         std::optional<File> found;
         for (const RunPointer& run : m_source->runs) {
-            for (const Part& part : run->folder == first.folder ? run->parts : noParts()) {
+            if (run->folder != first.folder)
+                continue;
+            for (const Part& part : run->parts) {
                 for (const Checkpoint& checkpoint : part.checkpoints) {
                     const QString file = fileNameOf(checkpoint.path);
                     if (!file.startsWith(stem) || !isAtOrUnder(checkpoint.path, folder))
@@ -137,12 +139,6 @@ private:
             }
         }
         return found;
-    }
-
-    static const std::vector<Part>& noParts()
-    {
-        static const std::vector<Part> none;
-        return none;
     }
 
     static std::optional<Step> stepOfEpoch(const Part& part, std::optional<Step> step)

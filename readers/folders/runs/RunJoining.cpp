@@ -39,11 +39,8 @@ void joinRuns(const QString& target, const QStringList& folders, RunPlans& plans
     QStringList members;
     for (const QString& folder : folders) {
         const auto found = plans.find(folder);
-        const auto isTrackers = [](const LogPointer& log) {
-            return log->format().logKind == LogKind::Tracker;
-        };
         if (folder == target || found == plans.end() || !found->second.trackerId.isEmpty()
-            || std::ranges::any_of(found->second.logs, isTrackers))
+            || std::ranges::any_of(found->second.logs, isTrackersLog))
             continue;
         const QSet<QString> own = kindsOfLogs(found->second);
         if (kinds.intersects(own))

@@ -6,6 +6,11 @@ namespace tensorscope {
 
 using LogPointer = std::shared_ptr<LogFile>;
 
+inline bool isTrackersLog(const LogPointer& log)
+{
+    return log->format().logKind == LogKind::Tracker || log->format().logKind == LogKind::Database;
+}
+
 /// What one run is made of.
 struct RunPlan {
     QString folder;

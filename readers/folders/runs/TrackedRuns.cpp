@@ -8,11 +8,6 @@
 namespace tensorscope {
 namespace {
 
-bool isTrackersLog(const LogPointer& log)
-{
-    return log->format().logKind == LogKind::Tracker || log->format().logKind == LogKind::Database;
-}
-
 /// Where the training was started: the folder around `wandb` or `mlruns`, or that of the database.
 QString projectFolderOf(const QString& log)
 {
