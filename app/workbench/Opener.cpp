@@ -1,7 +1,7 @@
 #include "app/workbench/Opener.h"
 
 #include "model/compare/CompareSpec.h"
-#include "model/nerf/mlp/MlpArchitecture.h"
+#include "model/nerf/FieldKind.h"
 
 namespace tensorscope {
 namespace {

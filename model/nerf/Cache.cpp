@@ -11,7 +11,7 @@ QByteArray samplesPrefix(std::uint64_t fieldSerial)
 QByteArray samplesKey(const DensityField& field, const Grid& grid, const Channel& channel)
 {
     return samplesPrefix(field.serial())
-         + cacheKey(grid, channel.layer.value_or(-1), channel.unit.value_or(-1));
+         + cacheKey(grid, channel.layer.value_or(-1), channel.unit.value_or(-1), channel.isDistance);
 }
 
 } // namespace

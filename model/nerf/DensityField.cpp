@@ -34,9 +34,12 @@ public:
         return values;
     }
 
-    std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task) const override
+    std::vector<float> sampleAt(std::span<const Vec3> points, const Task&) const override
     {
-        return sample(grid, {layer}, task);
+        std::vector<float> values;
+        for (const Vec3& point : points)
+            values.push_back(valueNearest(point));
+        return values;
     }
 
     std::optional<Counts> storedCounts() const override { return m_stored.counts; }
@@ -65,8 +68,37 @@ DensityField::DensityField()
     m_serial = ++made;
 }
 
+std::vector<float> DensityField::sampleUnits(const Grid& grid, int layer, const Task& task) const
+{
+    return sample(grid, {layer}, task);
+}
+
+std::optional<Error> DensityField::colourProblem() const
+{
+    return Error(Text::tr("this field has a density, but no colour"));
+}
+
+std::vector<Rgb> DensityField::coloursAt(std::span<const Vec3>, std::span<const Vec3>, const Task&) const
+{
+    throw Error(*DensityField::colourProblem());
+}
+
+Picture DensityField::render(const Pinhole&, const RenderSettings&, const Task&) const
+{
+    throw Error(*DensityField::colourProblem());
+}
+
+RayTrace DensityField::traceRay(const Pinhole&, QPoint, const RenderSettings&) const
+{
+    throw Error(*DensityField::colourProblem());
+}
+
 void DensityField::require(const Channel& channel) const
 {
+    if (channel.isDistance && !hasDistance())
+        throw Error(Text::tr("this field has no signed distance"));
+    if (channel.isDistance && channel.layer)
+        throw Error(Text::tr("ask for the signed distance or for a layer, not for both"));
     if (!channel.layer) {
         if (channel.unit)
             throw Error(Text::tr("a unit belongs to a layer: give --layer too"));
@@ -75,7 +107,8 @@ void DensityField::require(const Channel& channel) const
     const std::vector<int> widths = layerWidths();
     const int layer = *channel.layer;
     if (widths.empty())
-        throw Error(Text::tr("a stored volume has no layers to show"));
+        throw Error(storedCounts() ? Text::tr("a stored volume has no layers to show")
+                                   : Text::tr("this field has no layers to show"));
     if (layer < 0 || layer >= std::ssize(widths))
         throw Error(
             Text::tr("there is no layer %1: the trunk has layers 0 to %2").arg(layer).arg(widths.size() - 1));

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "model/core/Task.h"
-#include "model/nerf/Geometry.h"
+#include "model/nerf/Rendering.h"
 
 #include <memory>
+#include <span>
 
 namespace tensorscope {
 class Tensor;
@@ -18,6 +19,8 @@ struct Channel {
     std::optional<int> layer;
     /// None stands for the mean of the layer's units.
     std::optional<int> unit;
+    /// The signed distance to the surface, of a field that has one.
+    bool isDistance = false;
 
     bool operator==(const Channel&) const = default;
 };
@@ -34,16 +37,31 @@ public:
     /// One value for each point, on all cores. Throws at once if they would not fit in memory.
     virtual std::vector<float> sample(const Grid& grid, const Channel& channel = {},
                                       const Task& task = {}) const = 0;
+    /// The density at loose points, on all cores.
+    virtual std::vector<float> sampleAt(std::span<const Vec3> points, const Task& task = {}) const = 0;
     /// `[points, units]`
-    virtual std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task = {}) const = 0;
+    virtual std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task = {}) const;
     /// The units of each layer that a Channel may name.
     virtual std::vector<int> layerWidths() const { return {}; }
     /// About how many multiplications a point takes.
     virtual std::int64_t cost() const { return 1; }
     /// The size of a stored grid, beyond which there is no more detail.
     virtual std::optional<Counts> storedCounts() const { return std::nullopt; }
+    virtual bool hasDistance() const { return false; }
 
-    /// Throws if it has no such layer or unit.
+    /// Why it has no colour; none if it has. Without colour, the three functions below throw this.
+    virtual std::optional<Error> colourProblem() const;
+    /// The colour at each point, seen by an eye that looks along its direction, which has length 1.
+    virtual std::vector<Rgb> coloursAt(std::span<const Vec3> points, std::span<const Vec3> directions,
+                                       const Task& task = {}) const;
+    /// On all cores. The camera is in the field's own frame.
+    virtual Picture render(const Pinhole& camera, const RenderSettings& settings,
+                           const Task& task = {}) const;
+    /// Always exact, and with every sample, also those that are hidden.
+    virtual RayTrace traceRay(const Pinhole& camera, QPoint pixel, const RenderSettings& settings) const;
+
+    bool hasColour() const { return !colourProblem(); }
+    /// Throws if it has no such channel.
     void require(const Channel& channel) const;
 
 private:

@@ -1,191 +1,17 @@
 #include "model/nerf/LoadedField.h"
 
 #include "model/core/Numbers.h"
-#include "model/nerf/SceneSettings.h"
+#include "model/nerf/mlp/DenseLayers.h"
+#include "model/nerf/mlp/MlpKind.h"
 #include "model/run/TensorTrack.h"
-
-#include <QFileInfo>
 
 namespace tensorscope::nerf {
 namespace {
-
-/// One network of one checkpoint.
-struct Found {
-    const Part* part;
-    const Checkpoint* checkpoint;
-    MlpArchitecture architecture;
-    std::optional<Stage> stage;
-};
-
-QString stageText(Stage stage)
-{
-    return stage == Stage::Fine ? Text::tr("fine network") : Text::tr("coarse network");
-}
 
 QString joinedTitle(QStringList phrases)
 {
     phrases.removeAll(QString());
     return phrases.join(", ");
-}
-
-std::vector<Found> networksIn(const Part& part, std::optional<Step> step, const Task& task)
-{
-    const Checkpoint& checkpoint = part.nearest(step);
-    std::vector<Found> found;
-    for (MlpArchitecture& architecture :
-         withErrorPath(checkpoint.path, [&] { return recognise(*checkpoint.catalog(task)); })) {
-        std::optional<Stage> stage = stageNamedBy(architecture.prefix);
-        if (!stage)
-            stage = stageNamedBy(QFileInfo(checkpoint.path).fileName());
-        found.push_back({&part, &checkpoint, std::move(architecture), stage});
-    }
-    return found;
-}
-
-Found chooseNetwork(const Run& run, const Part& part, std::optional<Step> step,
-                    FieldOptions::NetworkChoice choice, const Task& task)
-{
-    const std::vector<Found> own = networksIn(part, step, task);
-    const Stage wanted = choice == FieldOptions::NetworkChoice::Coarse ? Stage::Coarse : Stage::Fine;
-    if (const auto match = std::ranges::find(own, wanted, &Found::stage); match != own.end())
-        return *match;
-    if (choice == FieldOptions::NetworkChoice::Auto)
-        return own.front();
-    if (const auto unnamed = std::ranges::find(own, std::optional<Stage>(), &Found::stage);
-        unnamed != own.end())
-        return *unnamed;
-
-    // `model_fine` goes with `model`, and `nerf_fine` with `nerf_coarse`.
-    const auto stem = [](QString name) {
-        return name.remove("fine").remove("coarse").remove('_').remove('-');
-    };
-    for (const Part& other : run.parts) {
-        if (&other == &part || stem(other.name) != stem(part.name))
-            continue;
-        for (const Found& found : networksIn(other, step, task)) {
-            if (found.stage.value_or(wanted) == wanted)
-                return found;
-        }
-    }
-    throw Error(Text::tr("it holds only this NeRF's %1; if the %2 is in another file, open their folder")
-                    .arg(stageText(*own.front().stage), stageText(wanted)),
-                own.front().checkpoint->path);
-}
-
-/// The user's word, else the files', else custom; the last is noted in `assumed`.
-Conventions conventionsFor(const MlpArchitecture& architecture, const SceneSettings& settings,
-                           const FieldOptions& options, QStringList& assumed)
-{
-    Conventions conventions{.multipliesByPi = options.multipliesByPi};
-    if (options.skip == FieldOptions::SkipChoice::PositionLast)
-        conventions.skipSide = SkipSide::PositionLast;
-    else if (options.skip == FieldOptions::SkipChoice::Auto && architecture.skipSide)
-        conventions.skipSide = *architecture.skipSide;
-    else if (options.skip == FieldOptions::SkipChoice::Auto && !architecture.skips().empty())
-        assumed << Text::tr("a skip puts the position first");
-
-    const bool isEncoded = architecture.frequencyCount() > 0;
-    if (options.spacing == FieldOptions::SpacingChoice::Even)
-        conventions.spacing = Spacing::Even;
-    else if (options.spacing == FieldOptions::SpacingChoice::Auto && settings.spacing)
-        conventions.spacing = *settings.spacing;
-    else if (options.spacing == FieldOptions::SpacingChoice::Auto && isEncoded)
-        assumed << Text::tr("doubling frequencies");
-    if (!options.multipliesByPi && isEncoded)
-        assumed << Text::tr("no factor of π");
-
-    const bool isActivationOpen = options.activation == FieldOptions::ActivationChoice::Auto;
-    if (isActivationOpen ? architecture.usesSoftplus
-                         : options.activation == FieldOptions::ActivationChoice::Softplus)
-        conventions.activation = Activation::Softplus;
-    else if (isActivationOpen)
-        assumed << Text::tr("ReLU on the density");
-    if (architecture.head.outputs() > 1)
-        assumed << Text::tr("density is output 3 of 0–%1").arg(architecture.head.outputs() - 1);
-    return conventions;
-}
-
-QStringList describe(const MlpArchitecture& architecture, const Conventions& conventions)
-{
-    QStringList phrases;
-    if (!architecture.family.isEmpty())
-        phrases << architecture.family;
-    phrases << Text::tr("%1 layers of %2")
-                   .arg(architecture.trunk.size())
-                   .arg(architecture.trunk.front().outputs());
-
-    QStringList skips;
-    for (const int layer : architecture.skips())
-        skips << QString::number(layer);
-    const QString join = conventions.skipSide == SkipSide::PositionFirst ? Text::tr("position first")
-                                                                         : Text::tr("position last");
-    phrases << (skips.isEmpty() ? Text::tr("no skip")
-                                : Text::tr("skip after layer %1 (%2)").arg(skips.join(", "), join));
-
-    const int frequencies = architecture.frequencyCount();
-    if (frequencies == 0)
-        phrases << Text::tr("no encoding");
-    else if (conventions.spacing == Spacing::Even)
-        phrases << Text::tr("%1 even frequencies").arg(frequencies);
-    else
-        phrases << Text::tr("%1 frequencies").arg(frequencies);
-    if (conventions.activation == Activation::Softplus)
-        phrases << Text::tr("softplus");
-    return phrases;
-}
-
-CachedField loadField(const Found& found, const Conventions& conventions, Cache& cache, const Task& task)
-{
-    const QByteArray variant =
-        "network"
-        + cacheKey(found.architecture.head.entry, conventions.skipSide, conventions.activation,
-                   conventions.spacing, conventions.multipliesByPi);
-    return cache.field(found.checkpoint->contents, variant, [&] {
-        const Mlp network = withErrorPath(found.checkpoint->path,
-                                          [&] { return loadNetwork(found.architecture, conventions, task); });
-        std::int64_t weights = 0;
-        for (const DenseLayer& layer : found.architecture.path())
-            weights += layer.matrix.size();
-        return CachedField{networkField(network, int(found.architecture.trunk.size())),
-                           weights * std::int64_t(sizeof(float)), network.nonFiniteCount()};
-    });
-}
-
-LoadedField loadMlpField(const RunEntry& run, const Found& found, const FieldOptions& options, Cache& cache,
-                         const Task& task)
-{
-    const SceneSettings settings = sceneSettingsOf(run.run->hparams, found.stage);
-    LoadedField loadedField{.bounds = options.bounds.value_or(settings.bounds),
-                            .isForwardFacing = settings.isForwardFacing,
-                            .address = {run.address.source, run.address.run, found.part->name},
-                            .path = found.checkpoint->path,
-                            .step = found.checkpoint->step,
-                            .hasSkips = !found.architecture.skips().empty()};
-    loadedField.title = joinedTitle({run.label, found.stage ? stageText(*found.stage) : QString(),
-                                     stepText(loadedField.step, found.checkpoint->unit)});
-
-    const Conventions conventions =
-        conventionsFor(found.architecture, settings, options, loadedField.assumed);
-    loadedField.recognised = describe(found.architecture, conventions);
-    if (settings.isForwardFacing)
-        loadedField.recognised << Text::tr("forward-facing: z runs from the near plane to infinity");
-    if (!options.bounds && !settings.isKnown)
-        loadedField.assumed
-            << Text::tr("the scene lies within ±%1").arg(roundedText(settings.bounds[0].high));
-    if (!settings.dataset.isEmpty() && !settings.isKnown && found.architecture.head.outputs() > 1) {
-        loadedField.warnings
-            << Text::tr("The data set's type is \"%1\", so the network's fourth output may be no density.")
-                   .arg(settings.dataset);
-    }
-
-    const CachedField loaded = loadField(found, conventions, cache, task);
-    loadedField.field = loaded.field;
-    if (loaded.nonFiniteWeights > 0) {
-        loadedField.warnings
-            << Text::tr("Weights that are NaN or infinite: %1. So is every value that depends on one.")
-                   .arg(groupedText(loaded.nonFiniteWeights));
-    }
-    return loadedField;
 }
 
 LoadedField loadVolumeField(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
@@ -220,8 +46,6 @@ LoadedField loadVolumeField(const Snapshot& snapshot, const TensorAddress& addre
 std::optional<QString> volumeIn(const Catalog& catalog, const QString& selected)
 {
     const auto holdsVolume = [](const TensorEntry& entry) { return isVolume(entry.tensor); };
-    if (looksLikeNerf(catalog))
-        return std::nullopt;
     if (const TensorEntry* entry = catalog.find(selected); entry && holdsVolume(*entry))
         return selected;
     if (std::ranges::count_if(catalog.tensors, holdsVolume) == 1 && denseLayersOf(catalog).empty())
@@ -231,6 +55,27 @@ std::optional<QString> volumeIn(const Catalog& catalog, const QString& selected)
 
 } // namespace
 
+LoadedField FieldRequest::blank(const QString& detail) const
+{
+    return {.address = {run.address.source, run.address.run, part.name},
+            .path = checkpoint.path,
+            .step = checkpoint.step,
+            .title = joinedTitle({run.label, detail, stepText(checkpoint.step, checkpoint.unit)})};
+}
+
+void FieldRequest::load(LoadedField& loadedField, const QByteArray& variant,
+                        const std::function<CachedField()>& make) const
+{
+    const CachedField loaded =
+        cache.field(checkpoint.contents, variant, [&] { return withErrorPath(checkpoint.path, make); });
+    loadedField.field = loaded.field;
+    if (loaded.nonFiniteWeights > 0) {
+        loadedField.warnings
+            << Text::tr("Weights that are NaN or infinite: %1. So is every value that depends on one.")
+                   .arg(groupedText(loaded.nonFiniteWeights));
+    }
+}
+
 LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
                       const FieldOptions& options, Cache& cache, const Task& task)
 {
@@ -238,11 +83,39 @@ LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, st
     const Part* part = run.run->findPart(address.part);
     if (!part)
         return loadVolumeField(snapshot, address, step, options, cache, task);
-    if (const auto name = volumeIn(*part->nearest(step).catalog(task), address.name))
+    const Checkpoint& checkpoint = part->nearest(step);
+    const CatalogPointer catalog = checkpoint.catalog(task);
+    const FieldKind* kind = fieldKindOf(*catalog);
+    if (const auto name = kind ? std::nullopt : volumeIn(*catalog, address.name))
         return loadVolumeField(snapshot, {address.source, address.run, address.part, *name}, step, options,
                                cache, task);
-    return loadMlpField(run, chooseNetwork(*run.run, *part, step, options.network, task), options, cache,
-                        task);
+
+    const FieldRequest request{run, *part, checkpoint, *catalog, options, cache, task};
+    LoadedField loadedField =
+        withErrorPath(checkpoint.path, [&] { return (kind ? *kind : mlpKind()).load(request); });
+    loadedField.bounds = options.bounds.value_or(loadedField.bounds);
+    return loadedField;
+}
+
+RenderSettings LoadedField::settingsFor(const Pinhole& camera) const
+{
+    RenderSettings settings = settingsAround(camera);
+    if (depths) {
+        settings.near = depths->low;
+        settings.far = depths->high;
+        settings.clip.reset();
+    }
+    return settings;
+}
+
+RenderSettings LoadedField::settingsAround(const Pinhole& camera) const
+{
+    const Interval reach = isForwardFacing ? Interval{0, 1} : camera.depthsOf(bounds);
+    return {.near = reach.low,
+            .far = reach.high,
+            .samples = samples,
+            .background = background,
+            .clip = isForwardFacing ? std::nullopt : std::optional(bounds)};
 }
 
 Levels levelsOf(const LoadedField& loadedField, const Channel& channel, Cache& cache, const Task& task)

@@ -10,8 +10,20 @@ namespace tensorscope::nerf {
 struct LoadedField {
     FieldPointer field;
     Box bounds;
-    /// Whether y is up and z runs away from the camera. Otherwise z is up.
+    /// Whether y is up and z runs away from the camera. Its bounds and slices are then in device
+    /// coordinates, while a camera stands in the world, near the origin, and looks along -z.
     bool isForwardFacing = false;
+    Vec3 up = Vec3::UnitZ();
+
+    /// The near and far bounds that its training cameras had, where the files say.
+    std::optional<Interval> depths;
+    /// How many samples along a ray show its detail.
+    int samples = 128;
+    Rgb background = Rgb::Ones();
+    /// Those that its own files hold, in its own frame.
+    std::vector<TrainingCamera> cameras;
+    /// How a data set's cameras enter its frame, or why that is unknown.
+    Result<DataFrame> dataFrame = DataFrame();
 
     /// The part that was really read; with a tensor's name if it is a stored volume.
     TensorAddress address;
@@ -26,10 +38,14 @@ struct LoadedField {
     bool hasSkips = false;
 
     bool isStoredVolume() const { return field->storedCounts().has_value(); }
+    /// For a camera like those that it was trained with.
+    RenderSettings settingsFor(const Pinhole& camera) const;
+    /// For a camera that may stand anywhere: it sees what is within the bounds, and nothing else.
+    RenderSettings settingsAround(const Pinhole& camera) const;
 };
 
-/// The field at the checkpoint nearest to `step`: the part's NeRF, or else the named tensor (or the part's
-/// only one) of rank 3. Where the part lacks the network that is asked for, its sibling is read.
+/// The field at the checkpoint nearest to `step`: the part's radiance field, or else the named tensor (or the
+/// part's only one) of rank 3. Where the part lacks the network that is asked for, its sibling is read.
 /// Throws, naming the file and the reason, if there is no field.
 LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, std::optional<Step> step,
                       const FieldOptions& options, Cache& cache, const Task& task = {});

@@ -6,4 +6,5 @@ tensorscope_sources(model
     MlpField.cpp
     ALONE
     MlpKernel.cpp
+    MlpKind.cpp
 )

@@ -4,8 +4,7 @@
 
 #include <QRegularExpression>
 
-namespace tensorscope {
-namespace nerf {
+namespace tensorscope::nerf {
 namespace {
 
 // Far above any published network, and low enough that a made-up shape cannot exhaust memory.
@@ -118,18 +117,16 @@ std::optional<Stage> stageNamedBy(const QString& name)
     return lower.contains(coarse) ? std::optional(Stage::Coarse) : std::nullopt;
 }
 
-} // namespace nerf
-
-bool looksLikeNerf(const Catalog& catalog)
+bool holdsPlainNerf(const Catalog& catalog)
 {
-    const auto isPlain = [](const nerf::MlpArchitecture& architecture) {
+    const auto isPlain = [](const MlpArchitecture& architecture) {
         const bool hasUsualEnds = architecture.encodesPosition() && architecture.frequencyCount() >= 4
                                && architecture.head.outputs() == 4;
         return !architecture.family.isEmpty() || architecture.hasViewBranch || !architecture.skips().empty()
             || (hasUsualEnds && architecture.trunk.size() >= 4);
     };
-    const auto layouts = attempt([&] { return nerf::recognise(catalog); });
+    const auto layouts = attempt([&] { return recognise(catalog); });
     return layouts && std::ranges::any_of(*layouts, isPlain);
 }
 
-} // namespace tensorscope
+} // namespace tensorscope::nerf

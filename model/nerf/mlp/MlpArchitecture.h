@@ -2,13 +2,7 @@
 
 #include "model/nerf/mlp/DenseLayers.h"
 
-namespace tensorscope {
-
-/// Whether the weights are plainly a NeRF's, and not just any small MLP that could be read as one.
-/// It reads no values.
-bool looksLikeNerf(const Catalog& catalog);
-
-namespace nerf {
+namespace tensorscope::nerf {
 
 enum class Stage { Fine, Coarse };
 
@@ -46,8 +40,10 @@ struct MlpArchitecture {
 /// The networks in a file. Throws, with the reason, if there is none.
 std::vector<MlpArchitecture> recognise(const Catalog& catalog);
 
+/// Whether the weights are plainly a NeRF's, and not just any small MLP that could be read as one.
+bool holdsPlainNerf(const Catalog& catalog);
+
 /// What a prefix or a file's name says of its network.
 std::optional<Stage> stageNamedBy(const QString& name);
 
-} // namespace nerf
-} // namespace tensorscope
+} // namespace tensorscope::nerf

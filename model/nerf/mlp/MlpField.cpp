@@ -146,6 +146,28 @@ public:
         });
     }
 
+    std::vector<float> sampleAt(std::span<const Vec3> points, const Task& task) const override
+    {
+        std::vector<float> values(points.size());
+        const int size = m_ends.encoding.size();
+        parallelFor(
+            (std::ssize(points) + Batch::mostPoints - 1) / Batch::mostPoints, task, [&](std::int64_t block) {
+                const std::int64_t first = block * Batch::mostPoints;
+                const int count = int(std::min<std::int64_t>(Batch::mostPoints, std::ssize(points) - first));
+                Batch batch{std::vector<float>(std::size_t(count + 1) * size)};
+                for (int point = 0; point < count; ++point) {
+                    for (int axis = 0; axis < 3; ++axis)
+                        m_ends.encoding.encodeAxis(axis, float(points[first + point][axis]),
+                                                   &batch.terms[point * size]);
+                    batch.points.push_back({point, count, count});
+                }
+                const MlpKernel::Outputs outputs = m_kernel->run(batch, m_head);
+                for (int point = 0; point < count; ++point)
+                    values[first + point] = m_ends.densityFrom(outputs.values[point * outputs.stride]);
+            });
+        return values;
+    }
+
     std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task) const override
     {
         require({layer});

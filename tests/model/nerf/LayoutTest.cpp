@@ -33,7 +33,7 @@ private slots:
         QCOMPARE(architecture.skips(), std::vector{1});
         QCOMPARE(architecture.frequencyCount(), 2);
         QVERIFY(!architecture.skipSide);
-        QVERIFY(looksLikeNerf(model.catalog));
+        QVERIFY(holdsPlainNerf(model.catalog));
     }
 
     void aSkipMayLeadIntoTheHeads()
@@ -123,7 +123,7 @@ private slots:
     {
         const auto model = MadeUpModel().torch("fc1", 12, 8).torch("fc2", 8, 8).torch("fc3", 8, 1);
         QCOMPARE(refusal(model), QString());
-        QVERIFY(!looksLikeNerf(model.catalog));
+        QVERIFY(!holdsPlainNerf(model.catalog));
     }
 
     void conventionsSetTheFrequencies()

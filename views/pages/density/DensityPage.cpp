@@ -1,7 +1,7 @@
 #include "views/pages/density/DensityPage.h"
 
 #include "model/core/Numbers.h"
-#include "model/nerf/mlp/MlpArchitecture.h"
+#include "model/nerf/FieldKind.h"
 #include "model/run/TensorTrack.h"
 #include "views/common/Widgets.h"
 

@@ -1,7 +1,7 @@
 #include "views/pages/compare/density/DensityPair.h"
 
 #include "model/core/Numbers.h"
-#include "model/nerf/mlp/MlpArchitecture.h"
+#include "model/nerf/FieldKind.h"
 
 namespace tensorscope {
 namespace {
