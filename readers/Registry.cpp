@@ -9,6 +9,7 @@
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/mlflow/MlflowFormats.h"
+#include "readers/formats/ngp/NgpSnapshot.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
@@ -33,6 +34,7 @@ const std::vector<Format>& formats()
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {pickledHistoryFormat()},
+            {ngpSnapshotFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
             tensorFlowFormats(),

@@ -12,6 +12,7 @@ tensorscope_sources(app
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp
+    RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp
 )

@@ -16,6 +16,7 @@ std::unique_ptr<Command> makeLayersCommand();
 std::unique_ptr<Command> makeGraphCommand();
 std::unique_ptr<Command> makeActivationsCommand();
 std::unique_ptr<Command> makeDensityCommand();
+std::unique_ptr<Command> makeRenderCommand();
 std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makeDriftCommand();
 std::unique_ptr<Command> makeCheckCommand();

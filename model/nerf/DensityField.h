@@ -22,6 +22,7 @@ struct Channel {
     /// The signed distance to the surface, of a field that has one.
     bool isDistance = false;
 
+    bool isDensity() const { return !layer && !isDistance; }
     bool operator==(const Channel&) const = default;
 };
 

@@ -70,6 +70,8 @@ Fields DensitySpec::fields()
                    Text::tr("Trunk layer K's activations in place of the density")),
              field("unit", channel.unit, "U",
                    Text::tr("One unit of that layer; a figure otherwise shows their mean")),
+             flag("distance", channel.isDistance,
+                  Text::tr("The signed distance of a NeuS in place of the density")),
              field("threshold", threshold, "SIGMA", Text::tr("The density of the surface and the contour")),
              choice("scale", scale, QStringList{"auto"} + scaleKindNames(), Text::tr("The colour scale")),
              choice("colormap", colorMap, colorMapNames(), Text::tr("The colours")),

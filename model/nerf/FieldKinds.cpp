@@ -1,5 +1,8 @@
 #include "model/nerf/FieldKind.h"
+#include "model/nerf/hashgrid/HashKinds.h"
 #include "model/nerf/mlp/MlpKind.h"
+#include "model/nerf/neus/Neus.h"
+#include "model/nerf/tensorf/Tensorf.h"
 
 namespace tensorscope {
 
@@ -7,7 +10,8 @@ const nerf::FieldKind* nerf::fieldKindOf(const Catalog& catalog)
 {
     // The MLPs are last: other kinds hold small networks that would pass for one.
     static const std::vector<FieldKind> kinds{
-        mlpKind(),
+        nerfstudioKind(), instantNgpKind(), torchNgpKind(), hashNerfKind(),
+        tensorfKind(),    neusKind(),       mlpKind(),
     };
     const auto kind = std::ranges::find_if(
         kinds, [&](const FieldKind& candidate) { return candidate.recognises(catalog); });

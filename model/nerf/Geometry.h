@@ -32,6 +32,18 @@ struct Box : std::array<Interval, 3> {
     /// Bit `a` of `index` picks the high end of axis `a`.
     Vec3 corner(int index) const;
     std::vector<std::pair<Vec3, Vec3>> edges() const;
+    /// With its faces.
+    bool contains(const Vec3& point) const
+    {
+        return (*this)[0].contains(point[0]) && (*this)[1].contains(point[1])
+            && (*this)[2].contains(point[2]);
+    }
+    /// From 0 at its low corner to 1 at its high one.
+    Vec3 fractionsOf(const Vec3& point) const
+    {
+        return {(*this)[0].fractionOf(point[0]), (*this)[1].fractionOf(point[1]),
+                (*this)[2].fractionOf(point[2])};
+    }
     Vec3 clamped(const Vec3& point) const;
     /// Larger on every side, by this share of its size.
     Box grown(double share) const;

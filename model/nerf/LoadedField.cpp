@@ -48,9 +48,30 @@ std::optional<QString> volumeIn(const Catalog& catalog, const QString& selected)
     const auto holdsVolume = [](const TensorEntry& entry) { return isVolume(entry.tensor); };
     if (const TensorEntry* entry = catalog.find(selected); entry && holdsVolume(*entry))
         return selected;
-    if (std::ranges::count_if(catalog.tensors, holdsVolume) == 1 && denseLayersOf(catalog).empty())
-        return std::ranges::find_if(catalog.tensors, holdsVolume)->name;
+
+    // Unasked, only one that is nearly all of the file: a checkpoint's stray tensor of rank 3 is no field.
+    const auto volume = std::ranges::find_if(catalog.tensors, holdsVolume);
+    double total = 0;
+    for (const TensorEntry& entry : catalog.tensors)
+        total += double(entry.tensor.size());
+    if (std::ranges::count_if(catalog.tensors, holdsVolume) == 1 && denseLayersOf(catalog).empty()
+        && double(volume->tensor.size()) >= 0.9 * total)
+        return volume->name;
     return std::nullopt;
+}
+
+/// Any small MLP may yet be a NeRF.
+LoadedField loadUnrecognised(const FieldRequest& request)
+{
+    const Result<LoadedField> loaded = attempt([&] { return mlpKind().load(request); });
+    if (loaded)
+        return *loaded;
+    const auto volume = std::ranges::find_if(request.catalog.tensors, isVolume, &TensorEntry::tensor);
+    if (volume == request.catalog.tensors.end() || loaded.error().kind() != Error::Kind::Failed)
+        throw Error(loaded.error());
+    throw Error(
+        Text::tr("%1. To see a tensor of rank 3 as a volume, such as \"%2\", select it or give --tensor")
+            .arg(loaded.error().cause(), volume->name));
 }
 
 } // namespace
@@ -91,9 +112,12 @@ LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, st
                                cache, task);
 
     const FieldRequest request{run, *part, checkpoint, *catalog, options, cache, task};
-    LoadedField loadedField =
-        withErrorPath(checkpoint.path, [&] { return (kind ? *kind : mlpKind()).load(request); });
+    LoadedField loadedField = withErrorPath(
+        checkpoint.path, [&] { return kind ? kind->load(request) : loadUnrecognised(request); });
     loadedField.bounds = options.bounds.value_or(loadedField.bounds);
+    if (!loadedField.isMlp && options != FieldOptions{options.network, options.bounds})
+        loadedField.warnings << Text::tr(
+            "It is no MLP, so the options for skips, activations and frequencies do nothing.");
     return loadedField;
 }
 
@@ -104,6 +128,7 @@ RenderSettings LoadedField::settingsFor(const Pinhole& camera) const
         settings.near = depths->low;
         settings.far = depths->high;
         settings.clip.reset();
+        settings.spreadsOut = isUnbounded;
     }
     return settings;
 }

@@ -17,6 +17,8 @@ struct LoadedField {
 
     /// The near and far bounds that its training cameras had, where the files say.
     std::optional<Interval> depths;
+    /// Whether the scene goes on far beyond its bounds, so that `depths` need samples that spread out.
+    bool isUnbounded = false;
     /// How many samples along a ray show its detail.
     int samples = 128;
     Rgb background = Rgb::Ones();
@@ -35,6 +37,8 @@ struct LoadedField {
     QStringList recognised;
     QStringList assumed;
     QStringList warnings;
+    /// Whether the options for skips, activations and frequencies apply to it.
+    bool isMlp = false;
     bool hasSkips = false;
 
     bool isStoredVolume() const { return field->storedCounts().has_value(); }

@@ -1,5 +1,7 @@
 #include "model/nerf/Pinhole.h"
 
+#include "model/core/Error.h"
+
 #include <limits>
 
 namespace tensorscope::nerf {
@@ -62,6 +64,17 @@ bool Pinhole::operator==(const Pinhole& other) const
 {
     return pose.matrix() == other.pose.matrix() && focal == other.focal && size == other.size
         && pixelAspect == other.pixelAspect && centreShift == other.centreShift;
+}
+
+void requireUsable(const Pinhole& camera)
+{
+    const auto isModest = [](double value) { return value > 1e-12 && value < 1e12; };
+    if (!camera.pose.affine().allFinite() || !isModest(std::abs(camera.pose.linear().determinant()))
+        || !isModest(1 + camera.eye().norm()))
+        throw Error(Text::tr("the camera's pose is no rotation and position"));
+    if (!isModest(camera.focal) || !isModest(camera.focalY())
+        || !isModest(1 + camera.centreShift.manhattanLength()))
+        throw Error(Text::tr("the camera's focal length must be above 0, and its centre finite"));
 }
 
 Pinhole DataFrame::carried(Pinhole camera, const Eigen::Affine3d& appliedTransform) const

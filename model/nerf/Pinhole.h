@@ -19,6 +19,8 @@ struct Ray {
 
 /// A camera that takes a picture. It looks along its own -z, with y up, as in a `transforms.json`.
 struct Pinhole {
+    static constexpr int mostSide = 32000;
+
     /// From the camera's frame to the world's.
     Eigen::Affine3d pose = Eigen::Affine3d::Identity();
     /// In pixels, across the picture.
@@ -46,6 +48,9 @@ struct Pinhole {
 
     bool operator==(const Pinhole& other) const;
 };
+
+/// Throws unless its pose is finite and turns no axis into nothing, and its focal lengths are above 0.
+void requireUsable(const Pinhole& camera);
 
 /// A camera that a field was trained or tested with.
 struct TrainingCamera {

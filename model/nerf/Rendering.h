@@ -8,6 +8,8 @@ namespace tensorscope::nerf {
 using Rgb = Eigen::Vector3f;
 
 struct RenderSettings {
+    static constexpr int mostSamples = 1 << 16;
+
     enum class Quality {
         Exact,
         /// For a moving camera: at once, from an approximation, and perhaps in fewer pixels than were asked.
@@ -23,6 +25,8 @@ struct RenderSettings {
     /// Space outside it counts as empty. It cuts away the fog where no camera looked.
     std::optional<Box> clip;
     Quality quality = Quality::Exact;
+    /// For a scene without end: beyond a depth of 1, samples are evenly spaced in 1 / depth.
+    bool spreadsOut = false;
 
     bool operator==(const RenderSettings&) const = default;
 };

@@ -40,14 +40,25 @@ SceneSettings sceneSettingsOf(const Properties& hparams, std::optional<Stage> st
         const auto nearBound = parseNumber(resolved(hparams, {"near", "dataset.near"}));
         const auto farBound = parseNumber(resolved(hparams, {"far", "dataset.far"}));
         const double depth = nearBound && farBound ? *farBound - *nearBound : 0;
-        if (depth > 1e-3 && depth < 1e6)
+        if (depth > 1e-3 && depth < 1e6) {
             settings.bounds = Box::cube(-depth * 3 / 10, depth * 3 / 10);
+            settings.depths = Interval{*nearBound, *farBound};
+        } else if (settings.dataset == "blender") {
+            settings.depths = Interval{2, 6};
+        }
     }
 
     const QString model = stage == Stage::Coarse ? "models.coarse." : "models.fine.";
-    const QString logSampling = resolved(hparams, {model + "log_sampling_xyz", "log_sampling_xyz"});
-    if (!logSampling.isEmpty())
-        settings.spacing = isOn(logSampling) ? Spacing::Doubling : Spacing::Even;
+    const auto spacingOf = [&](const QString& name) -> std::optional<Spacing> {
+        const QString isLogarithmic = resolved(hparams, {model + name, name});
+        if (isLogarithmic.isEmpty())
+            return std::nullopt;
+        return isOn(isLogarithmic) ? Spacing::Doubling : Spacing::Even;
+    };
+    settings.spacing = spacingOf("log_sampling_xyz");
+    settings.directionSpacing = spacingOf("log_sampling_dir");
+    const QString white = resolved(hparams, {"white_bkgd", "nerf.train.white_background"});
+    settings.hasWhiteBackground = white.isEmpty() || isOn(white);
     return settings;
 }
 

@@ -16,6 +16,10 @@ struct SceneSettings {
     /// Whether it is a known kind of data set, in which the network's output is a density.
     bool isKnown = false;
     std::optional<Spacing> spacing;
+    std::optional<Spacing> directionSpacing;
+    /// Between which its rays ran.
+    std::optional<Interval> depths;
+    bool hasWhiteBackground = true;
 };
 
 SceneSettings sceneSettingsOf(const Properties& hparams, std::optional<Stage> stage);

@@ -81,12 +81,15 @@ public:
         if (const FolderCheckpointFormat* format = m_spec.raw ? nullptr : recogniseFolderOf(location))
             m_file = foundFolderCheckpoint(folder, *format);
         std::vector<Location> folders{folder};
-        if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights")
+        if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights"
+            || folder.name() == u"nerfstudio_models")
             folders.push_back(folder.parent());
         for (const Location& around : folders) {
             for (const QString& name : sideFileNames())
                 m_sideFiles.push_back(watchedFile(around.child(name), true));
         }
+        if (folder.name() == u"checkpoints")
+            m_sideFiles.push_back(watchedFile(folder.parent().child("recording").child("config.conf"), true));
     }
 
     std::optional<Survey> survey(const Task& task) override

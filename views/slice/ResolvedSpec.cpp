@@ -61,12 +61,15 @@ ResolvedSpec::ResolvedSpec(const Surveyed& surveyed, const DensitySpec& chosen)
     , middleDistance(surveyed.density.middleDistance)
 {
     const bool isDensity = !loadedField.isStoredVolume();
-    densityColors = colorsFor(surveyed.density.range, isDensity, spec.channel.layer ? DensitySpec() : spec);
-    colors = spec.channel.layer ? colorsFor(surveyed.ofChannel.range, false, spec) : densityColors;
+    densityColors =
+        colorsFor(surveyed.density.range, isDensity, spec.channel.isDensity() ? spec : DensitySpec());
+    colors = spec.channel.isDensity() ? densityColors : colorsFor(surveyed.ofChannel.range, false, spec);
 }
 
 QString ResolvedSpec::valueName() const
 {
+    if (spec.channel.isDistance)
+        return Text::tr("distance");
     if (!spec.channel.layer)
         return loadedField.isStoredVolume() ? Text::tr("value") : QStringLiteral("σ");
     return spec.channel.unit ? Text::tr("unit %1").arg(*spec.channel.unit) : Text::tr("mean");
@@ -74,7 +77,8 @@ QString ResolvedSpec::valueName() const
 
 SliceLook ResolvedSpec::sliceLook() const
 {
-    return {colors, spec.hidesContour || spec.channel.layer ? std::nullopt : std::optional(threshold)};
+    const double level = spec.channel.isDistance ? 0 : threshold;
+    return {colors, spec.hidesContour || spec.channel.layer ? std::nullopt : std::optional(level)};
 }
 
 std::vector<Plane> ResolvedSpec::planes() const

@@ -15,6 +15,8 @@ struct Family {
     int firstNumber = 0;
     /// In order of preference.
     QStringList heads;
+    /// The bottleneck, unless there is a neck; then the other colour layers. `|` parts two names for one.
+    QStringList colour;
     SkipSide skipSide = SkipSide::PositionFirst;
     /// A layer before the numbered ones, which has no ReLU.
     QString linearInput;
@@ -24,15 +26,54 @@ struct Family {
 const std::vector<Family>& families()
 {
     static const std::vector<Family> known{
-        {"nerf-pytorch", "pts_linears.%1", 0, {"alpha_linear", "output_linear"}},
-        {"nerf_pl", "xyz_encoding_%1.0", 1, {"sigma", "static_sigma.0"}},
-        {"FlexibleNeRFModel", "layers_xyz.%1", 0, {"fc_alpha", "fc_out"}, SkipSide::PositionLast, "layer1"},
-        {"PaperNeRFModel", "layers_xyz.%1", 0, {"fc_alpha"}, SkipSide::PositionFirst, {}, "fc_feat"},
+        {"nerf-pytorch",
+         "pts_linears.%1",
+         0,
+         {"alpha_linear", "output_linear"},
+         {"feature_linear", "views_linears.0", "rgb_linear"}},
+        {"nerf_pl",
+         "xyz_encoding_%1.0",
+         1,
+         {"sigma", "static_sigma.0"},
+         {"xyz_encoding_final", "dir_encoding.0", "rgb.0|static_rgb.0"}},
+        {"FlexibleNeRFModel",
+         "layers_xyz.%1",
+         0,
+         {"fc_alpha", "fc_out"},
+         {"fc_feat", "layers_dir.0", "fc_rgb"},
+         SkipSide::PositionLast,
+         "layer1"},
+        // It stores a fourth view layer, and never uses it.
+        {"PaperNeRFModel",
+         "layers_xyz.%1",
+         0,
+         {"fc_alpha"},
+         {"layers_dir.0", "layers_dir.1", "layers_dir.2", "fc_rgb"},
+         SkipSide::PositionFirst,
+         {},
+         "fc_feat"},
     };
     return known;
 }
 
 using LayersByName = QHash<QString, const DenseLayer*>;
+
+std::optional<ColourBranch> colourIn(const Family& family, const QString& prefix, const LayersByName& layers)
+{
+    // The one family whose first layer is linear has a ReLU after its bottleneck.
+    ColourBranch branch{.isBottleneckLinear = family.linearInput.isEmpty()};
+    for (const QString& names : family.colour) {
+        const DenseLayer* layer =
+            layers.value(prefix + names.section('|', 0, 0), layers.value(prefix + names.section('|', -1)));
+        if (!layer)
+            return std::nullopt;
+        if (family.neck.isEmpty() && !branch.bottleneck)
+            branch.bottleneck = *layer;
+        else
+            branch.layers.push_back(*layer);
+    }
+    return branch;
+}
 
 std::optional<MlpArchitecture> layoutIn(const Family& family, const QString& prefix,
                                         const LayersByName& layers)
@@ -55,6 +96,7 @@ std::optional<MlpArchitecture> layoutIn(const Family& family, const QString& pre
             return std::nullopt;
         architecture.neck = *find(family.neck);
     }
+    architecture.colour = colourIn(family, prefix, layers);
     return architecture;
 }
 
@@ -72,12 +114,14 @@ public:
 
     const DenseLayer* denseOf(const Layer& layer) const { return m_dense.value(&layer); }
 
-    MlpArchitecture layoutEndingAt(const Layer& head) const
+    /// It goes back no further than `mostLayers`.
+    MlpArchitecture layoutEndingAt(const Layer& head, std::size_t mostLayers = SIZE_MAX) const
     {
         MlpArchitecture architecture{.head = *denseOf(head)};
         const Layer* layer = &head;
         // A file may describe a cycle.
-        for (qsizetype steps = 0; layer && steps < m_layers.size(); ++steps) {
+        for (qsizetype steps = 0; layer && steps < m_layers.size() && architecture.trunk.size() < mostLayers;
+             ++steps) {
             const Layer* feeder = nullptr;
             for (const QString& name : layer->inputs) {
                 const Layer* input = m_layers.value(name);
@@ -94,6 +138,22 @@ public:
         }
         std::ranges::reverse(architecture.trunk);
         return architecture;
+    }
+
+    /// None unless it leaves the trunk at its end, directly or through a bottleneck and a view layer.
+    std::optional<ColourBranch> colourEndingAt(const Layer& colour, const DenseLayers& trunk) const
+    {
+        const DenseLayers before = layoutEndingAt(colour).trunk;
+        if (before.size() < trunk.size() || before[trunk.size() - 1].entry != trunk.back().entry)
+            return std::nullopt;
+        if (before.size() == trunk.size())
+            return ColourBranch{.bottleneck = *denseOf(colour)};
+        const std::optional<SkipSide> side = layoutEndingAt(colour, 2).skipSide;
+        if (before.size() != trunk.size() + 2 || !side)
+            return std::nullopt;
+        return ColourBranch{.bottleneck = before[trunk.size()],
+                            .layers = {before.back(), *denseOf(colour)},
+                            .isDirectionFirst = side == SkipSide::PositionFirst};
     }
 
 private:
@@ -122,7 +182,7 @@ void traceModel(const std::vector<Layer>& graph, const QHash<std::size_t, const 
 {
     constexpr std::size_t mostNetworks = 16;
     const Tracer tracer(graph, dense);
-    const bool hasColourHead = std::ranges::any_of(graph, [&](const Layer& layer) {
+    const auto colourHead = std::ranges::find_if(graph.rbegin(), graph.rend(), [&](const Layer& layer) {
         return tracer.denseOf(layer) && tracer.denseOf(layer)->outputs() == 3;
     });
     // The last first: a hidden layer may happen to have as few units as a head.
@@ -133,20 +193,13 @@ void traceModel(const std::vector<Layer>& graph, const QHash<std::size_t, const 
             continue;
         MlpArchitecture architecture = tracer.layoutEndingAt(*layer);
         architecture.prefix = prefix;
-        architecture.hasViewBranch = hasColourHead && architecture.head.outputs() == 1;
-        if (!architecture.trunk.empty())
-            found.push_back(std::move(architecture));
+        architecture.hasViewBranch = colourHead != graph.rend() && architecture.head.outputs() == 1;
+        if (architecture.trunk.empty())
+            continue;
+        if (architecture.hasViewBranch)
+            architecture.colour = tracer.colourEndingAt(*colourHead, architecture.trunk);
+        found.push_back(std::move(architecture));
     }
-}
-
-/// The name of the model that holds a layer. HDF5 files say a layer's own name twice.
-QString ownerOf(const QString& layerName)
-{
-    static const QRegularExpression separator("[/.]");
-    QStringList words = layerName.split(separator);
-    const QString own = words.takeLast();
-    words.removeAll(own);
-    return words.join('/');
 }
 
 /// With directions the layers are the trunk, a bottleneck, the view layer and the colour, and the density
@@ -172,14 +225,28 @@ MlpArchitecture layoutByOrder(const QString& prefix, DenseLayers layers)
                 joined == layers.front().inputs() && colour.inputs() == architecture.head.inputs();
             architecture.hasViewBranch = joined > 0 && joined % 3 == 0 && !isSkip;
         }
-        if (architecture.hasViewBranch)
+        architecture.colour = ColourBranch{.bottleneck = colour};
+        if (architecture.hasViewBranch) {
+            architecture.colour =
+                ColourBranch{.bottleneck = layers[layers.size() - 2], .layers = {layers.back(), colour}};
             layers.resize(layers.size() - 2);
+        }
     }
     architecture.trunk = std::move(layers);
     return architecture;
 }
 
 } // namespace
+
+QString ownerOf(const QString& layerName)
+{
+    // HDF5 files say a layer's own name twice.
+    static const QRegularExpression separator("[/.]");
+    QStringList words = layerName.split(separator);
+    const QString own = words.takeLast();
+    words.removeAll(own);
+    return words.join('/');
+}
 
 bool canHoldDensity(const DenseLayer& head)
 {

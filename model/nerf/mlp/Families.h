@@ -13,6 +13,9 @@ std::vector<MlpArchitecture> tracedCandidates(const std::vector<Layer>& graph, c
 /// By their order and shapes alone.
 std::vector<MlpArchitecture> orderedCandidates(const DenseLayers& layers);
 
+/// The name of the model that holds a layer, which is the prefix of an ordered candidate.
+QString ownerOf(const QString& layerName);
+
 bool canHoldDensity(const DenseLayer& head);
 
 } // namespace tensorscope::nerf

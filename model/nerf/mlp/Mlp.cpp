@@ -1,18 +1,20 @@
 #include "model/nerf/mlp/Mlp.h"
 
+#include "model/nerf/dense/StoredWeights.h"
+
 #include <cmath>
 #include <numbers>
 
 namespace tensorscope::nerf {
 namespace {
 
-Encoding encodingOf(const MlpArchitecture& architecture, const Conventions& conventions)
+Encoding encodingOf(std::int64_t size, Spacing spacing, const Conventions& conventions)
 {
-    Encoding encoding{architecture.encodesPosition()};
-    const int count = architecture.frequencyCount();
+    Encoding encoding{size % 6 == 3};
+    const int count = int(size / 6);
     for (int index = 0; index < count; ++index) {
         double frequency = std::ldexp(1.0, index);
-        if (conventions.spacing == Spacing::Even && count > 1)
+        if (spacing == Spacing::Even && count > 1)
             frequency = std::lerp(1.0, std::ldexp(1.0, count - 1), double(index) / (count - 1));
         encoding.frequencies.push_back(
             float(frequency * (conventions.multipliesByPi ? std::numbers::pi : 1)));
@@ -46,6 +48,93 @@ Mlp::Layer loadLayer(const DenseLayer& stored, int firstUnit, int units, int hid
     return layer;
 }
 
+/// The one unit of `first`, and then all of `second`'s. They take the same inputs.
+Mlp::Layer sideBySide(const Mlp::Layer& first, const Mlp::Layer& second)
+{
+    Mlp::Layer both{.units = 1 + second.units, .hasRelu = false};
+    for (const auto member : {&Mlp::Layer::fromHidden, &Mlp::Layer::fromEncoding, &Mlp::Layer::bias}) {
+        for (std::size_t row = 0; row < (first.*member).size(); ++row) {
+            (both.*member).push_back((first.*member)[row]);
+            std::copy_n(&(second.*member)[row * second.units], second.units,
+                        std::back_inserter(both.*member));
+        }
+    }
+    return both;
+}
+
+Mlp::Layer identityLayer(int units)
+{
+    Mlp::Layer layer{units, std::vector<float>(std::size_t(units) * units), {}, std::vector<float>(units)};
+    Units::Map(layer.fromHidden.data(), units, units).setIdentity();
+    return layer;
+}
+
+void requireColourLayer(const DenseLayer& layer)
+{
+    if (layer.matrix.size() == 0 || std::max(layer.inputs(), layer.outputs()) > mostUnits
+        || (layer.bias && layer.bias->shape() != Shape{layer.outputs()}))
+        throw Error(
+            Text::tr("layer \"%1\" has an unusable shape, or a bias that does not fit").arg(layer.name));
+}
+
+LayerWeights loadColourLayer(const DenseLayer& stored, const Task& task)
+{
+    requireColourLayer(stored);
+    const int units = int(stored.outputs());
+    const Mlp::Layer layer = loadLayer(stored, 0, units, int(stored.inputs()), SkipSide::PositionLast, task);
+    return {stored.name, Units::Map(layer.fromHidden.data(), stored.inputs(), units).transpose(),
+            Eigen::VectorXf::Map(layer.bias.data(), units)};
+}
+
+/// `network` has its density path.
+MlpColour loadColour(const MlpArchitecture& architecture, const Mlp& network, const Conventions& conventions,
+                     const Task& task)
+{
+    const int hidden = network.layers[network.layers.size() - 2].units;
+    const auto besideDensity = [&](const DenseLayer& stored, int units) {
+        return sideBySide(network.layers.back(),
+                          loadLayer(stored, 0, units, hidden, conventions.skipSide, task));
+    };
+    if (architecture.head.outputs() > 1)
+        return {besideDensity(architecture.head, 3)};
+    if (!architecture.colour)
+        throw Error(network.colour.error());
+
+    const ColourBranch& branch = *architecture.colour;
+    MlpColour colour{.areFeaturesLinear = branch.isBottleneckLinear};
+    const std::int64_t taken = branch.bottleneck ? branch.bottleneck->inputs() : hidden;
+    if (taken != architecture.head.inputs())
+        throw Error(Text::tr("its colour layers do not take what its density head takes"));
+    if (branch.bottleneck)
+        requireColourLayer(*branch.bottleneck);
+    colour.head = branch.bottleneck ? besideDensity(*branch.bottleneck, int(branch.bottleneck->outputs()))
+                                    : sideBySide(network.layers.back(), identityLayer(hidden));
+    for (const DenseLayer& layer : branch.layers)
+        colour.layers.push_back(loadColourLayer(layer, task));
+    if (colour.layers.empty())
+        return colour;
+
+    Units& view = colour.layers.front().matrix;
+    const std::int64_t features = colour.head.units - 1;
+    const std::int64_t directions = view.cols() - features;
+    // NeRF in the Wild adds each photograph's code to its 27, and no one code is right for a new view.
+    const std::int64_t most = architecture.usesSoftplus ? 27 : 3 + 6 * mostFrequencies;
+    if (directions < 0 || directions % 3 != 0 || directions > most) {
+        throw Error(
+            Text::tr("layer \"%1\" takes %2 inputs, which are not %3 features and an encoded direction")
+                .arg(colour.layers.front().name, QString::number(view.cols()), QString::number(features)));
+    }
+    if (branch.isDirectionFirst) {
+        for (auto row : view.rowwise())
+            std::rotate(row.data(), row.data() + directions, row.data() + row.size());
+    }
+    requireChained(colour.layers, view.cols());
+    if (colour.layers.back().outputs() != 3)
+        throw Error(Text::tr("layer \"%1\" does not have 3 outputs").arg(colour.layers.back().name));
+    colour.direction = encodingOf(directions, conventions.directionSpacing, conventions);
+    return colour;
+}
+
 } // namespace
 
 void Encoding::encodeAxis(int axis, float coordinate, float* values) const
@@ -64,11 +153,10 @@ void Encoding::encodeAxis(int axis, float coordinate, float* values) const
 
 float Mlp::densityFrom(float output) const
 {
-    // Written so that a NaN stays one.
-    const float rectified = output < 0 ? 0 : output;
     if (activation == Activation::Softplus)
-        return rectified + std::log1p(std::exp(-std::abs(output)));
-    return rectified;
+        return softplus(output);
+    // Written so that a NaN stays one.
+    return output < 0 ? 0 : output;
 }
 
 std::int64_t Mlp::nonFiniteCount() const
@@ -83,7 +171,9 @@ std::int64_t Mlp::nonFiniteCount() const
 
 Mlp loadNetwork(const MlpArchitecture& architecture, const Conventions& conventions, const Task& task)
 {
-    Mlp network{encodingOf(architecture, conventions), {}, conventions.activation};
+    Mlp network{encodingOf(architecture.encodingSize(), conventions.spacing, conventions),
+                {},
+                conventions.activation};
     const auto append = [&](const DenseLayer& stored, int firstUnit, int units, bool hasRelu) {
         const int hidden = network.layers.empty() ? 0 : network.layers.back().units;
         network.layers.push_back(
@@ -95,6 +185,9 @@ Mlp loadNetwork(const MlpArchitecture& architecture, const Conventions& conventi
     if (architecture.neck)
         append(*architecture.neck, 0, int(architecture.neck->outputs()), false);
     append(architecture.head, architecture.densityOutput(), 1, false);
+    network.colour =
+        attemptParsing([&] { return loadColour(architecture, network, conventions, task.quiet()); });
+    network.isForwardFacing = conventions.isForwardFacing;
     return network;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/nerf/dense/SmallMlp.h"
 #include "model/nerf/mlp/MlpArchitecture.h"
 
 namespace tensorscope::nerf {
@@ -15,6 +16,8 @@ struct Conventions {
     Activation activation = Activation::Relu;
     Spacing spacing = Spacing::Doubling;
     bool multipliesByPi = false;
+    Spacing directionSpacing = Spacing::Doubling;
+    bool isForwardFacing = false;
 };
 
 /// Turns a position into `[x, y, z, sin(f p), cos(f p), ...]`, where each sine and cosine is a block of
@@ -28,22 +31,35 @@ struct Encoding {
     void encodeAxis(int axis, float coordinate, float* values) const;
 };
 
-/// The density path of a NeRF, in memory.
+/// Both matrices are `[inputs, units]`. The first layer has no hidden inputs, and most have no encoded
+/// ones.
+struct MlpLayer {
+    int units = 0;
+    std::vector<float> fromHidden;
+    std::vector<float> fromEncoding;
+    std::vector<float> bias;
+    bool hasRelu = true;
+};
+
+struct MlpColour {
+    /// In place of the last layer: the density, and then the features that the colour comes from.
+    MlpLayer head;
+    bool areFeaturesLinear = true;
+    Encoding direction{.includesPosition = false};
+    /// The first takes the features, and then the encoded direction. None if the features are the colour.
+    std::vector<LayerWeights> layers;
+};
+
+/// A NeRF, in memory.
 struct Mlp {
-    /// Both matrices are `[inputs, units]`. The first layer has no hidden inputs, and most have no encoded
-    /// ones.
-    struct Layer {
-        int units = 0;
-        std::vector<float> fromHidden;
-        std::vector<float> fromEncoding;
-        std::vector<float> bias;
-        bool hasRelu = true;
-    };
+    using Layer = MlpLayer;
 
     Encoding encoding;
     /// The last has one unit: the density, before its activation.
     std::vector<Layer> layers;
     Activation activation = Activation::Relu;
+    Result<MlpColour> colour = tl::unexpected(Error(Text::tr("it has no layers that give one")));
+    bool isForwardFacing = false;
 
     float densityFrom(float output) const;
     /// The weights that are NaN or infinite.

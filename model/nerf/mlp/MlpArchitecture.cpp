@@ -1,16 +1,13 @@
 #include "model/nerf/mlp/MlpArchitecture.h"
 
+#include "model/nerf/dense/StoredWeights.h"
 #include "model/nerf/mlp/Families.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 namespace tensorscope::nerf {
 namespace {
-
-// Far above any published network, and low enough that a made-up shape cannot exhaust memory.
-constexpr std::int64_t mostUnits = 8192;
-constexpr std::int64_t mostWeights = 1 << 27;
-constexpr int mostFrequencies = 32;
 
 void requireEncoding(const MlpArchitecture& architecture)
 {
@@ -60,6 +57,45 @@ MlpArchitecture checked(MlpArchitecture architecture)
     return architecture;
 }
 
+bool isPlainNerf(const MlpArchitecture& architecture)
+{
+    const bool hasUsualEnds = architecture.encodesPosition() && architecture.frequencyCount() >= 4
+                           && architecture.head.outputs() == 4;
+    return !architecture.family.isEmpty() || architecture.hasViewBranch || !architecture.skips().empty()
+        || (hasUsualEnds && architecture.trunk.size() >= 4);
+}
+
+/// Layers that only happen to chain may be a small part of another kind of model, such as the decoder of a
+/// feature grid. They count only if they are the whole model, or plainly a NeRF and most of it.
+void requireWholeModel(const Catalog& catalog, const DenseLayers& layers,
+                       const std::vector<MlpArchitecture>& found)
+{
+    QSet<std::size_t> entries;
+    for (const DenseLayer& layer : layers) {
+        if (std::ranges::count(found, ownerOf(layer.name), &MlpArchitecture::prefix) > 0)
+            entries << layer.entry;
+    }
+    double own = 0;
+    double others = 0;
+    const TensorEntry* largest = nullptr;
+    for (std::size_t index = 0; index < catalog.tensors.size(); ++index) {
+        const TensorEntry& entry = catalog.tensors[index];
+        if (entries.contains(index)) {
+            own += double(entry.tensor.size());
+        } else if (entry.isParameter() && (entry.tensor.rank() > 1 || entry.tensor.size() > mostUnits)) {
+            others += double(entry.tensor.size());
+            if (!largest || entry.tensor.size() > largest->tensor.size())
+                largest = &entry;
+        }
+    }
+    if (largest && (others > own || std::ranges::none_of(found, isPlainNerf))) {
+        throw Error(
+            Text::tr("this is no NeRF of a known kind: some dense layers chain as a NeRF's do, but they "
+                     "leave out other weights, such as \"%1\"")
+                .arg(largest->name));
+    }
+}
+
 } // namespace
 
 DenseLayers MlpArchitecture::path() const
@@ -88,7 +124,8 @@ std::vector<MlpArchitecture> recognise(const Catalog& catalog)
     std::vector<MlpArchitecture> candidates = namedCandidates(layers);
     if (candidates.empty())
         candidates = tracedCandidates(catalog.layers, layers);
-    if (candidates.empty())
+    const bool goesByOrder = candidates.empty();
+    if (goesByOrder)
         candidates = orderedCandidates(layers);
 
     std::vector<MlpArchitecture> layouts;
@@ -100,6 +137,8 @@ std::vector<MlpArchitecture> recognise(const Catalog& catalog)
         else if (reason.isEmpty())
             reason = architecture.error().cause();
     }
+    if (goesByOrder && !layouts.empty())
+        requireWholeModel(catalog, layers, layouts);
     if (!layouts.empty())
         return layouts;
     if (reason.isEmpty())
@@ -119,14 +158,8 @@ std::optional<Stage> stageNamedBy(const QString& name)
 
 bool holdsPlainNerf(const Catalog& catalog)
 {
-    const auto isPlain = [](const MlpArchitecture& architecture) {
-        const bool hasUsualEnds = architecture.encodesPosition() && architecture.frequencyCount() >= 4
-                               && architecture.head.outputs() == 4;
-        return !architecture.family.isEmpty() || architecture.hasViewBranch || !architecture.skips().empty()
-            || (hasUsualEnds && architecture.trunk.size() >= 4);
-    };
     const auto layouts = attempt([&] { return recognise(catalog); });
-    return layouts && std::ranges::any_of(*layouts, isPlain);
+    return layouts && std::ranges::any_of(*layouts, isPlainNerf);
 }
 
 } // namespace tensorscope::nerf

@@ -9,6 +9,17 @@ enum class Stage { Fine, Coarse };
 /// Where a skip connection puts the encoded position, beside the hidden units.
 enum class SkipSide { PositionFirst, PositionLast };
 
+/// The layers that give a colour beside a head of one output.
+struct ColourBranch {
+    /// It takes what the head takes. None where the view layer takes that itself.
+    std::optional<DenseLayer> bottleneck;
+    bool isBottleneckLinear = true;
+    /// The first takes the bottleneck's units and the encoded direction. None where the bottleneck gives the
+    /// colour.
+    DenseLayers layers;
+    bool isDirectionFirst = false;
+};
+
 /// How a checkpoint's tensors make a density network, as far as their names and shapes tell.
 struct MlpArchitecture {
     /// The project whose naming it has; empty for plain dense layers.
@@ -24,6 +35,8 @@ struct MlpArchitecture {
     bool hasViewBranch = false;
     /// None where nothing in the file says.
     std::optional<SkipSide> skipSide;
+    /// Its shapes are not checked, as the density does not depend on it.
+    std::optional<ColourBranch> colour;
 
     std::int64_t encodingSize() const { return trunk.front().inputs(); }
     int frequencyCount() const { return int(encodingSize() / 6); }

@@ -1,5 +1,5 @@
 #include "model/core/Parallel.h"
-#include "model/nerf/DensityField.h"
+#include "model/nerf/march/MarchedField.h"
 #include "model/nerf/mlp/MlpKernel.h"
 
 #include <numeric>
@@ -121,10 +121,23 @@ private:
     std::array<int, 3> m_sideOfAxis{2, 2, 2};
 };
 
-class NetworkField : public DensityField {
+/// For points that share no coordinates. Each has its whole encoding as one term, beside two of zeros.
+Batch looseBatch(std::span<const Vec3> points, const Encoding& encoding)
+{
+    const int count = int(points.size());
+    Batch batch{std::vector<float>(std::size_t(count + 1) * encoding.size())};
+    Eigen::MatrixXf::Map(batch.terms.data(), encoding.size(), count) =
+        encoded(vectorsOf(points), encoding.includesPosition, encoding.frequencies).leftCols(count);
+    batch.points.reserve(count);
+    for (int point = 0; point < count; ++point)
+        batch.points.push_back({point, count, count});
+    return batch;
+}
+
+class NetworkField : public MarchedField {
 public:
-    NetworkField(const Mlp& network, int trunkDepth)
-        : m_ends{network.encoding, {}, network.activation}
+    NetworkField(Mlp network, int trunkDepth)
+        : MarchedField(network.isForwardFacing)
         , m_kernel(compileKernel(network))
         , m_head(int(network.layers.size()) - 1)
     {
@@ -132,6 +145,53 @@ public:
             m_widths.push_back(network.layers[layer].units);
         for (const Mlp::Layer& layer : network.layers)
             m_cost += std::ssize(layer.fromHidden) + std::ssize(layer.fromEncoding);
+        if (network.colour) {
+            m_features = network.colour->head.units - 1;
+            network.layers.back() = std::move(network.colour->head);
+            m_colourKernel = compileKernel(network);
+            m_colourLayers = SmallMlp(std::exchange(network.colour->layers, {}));
+        }
+        network.layers = std::vector<Mlp::Layer>();
+        m_ends = std::move(network);
+    }
+
+    void measure(std::span<const Vec3> points, float* densities) const override
+    {
+        const MlpKernel::Outputs outputs = m_kernel->run(looseBatch(points, m_ends.encoding), m_head);
+        for (std::size_t point = 0; point < points.size(); ++point)
+            densities[point] = m_ends.densityFrom(outputs.values[point * outputs.stride]);
+    }
+
+    void shade(std::span<const RaySample> samples, float faintest, Shade* shades) const override
+    {
+        const MlpKernel::Outputs outputs =
+            m_colourKernel->run(looseBatch(pointsOf(samples), m_ends.encoding), m_head);
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            const float density = m_ends.densityFrom(outputs.values[index * outputs.stride]);
+            shades[index] = {density, alphaOf(density, samples[index].step)};
+        }
+
+        const std::vector<int> visible = visibleAmong({shades, samples.size()}, faintest);
+        Units features = unitsFor(m_features, visible.size());
+        for (int column = 0; column < std::ssize(visible); ++column)
+            features.col(column) =
+                Eigen::VectorXf::Map(outputs.values + visible[column] * outputs.stride + 1, m_features);
+        if (!m_ends.colour->areFeaturesLinear)
+            features = (features.array() < 0).select(0, features);
+        const Encoding& encoding = m_ends.colour->direction;
+        const Units views = encoded(vectorsOf(samples, visible, &RaySample::view), encoding.includesPosition,
+                                    encoding.frequencies);
+        const Units colours = m_colourLayers.apply(stacked({features, views}));
+        for (int column = 0; column < std::ssize(visible); ++column)
+            shades[visible[column]].colour = sigmoidColour(colours, column);
+    }
+
+    std::optional<Error> colourProblem() const override
+    {
+        if (m_ends.colour)
+            return std::nullopt;
+        return Error(
+            Text::tr("this NeRF's colour cannot be computed: %1").arg(m_ends.colour.error().cause()));
     }
 
     std::vector<float> sample(const Grid& grid, const Channel& channel, const Task& task) const override
@@ -144,28 +204,6 @@ public:
         return evaluate(grid, *channel.layer, 1, task, [&](const float* units, float* out) {
             *out = channel.unit ? units[*channel.unit] : std::reduce(units, units + width) / float(width);
         });
-    }
-
-    std::vector<float> sampleAt(std::span<const Vec3> points, const Task& task) const override
-    {
-        std::vector<float> values(points.size());
-        const int size = m_ends.encoding.size();
-        parallelFor(
-            (std::ssize(points) + Batch::mostPoints - 1) / Batch::mostPoints, task, [&](std::int64_t block) {
-                const std::int64_t first = block * Batch::mostPoints;
-                const int count = int(std::min<std::int64_t>(Batch::mostPoints, std::ssize(points) - first));
-                Batch batch{std::vector<float>(std::size_t(count + 1) * size)};
-                for (int point = 0; point < count; ++point) {
-                    for (int axis = 0; axis < 3; ++axis)
-                        m_ends.encoding.encodeAxis(axis, float(points[first + point][axis]),
-                                                   &batch.terms[point * size]);
-                    batch.points.push_back({point, count, count});
-                }
-                const MlpKernel::Outputs outputs = m_kernel->run(batch, m_head);
-                for (int point = 0; point < count; ++point)
-                    values[first + point] = m_ends.densityFrom(outputs.values[point * outputs.stride]);
-            });
-        return values;
     }
 
     std::vector<float> sampleUnits(const Grid& grid, int layer, const Task& task) const override
@@ -201,6 +239,10 @@ private:
     Mlp m_ends;
     std::unique_ptr<const MlpKernel> m_kernel;
     int m_head;
+    /// The same trunk, with a head that also gives the colour's features.
+    std::unique_ptr<const MlpKernel> m_colourKernel;
+    int m_features = 0;
+    SmallMlp m_colourLayers;
     std::vector<int> m_widths;
     std::int64_t m_cost = 0;
 };

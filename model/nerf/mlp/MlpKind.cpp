@@ -69,7 +69,8 @@ Found chooseNetwork(const Run& run, const Part& part, std::optional<Step> step,
 Conventions conventionsFor(const MlpArchitecture& architecture, const SceneSettings& settings,
                            const FieldOptions& options, QStringList& assumed)
 {
-    Conventions conventions{.multipliesByPi = options.multipliesByPi};
+    Conventions conventions{.multipliesByPi = options.multipliesByPi,
+                            .isForwardFacing = settings.isForwardFacing};
     if (options.skip == FieldOptions::SkipChoice::PositionLast)
         conventions.skipSide = SkipSide::PositionLast;
     else if (options.skip == FieldOptions::SkipChoice::Auto && architecture.skipSide)
@@ -86,6 +87,8 @@ Conventions conventionsFor(const MlpArchitecture& architecture, const SceneSetti
         assumed << Text::tr("doubling frequencies");
     if (!options.multipliesByPi && isEncoded)
         assumed << Text::tr("no factor of π");
+
+    conventions.directionSpacing = settings.directionSpacing.value_or(conventions.spacing);
 
     const bool isActivationOpen = options.activation == FieldOptions::ActivationChoice::Auto;
     if (isActivationOpen ? architecture.usesSoftplus
@@ -133,6 +136,8 @@ CachedField loadNetworkField(const Found& found, const Conventions& conventions,
     std::int64_t weights = 0;
     for (const DenseLayer& layer : found.architecture.path())
         weights += layer.matrix.size();
+    // The trunk is laid out twice, for the density alone and for the colour.
+    weights *= network.colour ? 2 : 1;
     return {networkField(network, int(found.architecture.trunk.size())),
             weights * std::int64_t(sizeof(float)), network.nonFiniteCount()};
 }
@@ -151,6 +156,9 @@ LoadedField loadMlp(const FieldRequest& asked)
     loadedField.bounds = settings.bounds;
     loadedField.isForwardFacing = settings.isForwardFacing;
     loadedField.up = Vec3::Unit(settings.isForwardFacing ? 1 : 2);
+    loadedField.depths = settings.depths;
+    loadedField.background = Rgb::Constant(settings.hasWhiteBackground ? 1 : 0);
+    loadedField.isMlp = true;
     loadedField.hasSkips = !found.architecture.skips().empty();
 
     const Conventions conventions =
@@ -170,7 +178,8 @@ LoadedField loadMlp(const FieldRequest& asked)
     const QByteArray variant =
         "network"
         + cacheKey(found.architecture.head.entry, conventions.skipSide, conventions.activation,
-                   conventions.spacing, conventions.multipliesByPi);
+                   conventions.spacing, conventions.multipliesByPi, conventions.directionSpacing,
+                   conventions.isForwardFacing);
     request.load(loadedField, variant, [&] { return loadNetworkField(found, conventions, request.task); });
     return loadedField;
 }

@@ -25,14 +25,26 @@ Property settingValue(const QString& text)
     return text;
 }
 
-Properties readAssignments(const QString& text)
+/// With `hasSections`, as in HOCON, those between `name {` and `}` have that name before their own.
+Properties readAssignments(const QString& text, bool hasSections = false)
 {
+    constexpr qsizetype longestPrefix = 1000;
     Properties settings;
+    QStringList prefixes{QString()};
     for (const QString& line : text.split('\n')) {
+        const QString bare = hasSections ? line.section('#', 0, 0).trimmed() : QString();
+        if (bare.endsWith('{')) {
+            prefixes << prefixes.back() + bare.chopped(1).remove('=').remove(':').trimmed() + '.';
+            if (prefixes.back().size() > longestPrefix)
+                throw Error(Text::tr("the settings' sections are nested too deeply"));
+            continue;
+        }
+        if (bare.startsWith('}') && prefixes.size() > 1)
+            prefixes.removeLast();
         const qsizetype sign = line.indexOf('=');
         const QString name = line.left(sign).trimmed();
         if (sign > 0 && !name.isEmpty() && !name.startsWith('#'))
-            settings[name] = settingValue(line.mid(sign + 1).section(" #", 0, 0).trimmed());
+            settings[prefixes.back() + name] = settingValue(line.mid(sign + 1).section(" #", 0, 0).trimmed());
     }
     return settings;
 }
@@ -103,10 +115,11 @@ bool describesModel(const QByteArray& json)
 
 const QStringList& sideFileNames()
 {
-    static const QStringList names{"hparams.yaml", "hparams.yml", "hparams.json", "training_args.bin",
-                                   "params.json",  "args.txt",    "args.yaml",    "args.json",
-                                   "opt.yaml",     "hyp.yaml",    "config.txt",   "config.yaml",
-                                   "config.yml",   "config.json"};
+    static const QStringList names{
+        "hparams.yaml", "hparams.yml", "hparams.json", "training_args.bin",
+        "params.json",  "args.txt",    "args.yaml",    "args.json",
+        "opt.yaml",     "hyp.yaml",    "config.txt",   "config.yaml",
+        "config.yml",   "config.json", "config.conf",  "dataparser_transforms.json"};
     return names;
 }
 
@@ -119,6 +132,11 @@ Properties readSideFile(const ByteRange& file)
         if (isJson && describesModel(probeOf(file).head))
             return Properties();
         const QByteArray bytes = wholeText(file, limits::mebibyte);
+        // Its names, `transform` and `scale`, say little by themselves.
+        if (file.path().endsWith(u"dataparser_transforms.json"))
+            return flatProperties(Json::object({{"dataparser_transforms", parseJson(bytes)}}));
+        if (file.path().endsWith(u".conf"))
+            return readAssignments(QString::fromUtf8(bytes), true);
         if (isJson)
             return bytes.trimmed().isEmpty() || describesModel(bytes) ? Properties()
                                                                       : flatProperties(parseJson(bytes));

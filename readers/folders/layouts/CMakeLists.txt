@@ -5,6 +5,7 @@ tensorscope_sources(readers
     Lightning.cpp
     Mlflow.cpp
     Mmcv.cpp
+    RadianceFields.cpp
     RayTrial.cpp
     Sacred.cpp
     SummaryWriter.cpp

@@ -73,6 +73,8 @@ FolderFormat hydraFormat();
 FolderFormat lightningFormat();
 FolderFormat mlflowFolderFormat();
 FolderFormat mmcvFormat();
+FolderFormat nerfstudioFormat();
+FolderFormat neusFormat();
 FolderFormat rayTrialFormat();
 FolderFormat sacredFormat();
 /// The subfolders of `add_hparams`, and one that only holds an experiment's logs.

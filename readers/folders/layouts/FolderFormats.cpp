@@ -22,9 +22,10 @@ void setOtherLogsAside(const FoundFolder& folder, FolderClaim& claim)
 const std::vector<FolderFormat>& folderFormats()
 {
     static const std::vector<FolderFormat> all{
-        wandbFolderFormat(), mlflowFolderFormat(), huggingFaceTrainerFormat(),
-        lightningFormat(),   rayTrialFormat(),     sacredFormat(),
-        mmcvFormat(),        hydraFormat(),        summaryWriterFormat(),
+        wandbFolderFormat(), mlflowFolderFormat(),  huggingFaceTrainerFormat(),
+        lightningFormat(),   rayTrialFormat(),      sacredFormat(),
+        mmcvFormat(),        nerfstudioFormat(),    neusFormat(),
+        hydraFormat(),       summaryWriterFormat(),
     };
     return all;
 }

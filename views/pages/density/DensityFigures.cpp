@@ -77,7 +77,7 @@ Painting scenePainting(const ResolvedSpec& resolved, const FigureStyle& style, C
     const QString surface = Text::tr("surface at %1").arg(roundedText(resolved.threshold));
     Figure figure = densityFigure(style, resolved, spec.hidesSurface ? QStringList() : QStringList{surface});
     if (!spec.hidesPlanes || spec.showsCloud) {
-        const bool isCloudOnly = spec.hidesPlanes && spec.channel.layer;
+        const bool isCloudOnly = spec.hidesPlanes && !spec.channel.isDensity();
         figure.colorBars = {{isCloudOnly ? resolved.densityColors : resolved.colors,
                              isCloudOnly ? QStringLiteral("σ") : resolved.valueName(),
                              specialValuesIn(pictures)}};

@@ -36,9 +36,11 @@ void DensityOptions::addShown()
         m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
     const auto layer = bindWith<DensitySpec>(
-        m_session, [](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
-        [](DensitySpec& spec, int index) {
-            spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
+        m_session, [this](const DensitySpec& spec) { return choiceOf(spec.channel); },
+        [this](DensitySpec& spec, int index) {
+            const int first = choiceOf({.layer = 0});
+            spec.channel =
+                index >= first ? Channel{index - first, spec.channel.unit} : Channel{.isDistance = index > 0};
         });
     m_layer = m_panel.addChoice(tr("Show"), {tr("Density")}, layer,
                                 tr("The density, or a trunk layer's activations"));
@@ -134,15 +136,19 @@ void DensityOptions::addAssumptions()
         m_panel.addChoice(tr("Skip"), {automatic, tr("Position first"), tr("Position last")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::skip),
                           tr("Where a skip connection puts the encoded position, beside the hidden units"));
-    m_forNetworks +=
-        {m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
-                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
-                           tr("What follows the density head")),
-         m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
-                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)),
-         m_panel.addCheck(tr("Multiply frequencies by π"),
-                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
-                          tr("As the paper does, and its code does not"))};
+    m_forMlps = {m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
+                                   bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
+                                   tr("What follows the density head")),
+                 m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
+                                   bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)),
+                 m_panel.addCheck(tr("Multiply frequencies by π"),
+                                  bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
+                                  tr("As the paper does, and its code does not"))};
+}
+
+int DensityOptions::choiceOf(const Channel& channel) const
+{
+    return channel.layer ? *channel.layer + 1 + int(m_offersDistance) : int(channel.isDistance);
 }
 
 void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& content)
@@ -150,6 +156,7 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     const auto spec = m_session.workspace().spec<DensitySpec>();
     const bool isNetwork = !resolved || !resolved->loadedField.isStoredVolume();
     m_panel.setRowsVisible(m_forNetworks, isNetwork);
+    m_panel.setRowsVisible(m_forMlps, !resolved || resolved->loadedField.isMlp);
     m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
     m_panel.setRowVisible(m_layer, isNetwork);
     m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
@@ -159,10 +166,13 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
         return;
 
     QStringList channels{tr("Density")};
+    m_offersDistance = resolved->loadedField.field->hasDistance();
+    if (m_offersDistance)
+        channels << tr("Signed distance");
     for (std::size_t layer = 0; layer < resolved->loadedField.field->layerWidths().size(); ++layer)
         channels << tr("Layer %1").arg(layer);
     setChoices(*m_layer, channels);
-    m_layer->setCurrentIndex(spec.channel.layer.value_or(-1) + 1);
+    m_layer->setCurrentIndex(choiceOf(spec.channel));
     m_bounds = resolved->loadedField.bounds;
     for (int axis = 0; axis < 3; ++axis)
         m_ranges[axis]->setPlaceholderText(rangeText(m_bounds[axis]));

@@ -18,6 +18,8 @@ public:
     void present(const ResolvedSpec* resolved, const SceneContent& content);
 
 private:
+    /// Its place in the list of what can be shown.
+    int choiceOf(const Channel& channel) const;
     void addShown();
     void addSurface();
     void addBounds(const std::function<void()>& fitToContent);
@@ -30,6 +32,8 @@ private:
     Session& m_session;
     Box m_bounds = Box::cube(-1.2, 1.2);
     QWidgetList m_forNetworks;
+    QWidgetList m_forMlps;
+    bool m_offersDistance = false;
     QWidgetList m_forOblique;
     std::array<QLineEdit*, 3> m_ranges{};
     QComboBox* m_layer = nullptr;

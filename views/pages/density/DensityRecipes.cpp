@@ -53,7 +53,8 @@ DataFile vtiFile(const QString& description, const Channel& channel,
 {
     const auto write = [=](QIODevice& file, const Task& task) {
         const Sampled sampled = sample(task);
-        writeVti(file, sampled.grid, sampled.values, sampled.units, channel.layer ? "activation" : "density",
+        const char* name = channel.isDistance ? "distance" : "density";
+        writeVti(file, sampled.grid, sampled.values, sampled.units, channel.layer ? "activation" : name,
                  task);
     };
     return {description, "vti", write, true};

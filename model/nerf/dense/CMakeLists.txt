@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    SmallMlp.cpp
+    StoredWeights.cpp
+    UnitKernels.cpp
+    Units.cpp
+)

@@ -1,0 +1,10 @@
+tensorscope_sources(model
+    GridKernel.cpp
+    GridLevels.cpp
+    HashField.cpp
+    HashNerf.cpp
+    InstantNgp.cpp
+    Nerfstudio.cpp
+    Occupancy.cpp
+    TorchNgp.cpp
+)

@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    MarchedField.cpp
+    Patch.cpp
+    RaySampler.cpp
+    RoughVolume.cpp
+)

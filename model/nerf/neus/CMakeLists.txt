@@ -1,0 +1,4 @@
+tensorscope_sources(model
+    DistanceNetwork.cpp
+    Neus.cpp
+)

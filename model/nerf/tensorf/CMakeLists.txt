@@ -1,0 +1,4 @@
+tensorscope_sources(model
+    Factors.cpp
+    Tensorf.cpp
+)

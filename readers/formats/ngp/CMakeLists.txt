@@ -1,0 +1,3 @@
+tensorscope_sources(readers
+    NgpSnapshot.cpp
+)
