@@ -9,6 +9,8 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include <numeric>
+
 namespace tensorscope::testing {
 
 class CorpusTest : public QObject {
@@ -186,6 +188,30 @@ private:
         }
     }
 
+    /// `group` is the folder of the case's description.
+    void checkRenders(const QString& group) const
+    {
+        for (const auto& item : m_case["renders"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            const Scratch scratch;
+            QStringList words{"render", m_target.front(), "-o", scratch.path("out.npy")};
+            for (const QString& word : wanted["args"].toVariant().toStringList())
+                words << (word.startsWith("../") ? m_folder + word : word);
+            const CommandResult result = command(words);
+            QVERIFY2(result.status == Done, qPrintable(result.err));
+
+            const Tensor found = scanFile(scratch.path("out.npy")).tensors.front().tensor;
+            const Tensor expected = scanFile(group + '/' + wanted["image"].toString()).tensors.front().tensor;
+            QCOMPARE(found.shape(), expected.shape());
+            const std::vector<double> values = found.readAll<double>();
+            const double squares = std::inner_product(
+                values.begin(), values.end(), expected.readAll<double>().begin(), 0.0, std::plus(),
+                [](double left, double right) { return (left - right) * (left - right); });
+            const double psnr = -10 * std::log10(squares / double(values.size()));
+            QVERIFY2(psnr >= wanted["psnr"].toDouble(), qPrintable(exactText(psnr) + " dB"));
+        }
+    }
+
     static QStringList sortedTexts(const QJsonValue& items)
     {
         QStringList texts = items.toVariant().toStringList();
@@ -303,6 +329,7 @@ private slots:
         checkDiff();
         checkGraph();
         checkComputed();
+        checkRenders(file.path());
         checkFindings();
     }
 };

@@ -82,6 +82,35 @@ def race_density(nerf, with_rival):
     return ours, seconds
 
 
+def race_render(nerf, with_rival):
+    side, focal = 200, 277.78
+    with tempfile.TemporaryDirectory() as scratch:
+        out, pose = Path(scratch, "picture.npy"), Path(scratch, "pose.txt")
+        # As the Blender scenes' cameras stand: 4 from the origin, and 30 degrees up.
+        pose.write_text("0.8 -0.3 0.52 2.08\n0.6 0.4 -0.693 -2.772\n0 0.866 0.5 2\n")
+        ours = tensorscope("render", nerf, "--pose", pose, f"--size={side}x{side}", "--focal", focal, "--near=2",
+                           "--far=6", "--samples=128", "--background=white", "-o", out)
+        if not with_rival:
+            return ours, None
+        psnr, seconds = rivals.pytorch("render", nerf, pose, side, focal, out)
+    require(psnr > 45, f"the pictures agree to only {psnr:.1f} dB")
+    return ours, seconds
+
+
+def race_hash_grid(with_rival):
+    resolution = 128
+    run = kept("nerfacto", lambda path: rivals.pytorch("write_nerfacto", path))
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "density.npy")
+        ours = tensorscope("density", run, "--resolution", resolution, "-o", out)
+        mean = sum(array.array("f", out.read_bytes()[-4 * resolution**3:])) / resolution**3
+    if not with_rival:
+        return ours, None
+    expected, seconds = rivals.pytorch("hash_grid", run, resolution)
+    require(abs(mean / expected - 1) < 1e-4, f"the mean density is {mean}, not {expected}")
+    return ours, seconds
+
+
 def race_loading(shape, with_rival):
     return list_scalars(*shape), rivals.tensorboard(logs(*shape)) if with_rival else None
 
@@ -175,13 +204,15 @@ def benchmarks(options):
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
     }
-    # Their inputs are written by the trackers themselves.
+    # Their inputs are written by PyTorch and the trackers themselves.
     if options.rivals:
+        races["hash-grid"] = race_hash_grid
         races["wandb"] = partial(race_tracker, "wandb", [])
         races["mlflow-files"] = partial(race_tracker, "mlflow", ["files"])
         races["mlflow-sqlite"] = partial(race_tracker, "mlflow", ["sqlite"])
     if options.nerf:
         races["density"] = partial(race_density, options.nerf)
+        races["render"] = partial(race_render, options.nerf)
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
     found["indexes"] = report_indexes
@@ -195,7 +226,7 @@ def main():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="the benchmarks to run; all by default")
     parser.add_argument("--rivals", action="store_true", help="time the other tools too")
-    parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for the density race")
+    parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for density and render")
     parser.add_argument("--repeat", type=int, default=3)
     options = parser.parse_args()
 

@@ -57,6 +57,23 @@ class SubjectTest : public QObject {
     Cache m_cache;
 
 private slots:
+    void noPartOfAnotherModelPassesForTheField()
+    {
+        const auto complaint = [&](const Catalog& catalog) {
+            return errorOf([&] { open(snapshotOf({partOf("model", catalog, {1})}), "model"); });
+        };
+        MadeUpModel decoder;
+        decoder.torch("decoder.0", 12, 8).torch("decoder.2", 8, 4);
+        QCOMPARE(complaint(decoder.catalog), "");
+        VERIFY_CONTAINS(complaint(decoder.tensor("planes", {3, 4, 8, 8}).catalog),
+                        "other weights, such as \"planes\"");
+
+        MadeUpModel points;
+        points.tensor("means", {50, 3}).tensor("harmonics", {50, 5, 3});
+        VERIFY_CONTAINS(complaint(points.catalog), "no NeRF");
+        VERIFY_CONTAINS(complaint(points.catalog), "\"harmonics\", select it or give --tensor");
+    }
+
     void theOtherNetworkIsFoundInItsOwnFiles()
     {
         const Snapshot snapshot = snapshotOf(
