@@ -4,12 +4,15 @@
 
 #include "model/nerf/hashgrid/GridKernel.h"
 
+#include <array>
+
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/nerf/hashgrid/GridKernel.cpp"
 #include <hwy/foreach_target.h>
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 // clang-format on
 
@@ -67,18 +70,30 @@ void findCorners(const GridLookup& lookup, const GridLevel level, Corners& corne
     }
 }
 
+/// What to read of one level.
+struct Reads {
+    const Corners* corners;
+    const float* table;
+};
+
+/// Meanwhile it sends for the next level's rows.
 template <std::size_t Features>
-void blendCorners(const Corners& corners, const float* table, std::size_t columns, float* HWY_RESTRICT out)
+void blendCorners(const Reads own, const Reads next, std::size_t columns, float* HWY_RESTRICT out)
 {
     const hn::CappedTag<float, Features> features;
     for (std::size_t column = 0; column < columns; ++column) {
+        // The far side in x is nearly always in the same cache line.
+#pragma GCC unroll 4
+        for (int corner = 0; corner < 8; corner += 2)
+            hwy::Prefetch(next.table + next.corners->rows[corner][column] * Features);
         float sums[Features];
         for (std::size_t first = 0; first < Features; first += hn::Lanes(features)) {
             auto sum = hn::Zero(features);
 #pragma GCC unroll 8
             for (int corner = 0; corner < 8; ++corner) {
-                const auto row = hn::LoadU(features, table + corners.rows[corner][column] * Features + first);
-                sum = hn::MulAdd(row, hn::Set(features, corners.weights[corner][column]), sum);
+                const auto row =
+                    hn::LoadU(features, own.table + own.corners->rows[corner][column] * Features + first);
+                sum = hn::MulAdd(row, hn::Set(features, own.corners->weights[corner][column]), sum);
             }
             hn::StoreU(sum, features, sums + first);
         }
@@ -91,17 +106,21 @@ void blendCorners(const Corners& corners, const float* table, std::size_t column
 template <std::size_t Features>
 void lookUpLevels(const GridLookup& lookup)
 {
-    Corners corners;
+    const auto find = [&](const GridLevel& level, Corners& corners) HWY_ATTR {
+        (level.side == 0 ? findCorners<true> : findCorners<false>)(lookup, level, corners);
+    };
+    std::array<Corners, 2> corners;
+    find(lookup.levels.front(), corners[0]);
     const float* table = lookup.table;
-    float* out = lookup.out;
-    for (const GridLevel& level : lookup.levels) {
-        if (level.side == 0)
-            findCorners<true>(lookup, level, corners);
-        else
-            findCorners<false>(lookup, level, corners);
-        blendCorners<Features>(corners, table, lookup.columns, out);
-        table += level.rows * Features;
-        out += lookup.columns * Features;
+    for (std::size_t index = 0; index < lookup.levels.size(); ++index) {
+        const Reads own{&corners[index % 2], table};
+        Reads next = own;
+        if (index + 1 < lookup.levels.size()) {
+            find(lookup.levels[index + 1], corners[1 - index % 2]);
+            table += lookup.levels[index].rows * Features;
+            next = {&corners[1 - index % 2], table};
+        }
+        blendCorners<Features>(own, next, lookup.columns, lookup.out + index * lookup.columns * Features);
     }
 }
 

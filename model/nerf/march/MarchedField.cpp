@@ -13,8 +13,9 @@ namespace {
 template <class Visit>
 void inBatches(std::size_t total, const Task& task, Visit visit)
 {
-    // Several for each turn, so that the cores seldom meet.
-    constexpr std::size_t stretch = 8 * std::size_t(MarchedField::batchPoints);
+    // Where there are many, several for each turn, so that the cores seldom write to one cache line.
+    constexpr std::size_t batch = MarchedField::batchPoints;
+    const std::size_t stretch = batch * std::clamp<std::size_t>(total / batch / 256, 1, 64);
     parallelFor(std::int64_t((total + stretch - 1) / stretch), task, [&](std::int64_t turn) {
         const std::size_t start = std::size_t(turn) * stretch;
         forEachBatch(std::min(stretch, total - start),
@@ -97,13 +98,25 @@ std::vector<float> MarchedField::overGrid(const Grid& grid, int valuesPerPoint, 
     std::vector<float> values(grid.size() * valuesPerPoint);
     inBatches(grid.size(), task, [&](std::size_t first, std::size_t count) {
         std::array<Vec3, batchPoints> points;
-        Counts at = grid.placeOf(std::int64_t(first));
+        std::array<std::int64_t, batchPoints> places;
+        // Along x first, although the values run along z: a hash grid keeps neighbours in x close in memory.
+        const std::int64_t row = std::int64_t(first) / grid.counts[0];
+        Counts at{std::int64_t(first) % grid.counts[0], row / grid.counts[2], row % grid.counts[2]};
         for (std::size_t point = 0; point < count; ++point) {
             points[point] = grid.pointAt(at);
-            for (int side = 2; ++at[side] == grid.counts[side] && side > 0; --side)
+            places[point] = grid.indexOf(at);
+            for (const int side : {0, 2, 1}) {
+                if (++at[side] < grid.counts[side])
+                    break;
                 at[side] = 0;
+            }
         }
-        evaluate(std::span(points).first(count), &values[first * valuesPerPoint]);
+        std::vector<float> found(count * valuesPerPoint);
+        evaluate(std::span(points).first(count), found.data());
+        for (std::size_t point = 0; point < count; ++point) {
+            for (int value = 0; value < valuesPerPoint; ++value)
+                values[places[point] * valuesPerPoint + value] = found[point * valuesPerPoint + value];
+        }
     });
     return values;
 }
