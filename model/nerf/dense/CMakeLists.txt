@@ -1,6 +1,7 @@
 tensorscope_sources(model
     SmallMlp.cpp
     StoredWeights.cpp
-    UnitKernels.cpp
     Units.cpp
+    ALONE
+    UnitKernels.cpp
 )

@@ -1,5 +1,4 @@
 tensorscope_sources(model
-    GridKernel.cpp
     GridLevels.cpp
     HashField.cpp
     HashNerf.cpp
@@ -7,4 +6,6 @@ tensorscope_sources(model
     Nerfstudio.cpp
     Occupancy.cpp
     TorchNgp.cpp
+    ALONE
+    GridKernel.cpp
 )

@@ -4,7 +4,7 @@ tensorscope_sources(model
     Mlp.cpp
     MlpArchitecture.cpp
     MlpField.cpp
+    MlpKind.cpp
     ALONE
     MlpKernel.cpp
-    MlpKind.cpp
 )

@@ -51,7 +51,7 @@ try {
     if (paths.isEmpty()) {
         paths << testing::demoPath("toys_fast");
         for (const char* name : {"nerfacto-torch", "ngp-ingp", "tensorf-vm", "neus"})
-            paths << testing::fixture("cases/fields/") + name;
+            paths << testing::fixture(QString("cases/fields/") + name);
     }
     std::ranges::for_each(paths, measureDrag);
     return 0;
