@@ -4,7 +4,9 @@
 
 #include <QCache>
 
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <mutex>
 
 namespace tensorscope::nerf {
@@ -15,6 +17,8 @@ constexpr int finestSide = 128;
 constexpr int finestWholeSide = 56;
 constexpr float faintestVoxel = 0.002F;
 constexpr float voxelUnit = 65535;
+constexpr int cellBits = 16;
+constexpr int cellUnit = 1 << cellBits;
 
 } // namespace
 
@@ -109,7 +113,6 @@ RoughVolume::RoughVolume(const Box& box, int side)
         counts[axis] = std::max<std::int64_t>(std::llround(box[axis].size() / m_spacing), 1) + 1;
     m_grid = Grid::filling(box, counts);
     m_strides = {int(counts[1] * counts[2]), int(counts[2]), 1};
-    m_lastCell = {float(counts[0] - 2), float(counts[1] - 2), float(counts[2] - 2), 0};
     m_voxels.assign(m_grid.size(), Voxel::Zero());
 }
 
@@ -123,7 +126,7 @@ std::int64_t RoughVolume::bake(const MarchedField& field, const Vec3& eye, const
     std::int64_t row = firstRow;
     for (; row < endRow && std::ssize(places) < points; ++row) {
         for (Counts at = m_grid.placeOf(row * m_grid.counts[2]); at[2] < m_grid.counts[2]; ++at[2]) {
-            if (!coarser || coarser->hasMatterNear(m_grid.pointAt(at)))
+            if (!coarser || coarser->m_densest[coarser->indexOf(coarser->placeOf(m_grid.pointAt(at)))] > 0)
                 places.push_back(m_grid.indexOf(at));
         }
     }
@@ -157,74 +160,89 @@ void RoughVolume::bakeBatch(const MarchedField& field, const Vec3& eye, std::spa
 
 void RoughVolume::finish()
 {
-    m_hasMatter.resize(m_voxels.size());
-    std::ranges::transform(m_voxels, m_hasMatter.begin(), [](const Voxel& voxel) { return voxel[3] > 0; });
-    Eigen::Map<Eigen::Array<std::uint8_t, Eigen::Dynamic, 1>> all(m_hasMatter.data(),
-                                                                  std::ssize(m_hasMatter));
+    m_densest.resize(m_voxels.size());
+    std::ranges::transform(m_voxels, m_densest.begin(),
+                           [](const Voxel& voxel) { return (voxel[3] + 256) / 257; });
+    Eigen::Map<Eigen::Array<std::uint8_t, Eigen::Dynamic, 1>> all(m_densest.data(), std::ssize(m_densest));
     for (const int stride : m_strides)
         all.head(all.size() - stride) =
             all.head(all.size() - stride).max(all.tail(all.size() - stride)).eval();
 }
 
-Eigen::Array4f RoughVolume::placeOf(const Vec3& point) const
+RoughVolume::Place RoughVolume::placeOf(const Vec3& point) const
 {
-    const Vec3 place =
-        (point - m_grid.origin).cwiseQuotient(m_grid.steps[0] + m_grid.steps[1] + m_grid.steps[2]);
-    return {float(place.x()), float(place.y()), float(place.z()), 0};
+    Place place;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double end = double(m_grid.counts[axis] - 1) * cellUnit;
+        const double exact = m_box[axis].fractionOf(point[axis]) * end;
+        place[axis] = exact > 0 ? int(std::min(exact, end - 1)) : 0;
+    }
+    return place;
 }
 
-Eigen::Array4i RoughVolume::cellOf(const Eigen::Array4f& place) const
+inline int RoughVolume::indexOf(const Place& place) const
 {
-    return place.max(0).min(m_lastCell).cast<int>();
+    return (place[0] >> cellBits) * m_strides[0] + (place[1] >> cellBits) * m_strides[1]
+         + (place[2] >> cellBits);
 }
 
-int RoughVolume::indexOf(const Eigen::Array4i& cell) const
+inline Eigen::Array4f RoughVolume::voxelAt(int index) const
 {
-    return cell[0] * m_strides[0] + cell[1] * m_strides[1] + cell[2];
+    // Eigen would convert the four one by one, which took half of a picture's time.
+    using Shorts = std::uint16_t __attribute__((vector_size(8)));
+    using Ints = std::int32_t __attribute__((vector_size(16)));
+    using Floats = float __attribute__((vector_size(16)));
+    Shorts stored;
+    std::memcpy(&stored, m_voxels[index].data(), sizeof stored);
+    const Floats values = __builtin_convertvector(__builtin_convertvector(stored, Ints), Floats);
+    return Eigen::Array4f(std::bit_cast<std::array<float, 4>>(values).data());
 }
 
-bool RoughVolume::hasMatterNear(const Vec3& point) const
+[[gnu::flatten]] Eigen::Array4f RoughVolume::blended(const Place& place) const
 {
-    return m_hasMatter[indexOf(cellOf(placeOf(point)))] != 0;
-}
-
-Eigen::Array4f RoughVolume::blended(int index, const Eigen::Array4f& shares) const
-{
-    const auto between = [](const Eigen::Array4f& low, const Eigen::Array4f& high,
-                            float share) -> Eigen::Array4f { return low + (high - low) * share; };
-    const auto alongZ = [&](int first) {
-        return between(m_voxels[first].cast<float>(), m_voxels[first + 1].cast<float>(), shares[2]);
+    const auto between = [&](const Eigen::Array4f& low, const Eigen::Array4f& high,
+                             int axis) -> Eigen::Array4f {
+        return low + (high - low) * (float(place[axis] & (cellUnit - 1)) / cellUnit);
     };
-    const auto alongY = [&](int first) {
-        return between(alongZ(first), alongZ(first + m_strides[1]), shares[1]);
-    };
-    return between(alongY(index), alongY(index + m_strides[0]), shares[0]) / voxelUnit;
+    const auto alongZ = [&](int first) { return between(voxelAt(first), voxelAt(first + 1), 2); };
+    const auto alongY = [&](int first) { return between(alongZ(first), alongZ(first + m_strides[1]), 1); };
+    return between(alongY(indexOf(place)), alongY(indexOf(place) + m_strides[0]), 0);
 }
 
 Blend RoughVolume::march(const Course& course, const Interval& depths) const
 {
     constexpr float leastTransmittance = 0.01F;
+    // In thinner fog, a cell's first corner does as well as a blend of all eight.
+    constexpr int leastBlended = 12;
     const Interval inside = course.ray.within(m_box);
     const Interval marched{std::max(inside.low, depths.low), std::min(inside.high, depths.high)};
-    const double step = m_spacing / course.length;
-    Blend blend;
     if (marched.isEmpty())
-        return blend;
+        return {};
 
-    Eigen::Array4f place = placeOf(course.ray.pointAt(marched.low));
-    const Eigen::Array4f advance = placeOf(course.ray.pointAt(marched.low + step)) - place;
-    const int steps = int(std::min(marched.size() / step, 2.0 * m_side)) + 1;
-    for (int taken = 0; taken < steps && blend.transmittance > leastTransmittance;
-         ++taken, place += advance) {
-        const Eigen::Array4i cell = cellOf(place);
-        const int index = indexOf(cell);
-        if (!m_hasMatter[index])
-            continue;
-        const Eigen::Array4f voxel = blended(index, place - cell.cast<float>());
-        if (voxel[3] > 0)
-            blend.add(voxel[3], voxel.head<3>() / voxel[3], marched.low + taken * step);
+    // Rounding towards the start keeps every step inside the grid.
+    const int steps = int(std::min(marched.size() * course.length / m_spacing, 2.0 * m_side)) + 1;
+    Place place = placeOf(course.ray.pointAt(marched.low));
+    const Place last = placeOf(course.ray.pointAt(marched.high));
+    const Place advance{(last[0] - place[0]) / steps, (last[1] - place[1]) / steps,
+                        (last[2] - place[2]) / steps};
+
+    Eigen::Array4f sum = Eigen::Array4f::Zero();
+    float stepsIn = 0;
+    float transmittance = 1;
+    for (int taken = 0; taken < steps; ++taken) {
+        const int index = indexOf(place);
+        if (const int densest = m_densest[index]; densest > 0) {
+            const Eigen::Array4f seen =
+                (densest < leastBlended ? voxelAt(index) : blended(place)) * (1 / voxelUnit) * transmittance;
+            sum += seen;
+            stepsIn += seen[3] * float(taken);
+            transmittance -= seen[3];
+            if (transmittance < leastTransmittance)
+                break;
+        }
+        place = {place[0] + advance[0], place[1] + advance[1], place[2] + advance[2]};
     }
-    return blend;
+    return {sum.head<3>(), float(marched.low * sum[3] + marched.size() * stepsIn / steps), transmittance};
 }
 
 Picture RoughVolume::picture(const RaySampler& sampler, const Task& task) const

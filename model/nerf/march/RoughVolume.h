@@ -25,6 +25,8 @@ private:
     class Bakery;
     /// Red, green and blue times alpha, and alpha, for a step of `m_spacing`; in 65,535ths.
     using Voxel = Eigen::Array<std::uint16_t, 4, 1>;
+    /// In 65,536ths of a cell.
+    using Place = std::array<int, 3>;
 
     /// Bakes rows along z, from `firstRow` on, until about `points` are evaluated. Gives the first row that
     /// is left. It leaves out where `coarser`, if there is one, has no matter near.
@@ -34,13 +36,12 @@ private:
     /// Makes it ready to draw.
     void finish();
     std::int64_t rowCount() const { return m_grid.counts[0] * m_grid.counts[1]; }
-    /// In units of the grid's steps. A fourth value, always 0, makes these whole vectors.
-    Eigen::Array4f placeOf(const Vec3& point) const;
-    /// The first corner of the cell that holds the place.
-    Eigen::Array4i cellOf(const Eigen::Array4f& place) const;
-    int indexOf(const Eigen::Array4i& cell) const;
-    bool hasMatterNear(const Vec3& point) const;
-    Eigen::Array4f blended(int index, const Eigen::Array4f& shares) const;
+    /// The nearest that is inside the grid.
+    Place placeOf(const Vec3& point) const;
+    /// Of the first corner of the cell that holds the place.
+    int indexOf(const Place& place) const;
+    Eigen::Array4f voxelAt(int index) const;
+    Eigen::Array4f blended(const Place& place) const;
     Blend march(const Course& course, const Interval& depths) const;
 
     Box m_box;
@@ -49,9 +50,8 @@ private:
     double m_spacing;
     std::vector<Voxel> m_voxels;
     std::array<int, 3> m_strides;
-    Eigen::Array4f m_lastCell;
-    /// For each cell, whether any of its corners has matter.
-    std::vector<std::uint8_t> m_hasMatter;
+    /// For each cell, the largest alpha of its corners, in 255ths and rounded up.
+    std::vector<std::uint8_t> m_densest;
 };
 
 } // namespace tensorscope::nerf
