@@ -1,17 +1,20 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "model/graph/Graph.h"
+#include "model/graph/GraphSearch.h"
 #include "model/run/RunState.h"
 
 namespace tensorscope {
 namespace {
 
-void writeNodeMembers(JsonWriter& json, const GraphNode& node)
+void writeNodeMembers(JsonWriter& json, const Graph& graph, std::size_t index)
 {
+    const Node& node = graph.nodes[index];
     json.member("name", node.name);
-    json.member("op", node.op);
-    json.member("inputs", node.inputs);
-    json.member("fetch", node.fetchName);
+    json.member("op", node.type);
+    json.member("inputs", inputNamesOf(graph, index));
+    json.member("fetch", node.fetchName());
     json.member("shape", node.shape);
     if (!node.function.isEmpty())
         json.member("function", node.function);
@@ -65,13 +68,13 @@ private:
     /// The chosen checkpoint's own, else one that lies beside it or was logged with it.
     std::shared_ptr<const Graph> findGraph(const Snapshot& snapshot, Console& console) const
     {
-        if (auto own = m_choice.catalog(snapshot, console)->graph)
+        if (auto own = m_choice.catalog(snapshot, console)->graph(console.task()); !own->nodes.empty())
             return own;
         for (const RunEntry& entry :
              snapshot.runsMatching(m_choice.run.isEmpty() ? QStringList() : QStringList{m_choice.run})) {
             for (const Part& part : entry.run->parts) {
-                if (part.kind == Part::Kind::Graph && part.nearest({}).catalog()->graph)
-                    return part.nearest({}).catalog()->graph;
+                if (part.kind == Part::Kind::Graph && part.nearest({}).catalog()->model)
+                    return part.nearest({}).catalog()->graph(console.task());
             }
         }
         throw Error(Text::tr("there is no graph; try the command layers"), snapshot.paths().front());
@@ -81,8 +84,8 @@ private:
     {
         const bool isOpUnknown = !m_filter.op.isEmpty() && findNodes(graph, {.op = m_filter.op}).empty();
         QStringList known;
-        for (const GraphNode& node : graph.nodes)
-            known << (isOpUnknown ? node.op : node.name);
+        for (const Node& node : graph.nodes)
+            known << (isOpUnknown ? node.type : node.name);
         return isOpUnknown ? unknownName(Text::tr("op type"), m_filter.op, known)
                            : unknownName(Text::tr("node like"), m_filter.text, known);
     }
@@ -93,16 +96,15 @@ private:
             JsonWriter json;
             json.array("nodes", [&] {
                 for (const std::size_t node : found)
-                    json.object([&] { writeNodeMembers(json, graph.nodes[node]); });
+                    json.object([&] { writeNodeMembers(json, graph, node); });
             });
             return json.finish(console.out());
         }
         std::vector<QStringList> rows;
         for (const std::size_t index : found) {
-            const GraphNode& node = graph.nodes[index];
-            rows.push_back({node.fetchName.isEmpty() ? node.name : node.fetchName, node.op,
-                            node.shape ? shapeText(*node.shape) : QString(), node.function,
-                            node.inputs.join(", ")});
+            const Node& node = graph.nodes[index];
+            rows.push_back({node.fetchName(), node.type, node.shape ? shapeText(*node.shape) : QString(),
+                            node.function, inputNamesOf(graph, index).join(", ")});
         }
         printTable(console, {"fetch", "op", "shape", "function", "inputs"}, rows);
     }

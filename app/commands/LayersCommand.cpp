@@ -1,6 +1,7 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "model/graph/Graph.h"
 #include "views/pages/layers/LayerText.h"
 #include "views/pages/layers/LayersRecipe.h"
 
@@ -66,8 +67,9 @@ public:
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         CatalogPointer catalog = m_choice.catalog(snapshot, console);
         if (const std::optional<Error> reason = whyNoModel(*catalog)) {
-            const QString wayOut = catalog->graph ? Text::tr("the command graph lists its nodes")
-                                                  : Text::tr("the command ls lists what it holds");
+            const QString wayOut = !catalog->graph()->nodes.empty()
+                                     ? Text::tr("the command graph lists its nodes")
+                                     : Text::tr("the command ls lists what it holds");
             throw Error(reason->cause() + "; " + wayOut, arguments[0]);
         }
         const LayerTable table =

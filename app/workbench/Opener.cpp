@@ -24,7 +24,7 @@ QString pageForCatalog(const Catalog& catalog)
 {
     if (looksLikeNerf(catalog))
         return pageName::density;
-    if (!catalog.layers.empty() || catalog.graph)
+    if (catalog.model)
         return pageName::layers;
     const auto isParameter = [](const TensorEntry& entry) { return entry.isParameter(); };
     const bool isModel = catalog.tensors.size() > 2 && std::ranges::any_of(catalog.tensors, isParameter);

@@ -1,6 +1,5 @@
 tensorscope_sources(model
     Catalog.cpp
-    Graph.cpp
     LayerGuess.cpp
     LayerTable.cpp
 )

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/catalog/Graph.h"
 #include "model/core/Lazy.h"
 #include "model/core/Properties.h"
 #include "model/core/Step.h"
@@ -8,11 +7,9 @@
 
 namespace tensorscope {
 
-namespace inference {
-struct Network;
-}
-
 struct Adapter;
+struct Catalog;
+struct Graph;
 
 /// Only the first two are parameters. An encoding is a scale or a packed array of a quantized weight, which
 /// has an entry of its own and is compared in its place.
@@ -27,22 +24,31 @@ struct TensorEntry {
     QString label;
     /// Entries with the same identity are tied: they are one weight. Empty means that it is its own.
     QString storage;
-    /// Its row in the layer table, where neither `Catalog::layers` nor its name says.
+    /// Its row in the layer table, where neither `Graph::layers` nor its name says.
     QString layer;
 
     bool isParameter() const { return role == Role::Trainable || role == Role::NonTrainable; }
 };
 
-struct Layer {
-    QString name;
-    QString type;
-    /// One for each output; none where they cannot be known.
-    std::vector<Shape> outputShapes;
-    /// Names of layers, with repeats.
-    QStringList inputs;
-    /// Indexes into `Catalog::tensors`. Those of a nested model include its inner layers'.
-    std::vector<std::size_t> weights;
-    std::vector<Layer> inner;
+/// A model's graph, which is made when it is first needed: listing a file does not pay for it.
+class GraphSource {
+public:
+    /// It is given the catalog as it is in the end, with shards joined and weights decoded.
+    using Maker = std::function<Graph(const Catalog&, const Task&)>;
+
+    GraphSource() = default;
+    explicit GraphSource(Graph graph);
+    explicit GraphSource(Maker make);
+
+    /// Whether the file describes a model's layers or nodes at all.
+    explicit operator bool() const { return m_state != nullptr; }
+    std::shared_ptr<const Graph> get(const Catalog& catalog, const Task& task) const;
+    /// Null unless it has been made.
+    std::shared_ptr<const Graph> peek() const;
+
+private:
+    struct State;
+    std::shared_ptr<State> m_state;
 };
 
 /// Where a framework puts the channels of its kernels and activations.
@@ -53,11 +59,7 @@ struct Catalog {
     /// The format's name, for users: "PyTorch checkpoint".
     QString format;
     std::vector<TensorEntry> tensors;
-    /// Empty where the file describes no layers; the table's rows then come from the tensors' names.
-    std::vector<Layer> layers;
-    std::shared_ptr<const Graph> graph;
-    /// Present where the file says enough to run the model.
-    std::shared_ptr<const Lazy<inference::Network>> network;
+    GraphSource model;
     /// Present where the file holds only changes to another model. It throws if they cannot be merged.
     std::shared_ptr<const Lazy<Adapter>> adapter;
     AxisOrder axisOrder = AxisOrder::Unknown;
@@ -69,6 +71,8 @@ struct Catalog {
     std::vector<Error> problems;
 
     const TensorEntry* find(const QString& name) const;
+    /// An empty one where the file describes no model. It may read the file: not for the GUI thread.
+    std::shared_ptr<const Graph> graph(const Task& task = {}) const { return model.get(*this, task); }
     bool isOneUnnamedArray() const { return tensors.size() == 1 && tensors.front().name.isEmpty(); }
 };
 

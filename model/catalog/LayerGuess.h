@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/Catalog.h"
+#include "model/graph/Layer.h"
 
 #include <span>
 

@@ -1,6 +1,8 @@
 #include "model/catalog/LayerTable.h"
 
 #include "model/catalog/LayerGuess.h"
+#include "model/graph/Graph.h"
+#include "model/graph/GraphSearch.h"
 
 #include <QSet>
 
@@ -53,49 +55,58 @@ void keepUpstreamLayers(std::vector<Layer>& rows, const QString& last)
 /// The nodes that a name stands for: itself, or the working nodes of the scope so called.
 std::vector<std::size_t> nodesNamed(const Graph& graph, const QString& name)
 {
+    const QHash<QString, Port> ports = graph.portsByName();
+    if (ports.contains(name))
+        return {ports[name].node};
     std::vector<std::size_t> inScope;
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
-        const GraphNode& node = graph.nodes[index];
-        if (!node.function.isEmpty())
-            continue;
-        if (node.name == name || node.fetchName == name)
-            return {index};
-        if (!node.isAuxiliary && isInScope(node.name, name))
+        const Node& node = graph.nodes[index];
+        if (node.function.isEmpty() && !node.isAuxiliary && isInScope(node.name, name))
             inScope.push_back(index);
     }
     return inScope;
 }
 
-void keepUpstreamInGraph(std::vector<Layer>& rows, const Catalog& catalog, const QString& last)
+void keepUpstreamInGraph(std::vector<Layer>& rows, const Graph& graph, const QString& last)
 {
-    const Graph& graph = *catalog.graph;
     const std::vector<std::size_t> targets = nodesNamed(graph, last);
     if (targets.empty())
         throw unknownName(Text::tr("layer or graph node"), last, layerNames(rows));
 
-    // A weight is a node in TensorFlow, and only an input's name in ONNX.
     const std::vector<bool> reached = upstreamOf(graph, targets);
-    QSet<QString> used;
+    QSet<std::size_t> used;
     for (std::size_t index = 0; index < reached.size(); ++index) {
         if (!reached[index])
             continue;
-        used.insert(graph.nodes[index].name);
-        for (const QString& input : graph.nodes[index].inputs)
-            used.insert(input);
+        for (const std::size_t weight : graph.nodes[index].weights)
+            used.insert(weight);
     }
-    const auto isUsed = [&](std::size_t weight) { return used.contains(catalog.tensors[weight].name); };
+    const auto isUsed = [&](std::size_t weight) { return used.contains(weight); };
     std::erase_if(rows, [&](const Layer& row) { return std::ranges::none_of(row.weights, isUsed); });
 }
 
-void keepUpstream(std::vector<Layer>& rows, const Catalog& catalog, const QString& last)
+void keepUpstream(std::vector<Layer>& rows, const Graph& graph, const QString& last)
 {
-    if (layersAreConnected(rows) || (rows.size() == 1 && !catalog.graph))
+    if (layersAreConnected(rows) || (rows.size() == 1 && graph.nodes.empty()))
         keepUpstreamLayers(rows, last);
-    else if (catalog.graph)
-        keepUpstreamInGraph(rows, catalog, last);
+    else if (!graph.nodes.empty())
+        keepUpstreamInGraph(rows, graph, last);
     else
         throw Error(
             Text::tr("the file does not record how its layers are connected; select by scope instead"));
+}
+
+/// For rows that only the tensors' names gave, where the graph has a value of the same name.
+void addOutputShapes(std::span<Layer> rows, const Graph& graph)
+{
+    const QHash<QString, Port> ports = rows.empty() ? QHash<QString, Port>() : graph.portsByName();
+    for (Layer& row : rows) {
+        const auto port = ports.constFind(row.name);
+        if (port == ports.cend() || port->output != 0)
+            continue;
+        if (const Node& node = graph.nodes[port->node]; node.shape && !node.inputs.empty())
+            row.outputShapes = {*node.shape};
+    }
 }
 
 } // namespace
@@ -124,10 +135,11 @@ ParameterCount countParameters(const Catalog& catalog, std::span<const std::size
     return count;
 }
 
-LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter)
+LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter, const Task& task)
 {
-    LayerTable table;
-    table.rows = catalog.layers;
+    const std::shared_ptr<const Graph> graph = catalog.graph(task);
+    LayerTable table{.rows = graph->layers,
+                     .recordsConnections = !graph->nodes.empty() || layersAreConnected(graph->layers)};
     std::vector<bool> isPlaced(catalog.tensors.size());
     for (const Layer& row : table.rows) {
         for (const std::size_t weight : row.weights)
@@ -145,9 +157,10 @@ LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter)
             (entry.role == Role::Optimizer ? table.optimizerState : table.others).push_back(index);
     }
     std::ranges::move(guessLayers(catalog, looseParameters), std::back_inserter(table.rows));
+    addOutputShapes(std::span(table.rows).subspan(graph->layers.size()), *graph);
 
     if (!filter.upTo.isEmpty())
-        keepUpstream(table.rows, catalog, filter.upTo);
+        keepUpstream(table.rows, *graph, filter.upTo);
     if (!filter.scope.isEmpty()) {
         const QStringList names = layerNames(table.rows);
         std::erase_if(table.rows, [&](const Layer& row) { return !isInScope(row.name, filter.scope); });
@@ -174,21 +187,16 @@ std::optional<Error> whyNoModel(const Catalog& catalog)
     };
     if (std::ranges::any_of(tensors, counts))
         return std::nullopt;
-    if (catalog.graph)
-        return Error(Text::tr("it holds a graph, but no weights to count"));
-    if (!catalog.layers.empty())
-        return Error(Text::tr("it describes layers, but holds no weights to count"));
+    if (catalog.model)
+        return Error(catalog.graph()->nodes.empty()
+                         ? Text::tr("it describes layers, but holds no weights to count")
+                         : Text::tr("it holds a graph, but no weights to count"));
     if (tensors.empty())
         return Error(Text::tr("it is no model: it holds no tensors"));
     if (std::ranges::count(tensors, Role::Optimizer, &TensorEntry::role) > 0)
         return Error(Text::tr("it is no model: it holds an optimizer's state, and no weights"));
     return Error(
         Text::tr("it is no model: its tensors are counters, histories, text or empty, and none is a weight"));
-}
-
-bool recordsConnections(const Catalog& catalog)
-{
-    return catalog.graph || layersAreConnected(catalog.layers);
 }
 
 } // namespace tensorscope

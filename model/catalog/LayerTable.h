@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/Catalog.h"
+#include "model/graph/Layer.h"
 
 #include <span>
 
@@ -29,6 +30,8 @@ struct LayerTable {
     std::vector<std::size_t> others;
     /// Of the rows.
     ParameterCount count;
+    /// Whether the file records what feeds what, so that `LayerFilter::upTo` can work.
+    bool recordsConnections = false;
 };
 
 struct LayerFilter {
@@ -39,12 +42,9 @@ struct LayerFilter {
 };
 
 /// Throws if the filter names nothing in the catalog.
-LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter = {});
+LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter = {}, const Task& task = {});
 
 /// Why the catalog is no model, if it has no parameters. A count of 0 would read as an answer.
 std::optional<Error> whyNoModel(const Catalog& catalog);
-
-/// Whether the file records what feeds what, so that `LayerFilter::upTo` can work.
-bool recordsConnections(const Catalog& catalog);
 
 } // namespace tensorscope

@@ -1,5 +1,7 @@
 #include "model/health/FindingGroups.h"
 
+#include "model/graph/Graph.h"
+
 namespace tensorscope {
 namespace {
 
@@ -11,7 +13,10 @@ public:
     explicit ModelOrder(const RunState& state)
     {
         for (const ScannedPart& part : state.parts) {
-            for (const Layer& layer : part.catalog->layers) {
+            const auto graph = attempt([&] { return part.catalog->graph(); });
+            if (!graph)
+                continue;
+            for (const Layer& layer : (*graph)->layers) {
                 if (&part == &state.parts.front())
                     m_layers.insert(layer.name, m_layers.size());
                 for (const std::size_t weight : layer.weights)

@@ -2,7 +2,7 @@
 
 #include "model/catalog/LayerTable.h"
 #include "model/core/Numbers.h"
-#include "model/inference/Network.h"
+#include "model/graph/Graph.h"
 #include "model/run/RunState.h"
 #include "model/tensor/Slicing.h"
 #include "model/tensor/Sources.h"
@@ -65,44 +65,31 @@ inference::Feeds feedsOf(const Snapshot& snapshot, const QStringList& assignment
     return feeds;
 }
 
-void collectLayerNames(const std::vector<Layer>& layers, const QString& prefix, QStringList& names)
+QStringList computableNames(const Graph& graph)
 {
-    for (const Layer& layer : layers) {
-        collectLayerNames(layer.inner, prefix + layer.name + '/', names);
-        names << prefix + layer.name;
-    }
-}
-
-QStringList computableNames(const Catalog& catalog)
-{
-    QStringList names;
-    if (!catalog.graph) {
-        collectLayerNames(catalog.layers, {}, names);
-        return names;
-    }
     static const QStringList holders{"Const",       "Identity",       "Variable", "VariableV2",
                                      "VarHandleOp", "ReadVariableOp", "NoOp"};
-    for (const GraphNode& node : catalog.graph->nodes) {
-        if (!node.isAuxiliary && node.function.isEmpty() && !holders.contains(node.op))
+    QStringList names;
+    for (const Node& node : graph.nodes) {
+        if (!node.name.isEmpty() && !node.isAuxiliary && node.function.isEmpty()
+            && !holders.contains(node.type))
             names << node.name;
     }
     return names;
 }
 
-QString firstTellingLayer(const Catalog& catalog)
+QString firstTellingLayer(const Graph& graph)
 {
-    for (const QString& kind : {QString("Conv"), QString("Dense"), QString("MatMul"), QString()}) {
-        for (const Layer& layer : catalog.graph ? std::vector<Layer>() : catalog.layers) {
-            if (layer.type.contains(kind) && !layer.weights.empty())
-                return layer.name;
-        }
-        for (std::size_t node = 0; catalog.graph && node < catalog.graph->nodes.size(); ++node) {
-            if (!kind.isEmpty() && catalog.graph->nodes[node].op.contains(kind)
-                && !catalog.graph->nodes[node].isAuxiliary)
-                return catalog.graph->nodes[node].name;
+    for (const char* const kind : {"Conv", "Dense", "MatMul", "Linear"}) {
+        for (const Node& node : graph.nodes) {
+            if (!node.name.isEmpty() && !node.isAuxiliary && node.function.isEmpty()
+                && node.type.contains(kind, Qt::CaseInsensitive))
+                return node.name;
         }
     }
-    return computableNames(catalog).value(0);
+    const auto weighted =
+        std::ranges::find_if(graph.layers, [](const Layer& layer) { return !layer.weights.empty(); });
+    return weighted != graph.layers.end() ? weighted->name : computableNames(graph).value(0);
 }
 
 } // namespace
@@ -161,7 +148,7 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
         const Checkpoint& checkpoint =
             m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
         catalog = checkpoint.catalog(task);
-        canRun = catalog->network != nullptr;
+        canRun = catalog->graph(task)->canRun();
         const bool showsStored = !canRun && m_ifNoModel == IfNoModel::ShowStored && !catalog->tensors.empty();
         if (isActivation() && !showsStored)
             return withErrorPath(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
@@ -184,26 +171,28 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
 TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, const Task& task) const
 {
     const CatalogPointer catalog = checkpoint.catalog(task);
-    if (!catalog->network) {
+    const std::shared_ptr<const Graph> graph = catalog->graph(task);
+    if (!graph->refusal.isEmpty())
+        throw Error(graph->refusal);
+    if (!graph->canRun()) {
         throw Error(
             Text::tr("it does not say enough to run the model. That takes a whole Keras model, or a "
                      "TensorFlow 1 graph with its weights; for others, see tensorscope capture-module"));
     }
-    const std::shared_ptr<const inference::Network> network = catalog->network->get(task);
     Loaded loaded;
-    loaded.layer = m_activation.layer.isEmpty() ? firstTellingLayer(*catalog) : m_activation.layer;
-    loaded.layers = computableNames(*catalog);
+    loaded.layer = m_activation.layer.isEmpty() ? firstTellingLayer(*graph) : m_activation.layer;
+    loaded.layers = computableNames(*graph);
 
     const inference::Feeds feeds = feedsOf(m_snapshot, m_activation.feeds, task);
     Tensor input = tensorOfSource(m_snapshot, m_activation.input, task);
-    std::vector<inference::Input> open = inference::inputsOf(*network, loaded.layer);
+    std::vector<inference::Input> open = inference::inputsOf(*graph, loaded.layer);
     std::erase_if(open, [&](const inference::Input& other) { return feeds.contains(other.name); });
     loaded.isFromPicture =
         looksLikePicture(input) && !open.empty() && !inference::fitsAsItIs(input, open.front());
     if (loaded.isFromPicture)
         input = inference::fitPicture(input, open.front(), m_activation.scaling);
 
-    loaded.tensor = inference::activationOf(*network, loaded.layer, input, feeds, task);
+    loaded.tensor = inference::activationOf(*graph, loaded.layer, input, feeds, task);
     loaded.step = checkpoint.step;
     loaded.unit = checkpoint.unit;
     loaded.title = Text::tr("%1 for %2").arg(loaded.layer, m_activation.input);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/graph/Activations.h"
 #include "model/heatmap/HeatmapSpec.h"
-#include "model/inference/Activations.h"
 
 namespace tensorscope {
 

@@ -1,6 +1,7 @@
 #include "model/inference/Algebra.h"
 
 #include "model/core/Parallel.h"
+#include "model/inference/Elementwise.h"
 #include "model/inference/ShapeOperations.h"
 
 #include <Eigen/Core>
@@ -94,6 +95,17 @@ Array contract(const Array& x, const Array& kernel, const Task& task, int axes)
     if (x.isOutline() || kernel.isOutline())
         return Array::outline(shape);
     return matMul(rows, kernel.withShape({sizeProduct(summed), sizeProduct(added)}), task).withShape(shape);
+}
+
+Array linear(const Array& x, const Array& weight, const std::optional<Array>& bias, const Task& task)
+{
+    const Array product = contract(x, transpose(weight, {1, 0}), task);
+    return bias ? product + *bias : product;
+}
+
+Array matMulTransposed(const Array& left, const Array& right, const Task& task)
+{
+    return matMul(left, moveAxis(right, -1, -2), task);
 }
 
 } // namespace tensorscope::inference

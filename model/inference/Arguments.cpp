@@ -173,6 +173,23 @@ Error Arguments::notUnderstood(const QString& name) const
     return Error(Text::tr("its argument \"%1\" is missing or not understood").arg(m_prefix + name));
 }
 
+Properties propertiesOf(const Arguments& arguments)
+{
+    constexpr qsizetype longestList = 32;
+    Properties properties;
+    for (const auto& [name, value] : arguments.values().asKeyValueRange()) {
+        if (isList(value)) {
+            const QVariantList items = flattened(value);
+            const auto isPlain = [](const QVariant& item) { return item.canConvert<QString>(); };
+            if (items.size() <= longestList && std::ranges::all_of(items, isPlain))
+                properties[name] = '[' + QVariant(items).toStringList().join(", ") + ']';
+        } else if (value.canConvert<QString>()) {
+            properties[name] = value.toString();
+        }
+    }
+    return properties;
+}
+
 bool isList(const QVariant& value)
 {
     return value.typeId() == QMetaType::QVariantList;

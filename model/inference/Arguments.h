@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/core/Properties.h"
 #include "model/inference/Array.h"
 
 #include <QVariantMap>
@@ -80,6 +81,10 @@ private:
     QString m_prefix;
     std::shared_ptr<Record> m_record;
 };
+
+/// For users to read: those that are given, with a list as `[1, 2]`. Dictionaries and long lists are left
+/// out.
+Properties propertiesOf(const Arguments& arguments);
 
 bool isList(const QVariant& value);
 bool isMap(const QVariant& value);

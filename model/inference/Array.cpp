@@ -123,6 +123,11 @@ Array Array::read(const Tensor& tensor, const Task& task)
     });
 }
 
+Array Array::stored(const Tensor& tensor, const Task& task)
+{
+    return read(tensor, task);
+}
+
 int Array::axis(std::int64_t axis) const
 {
     if (axis < -rank() || axis >= rank())

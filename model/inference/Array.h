@@ -32,6 +32,10 @@ public:
     /// Throws for strings and complex numbers.
     static Array read(const Tensor& tensor, const Task& task = {});
 
+    /// The same, but read when its values are first asked for. Products and look-ups read only the part that
+    /// they are at, so a weight is never whole in memory.
+    static Array stored(const Tensor& tensor, const Task& task = {});
+
     const Shape& shape() const { return m_shape; }
     int rank() const { return int(m_shape.size()); }
     DType dtype() const { return m_dtype; }

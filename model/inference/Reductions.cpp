@@ -128,6 +128,26 @@ Array standardize(const Array& x, const Moments& moments, double epsilon)
                        x);
 }
 
+Array layerNormalize(const Array& x, int axes, const std::optional<Array>& scale,
+                     const std::optional<Array>& offset, double epsilon)
+{
+    Integers last = axesInOrder(x.rank());
+    last.erase(last.begin(), last.begin() + x.axis(-axes));
+    const Array standard = standardize(x, momentsOf(x, last), epsilon);
+    const Array scaled = scale ? standard * *scale : standard;
+    return offset ? scaled + *offset : scaled;
+}
+
+Array rmsNormalize(const Array& x, int axes, const std::optional<Array>& scale, double epsilon)
+{
+    Integers last = axesInOrder(x.rank());
+    last.erase(last.begin(), last.begin() + x.axis(-axes));
+    const Array wide = cast(x, fullPrecision(x.dtype()));
+    const Array squares = reduce(Reduction::Mean, wide * wide, last, true);
+    const Array normal = cast(wide * apply(Unary::Rsqrt, squares + epsilon), floatType(x.dtype()));
+    return scale ? normal * *scale : normal;
+}
+
 Array localResponseNormalize(const Array& x, std::int64_t radius, double bias, double alpha, double beta)
 {
     const std::int64_t channels = x.sizeOf(-1);

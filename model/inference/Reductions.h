@@ -2,6 +2,8 @@
 
 #include "model/inference/Array.h"
 
+#include <optional>
+
 // Reductions over axes, and the normalisations that are made of them.
 namespace tensorscope::inference {
 
@@ -29,6 +31,11 @@ Moments momentsOf(const Array& x, const Integers& axes);
 /// `(x - mean) / sqrt(variance + epsilon)`. With stored moments this is batch normalisation, and with those
 /// of `x` it is layer normalisation; scale and offset come after.
 Array standardize(const Array& x, const Moments& moments, double epsilon);
+/// Over the last `axes` axes, with the scale and the offset where they are given.
+Array layerNormalize(const Array& x, int axes, const std::optional<Array>& scale,
+                     const std::optional<Array>& offset, double epsilon);
+/// `x / sqrt(mean(x²) + epsilon) × scale`, likewise.
+Array rmsNormalize(const Array& x, int axes, const std::optional<Array>& scale, double epsilon);
 /// `x / (bias + alpha × sum of x² within radius on the last axis) ^ beta`
 Array localResponseNormalize(const Array& x, std::int64_t radius, double bias, double alpha, double beta);
 

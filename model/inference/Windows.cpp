@@ -2,6 +2,7 @@
 
 #include "model/core/Parallel.h"
 #include "model/inference/Algebra.h"
+#include "model/inference/Elementwise.h"
 #include "model/inference/Sweep.h"
 
 #include <algorithm>
@@ -135,6 +136,15 @@ Array convolve(const Array& x, const Array& kernel, const Window& window, const 
         return sweptInBlocks<T>(sweep, filters, dtype, placesInBlock(patch), task, fill);
     });
     return fromChannelsLast(result, window);
+}
+
+Array convolveChannelsFirst(const Array& x, const Array& kernel, const std::optional<Array>& bias,
+                            const Window& window, const Task& task)
+{
+    Window first = window;
+    first.isChannelsFirst = true;
+    const Array result = convolve(x, moveAxis(moveAxis(kernel, 1, -1), 0, -1), first, task);
+    return bias ? result + alongAxes(*bias, result, {1}) : result;
 }
 
 Array convolveDepthwise(const Array& x, const Array& kernel, const Window& window, const Task& task)

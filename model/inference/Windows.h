@@ -20,6 +20,9 @@ struct Window {
 
 /// The kernel is [window…, in / groups, out]; the number of groups follows from the input's channels.
 Array convolve(const Array& x, const Array& kernel, const Window& window, const Task& task = {});
+/// As PyTorch and ONNX have it: the channels come first, and the kernel is [out, in / groups, window…].
+Array convolveChannelsFirst(const Array& x, const Array& kernel, const std::optional<Array>& bias,
+                            const Window& window, const Task& task = {});
 /// The kernel is [window…, in, multiplier].
 Array convolveDepthwise(const Array& x, const Array& kernel, const Window& window, const Task& task = {});
 /// The gradient of convolve() for an input whose spatial axes have `sizes`. The kernel is [window…, out, in].

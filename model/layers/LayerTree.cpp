@@ -26,7 +26,8 @@ bool layerFitsWords(const Catalog& catalog, const Layer& layer, const QString& w
 
 LayerTree::LayerTree(CatalogPointer catalog, const LayersSpec& spec, const Task& task)
     : m_catalog(std::move(catalog))
-    , m_table(layerTable(*m_catalog, spec.filter))
+    , m_graph(m_catalog->graph(task))
+    , m_table(layerTable(*m_catalog, spec.filter, task))
     , m_whyNoModel(tensorscope::whyNoModel(*m_catalog))
     , m_nodes(1)
 {

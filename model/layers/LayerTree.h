@@ -31,6 +31,7 @@ public:
 
     const Catalog& catalog() const { return *m_catalog; }
     const CatalogPointer& catalogPointer() const { return m_catalog; }
+    const std::shared_ptr<const Graph>& graph() const { return m_graph; }
     const LayerTable& table() const { return m_table; }
     /// Present if the file has no parameters.
     const std::optional<Error>& whyNoModel() const { return m_whyNoModel; }
@@ -62,6 +63,7 @@ private:
     void collectWeights(int index, std::vector<std::size_t>& weights) const;
 
     CatalogPointer m_catalog;
+    std::shared_ptr<const Graph> m_graph;
     LayerTable m_table;
     std::optional<Error> m_whyNoModel;
     std::vector<Node> m_nodes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/LayerTable.h"
+#include "model/graph/GraphSearch.h"
 #include "model/spec/Field.h"
 
 namespace tensorscope {

@@ -2,6 +2,7 @@
 
 #include "model/core/JobScope.h"
 #include "model/core/ThreadPool.h"
+#include "model/graph/Graph.h"
 
 #include <list>
 #include <unordered_map>
@@ -150,9 +151,9 @@ std::int64_t footprintOf(const Catalog& catalog)
 {
     // A tensor's entry, shape and source; a layer, a graph's node or a plain value is taken as the same.
     constexpr std::int64_t bytesOfItem = 360;
-    const std::int64_t items = 1 + std::ssize(catalog.tensors) + std::ssize(catalog.layers)
-                             + std::ssize(catalog.metadata)
-                             + (catalog.graph ? std::ssize(catalog.graph->nodes) : 0);
+    const std::shared_ptr<const Graph> graph = catalog.model.peek();
+    const std::int64_t items = 1 + std::ssize(catalog.tensors) + std::ssize(catalog.metadata)
+                             + (graph ? std::ssize(graph->nodes) + std::ssize(graph->layers) : 0);
     std::int64_t characters = 0;
     for (const TensorEntry& entry : catalog.tensors)
         characters += entry.name.size() + entry.label.size() + entry.storage.size();

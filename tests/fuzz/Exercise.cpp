@@ -1,7 +1,8 @@
 #include "fuzz/Exercise.h"
 
 #include "model/catalog/LayerTable.h"
-#include "model/inference/Network.h"
+#include "model/graph/Graph.h"
+#include "model/graph/GraphSearch.h"
 #include "model/tensor/Sources.h"
 #include "model/tensor/Statistics.h"
 #include "readers/Registry.h"
@@ -30,7 +31,9 @@ Region cornersOf(const Shape& shape)
 
 int exerciseGraph(const Catalog& catalog)
 {
-    const Graph& graph = *catalog.graph;
+    const Graph& graph = *catalog.graph();
+    if (!graph.layers.empty())
+        layerTable(catalog, {.upTo = graph.layers.back().name});
     if (graph.nodes.empty())
         return 0;
     fetchScriptFor(graph, graph.nodes.back());
@@ -69,13 +72,7 @@ int exercise(const Tensor& tensor)
 int exercise(const Catalog& catalog)
 {
     int read = tolerate([&] { return int(!layerTable(catalog).rows.empty()); });
-    if (!catalog.layers.empty())
-        read += tolerate(
-            [&] { return int(!layerTable(catalog, {.upTo = catalog.layers.back().name}).rows.empty()); });
-    if (catalog.graph)
-        read += tolerate([&] { return exerciseGraph(catalog); });
-    if (catalog.network)
-        read += tolerate([&] { return int(!catalog.network->get({})->nodes.empty()); });
+    read += tolerate([&] { return exerciseGraph(catalog); });
     for (const TensorEntry& entry :
          std::span(catalog.tensors).first(std::min(catalog.tensors.size(), mostTensors)))
         read += exercise(entry.tensor);

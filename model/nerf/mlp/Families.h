@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/graph/Layer.h"
 #include "model/nerf/mlp/MlpArchitecture.h"
 
 // Three ways to pick the density path out of a file's dense layers, the surest first. Their shapes are

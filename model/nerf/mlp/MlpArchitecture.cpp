@@ -1,5 +1,6 @@
 #include "model/nerf/mlp/MlpArchitecture.h"
 
+#include "model/graph/Graph.h"
 #include "model/nerf/mlp/Families.h"
 
 #include <QRegularExpression>
@@ -88,7 +89,7 @@ std::vector<MlpArchitecture> recognise(const Catalog& catalog)
     const DenseLayers layers = denseLayersOf(catalog);
     std::vector<MlpArchitecture> candidates = namedCandidates(layers);
     if (candidates.empty())
-        candidates = tracedCandidates(catalog.layers, layers);
+        candidates = tracedCandidates(catalog.graph()->layers, layers);
     if (candidates.empty())
         candidates = orderedCandidates(layers);
 

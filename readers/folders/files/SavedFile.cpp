@@ -18,10 +18,9 @@ Catalog scanSaved(const Location& file, const Format& format, bool isFolder, con
 {
     Catalog catalog = scanAs(format, isFolder ? Probe{.location = file} : probeFile(file), task);
     // Nameless state is known only by its file's name. A file with a model in it says so itself.
-    const bool saysRoles =
-        !catalog.layers.empty() || !std::ranges::all_of(catalog.tensors, [](const auto& entry) {
-            return entry.isParameter() || entry.tensor.size() == 1;
-        });
+    const bool saysRoles = catalog.model || !std::ranges::all_of(catalog.tensors, [](const auto& entry) {
+                               return entry.isParameter() || entry.tensor.size() == 1;
+                           });
     if (!saysRoles && file.name().startsWith(u"optim") && !file.name().contains(u"optimized")) {
         for (TensorEntry& entry : catalog.tensors)
             entry.role = Role::Optimizer;
@@ -81,7 +80,7 @@ Part::Kind partKind(const QString& name, const Format& format, const Catalog* ca
         return Part::Kind::TrainingState;
     if (catalog && catalog->isOneUnnamedArray())
         return Part::Kind::Array;
-    if (catalog && catalog->tensors.empty() && catalog->graph)
+    if (catalog && catalog->tensors.empty() && catalog->model)
         return Part::Kind::Graph;
     return format.kind;
 }

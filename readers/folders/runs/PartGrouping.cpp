@@ -132,7 +132,7 @@ private:
 
     static bool holdsNoTensor(const CatalogPointer& catalog)
     {
-        return catalog && catalog->tensors.empty() && catalog->problems.empty() && !catalog->graph;
+        return catalog && catalog->tensors.empty() && catalog->problems.empty() && !catalog->model;
     }
 
     /// Predictions, a vocabulary or the like are no checkpoint.

@@ -92,19 +92,18 @@ Dialect dialectOf(const Hdf5File& file, const QString& version)
             .isTheano = file.text({}, "backend") == "theano"};
 }
 
-void addLayersAndNetwork(Catalog& catalog, const std::shared_ptr<const LayerConfig>& model,
-                         const Dialect& dialect, const Task& task)
+void addGraph(Catalog& catalog, const std::shared_ptr<const LayerConfig>& model, const Dialect& dialect,
+              const Task& task)
 {
-    Result<Translation> translation;
+    Translation translation;
     if (model->kind == LayerConfig::Kind::Model) {
-        translation = attempt([&] { return translate(model, dialect, task); });
-        if (translation)
-            catalog.network = std::make_shared<Lazy<inference::Network>>(
-                [model, dialect](const Task& later) { return translate(model, dialect, later).network; });
-        else
-            catalog.problems.push_back(descriptionProblem(translation.error()));
+        const Result<void> translated = attempt([&] { translation = translate(model, dialect, task); });
+        if (!translated)
+            catalog.problems.push_back(descriptionProblem(translated.error()));
     }
-    catalog.layers = rowsOf(*model, translation ? *translation : Translation());
+    translation.graph.layers = rowsOf(*model, translation);
+    if (!translation.graph.layers.empty())
+        catalog.model = GraphSource(std::move(translation.graph));
 }
 
 void findWeights(LayerConfig& container, const QStringList& path, const Catalog& catalog,
@@ -128,7 +127,7 @@ void describeModel(Catalog& catalog, const QByteArray& description, const Weight
 {
     const auto model = std::make_shared<LayerConfig>(parseModel(parseConfig(description)));
     findWeights(*model, {}, catalog, weightsOf);
-    addLayersAndNetwork(catalog, model, {}, task);
+    addGraph(catalog, model, {}, task);
 }
 
 Catalog catalogOf(Hdf5File file, const QByteArray& description, const QString& version, const Task& task)
@@ -154,7 +153,7 @@ Catalog catalogOf(Hdf5File file, const QByteArray& description, const QString& v
     });
     tieSharedLayers(*model, catalog);
 
-    addLayersAndNetwork(catalog, model, dialectOf(file, version), task);
+    addGraph(catalog, model, dialectOf(file, version), task);
     catalog.format = description.isEmpty() ? Text::tr("Keras weights") : Text::tr("Keras model");
     catalog.axisOrder = AxisOrder::ChannelsLast;
     catalog.storedStep = iterationsIn(catalog);

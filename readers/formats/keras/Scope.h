@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/inference/Network.h"
+#include "model/graph/Graph.h"
 #include "readers/formats/keras/ModelConfig.h"
 
 #include <map>
@@ -9,10 +9,10 @@ namespace tensorscope::keras {
 
 /// A tensor of the model, with what is known about it before it is computed.
 struct Symbol {
-    inference::Port port;
+    Port port;
     std::optional<Shape> shape;
     /// Says which steps of a sequence are real, and which are padding. It may yet turn out to be noMask().
-    std::optional<inference::Port> mask;
+    std::optional<Port> mask;
     /// Whether the further outputs of the mask's node go with those of the tensor's.
     bool hasMaskForEachOutput = false;
 };

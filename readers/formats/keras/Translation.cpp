@@ -127,9 +127,10 @@ private:
     Port add(Node node)
     {
         m_task.throwIfStopped();
-        if (m_result.network.nodes.size() >= mostNodes)
+        if (m_result.graph.nodes.size() >= mostNodes)
             throw Error(Text::tr("it unfolds past the limit of %1 layers").arg(groupedText(mostNodes)));
-        return m_result.network.add(std::move(node));
+        node.scope = node.name.section('/', 0, -2);
+        return m_result.graph.add(std::move(node));
     }
 
     /// Adds the node, and runs `infer` on the outlines of its operands for its outputs' shapes.
@@ -147,6 +148,8 @@ private:
         for (std::size_t left = operands.size(); left > 0; --left)
             node.inputs.insert(node.inputs.begin(), operands[left - 1].port);
 
+        if (results && !results->empty())
+            node.shape = results->front().shape();
         const std::size_t index = add(std::move(node)).node;
         Symbols outputs;
         for (const Array& result : results.value_or(Arrays()))
@@ -221,7 +224,12 @@ private:
             }
         }
 
-        Node node{.name = name, .type = operationName(layer), .refusal = rule.refusal};
+        Node node{.name = name,
+                  .type = operationName(layer),
+                  .refusal = rule.refusal,
+                  .attributes = propertiesOf(layer.options)};
+        for (const Weight& weight : layer.weights)
+            node.weights.push_back(weight.index);
         node.operation = rule.operation(rule.readsMask ? masked : unmasked, Invocation::Mode::Values);
         if (rule.readsMask)
             node.inputs.assign(inputs.begin() + std::ssize(operands), inputs.end());

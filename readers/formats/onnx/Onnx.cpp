@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Sorting.h"
+#include "model/graph/Graph.h"
 #include "readers/containers/io/ProtobufParse.h"
 #include "readers/formats/onnx/OnnxOutline.h"
 #include "readers/formats/onnx/OnnxSettings.h"
@@ -36,8 +37,12 @@ public:
             TensorEntry& entry = m_catalog.tensors[constant];
             entry.role = main.initializer().empty() && entry.isParameter() ? Role::NonTrainable : Role::Other;
         }
-        addLayers(main);
-        m_catalog.graph = std::make_shared<Graph>(std::move(m_graph));
+        for (Node& node : m_graph.nodes)
+            std::erase_if(node.weights,
+                          [this](std::size_t weight) { return !m_catalog.tensors[weight].isParameter(); });
+        m_graph.layers = layersOfNodes(m_graph);
+        m_graph.refusal = Text::tr("ONNX operators cannot be run");
+        m_catalog.model = GraphSource(std::move(m_graph));
     }
 
 private:
@@ -47,10 +52,24 @@ private:
             for (const ValueInfo& info : *infos)
                 m_types.insert(textFrom(info.name()), &info.type().tensor_type());
         }
-        for (const TensorMessage& initializer : graph.initializer())
-            addWeight(textFrom(initializer.name()), initializer, function);
-        for (const Node& node : graph.node())
+        for (const TensorMessage& initializer : graph.initializer()) {
+            const QString name = textFrom(initializer.name());
+            addValue({.weights = {m_catalog.tensors.size()}, .function = function}, name);
+            addWeight(name, initializer, function);
+        }
+        for (const ValueInfo& input : graph.input()) {
+            if (function.isEmpty() && !m_weights.contains(textFrom(input.name())))
+                addValue({.type = "Input", .kind = Node::Kind::Placeholder}, textFrom(input.name()));
+        }
+        for (const NodeMessage& node : graph.node())
             addNode(node, function);
+    }
+
+    void addValue(Node node, const QString& name)
+    {
+        node.outputNames = {name};
+        node.shape = shapeOfValue(name);
+        m_producers.insert(name, m_graph.add(std::move(node)));
     }
 
     void addWeight(const QString& value, const TensorMessage& tensor, const QString& function)
@@ -63,28 +82,27 @@ private:
             m_catalog.tensors.back().role = Role::Other;
     }
 
-    void addNode(const Node& message, const QString& function)
+    void addNode(const NodeMessage& message, const QString& function)
     {
         const QString output = message.output().empty() ? QString() : textFrom(message.output(0));
-        GraphNode node{.name = message.name().empty() ? output : textFrom(message.name()),
-                       .op = textFrom(message.op_type()),
-                       .fetchName = output,
-                       .shape = shapeOfValue(output),
-                       .function = function};
-        node.isAuxiliary = node.op == u"Constant";
-        if (const auto dtype =
-                m_types.contains(output) ? dtypeNumbered(m_types[output]->elem_type()) : std::nullopt)
-            node.dtype = dtypeName(*dtype);
+        Node node{.name = message.name().empty() ? output : textFrom(message.name()),
+                  .type = textFrom(message.op_type()),
+                  .shape = shapeOfValue(output),
+                  .function = function};
+        node.isAuxiliary = node.type == u"Constant";
+        if (m_types.contains(output))
+            node.dtype = dtypeNumbered(m_types[output]->elem_type());
         for (const std::string& input : message.input()) {
-            node.inputs << textFrom(input);
-            if (const auto producer = m_producers.constFind(node.inputs.back());
+            node.inputNames << textFrom(input);
+            if (const auto producer = m_producers.constFind(node.inputNames.back());
                 producer != m_producers.constEnd())
-                node.producers.push_back(*producer);
+                node.inputs.push_back(*producer);
         }
 
         for (const Attribute& attribute : message.attribute()) {
             if (attribute.has_t() && node.isAuxiliary && isWorthListing(attribute.t())) {
                 m_constants.push_back(m_catalog.tensors.size());
+                node.weights = {m_catalog.tensors.size()};
                 addWeight(output, attribute.t(), function);
             }
             if (attribute.has_g()) {
@@ -92,12 +110,14 @@ private:
                 const std::size_t first = m_graph.nodes.size();
                 addGraph(attribute.g(), node.name + '/' + textFrom(attribute.name()));
                 for (std::size_t inner = first; inner < m_graph.nodes.size(); ++inner)
-                    node.producers.push_back(inner);
+                    node.controls.push_back(inner);
             }
         }
         for (const std::string& value : message.output()) {
             if (!value.empty())
-                m_producers.insert(textFrom(value), m_graph.nodes.size());
+                m_producers.insert(textFrom(value),
+                                   {m_graph.nodes.size(), std::size_t(node.outputNames.size())});
+            node.outputNames << textFrom(value);
         }
         m_graph.nodes.push_back(std::move(node));
     }
@@ -120,55 +140,12 @@ private:
         return shape;
     }
 
-    /// A row for each input and each working node of the main graph.
-    void addLayers(const GraphMessage& main)
-    {
-        QSet<QString> modelInputs;
-        for (const ValueInfo& input : main.input()) {
-            const QString name = textFrom(input.name());
-            if (m_weights.contains(name))
-                continue;
-            modelInputs.insert(name);
-            m_catalog.layers.push_back({.name = name, .type = "Input"});
-            if (const auto shape = shapeOfValue(name))
-                m_catalog.layers.back().outputShapes = {*shape};
-        }
-        for (const GraphNode& node : m_graph.nodes) {
-            if (node.function.isEmpty() && !node.isAuxiliary)
-                m_catalog.layers.push_back(layerOf(node, modelInputs));
-        }
-    }
-
-    Layer layerOf(const GraphNode& node, const QSet<QString>& modelInputs) const
-    {
-        Layer layer{.name = node.name, .type = node.op};
-        if (node.shape)
-            layer.outputShapes = {*node.shape};
-        QStringList values = node.inputs;
-        for (const std::size_t producer : node.producers) {
-            if (!m_graph.nodes[producer].function.isEmpty())
-                values << m_graph.nodes[producer].inputs;
-        }
-        for (const QString& value : std::as_const(values)) {
-            const GraphNode* producer =
-                m_producers.contains(value) ? &m_graph.nodes[m_producers[value]] : nullptr;
-            if (m_weights.contains(value) && m_catalog.tensors[m_weights[value]].isParameter())
-                layer.weights.push_back(m_weights[value]);
-            else if (modelInputs.contains(value))
-                layer.inputs << value;
-            else if (producer && producer->function.isEmpty() && !producer->isAuxiliary)
-                layer.inputs << producer->name;
-        }
-        sortDistinct(layer.weights);
-        return layer;
-    }
-
     Catalog& m_catalog;
     ModelFiles m_files;
     Graph m_graph;
     /// By the names of values.
     QHash<QString, const ValueInfo::TensorType*> m_types;
-    QHash<QString, std::size_t> m_producers;
+    QHash<QString, Port> m_producers;
     QHash<QString, std::size_t> m_weights;
     QSet<QString> m_settings;
     std::vector<std::size_t> m_constants;

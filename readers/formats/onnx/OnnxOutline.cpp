@@ -9,7 +9,7 @@ namespace {
 
 using namespace wire;
 
-enum class Message { Model, Graph, Node, Attribute, Tensor };
+enum class Message { Model, Graph, NodeMessage, Attribute, Tensor };
 
 /// The messages that lead to tensors.
 std::optional<Message> innerMessage(Message outer, std::uint64_t field)
@@ -19,8 +19,8 @@ std::optional<Message> innerMessage(Message outer, std::uint64_t field)
     if ((outer == Message::Graph || outer == Message::Attribute) && field == 5)
         return Message::Tensor;
     if (outer == Message::Graph && field == 1)
-        return Message::Node;
-    if (outer == Message::Node && field == 5)
+        return Message::NodeMessage;
+    if (outer == Message::NodeMessage && field == 5)
         return Message::Attribute;
     return std::nullopt;
 }

@@ -60,7 +60,7 @@ struct ValueUses {
         for (const ValueInfo& output : graph.output())
             asData.insert(QString::fromStdString(output.name()));
         for (int index = graph.node_size() - 1; index >= 0; --index) {
-            const Node& node = graph.node(index);
+            const NodeMessage& node = graph.node(index);
             const QString op = QString::fromStdString(node.op_type());
             const bool givesSetting =
                 node.output_size() == 1 && isSetting(node.output(0)) && mayComputeSetting(op);

@@ -1,6 +1,7 @@
 #include "readers/formats/python/ObjectWalk.h"
 
 #include "model/core/Numbers.h"
+#include "model/graph/Graph.h"
 #include "model/tensor/Sources.h"
 #include "readers/formats/python/PickledArray.h"
 #include "readers/formats/python/PlainValues.h"
@@ -37,11 +38,13 @@ public:
         visit(name, root);
         assignRoles(m_catalog, m_modelPaths);
         // A copy that is not the model, such as its moving average, gets no rows.
+        Graph graph;
         for (const ModuleRows& module : m_modules) {
             const auto tensors = std::span(m_catalog.tensors).subspan(module.firstTensor, module.tensorCount);
             if (std::ranges::any_of(tensors, &TensorEntry::isParameter))
-                m_catalog.layers.insert(m_catalog.layers.end(), module.rows.begin(), module.rows.end());
+                graph.layers.insert(graph.layers.end(), module.rows.begin(), module.rows.end());
         }
+        m_catalog.model = GraphSource(std::move(graph));
         return std::move(m_catalog);
     }
 
@@ -359,11 +362,14 @@ void PickleWalker::addWhole(const QString& name, const pickle::Pickle& pickle)
 
 void PickleWalker::merge(Catalog found)
 {
-    for (Layer& layer : found.layers) {
+    for (Layer layer : found.graph()->layers) {
         for (std::size_t& weight : layer.weights)
             weight += m_catalog.tensors.size();
-        m_catalog.layers.push_back(std::move(layer));
+        m_layers->push_back(std::move(layer));
     }
+    if (!m_layers->empty())
+        m_catalog.model = GraphSource(
+            [layers = m_layers](const Catalog&, const Task&) { return Graph{.layers = *layers}; });
     std::ranges::move(found.tensors, std::back_inserter(m_catalog.tensors));
     m_catalog.metadata.merge(found.metadata);
     for (const Error& problem : found.problems)

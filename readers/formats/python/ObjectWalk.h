@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/Catalog.h"
+#include "model/graph/Layer.h"
 #include "readers/formats/python/ScriptClasses.h"
 #include "readers/formats/python/TorchStorage.h"
 
@@ -23,6 +24,7 @@ private:
     void merge(Catalog found);
 
     Catalog& m_catalog;
+    std::shared_ptr<std::vector<Layer>> m_layers = std::make_shared<std::vector<Layer>>();
     Task m_task;
     std::int64_t m_spent = 0;
 };

@@ -3,6 +3,7 @@
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
 #include "model/core/Sorting.h"
+#include "model/graph/Graph.h"
 #include "readers/formats/tflite/TfliteTensor.h"
 #include "readers/formats/tflite/tflite_generated.h"
 
@@ -11,7 +12,7 @@
 namespace tensorscope::tflite {
 namespace {
 
-/// Fills a catalog with each subgraph's constants, and a row for each of its inputs and operators.
+/// Fills a catalog with each subgraph's constants, and a node for each of its inputs and operators.
 class ModelReader {
 public:
     ModelReader(const Outline& outline, const Task& task)
@@ -30,10 +31,16 @@ public:
             m_scope = m_subgraphs++ == 0 ? QString() : textOf(subgraph->name()) + '/';
             addTensors(*subgraph);
             for (const std::int32_t input : itemsOf(subgraph->inputs()))
-                addRow("Input", {}, {input});
+                addNode("Input", {}, {input});
             for (const Operator* step : itemsOf(subgraph->operators()))
                 addOperator(*step);
         }
+        m_graph.layers = layersOfNodes(m_graph);
+        for (std::size_t node = 0; node < m_graph.layers.size(); ++node)
+            m_graph.layers[node].outputShapes = m_outputShapes[node];
+        m_graph.refusal =
+            Text::tr("TensorFlow Lite's operators cannot be run; open the model that it was converted from");
+        m_catalog.model = GraphSource(std::move(m_graph));
         return std::move(m_catalog);
     }
 
@@ -43,7 +50,7 @@ private:
         const TensorTable* table = nullptr;
         /// The entry that it is, or that it is merely converted from.
         std::optional<std::size_t> constant;
-        QString producer;
+        std::optional<Port> producer;
     };
 
     /// Tables may share their lists and names, so that a small file expands without end.
@@ -132,41 +139,47 @@ private:
         if ((type == u"DEQUANTIZE" || type == u"DENSIFY") && input && input->constant && output)
             output->constant = input->constant;
         else
-            addRow(type, inputs, outputs);
+            addNode(type, inputs, outputs);
     }
 
-    void addRow(const QString& type, const std::vector<std::int32_t>& inputs,
-                const std::vector<std::int32_t>& outputs)
+    void addNode(const QString& type, const std::vector<std::int32_t>& inputs,
+                 const std::vector<std::int32_t>& outputs)
     {
         // A fused operator's output has the names of all that went into it, with semicolons between them.
         const Value* const first = outputs.empty() ? nullptr : valueAt(outputs.front());
         const QString stored = first ? textOf(first->table->name()).section(';', 0, 0) : type;
-        Layer row{.name = freshName(m_rowNames, stored, first ? outputs.front() : 0), .type = type};
+        Node node{.name = freshName(m_nodeNames, stored, first ? outputs.front() : 0), .type = type};
+        node.scope = node.name.section('/', 0, -2);
         for (const std::int32_t index : inputs) {
             const Value* const input = valueAt(index);
             if (input && input->constant && m_catalog.tensors[*input->constant].isParameter())
-                row.weights.push_back(*input->constant);
-            else if (input && !input->producer.isEmpty())
-                row.inputs << input->producer;
+                node.weights.push_back(*input->constant);
+            else if (input && input->producer)
+                node.inputs.push_back(*input->producer);
         }
-        sortDistinct(row.weights);
+        std::vector<Shape>& shapes = m_outputShapes.emplace_back();
         for (const std::int32_t index : outputs) {
             if (Value* const output = valueAt(index)) {
-                output->producer = row.name;
-                row.outputShapes.push_back(declaredShape(*output->table));
-                spend(std::ssize(row.outputShapes.back()));
+                output->producer = Port{m_graph.nodes.size(), shapes.size()};
+                shapes.push_back(declaredShape(*output->table));
+                spend(std::ssize(shapes.back()));
             }
         }
-        m_catalog.layers.push_back(std::move(row));
+        if (!shapes.empty())
+            node.shape = shapes.front();
+        m_graph.add(std::move(node));
     }
 
     const Outline& m_outline;
     const Task& m_task;
     Catalog m_catalog;
+    Graph m_graph;
+    /// By node.
+    std::vector<std::vector<Shape>> m_outputShapes;
     std::int64_t m_spent = 0;
     int m_subgraphs = 0;
     QSet<QString> m_tensorNames;
-    QSet<QString> m_rowNames;
+    QSet<QString> m_nodeNames;
     /// Of the subgraph at hand.
     QString m_scope;
     std::vector<Value> m_values;

@@ -1,5 +1,6 @@
 #include "readers/formats/weights/EncodedWeights.h"
 
+#include "model/graph/Graph.h"
 #include "model/tensor/Sources.h"
 #include "readers/formats/weights/PackedWeight.h"
 #include "readers/formats/weights/ScaledWeight.h"
@@ -185,13 +186,17 @@ private:
             places.push_back(tensors.size() - 1);
         }
         m_catalog.tensors = std::move(tensors);
-        for (Layer& layer : m_catalog.layers) {
+        if (!m_catalog.model)
+            return;
+        Graph graph = *m_catalog.graph();
+        for (Layer& layer : graph.layers) {
             for (std::size_t& weight : layer.weights)
                 weight = places[weight];
             std::erase_if(layer.weights, [this](std::size_t weight) {
                 return m_catalog.tensors[weight].role == Role::Encoding;
             });
         }
+        m_catalog.model = GraphSource(std::move(graph));
     }
 
     Catalog& m_catalog;

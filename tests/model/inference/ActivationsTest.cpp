@@ -1,8 +1,8 @@
-#include "model/inference/Activations.h"
+#include "model/graph/Activations.h"
 
+#include "model/graph/Graph.h"
 #include "model/heatmap/ShownTensor.h"
 #include "model/inference/Elementwise.h"
-#include "model/inference/Network.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -17,14 +17,14 @@ class ActivationsTest : public QObject {
 private slots:
     void init()
     {
-        m_network = {};
+        m_graph = {};
         m_x = placeholder("x", Shape{unknownSize, 2});
     }
 
     void onlyWhatIsNeededRuns()
     {
         const Port square = product("square", m_x, m_x);
-        const Port odd = m_network.add({.name = "odd", .type = "Fourier", .inputs = {square}});
+        const Port odd = m_graph.add({.name = "odd", .type = "Fourier", .inputs = {square}});
         product("after", odd, square);
         QCOMPARE(run("square:0"), std::vector<float>({4, 9}));
         VERIFY_CONTAINS(errorOf([&] { run("after"); }), "\"odd\" (Fourier) cannot be run");
@@ -37,7 +37,7 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { run("sqare"); }), "nearest: \"square\"");
         VERIFY_CONTAINS(errorOf([&] { run("square:1"); }), "no output 1");
         VERIFY_CONTAINS(errorOf([&] {
-                            activationOf(m_network, "square", memoryTensor<float>({1, 3}, {1, 2, 3}));
+                            activationOf(m_graph, "square", memoryTensor<float>({1, 3}, {1, 2, 3}));
                         }),
                         "takes the shape [?, 2], but was given [1, 3]");
     }
@@ -45,16 +45,16 @@ private slots:
     void aFurtherPlaceholderIsAskedForByName()
     {
         product("scaled", placeholder("scale", std::nullopt), m_x);
-        QCOMPARE(inputsOf(m_network, "scaled").front().name, "x");
+        QCOMPARE(inputsOf(m_graph, "scaled").front().name, "x");
         VERIFY_CONTAINS(errorOf([&] { run("scaled"); }), "--feed scale=VALUE");
         QCOMPARE(run("scaled", {{"scale:0", scalar(10)}}), std::vector<float>({20, 30}));
     }
 
     void aDefaultStandsUntilItIsFed()
     {
-        const Port one = m_network.add({.operation = constant(scalar(1))});
+        const Port one = m_graph.add({.operation = constant(scalar(1))});
         product("scaled", m_x,
-                m_network.add({.name = "scale", .kind = Node::Kind::Placeholder, .inputs = {one}}));
+                m_graph.add({.name = "scale", .kind = Node::Kind::Placeholder, .inputs = {one}}));
         QCOMPARE(run("scaled"), std::vector<float>({2, 3}));
         QCOMPARE(run("scale"), std::vector<float>({1}));
         QCOMPARE(run("scaled", {{"scale", scalar(2)}}), std::vector<float>({4, 6}));
@@ -62,11 +62,11 @@ private slots:
 
     void anInputKeepsItsIntegersOrIsRefused()
     {
-        m_network.add({.name = "ids", .kind = Node::Kind::Placeholder, .dtype = DType::Int64});
-        m_network.add({.name = "bytes", .kind = Node::Kind::Placeholder, .dtype = DType::UInt8});
+        m_graph.add({.name = "ids", .kind = Node::Kind::Placeholder, .dtype = DType::Int64});
+        m_graph.add({.name = "bytes", .kind = Node::Kind::Placeholder, .dtype = DType::UInt8});
         const Tensor typed = feedNumbers("9007199254740993,-1");
-        QCOMPARE(activationOf(m_network, "ids", typed).textAt({0}), "9007199254740993");
-        VERIFY_CONTAINS(errorOf([&] { activationOf(m_network, "bytes", typed); }),
+        QCOMPARE(activationOf(m_graph, "ids", typed).textAt({0}), "9007199254740993");
+        VERIFY_CONTAINS(errorOf([&] { activationOf(m_graph, "bytes", typed); }),
                         "\"bytes\" takes uint8 values, but was given -1");
     }
 
@@ -84,18 +84,18 @@ private slots:
     {
         placeholder("image", Shape{unknownSize, 1, 2, 1});
         placeholder("batch", Shape{3, 2});
-        QCOMPARE(activationOf(m_network, "x", m_input).shape(), Shape({1, 2}));
-        QCOMPARE(activationOf(m_network, "image", reshaped(m_input, {1, 2})).shape(), Shape({1, 1, 2, 1}));
+        QCOMPARE(activationOf(m_graph, "x", m_input).shape(), Shape({1, 2}));
+        QCOMPARE(activationOf(m_graph, "image", reshaped(m_input, {1, 2})).shape(), Shape({1, 1, 2, 1}));
         QCOMPARE(run("batch"), std::vector<float>({2, 3, 2, 3, 2, 3}));
     }
 
     void aBranchThatIsNotTakenMayBeUnsupported()
     {
         const Port training = placeholder("training", Shape{});
-        const Port fork = m_network.add({.kind = Node::Kind::Switch, .inputs = {m_x, training}});
-        const Port noise = m_network.add({.name = "noise", .type = "RandomUniform"});
+        const Port fork = m_graph.add({.kind = Node::Kind::Switch, .inputs = {m_x, training}});
+        const Port noise = m_graph.add({.name = "noise", .type = "RandomUniform"});
         const Port noisy = product("noisy", noise, {fork.node, 1});
-        m_network.add({.name = "out", .kind = Node::Kind::Merge, .inputs = {noisy, fork}});
+        m_graph.add({.name = "out", .kind = Node::Kind::Merge, .inputs = {noisy, fork}});
         QCOMPARE(run("out", {{"training", scalar(0)}}), std::vector<float>({2, 3}));
         VERIFY_CONTAINS(errorOf([&] { run("out", {{"training", scalar(1)}}); }), "RandomUniform");
         VERIFY_CONTAINS(errorOf([&] { run("noisy", {{"training", scalar(0)}}); }), "branch");
@@ -103,9 +103,9 @@ private slots:
 
     void loopsAreRefusedAndLongChainsRun()
     {
-        product("loop", m_x, {m_network.nodes.size()});
+        product("loop", m_x, {m_graph.nodes.size()});
         VERIFY_CONTAINS(errorOf([&] { run("loop"); }), "part of a loop");
-        const Port one = m_network.add({.operation = constant(scalar(1))});
+        const Port one = m_graph.add({.operation = constant(scalar(1))});
         Port last = m_x;
         for (int link = 0; link < 50'000; ++link)
             last = product({}, last, one);
@@ -120,9 +120,8 @@ private slots:
             stop.request_stop();
             return in.arrays;
         };
-        product("after", m_network.add({.inputs = {m_x}, .operation = stopping}), m_x);
-        QVERIFY_THROWS_EXCEPTION(Error,
-                                 activationOf(m_network, "after", m_input, {}, Task(stop.get_token())));
+        product("after", m_graph.add({.inputs = {m_x}, .operation = stopping}), m_x);
+        QVERIFY_THROWS_EXCEPTION(Error, activationOf(m_graph, "after", m_input, {}, Task(stop.get_token())));
     }
 
     void aPictureIsFittedToTheInput()
@@ -147,21 +146,21 @@ private:
 
     Port placeholder(const QString& name, const std::optional<Shape>& shape)
     {
-        return m_network.add({.name = name, .kind = Node::Kind::Placeholder, .shape = shape});
+        return m_graph.add({.name = name, .kind = Node::Kind::Placeholder, .shape = shape});
     }
 
     Port product(const QString& name, Port left, Port right)
     {
         const Operation multiply = [](const Operands& in) { return Arrays{in[0] * in[1]}; };
-        return m_network.add({.name = name, .type = "Mul", .inputs = {left, right}, .operation = multiply});
+        return m_graph.add({.name = name, .type = "Mul", .inputs = {left, right}, .operation = multiply});
     }
 
     std::vector<float> run(const QString& name, const Feeds& feeds = {}) const
     {
-        return activationOf(m_network, name, m_input, feeds).readAll<float>();
+        return activationOf(m_graph, name, m_input, feeds).readAll<float>();
     }
 
-    Network m_network;
+    Graph m_graph;
     Port m_x;
     Tensor m_input = memoryTensor<float>({2}, {2, 3});
 };

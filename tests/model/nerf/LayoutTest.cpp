@@ -1,4 +1,5 @@
 #include "Reference.h"
+#include "model/graph/Graph.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
@@ -58,12 +59,12 @@ private slots:
             auto model = MadeUpModel().keras("wide", 9, 8).keras("joined", 17, 8).keras("end", 8, 4);
             const QStringList joined =
                 isPositionFirst ? QStringList{"input", "relu"} : QStringList{"relu", "input"};
-            model.catalog.layers = {{"input"},
-                                    {"wide", "Dense", {}, {"input"}, {0, 1}},
-                                    {"relu", "ReLU", {}, {"wide"}},
-                                    {"concat", "Concatenate", {}, joined},
-                                    {"joined", "Dense", {}, {"concat"}, {2, 3}},
-                                    {"end", "Dense", {}, {"joined"}, {4, 5}}};
+            model.catalog.model = GraphSource(Graph{.layers = {{"input"},
+                                                               {"wide", "Dense", {}, {"input"}, {0, 1}},
+                                                               {"relu", "ReLU", {}, {"wide"}},
+                                                               {"concat", "Concatenate", {}, joined},
+                                                               {"joined", "Dense", {}, {"concat"}, {2, 3}},
+                                                               {"end", "Dense", {}, {"joined"}, {4, 5}}}});
             const MlpArchitecture architecture = recognise(model.catalog).front();
             QCOMPARE(namesOnPath(architecture), QStringList({"wide", "joined", "end"}));
             QVERIFY(architecture.skipSide
@@ -74,7 +75,8 @@ private slots:
     void aGraphWithACycleIsRefused()
     {
         auto model = MadeUpModel().keras("a", 8, 8).keras("b", 8, 4);
-        model.catalog.layers = {{"a", "Dense", {}, {"b"}, {0, 1}}, {"b", "Dense", {}, {"a"}, {2, 3}}};
+        model.catalog.model = GraphSource(
+            Graph{.layers = {{"a", "Dense", {}, {"b"}, {0, 1}}, {"b", "Dense", {}, {"a"}, {2, 3}}}});
         VERIFY_CONTAINS(refusal(model), "no NeRF");
     }
 

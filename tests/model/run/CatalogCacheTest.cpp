@@ -2,6 +2,7 @@
 
 #include "model/compare/Drift.h"
 #include "model/core/Parallel.h"
+#include "model/graph/Graph.h"
 #include "model/heatmap/ShownTensor.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
@@ -143,11 +144,9 @@ private slots:
     {
         const auto freedOn = std::make_shared<std::atomic<std::thread::id>>();
         const auto scan = [freedOn](const Task&) {
-            const auto note = [freedOn](const Graph* graph) {
-                delete graph;
-                *freedOn = std::this_thread::get_id();
-            };
-            return Catalog{.graph = {new Graph, note}};
+            const std::shared_ptr<void> note(nullptr,
+                                             [freedOn](void*) { *freedOn = std::this_thread::get_id(); });
+            return Catalog{.model = GraphSource([note](const Catalog&, const Task&) { return Graph(); })};
         };
         const CatalogCache cache({.largestSmall = 0});
         cache.contents(scan, [] { return true; })->get({});

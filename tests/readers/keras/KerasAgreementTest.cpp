@@ -1,6 +1,6 @@
 #include "model/catalog/LayerTable.h"
-#include "model/inference/Activations.h"
-#include "model/inference/Network.h"
+#include "model/graph/Activations.h"
+#include "model/graph/Graph.h"
 #include "readers/Registry.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -53,8 +53,8 @@ private slots:
     {
         QFETCH_GLOBAL(QString, path);
         const Catalog catalog = scanFile(path);
-        QVERIFY(catalog.network);
-        const auto network = catalog.network->get({});
+        QVERIFY(catalog.graph()->canRun());
+        const auto network = catalog.graph();
         const Catalog expected = scanFile(path + ".expected");
         QVERIFY(expected.tensors.size() > 2);
 

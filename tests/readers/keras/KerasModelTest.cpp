@@ -1,8 +1,8 @@
 #include "readers/formats/keras/KerasModel.h"
 
 #include "model/catalog/LayerTable.h"
-#include "model/inference/Activations.h"
-#include "model/inference/Network.h"
+#include "model/graph/Activations.h"
+#include "model/graph/Graph.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "readers/containers/zip/ZipArchive.h"
@@ -31,8 +31,8 @@ private slots:
     {
         QFETCH(QString, name);
         const Catalog catalog = scanFile(fixture("keras/" + name));
-        QCOMPARE(rowNamed(catalog.layers, "shared").inputs, QStringList({"features", "middle"}));
-        const Layer deep = rowNamed(rowNamed(catalog.layers, "middle").inner, "deep");
+        QCOMPARE(rowNamed(catalog.graph()->layers, "shared").inputs, QStringList({"features", "middle"}));
+        const Layer deep = rowNamed(rowNamed(catalog.graph()->layers, "middle").inner, "deep");
         const Layer norm = rowNamed(deep.inner, "norm");
         QCOMPARE(norm.inputs, QStringList{"first"});
         QCOMPARE(norm.outputShapes, std::vector<Shape>({{unknownSize, 3}}));
@@ -49,8 +49,8 @@ private slots:
     void weightsAloneStillGiveLayers()
     {
         const Catalog catalog = scanFile(fixture("keras/keras3-nested.weights.h5"));
-        QVERIFY(!catalog.network);
-        const Layer deep = rowNamed(rowNamed(catalog.layers, "middle").inner, "deep");
+        QVERIFY(!catalog.graph()->canRun());
+        const Layer deep = rowNamed(rowNamed(catalog.graph()->layers, "middle").inner, "deep");
         QCOMPARE(rowNamed(deep.inner, "norm").type, "BatchNormalization");
         QCOMPARE(layerTable(catalog).count.total(), 20 + 20 + 15 + 12 + 16 + 10);
         QCOMPARE(layerTable(catalog).count.nonTrainable, 6);
@@ -65,7 +65,7 @@ private slots:
         const Tensor x = memoryTensor<float>({2}, {1, 10});
         QCOMPARE(valuesOf(catalog, "dense", x), std::vector<float>({31, 42}));
         VERIFY_CONTAINS(errorOf([&] { valuesOf(catalog, "after", x); }), "\"code\" (Lambda)");
-        QVERIFY(catalog.layers.back().outputShapes.empty());
+        QVERIFY(catalog.graph()->layers.back().outputShapes.empty());
     }
 
     void aClassOfTheUsersIsNotTakenForKeras()
@@ -126,8 +126,8 @@ private slots:
         QCOMPARE(valuesOf(catalog, "dense", x), std::vector<float>({31, 42}));
         VERIFY_CONTAINS(errorOf([&] { valuesOf(catalog, "after", x); }), "\"odd\"");
         VERIFY_CONTAINS(errorOf([&] { valuesOf(catalog, "after", x); }), complaint);
-        QCOMPARE(catalog.layers.size(), 4);
-        QCOMPARE(catalog.layers.back().outputShapes, std::vector<Shape>({{unknownSize, 2}}));
+        QCOMPARE(catalog.graph()->layers.size(), 4);
+        QCOMPARE(catalog.graph()->layers.back().outputShapes, std::vector<Shape>({{unknownSize, 2}}));
     }
 
     void theSettingsOfKeras1AreKnown()
@@ -153,7 +153,8 @@ private slots:
              "inbound_nodes": [[["split", 0, 1, {}], ["split", 0, 0, {}]]],
              "config": {"node_def": {"op": "ConcatV2"}, "constants": {"2": -1}}}],
             "input_layers": [["x", 0, 0]], "output_layers": [["concat", 0, 0]]}})");
-        QCOMPARE(catalog.layers[1].outputShapes, std::vector<Shape>({{unknownSize, 2}, {unknownSize, 1}}));
+        QCOMPARE(catalog.graph()->layers[1].outputShapes,
+                 std::vector<Shape>({{unknownSize, 2}, {unknownSize, 1}}));
         QCOMPARE(valuesOf(catalog, "concat", memoryTensor<float>({3}, {1, 2, 3})),
                  std::vector<float>({3, 1, 2}));
     }
@@ -165,7 +166,7 @@ private slots:
         const Scratch scratch;
         const Catalog catalog = scanFile(scratch.write("model.h5", bytes));
         VERIFY_CONTAINS(catalog.problems.at(0).message(), "model.h5: the model's description");
-        QCOMPARE(countParameters(catalog, rowNamed(catalog.layers, "shared").weights).total(), 20);
+        QCOMPARE(countParameters(catalog, rowNamed(catalog.graph()->layers, "shared").weights).total(), 20);
     }
 
     void anArchivesChecksumIsVerified()
@@ -205,8 +206,8 @@ private slots:
                 }
                 const Catalog catalog =
                     keras::catalogOf(weights, (changed + description.mid(done)).toUtf8(), "3", {});
-                QVERIFY(catalog.layers.size() > 10);
-                for (const Layer& row : catalog.layers) {
+                QVERIFY(catalog.graph()->layers.size() > 10);
+                for (const Layer& row : catalog.graph()->layers) {
                     const QString error = errorOf([&] { valuesOf(catalog, row.name, input); });
                     QVERIFY2(error.isEmpty() || error.contains('"'), qPrintable(error));
                 }
@@ -223,7 +224,7 @@ private:
 
     static std::vector<float> valuesOf(const Catalog& catalog, const QString& layer, const Tensor& input)
     {
-        return inference::activationOf(*catalog.network->get({}), layer, input).readAll<float>();
+        return inference::activationOf(*catalog.graph(), layer, input).readAll<float>();
     }
 
     /// The layer called `dense` has the kernel [[1, 2], [3, 4]]. The JSON may have single quotes.

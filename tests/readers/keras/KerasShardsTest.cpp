@@ -1,3 +1,4 @@
+#include "model/graph/Graph.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
@@ -25,7 +26,7 @@ QStringList weightsAndLayersOf(const Catalog& catalog)
     QStringList lines;
     for (const TensorEntry& entry : catalog.tensors)
         lines << entry.name << entry.label << QString::number(int(entry.role)) << described(entry.tensor);
-    for (const Layer& layer : catalog.layers)
+    for (const Layer& layer : catalog.graph()->layers)
         lines << layer.name << layer.type << QString::number(layer.weights.size());
     return lines;
 }

@@ -1,5 +1,5 @@
-#include "model/inference/Activations.h"
-#include "model/inference/Network.h"
+#include "model/graph/Activations.h"
+#include "model/graph/Graph.h"
 #include "model/tensor/Sources.h"
 #include "model/tensor/Statistics.h"
 #include "readers/Registry.h"
@@ -26,10 +26,10 @@ bool complainsAbout(const QString& path)
             complains |= !attempt(
                 [&] { tensor.isNumeric() ? void(statisticsOf(tensor)) : void(tensor.readStrings()); });
     }
-    if (catalog->network) {
-        const QString last = catalog->layers.empty() ? "Softmax" : "head";
+    if (catalog->graph()->canRun()) {
+        const QString last = catalog->graph()->layers.empty() ? "Softmax" : "head";
         const Tensor input = memoryTensor<float>({1, 12, 12, 1}, std::vector<float>(144, 1));
-        complains |= !attempt([&] { inference::activationOf(*catalog->network->get({}), last, input); });
+        complains |= !attempt([&] { inference::activationOf(*catalog->graph(), last, input); });
     }
     return complains;
 }

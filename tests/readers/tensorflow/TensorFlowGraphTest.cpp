@@ -1,6 +1,7 @@
 #include "model/catalog/LayerTable.h"
-#include "model/inference/Activations.h"
-#include "model/inference/Network.h"
+#include "model/graph/Activations.h"
+#include "model/graph/Graph.h"
+#include "model/graph/GraphSearch.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "support/Fixtures.h"
@@ -9,10 +10,10 @@
 namespace tensorscope::testing {
 namespace {
 
-const GraphNode& graphNodeNamed(const Catalog& catalog, const QString& name)
+const Node& graphNodeNamed(const Catalog& catalog, const QString& name)
 {
-    const std::vector<GraphNode>& nodes = catalog.graph->nodes;
-    return nodes.at(std::ranges::find(nodes, name, &GraphNode::name) - nodes.begin());
+    const std::vector<Node>& nodes = catalog.graph()->nodes;
+    return nodes.at(std::ranges::find(nodes, name, &Node::name) - nodes.begin());
 }
 
 } // namespace
@@ -38,9 +39,8 @@ private slots:
     {
         QFETCH(QString, node);
         const Tensor& expected = m_expected.find(node)->tensor;
-        const auto computed = attempt([&] {
-            return inference::activationOf(*m_ops.network->get({}), node, m_expected.find("x")->tensor);
-        });
+        const auto computed = attempt(
+            [&] { return inference::activationOf(*m_ops.graph(), node, m_expected.find("x")->tensor); });
         QVERIFY2(computed, qPrintable(computed ? QString() : computed.error().message()));
         QCOMPARE(shapeText(computed->shape()), shapeText(expected.shape()));
         QCOMPARE(dtypeName(computed->dtype()), dtypeName(expected.dtype()));
@@ -61,10 +61,10 @@ private slots:
     void describedShapesAndTypesAreTrue()
     {
         for (const TensorEntry& entry : m_expected.tensors) {
-            const GraphNode& node = graphNodeNamed(m_ops, entry.name);
+            const Node& node = graphNodeNamed(m_ops, entry.name);
             QVERIFY2(!node.shape || inference::shapesAgree(*node.shape, entry.tensor.shape()),
                      qPrintable(entry.name));
-            QCOMPARE(node.dtype, dtypeName(entry.tensor.dtype()));
+            QCOMPARE(node.dtype, entry.tensor.dtype());
         }
     }
 
@@ -95,7 +95,9 @@ private slots:
     void theFetchScriptNamesTheFilesAndTheNode()
     {
         const Catalog catalog = scanFile(fixture("cases/tf/saver-v2/model.ckpt.index"));
-        const auto script = [&] { return fetchScriptFor(*catalog.graph, graphNodeNamed(catalog, "Relu_1")); };
+        const auto script = [&] {
+            return fetchScriptFor(*catalog.graph(), graphNodeNamed(catalog, "Relu_1"));
+        };
         VERIFY_CONTAINS(script(), "restore(session, \"" + fixture("cases/tf/saver-v2/model.ckpt") + "\")");
         VERIFY_CONTAINS(script(), "get_tensor_by_name(\"Relu_1:0\")");
     }
@@ -103,10 +105,10 @@ private slots:
     void aSavedModelListsItsFunctions()
     {
         const Catalog catalog = scanFile(fixture("cases/tf/saved-model/saved_model.pb"));
-        const std::vector<std::size_t> found = findNodes(*catalog.graph, {.op = "Conv2D"});
-        const GraphNode& node = catalog.graph->nodes.at(found.at(0));
+        const std::vector<std::size_t> found = findNodes(*catalog.graph(), {.op = "Conv2D"});
+        const Node& node = catalog.graph()->nodes.at(found.at(0));
         QVERIFY(!node.function.isEmpty());
-        QCOMPARE(catalog.graph->nodes[node.producers.at(0)].function, node.function);
+        QCOMPARE(catalog.graph()->nodes[node.producers().at(0)].function, node.function);
     }
 
     void anUnsupportedOpIsNamedAndThoseBeforeItRun()
@@ -117,7 +119,7 @@ private slots:
             node { name: "negated" op: "Neg" input: "x" }
             node { name: "odd" op: "Digamma" input: "negated" })"));
         const auto run = [&](const QString& node) {
-            return inference::activationOf(*catalog.network->get({}), node, memoryTensor<float>({1}, {3}));
+            return inference::activationOf(*catalog.graph(), node, memoryTensor<float>({1}, {3}));
         };
         QCOMPARE(run("negated").textAt({0}), "-3");
         VERIFY_CONTAINS(errorOf([&] { run("odd"); }), "Digamma");
@@ -136,7 +138,7 @@ private slots:
             node { name: "packed" op: "BiasAdd" input: "x" input: "x"
                    attr { key: "data_format" value { s: "NCHW_VECT_C" } } })"));
         const auto run = [&](const QString& node) {
-            return inference::activationOf(*catalog.network->get({}), node, memoryTensor<float>({1}, {3}));
+            return inference::activationOf(*catalog.graph(), node, memoryTensor<float>({1}, {3}));
         };
         QCOMPARE(run("negated").textAt({0}), "-3");
         VERIFY_CONTAINS(errorOf([&] { run("odd"); }),

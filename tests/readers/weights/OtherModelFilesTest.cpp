@@ -1,4 +1,5 @@
 #include "model/catalog/LayerTable.h"
+#include "model/graph/Graph.h"
 #include "readers/containers/zip/ZipArchive.h"
 #include "support/Containers.h"
 #include "support/MatWriter.h"
@@ -86,7 +87,7 @@ private slots:
                         .arg(countParameters(catalog, row.weights).total());
         QCOMPARE(rows, (QStringList{"Input [?, 40] 0", "FULLY_CONNECTED [?, 64] 2624",
                                     "FULLY_CONNECTED [?, 2] 130"}));
-        QCOMPARE(layerTable(catalog, {.upTo = catalog.layers.at(1).name}).count.total(), 2624);
+        QCOMPARE(layerTable(catalog, {.upTo = catalog.graph()->layers.at(1).name}).count.total(), 2624);
     }
 
     void aCutTfliteModelIsRefusedUnlessItsBuffersLieApart()

@@ -9,17 +9,14 @@
 namespace tensorscope {
 namespace {
 
-QString fetchNameOf(const GraphNode& node)
+QString nodeCellText(const Graph& graph, std::size_t index, int column)
 {
-    return node.fetchName.isEmpty() ? node.name : node.fetchName;
-}
-
-QString nodeCellText(const GraphNode& node, int column)
-{
+    const Node& node = graph.nodes[index];
     const QString name =
-        node.function.isEmpty() ? fetchNameOf(node) : Text::tr("%1 in %2").arg(node.name, node.function);
-    const QString output = (node.dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed();
-    return QStringList{name, node.op, output, node.inputs.mid(0, 50).join(", ")}[column];
+        node.function.isEmpty() ? node.fetchName() : Text::tr("%1 in %2").arg(node.name, node.function);
+    const QString dtype = node.dtype ? dtypeName(*node.dtype) : QString();
+    const QString output = (dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed();
+    return QStringList{name, node.type, output, inputNamesOf(graph, index).mid(0, 50).join(", ")}[column];
 }
 
 void listNodes(QListWidget& list, const Graph& graph, const std::vector<std::size_t>& nodes)
@@ -31,9 +28,9 @@ void listNodes(QListWidget& list, const Graph& graph, const std::vector<std::siz
             auto* note = new QListWidgetItem(Text::tr("%1 more").arg(nodes.size() - mostListed), &list);
             return note->setFlags(Qt::NoItemFlags);
         }
-        auto* item = new QListWidgetItem(graph.nodes[index].name, &list);
+        auto* item = new QListWidgetItem(graph.nodes[index].label(), &list);
         item->setData(Qt::UserRole, qulonglong(index));
-        item->setToolTip(plainTip(graph.nodes[index].op + "  " + graph.nodes[index].name));
+        item->setToolTip(plainTip(graph.nodes[index].type + "  " + graph.nodes[index].label()));
         item->setForeground(Theme::of(&list).accent);
     }
 }
@@ -97,19 +94,24 @@ QWidget* GraphFinder::makeDetails()
 void GraphFinder::display(std::shared_ptr<const Graph> graph, const NodeFilter& filter)
 {
     const auto request = std::tuple(graph, filter.text, filter.op, filter.showsAuxiliary);
-    const auto find = [graph, filter](const Task&) { return findNodes(*graph, filter); };
-    m_findFeed.want(request, find, [this, graph = std::move(graph)](Result<std::vector<std::size_t>> found) {
-        if (!found)
-            return;
-        if (graph != m_graph)
-            choose(std::nullopt);
-        m_graph = graph;
-        m_listed = std::move(*found);
-        m_view->setRows(m_listed.size(),
-                        [this](int row, int column) { return nodeCellText(nodeAt(row), column); });
-        emit counted(tr("%1 of %2 nodes")
-                         .arg(groupedText(std::ssize(m_listed)), groupedText(std::ssize(graph->nodes))));
-    });
+    const auto find = [graph, filter](const Task&) {
+        return std::pair(findNodes(*graph, filter), std::ssize(findNodes(*graph, {})));
+    };
+    m_findFeed.want(
+        request, find,
+        [this, graph = std::move(graph)](Result<std::pair<std::vector<std::size_t>, std::ptrdiff_t>> found) {
+            if (!found)
+                return;
+            if (graph != m_graph)
+                choose(std::nullopt);
+            m_graph = graph;
+            m_listed = std::move(found->first);
+            m_view->setRows(m_listed.size(), [this](int row, int column) {
+                return nodeCellText(*m_graph, m_listed[row], column);
+            });
+            emit counted(
+                tr("%1 of %2 nodes").arg(groupedText(std::ssize(m_listed)), groupedText(found->second)));
+        });
 }
 
 void GraphFinder::choose(std::optional<std::size_t> node)
@@ -120,11 +122,11 @@ void GraphFinder::choose(std::optional<std::size_t> node)
         return m_walkJob.cancel();
 
     const std::shared_ptr<const Graph> graph = m_graph;
-    m_chosenName->setText(fetchNameOf(graph->nodes[*node]));
+    m_chosenName->setText(graph->nodes[*node].fetchName());
     m_copyScript->setVisible(!fetchScriptFor(*graph, graph->nodes[*node]).isEmpty());
     const auto find = [graph, index = *node](const Task&) { return consumersOf(*graph, index); };
     m_walkJob.start(find, [this, graph, index = *node](const Result<std::vector<std::size_t>>& consumers) {
-        listNodes(*m_inputs, *graph, graph->nodes[index].producers);
+        listNodes(*m_inputs, *graph, producersOf(*graph, index));
         listNodes(*m_consumers, *graph, consumers.value_or(std::vector<std::size_t>()));
     });
 }
@@ -139,14 +141,14 @@ void GraphFinder::walkTo(std::size_t node)
         m_view->clearSelection();
         choose(node);
     }
-    emit nodeClicked(m_graph->nodes[node].name);
+    emit nodeClicked(m_graph->nodes[node].label());
 }
 
 bool GraphFinder::copyName()
 {
     if (!m_chosen)
         return false;
-    const QString name = fetchNameOf(m_graph->nodes[*m_chosen]);
+    const QString name = m_graph->nodes[*m_chosen].fetchName();
     m_context.copy(name, tr("Copied %1").arg(name));
     return true;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/catalog/Graph.h"
 #include "model/core/Feed.h"
+#include "model/graph/Graph.h"
+#include "model/graph/GraphSearch.h"
 #include "views/common/Tables.h"
 #include "views/common/ViewContext.h"
 #include "views/common/Widgets.h"
@@ -37,7 +38,7 @@ private:
     void walkTo(std::size_t node);
     void copyScript();
     void fillMenu(QMenu& menu, QPoint position);
-    const GraphNode& nodeAt(int row) const { return m_graph->nodes[m_listed[row]]; }
+    const Node& nodeAt(int row) const { return m_graph->nodes[m_listed[row]]; }
 
     ViewContext& m_context;
     std::shared_ptr<const Graph> m_graph;

@@ -1,6 +1,7 @@
 #include "views/pages/layers/LayersOptions.h"
 
 #include "model/core/Numbers.h"
+#include "model/graph/Graph.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
 #include "views/heatmap/ModelInput.h"
@@ -78,10 +79,10 @@ void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
     m_panel.setRowsVisible(m_keepRows, tab == LayersSpec::Tab::Layers && (hasTensors || m_tree));
     m_panel.setRowVisible(m_upTo,
                           tab == LayersSpec::Tab::Layers
-                              && (tree ? recordsConnections(tree->catalog()) : !m_upTo->text().isEmpty()));
+                              && (tree ? tree->table().recordsConnections : !m_upTo->text().isEmpty()));
     m_panel.setRowsVisible(m_graphRows, tree && tab == LayersSpec::Tab::Graph);
     m_panel.setRowVisible(m_format, tree);
-    m_panel.setRowsVisible(m_inputRows, tree && tree->catalog().network);
+    m_panel.setRowsVisible(m_inputRows, tree && tree->graph()->canRun());
     if (!tree)
         return;
 

@@ -124,13 +124,15 @@ void LayersPage::load(const Run& run, const Checkpoint& checkpoint, const Layers
         graphPart == run.parts.end() ? std::nullopt : std::optional(graphPart->nearest({}));
     const auto work = [checkpoint, graphFile, spec](const Task& task) {
         const CatalogPointer catalog = checkpoint.catalog(task);
-        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task), catalog->graph};
+        Loaded loaded{std::make_shared<LayerTree>(catalog, spec, task)};
+        if (!loaded.tree->graph()->nodes.empty())
+            loaded.graph = loaded.tree->graph();
         for (const Properties::value_type& value : catalog->metadata) {
             if (matchesFilter(value.first, spec.find))
                 loaded.metadata.push_back(&value);
         }
         if (!loaded.graph && graphFile)
-            loaded.graph = attempt([&] { return graphFile->catalog(task)->graph; }).value_or(nullptr);
+            loaded.graph = attempt([&] { return graphFile->catalog(task)->graph(task); }).value_or(nullptr);
         return loaded;
     };
     m_loadFeed.want({checkpoint.contents, settingsOf(spec)}, work,
@@ -172,7 +174,7 @@ void LayersPage::display(const LayersSpec& spec)
 {
     const LayerTree* tree = m_loaded.tree.get();
     const std::array hasTab{
-        tree && (!tree->catalog().tensors.empty() || !tree->catalog().layers.empty() || !m_loaded.graph),
+        tree && (!tree->catalog().tensors.empty() || !tree->graph()->layers.empty() || !m_loaded.graph),
         m_loaded.graph != nullptr, tree && !tree->catalog().metadata.empty()};
     const Tab tab = hasTab[int(spec.tab)]        ? spec.tab
                   : !hasTab[0] && m_loaded.graph ? Tab::Graph
@@ -195,7 +197,7 @@ void LayersPage::display(const LayersSpec& spec)
         m_empty->setText(tr("No layers"),
                          tree->whyNoModel() ? sentence(*tree->whyNoModel()) : tr("None fits the filter."));
     m_stack->setCurrentIndex(tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty));
-    m_preview->display(tree && tree->catalog().network ? m_part : std::nullopt);
+    m_preview->display(tree && tree->graph()->canRun() ? m_part : std::nullopt);
 }
 
 void LayersPage::chooseLayer(const QString& name)
@@ -250,7 +252,7 @@ void LayersPage::fillMenu(QMenu& menu, QPoint position)
         });
     }
     const bool isTopLayer = node.kind == LayerTree::Node::Kind::Layer && node.name == node.layer.name;
-    if (isTopLayer && recordsConnections(m_view->tree()->catalog()))
+    if (isTopLayer && m_view->tree()->table().recordsConnections)
         menu.addAction(tr("Model up to Here"), this, [this, node] { keepUpTo(node.name); });
     if (node.kind == LayerTree::Node::Kind::Scope && index.isValid()) {
         menu.addAction(tr("Only This Scope"), this, [this, node] {
@@ -280,7 +282,7 @@ bool LayersPage::copySelection()
 
 bool LayersPage::takeDroppedFile(const QString& path)
 {
-    return m_loaded.tree && m_loaded.tree->catalog().network && takeModelInput(context(), path);
+    return m_loaded.tree && m_loaded.tree->graph()->canRun() && takeModelInput(context(), path);
 }
 
 void LayersPage::pause()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/inference/Network.h"
+#include "model/inference/Operation.h"
 #include "readers/formats/keras/ModelConfig.h"
 #include "readers/formats/keras/layers/Policy.h"
 

@@ -1,12 +1,12 @@
 #include "readers/formats/tensorflow/checkpoint/CheckpointFormats.h"
 
+#include "model/graph/Graph.h"
 #include "readers/formats/tensorflow/checkpoint/CheckpointFiles.h"
 #include "readers/formats/tensorflow/checkpoint/KerasObjects.h"
 #include "readers/formats/tensorflow/checkpoint/Variables.h"
 #include "readers/formats/tensorflow/graph/FetchScripts.h"
-#include "readers/formats/tensorflow/graph/GraphDescription.h"
 #include "readers/formats/tensorflow/graph/GraphFile.h"
-#include "readers/formats/tensorflow/graph/GraphNetwork.h"
+#include "readers/formats/tensorflow/graph/GraphOperations.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
 #include "readers/formats/tensorflow/graph/Roles.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
@@ -52,6 +52,34 @@ void readStoredStep(Catalog& catalog)
     }
 }
 
+/// A SavedModel has TensorFlow's nodes, and may have Keras's layers too. The nodes are listed either way;
+/// where the layers can be run, it is their names that fetch values.
+GraphSource withFunctions(const GraphSource& keras, const GraphSource& functions)
+{
+    return GraphSource([=](const Catalog& catalog, const Task& task) {
+        Graph graph = *functions.get(catalog, task);
+        const std::shared_ptr<const Graph> layers = keras.get(catalog, task);
+        graph.layers = layers->layers;
+        if (!layers->canRun())
+            return graph;
+
+        for (Node& node : graph.nodes)
+            node.refusal = graph.refusal;
+        graph.refusal.clear();
+        const std::size_t first = graph.nodes.size();
+        for (Node node : layers->nodes) {
+            for (Port& input : node.inputs)
+                input.node += first;
+            // They are rows of the layer table, and no nodes of the file.
+            node.outputNames = {std::exchange(node.name, {})};
+            const Port port = graph.add(std::move(node));
+            if (!graph.nodes.back().label().isEmpty())
+                graph.aliases.insert(graph.nodes.back().label(), port);
+        }
+        return graph;
+    });
+}
+
 /// Gives bare variables their meaning, from the graph in `graphFile`, which may be absent.
 void interpret(Catalog& catalog, const Location& graphFile, const QString& prefix, const Task& task)
 {
@@ -76,15 +104,13 @@ void interpret(Catalog& catalog, const Location& graphFile, const QString& prefi
 
     const bool isSavedModel = !graphPath.endsWith(".meta");
     const QString folder = folderOf(graphPath);
-    auto graph = std::make_shared<Graph>(describeGraph(meta.graph_def(), task));
-    graph->fetchScript =
+    const QString fetchScript =
         isSavedModel ? savedModelFetchScript(folder, meta) : checkpointFetchScript(graphPath, prefix);
-    catalog.graph = std::move(graph);
     if (!meta.meta_info_def().tensorflow_version().empty())
         catalog.metadata["tensorflow_version"] = toText(meta.meta_info_def().tensorflow_version());
     // In TensorFlow 2 the main graph only calls functions.
     if (!meta.has_object_graph_def()) {
-        catalog.network = networkOfGraph(graphBytes, catalog.tensors);
+        catalog.model = graphInFile(graphBytes, fetchScript);
         return;
     }
     const Location metadataFile = graphFile.parent().child("keras_metadata.pb");
@@ -92,6 +118,10 @@ void interpret(Catalog& catalog, const Location& graphFile, const QString& prefi
         const ByteRange metadata = metadataFile.isFile() ? metadataFile.bytes() : ByteRange();
         addKerasLayers(catalog, objects, meta.object_graph_def(), metadata, task);
     });
+    catalog.model = withFunctions(
+        catalog.model, graphInFile(graphBytes, fetchScript,
+                                   Text::tr("the functions of a TensorFlow 2 model cannot be run; save it "
+                                            "with Keras, or see tensorscope capture-module")));
 }
 
 Catalog scanCheckpoint(const Probe& probe, const Task& task)
@@ -117,7 +147,7 @@ Catalog scanSavedModel(const Probe& probe, const Task& task)
     // A frozen model has no variables.
     if (!index.isFile()) {
         Catalog catalog = withErrorPath(graph->path(), [&] { return scanGraphFile(graph->bytes(), task); });
-        if (catalog.tensors.empty() && !catalog.network)
+        if (catalog.tensors.empty() && !catalog.graph(task)->refusal.isEmpty())
             catalog.problems.push_back(
                 Error::unfinished(Text::tr("the model's variables are missing"), index.path()));
         return catalog;

@@ -2,6 +2,7 @@
 
 #include "model/core/Limits.h"
 #include "model/core/Numbers.h"
+#include "model/graph/Graph.h"
 #include "readers/containers/json/Json.h"
 #include "readers/formats/keras/KerasModel.h"
 #include "readers/formats/tensorflow/proto/checkpoint.pb.h"
@@ -132,7 +133,7 @@ void addKerasLayers(Catalog& catalog, const ObjectGraph& graph, const pb::SavedO
     if (!descriptions.contains(0) && topLayers.size() == 1 && !collector.layersIn(topLayers.front()).empty())
         model = topLayers.front();
     const std::vector<Layer> layers = collector.layersIn(model);
-    catalog.layers = layers;
+    catalog.model = GraphSource(Graph{.layers = layers});
 
     // Unless the model is subclassed, its configuration also gives shapes, connections and a way to run it.
     const auto description = descriptions.find(model);

@@ -176,7 +176,9 @@ Catalog loggedGraph(const Location& location, std::int64_t offset, std::uint32_t
                 graph.MergeFrom(function.pre_optimization_graph());
         }
     }
-    return {.format = Text::tr("logged graph"), .graph = std::make_shared<Graph>(describeGraph(graph, task))};
+    Graph described = describeGraph(graph, task);
+    described.refusal = Text::tr("a logged graph holds no weights, so it cannot be run");
+    return {.format = Text::tr("logged graph"), .model = GraphSource(std::move(described))};
 }
 
 } // namespace tensorscope::tf

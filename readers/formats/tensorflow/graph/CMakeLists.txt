@@ -2,7 +2,7 @@ tensorscope_sources(readers
     FetchScripts.cpp
     GraphDescription.cpp
     GraphFile.cpp
-    GraphNetwork.cpp
+    GraphOperations.cpp
     Nodes.cpp
     Roles.cpp
 )

@@ -1,6 +1,6 @@
 #include "readers/formats/tensorflow/graph/FetchScripts.h"
 
-#include "model/catalog/Graph.h"
+#include "model/graph/GraphSearch.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 

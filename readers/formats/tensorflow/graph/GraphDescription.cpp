@@ -16,7 +16,7 @@ using NodeIndexes = QHash<QString, std::size_t>;
 using inference::Array;
 using inference::Arrays;
 
-bool isHousekeeping(const GraphNode& node)
+bool isHousekeeping(const Node& node)
 {
     static const QSet<QStringView> scopes{u"gradients",
                                           u"gradient_tape",
@@ -31,22 +31,23 @@ bool isHousekeeping(const GraphNode& node)
     const auto isItsScope = [](QStringView part) {
         return scopes.contains(withoutSerial(part)) || isOptimizerScope(part);
     };
-    return std::ranges::any_of(QStringView(node.name).split('/'), isItsScope) || node.op.endsWith("Summary")
-        || std::ranges::any_of(opPrefixes, [&](const QString& prefix) { return node.op.startsWith(prefix); })
+    return std::ranges::any_of(QStringView(node.name).split('/'), isItsScope) || node.type.endsWith("Summary")
+        || std::ranges::any_of(opPrefixes,
+                               [&](const QString& prefix) { return node.type.startsWith(prefix); })
         || node.function.contains("_traced_") || node.function.contains("_backward_");
 }
 
 /// Also marks what only serves housekeeping, such as a variable's first value. A node that depends on an
 /// input or a variable is never marked so: a loss is often used by nothing but its gradient.
-void markAuxiliary(std::vector<GraphNode>& nodes, const std::vector<std::size_t>& order)
+void markAuxiliary(std::vector<Node>& nodes, const std::vector<std::size_t>& order)
 {
     std::vector<bool> isFixed(nodes.size());
     for (const std::size_t index : order) {
-        const GraphNode& node = nodes[index];
-        isFixed[index] = node.inputs.isEmpty()
-                           ? node.op == "Const"
-                           : node.inputs.size() == std::ssize(node.producers)
-                                 && std::ranges::all_of(node.producers, [&](std::size_t producer) {
+        const Node& node = nodes[index];
+        isFixed[index] = node.inputNames.isEmpty()
+                           ? node.type == "Const"
+                           : node.inputNames.size() == std::ssize(node.producers())
+                                 && std::ranges::all_of(node.producers(), [&](std::size_t producer) {
                                         return bool(isFixed[producer]);
                                     });
     }
@@ -54,11 +55,11 @@ void markAuxiliary(std::vector<GraphNode>& nodes, const std::vector<std::size_t>
     std::vector<bool> isUsed(nodes.size());
     std::vector<bool> isUsedByModel(nodes.size());
     for (const std::size_t index : std::vector(order.rbegin(), order.rend())) {
-        GraphNode& node = nodes[index];
+        Node& node = nodes[index];
         const bool onlyServes = isUsed[index] && !isUsedByModel[index];
         node.isAuxiliary =
-            isHousekeeping(node) || (onlyServes && (isFixed[index] || node.op == "ReadVariableOp"));
-        for (const std::size_t producer : node.producers) {
+            isHousekeeping(node) || (onlyServes && (isFixed[index] || node.type == "ReadVariableOp"));
+        for (const std::size_t producer : node.producers()) {
             isUsed[producer] = true;
             isUsedByModel[producer] = isUsedByModel[producer] || !node.isAuxiliary;
         }
@@ -92,7 +93,7 @@ Arrays outputsKnownAhead(const pb::NodeDef& node, const inference::Operands& ope
 }
 
 /// Runs the graph on outlines, which gives the shapes that it does not record.
-void inferShapes(std::vector<GraphNode>& nodes, const NodeDefs& definitions, const NodeIndexes& indexes,
+void inferShapes(std::vector<Node>& nodes, const NodeDefs& definitions, const NodeIndexes& indexes,
                  const std::vector<std::size_t>& order, const Task& task)
 {
     std::vector<Arrays> outputs(nodes.size());
@@ -135,22 +136,29 @@ void addNodes(Graph& graph, const NodeDefs& definitions, const QString& function
     for (int index = 0; index < definitions.size(); ++index)
         indexes.insert(toText(definitions[index].name()), index);
 
-    std::vector<GraphNode> nodes;
+    std::vector<Node> nodes;
     std::vector<std::vector<std::size_t>> producers;
     for (const pb::NodeDef& definition : definitions) {
         task.throwIfStopped();
-        GraphNode node{
-            .name = toText(definition.name()), .op = toText(definition.op()), .function = function};
-        node.fetchName = node.name + ":0";
-        node.shape = recordedShape(definition);
-        if (const int type = outputType(definition))
-            node.dtype = dataTypeName(type);
+        Node node{.name = toText(definition.name()),
+                  .type = toText(definition.op()),
+                  .shape = recordedShape(definition),
+                  .dtype = dtypeOfCode(outputType(definition)),
+                  .function = function};
+        node.outputNames = {node.name + ":0"};
+        node.scope = node.name.section('/', 0, -2);
+        node.attributes =
+            attempt([&] { return propertiesOf(opOf(definition).attributes); }).value_or(Properties());
         for (const std::string& input : definition.input()) {
-            node.inputs << toText(input);
-            if (const auto producer = indexes.constFind(endpointOf(input).node); producer != indexes.cend())
-                node.producers.push_back(*producer);
+            node.inputNames << toText(input);
+            const Endpoint endpoint = endpointOf(input);
+            const auto producer = indexes.constFind(endpoint.node);
+            if (producer != indexes.cend() && endpoint.isControl)
+                node.controls.push_back(*producer);
+            else if (producer != indexes.cend())
+                node.inputs.push_back({*producer, std::size_t(endpoint.output)});
         }
-        producers.push_back(node.producers);
+        producers.push_back(node.producers());
         nodes.push_back(std::move(node));
     }
 
@@ -161,9 +169,11 @@ void addNodes(Graph& graph, const NodeDefs& definitions, const QString& function
         inferShapes(nodes, definitions, indexes, order, task);
 
     const std::size_t first = graph.nodes.size();
-    for (GraphNode& node : nodes) {
-        for (std::size_t& producer : node.producers)
-            producer += first;
+    for (Node& node : nodes) {
+        for (Port& input : node.inputs)
+            input.node += first;
+        for (std::size_t& control : node.controls)
+            control += first;
         graph.nodes.push_back(std::move(node));
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/catalog/Graph.h"
 #include "model/core/Task.h"
+#include "model/graph/Graph.h"
 
 namespace tensorscope::tf {
 
@@ -9,7 +9,7 @@ namespace pb {
 class GraphDef;
 }
 
-/// The nodes of the main graph in stored order, then those of its functions. It has no fetch script.
+/// The nodes of the main graph in stored order, then those of its functions. None has an operation.
 Graph describeGraph(const pb::GraphDef& definition, const Task& task);
 
 } // namespace tensorscope::tf

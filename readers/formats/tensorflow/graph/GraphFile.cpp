@@ -2,8 +2,7 @@
 
 #include "readers/containers/io/ByteCursor.h"
 #include "readers/formats/tensorflow/graph/FetchScripts.h"
-#include "readers/formats/tensorflow/graph/GraphDescription.h"
-#include "readers/formats/tensorflow/graph/GraphNetwork.h"
+#include "readers/formats/tensorflow/graph/GraphOperations.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
 #include "readers/formats/tensorflow/graph/Roles.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
@@ -166,18 +165,21 @@ pb::MetaGraphDef readGraphFile(const ByteRange& bytes, const Task& task)
 Catalog scanGraphFile(const ByteRange& bytes, const Task& task)
 {
     const pb::MetaGraphDef meta = readGraphFile(bytes, task);
-    auto graph = std::make_shared<Graph>(describeGraph(meta.graph_def(), task));
-    Catalog catalog{.graph = graph, .axisOrder = AxisOrder::ChannelsLast};
-    if (std::ranges::any_of(meta.graph_def().node(), isVariable))
+    Catalog catalog{.axisOrder = AxisOrder::ChannelsLast};
+    if (std::ranges::any_of(meta.graph_def().node(), isVariable)) {
+        catalog.model = graphInFile(
+            bytes, {}, Text::tr("the graph cannot be run without its variables: open its checkpoint"));
         return catalog;
+    }
 
     addConstants(catalog, meta.graph_def(), bytes);
-    catalog.network = networkOfGraph(bytes, {});
+    QString fetchScript;
     const std::optional<GraphEncoding> encoding = graphEncodingOf(probeOf(bytes));
     if (encoding && encoding->container == Container::Graph)
-        graph->fetchScript = frozenGraphFetchScript(bytes.path(), encoding->isText);
+        fetchScript = frozenGraphFetchScript(bytes.path(), encoding->isText);
     else if (fileNameOf(bytes.path()).startsWith("saved_model.pb"))
-        graph->fetchScript = savedModelFetchScript(folderOf(bytes.path()), meta);
+        fetchScript = savedModelFetchScript(folderOf(bytes.path()), meta);
+    catalog.model = graphInFile(bytes, fetchScript);
     return catalog;
 }
 

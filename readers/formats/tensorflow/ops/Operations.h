@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/inference/Arguments.h"
-#include "model/inference/Network.h"
+#include "model/inference/Operation.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
-#include "model/inference/Activations.h"
+#include "model/graph/Activations.h"
 
-#include "model/inference/Evaluation.h"
+#include "model/graph/Evaluation.h"
 #include "model/inference/Reductions.h"
 #include "model/inference/ShapeOperations.h"
 
@@ -10,14 +10,14 @@ namespace tensorscope::inference {
 namespace {
 
 /// The placeholders that `target` depends on, the likeliest to be the model's main input first.
-std::vector<std::size_t> openPlaceholders(const Network& network, std::size_t target, const FedValues& fed)
+std::vector<std::size_t> openPlaceholders(const Graph& graph, std::size_t target, const FedValues& fed)
 {
-    std::vector<std::size_t> found = evaluationOrder(network, target, fed);
+    std::vector<std::size_t> found = evaluationOrder(graph, target, fed);
     std::erase_if(found, [&](std::size_t index) {
-        return network.nodes[index].kind != Node::Kind::Placeholder || fed.contains(index);
+        return graph.nodes[index].kind != Node::Kind::Placeholder || fed.contains(index);
     });
     std::ranges::sort(found, {}, [&](std::size_t index) {
-        const Node& node = network.nodes[index];
+        const Node& node = graph.nodes[index];
         // One of any shape comes after the batches of data, and before the scalars.
         const double rank = node.shape ? double(node.shape->size()) : 0.5;
         return std::tuple(!node.inputs.empty(), -rank, index);
@@ -66,7 +66,7 @@ Array typedFor(const Node& node, const Array& value)
             const long double number = reduce(extreme, value, axesInOrder(value.rank())).number();
             if (!fitsInteger(number, *node.dtype))
                 throw Error(Text::tr("\"%1\" takes %2 values, but was given %3")
-                                .arg(node.name, dtypeName(*node.dtype), valueText(value.dtype(), number)));
+                                .arg(node.label(), dtypeName(*node.dtype), valueText(value.dtype(), number)));
         }
     }
     return cast(value, *node.dtype);
@@ -79,21 +79,21 @@ Array fedValue(const Tensor& tensor, const Node& node, const Task& task)
     const std::optional<Shape> shape = completedShape(tensor.shape(), node);
     if (!shape)
         throw Error(Text::tr("the input \"%1\" takes the shape %2, but was given %3")
-                        .arg(node.name, shapeText(*node.shape), shapeText(tensor.shape())));
+                        .arg(node.label(), shapeText(*node.shape), shapeText(tensor.shape())));
     const Array array = typedFor(node, Array::read(tensor, task));
     return elementCount(*shape) == tensor.size() ? array.withShape(*shape) : broadcastTo(array, *shape);
 }
 
-std::optional<std::size_t> placeholderFor(const Tensor& input, const Network& network,
+std::optional<std::size_t> placeholderFor(const Tensor& input, const Graph& graph,
                                           std::vector<std::size_t> candidates)
 {
-    const auto hasDefault = [&](std::size_t index) { return !network.nodes[index].inputs.empty(); };
+    const auto hasDefault = [&](std::size_t index) { return !graph.nodes[index].inputs.empty(); };
     const bool isOptional = std::ranges::all_of(candidates, hasDefault);
     if (!isOptional)
         std::erase_if(candidates, hasDefault);
 
     for (const std::size_t index : candidates) {
-        const Node& node = network.nodes[index];
+        const Node& node = graph.nodes[index];
         // Of several inputs, one that takes any shape is more likely a rate or a flag than the data.
         const bool isGuess = !node.shape && (isOptional || index != candidates.front());
         if (!isGuess && completedShape(input.shape(), node))
@@ -104,30 +104,31 @@ std::optional<std::size_t> placeholderFor(const Tensor& input, const Network& ne
 
 } // namespace
 
-std::vector<Input> inputsOf(const Network& network, const QString& layer)
+std::vector<Input> inputsOf(const Graph& graph, const QString& layer)
 {
     std::vector<Input> inputs;
-    for (const std::size_t index : openPlaceholders(network, network.find(layer).node, {})) {
-        const Node& node = network.nodes[index];
-        inputs.push_back({node.name, node.shape, node.dtype.value_or(DType::Float32), !node.inputs.empty()});
+    for (const std::size_t index : openPlaceholders(graph, graph.find(layer).node, {})) {
+        const Node& node = graph.nodes[index];
+        inputs.push_back(
+            {node.label(), node.shape, node.dtype.value_or(DType::Float32), !node.inputs.empty()});
     }
     return inputs;
 }
 
-Tensor activationOf(const Network& network, const QString& layer, const Tensor& input, const Feeds& feeds,
+Tensor activationOf(const Graph& graph, const QString& layer, const Tensor& input, const Feeds& feeds,
                     const Task& task)
 {
-    const Port target = network.find(layer);
+    const Port target = graph.find(layer);
     FedValues fed;
     for (const auto& [name, tensor] : feeds) {
-        const Port port = network.find(name);
+        const Port port = graph.find(name);
         if (port.output != 0)
             throw Error(Text::tr("\"%1\" cannot be fed: only a node's first output can").arg(name));
-        fed[port.node] = fedValue(tensor, network.nodes[port.node], task);
+        fed[port.node] = fedValue(tensor, graph.nodes[port.node], task);
     }
-    if (const auto main = placeholderFor(input, network, openPlaceholders(network, target.node, fed)))
-        fed[*main] = fedValue(input, network.nodes[*main], task);
-    return evaluate(network, target, fed, task).toTensor();
+    if (const auto main = placeholderFor(input, graph, openPlaceholders(graph, target.node, fed)))
+        fed[*main] = fedValue(input, graph.nodes[*main], task);
+    return evaluate(graph, target, fed, task).toTensor();
 }
 
 } // namespace tensorscope::inference

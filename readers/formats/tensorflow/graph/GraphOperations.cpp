@@ -1,7 +1,8 @@
-#include "readers/formats/tensorflow/graph/GraphNetwork.h"
+#include "readers/formats/tensorflow/graph/GraphOperations.h"
 
 #include "model/core/Numbers.h"
 #include "model/tensor/Sources.h"
+#include "readers/formats/tensorflow/graph/GraphDescription.h"
 #include "readers/formats/tensorflow/graph/GraphFile.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
@@ -11,7 +12,6 @@
 namespace tensorscope::tf {
 namespace {
 
-using inference::Node;
 using TensorsByName = QHash<QString, Tensor>;
 
 bool isSwitch(const pb::NodeDef& node)
@@ -65,16 +65,24 @@ public:
         }
     }
 
-    Node translate(const pb::NodeDef& definition) const
+    /// Makes a described node one that runs, or says why it cannot.
+    void translate(const pb::NodeDef& definition, Node& node) const
     {
-        Node node{.name = toText(definition.name()), .type = toText(definition.op())};
         const Result<void> done = attempt([&] {
             connect(definition, node);
             define(definition, node);
         });
-        if (!done)
-            return {.name = node.name, .type = node.type, .refusal = done.error().cause()};
-        return node;
+        const bool isFedOnly = takesInput(definition) && definition.op() != "PlaceholderWithDefault";
+        if (!done || isFedOnly) {
+            node.controls = node.producers();
+            node.inputs.clear();
+            node.guards.clear();
+        }
+        if (!done) {
+            node.kind = Node::Kind::Computed;
+            node.operation = nullptr;
+            node.refusal = done.error().cause();
+        }
     }
 
 private:
@@ -125,17 +133,14 @@ private:
             if (index < 0 && !endpoint.isControl)
                 throw Error(Text::tr("its input \"%1\" is not in the graph").arg(endpoint.node));
             // Of control edges, only those from a branch's pivot bear on a value.
-            if (!endpoint.isControl)
-                node.inputs.push_back({std::size_t(index), std::size_t(endpoint.output)});
-            else if (index >= 0 && m_graph.node(index).op() == "Identity"
-                     && isSwitch(producerOf(m_graph.node(index), 0)))
+            if (endpoint.isControl && index >= 0 && m_graph.node(index).op() == "Identity"
+                && isSwitch(producerOf(m_graph.node(index), 0)))
                 node.guards.push_back(index);
         }
     }
 
     void define(const pb::NodeDef& definition, Node& node) const
     {
-        const std::optional<DType> dtype = dtypeOfCode(outputType(definition));
         if (takesInput(definition)) {
             node.kind = Node::Kind::Placeholder;
             node.shape = recordedShape(definition);
@@ -151,11 +156,10 @@ private:
         } else {
             node.operation = operationOf(opOf(definition));
             // The integer type of an op that is not known may be its input's only.
-            if (node.operation || (dtype && !isInteger(*dtype)))
-                node.dtype = dtype;
+            if (!node.operation && node.dtype && isInteger(*node.dtype))
+                node.dtype.reset();
             return;
         }
-        node.dtype = dtype;
         requireKnownAttributes(definition);
     }
 
@@ -169,22 +173,31 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Lazy<inference::Network>> networkOfGraph(const ByteRange& graphFile,
-                                                               const std::vector<TensorEntry>& variables)
+GraphSource graphInFile(const ByteRange& graphFile, const QString& fetchScript, const QString& refusal)
 {
-    TensorsByName tensors;
-    for (const TensorEntry& entry : variables)
-        tensors.insert(entry.name, entry.tensor);
-    return std::make_shared<Lazy<inference::Network>>([graphFile, tensors](const Task& task) {
+    return GraphSource([=](const Catalog& catalog, const Task& task) {
         const pb::MetaGraphDef meta =
             withErrorPath(graphFile.path(), [&] { return readGraphFile(graphFile, task); });
-        const GraphTranslator translator(meta.graph_def(), graphFile, tensors);
-        inference::Network network;
-        for (const pb::NodeDef& definition : meta.graph_def().node()) {
-            task.throwIfStopped();
-            network.add(translator.translate(definition));
+        Graph graph = describeGraph(meta.graph_def(), task);
+        graph.fetchScript = fetchScript;
+        graph.refusal = refusal;
+
+        TensorsByName tensors;
+        QHash<QString, std::size_t> indexes;
+        for (const TensorEntry& entry : catalog.tensors) {
+            tensors.insert(entry.name, entry.tensor);
+            indexes.insert(entry.name, std::size_t(&entry - catalog.tensors.data()));
         }
-        return network;
+        const GraphTranslator translator(meta.graph_def(), graphFile, tensors);
+        for (int index = 0; index < meta.graph_def().node_size(); ++index) {
+            task.throwIfStopped();
+            Node& node = graph.nodes[index];
+            if (indexes.contains(node.name))
+                node.weights = {indexes[node.name]};
+            if (refusal.isEmpty())
+                translator.translate(meta.graph_def().node(index), node);
+        }
+        return graph;
     });
 }
 

@@ -1,4 +1,4 @@
-#include "model/inference/Evaluation.h"
+#include "model/graph/Evaluation.h"
 
 #include <algorithm>
 
@@ -19,9 +19,10 @@ std::vector<std::size_t> prerequisitesOf(const Node& node)
 
 Error failureAt(const Node& node, const Error& error)
 {
-    if (node.name.isEmpty())
+    if (node.label().isEmpty())
         return error;
-    const QString cause = Text::tr("\"%1\" (%2) cannot be run: %3").arg(node.name, node.type, error.cause());
+    const QString cause =
+        Text::tr("\"%1\" (%2) cannot be run: %3").arg(node.label(), node.type, error.cause());
     return Error(cause, error.path(), error.kind());
 }
 
@@ -31,7 +32,7 @@ std::optional<Error> obstacleAt(const Node& node)
     if (node.kind == Node::Kind::Placeholder && node.inputs.empty()) {
         const QString shape = node.shape ? shapeText(*node.shape) : Text::tr("any shape");
         return Error(Text::tr("the input \"%1\" (%2, %3) needs a value: give it with --feed %1=VALUE")
-                         .arg(node.name, dtypeName(node.dtype.value_or(DType::Float32)), shape));
+                         .arg(node.label(), dtypeName(node.dtype.value_or(DType::Float32)), shape));
     }
     if (node.kind != Node::Kind::Computed || node.operation)
         return std::nullopt;
@@ -41,8 +42,8 @@ std::optional<Error> obstacleAt(const Node& node)
 
 class Evaluator {
 public:
-    Evaluator(const Network& network, const FedValues& fed, const Task& task)
-        : m_nodes(network.nodes)
+    Evaluator(const Graph& graph, const FedValues& fed, const Task& task)
+        : m_nodes(graph.nodes)
         , m_fed(fed)
         , m_task(task)
     {
@@ -92,7 +93,7 @@ private:
             throw Error(outcome.error());
         if (port.output >= outcome->size())
             throw Error(Text::tr("\"%1\" has no output %2 in inference; its last is %3")
-                            .arg(m_nodes[port.node].name, QString::number(port.output),
+                            .arg(m_nodes[port.node].label(), QString::number(port.output),
                                  QString::number(outcome->size() - 1)));
         return *(*outcome)[port.output];
     }
@@ -156,13 +157,13 @@ private:
 };
 
 /// Without branches every node is needed, so the user need not wait to hear that one cannot run.
-void refuseEarly(const Network& network, const std::vector<std::size_t>& order, const FedValues& fed)
+void refuseEarly(const Graph& graph, const std::vector<std::size_t>& order, const FedValues& fed)
 {
-    const auto isSwitch = [&](std::size_t index) { return network.nodes[index].kind == Node::Kind::Switch; };
+    const auto isSwitch = [&](std::size_t index) { return graph.nodes[index].kind == Node::Kind::Switch; };
     if (std::ranges::any_of(order, isSwitch))
         return;
     for (const std::size_t index : order) {
-        const std::optional<Error> obstacle = obstacleAt(network.nodes[index]);
+        const std::optional<Error> obstacle = obstacleAt(graph.nodes[index]);
         if (obstacle && !fed.contains(index))
             throw Error(*obstacle);
     }
@@ -170,7 +171,7 @@ void refuseEarly(const Network& network, const std::vector<std::size_t>& order, 
 
 } // namespace
 
-std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t target, const FedValues& fed)
+std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target, const FedValues& fed)
 {
     enum class Mark : std::uint8_t { Unseen, Open, Placed };
     struct Visit {
@@ -179,7 +180,7 @@ std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t tar
     };
 
     // A graph can be deeper than the call stack.
-    std::vector<Mark> marks(network.nodes.size(), Mark::Unseen);
+    std::vector<Mark> marks(graph.nodes.size(), Mark::Unseen);
     std::vector<Visit> visits{{target, false}};
     std::vector<std::size_t> order;
     while (!visits.empty()) {
@@ -191,13 +192,13 @@ std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t tar
             marks[index] = Mark::Placed;
             order.push_back(index);
         } else if (marks[index] == Mark::Open) {
-            throw failureAt(network.nodes[index], Error(Text::tr("it is part of a loop")));
+            throw failureAt(graph.nodes[index], Error(Text::tr("it is part of a loop")));
         } else if (marks[index] == Mark::Unseen) {
             marks[index] = Mark::Open;
             visits.push_back({index, true});
             if (fed.contains(index))
                 continue;
-            const std::vector<std::size_t> needed = prerequisitesOf(network.nodes[index]);
+            const std::vector<std::size_t> needed = prerequisitesOf(graph.nodes[index]);
             for (std::size_t left = needed.size(); left > 0; --left)
                 visits.push_back({needed[left - 1], false});
         }
@@ -205,11 +206,11 @@ std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t tar
     return order;
 }
 
-Array evaluate(const Network& network, Port target, const FedValues& fed, const Task& task)
+Array evaluate(const Graph& graph, Port target, const FedValues& fed, const Task& task)
 {
-    const std::vector<std::size_t> order = evaluationOrder(network, target.node, fed);
-    refuseEarly(network, order, fed);
-    return Evaluator(network, fed, task).run(order, target);
+    const std::vector<std::size_t> order = evaluationOrder(graph, target.node, fed);
+    refuseEarly(graph, order, fed);
+    return Evaluator(graph, fed, task).run(order, target);
 }
 
 } // namespace tensorscope::inference

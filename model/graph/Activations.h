@@ -7,9 +7,11 @@
 
 // What a layer or a graph node puts out for an input. A layer inside a nested model is `outer/inner`, a
 // node's second output is `name:1`, and a shared layer's second call is `name@1`.
-namespace tensorscope::inference {
+namespace tensorscope {
+struct Graph;
+}
 
-struct Network;
+namespace tensorscope::inference {
 
 struct Input {
     QString name;
@@ -23,13 +25,13 @@ using Feeds = std::map<QString, Tensor>;
 
 /// The inputs that `layer` depends on: those without a default first, and of them the highest rank first.
 /// Throws for an unknown layer, with the nearest names.
-std::vector<Input> inputsOf(const Network& network, const QString& layer);
+std::vector<Input> inputsOf(const Graph& graph, const QString& layer);
 
 /// Runs what `layer` depends on, in inference mode. `input` goes to the first of inputsOf() that it fits and
 /// that `feeds` leaves open; a missing batch axis, or a missing last axis of size 1, is added. A feed may
 /// also stand in for any other node.
-Tensor activationOf(const Network& network, const QString& layer, const Tensor& input,
-                    const Feeds& feeds = {}, const Task& task = {});
+Tensor activationOf(const Graph& graph, const QString& layer, const Tensor& input, const Feeds& feeds = {},
+                    const Task& task = {});
 
 /// Whether a tensor that could be a picture is rather the very data that the input takes: it has the input's
 /// shape, which is of integers or is a batch of sequences.

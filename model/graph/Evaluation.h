@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/inference/Network.h"
+#include "model/graph/Graph.h"
 
 #include <map>
 
@@ -11,9 +11,9 @@ using FedValues = std::map<std::size_t, Array>;
 
 /// The nodes that `target` depends on, each after its inputs, and `target` last. What only a fed node needs
 /// is left out. Throws if there is a loop.
-std::vector<std::size_t> evaluationOrder(const Network& network, std::size_t target, const FedValues& fed);
+std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target, const FedValues& fed);
 
 /// Runs only what `target` depends on, and keeps no value longer than it is needed.
-Array evaluate(const Network& network, Port target, const FedValues& fed, const Task& task);
+Array evaluate(const Graph& graph, Port target, const FedValues& fed, const Task& task);
 
 } // namespace tensorscope::inference

@@ -1,4 +1,4 @@
-#include "model/inference/Activations.h"
+#include "model/graph/Activations.h"
 #include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Resize.h"

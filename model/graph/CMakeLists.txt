@@ -1,0 +1,8 @@
+tensorscope_sources(model
+    Activations.cpp
+    Evaluation.cpp
+    Graph.cpp
+    GraphSearch.cpp
+    Layer.cpp
+    PictureInput.cpp
+)
