@@ -5,4 +5,5 @@ tensorscope_sources(model
     GraphSearch.cpp
     Layer.cpp
     PictureInput.cpp
+    ShapeInference.cpp
 )

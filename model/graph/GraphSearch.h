@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include <span>
 #include <vector>
 
 namespace tensorscope {
@@ -30,5 +31,8 @@ QString fetchScriptFor(const Graph& graph, const Node& node);
 
 /// `text` as a Python string literal.
 QString pythonLiteral(const QString& text);
+
+/// Indexes into a list of nodes, each after those that it lists in `producers`. A loop is cut somewhere.
+std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers);
 
 } // namespace tensorscope

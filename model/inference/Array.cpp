@@ -114,6 +114,20 @@ Array Array::outline(Shape shape)
     return array;
 }
 
+Array Array::sequence(Arrays items)
+{
+    Array array = outline({});
+    array.m_items = std::make_shared<const Arrays>(std::move(items));
+    return array;
+}
+
+const Arrays& Array::items() const
+{
+    if (!m_items)
+        throw Error(Text::tr("it takes a sequence, but was given a tensor"));
+    return *m_items;
+}
+
 Array Array::read(const Tensor& tensor, const Task& task)
 {
     const DType dtype = computedType(tensor.dtype());
@@ -138,6 +152,8 @@ int Array::axis(std::int64_t axis) const
 template <class T>
 std::span<const T> Array::values() const
 {
+    if (m_items)
+        throw Error(Text::tr("the value is a sequence of tensors, and not one tensor"));
     if (!m_values)
         throw Error(Text::tr("it depends on values that are not known"));
     if (const auto* const values = std::get_if<std::vector<T>>(m_values.get()))

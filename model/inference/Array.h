@@ -29,6 +29,8 @@ public:
     /// A vector of int64.
     static Array ofIntegers(const Integers& values);
     static Array outline(Shape shape);
+    /// Several arrays as one value, as ONNX passes them. It has no values of its own, like an outline.
+    static Array sequence(std::vector<Array> items);
     /// Throws for strings and complex numbers.
     static Array read(const Tensor& tensor, const Task& task = {});
 
@@ -40,6 +42,10 @@ public:
     int rank() const { return int(m_shape.size()); }
     DType dtype() const { return m_dtype; }
     bool isOutline() const { return !m_values; }
+
+    bool isSequence() const { return m_items != nullptr; }
+    /// Throws unless it is a sequence.
+    const std::vector<Array>& items() const;
 
     /// Counts a negative axis from the end, and throws if there is no such axis.
     int axis(std::int64_t axis) const;
@@ -65,6 +71,7 @@ private:
     Shape m_shape;
     std::shared_ptr<const Values> m_values;
     DType m_dtype = DType::Float32;
+    std::shared_ptr<const std::vector<Array>> m_items;
 };
 
 using Arrays = std::vector<Array>;

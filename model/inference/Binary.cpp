@@ -94,6 +94,14 @@ T power(T base, T exponent)
 }
 
 template <class T>
+T combinedBits(Binary function, T left, T right)
+{
+    if (function == Binary::BitwiseAnd)
+        return left & right;
+    return function == Binary::BitwiseOr ? left | right : left ^ right;
+}
+
+template <class T>
 Array combined(Binary function, const Aligned& in)
 {
     using W = Wrapping<T>;
@@ -116,6 +124,15 @@ Array combined(Binary function, const Aligned& in)
             return apply(Unary::Floor, combined<T>(Binary::Divide, in));
     case Binary::FloorModulo:
         return zipped<T>(in, floorModulo<T>);
+    case Binary::Remainder:
+        return zipped<T>(in, restOf<T>);
+    case Binary::BitwiseAnd:
+    case Binary::BitwiseOr:
+    case Binary::BitwiseXor:
+        if constexpr (std::is_integral_v<T>)
+            return zipped<T>(in, [=](T a, T b) { return combinedBits(function, a, b); });
+        else
+            throw Error(Text::tr("it is only for integers"));
     case Binary::Power:
         return zipped<T>(in, power<T>);
     case Binary::Maximum:

@@ -8,9 +8,15 @@ namespace tensorscope::inference {
 /// Of integers, those whose results are whole keep the dtype, and the others give float32.
 enum class Unary {
     Abs,
+    Acos,
+    Acosh,
+    Asin,
+    Asinh,
     Atan,
+    Atanh,
     Ceil,
     Cos,
+    Cosh,
     Elu,
     Erf,
     Erfc,
@@ -38,6 +44,7 @@ enum class Unary {
     Sign,
     Silu,
     Sin,
+    Sinh,
     Softplus,
     Softsign,
     Sqrt,
@@ -59,10 +66,16 @@ enum class Binary {
     DivideOrZero,
     FloorDivide,
     FloorModulo,
+    /// With the sign of the left operand, as C's fmod.
+    Remainder,
     Power,
     Maximum,
     Minimum,
     SquaredDifference,
+    /// These three are for integers and booleans.
+    BitwiseAnd,
+    BitwiseOr,
+    BitwiseXor,
     // The rest give booleans.
     Equal,
     NotEqual,

@@ -45,8 +45,12 @@ Shape completed(Shape shape, const Shape& original, std::int64_t total)
     return shape;
 }
 
-std::int64_t mirrored(std::int64_t index, std::int64_t size, PadMode mode)
+std::int64_t sourceOfPadding(std::int64_t index, std::int64_t size, PadMode mode)
 {
+    if (mode == PadMode::Edge || size == 0)
+        return std::max<std::int64_t>(0, std::min(index, size - 1));
+    if (mode == PadMode::Wrap)
+        return (index % size + size) % size;
     const std::int64_t edge = mode == PadMode::Symmetric ? 1 : 0;
     if (index < 0)
         return -index - edge;
@@ -72,7 +76,7 @@ Array paddedAxis(const Array& x, int axis, Margin margin, PadMode mode, const Ar
     }
     Integers indexes = valuesFor<std::int64_t>({shape[axis]});
     for (std::int64_t index = 0; index < shape[axis]; ++index)
-        indexes[index] = mirrored(index - margin.before, size, mode);
+        indexes[index] = sourceOfPadding(index - margin.before, size, mode);
     return take(x, Array::ofIntegers(indexes), axis);
 }
 

@@ -67,8 +67,9 @@ struct Margin {
     std::int64_t after = 0;
 };
 
-/// Reflect mirrors around the edge's element; Symmetric repeats it.
-enum class PadMode { Constant, Reflect, Symmetric };
+/// Reflect mirrors around the edge's element; Symmetric repeats it. Edge has only that element, and Wrap
+/// goes on with the other end.
+enum class PadMode { Constant, Reflect, Symmetric, Edge, Wrap };
 
 /// Takes a margin for every axis.
 Array pad(const Array& x, const std::vector<Margin>& margins, PadMode mode = PadMode::Constant,

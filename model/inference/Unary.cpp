@@ -49,9 +49,15 @@ using RealFunction = T (*)(T);
 
 template <class T>
 constexpr std::pair<Unary, RealFunction<T>> realFunctions[] = {
+    {Unary::Acos, [](T x) { return std::acos(x); }},
+    {Unary::Acosh, [](T x) { return std::acosh(x); }},
+    {Unary::Asin, [](T x) { return std::asin(x); }},
+    {Unary::Asinh, [](T x) { return std::asinh(x); }},
     {Unary::Atan, [](T x) { return std::atan(x); }},
+    {Unary::Atanh, [](T x) { return std::atanh(x); }},
     {Unary::Ceil, [](T x) { return std::ceil(x); }},
     {Unary::Cos, [](T x) { return std::cos(x); }},
+    {Unary::Cosh, [](T x) { return std::cosh(x); }},
     {Unary::Elu, [](T x) { return x > 0 ? x : std::expm1(x); }},
     {Unary::Erf, [](T x) { return std::erf(x); }},
     {Unary::Erfc, [](T x) { return std::erfc(x); }},
@@ -70,6 +76,7 @@ constexpr std::pair<Unary, RealFunction<T>> realFunctions[] = {
     {Unary::Sigmoid, sigmoid<T>},
     {Unary::Silu, [](T x) { return x * sigmoid(x); }},
     {Unary::Sin, [](T x) { return std::sin(x); }},
+    {Unary::Sinh, [](T x) { return std::sinh(x); }},
     {Unary::Softplus, softplus<T>},
     {Unary::Softsign, [](T x) { return x / (1 + std::abs(x)); }},
     {Unary::Sqrt, [](T x) { return std::sqrt(x); }},

@@ -1,5 +1,7 @@
 #include "readers/formats/tensorflow/graph/GraphDescription.h"
 
+#include "model/graph/GraphSearch.h"
+#include "model/graph/ShapeInference.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
 #include "readers/formats/tensorflow/graph/Roles.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
@@ -66,14 +68,12 @@ void markAuxiliary(std::vector<Node>& nodes, const std::vector<std::size_t>& ord
     }
 }
 
-/// What a node gives, with values only where they are a few integers, and otherwise as outlines.
 Arrays outputsKnownAhead(const pb::NodeDef& node, const inference::Operands& operands)
 {
     // These never make more than they are given, so they may run on values.
     static const QSet<QByteArray> sizeArithmetic{"Add",          "AddV2", "Cast",  "ConcatV2", "FloorDiv",
                                                  "Identity",     "Mul",   "Pack",  "Prod",     "Slice",
                                                  "StridedSlice", "Sub",   "Unpack"};
-    constexpr std::int64_t mostValues = 64;
     const auto isOutline = [](const Array& array) { return array.isOutline(); };
     const bool hasValues = std::ranges::none_of(operands.arrays, isOutline);
     if (node.op() == "Fill" || node.op().starts_with("Random") || node.op() == "TruncatedNormal")
@@ -83,51 +83,21 @@ Arrays outputsKnownAhead(const pb::NodeDef& node, const inference::Operands& ope
     if (!hasKernel(toText(node.op()))
         || (hasValues && !sizeArithmetic.contains(QByteArray::fromStdString(node.op()))))
         return {};
-
-    Arrays outputs = outputsOf(opOf(node), operands);
-    for (Array& output : outputs) {
-        if (!output.isOutline() && elementCount(output.shape()) > mostValues)
-            output = Array::outline(output.shape());
-    }
-    return outputs;
+    return outputsOf(opOf(node), operands);
 }
 
-/// Runs the graph on outlines, which gives the shapes that it does not record.
-void inferShapes(std::vector<Node>& nodes, const NodeDefs& definitions, const NodeIndexes& indexes,
-                 const std::vector<std::size_t>& order, const Task& task)
+Arrays foreseen(const pb::NodeDef& definition, const Node& node, const inference::Operands& operands)
 {
-    std::vector<Arrays> outputs(nodes.size());
-    const auto infer = [&](const pb::NodeDef& definition, const std::optional<Shape>& recorded) -> Arrays {
-        if (const std::optional<Shape> integers = smallConstant(definition); integers && recorded)
-            return {Array::ofIntegers(*integers).withShape(*recorded)};
-        inference::Operands operands{{}, task.quiet()};
-        for (const std::string& input : definition.input()) {
-            const Endpoint endpoint = endpointOf(input);
-            const std::size_t producer = indexes.value(endpoint.node, nodes.size());
-            if (endpoint.isControl)
-                continue;
-            if (producer == nodes.size() || endpoint.output >= std::ssize(outputs[producer]))
-                return {};
-            operands.arrays.push_back(outputs[producer][endpoint.output]);
-        }
-        if (definition.op() == "Switch" || definition.op() == "RefSwitch")
-            return {operands[0], operands[0]};
-        if (definition.op() == "Merge")
-            return operands[0].shape() == operands[1].shape() ? Arrays{Array::outline(operands[0].shape())}
-                                                              : Arrays();
-        return outputsKnownAhead(definition, operands);
-    };
-
-    for (const std::size_t index : order) {
-        task.throwIfStopped();
-        std::optional<Shape>& shape = nodes[index].shape;
-        Arrays& known = outputs[index];
-        known = attempt([&] { return infer(definitions[int(index)], shape); }).value_or(Arrays());
-        if (!shape && !known.empty())
-            shape = known.front().shape();
-        else if (shape && (known.empty() || known.front().shape() != *shape))
-            known = attempt([&] { return Arrays{Array::outline(*shape)}; }).value_or(Arrays());
-    }
+    if (const std::optional<Shape> integers = smallConstant(definition); integers && node.shape)
+        return {Array::ofIntegers(*integers).withShape(*node.shape)};
+    if (node.inputNames.size() != std::ssize(node.producers()))
+        return {};
+    if (definition.op() == "Switch" || definition.op() == "RefSwitch")
+        return {operands[0], operands[0]};
+    if (definition.op() == "Merge")
+        return operands[0].shape() == operands[1].shape() ? Arrays{Array::outline(operands[0].shape())}
+                                                          : Arrays();
+    return outputsKnownAhead(definition, operands);
 }
 
 void addNodes(Graph& graph, const NodeDefs& definitions, const QString& function, const Task& task)
@@ -162,11 +132,7 @@ void addNodes(Graph& graph, const NodeDefs& definitions, const QString& function
         nodes.push_back(std::move(node));
     }
 
-    const std::vector<std::size_t> order = producersFirst(producers);
-    markAuxiliary(nodes, order);
-    // A function names its nodes' outputs and does not number them, so only recorded shapes are known there.
-    if (function.isEmpty())
-        inferShapes(nodes, definitions, indexes, order, task);
+    markAuxiliary(nodes, producersFirst(producers));
 
     const std::size_t first = graph.nodes.size();
     for (Node& node : nodes) {
@@ -184,6 +150,10 @@ Graph describeGraph(const pb::GraphDef& definition, const Task& task)
 {
     Graph graph;
     addNodes(graph, definition.node(), {}, task);
+    // A function names its nodes' outputs and does not number them, so only recorded shapes are known there.
+    inference::inferShapes(graph, task, [&](std::size_t index, const inference::Operands& operands) {
+        return foreseen(definition.node(int(index)), graph.nodes[index], operands);
+    });
     for (const pb::FunctionDef& function : definition.library().function())
         addNodes(graph, function.node_def(), toText(function.signature().name()), task);
     return graph;

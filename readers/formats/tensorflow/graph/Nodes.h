@@ -38,7 +38,4 @@ struct Endpoint {
 
 Endpoint endpointOf(std::string_view input);
 
-/// Indexes into a list of nodes, each after those that it lists in `producers`. A loop is cut somewhere.
-std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers);
-
 } // namespace tensorscope::tf
