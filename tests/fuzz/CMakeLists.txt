@@ -8,6 +8,7 @@ endif()
 tensorscope_sources(fuzz_targets
     Exercise.cpp
     KerasTarget.cpp
+    OnnxTarget.cpp
     ShardedTargets.cpp
     Targets.cpp
     TensorFlowTargets.cpp

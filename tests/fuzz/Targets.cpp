@@ -260,7 +260,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"safetensors", runSafetensors,
              seedsLike({"cases/safetensors/*.safetensors", "cases/exact/*.safetensors", "*.index.json"})},
             scanTarget("gguf", {ggufFormat()}, {"*.gguf"}),
-            scanTarget("onnx", {onnxFormat()}, {"*.onnx"}),
+            onnxTarget(),
             scanTarget("onnx-tensor", {onnxTensorFormat()}, {"cases/onnx/*.pb"}),
             scanTarget("tflite", {tfliteFormat()}, {"*.tflite"}),
             scanTarget("matlab", {matFormat()}, {"*.mat"}),

@@ -14,8 +14,12 @@ target_link_libraries(readers PRIVATE onnx_messages)
 
 tensorscope_sources(readers
     Onnx.cpp
+    OnnxGraph.cpp
+    OnnxNode.cpp
     OnnxOutline.cpp
     OnnxSettings.cpp
     OnnxTensor.cpp
     OnnxTensorFile.cpp
+    OnnxTranslator.cpp
 )
+add_subdirectory(ops)

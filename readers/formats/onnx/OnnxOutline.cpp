@@ -9,7 +9,7 @@ namespace {
 
 using namespace wire;
 
-enum class Message { Model, Graph, NodeMessage, Attribute, Tensor };
+enum class Message { Model, Function, Graph, NodeMessage, Attribute, Tensor };
 
 /// The messages that lead to tensors.
 std::optional<Message> innerMessage(Message outer, std::uint64_t field)
@@ -18,18 +18,22 @@ std::optional<Message> innerMessage(Message outer, std::uint64_t field)
         return Message::Graph;
     if ((outer == Message::Graph || outer == Message::Attribute) && field == 5)
         return Message::Tensor;
-    if (outer == Message::Graph && field == 1)
+    if (outer == Message::Model && field == 25)
+        return Message::Function;
+    if ((outer == Message::Graph && field == 1) || (outer == Message::Function && field == 7))
         return Message::NodeMessage;
-    if (outer == Message::NodeMessage && field == 5)
+    if ((outer == Message::NodeMessage && field == 5) || (outer == Message::Function && field == 11))
         return Message::Attribute;
     return std::nullopt;
 }
 
-/// A tensor's values, and all of an attribute but its name: lists of floats can be large too.
-bool isLeftOut(Message message, std::uint64_t field)
+/// A tensor's values, a node's stack trace, and all of a large attribute but its name: no operator that we
+/// run has one, and a forest's lists of floats are many.
+bool isLeftOut(Message message, std::uint64_t field, std::int64_t messageSize)
 {
     return (message == Message::Tensor && field >= 4 && field <= 11 && field != 8)
-        || (message == Message::Attribute && field != 1);
+        || (message == Message::NodeMessage && field == 6)
+        || (message == Message::Attribute && field != 1 && messageSize > limits::mebibyte);
 }
 
 void appendPlace(std::string& out, std::uint64_t firstField, const ByteRange& place)
@@ -58,7 +62,7 @@ public:
         const std::int64_t end = m_cursor.position() + size;
         std::string out;
         while (m_cursor.position() < end)
-            copyField(message, out, depth);
+            copyField(message, size, out, depth);
         if (m_cursor.position() != end)
             throw damage();
         if (message == Message::Tensor)
@@ -72,7 +76,7 @@ private:
         return Error(Text::tr("the model is damaged near offset %1").arg(m_cursor.position()));
     }
 
-    void copyField(Message message, std::string& out, int depth)
+    void copyField(Message message, std::int64_t messageSize, std::string& out, int depth)
     {
         m_task.throwIfStopped();
         const std::uint64_t tag = m_cursor.readVarint();
@@ -87,7 +91,7 @@ private:
         if (const auto inner = type == Delimited ? innerMessage(message, field) : std::nullopt) {
             spend(messageCost);
             appendDelimited(out, field, outline(*inner, size, depth + 1));
-        } else if (isLeftOut(message, field)) {
+        } else if (isLeftOut(message, field, messageSize)) {
             const ByteRange place = m_cursor.takeRange(size);
             if (message == Message::Tensor && field == 9)
                 appendPlace(out, 1003, place);

@@ -6,6 +6,7 @@
 #include "model/tensor/Sources.h"
 #include "readers/containers/io/ProtobufParse.h"
 #include "readers/formats/onnx/onnx.pb.h"
+#include "readers/formats/onnx/ops/Types.h"
 #include "readers/formats/weights/UnreadableTensors.h"
 
 namespace tensorscope::onnx {
@@ -58,42 +59,29 @@ Tensor typedValues(DType dtype, const Shape& shape, const ByteRange& serialized)
 
 } // namespace
 
-std::optional<DType> dtypeNumbered(int number)
-{
-    static const QHash<int, DType> dtypes{{1, DType::Float32},     {2, DType::UInt8},
-                                          {3, DType::Int8},        {4, DType::UInt16},
-                                          {5, DType::Int16},       {6, DType::Int32},
-                                          {7, DType::Int64},       {8, DType::String},
-                                          {9, DType::Bool},        {10, DType::Float16},
-                                          {11, DType::Float64},    {12, DType::UInt32},
-                                          {13, DType::UInt64},     {14, DType::Complex64},
-                                          {15, DType::Complex128}, {16, DType::BFloat16},
-                                          {17, DType::Float8E4M3}, {18, DType::Float8E4M3Fnuz},
-                                          {19, DType::Float8E5M2}, {20, DType::Float8E5M2Fnuz},
-                                          {21, DType::UInt4},      {22, DType::Int4},
-                                          {23, DType::Float4E2M1}, {24, DType::Float8E8M0},
-                                          {25, DType::UInt2},      {26, DType::Int2}};
-    const auto found = dtypes.find(number);
-    return found == dtypes.end() ? std::nullopt : std::optional(*found);
-}
-
-void addTensor(Catalog& catalog, const QString& name, const TensorMessage& message, ModelFiles& files)
+Tensor tensorOf(const TensorMessage& message, ModelFiles& files)
 {
     const ByteRange& file = files.model;
     const std::optional<DType> dtype = dtypeNumbered(message.data_type());
     const Shape shape(message.dims().begin(), message.dims().end());
-    const Tensor tensor = tensorOrUnreadable(catalog, name, dtype.value_or(DType::Float32), shape, [&] {
-        if (!dtype)
-            throw Error(Text::tr("its type, number %1, is not supported").arg(message.data_type()));
-        if (*dtype != DType::String && message.data_location() == 1)
-            return packedTensor(*dtype, shape, externalBytes(message, files));
-        if (*dtype != DType::String && message.has_raw_offset())
-            return packedTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
-        const ByteRange whole = file.slice(message.message_offset(), message.message_size());
-        return deferredTensor(*dtype, shape, file.path(),
-                              [=](const Task&) { return typedValues(*dtype, shape, whole); })
-            .storedAs({}, packedBytes(*dtype, shape));
-    });
+    if (!dtype)
+        throw Error(Text::tr("its type, number %1, is not supported").arg(message.data_type()));
+    if (*dtype != DType::String && message.data_location() == 1)
+        return packedTensor(*dtype, shape, externalBytes(message, files));
+    if (*dtype != DType::String && message.has_raw_offset())
+        return packedTensor(*dtype, shape, file.slice(message.raw_offset(), message.raw_size()));
+    const ByteRange whole = file.slice(message.message_offset(), message.message_size());
+    return deferredTensor(*dtype, shape, file.path(),
+                          [=](const Task&) { return typedValues(*dtype, shape, whole); })
+        .storedAs({}, packedBytes(*dtype, shape));
+}
+
+void addTensor(Catalog& catalog, const QString& name, const TensorMessage& message, ModelFiles& files)
+{
+    const std::optional<DType> dtype = dtypeNumbered(message.data_type());
+    const Shape shape(message.dims().begin(), message.dims().end());
+    const Tensor tensor = tensorOrUnreadable(catalog, name, dtype.value_or(DType::Float32), shape,
+                                             [&] { return tensorOf(message, files); });
     catalog.tensors.push_back(
         {name, dtype ? tensor : tensor.storedAs(QString("type %1").arg(message.data_type()), 0)});
 }

@@ -15,10 +15,9 @@ struct ModelFiles {
 
 class TensorMessage;
 
-/// Of ONNX's number for it.
-std::optional<DType> dtypeNumbered(int number);
-
-/// Adds a tensor of an outline of `file`. Its values stay in that file, or in the one beside it.
+/// A tensor of the model's outline. Its values stay in that file, or in the one beside it.
+Tensor tensorOf(const TensorMessage& message, ModelFiles& files);
+/// Lists it even if it cannot be read.
 void addTensor(Catalog& catalog, const QString& name, const TensorMessage& message, ModelFiles& files);
 
 } // namespace tensorscope::onnx

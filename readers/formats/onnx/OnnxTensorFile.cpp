@@ -6,6 +6,7 @@
 #include "readers/formats/onnx/OnnxOutline.h"
 #include "readers/formats/onnx/OnnxTensor.h"
 #include "readers/formats/onnx/onnx.pb.h"
+#include "readers/formats/onnx/ops/Types.h"
 
 namespace tensorscope::onnx {
 namespace {

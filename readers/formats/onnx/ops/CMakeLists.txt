@@ -1,0 +1,17 @@
+tensorscope_sources(readers
+    ArithmeticOps.cpp
+    AttentionOps.cpp
+    ControlOps.cpp
+    Foresight.cpp
+    IndexOps.cpp
+    LayoutOps.cpp
+    NormalizationOps.cpp
+    Op.cpp
+    QuantizedOps.cpp
+    RecurrentOps.cpp
+    ReductionOps.cpp
+    ResizeOps.cpp
+    TypeOps.cpp
+    Types.cpp
+    WindowOps.cpp
+)

@@ -1,0 +1,4 @@
+tensorscope_suites(readers_tests
+    OnnxAgreementTest.cpp
+    OnnxGraphTest.cpp
+)
