@@ -1,4 +1,5 @@
 #include "app/commands/Commands.h"
+#include "model/inference/MatrixProduct.h"
 #include "model/run/RunState.h"
 #include "readers/folders/NewestStep.h"
 #include "views/heatmap/TensorRecipe.h"
@@ -84,6 +85,7 @@ public:
         ActivationSpec& activation = m_spec.activation;
         if (activation.input.isEmpty())
             throw Error(Text::tr("say what to run the model on with --input FILE"));
+        inference::prepareProducts();
         Workspace files;
         files.openSource(arguments[0]);
         activation.input = files.openSource(activation.input);

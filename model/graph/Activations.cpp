@@ -9,10 +9,12 @@
 namespace tensorscope::inference {
 namespace {
 
-/// The placeholders that `target` depends on, the likeliest to be the model's main input first.
-std::vector<std::size_t> openPlaceholders(const Graph& graph, std::size_t target, const FedValues& fed)
+/// The placeholders that `targets` depend on, the likeliest to be the model's main input first.
+std::vector<std::size_t> openPlaceholders(const Graph& graph, std::span<const Port> targets,
+                                          const FedValues& fed)
 {
-    std::vector<std::size_t> found = evaluationOrder(graph, target, fed);
+    std::vector<std::size_t> found =
+        evaluationOrder(graph, targets, [&](std::size_t index) { return fed.contains(index); });
     std::erase_if(found, [&](std::size_t index) {
         return graph.nodes[index].kind != Node::Kind::Placeholder || fed.contains(index);
     });
@@ -102,12 +104,27 @@ std::optional<std::size_t> placeholderFor(const Tensor& input, const Graph& grap
     return isOptional ? std::nullopt : std::optional(candidates.front());
 }
 
+FedValues fedValues(const Graph& graph, std::span<const Port> targets, const Tensor& input,
+                    const Feeds& feeds, const Task& task)
+{
+    FedValues fed;
+    for (const auto& [name, tensor] : feeds) {
+        const Port port = graph.find(name);
+        if (port.output != 0)
+            throw Error(Text::tr("\"%1\" cannot be fed: only a node's first output can").arg(name));
+        fed[port.node] = fedValue(tensor, graph.nodes[port.node], task);
+    }
+    if (const auto main = placeholderFor(input, graph, openPlaceholders(graph, targets, fed)))
+        fed[*main] = fedValue(input, graph.nodes[*main], task);
+    return fed;
+}
+
 } // namespace
 
 std::vector<Input> inputsOf(const Graph& graph, const QString& layer)
 {
     std::vector<Input> inputs;
-    for (const std::size_t index : openPlaceholders(graph, graph.find(layer).node, {})) {
+    for (const std::size_t index : openPlaceholders(graph, std::array{graph.find(layer)}, {})) {
         const Node& node = graph.nodes[index];
         inputs.push_back(
             {node.label(), node.shape, node.dtype.value_or(DType::Float32), !node.inputs.empty()});
@@ -119,16 +136,22 @@ Tensor activationOf(const Graph& graph, const QString& layer, const Tensor& inpu
                     const Task& task)
 {
     const Port target = graph.find(layer);
-    FedValues fed;
-    for (const auto& [name, tensor] : feeds) {
-        const Port port = graph.find(name);
-        if (port.output != 0)
-            throw Error(Text::tr("\"%1\" cannot be fed: only a node's first output can").arg(name));
-        fed[port.node] = fedValue(tensor, graph.nodes[port.node], task);
-    }
-    if (const auto main = placeholderFor(input, graph, openPlaceholders(graph, target.node, fed)))
-        fed[*main] = fedValue(input, graph.nodes[*main], task);
-    return evaluate(graph, target, fed, task).toTensor();
+    return evaluate(graph, target, fedValues(graph, {&target, 1}, input, feeds, task), task).toTensor();
+}
+
+void forEachActivation(const Graph& graph, const QStringList& layers, const Tensor& input, const Feeds& feeds,
+                       const Task& task, const std::function<void(std::size_t, const Result<Tensor>&)>& visit)
+{
+    const QHash<QString, Port> ports = graph.portsByName();
+    std::vector<Port> targets;
+    for (const QString& layer : layers)
+        targets.push_back(ports.contains(layer) ? ports[layer] : graph.find(layer));
+    evaluateEach(graph, targets, fedValues(graph, targets, input, feeds, task), task,
+                 [&](std::size_t index, const Result<Array>& value) {
+                     visit(index, value.and_then([](const Array& array) {
+                         return attempt([&] { return array.toTensor(); });
+                     }));
+                 });
 }
 
 } // namespace tensorscope::inference

@@ -33,6 +33,12 @@ std::vector<Input> inputsOf(const Graph& graph, const QString& layer);
 Tensor activationOf(const Graph& graph, const QString& layer, const Tensor& input, const Feeds& feeds = {},
                     const Task& task = {});
 
+/// The same for many layers in one pass. `visit` is told each one's place in `layers`, and its value or why
+/// it has none, in the order in which they are computed.
+void forEachActivation(const Graph& graph, const QStringList& layers, const Tensor& input, const Feeds& feeds,
+                       const Task& task,
+                       const std::function<void(std::size_t, const Result<Tensor>&)>& visit);
+
 /// Whether a tensor that could be a picture is rather the very data that the input takes: it has the input's
 /// shape, which is of integers or is a batch of sequences.
 bool fitsAsItIs(const Tensor& tensor, const Input& input);

@@ -3,6 +3,7 @@ tensorscope_sources(model
     Evaluation.cpp
     Graph.cpp
     GraphSearch.cpp
+    KeptResults.cpp
     Layer.cpp
     PictureInput.cpp
 )

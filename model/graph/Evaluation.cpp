@@ -42,42 +42,75 @@ std::optional<Error> obstacleAt(const Node& node)
 
 class Evaluator {
 public:
-    Evaluator(const Graph& graph, const FedValues& fed, const Task& task)
+    Evaluator(const Graph& graph, std::span<const Port> targets, const FedValues& fed, const Task& task)
         : m_nodes(graph.nodes)
-        , m_fed(fed)
+        , m_targets(targets)
+        , m_kept(graph.serial, fed)
         , m_task(task)
     {
+        for (const auto& [index, value] : fed)
+            m_given[index] = {value};
+        m_order = evaluationOrder(graph, targets, [this](std::size_t index) {
+            if (std::optional<Arrays> kept = m_kept.find(index))
+                m_given.emplace(index, *std::move(kept));
+            return m_given.contains(index);
+        });
     }
 
-    Array run(const std::vector<std::size_t>& order, Port target)
+    /// Without branches every node is needed, so the user need not wait to hear that one cannot run.
+    void refuseEarly() const
     {
-        std::map<std::size_t, int> usesLeft;
-        for (const std::size_t index : order) {
+        const auto isSwitch = [&](std::size_t index) { return m_nodes[index].kind == Node::Kind::Switch; };
+        if (std::ranges::any_of(m_order, isSwitch))
+            return;
+        for (const std::size_t index : m_order) {
+            const std::optional<Error> obstacle = obstacleAt(m_nodes[index]);
+            if (obstacle && !m_given.contains(index))
+                throw Error(*obstacle);
+        }
+    }
+
+    void run(const ValueVisitor& visit)
+    {
+        std::vector<int> usesLeft(m_nodes.size());
+        for (const std::size_t index : m_order) {
             for (const std::size_t needed : neededBy(index))
                 ++usesLeft[needed];
         }
+        std::multimap<std::size_t, std::size_t> targetsByNode;
+        for (std::size_t target = 0; target < m_targets.size(); ++target)
+            targetsByNode.emplace(m_targets[target].node, target);
 
-        for (std::size_t done = 0; done < order.size(); ++done) {
+        for (std::size_t done = 0; done < m_order.size(); ++done) {
             m_task.throwIfStopped();
-            m_task.report(double(done), double(order.size()));
-            const std::size_t index = order[done];
+            m_task.report(double(done), double(m_order.size()));
+            const std::size_t index = m_order[done];
             m_outcomes.emplace(index, attempt([&] { return outputsOf(index); }));
+            for (auto [target, end] = targetsByNode.equal_range(index); target != end; ++target)
+                visit(target->second, resultAt(m_targets[target->second]));
             for (const std::size_t needed : neededBy(index)) {
                 if (--usesLeft[needed] == 0)
                     m_outcomes.erase(needed);
             }
+            if (usesLeft[index] == 0)
+                m_outcomes.erase(index);
         }
-
-        if (isDead(target))
-            throw failureAt(m_nodes[target.node],
-                            Error(Text::tr("it lies on a branch that these inputs do not take")));
-        return valueAt(target);
     }
 
 private:
     std::vector<std::size_t> neededBy(std::size_t index) const
     {
-        return m_fed.contains(index) ? std::vector<std::size_t>() : prerequisitesOf(m_nodes[index]);
+        return m_given.contains(index) ? std::vector<std::size_t>() : prerequisitesOf(m_nodes[index]);
+    }
+
+    Result<Array> resultAt(Port port) const
+    {
+        return attempt([&] {
+            if (isDead(port))
+                throw failureAt(m_nodes[port.node],
+                                Error(Text::tr("it lies on a branch that these inputs do not take")));
+            return valueAt(port);
+        });
     }
 
     bool isDead(Port port) const
@@ -109,8 +142,8 @@ private:
 
     Outcome::value_type outputsOf(std::size_t index) const
     {
-        if (m_fed.contains(index))
-            return {m_fed.at(index)};
+        if (const auto given = m_given.find(index); given != m_given.end())
+            return {given->second.begin(), given->second.end()};
         const Node& node = m_nodes[index];
         if (node.kind == Node::Kind::Merge)
             return merged(node);
@@ -123,7 +156,7 @@ private:
             operands.arrays.push_back(valueAt(input));
         if (const std::optional<Error> obstacle = obstacleAt(node))
             throw Error(*obstacle);
-        const Outcome outcome = attempt([&] { return compute(node, operands); });
+        const Outcome outcome = attempt([&] { return compute(index, operands); });
         if (!outcome)
             throw failureAt(node, outcome.error());
         return *outcome;
@@ -135,8 +168,9 @@ private:
         return outcome && outcome->empty();
     }
 
-    static Outcome::value_type compute(const Node& node, const Operands& operands)
+    Outcome::value_type compute(std::size_t index, const Operands& operands) const
     {
+        const Node& node = m_nodes[index];
         if (node.kind == Node::Kind::Placeholder)
             return {operands[0]};
         if (node.kind == Node::Kind::Switch) {
@@ -147,31 +181,30 @@ private:
         const Arrays outputs = node.operation(operands);
         if (outputs.empty())
             throw Error(Text::tr("it has no value"));
+        m_kept.keep(index, outputs);
         return {outputs.begin(), outputs.end()};
     }
 
     const std::vector<Node>& m_nodes;
-    const FedValues& m_fed;
+    std::span<const Port> m_targets;
+    KeptResults m_kept;
     const Task& m_task;
+    /// What was fed, or is kept from an earlier pass.
+    std::map<std::size_t, Arrays> m_given;
+    std::vector<std::size_t> m_order;
     std::map<std::size_t, Outcome> m_outcomes;
 };
-
-/// Without branches every node is needed, so the user need not wait to hear that one cannot run.
-void refuseEarly(const Graph& graph, const std::vector<std::size_t>& order, const FedValues& fed)
-{
-    const auto isSwitch = [&](std::size_t index) { return graph.nodes[index].kind == Node::Kind::Switch; };
-    if (std::ranges::any_of(order, isSwitch))
-        return;
-    for (const std::size_t index : order) {
-        const std::optional<Error> obstacle = obstacleAt(graph.nodes[index]);
-        if (obstacle && !fed.contains(index))
-            throw Error(*obstacle);
-    }
-}
 
 } // namespace
 
 std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target, const FedValues& fed)
+{
+    return evaluationOrder(graph, std::array{Port{target}},
+                           [&](std::size_t index) { return fed.contains(index); });
+}
+
+std::vector<std::size_t> evaluationOrder(const Graph& graph, std::span<const Port> targets,
+                                         const std::function<bool(std::size_t)>& isGiven)
 {
     enum class Mark : std::uint8_t { Unseen, Open, Placed };
     struct Visit {
@@ -181,7 +214,9 @@ std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target,
 
     // A graph can be deeper than the call stack.
     std::vector<Mark> marks(graph.nodes.size(), Mark::Unseen);
-    std::vector<Visit> visits{{target, false}};
+    std::vector<Visit> visits;
+    for (std::size_t left = targets.size(); left > 0; --left)
+        visits.push_back({targets[left - 1].node, false});
     std::vector<std::size_t> order;
     while (!visits.empty()) {
         const auto [index, isReturn] = visits.back();
@@ -196,7 +231,7 @@ std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target,
         } else if (marks[index] == Mark::Unseen) {
             marks[index] = Mark::Open;
             visits.push_back({index, true});
-            if (fed.contains(index))
+            if (isGiven(index))
                 continue;
             const std::vector<std::size_t> needed = prerequisitesOf(graph.nodes[index]);
             for (std::size_t left = needed.size(); left > 0; --left)
@@ -208,9 +243,19 @@ std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target,
 
 Array evaluate(const Graph& graph, Port target, const FedValues& fed, const Task& task)
 {
-    const std::vector<std::size_t> order = evaluationOrder(graph, target.node, fed);
-    refuseEarly(graph, order, fed);
-    return Evaluator(graph, fed, task).run(order, target);
+    Evaluator evaluator(graph, {&target, 1}, fed, task);
+    evaluator.refuseEarly();
+    Result<Array> found;
+    evaluator.run([&](std::size_t, const Result<Array>& value) { found = value; });
+    if (!found)
+        throw Error(found.error());
+    return *found;
+}
+
+void evaluateEach(const Graph& graph, std::span<const Port> targets, const FedValues& fed, const Task& task,
+                  const ValueVisitor& visit)
+{
+    Evaluator(graph, targets, fed, task).run(visit);
 }
 
 } // namespace tensorscope::inference

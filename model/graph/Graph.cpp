@@ -15,6 +15,12 @@ std::vector<std::size_t> Node::producers() const
     return nodes;
 }
 
+std::uint64_t Graph::nextSerial()
+{
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
 Port Graph::add(Node node)
 {
     nodes.push_back(std::move(node));

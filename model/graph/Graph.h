@@ -88,7 +88,11 @@ struct Graph {
     /// Python that loads the model and saves a node's value, with `{fetch}` where the quoted name goes.
     /// Empty where there is no such recipe.
     QString fetchScript;
+    /// No other graph has it, now or later, so kept results are filed under it. A graph that has run must not
+    /// be changed, except by adding nodes.
+    std::uint64_t serial = nextSerial();
 
+    static std::uint64_t nextSerial();
     Port add(Node node);
     bool canRun() const { return !nodes.empty() && refusal.isEmpty(); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/inference/Array.h"
+#include "model/inference/MatrixProduct.h"
 
 #include <optional>
 
@@ -17,18 +18,11 @@ Array linear(const Array& x, const Array& weight, const std::optional<Array>& bi
 /// `left · rightᵀ` in the last two axes, with no copy: queries by keys.
 Array matMulTransposed(const Array& left, const Array& right, const Task& task = {});
 
-/// A matrix in row-major memory whose rows begin `stride` values apart.
-template <class T>
-struct MatrixView {
-    T* values;
-    std::int64_t rows;
-    std::int64_t columns;
-    std::int64_t stride = columns;
-};
+/// A stored weight is read in parts of at most this many values, which stay in the cache until they are used.
+constexpr std::int64_t streamedValues = 1 << 20;
 
-/// `product = left × right`, on the calling thread, for any working type. Every matrix product goes through
-/// here.
+/// `product = left × matrix` on all cores. The matrix is `right`, seen as [left.columns, product.columns].
 template <class T>
-void multiplyMatrices(MatrixView<const T> left, MatrixView<const T> right, MatrixView<T> product);
+void multiplyStreaming(MatrixView<const T> left, const Array& right, MatrixView<T> product, const Task& task);
 
 } // namespace tensorscope::inference

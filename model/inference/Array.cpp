@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace tensorscope::inference {
 namespace {
@@ -17,7 +18,10 @@ Error oversized()
 
 void requireRoom(const Shape& shape, std::int64_t bytesEach)
 {
-    if (elementCount(shape) > limits::regionBytes / bytesEach)
+    // Loops may still run over the other axes of an empty array.
+    Shape spanned = shape;
+    std::ranges::replace(spanned, 0, 1);
+    if (elementCount(spanned) > limits::regionBytes / bytesEach)
         throw Error(Text::tr("a value of shape %1 is past the limit of %2")
                         .arg(shapeText(shape), byteSizeText(limits::regionBytes)));
 }
@@ -46,22 +50,37 @@ std::vector<To> converted(const Shape& shape, std::span<const From> values, DTyp
 }
 
 template <class T>
-std::vector<T> valuesIn(const Tensor& tensor, const Task& task)
+void readInto(const Tensor& tensor, std::int64_t first, std::int64_t count, T* out)
 {
     if constexpr (std::is_floating_point_v<T>) {
-        return tensor.readAll<T>(task);
-    } else {
+        tensor.readValues(first, count, out);
+    } else if (elementSize(tensor.dtype()) < int(sizeof(T))) {
         // A double holds every narrower integer.
-        if (elementSize(tensor.dtype()) < int(sizeof(T))) {
-            const std::vector<double> numbers = tensor.readAll<double>(task);
-            return {numbers.begin(), numbers.end()};
-        }
-        tensor.source()->verify(task);
-        std::vector<T> values(tensor.size());
-        if (!values.empty())
-            tensor.readRun(0, tensor.size(), reinterpret_cast<std::byte*>(values.data()));
-        return values;
+        std::vector<double> numbers(count);
+        tensor.readValues(first, count, numbers.data());
+        std::ranges::copy(numbers, out);
+    } else {
+        tensor.readRun(first, count, reinterpret_cast<std::byte*>(out));
     }
+}
+
+template <class T>
+Buffer<T> valuesIn(const Tensor& tensor, const Task& task)
+{
+    constexpr std::int64_t batch = 1 << 22;
+    Buffer<T> values(tensor.shape());
+    tensor.source()->verify(task);
+    for (std::int64_t first = 0; first < tensor.size(); first += batch) {
+        task.throwIfStopped();
+        readInto(tensor, first, std::min(batch, tensor.size() - first), values.data() + first);
+    }
+    return values;
+}
+
+template <class T>
+bool isWorkingType(DType dtype)
+{
+    return dispatch(dtype, []<class Working>(Working) { return std::is_same_v<Working, T>; });
 }
 
 Error wrongWorkingType(DType dtype)
@@ -70,6 +89,61 @@ Error wrongWorkingType(DType dtype)
 }
 
 } // namespace
+
+template <class T>
+Buffer<T>::Buffer(const Shape& shape)
+    : m_size(elementCount(shape))
+{
+    requireRoom(shape, sizeof(T));
+    m_values = std::make_unique_for_overwrite<T[]>(m_size);
+}
+
+/// In memory, or in a file until they are first needed whole.
+class Array::Values {
+public:
+    Values(std::shared_ptr<const void> owner, const void* data)
+        : m_owner(std::move(owner))
+        , m_data(data)
+    {
+    }
+
+    explicit Values(Tensor stored)
+        : m_stored(std::move(stored))
+    {
+    }
+
+    Values(Array untransposed, std::function<Array()> make)
+        : m_untransposed(std::move(untransposed))
+        , m_make(std::move(make))
+    {
+    }
+
+    const std::optional<Tensor>& stored() const { return m_stored; }
+    const std::optional<Array>& untransposed() const { return m_untransposed; }
+    bool isUnread() const { return m_stored && m_data == nullptr; }
+
+    template <class T>
+    const T* data() const
+    {
+        if (m_data == nullptr && (m_stored || m_make)) {
+            const std::scoped_lock lock(m_making);
+            if (m_data == nullptr) {
+                const Array made = m_stored ? read(*m_stored) : m_make();
+                m_owner = made.m_values;
+                m_data = made.values<T>().data();
+            }
+        }
+        return static_cast<const T*>(m_data.load());
+    }
+
+private:
+    std::optional<Tensor> m_stored;
+    std::optional<Array> m_untransposed;
+    std::function<Array()> m_make;
+    mutable std::mutex m_making;
+    mutable std::shared_ptr<const void> m_owner;
+    mutable std::atomic<const void*> m_data = nullptr;
+};
 
 Array::Array()
     : Array({}, {0.F})
@@ -81,13 +155,29 @@ Array::Array(Shape shape, std::vector<T> values, DType dtype)
     : m_shape(std::move(shape))
     , m_dtype(dtype)
 {
-    if (!dispatch(dtype, []<class Working>(Working) { return std::is_same_v<Working, T>; }))
-        throw wrongWorkingType(dtype);
+    const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+    hold<T>(owner, *owner);
+}
+
+template <class T>
+Array::Array(Shape shape, Buffer<T> values, DType dtype)
+    : m_shape(std::move(shape))
+    , m_dtype(dtype)
+{
+    const std::span<T> all(values.data(), values.size());
+    hold(std::shared_ptr<T[]>(std::move(values.m_values)), all);
+}
+
+template <class T>
+void Array::hold(std::shared_ptr<void> owner, std::span<T> values)
+{
+    if (!isWorkingType<T>(m_dtype))
+        throw wrongWorkingType(m_dtype);
     if (elementCount(m_shape) != std::ssize(values))
         throw Error(
             Text::tr("%1 values do not fill the shape %2").arg(values.size()).arg(shapeText(m_shape)));
-    narrow<T>(values, dtype);
-    m_values = std::make_shared<const Values>(std::move(values));
+    narrow<T>(values, m_dtype);
+    m_values = std::make_shared<const Values>(std::move(owner), values.data());
 }
 
 Array Array::scalar(long double number, DType dtype)
@@ -117,15 +207,47 @@ Array Array::outline(Shape shape)
 Array Array::read(const Tensor& tensor, const Task& task)
 {
     const DType dtype = computedType(tensor.dtype());
-    return dispatch(dtype, [&]<class T>(T) {
-        requireRoom(tensor.shape(), sizeof(T));
-        return Array(tensor.shape(), valuesIn<T>(tensor, task.quiet()), dtype);
-    });
+    return dispatch(
+        dtype, [&]<class T>(T) { return Array(tensor.shape(), valuesIn<T>(tensor, task.quiet()), dtype); });
 }
 
 Array Array::stored(const Tensor& tensor, const Task& task)
 {
-    return read(tensor, task);
+    // A compressed stream cannot be read in parts by several threads.
+    constexpr std::int64_t mostReadAtOnce = 4096;
+    if (tensor.size() <= mostReadAtOnce || !tensor.source()->hasRandomAccess())
+        return read(tensor, task);
+    Array array = outline(tensor.shape());
+    array.m_dtype = computedType(tensor.dtype());
+    array.m_values = std::make_shared<const Values>(tensor);
+    return array;
+}
+
+bool Array::isStored() const
+{
+    return m_values && (m_values->stored() || m_values->untransposed());
+}
+
+Array Array::lazyTranspose(std::function<Array()> make) const
+{
+    Array array = withShape({sizeOf(1), sizeOf(0)});
+    array.m_values = std::make_shared<const Values>(*this, std::move(make));
+    return array;
+}
+
+std::optional<Array> Array::untransposed() const
+{
+    const std::optional<Array> matrix = m_values ? m_values->untransposed() : std::nullopt;
+    if (!matrix || m_shape != Shape{matrix->sizeOf(1), matrix->sizeOf(0)})
+        return std::nullopt;
+    return cast(*matrix, m_dtype);
+}
+
+std::int64_t Array::bytes() const
+{
+    return isOutline()
+             ? 0
+             : elementCount(m_shape) * dispatch(m_dtype, []<class T>(T) { return std::int64_t(sizeof(T)); });
 }
 
 int Array::axis(std::int64_t axis) const
@@ -140,9 +262,24 @@ std::span<const T> Array::values() const
 {
     if (!m_values)
         throw Error(Text::tr("it depends on values that are not known"));
-    if (const auto* const values = std::get_if<std::vector<T>>(m_values.get()))
-        return *values;
-    throw wrongWorkingType(m_dtype);
+    if (!isWorkingType<T>(m_dtype))
+        throw wrongWorkingType(m_dtype);
+    return {m_values->data<T>(), std::size_t(elementCount(m_shape))};
+}
+
+template <class T>
+const T* Array::valuesAt(std::int64_t first, std::int64_t count, T* room) const
+{
+    if (!m_values || !m_values->isUnread() || !isWorkingType<T>(m_dtype))
+        return values<T>().data() + first;
+    readInto(*m_values->stored(), first, count, room);
+    return room;
+}
+
+void Array::verify(const Task& task) const
+{
+    if (m_values && m_values->isUnread())
+        m_values->stored()->source()->verify(task.quiet());
 }
 
 Integers Array::integers() const
@@ -197,25 +334,22 @@ Array Array::withShape(Shape shape) const
 template <class T>
 std::vector<T> valuesFor(const Shape& shape)
 {
-    // Loops may still run over the other axes of an empty array.
-    Shape spanned = shape;
-    std::ranges::replace(spanned, 0, 1);
-    requireRoom(spanned, sizeof(T));
+    requireRoom(shape, sizeof(T));
     return std::vector<T>(elementCount(shape));
 }
 
-template Array::Array(Shape, std::vector<float>, DType);
-template Array::Array(Shape, std::vector<double>, DType);
-template Array::Array(Shape, std::vector<std::int64_t>, DType);
-template Array::Array(Shape, std::vector<std::uint64_t>, DType);
-template std::span<const float> Array::values() const;
-template std::span<const double> Array::values() const;
-template std::span<const std::int64_t> Array::values() const;
-template std::span<const std::uint64_t> Array::values() const;
-template std::vector<float> valuesFor(const Shape&);
-template std::vector<double> valuesFor(const Shape&);
-template std::vector<std::int64_t> valuesFor(const Shape&);
-template std::vector<std::uint64_t> valuesFor(const Shape&);
+#define TENSORSCOPE_INSTANTIATE(T)                                                                           \
+    template class Buffer<T>;                                                                                \
+    template Array::Array(Shape, std::vector<T>, DType);                                                     \
+    template Array::Array(Shape, Buffer<T>, DType);                                                          \
+    template std::span<const T> Array::values() const;                                                       \
+    template const T* Array::valuesAt(std::int64_t, std::int64_t, std::add_pointer_t<T>) const;              \
+    template std::vector<T> valuesFor(const Shape&);
+TENSORSCOPE_INSTANTIATE(float)
+TENSORSCOPE_INSTANTIATE(double)
+TENSORSCOPE_INSTANTIATE(std::int64_t)
+TENSORSCOPE_INSTANTIATE(std::uint64_t)
+#undef TENSORSCOPE_INSTANTIATE
 
 Array cast(const Array& x, DType dtype)
 {
@@ -223,6 +357,11 @@ Array cast(const Array& x, DType dtype)
         return x;
     if (computedType(dtype) != dtype)
         throw Error(Text::tr("a cast to %1 is not supported").arg(dtypeName(dtype)));
+    if (dtype == DType::Float32 && !isInteger(x.dtype()) && isWorkingType<float>(x.dtype())) {
+        Array widened = x;
+        widened.m_dtype = dtype;
+        return widened;
+    }
     return dispatch(x.dtype(), [&]<class From>(From) {
         return dispatch(dtype, [&]<class To>(To) {
             return Array(x.shape(), converted<To>(x.shape(), x.values<From>(), dtype), dtype);

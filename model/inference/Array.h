@@ -3,11 +3,29 @@
 #include "model/inference/ElementTypes.h"
 #include "model/tensor/Tensor.h"
 
-#include <variant>
+#include <memory>
+#include <optional>
 
 namespace tensorscope::inference {
 
 using Integers = std::vector<std::int64_t>;
+
+/// Room for a result that is about to be written whole, so it is not cleared first. Throws before it
+/// allocates more than the limit.
+template <class T>
+class Buffer {
+public:
+    explicit Buffer(const Shape& shape);
+
+    T* data() const { return m_values.get(); }
+    std::int64_t size() const { return m_size; }
+
+private:
+    friend class Array;
+
+    std::int64_t m_size;
+    std::unique_ptr<T[]> m_values;
+};
 
 /// What flows through a network: values in memory, in C order. Copies are cheap.
 ///
@@ -23,6 +41,8 @@ public:
     /// Narrows the values to the dtype, whose working type T must be.
     template <class T = float>
     Array(Shape shape, std::vector<T> values, DType dtype = DType::Float32);
+    template <class T>
+    Array(Shape shape, Buffer<T> values, DType dtype);
 
     /// Throws if an integer dtype does not hold the number.
     static Array scalar(long double number, DType dtype = DType::Float32);
@@ -40,6 +60,15 @@ public:
     int rank() const { return int(m_shape.size()); }
     DType dtype() const { return m_dtype; }
     bool isOutline() const { return !m_values; }
+    /// Whether it came from stored(), and may not have been read.
+    bool isStored() const;
+    /// A stored matrix transposed, which `make` does only if its values are needed. Exporters transpose a
+    /// weight before each product, and the product can as well use it as it lies.
+    Array lazyTranspose(std::function<Array()> make) const;
+    /// The matrix that this is the lazyTranspose() of, if it is one.
+    std::optional<Array> untransposed() const;
+    /// In memory, once it is read.
+    std::int64_t bytes() const;
 
     /// Counts a negative axis from the end, and throws if there is no such axis.
     int axis(std::int64_t axis) const;
@@ -48,6 +77,11 @@ public:
     /// These throw for an outline. T must be the working type.
     template <class T>
     std::span<const T> values() const;
+    /// Some of the values, without reading the others: where they lie in memory, else read into `room`.
+    /// Before a pass over all of them, call verify().
+    template <class T>
+    const T* valuesAt(std::int64_t first, std::int64_t count, T* room) const;
+    void verify(const Task& task) const;
     /// As sizes or indexes: those beyond any array's are clamped.
     Integers integers() const;
     /// Also throws unless there is exactly one value.
@@ -59,8 +93,11 @@ public:
     Array withShape(Shape shape) const;
 
 private:
-    using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>,
-                                std::vector<std::uint64_t>>;
+    friend Array cast(const Array& x, DType dtype);
+    class Values;
+
+    template <class T>
+    void hold(std::shared_ptr<void> owner, std::span<T> values);
 
     Shape m_shape;
     std::shared_ptr<const Values> m_values;
@@ -69,7 +106,7 @@ private:
 
 using Arrays = std::vector<Array>;
 
-/// Room for an operation's result. Throws before it allocates more than the limit.
+/// The same room as a Buffer's, filled with zeros.
 template <class T>
 std::vector<T> valuesFor(const Shape& shape);
 

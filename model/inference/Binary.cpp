@@ -1,3 +1,4 @@
+#include "model/inference/Blocks.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/ShapeOperations.h"
 
@@ -7,11 +8,19 @@
 namespace tensorscope::inference {
 namespace {
 
-/// Whether repeating the array's values, as they lie, fills `shape`: true of a scalar and of a bias.
-bool repeatsInto(const Array& array, const Shape& shape)
+/// How many times in a row each of the array's values comes, if that and repeating them all fills `shape`: 1
+/// for a bias on the last axis, and a plane's size for one on the channels before it.
+std::optional<std::int64_t> runLengthIn(const Array& array, const Shape& shape)
 {
-    const auto first = std::ranges::find_if(array.shape(), [](std::int64_t size) { return size != 1; });
-    return std::equal(first, array.shape().end(), shape.end() - (array.shape().end() - first));
+    const auto isVaried = [](std::int64_t size) { return size != 1; };
+    const Shape& own = array.shape();
+    const auto first = std::ranges::find_if(own, isVaried);
+    const auto last = std::find_if(own.rbegin(), std::reverse_iterator(first), isVaried).base();
+    if (first == own.end())
+        return elementCount(shape);
+    if (!std::equal(first, last, shape.end() - (own.end() - first)))
+        return std::nullopt;
+    return elementCount({shape.end() - (own.end() - last), shape.end()});
 }
 
 /// Two operands of one dtype: the left of the result's shape, and the right repeating into it.
@@ -20,25 +29,38 @@ struct Aligned {
         : left(broadcastTo(cast(first, dtype), broadcastShape(first.shape(), second.shape())))
         , right(cast(second, dtype))
     {
-        if (!repeatsInto(right, left.shape()))
+        if (const std::optional<std::int64_t> length = runLengthIn(right, left.shape()))
+            runLength = *length;
+        else
             right = broadcastTo(right, left.shape());
     }
 
     Array left;
     Array right;
+    std::int64_t runLength = 1;
 };
 
 template <class T, class Combine>
 Array zipped(const Aligned& operands, Combine combine)
 {
     constexpr bool isTest = std::is_same_v<decltype(combine(T(), T())), bool>;
-    const std::span<const T> lefts = operands.left.values<T>();
+    const T* const lefts = operands.left.values<T>().data();
     const std::span<const T> rights = operands.right.values<T>();
-    auto values = valuesFor<std::conditional_t<isTest, std::int64_t, T>>(operands.left.shape());
-    for (std::size_t start = 0; start < values.size(); start += rights.size()) {
-        for (std::size_t index = 0; index < rights.size(); ++index)
-            values[start + index] = combine(lefts[start + index], rights[index]);
-    }
+    Buffer<std::conditional_t<isTest, std::int64_t, T>> values(operands.left.shape());
+    const std::int64_t period = operands.runLength > 1 ? operands.runLength : std::ssize(rights);
+    blocksOfRows(values.size()).forEach({}, [&](std::int64_t first, std::int64_t count) {
+        for (std::int64_t start = first, end = 0; start < first + count; start = end) {
+            end = std::min(first + count, (start / period + 1) * period);
+            if (operands.runLength > 1) {
+                const T right = rights[start / period % std::ssize(rights)];
+                std::transform(lefts + start, lefts + end, values.data() + start,
+                               [=](T left) { return combine(left, right); });
+            } else {
+                std::transform(lefts + start, lefts + end, rights.data() + start % period,
+                               values.data() + start, combine);
+            }
+        }
+    });
     return {operands.left.shape(), std::move(values), isTest ? DType::Bool : operands.left.dtype()};
 }
 
@@ -153,7 +175,10 @@ Array apply(Binary function, const Array& left, const Array& right)
         dtype = DType::Bool;
     else if (function == Binary::Divide || function == Binary::DivideOrZero)
         dtype = floatType(dtype);
-    const Aligned operands(left, right, dtype);
+    // The left one is copied out to the full shape, so it had better be the larger.
+    const bool swaps =
+        (function == Binary::Add || function == Binary::Multiply) && left.bytes() < right.bytes();
+    const Aligned operands(swaps ? right : left, swaps ? left : right, dtype);
     return dispatch(dtype, [&]<class T>(T) { return combined<T>(function, operands); });
 }
 

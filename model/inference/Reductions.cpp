@@ -1,7 +1,11 @@
 #include "model/inference/Reductions.h"
 
+#include "model/inference/Blocks.h"
 #include "model/inference/Elementwise.h"
+#include "model/inference/FloatKernels.h"
 #include "model/inference/ShapeOperations.h"
+
+#include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
@@ -64,8 +68,11 @@ Array reducedBy(const Array& x, const Integers& axes, bool keepsAxes, DType dtyp
         const std::span<const T> all = rows.values<T>();
         auto values = valuesFor<decltype(ofRow(all))>(shape);
         const std::size_t length = values.empty() ? 0 : all.size() / values.size();
-        for (std::size_t row = 0; row < values.size(); ++row)
-            values[row] = ofRow(all.subspan(row * length, length));
+        blocksOfRows(std::ssize(values), std::int64_t(length))
+            .forEach({}, [&](std::int64_t first, std::int64_t count) {
+                for (std::int64_t row = first; row < first + count; ++row)
+                    values[row] = ofRow(all.subspan(row * length, length));
+            });
         return Array(shape, std::move(values), dtype);
     });
 }
@@ -78,6 +85,28 @@ Array widened(const Array& x)
 Array roundedLike(const Array& result, const Array& x)
 {
     return cast(result, floatType(x.dtype()));
+}
+
+/// Calls `ofRow(in, out)` for each run of the last `axes` axes, in full precision.
+template <class OfRow>
+Array mappedByRow(const Array& x, int axes, OfRow ofRow)
+{
+    const std::int64_t length = sizeProduct(std::span(x.shape()).subspan(x.axis(-axes)));
+    if (x.isOutline())
+        return x;
+    const Array wide = widened(x);
+    return dispatchFloat(wide.dtype(), [&]<class T>(T) {
+        using Row = Eigen::Array<T, Eigen::Dynamic, 1>;
+        const T* const in = wide.values<T>().data();
+        Buffer<T> values(x.shape());
+        blocksOfRows(length == 0 ? 0 : values.size() / length, length)
+            .forEach({}, [&](std::int64_t first, std::int64_t count) {
+                for (std::int64_t start = first * length; start < (first + count) * length; start += length)
+                    ofRow(Eigen::Map<const Row>(in + start, length),
+                          Eigen::Map<Row>(values.data() + start, length));
+            });
+        return Array(x.shape(), std::move(values), floatType(x.dtype()));
+    });
 }
 
 } // namespace
@@ -98,6 +127,13 @@ Array indexOfExtreme(Reduction extreme, const Array& x, std::int64_t axis, bool 
 
 Array softmax(const Array& x, const Integers& axes)
 {
+    if (fullPrecision(x.dtype()) == DType::Float32 && axes.size() == 1
+        && x.axis(axes.front()) == x.rank() - 1) {
+        return mappedByRow(x, 1, [](auto in, auto out) {
+            if constexpr (std::is_same_v<decltype(out.data()), float*>)
+                softmaxOfRow(in.data(), in.size(), out.data());
+        });
+    }
     const Array powers = apply(Unary::Exp, widened(x) - reduce(Reduction::Max, x, axes, true));
     return roundedLike(powers / reduce(Reduction::Sum, powers, axes, true), x);
 }
@@ -131,20 +167,19 @@ Array standardize(const Array& x, const Moments& moments, double epsilon)
 Array layerNormalize(const Array& x, int axes, const std::optional<Array>& scale,
                      const std::optional<Array>& offset, double epsilon)
 {
-    Integers last = axesInOrder(x.rank());
-    last.erase(last.begin(), last.begin() + x.axis(-axes));
-    const Array standard = standardize(x, momentsOf(x, last), epsilon);
+    const Array standard = mappedByRow(x, axes, [epsilon](auto in, auto out) {
+        out = in - in.mean();
+        out *= typename decltype(out)::Scalar(1 / std::sqrt(out.square().mean() + epsilon));
+    });
     const Array scaled = scale ? standard * *scale : standard;
     return offset ? scaled + *offset : scaled;
 }
 
 Array rmsNormalize(const Array& x, int axes, const std::optional<Array>& scale, double epsilon)
 {
-    Integers last = axesInOrder(x.rank());
-    last.erase(last.begin(), last.begin() + x.axis(-axes));
-    const Array wide = cast(x, fullPrecision(x.dtype()));
-    const Array squares = reduce(Reduction::Mean, wide * wide, last, true);
-    const Array normal = cast(wide * apply(Unary::Rsqrt, squares + epsilon), floatType(x.dtype()));
+    const Array normal = mappedByRow(x, axes, [epsilon](auto in, auto out) {
+        out = in * typename decltype(out)::Scalar(1 / std::sqrt(in.square().mean() + epsilon));
+    });
     return scale ? normal * *scale : normal;
 }
 

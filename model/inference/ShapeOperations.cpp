@@ -1,5 +1,7 @@
 #include "model/inference/ShapeOperations.h"
 
+#include "model/inference/Blocks.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -11,6 +13,8 @@ void copyStrided(const T* from, std::span<const std::int64_t> shape, const std::
 {
     if (shape.empty()) {
         *to++ = *from;
+    } else if (shape.size() == 1 && strides[0] == 1) {
+        to = std::copy_n(from, shape[0], to);
     } else if (shape.size() == 1) {
         for (std::int64_t index = 0; index < shape[0]; ++index)
             *to++ = from[index * strides[0]];
@@ -22,10 +26,29 @@ void copyStrided(const T* from, std::span<const std::int64_t> shape, const std::
 
 Array stridedCopy(const Array& x, const Shape& shape, const Shape& strides, std::int64_t origin = 0)
 {
+    // Neighbouring axes that are stepped through as one are joined, which makes the innermost runs long.
+    Shape sizes{1};
+    Shape steps{0};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (sizes.back() == 1 || steps.back() == shape[axis] * strides[axis]) {
+            sizes.back() *= shape[axis];
+            steps.back() = strides[axis];
+        } else if (shape[axis] != 1) {
+            sizes.push_back(shape[axis]);
+            steps.push_back(strides[axis]);
+        }
+    }
     return dispatch(x.dtype(), [&]<class T>(T) {
-        std::vector<T> values = valuesFor<T>(shape);
-        if (T* to = values.data(); !values.empty())
-            copyStrided(x.values<T>().data() + origin, shape, strides.data(), to);
+        Buffer<T> values(shape);
+        const T* const from = x.values<T>().data();
+        const std::int64_t inner = values.size() == 0 ? 0 : values.size() / sizes.front();
+        blocksOfRows(inner == 0 ? 0 : sizes.front(), inner)
+            .forEach({}, [&](std::int64_t first, std::int64_t count) {
+                Shape part = sizes;
+                part.front() = count;
+                T* to = values.data() + first * inner;
+                copyStrided(from + origin + first * steps.front(), part, steps.data(), to);
+            });
         return Array(shape, std::move(values), x.dtype());
     });
 }
@@ -158,6 +181,10 @@ Array transpose(const Array& x, const Integers& axes)
     Shape strides;
     for (const std::int64_t axis : order)
         strides.push_back(oldStrides[axis]);
+    if (const std::optional<Array> matrix = x.untransposed())
+        return *matrix;
+    if (x.isStored() && x.rank() == 2)
+        return x.lazyTranspose([=] { return stridedCopy(x, shape, strides); });
     return stridedCopy(x, shape, strides);
 }
 
@@ -279,11 +306,16 @@ Array take(const Array& x, const Array& indexes, std::int64_t axis)
     }
     return dispatch(x.dtype(), [&]<class T>(T) {
         std::vector<T> values = valuesFor<T>(shape);
-        const T* const from = x.values<T>().data();
+        // Of a large table, such as an embedding, a few long rows are read and not the rest.
+        const bool readsRows = x.isStored() && source.inner >= 16 && std::ssize(rows) < source.size;
+        const T* const whole = readsRows ? nullptr : x.values<T>().data();
         T* to = values.data();
         for (std::int64_t outer = 0; outer < source.outer; ++outer) {
-            for (const std::int64_t row : rows)
-                to = std::copy_n(from + (outer * source.size + row) * source.inner, source.inner, to);
+            for (const std::int64_t row : rows) {
+                const std::int64_t start = (outer * source.size + row) * source.inner;
+                const T* const from = readsRows ? x.valuesAt(start, source.inner, to) : whole + start;
+                to = from == to ? to + source.inner : std::copy_n(from, source.inner, to);
+            }
         }
         return Array(shape, std::move(values), x.dtype());
     });

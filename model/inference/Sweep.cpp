@@ -1,15 +1,22 @@
 #include "model/inference/Sweep.h"
 
 #include "model/core/Limits.h"
+#include "model/inference/Blocks.h"
 
 #include <algorithm>
 
 namespace tensorscope::inference {
 namespace {
 
-std::int64_t dividedUp(std::int64_t value, std::int64_t divisor)
+template <class T>
+void copyEvery(std::int64_t step, const T* from, std::int64_t count, T* to)
 {
-    return value <= 0 ? 0 : (value + divisor - 1) / divisor;
+    if (step == 1) {
+        std::copy_n(from, count, to);
+        return;
+    }
+    for (std::int64_t index = 0; index < count; ++index)
+        to[index] = from[index * step];
 }
 
 std::int64_t windowSetting(const Integers& list, std::size_t axis, std::size_t axes)
@@ -56,6 +63,49 @@ Shape Sweep::resultShape(std::int64_t channels) const
     return shape;
 }
 
+bool Sweep::isPointwise() const
+{
+    return std::ranges::all_of(m_axes, [](const Axis& axis) {
+        return axis.taps == 1 && axis.stride == 1 && axis.before == 0 && axis.places == axis.size;
+    });
+}
+
+template <class T>
+void Sweep::gatherTaps(const T* channel, std::int64_t first, std::int64_t count, T outside, T* out) const
+{
+    const auto& [depth, height, width] = m_axes;
+    std::fill_n(out, depth.taps * height.taps * width.taps * count, outside);
+    for (std::int64_t x = 0; x < width.taps; ++x) {
+        // On each line, the places from `low` to `high` have this tap on the array.
+        const std::int64_t shift = x * width.dilation - width.before;
+        const std::int64_t low = Blocks::dividedUp(-shift, width.stride);
+        const std::int64_t high = std::min(width.places, Blocks::dividedUp(width.size - shift, width.stride));
+        std::int64_t line = first / width.places;
+        for (std::int64_t start = line * width.places; start < first + count; start += width.places, ++line) {
+            const std::int64_t begin = std::max(low, first - start);
+            const std::int64_t end = std::min(high, first + count - start);
+            const std::int64_t slice = depth.places == 1 ? 0 : line / height.places;
+            for (std::int64_t z = 0; z < depth.taps && begin < end; ++z) {
+                const std::int64_t plane = slice * depth.stride - depth.before + z * depth.dilation;
+                for (std::int64_t y = 0; y < height.taps && plane >= 0 && plane < depth.size; ++y) {
+                    const std::int64_t row =
+                        (line - slice * height.places) * height.stride - height.before + y * height.dilation;
+                    if (row < 0 || row >= height.size)
+                        continue;
+                    const T* const from =
+                        channel + (plane * height.size + row) * width.size + begin * width.stride + shift;
+                    T* const to =
+                        out + ((z * height.taps + y) * width.taps + x) * count + start + begin - first;
+                    copyEvery(width.stride, from, end - begin, to);
+                }
+            }
+        }
+    }
+}
+
+template void Sweep::gatherTaps(const float*, std::int64_t, std::int64_t, float, float*) const;
+template void Sweep::gatherTaps(const double*, std::int64_t, std::int64_t, double, double*) const;
+
 void Sweep::Axis::fit(Padding padding, Margin margin)
 {
     if (size == unknownSize) {
@@ -65,19 +115,20 @@ void Sweep::Axis::fit(Padding padding, Margin margin)
     const std::int64_t span = sizeProduct(taps - 1, dilation) + 1;
     if (padding == Padding::Same) {
         const std::int64_t total =
-            std::max<std::int64_t>(0, (dividedUp(size, stride) - 1) * stride + span - size);
+            std::max<std::int64_t>(0, (Blocks::dividedUp(size, stride) - 1) * stride + span - size);
         margin = {total / 2, total - total / 2};
     } else if (padding == Padding::Causal) {
         margin = {span - 1, 0};
     }
     before = margin.before;
-    places = dividedUp(sizeSum(sizeSum(size, margin.before), margin.after) - span + 1, stride);
+    places = Blocks::dividedUp(sizeSum(sizeSum(size, margin.before), margin.after) - span + 1, stride);
 }
 
 Sweep::Reach Sweep::Axis::reachAt(std::int64_t place) const
 {
     const std::int64_t origin = place * stride - before;
-    return {origin, dividedUp(-origin, dilation), std::min(taps, dividedUp(size - origin, dilation))};
+    return {origin, Blocks::dividedUp(-origin, dilation),
+            std::min(taps, Blocks::dividedUp(size - origin, dilation))};
 }
 
 } // namespace tensorscope::inference

@@ -38,6 +38,13 @@ public:
         }
     }
 
+    /// For one channel of one item, where channels come first: what each tap sees at `count` places from
+    /// `first`, as a row of `out` for each tap. A tap on the padding sees `outside`.
+    template <class T>
+    void gatherTaps(const T* channel, std::int64_t first, std::int64_t count, T outside, T* out) const;
+    /// Whether each place sees just the pixel of its own number.
+    bool isPointwise() const;
+
 private:
     static constexpr int spatialAxes = 3;
 

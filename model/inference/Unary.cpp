@@ -1,4 +1,6 @@
+#include "model/inference/Blocks.h"
 #include "model/inference/Elementwise.h"
+#include "model/inference/FloatKernels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +14,22 @@ Array mapped(const Array& x, Function function)
 {
     using Out = decltype(function(T()));
     constexpr bool isTest = std::is_same_v<Out, bool>;
-    auto values = valuesFor<std::conditional_t<isTest, std::int64_t, T>>(x.shape());
-    std::ranges::transform(x.values<T>(), values.begin(), function);
+    Buffer<std::conditional_t<isTest, std::int64_t, T>> values(x.shape());
+    const std::span<const T> in = x.values<T>();
+    blocksOfRows(values.size()).forEach({}, [&](std::int64_t first, std::int64_t count) {
+        std::ranges::transform(in.subspan(first, count), values.data() + first, function);
+    });
     return {x.shape(), std::move(values), isTest ? DType::Bool : x.dtype()};
+}
+
+Array mappedInVectors(Unary function, const Array& x)
+{
+    Buffer<float> values(x.shape());
+    const float* const in = x.values<float>().data();
+    blocksOfRows(values.size()).forEach({}, [&](std::int64_t first, std::int64_t count) {
+        mapFloats(function, in + first, count, values.data() + first);
+    });
+    return {x.shape(), std::move(values), x.dtype()};
 }
 
 template <class T>
@@ -114,6 +129,8 @@ Array apply(Unary function, const Array& x)
     const bool rounds = function == Unary::Ceil || function == Unary::Floor || function == Unary::Round;
     if (x.isOutline() || (rounds && isInteger(x.dtype())))
         return x;
+    if (x.dtype() == DType::Float32 && hasFloatKernel(function))
+        return mappedInVectors(function, x);
     if (auto result = dispatch(x.dtype(), [&]<class T>(T) { return mappedInOwnType<T>(function, x); }))
         return *std::move(result);
     const Array reals = cast(x, floatType(x.dtype()));

@@ -2,7 +2,7 @@
 
 #include "model/core/Parallel.h"
 #include "model/inference/Algebra.h"
-#include "model/inference/Elementwise.h"
+#include "model/inference/Blocks.h"
 #include "model/inference/Sweep.h"
 
 #include <algorithm>
@@ -77,6 +77,34 @@ Array largestIn(const Sweep& sweep, const Array& input, const Task& task)
     });
 }
 
+/// The same where the channels come first, without moving them.
+Array largestInChannels(const Sweep& sweep, const Array& x, std::int64_t taps, const Shape& shape,
+                        const Task& task)
+{
+    const AxisSplit planes(shape, 1);
+    const std::int64_t pixels = AxisSplit(x.shape(), 1).inner;
+    const float* const input = x.values<float>().data();
+    Buffer<float> values(shape);
+    parallelFor(planes.outer * planes.size, task, [&](std::int64_t plane) {
+        const Blocks blocks = blocksOfRows(planes.inner, taps);
+        const Buffer<float> seen({taps, blocks.size(0)});
+        for (std::int64_t block = 0; block < blocks.count(); ++block) {
+            const std::int64_t count = blocks.size(block);
+            sweep.gatherTaps(input + plane * pixels, blocks.first(block), count,
+                             -std::numeric_limits<float>::infinity(), seen.data());
+            float* const out = values.data() + plane * planes.inner + blocks.first(block);
+            std::copy_n(seen.data(), count, out);
+            for (std::int64_t tap = 1; tap < taps; ++tap) {
+                std::transform(out, out + count, seen.data() + tap * count, out,
+                               [](float largest, float value) {
+                                   return largest < value || std::isnan(value) ? value : largest;
+                               });
+            }
+        }
+    });
+    return {shape, std::move(values), x.dtype()};
+}
+
 template <class T>
 Array averageIn(const Sweep& sweep, const Array& input, const Task& task)
 {
@@ -95,57 +123,6 @@ Array averageIn(const Sweep& sweep, const Array& input, const Task& task)
 }
 
 } // namespace
-
-Array convolve(const Array& x, const Array& kernel, const Window& window, const Task& task)
-{
-    const DType dtype = commonType(x.dtype(), kernel.dtype());
-    const Array input = toChannelsLast(cast(x, dtype), window);
-    const Sweep sweep(input.shape(), windowSizeOf(kernel), window);
-    const std::int64_t channels = input.sizeOf(-1);
-    const std::int64_t groupChannels = kernel.sizeOf(-2);
-    const std::int64_t filters = kernel.sizeOf(-1);
-    if (channels != unknownSize) {
-        const bool formsGroups = groupChannels > 0 && channels > 0 && channels % groupChannels == 0;
-        requireFit(formsGroups && filters % (channels / groupChannels) == 0, x.shape(), kernel.shape());
-    }
-    if (x.isOutline() || kernel.isOutline())
-        return fromChannelsLast(Array::outline(sweep.resultShape(filters)), window);
-
-    // Each place's patch becomes a row of a matrix, which the kernel multiplies.
-    const std::int64_t groups = channels / groupChannels;
-    const std::int64_t groupFilters = filters / groups;
-    const std::int64_t patch = elementCount(windowSizeOf(kernel)) * groupChannels;
-    const Array weights = cast(kernel, dtype);
-    const Array result = dispatchFloat(dtype, [&]<class T>(T) {
-        const auto fill = [&](std::int64_t first, std::int64_t count, T* out) {
-            std::vector<T> patches = valuesFor<T>({count, patch});
-            for (std::int64_t group = 0; group < groups; ++group) {
-                const T* const pixels = input.values<T>().data() + group * groupChannels;
-                for (std::int64_t place = 0; place < count; ++place) {
-                    sweep.forEachTap(first + place, [&](std::int64_t tap, std::int64_t pixel) {
-                        std::copy_n(pixels + pixel * channels, groupChannels,
-                                    patches.data() + place * patch + tap * groupChannels);
-                    });
-                }
-                multiplyMatrices<T>(
-                    {patches.data(), count, patch},
-                    {weights.values<T>().data() + group * groupFilters, patch, groupFilters, filters},
-                    {out + group * groupFilters, count, groupFilters, filters});
-            }
-        };
-        return sweptInBlocks<T>(sweep, filters, dtype, placesInBlock(patch), task, fill);
-    });
-    return fromChannelsLast(result, window);
-}
-
-Array convolveChannelsFirst(const Array& x, const Array& kernel, const std::optional<Array>& bias,
-                            const Window& window, const Task& task)
-{
-    Window first = window;
-    first.isChannelsFirst = true;
-    const Array result = convolve(x, moveAxis(moveAxis(kernel, 1, -1), 0, -1), first, task);
-    return bias ? result + alongAxes(*bias, result, {1}) : result;
-}
 
 Array convolveDepthwise(const Array& x, const Array& kernel, const Window& window, const Task& task)
 {
@@ -218,11 +195,17 @@ Array convolveTransposed(const Array& x, const Array& kernel, const Window& wind
 
 Array pool(Pooling pooling, const Array& x, const Shape& size, const Window& window, const Task& task)
 {
-    const Array input = toChannelsLast(x, window);
-    const Sweep sweep(input.shape(), size, window);
+    const Shape lastShape = toChannelsLast(Array::outline(x.shape()), window).shape();
+    const Sweep sweep(lastShape, size, window);
+    const Array outline = fromChannelsLast(Array::outline(sweep.resultShape(lastShape.back())), window);
     if (x.isOutline())
-        return fromChannelsLast(Array::outline(sweep.resultShape(input.sizeOf(-1))), window);
+        return outline;
+    // A window that is larger than the array would mostly gather padding.
+    if (window.isChannelsFirst && pooling == Pooling::Max && x.dtype() == DType::Float32
+        && elementCount(size) <= AxisSplit(x.shape(), 1).inner)
+        return largestInChannels(sweep, x, elementCount(size), outline.shape(), task);
 
+    const Array input = toChannelsLast(x, window);
     const Array pooled =
         pooling == Pooling::Max
             ? dispatch(x.dtype(), [&]<class T>(T) { return largestIn<T>(sweep, input, task); })

@@ -102,6 +102,20 @@ def race_tracker(tracker, store, with_rival):
     return ours, seconds
 
 
+def race_model(name, model, given, layer, count, _):
+    folder = kept("models", lambda path: rivals.models("write", path))
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out.npy")
+        ours = tensorscope("activations", folder / model, "--input", folder / given, "--layer", layer,
+                           "-o", out)
+        magnitude = sum(map(abs, array.array("f", out.read_bytes()[-4 * count:]))) / count
+    warm = float(subprocess.check_output([BUILD / "tools/warm_pass", folder / model, folder / given, layer]))
+    expected, seconds, their_warm = rivals.models(name, folder)
+    require(abs(magnitude / expected - 1) < 1e-3, f"the mean magnitude is {magnitude}, not {expected}")
+    print(f"  a warm pass: {warm:.3f} s; the rival's: {their_warm:.3f} s")
+    return ours, seconds
+
+
 def report_race(options, race):
     """The two sides run by turns, and the best of each counts."""
     rounds = [race(options.rivals) for _ in range(options.repeat)]
@@ -175,8 +189,10 @@ def benchmarks(options):
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
     }
-    # Their inputs are written by the trackers themselves.
+    # Their inputs are written by the rivals themselves.
     if options.rivals:
+        races["resnet50"] = partial(race_model, "resnet50", "resnet50.onnx", "picture.npy", "logits", 1000)
+        races["gpt2"] = partial(race_model, "gpt2", "gpt2", "tokens.npy", "transformer.ln_f", 256 * 768)
         races["wandb"] = partial(race_tracker, "wandb", [])
         races["mlflow-files"] = partial(race_tracker, "mlflow", ["files"])
         races["mlflow-sqlite"] = partial(race_tracker, "mlflow", ["sqlite"])

@@ -1,4 +1,4 @@
-"""Times TensorBoard's loader, PyTorch, wandb and MLflow, installed from conda-forge on first use."""
+"""Times TensorBoard's loader, PyTorch, ONNX Runtime, wandb and MLflow, from conda-forge on first use."""
 
 import subprocess
 import time
@@ -7,6 +7,8 @@ from pathlib import Path
 from inputs import kept
 
 PACKAGES = ["python=3.12", "pytorch-cpu", "safetensors", "numpy", "tensorboard-data-server"]
+
+MODEL_PACKAGES = ["python=3.12", "pytorch-cpu", "torchvision", "transformers", "onnx", "onnxruntime"]
 
 TRACKER_PACKAGES = ["python=3.12", "wandb=0.25", "mlflow-skinny", "sqlalchemy", "alembic"]
 
@@ -43,8 +45,11 @@ def trackers(*words):
     return timed_job(environment("trackers", TRACKER_PACKAGES), "with_trackers.py", words)
 
 
+def models(*words):
+    return timed_job(environment("model-rivals", MODEL_PACKAGES), "with_models.py", words)
+
+
 def timed_job(prefix, script, words):
     """The answer of a job in that script, and the seconds that it took."""
     command = [prefix / "bin/python", Path(__file__).with_name(script), *map(str, words)]
-    answer, seconds = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()
-    return float(answer), float(seconds)
+    return map(float, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split())

@@ -1,6 +1,7 @@
 #include "model/graph/Activations.h"
 
 #include "model/graph/Graph.h"
+#include "model/graph/KeptResults.h"
 #include "model/heatmap/ShownTensor.h"
 #include "model/inference/Elementwise.h"
 #include "model/tensor/Sources.h"
@@ -19,6 +20,43 @@ private slots:
     {
         m_graph = {};
         m_x = placeholder("x", Shape{unknownSize, 2});
+    }
+
+    void cleanup() { KeptResults::setBudget(0); }
+
+    void theNextLayerGoesOnFromKeptResults()
+    {
+        KeptResults::setBudget(1 << 20);
+        int runs = 0;
+        const Operation counted = [&runs](const Operands& in) {
+            ++runs;
+            return Arrays{in[0]};
+        };
+        const Port first = m_graph.add({.name = "first", .inputs = {m_x}, .operation = counted});
+        product("square", first, first);
+        QCOMPARE(run("first"), std::vector<float>({2, 3}));
+        QCOMPARE(run("square"), std::vector<float>({4, 9}));
+        QCOMPARE(runs, 1);
+
+        const Tensor other = memoryTensor<float>({2}, {2, 4});
+        QCOMPARE(activationOf(m_graph, "square", other).readAll<float>(), std::vector<float>({4, 16}));
+        m_graph.serial = Graph::nextSerial();
+        QCOMPARE(run("square"), std::vector<float>({4, 9}));
+        QCOMPARE(runs, 3);
+    }
+
+    void onePassVisitsEveryLayerOrItsReason()
+    {
+        const Port square = product("square", m_x, m_x);
+        product("after", m_graph.add({.name = "odd", .type = "Fourier", .inputs = {square}}), square);
+        product("cube", square, m_x);
+        QStringList seen(3);
+        forEachActivation(
+            m_graph, {"cube", "after", "square"}, m_input, {}, {},
+            [&](std::size_t index, const Result<Tensor>& value) {
+                seen[qsizetype(index)] = value ? value->textAt({0, 1}) : value.error().cause().left(15);
+            });
+        QCOMPARE(seen, QStringList({"27", "\"odd\" (Fourier)", "9"}));
     }
 
     void onlyWhatIsNeededRuns()

@@ -169,7 +169,7 @@ Array Invocation::takeUncastWeight()
     if (m_weightsTaken >= weights.size())
         throw Error(Text::tr("the file holds %1 of its weights, which are too few").arg(weights.size()));
     const Tensor& tensor = weights[m_weightsTaken++].tensor;
-    return isOutline() ? Array::outline(tensor.shape()) : Array::read(tensor, task());
+    return isOutline() ? Array::outline(tensor.shape()) : Array::stored(tensor, task());
 }
 
 std::optional<Array> Invocation::takeWeightIf(const QString& setting)
