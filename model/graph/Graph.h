@@ -83,12 +83,18 @@ struct Graph {
     std::vector<Layer> layers;
     /// Further names for values: a module's path, or `<module>:attention_probs`. They come before all others.
     QHash<QString, Port> aliases;
+    /// Whether the file lists its inputs, the main one first. Otherwise that is guessed from their shapes.
+    bool ordersInputs = false;
     /// Why none of it can be run, and the way out. Empty if some can, or if there are no nodes.
     QString refusal;
     /// Python that loads the model and saves a node's value, with `{fetch}` where the quoted name goes.
     /// Empty where there is no such recipe.
     QString fetchScript;
+    /// No other graph has it, now or later, so kept results are filed under it. A graph that has run must not
+    /// be changed, except by adding nodes. With 0, nothing is kept.
+    std::uint64_t serial = nextSerial();
 
+    static std::uint64_t nextSerial();
     Port add(Node node);
     bool canRun() const { return !nodes.empty() && refusal.isEmpty(); }
 

@@ -24,6 +24,7 @@ public:
         Graph& graph = m_main.body().graph;
         inference::inferShapes(graph, m_context.task, foresightOf(graph, m_main.body().ops));
         graph.layers = layersOfNodes(graph);
+        graph.ordersInputs = true;
         return std::move(graph);
     }
 

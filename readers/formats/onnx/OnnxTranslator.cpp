@@ -225,6 +225,8 @@ Translator Translator::nested() const
         throw Error(Text::tr("its graphs are nested past the limit of %1 levels").arg(deepest));
     Translator inner(m_context);
     inner.m_depth = m_depth + 1;
+    // Its results are kept as those of its node, which saves telling its inputs apart at each turn.
+    inner.m_body.graph.serial = 0;
     return inner;
 }
 
