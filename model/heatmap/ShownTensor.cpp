@@ -1,5 +1,6 @@
 #include "model/heatmap/ShownTensor.h"
 
+#include "model/architectures/Architectures.h"
 #include "model/catalog/LayerTable.h"
 #include "model/core/Numbers.h"
 #include "model/graph/Graph.h"
@@ -148,7 +149,7 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
         const Checkpoint& checkpoint =
             m_snapshot.findRun(address.runAddress())->findPart(address.part)->checkpoints[position];
         catalog = checkpoint.catalog(task);
-        canRun = catalog->graph(task)->canRun();
+        canRun = graphToRun(catalog, m_activation.architecture, task)->canRun();
         const bool showsStored = !canRun && m_ifNoModel == IfNoModel::ShowStored && !catalog->tensors.empty();
         if (isActivation() && !showsStored)
             return withErrorPath(checkpoint.path, [&] { return loadActivation(checkpoint, task); });
@@ -171,14 +172,7 @@ TensorChoice::Loaded TensorChoice::load(std::size_t position, const Task& task) 
 TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, const Task& task) const
 {
     const CatalogPointer catalog = checkpoint.catalog(task);
-    const std::shared_ptr<const Graph> graph = catalog->graph(task);
-    if (!graph->refusal.isEmpty())
-        throw Error(graph->refusal);
-    if (!graph->canRun()) {
-        throw Error(
-            Text::tr("it does not say enough to run the model. That takes a whole Keras model, or a "
-                     "TensorFlow 1 graph with its weights; for others, see tensorscope capture-module"));
-    }
+    const std::shared_ptr<const Graph> graph = runnableGraph(catalog, m_activation.architecture, task);
     Loaded loaded;
     loaded.layer = m_activation.layer.isEmpty() ? firstTellingLayer(*graph) : m_activation.layer;
     loaded.layers = computableNames(*graph);

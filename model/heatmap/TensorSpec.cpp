@@ -13,6 +13,8 @@ Fields ActivationSpec::fields()
                Text::tr("A picture's values become 0 to 1, -1 to 1, or 0 to 255")),
         field("feed", feeds, "NAME=VALUE",
               Text::tr("A further input: a number, numbers between commas, or a file")),
+        choice("architecture", architecture, {"none", "resnet"},
+               Text::tr("Run a bare state dict as torchvision's ResNet, ResNeXt or wide ResNet")),
     };
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/architectures/Architecture.h"
 #include "model/graph/Activations.h"
 #include "model/heatmap/HeatmapSpec.h"
 
@@ -14,6 +15,7 @@ struct ActivationSpec {
     inference::PictureScaling scaling = inference::PictureScaling::ZeroToOne;
     /// `NAME=VALUE`, where the value is a number, a list of them, or the name of an open source.
     QStringList feeds;
+    Architecture architecture = Architecture::Unconfirmed;
 
     Fields fields();
     bool operator==(const ActivationSpec&) const = default;

@@ -173,8 +173,10 @@ private:
     {
         for (const auto& item : m_case["activations"].toArray()) {
             const QJsonObject wanted = item.toObject();
-            checkWritten({"activations", m_target.front(), "--input", m_folder + wanted["input"].toString(),
-                          "--layer", wanted["layer"].toString()},
+            checkWritten(QStringList{"activations", m_target.front(), "--input",
+                                     m_folder + wanted["input"].toString(), "--layer",
+                                     wanted["layer"].toString()}
+                             + wanted["args"].toVariant().toStringList(),
                          wanted["tensor"].toObject(), 1e-4);
         }
         for (const auto& item : m_case["density"].toArray()) {

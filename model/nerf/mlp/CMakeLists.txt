@@ -1,6 +1,7 @@
 tensorscope_sources(model
     DenseLayers.cpp
     Families.cpp
+    ListedNetwork.cpp
     Mlp.cpp
     MlpArchitecture.cpp
     MlpField.cpp

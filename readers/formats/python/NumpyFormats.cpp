@@ -1,4 +1,5 @@
 #include "model/core/Numbers.h"
+#include "model/nerf/mlp/ListedNetwork.h"
 #include "model/tensor/Sources.h"
 #include "readers/containers/json/Json.h"
 #include "readers/containers/zip/ZipArchive.h"
@@ -178,6 +179,7 @@ Catalog scanNpy(const Probe& probe, const Task& task)
         catalog.problems.push_back(others.error());
     assignRoles(catalog);
     findStoredStep(catalog);
+    nerf::describeListedNetwork(catalog);
     return catalog;
 }
 

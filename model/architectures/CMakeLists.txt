@@ -1,0 +1,5 @@
+tensorscope_sources(model
+    Architectures.cpp
+    Resnet.cpp
+    ResnetLayout.cpp
+)
