@@ -82,11 +82,14 @@ public:
     ExitCode run(const QStringList& arguments, Console& console) override
     {
         ActivationSpec& activation = m_spec.activation;
-        if (activation.input.isEmpty())
-            throw Error(Text::tr("say what to run the model on with --input FILE"));
+        if (!activation.hasInput())
+            throw Error(Text::tr("say what to run the model on with --input FILE or --text WORDS"));
+        if (!activation.input.isEmpty() && !activation.text.isEmpty())
+            throw Error(Text::tr("give either --input or --text, and not both"));
         Workspace files;
         files.openSource(arguments[0]);
-        activation.input = files.openSource(activation.input);
+        if (!activation.input.isEmpty())
+            activation.input = files.openSource(activation.input);
         for (QString& feed : activation.feeds) {
             const QString value = feed.section('=', 1);
             if (!value.isEmpty() && !attempt([&] { feedNumbers(value); }))

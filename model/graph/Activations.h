@@ -9,7 +9,8 @@
 // node's second output is `name:1`, and a shared layer's second call is `name@1`.
 namespace tensorscope {
 struct Graph;
-}
+struct PicturePreparation;
+} // namespace tensorscope
 
 namespace tensorscope::inference {
 
@@ -37,12 +38,14 @@ Tensor activationOf(const Graph& graph, const QString& layer, const Tensor& inpu
 /// shape, which is of integers or is a batch of sequences.
 bool fitsAsItIs(const Tensor& tensor, const Input& input);
 
-/// What a picture's 0 … 255 become.
-enum class PictureScaling { ZeroToOne, MinusOneToOne, ZeroTo255 };
+/// What a picture's 0 … 255 become. Automatic is what the model says, else 0 … 1.
+enum class PictureScaling { Automatic, ZeroToOne, MinusOneToOne, ZeroTo255 };
 
 /// A uint8 [H, W, C] picture as a batch of one for `input`: resized with antialiasing, made grey or RGB,
 /// with its channels first if the shape asks for that. An input of integers gets 0 … 255, whatever the
-/// scaling. Throws if the input takes no pictures.
-Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling);
+/// scaling. `preparation`, which is the graph's, decides the size, and with Automatic the values too.
+/// Throws if the input takes no pictures.
+Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling,
+                  const PicturePreparation* preparation = nullptr);
 
 } // namespace tensorscope::inference

@@ -5,4 +5,7 @@ tensorscope_sources(model
     GraphSearch.cpp
     Layer.cpp
     PictureInput.cpp
+    PicturePreparation.cpp
+    Tokenizer.cpp
+    Transformer.cpp
 )

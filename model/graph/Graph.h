@@ -10,6 +10,12 @@
 
 namespace tensorscope {
 
+template <class T>
+class Lazy;
+struct PicturePreparation;
+struct Tokenizer;
+struct Transformer;
+
 /// One output of one node.
 struct Port {
     std::size_t node = 0;
@@ -88,6 +94,13 @@ struct Graph {
     /// Python that loads the model and saves a node's value, with `{fetch}` where the quoted name goes.
     /// Empty where there is no such recipe.
     QString fetchScript;
+
+    /// Present where the input is token ids. It is read when first asked for, and throws if there is none.
+    std::shared_ptr<const Lazy<Tokenizer>> tokenizer;
+    /// Present where the model says how a picture becomes its input.
+    std::shared_ptr<const PicturePreparation> picture;
+    /// Present where its blocks are known.
+    std::shared_ptr<const Transformer> transformer;
 
     Port add(Node node);
     bool canRun() const { return !nodes.empty() && refusal.isEmpty(); }

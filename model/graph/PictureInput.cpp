@@ -1,4 +1,5 @@
 #include "model/graph/Activations.h"
+#include "model/graph/PicturePreparation.h"
 #include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Resize.h"
@@ -73,9 +74,11 @@ Array withChannels(const Array& picture, std::int64_t wanted)
     return concatenate({colour, alpha}, -1);
 }
 
-Array scaledPicture(const Array& picture, PictureScaling scaling)
+Array scaledPicture(const Array& picture, PictureScaling scaling, const PicturePreparation* preparation)
 {
-    if (scaling == PictureScaling::ZeroToOne)
+    if (scaling == PictureScaling::Automatic && preparation)
+        return preparation->normalized(picture);
+    if (scaling == PictureScaling::Automatic || scaling == PictureScaling::ZeroToOne)
         return picture / 255;
     if (scaling == PictureScaling::MinusOneToOne)
         return picture / 127.5 - Array::scalar(1);
@@ -91,7 +94,8 @@ bool fitsAsItIs(const Tensor& tensor, const Input& input)
     return isInteger(input.dtype) || layoutOf(*input.shape)->form == PictureLayout::Form::NoChannels;
 }
 
-Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling)
+Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scaling,
+                  const PicturePreparation* preparation)
 {
     if (picture.rank() != 3 || picture.size() == 0 || picture.shape()[2] > 4)
         throw Error(Text::tr("the shape %1 is not that of a picture").arg(shapeText(picture.shape())));
@@ -101,11 +105,16 @@ Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scal
                         .arg(input.name, shapeText(*input.shape)));
 
     Array pixels = withChannels(cast(Array::read(picture), DType::Float32), layout->channels);
+    if (preparation && preparation->refusal.isEmpty())
+        pixels = preparation->framed(pixels);
+    else if (preparation && scaling == PictureScaling::Automatic)
+        throw Error(Text::tr("%1; say what its values become with --scaling").arg(preparation->refusal));
     if (layout->height != unknownSize)
         pixels = resize(pixels, 0, layout->height, Sampling::Antialiased);
     if (layout->width != unknownSize)
         pixels = resize(pixels, 1, layout->width, Sampling::Antialiased);
-    pixels = isInteger(input.dtype) ? apply(Unary::Round, pixels) : scaledPicture(pixels, scaling);
+    pixels =
+        isInteger(input.dtype) ? apply(Unary::Round, pixels) : scaledPicture(pixels, scaling, preparation);
 
     switch (layout->form) {
     case PictureLayout::Form::Unbatched:

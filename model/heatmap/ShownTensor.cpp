@@ -3,6 +3,7 @@
 #include "model/catalog/LayerTable.h"
 #include "model/core/Numbers.h"
 #include "model/graph/Graph.h"
+#include "model/graph/Tokenizer.h"
 #include "model/run/RunState.h"
 #include "model/tensor/Slicing.h"
 #include "model/tensor/Sources.h"
@@ -65,6 +66,13 @@ inference::Feeds feedsOf(const Snapshot& snapshot, const QStringList& assignment
     return feeds;
 }
 
+QString quotedStart(const QString& text)
+{
+    constexpr qsizetype mostCharacters = 40;
+    const QString line = text.simplified();
+    return '"' + (line.size() > mostCharacters ? line.first(mostCharacters) + u'…' : line) + '"';
+}
+
 QStringList computableNames(const Graph& graph)
 {
     static const QStringList holders{"Const",       "Identity",       "Variable", "VariableV2",
@@ -119,7 +127,7 @@ TensorChoice::TensorChoice(Snapshot snapshot, const TensorAddress& address, Acti
 {
     const Part* part = m_snapshot.findRun(address.runAddress())->findPart(address.part);
     const bool isDump = part && part->kind == Part::Kind::Array && ifNoModel == IfNoModel::ShowStored;
-    if (!part || isDump || !address.name.isEmpty() || m_activation.input.isEmpty()
+    if (!part || isDump || !address.name.isEmpty() || !m_activation.hasInput()
         || m_activation.input == address.source)
         m_activation = {};
 }
@@ -184,18 +192,21 @@ TensorChoice::Loaded TensorChoice::loadActivation(const Checkpoint& checkpoint, 
     loaded.layers = computableNames(*graph);
 
     const inference::Feeds feeds = feedsOf(m_snapshot, m_activation.feeds, task);
-    Tensor input = tensorOfSource(m_snapshot, m_activation.input, task);
+    const bool isText = !m_activation.text.isEmpty();
+    Tensor input = isText ? tokenize(*graph, m_activation.text, task)
+                          : tensorOfSource(m_snapshot, m_activation.input, task);
     std::vector<inference::Input> open = inference::inputsOf(*graph, loaded.layer);
     std::erase_if(open, [&](const inference::Input& other) { return feeds.contains(other.name); });
     loaded.isFromPicture =
         looksLikePicture(input) && !open.empty() && !inference::fitsAsItIs(input, open.front());
     if (loaded.isFromPicture)
-        input = inference::fitPicture(input, open.front(), m_activation.scaling);
+        input = inference::fitPicture(input, open.front(), m_activation.scaling, graph->picture.get());
 
     loaded.tensor = inference::activationOf(*graph, loaded.layer, input, feeds, task);
     loaded.step = checkpoint.step;
     loaded.unit = checkpoint.unit;
-    loaded.title = Text::tr("%1 for %2").arg(loaded.layer, m_activation.input);
+    loaded.title =
+        Text::tr("%1 for %2").arg(loaded.layer, isText ? quotedStart(m_activation.text) : m_activation.input);
     loaded.path = checkpoint.path;
     loaded.address = m_address;
     loaded.canRun = true;
@@ -215,7 +226,7 @@ std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspa
     }
     if (const auto part = selectedPart(snapshot, workspace)) {
         if (snapshot.findRun(part->runAddress())->findPart(part->part)->kind != Part::Kind::Graph
-            || !activation.input.isEmpty())
+            || activation.hasInput())
             return TensorChoice(snapshot, *part, activation, TensorChoice::IfNoModel::ShowStored);
     }
     for (const RunEntry& entry : snapshot.runs()) {

@@ -20,7 +20,7 @@ public:
     const TensorTrack& track() const { return m_track; }
     const TensorAddress& address() const { return m_address; }
     /// With IfNoModel::ShowStored, only `Loaded::layer` tells for certain.
-    bool isActivation() const { return !m_activation.input.isEmpty(); }
+    bool isActivation() const { return m_activation.hasInput(); }
     bool isWaitingForInput() const;
     /// Equal for two choices and positions only if they load the same tensor.
     using Identity = std::tuple<std::pair<std::shared_ptr<const void>, std::int64_t>, ActivationSpec,

@@ -8,9 +8,12 @@ Fields ActivationSpec::fields()
 {
     return {
         field("input", input, "FILE", Text::tr("The model's input: an array, or a PNG or JPEG picture")),
+        field("text", text, "WORDS", Text::tr("A language model's input, in place of --input")),
         field("layer", layer, "NAME", Text::tr("The layer or graph node whose output is wanted")),
-        choice("scaling", scaling, {"unit", "signed", "raw"},
-               Text::tr("A picture's values become 0 to 1, -1 to 1, or 0 to 255")),
+        choice(
+            "scaling", scaling, {"auto", "unit", "signed", "raw"},
+            Text::tr(
+                "A picture's values become what the model says (else 0 to 1), 0 to 1, -1 to 1, or 0 to 255")),
         field("feed", feeds, "NAME=VALUE",
               Text::tr("A further input: a number, numbers between commas, or a file")),
     };

@@ -7,14 +7,18 @@ namespace tensorscope {
 
 /// What is computed in place of a stored tensor: a layer's output for an input.
 struct ActivationSpec {
-    /// The name of the open source that holds the input. Empty shows no activations.
+    /// The name of the open source that holds the input.
     QString input;
+    /// What a language model reads, in place of `input`.
+    QString text;
     /// Empty is the first convolution, else the first layer with weights.
     QString layer;
-    inference::PictureScaling scaling = inference::PictureScaling::ZeroToOne;
+    inference::PictureScaling scaling = inference::PictureScaling::Automatic;
     /// `NAME=VALUE`, where the value is a number, a list of them, or the name of an open source.
     QStringList feeds;
 
+    /// Without one, no activations are shown.
+    bool hasInput() const { return !input.isEmpty() || !text.isEmpty(); }
     Fields fields();
     bool operator==(const ActivationSpec&) const = default;
 };

@@ -40,6 +40,7 @@ bool takeModelInput(ViewContext& context, const QString& path)
         const QString name = workspace.openSource(path);
         auto spec = workspace.spec<TensorSpec>();
         spec.activation.input = name;
+        spec.activation.text.clear();
         workspace.setSpec(spec);
         showActivations(workspace, *part, spec.activation.layer);
     });

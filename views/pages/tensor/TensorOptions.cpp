@@ -42,7 +42,7 @@ void TensorOptions::addActivationSection()
     connect(m_layer, &QComboBox::textActivated, this,
             bindSpec(session, &TensorSpec::activation, &ActivationSpec::layer).set);
     m_scaling =
-        m_panel.addChoice(tr("Pixels"), {tr("0 to 1"), tr("−1 to 1"), tr("0 to 255")},
+        m_panel.addChoice(tr("Pixels"), {tr("Automatic"), tr("0 to 1"), tr("−1 to 1"), tr("0 to 255")},
                           bindSpec(session, &TensorSpec::activation, &ActivationSpec::scaling),
                           tr("What the picture's values become. Use what the model was trained with."));
 
