@@ -1,5 +1,6 @@
 #include "model/architectures/Resnet.h"
 
+#include "model/graph/PicturePreparation.h"
 #include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Reductions.h"
@@ -19,6 +20,17 @@ Window paddedWindow(std::int64_t size, std::int64_t stride)
             .isChannelsFirst = true};
 }
 
+/// As torchvision prepares ImageNet's. Its moments are for colour pictures only.
+PicturePreparation imageNetPreparation(std::int64_t channels)
+{
+    PicturePreparation preparation{.shortestEdge = 256, .crop = PicturePreparation::Size{224, 224}};
+    if (channels == 3) {
+        preparation.mean = {0.485F, 0.456F, 0.406F};
+        preparation.deviation = {0.229F, 0.224F, 0.225F};
+    }
+    return preparation;
+}
+
 class ResnetBuilder {
 public:
     ResnetBuilder(const ResnetLayout& layout, const Catalog& catalog)
@@ -30,6 +42,7 @@ public:
     Graph build()
     {
         const Shape pictures{unknownSize, tensorAt("conv1.weight").shape()[1], unknownSize, unknownSize};
+        m_graph.picture = std::make_shared<const PicturePreparation>(imageNetPreparation(pictures[1]));
         Port x = m_graph.add({.name = "input",
                               .type = "Input",
                               .kind = Node::Kind::Placeholder,
