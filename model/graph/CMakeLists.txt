@@ -6,6 +6,7 @@ tensorscope_sources(model
     Layer.cpp
     PictureInput.cpp
     PicturePreparation.cpp
+    ShapeInference.cpp
     Tokenizer.cpp
     Transformer.cpp
 )
