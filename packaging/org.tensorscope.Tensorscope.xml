@@ -24,6 +24,7 @@
     <comment>PyTorch checkpoint</comment>
     <glob pattern="*.pt"/>
     <glob pattern="*.pth"/>
+    <glob pattern="*.pt2"/>
     <glob pattern="*.ckpt"/>
   </mime-type>
   <mime-type type="application/x-safetensors">

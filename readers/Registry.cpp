@@ -2,6 +2,7 @@
 
 #include "readers/FolderCheckpoint.h"
 #include "readers/formats/console/ConsoleLog.h"
+#include "readers/formats/exported/ExportedArchive.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
 #include "readers/formats/keras/KerasFormats.h"
@@ -32,6 +33,7 @@ const std::vector<Format>& formats()
             asPretrained(weights),
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
+            {exportedProgramFormat()},
             {pickledHistoryFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),

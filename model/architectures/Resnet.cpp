@@ -2,6 +2,7 @@
 
 #include "model/graph/PicturePreparation.h"
 #include "model/inference/Algebra.h"
+#include "model/inference/ChannelsFirst.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Reductions.h"
 #include "model/inference/Windows.h"
@@ -120,9 +121,7 @@ private:
         constexpr double epsilon = 1e-5;
         return add({.name = path, .type = "BatchNorm2d", .inputs = {x}, .attributes = {{"eps", epsilon}}},
                    {"weight", "bias", "running_mean", "running_var"}, [](const Operands& in) {
-                       const Array scale = in[1] * apply(Unary::Rsqrt, in[4] + epsilon);
-                       const Array offset = in[2] - in[3] * scale;
-                       return in[0] * alongAxes(scale, in[0], {1}) + alongAxes(offset, in[0], {1});
+                       return batchNormalize(in[0], in[3], in[4], in[1], in[2], epsilon);
                    });
     }
 

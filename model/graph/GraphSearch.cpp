@@ -65,7 +65,9 @@ std::vector<std::size_t> consumersOf(const Graph& graph, std::size_t node)
 QStringList inputNamesOf(const Graph& graph, std::size_t node)
 {
     QStringList names = graph.nodes[node].inputNames;
-    for (const std::size_t producer : names.isEmpty() ? producersOf(graph, node) : std::vector<std::size_t>())
+    if (!names.isEmpty() || !graph.nodes[node].outputNames.isEmpty())
+        return names;
+    for (const std::size_t producer : producersOf(graph, node))
         names << graph.nodes[producer].label();
     return names;
 }

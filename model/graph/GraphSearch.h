@@ -23,7 +23,7 @@ std::vector<std::size_t> findNodes(const Graph& graph, const NodeFilter& filter)
 /// The nearest nodes with a label that feed this one, and those that it feeds.
 std::vector<std::size_t> producersOf(const Graph& graph, std::size_t node);
 std::vector<std::size_t> consumersOf(const Graph& graph, std::size_t node);
-/// As the file spells them, else the labels of its producers.
+/// As the file spells them, if it names its values; else the labels of its producers.
 QStringList inputNamesOf(const Graph& graph, std::size_t node);
 /// For each node, whether it is one of `targets` or feeds one.
 std::vector<bool> upstreamOf(const Graph& graph, std::vector<std::size_t> targets);

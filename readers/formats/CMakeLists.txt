@@ -1,4 +1,5 @@
 add_subdirectory(console)
+add_subdirectory(exported)
 add_subdirectory(flax)
 add_subdirectory(gguf)
 add_subdirectory(keras)

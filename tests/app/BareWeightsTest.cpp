@@ -145,7 +145,7 @@ private slots:
         QFETCH(QString, path);
         const Scratch scratch;
         const QStringList run{"activations", path, "--input", writeCorners(scratch), "--layer"};
-        const QStringList volume{"density", path, "--grid", "2", "--bounds=-1,0.5"};
+        const QStringList volume{"density", path, "--resolution", "2", "--bounds=-1,0.5"};
         verifyClose(written(run + QStringList{"density"}), written(volume));
         for (const char* unit : {"0", "1", "2"}) {
             verifyClose(written(run + QStringList{"trunk_3", "--slice", QString(":,") + unit}),

@@ -7,6 +7,8 @@ if(NOT TENSORSCOPE_SANITIZE)
 endif()
 tensorscope_sources(fuzz_targets
     Exercise.cpp
+    ExportedTargets.cpp
+    JsonEdits.cpp
     KerasTarget.cpp
     ShardedTargets.cpp
     Targets.cpp

@@ -220,8 +220,8 @@ void Inventory::noteUnclaimed(const FoundFile& file)
 {
     static const QStringList otherModels{
         "*.weights",  "*.engine",    "*.trt",     "*.plan", "*.caffemodel", "*.mlmodel", "*.t7",  "*.params",
-        "*.pdparams", "*.pdiparams", "*.pdmodel", "*.nemo", "*.ggml",       "*.ort",     "*.pte", "*.pt2",
-        "*.mnn",      "*.rknn",      "*.cbm",     "*.ubj",  "*.jld2",       "*.bson",    "*.pb"};
+        "*.pdparams", "*.pdiparams", "*.pdmodel", "*.nemo", "*.ggml",       "*.ort",     "*.pte", "*.mnn",
+        "*.rknn",     "*.cbm",       "*.ubj",     "*.jld2", "*.bson",       "*.pb"};
     static const QStringList logs{"*.log",          "*.out",         "*.wandb",        "*log*.txt",
                                   "*result*.txt",   "*loss*.txt",    "*metric*.txt",   "*log*.json",
                                   "*history*.json", "*metric*.json", "*history*.xlsx", "*log*.xlsx"};

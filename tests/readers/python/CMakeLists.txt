@@ -1,3 +1,4 @@
 tensorscope_suites(readers_tests
+    ExportedProgramTest.cpp
     PythonFilesTest.cpp
 )

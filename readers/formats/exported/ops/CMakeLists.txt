@@ -1,0 +1,15 @@
+tensorscope_sources(readers
+    ActivationOperators.cpp
+    ArithmeticOperators.cpp
+    Call.cpp
+    CreationOperators.cpp
+    IndexOperators.cpp
+    LayerOperators.cpp
+    LayoutOperators.cpp
+    Operators.cpp
+    Places.cpp
+    RecurrentOperators.cpp
+    ReductionOperators.cpp
+    SizeOperators.cpp
+    SpatialOperators.cpp
+)
