@@ -6,5 +6,8 @@ tensorscope_sources(model
     KeptResults.cpp
     Layer.cpp
     PictureInput.cpp
+    PicturePreparation.cpp
     ShapeInference.cpp
+    Tokenizer.cpp
+    Transformer.cpp
 )

@@ -10,6 +10,12 @@
 
 namespace tensorscope {
 
+template <class T>
+class Lazy;
+struct PicturePreparation;
+struct Tokenizer;
+struct Transformer;
+
 /// One output of one node.
 struct Port {
     std::size_t node = 0;
@@ -93,6 +99,13 @@ struct Graph {
     /// No other graph has it, now or later, so kept results are filed under it. A graph that has run must not
     /// be changed, except by adding nodes. With 0, nothing is kept.
     std::uint64_t serial = nextSerial();
+
+    /// Present where the input is token ids. It is read when first asked for, and throws if there is none.
+    std::shared_ptr<const Lazy<Tokenizer>> tokenizer;
+    /// Present where the model says how a picture becomes its input.
+    std::shared_ptr<const PicturePreparation> picture;
+    /// Present where its blocks are known.
+    std::shared_ptr<const Transformer> transformer;
 
     static std::uint64_t nextSerial();
     Port add(Node node);
