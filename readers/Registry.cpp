@@ -4,6 +4,7 @@
 #include "readers/formats/console/ConsoleLog.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
+#include "readers/formats/huggingface/HuggingFace.h"
 #include "readers/formats/keras/KerasFormats.h"
 #include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
@@ -28,8 +29,8 @@ const std::vector<Format>& formats()
         const std::vector<Format> weights{safetensorsFormat(), ggufFormat(), torchFormat(),
                                           legacyTorchFormat()};
         const std::vector<std::vector<Format>> families{
-            asPretrained({shardedModelFormat(weights)}),
-            asPretrained(weights),
+            asTransformers(asPretrained({shardedModelFormat(weights)})),
+            asTransformers(asPretrained(weights)),
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {pickledHistoryFormat()},

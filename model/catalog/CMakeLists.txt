@@ -1,4 +1,5 @@
 tensorscope_sources(model
+    Adapter.cpp
     Catalog.cpp
     LayerGuess.cpp
     LayerTable.cpp

@@ -30,38 +30,43 @@ struct AdapterTensors {
     std::vector<SideTensor> whole;
 };
 
-Error unmergeable(const QString& reason)
+Error unmergeable(const QString& reason, const QString& path = {})
 {
-    return Error(Text::tr("the adapter cannot be merged into the other side: %1").arg(reason));
+    return Error(Text::tr("the adapter cannot be merged into the other side: %1").arg(reason), path);
+}
+
+template <class T>
+T orUnmergeable(const Result<T>& result)
+{
+    if (!result)
+        throw unmergeable(result.error().cause(), result.error().path());
+    return *result;
 }
 
 AdapterTensors sortedByUse(const SideContents& adapter)
 {
     static const QRegularExpression lowRank(
         R"(^(.+)\.lora_(A\.weight|B\.weight|B\.bias|embedding_A|embedding_B)$)");
-    const QString wrapper = "base_model.model.";
 
     AdapterTensors sorted;
     for (const SideTensor& tensor : adapter.tensors) {
         if (tensor.address.part != adapter.tensors.front().address.part)
             break;
-        QString name = tensor.address.name;
-        name = name.mid(name.startsWith(wrapper) ? wrapper.size() : 0).replace(".base_layer.", ".");
-        // With biases saved, PEFT also keeps a replaced module's, old and new, under its wrapper's names.
-        if (name.endsWith(u".original_module.bias") || name.endsWith(u".modules_to_save.bias"))
+        const std::optional<QString> name = Adapter::unwrappedName(tensor.address.name);
+        if (!name)
             continue;
-        const QRegularExpressionMatch match = lowRank.match(name);
+        const QRegularExpressionMatch match = lowRank.match(*name);
         if (match.hasMatch()) {
             const QString use = match.captured(2);
             LowRankChange& change = sorted.changes[match.captured(1)];
             change.module = match.captured(1);
             change.isEmbedding = use.startsWith(u"embedding");
             (use == u"B.bias" ? change.bias : use.contains('A') ? change.down : change.up) = tensor.tensor;
-        } else if (name.contains(u".lora_")) {
+        } else if (name->contains(u".lora_")) {
             throw unmergeable(Text::tr("\"%1\" is no part of a plain LoRA").arg(tensor.name));
         } else {
             sorted.whole.push_back(tensor);
-            sorted.whole.back().name = sorted.whole.back().label = name;
+            sorted.whole.back().name = sorted.whole.back().label = *name;
             sorted.whole.back().aliases.clear();
         }
     }
@@ -127,13 +132,11 @@ Tensor withProduct(const Tensor& weight, const Tensor& left, const Tensor& right
 class Merger {
 public:
     Merger(const SideContents& base, const SideContents& adapter, const Task& task)
-        : m_settings(*adapter.adapter->get(task))
+        : m_settings(*orUnmergeable(attemptParsing([&] { return adapter.adapter->get(task); })))
         , m_task(task)
         , m_merged(adapter)
     {
         m_merged.tensors = base.tensors;
-        for (const auto& [pattern, alpha] : m_settings.alphaPatterns)
-            m_patterns.emplace_back(QRegularExpression(R"(^(.*\.)?()" + pattern + ")$"), alpha);
     }
 
     const QString& path() const { return m_settings.path; }
@@ -185,17 +188,8 @@ private:
 
     float scaleOf(const QString& module, std::int64_t rank) const
     {
-        const double divisor = m_settings.isRankStabilized ? std::sqrt(double(rank)) : double(rank);
-        for (const auto& [pattern, alpha] : m_patterns) {
-            m_task.throwIfStopped();
-            const QRegularExpressionMatch match =
-                pattern.isValid() ? pattern.match(module) : QRegularExpressionMatch();
-            if (!pattern.isValid() || !match.isValid())
-                throw unmergeable(Text::tr("a key of its alpha_pattern is no usable regular expression"));
-            if (match.hasMatch())
-                return float(alpha / divisor);
-        }
-        return float(m_settings.alpha / divisor);
+        m_task.throwIfStopped();
+        return float(orUnmergeable(attempt([&] { return m_settings.scaleOf(module, rank); })));
     }
 
     /// PEFT goes by each module's class, and saves one flag for all, so the shapes count where they can tell.
@@ -246,7 +240,6 @@ private:
     Adapter m_settings;
     const Task& m_task;
     SideContents m_merged;
-    std::vector<std::pair<QRegularExpression, double>> m_patterns;
     QHash<QString, std::size_t> m_places;
     QString m_squareModule;
     QString m_contraryModule;

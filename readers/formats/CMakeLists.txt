@@ -1,6 +1,7 @@
 add_subdirectory(console)
 add_subdirectory(flax)
 add_subdirectory(gguf)
+add_subdirectory(huggingface)
 add_subdirectory(keras)
 add_subdirectory(matlab)
 add_subdirectory(metrics)

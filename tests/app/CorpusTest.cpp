@@ -173,9 +173,11 @@ private:
     {
         for (const auto& item : m_case["activations"].toArray()) {
             const QJsonObject wanted = item.toObject();
-            checkWritten({"activations", m_target.front(), "--input", m_folder + wanted["input"].toString(),
-                          "--layer", wanted["layer"].toString()},
-                         wanted["tensor"].toObject(), 1e-4);
+            QStringList words{"activations", m_target.front(), "--layer", wanted["layer"].toString()};
+            if (wanted.contains("input"))
+                words << "--input" << m_folder + wanted["input"].toString();
+            checkWritten(words + wanted["args"].toVariant().toStringList(), wanted["tensor"].toObject(),
+                         1e-4);
         }
         for (const auto& item : m_case["density"].toArray()) {
             const QJsonObject wanted = item.toObject();

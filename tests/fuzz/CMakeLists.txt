@@ -7,6 +7,7 @@ if(NOT TENSORSCOPE_SANITIZE)
 endif()
 tensorscope_sources(fuzz_targets
     Exercise.cpp
+    HuggingFaceTargets.cpp
     KerasTarget.cpp
     ShardedTargets.cpp
     Targets.cpp

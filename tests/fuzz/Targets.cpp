@@ -282,6 +282,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"settings", runSettings, settingsSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };
+        std::ranges::move(huggingFaceTargets(), std::back_inserter(targets));
         std::ranges::move(shardedTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
         std::ranges::move(trackerTargets(), std::back_inserter(targets));

@@ -18,6 +18,7 @@ struct FuzzTarget {
 const std::vector<FuzzTarget>& fuzzTargets();
 
 FuzzTarget kerasTarget();
+std::vector<FuzzTarget> huggingFaceTargets();
 std::vector<FuzzTarget> shardedTargets();
 std::vector<FuzzTarget> tensorFlowTargets();
 std::vector<FuzzTarget> trackerTargets();

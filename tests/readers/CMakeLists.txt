@@ -4,6 +4,7 @@ tensorscope_suites(readers_tests DamageSweepTest.cpp)
 
 add_subdirectory(containers)
 add_subdirectory(folder)
+add_subdirectory(huggingface)
 add_subdirectory(keras)
 add_subdirectory(limits)
 add_subdirectory(metrics)

@@ -56,12 +56,12 @@ QString obstacleToMerging(const Json& json)
     if (json.is_null())
         return Text::tr("there is no adapter_config.json beside it to give its scale");
     if (const QString type = textOf(member(json, "peft_type")); type != u"LORA")
-        return Text::tr("its peft_type is \"%1\", and only LORA is merged").arg(type);
+        return Text::tr("its peft_type is \"%1\", and only LORA is supported").arg(type);
     for (const char* variant :
          {"use_dora", "use_qalora", "use_bdlora", "alora_invocation_tokens", "arrow_config",
           "layer_replication", "target_parameters", "trainable_token_indices"}) {
         if (isSet(member(json, variant)))
-            return Text::tr("it has %1 set, and only a plain LoRA is merged").arg(variant);
+            return Text::tr("it has %1 set, and only a plain LoRA is supported").arg(variant);
     }
     // PiSSA, OLoRA, LoftQ and their like take the first product out of the base's weights.
     const QString start = textOf(member(json, "init_lora_weights")).toLower();
@@ -113,16 +113,20 @@ Adapter readAdapterConfig(const Location& weights)
 {
     const Json json = jsonBeside(weights, "adapter_config.json");
     if (const QString obstacle = obstacleToMerging(json); !obstacle.isEmpty())
-        throw Error(Text::tr("the adapter cannot be merged into the other side: %1").arg(obstacle),
-                    weights.path());
+        throw Error(obstacle, weights.path());
 
     Adapter adapter{.path = weights.path(),
+                    .base = textOf(member(json, "base_model_name_or_path")),
+                    .revision = textOf(member(json, "revision")),
+                    .task = textOf(member(json, "task_type")),
                     .alpha = member(json, "lora_alpha").get<double>(),
                     .isRankStabilized = isSet(member(json, "use_rslora")),
                     .isTransposed = isSet(member(json, "fan_in_fan_out"))};
     // PEFT saves the keys sorted, which is also the order that they come in here.
-    for (const auto& [pattern, alpha] : member(json, "alpha_pattern").items())
-        adapter.alphaPatterns.emplace_back(QString::fromStdString(pattern), alpha.get<double>());
+    for (const auto& [pattern, alpha] : member(json, "alpha_pattern").items()) {
+        const QRegularExpression modules(R"(^(.*\.)?()" + QString::fromStdString(pattern) + ")$");
+        adapter.alphaPatterns.emplace_back(modules, alpha.get<double>());
+    }
     return adapter;
 }
 

@@ -1,0 +1,10 @@
+tensorscope_sources(readers
+    AddedTokens.cpp
+    CharacterMap.cpp
+    Normalizers.cpp
+    Patterns.cpp
+    PreTokenizers.cpp
+    Subwords.cpp
+    TokenizerFile.cpp
+    TokenizerJson.cpp
+)

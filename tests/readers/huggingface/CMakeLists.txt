@@ -1,0 +1,4 @@
+tensorscope_suites(readers_tests
+    TokenizerTest.cpp
+    TransformerTest.cpp
+)
