@@ -9,6 +9,7 @@ tensorscope_sources(fuzz_targets
     Exercise.cpp
     ExportedTargets.cpp
     JsonEdits.cpp
+    HuggingFaceTargets.cpp
     KerasTarget.cpp
     OnnxTarget.cpp
     ShardedTargets.cpp

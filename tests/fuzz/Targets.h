@@ -20,6 +20,7 @@ const std::vector<FuzzTarget>& fuzzTargets();
 FuzzTarget kerasTarget();
 FuzzTarget onnxTarget();
 std::vector<FuzzTarget> exportedTargets();
+std::vector<FuzzTarget> huggingFaceTargets();
 std::vector<FuzzTarget> shardedTargets();
 std::vector<FuzzTarget> tensorFlowTargets();
 std::vector<FuzzTarget> trackerTargets();
