@@ -3,6 +3,7 @@ set_target_properties(model PROPERTIES AUTOMOC ON)
 target_link_libraries(model PUBLIC Qt6::Core Eigen3::Eigen tl::expected Threads::Threads PRIVATE hwy::hwy)
 target_precompile_headers(model PRIVATE ${TENSORSCOPE_COMMON_HEADERS})
 
+add_subdirectory(activations)
 add_subdirectory(architectures)
 add_subdirectory(catalog)
 add_subdirectory(compare)

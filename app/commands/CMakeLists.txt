@@ -1,4 +1,6 @@
 tensorscope_sources(app
+    ActivationsCommand.cpp
+    ActivationsJson.cpp
     CaptureModuleCommand.cpp
     CheckCommand.cpp
     Commands.cpp
@@ -8,7 +10,7 @@ tensorscope_sources(app
     DumpCommand.cpp
     ExportCommand.cpp
     GraphCommand.cpp
-    HeatmapCommands.cpp
+    HeatmapCommand.cpp
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp

@@ -3,6 +3,7 @@
 #include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
+#include "model/spec/InputFiles.h"
 #include "views/export/Exporter.h"
 #include "views/pages/PageKinds.h"
 
@@ -39,12 +40,10 @@ public:
         settings.merge(workspace.specs[FigureOptions::key]);
         m_figure = specFrom<FigureOptions>(settings);
 
-        for (const SourceSpec& source : workspace.sources) {
-            if (!succeeds(console, true, [&] {
-                    m_snapshot.sources.push_back(console.open(std::vector{source}).sources.front());
-                }))
-                m_snapshot.sources.push_back(std::make_shared<Source>(Source{.spec = source}));
-        }
+        for (const SourceSpec& source : workspace.sources)
+            m_snapshot.sources.push_back(opened(source, console));
+        for (const SourceSpec& input : inputSpecs(workspace))
+            m_snapshot.inputs.push_back(opened(input, console));
         upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
         if (!QDir().mkpath(absolutePath(m_folder)))
@@ -77,6 +76,13 @@ private:
             console.warn(Text::tr("a figure was left out: %1").arg(outcome.error().message()));
         }
         return outcome.has_value();
+    }
+
+    SourcePointer opened(const SourceSpec& spec, Console& console)
+    {
+        SourcePointer source = std::make_shared<Source>(Source{.spec = spec});
+        succeeds(console, true, [&] { source = console.open(std::vector{spec}).sources.front(); });
+        return source;
     }
 
     QString unusedStem(const QString& page, const FigureRecipe& recipe)

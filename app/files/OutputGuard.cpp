@@ -83,6 +83,11 @@ void requireReplaceable(const QString& path, const Snapshot& open)
         if (target.isAt(source->spec.path))
             throw refuseFor(*source);
     }
+    for (const SourcePointer& input : open.inputs) {
+        if (target.isAt(input->spec.path))
+            throw Error(Text::tr("it is a model's input, which is never overwritten; choose another name"),
+                        path);
+    }
 
     Probe probe = probeFile(Location(target.real));
     probe.isFoundInFolder = true;

@@ -1,6 +1,7 @@
 #include "app/files/WorkspaceFile.h"
 
 #include "app/files/OutputFile.h"
+#include "model/activations/ActivationSpec.h"
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
 #include "readers/containers/io/Location.h"
@@ -26,6 +27,8 @@ Workspace readWorkspace(const QString& path)
         for (const PageKind& kind : pageKinds())
             kind.checkSpecs(workspace);
         workspace.spec<FigureOptions>();
+        for (const SourceSpec& source : workspace.sources)
+            activationsOf(workspace, source.name);
         return workspace;
     });
 }

@@ -4,19 +4,23 @@
 #include "app/workbench/HugePages.h"
 #include "model/core/Activity.h"
 #include "model/core/LatestJob.h"
+#include "model/core/Paths.h"
+#include "model/spec/InputFiles.h"
 #include "readers/folders/SourceReader.h"
 
 namespace tensorscope {
 
 struct SourceLoader::Follower {
-    Follower(Activity& activity, const SourceSpec& source)
+    Follower(Activity& activity, const SourceSpec& source, bool isModelInput)
         : spec(source)
+        , isInput(isModelInput)
         , reader(std::make_shared<SourceReader>(source))
-        , job(activity, SourceLoader::tr("Loading %1").arg(source.name))
+        , job(activity, SourceLoader::tr("Loading %1").arg(fileNameOf(source.name)))
     {
     }
 
     SourceSpec spec;
+    bool isInput;
     std::shared_ptr<SourceReader> reader;
     LatestJob job;
     bool hasStarted = false;
@@ -35,7 +39,9 @@ SourceLoader::~SourceLoader() = default;
 
 void SourceLoader::matchWorkspace()
 {
-    const std::vector<SourceSpec> wanted = m_context.workspace().sources;
+    std::vector<SourceSpec> wanted = m_context.workspace().sources;
+    const std::vector<SourceSpec> inputs = inputSpecs(m_context.workspace());
+    wanted.insert(wanted.end(), inputs.begin(), inputs.end());
     // Whoever hears of a closing may amend the workspace, which leads back here, so each search starts
     // afresh.
     const auto findUnwanted = [&] {
@@ -49,8 +55,10 @@ void SourceLoader::matchWorkspace()
     for (const SourceSpec& spec : wanted) {
         if (m_followers.contains(spec.name))
             continue;
-        Follower& follower = *(m_followers[spec.name] = std::make_unique<Follower>(m_context.activity, spec));
-        m_context.store.put(std::make_shared<Source>(Source{.spec = spec, .isLoading = true}));
+        const bool isInput = std::ranges::count(inputs, spec) > 0;
+        Follower& follower =
+            *(m_followers[spec.name] = std::make_unique<Follower>(m_context.activity, spec, isInput));
+        put(follower, std::make_shared<Source>(Source{.spec = spec, .isLoading = true}));
         read(follower);
     }
 
@@ -58,10 +66,18 @@ void SourceLoader::matchWorkspace()
         m_timer.start();
 }
 
+void SourceLoader::put(const Follower& follower, const SourcePointer& source)
+{
+    if (follower.isInput)
+        m_context.store.putInput(source);
+    else
+        m_context.store.put(source);
+}
+
 void SourceLoader::close(const QString& name)
 {
     m_closed.push_back(m_followers.at(name)->reader);
-    m_closed.push_back(m_context.snapshot().findSource(name));
+    m_closed.push_back(m_context.snapshot().findInput(name));
     m_followers.erase(name);
     m_context.store.remove(name);
     m_timer.start();
@@ -85,7 +101,7 @@ void SourceLoader::reload()
 {
     for (const auto& [name, follower] : m_followers) {
         follower->isCancelled = false;
-        follower->job.setLabel(tr("Loading %1").arg(name));
+        follower->job.setLabel(tr("Loading %1").arg(fileNameOf(name)));
         read(*follower);
     }
 }
@@ -106,11 +122,11 @@ void SourceLoader::read(Follower& follower)
 
 void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& result)
 {
-    const SourcePointer shown = m_context.snapshot().findSource(follower.spec.name);
+    const SourcePointer shown = m_context.snapshot().findInput(follower.spec.name);
     if (result && *result == shown)
         return;
     if (result) {
-        m_context.store.put(*result);
+        put(follower, *result);
     } else {
         // What was read stays, marked as incomplete.
         follower.isCancelled = true;
@@ -120,7 +136,7 @@ void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& resul
         stopped.problems.push_back(
             wasCancelled ? Error(tr("loading was cancelled; press F5 to go on"), follower.spec.path)
                          : result.error());
-        m_context.store.put(std::make_shared<Source>(std::move(stopped)));
+        put(follower, std::make_shared<Source>(std::move(stopped)));
     }
     m_context.session.amend([this](Workspace& workspace) {
         upgradeNames(workspace, m_context.snapshot());

@@ -6,8 +6,8 @@
 
 namespace tensorscope {
 
-/// Keeps the store in line with the workspace's sources: reads new ones, drops closed ones, and follows
-/// the rest on one timer. It polls, as network mounts send no change notices.
+/// Keeps the store in line with the workspace's sources and its models' inputs: reads new ones, drops closed
+/// ones, and follows the rest on one timer. It polls, as network mounts send no change notices.
 class SourceLoader : public QObject {
     Q_OBJECT
 
@@ -22,6 +22,7 @@ private:
     struct Follower;
 
     void matchWorkspace();
+    void put(const Follower& follower, const SourcePointer& source);
     void close(const QString& name);
     void poll();
     void read(Follower& follower);

@@ -169,7 +169,7 @@ Fields CompareSpec::fields()
         addressField("b", b.address),
         windowOnly(field("step-a", a.step, {}, {})),
         windowOnly(field("step-b", b.step, {}, {})),
-        windowOnly(choice("view", view, {"tensors", "drift", "density"}, {})),
+        windowOnly(choice("view", view, {"tensors", "drift", "density", "outputs"}, {})),
         windowOnly(flag("by-scope", byScope, {})),
         windowOnly(choice("sort", sortColumn, columns, {})),
         windowOnly(flag("reversed", isSortReversed, {})),

@@ -12,7 +12,7 @@ enum class CompareColumn { Name, Status, Shapes, Change, Unusualness, MaxAbs, Co
 struct CompareSpec {
     static constexpr auto key = "compare";
 
-    enum class View { Tensors, Drift, Density };
+    enum class View { Tensors, Drift, Density, Outputs };
     enum class Detail { SideBySide, Flip, Histograms };
     enum class SliceAxis { X, Y, Z };
 

@@ -120,6 +120,12 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
     return contents;
 }
 
+const Checkpoint& checkpointOfSide(const Snapshot& snapshot, const Side& side)
+{
+    return partAt(*snapshot.entry(side.address.runAddress()).run, side.address.part, side.step)
+        .nearest(side.step);
+}
+
 SideIdentity identityOf(const Snapshot& snapshot, const Side& side)
 {
     const RunPointer run = snapshot.findRun(side.address.runAddress());

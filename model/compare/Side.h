@@ -57,6 +57,9 @@ struct SideContents {
 /// Reads indexes only. Throws if the side is not there, or holds no tensor.
 SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& task = {});
 
+/// The one file that stands for the side: its part's, or its run's main part's. Throws if there is none.
+const Checkpoint& checkpointOfSide(const Snapshot& snapshot, const Side& side);
+
 /// Equal for two snapshots only if the side reads the same in both. It touches no file.
 using SideIdentity = std::vector<std::pair<std::shared_ptr<const void>, std::int64_t>>;
 SideIdentity identityOf(const Snapshot& snapshot, const Side& side);

@@ -7,9 +7,10 @@
 
 namespace tensorscope {
 
-ArrangedTensor::ArrangedTensor(const Tensor& tensor, Arrangement arrangement)
+ArrangedTensor::ArrangedTensor(const Tensor& tensor, Arrangement arrangement, AxisLabels labels)
     : m_unreduced(tensor)
     , m_arrangement(std::move(arrangement))
+    , m_labels(std::move(labels))
 {
     if (tensor.size() == 0)
         throw Error(Text::tr("the tensor has no elements: its shape is %1").arg(shapeText(tensor.shape())));
@@ -32,6 +33,13 @@ Tensor ArrangedTensor::reduced(const Task& task) const
             tensor = reducedAlong(tensor, axis, m_arrangement[axis].role, task);
     }
     return tensor;
+}
+
+const AxisLabel& ArrangedTensor::labelOf(AxisRole role) const
+{
+    static const AxisLabel blank;
+    const int axis = axisWith(m_arrangement, role);
+    return axis < 0 || m_labels.empty() ? blank : m_labels[axis];
 }
 
 Shape ArrangedTensor::tileShape() const
@@ -114,11 +122,26 @@ Tensor ArrangedTensor::asShown(const Task& task) const
     const std::vector<int> axes =
         axesEndingIn({AxisRole::Tiles, AxisRole::Rows, AxisRole::Columns, AxisRole::Rgb});
     Shape shape;
-    for (const int axis : axes) {
-        if (m_arrangement[axis].role != AxisRole::Slider && m_arrangement[axis].role < AxisRole::Mean)
-            shape.push_back(part.shape()[axis]);
-    }
+    for (const int axis : shownAxes())
+        shape.push_back(part.shape()[axis]);
     return reshaped(transposed(part, axes), shape);
+}
+
+std::vector<int> ArrangedTensor::shownAxes() const
+{
+    std::vector<int> axes = axesEndingIn({AxisRole::Tiles, AxisRole::Rows, AxisRole::Columns, AxisRole::Rgb});
+    std::erase_if(axes, [this](int axis) {
+        return m_arrangement[axis].role == AxisRole::Slider || m_arrangement[axis].role >= AxisRole::Mean;
+    });
+    return axes;
+}
+
+AxisLabels ArrangedTensor::labelsAsShown() const
+{
+    AxisLabels labels;
+    for (const int axis : m_labels.empty() ? std::vector<int>() : shownAxes())
+        labels.push_back(m_labels[axis]);
+    return labels;
 }
 
 Shape ArrangedTensor::indexOf(const Cell& cell) const
@@ -178,8 +201,13 @@ QString ArrangedTensor::indexText(const Cell& cell) const
         const AxisUse& use = m_arrangement[axis];
         if (use.role >= AxisRole::Mean)
             items << Spelling<Arrangement>::write({use});
+        else if (use.role == AxisRole::Rgb)
+            items << ":";
+        else if (m_labels.empty() || m_labels[axis].items.isEmpty())
+            items << QString::number(index[axis]);
         else
-            items << (use.role == AxisRole::Rgb ? ":" : QString::number(index[axis]));
+            items << QString("%1 \"%2\"")
+                         .arg(QString::number(index[axis]), visibleToken(m_labels[axis].itemAt(index[axis])));
     }
     return '[' + items.join(", ") + ']';
 }

@@ -126,6 +126,34 @@ Arrangement defaultArrangement(const Shape& shape, const ArrangementHints& hints
     return uses;
 }
 
+std::optional<Arrangement> arrangementByMeaning(const Shape& shape, const AxisLabels& labels)
+{
+    using enum AxisMeaning;
+    if (labels.empty() || std::ranges::count(labels, Unknown, &AxisLabel::meaning) > 0)
+        return std::nullopt;
+    const auto lastWith = [&](std::initializer_list<AxisMeaning> meanings, int other) {
+        for (int axis = int(labels.size()) - 1; axis >= 0; --axis) {
+            if (axis != other && shape[axis] > 1 && std::ranges::count(meanings, labels[axis].meaning) > 0)
+                return axis;
+        }
+        return -1;
+    };
+    int columns = lastWith({Key, Feature, Width}, -1);
+    if (columns < 0)
+        columns = lastWith({Token, Query, Height}, -1);
+    const int rows = lastWith({Token, Query, Height}, columns);
+    if (columns < 0)
+        return std::nullopt;
+
+    Arrangement uses(shape.size());
+    uses[columns].role = AxisRole::Columns;
+    if (rows >= 0)
+        uses[rows].role = AxisRole::Rows;
+    if (const int tiles = lastWith({Head, Channel}, -1); tiles >= 0 && shape[tiles] <= mostDefaultTiles)
+        uses[tiles].role = AxisRole::Tiles;
+    return uses;
+}
+
 void requireArrangement(const Arrangement& arrangement, const Shape& shape)
 {
     if (arrangement.size() != shape.size())

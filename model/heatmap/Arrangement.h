@@ -2,6 +2,7 @@
 
 #include "model/catalog/Catalog.h"
 #include "model/spec/Field.h"
+#include "model/tensor/AxisLabels.h"
 
 namespace tensorscope {
 
@@ -31,6 +32,9 @@ struct ArrangementHints {
 
 /// An activation becomes a grid of its channels, a convolution kernel a grid of filters, a picture RGB.
 Arrangement defaultArrangement(const Shape& shape, const ArrangementHints& hints = {});
+/// Where the axes' meanings are known, nothing is guessed: tokens and queries are rows, and heads and
+/// channels tiles. None if one of them is unknown.
+std::optional<Arrangement> arrangementByMeaning(const Shape& shape, const AxisLabels& labels);
 /// Throws an Error that says what is wrong with it for this shape.
 void requireArrangement(const Arrangement& arrangement, const Shape& shape);
 /// Gives an axis a role. The axis that had it, if only one can, takes this one's old role.

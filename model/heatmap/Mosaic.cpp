@@ -6,10 +6,6 @@
 namespace tensorscope {
 namespace {
 
-/// The pane that the layout is made to suit, in pixels.
-constexpr double usualWidth = 700;
-constexpr double usualHeight = 520;
-
 double sortKeyOf(const Statistics& tile, TileOrder order)
 {
     const bool needsFiniteValues =
@@ -35,11 +31,11 @@ double sortKeyOf(const Statistics& tile, TileOrder order)
     return 0;
 }
 
-std::int64_t gridColumnsFor(const ArrangedTensor& arranged, double tileAspect, TileOrder order)
+std::int64_t gridColumnsFor(const ArrangedTensor& arranged, double tileAspect, TileOrder order, QSizeF pane)
 {
     const std::int64_t tiles = arranged.tiles();
     const double ideal =
-        std::clamp(std::sqrt(double(tiles) * usualWidth / usualHeight / tileAspect), 1.0, double(tiles));
+        std::clamp(std::sqrt(double(tiles) * pane.width() / pane.height() / tileAspect), 1.0, double(tiles));
     const auto isNear = [ideal](std::int64_t columns, double factor) {
         return ideal / factor < double(columns) && double(columns) < ideal * factor;
     };
@@ -59,7 +55,7 @@ std::int64_t gridColumnsFor(const ArrangedTensor& arranged, double tileAspect, T
 
 } // namespace
 
-Mosaic::Mosaic(const Heatmap& heatmap, TileOrder order)
+Mosaic::Mosaic(const Heatmap& heatmap, TileOrder order, QSizeF pane)
     : m_tileSize(double(heatmap.arranged().columns()), double(heatmap.arranged().rows()))
     , m_tileAtSlot(heatmap.arranged().tiles())
     , m_slotOfTile(m_tileAtSlot.size())
@@ -72,15 +68,19 @@ Mosaic::Mosaic(const Heatmap& heatmap, TileOrder order)
         m_slotOfTile[m_tileAtSlot[slot]] = std::int64_t(slot);
 
     const double naturalAspect = m_tileSize.width() / m_tileSize.height();
-    const double tileAspect = std::clamp(naturalAspect, 1 / 3.0, 4.5);
+    double tileAspect = std::clamp(naturalAspect, 1 / 3.0, 4.5);
+    // A feature has no shape to keep, and each token needs a line for its text.
+    if (heatmap.arranged().labelOf(AxisRole::Columns).meaning == AxisMeaning::Feature
+        && m_tileSize.height() > 1)
+        tileAspect = m_tileAtSlot.size() == 1 ? pane.width() / pane.height() : 1;
     m_cellAspect = tileAspect / naturalAspect;
     if (m_tileAtSlot.size() == 1)
         return;
 
-    m_gridColumns = gridColumnsFor(heatmap.arranged(), tileAspect, order);
-    const double tileHeightInPixels = usualWidth / double(m_gridColumns) / tileAspect;
+    m_gridColumns = gridColumnsFor(heatmap.arranged(), tileAspect, order, pane);
+    const double tileHeightInPixels = pane.width() / double(m_gridColumns) / tileAspect;
     const double labelShare = tileHeightInPixels >= 34 ? 22 / tileHeightInPixels : 0.14;
-    const double sideShare = std::clamp(8 * double(m_gridColumns) / usualWidth, 0.02, 0.14);
+    const double sideShare = std::clamp(8 * double(m_gridColumns) / pane.width(), 0.02, 0.14);
     m_gap = {m_tileSize.width() * sideShare, m_tileSize.height() * labelShare};
 }
 

@@ -12,8 +12,11 @@ enum class TileOrder { Index, Mean, Max, Deviation, Norm, Zeros, NonFinite };
 /// window, so a zoom, which is a box on this plane, means the same everywhere.
 class Mosaic {
 public:
+    /// The pixels that the layout is made to suit, wherever a zoom is kept.
+    static constexpr QSizeF usualPane{700, 520};
+
     /// Orders other than by index put the largest first.
-    explicit Mosaic(const Heatmap& heatmap, TileOrder order = TileOrder::Index);
+    explicit Mosaic(const Heatmap& heatmap, TileOrder order = TileOrder::Index, QSizeF pane = usualPane);
 
     QRectF bounds() const;
     /// A cell's width over its height: 1, unless that would make a long matrix a sliver.

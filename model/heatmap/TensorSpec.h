@@ -1,29 +1,8 @@
 #pragma once
 
-#include "model/architectures/Architecture.h"
-#include "model/graph/Activations.h"
 #include "model/heatmap/HeatmapSpec.h"
 
 namespace tensorscope {
-
-/// What is computed in place of a stored tensor: a layer's output for an input.
-struct ActivationSpec {
-    /// The name of the open source that holds the input.
-    QString input;
-    /// What a language model reads, in place of `input`.
-    QString text;
-    /// Empty is the first convolution, else the first layer with weights.
-    QString layer;
-    inference::PictureScaling scaling = inference::PictureScaling::Automatic;
-    /// `NAME=VALUE`, where the value is a number, a list of them, or the name of an open source.
-    QStringList feeds;
-    Architecture architecture = Architecture::Unconfirmed;
-
-    /// Without one, no activations are shown.
-    bool hasInput() const { return !input.isEmpty() || !text.isEmpty(); }
-    Fields fields();
-    bool operator==(const ActivationSpec&) const = default;
-};
 
 /// The choices that make sense only for one shape.
 struct Framing {
@@ -50,11 +29,8 @@ struct TensorSpec {
     /// A statistic's name, or `cell` for the marked element, to plot over steps.
     QString trace;
     bool showsTable = false;
-    ActivationSpec activation;
 
     Fields fields();
-    /// Without those of `activation`, which only one command takes.
-    Fields pictureFields();
     Framing framingFor(const Shape& shape) const;
 };
 

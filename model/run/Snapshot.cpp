@@ -21,12 +21,23 @@ RunEntry runEntryOf(const Source& source, const QString& sourceLabel, const RunP
             .run = run};
 }
 
+SourcePointer sourceNamed(const std::vector<SourcePointer>& sources, const QString& name)
+{
+    const auto found = std::ranges::find(sources, name, [](const auto& source) { return source->spec.name; });
+    return found == sources.end() ? nullptr : *found;
+}
+
 } // namespace
 
 SourcePointer Snapshot::findSource(const QString& name) const
 {
-    const auto found = std::ranges::find(sources, name, [](const auto& source) { return source->spec.name; });
-    return found == sources.end() ? nullptr : *found;
+    return sourceNamed(sources, name);
+}
+
+SourcePointer Snapshot::findInput(const QString& name) const
+{
+    const SourcePointer input = sourceNamed(inputs, name);
+    return input ? input : findSource(name);
 }
 
 RunPointer Snapshot::findRun(const RunAddress& address) const

@@ -18,8 +18,13 @@ struct RunEntry {
 /// Everything that is open, at one moment. It is cheap to copy, and safe to hand to a worker.
 struct Snapshot {
     std::vector<SourcePointer> sources;
+    /// The files that models are run on. They are read and followed as sources are, but are listed nowhere.
+    /// Each one's name is its path.
+    std::vector<SourcePointer> inputs;
 
     SourcePointer findSource(const QString& name) const;
+    /// Among the inputs, or else the sources.
+    SourcePointer findInput(const QString& name) const;
     RunPointer findRun(const RunAddress& address) const;
     /// Throws if there is none.
     RunEntry entry(const RunAddress& address) const;

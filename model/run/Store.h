@@ -15,6 +15,9 @@ public:
 
     /// Adds a source, or replaces the one of the same name.
     void put(SourcePointer source);
+    /// The same for a model's input.
+    void putInput(SourcePointer input);
+    /// A source or an input.
     void remove(const QString& name);
 
 signals:

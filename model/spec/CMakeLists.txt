@@ -1,6 +1,7 @@
 tensorscope_sources(model
     Cursor.cpp
     Field.cpp
+    InputFiles.cpp
     RawOptions.cpp
     Session.cpp
     Workspace.cpp

@@ -13,6 +13,10 @@ std::map<QString, QStringList> flatSettings(const Workspace& workspace)
         for (const auto& [name, items] : settings)
             flat[key + '/' + name] = items;
     }
+    for (const auto& [source, settings] : workspace.activations) {
+        for (const auto& [name, items] : settings)
+            flat["activations/" + source + '/' + name] = items;
+    }
     return flat;
 }
 
@@ -30,6 +34,7 @@ QStringList gestureChanges(const Workspace& before, Workspace after)
     }
     after.cursor = before.cursor;
     after.specs = before.specs;
+    after.activations = before.activations;
     return before == after ? names : QStringList();
 }
 
@@ -83,7 +88,8 @@ bool Session::isModified() const
 {
     // Colours are given out as runs appear, and are no choice of the user's.
     const auto choices = [](const Workspace& of) {
-        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.curveLinks, of.specs);
+        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.curveLinks, of.specs,
+                        of.activations);
     };
     return choices(m_workspace) != choices(m_saved);
 }

@@ -36,6 +36,7 @@ void Workspace::closeSource(const QString& name)
 {
     std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });
     sourcesWithOldNames.removeAll(name);
+    activations.erase(name);
     std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
     std::erase_if(runColors, [&](const auto& item) { return item.first.source == name; });
     std::erase_if(curveLinks,

@@ -32,6 +32,8 @@ struct Workspace {
     std::map<RunAddress, RunAddress> curveLinks;
     /// Each page's spec, under the spec's `key`.
     std::map<QString, Settings> specs;
+    /// By a source's name: what its models are run on, and which output is shown. See ActivationSpec.
+    std::map<QString, Settings> activations;
     /// The sources whose runs, parts and tags are still called as in version 1, until they have been read.
     QStringList sourcesWithOldNames;
 

@@ -1,6 +1,7 @@
 #include "model/spec/WorkspaceJson.h"
 
 #include "model/core/Paths.h"
+#include "model/spec/InputFiles.h"
 #include "model/spec/RawOptions.h"
 
 #include <QDir>
@@ -136,6 +137,35 @@ struct WorkspaceFolder {
     QString real;
 };
 
+bool namesSource(const Workspace& workspace, const QString& text)
+{
+    return std::ranges::count(workspace.sources, text, &SourceSpec::name) > 0;
+}
+
+QJsonObject activationsToJson(const Settings& settings, const Workspace& workspace,
+                              const WorkspaceFolder& folder)
+{
+    return settingsToJson(withInputFiles(settings, [&](const QString& file) {
+        if (!file.startsWith('/'))
+            return file;
+        const QString path = folder.relativePath(file);
+        return namesSource(workspace, path) ? "./" + path : path;
+    }));
+}
+
+void readActivations(const QJsonArray& sources, const WorkspaceFolder& folder, Workspace& workspace)
+{
+    const auto resolved = [&](const QString& file) {
+        return namesSource(workspace, file) ? file : folder.resolve(file);
+    };
+    for (const auto& item : sources) {
+        const QJsonObject source = item.toObject();
+        if (const Settings settings = settingsFromJson(objectMember(source, "activations"));
+            !settings.empty())
+            workspace.activations[textMember(source, "name")] = withInputFiles(settings, resolved);
+    }
+}
+
 QJsonArray sourcesToJson(const Workspace& workspace, const WorkspaceFolder& folder)
 {
     QJsonArray array;
@@ -149,6 +179,8 @@ QJsonArray sourcesToJson(const Workspace& workspace, const WorkspaceFolder& fold
             object["path"] = folder.relativePath(source.path);
         if (source.raw)
             object["raw"] = settingsToJson(settingsOf(RawOptions::of(source.raw)));
+        if (const auto found = workspace.activations.find(source.name); found != workspace.activations.end())
+            object["activations"] = activationsToJson(found->second, workspace, folder);
         array << object;
     }
     return array;
@@ -257,8 +289,10 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
 {
     const QJsonObject root = checkedRoot(json);
     Workspace workspace;
-    readSources(typedMember(root, "sources", QJsonValue::Array).toArray(), WorkspaceFolder(file),
-                root["version"].toInt(), workspace);
+    const QJsonArray sources = typedMember(root, "sources", QJsonValue::Array).toArray();
+    const WorkspaceFolder folder(file);
+    readSources(sources, folder, root["version"].toInt(), workspace);
+    readActivations(sources, folder, workspace);
     if (root.contains("page"))
         workspace.page = textMember(root, "page");
     if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())
@@ -272,6 +306,7 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
     const QJsonObject specs = objectMember(root, "specs");
     for (const QString& key : specs.keys())
         workspace.specs[key] = settingsFromJson(objectMember(specs, key));
+    moveInputToModels(workspace);
     return workspace;
 }
 

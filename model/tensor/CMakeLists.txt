@@ -1,4 +1,6 @@
 tensorscope_sources(model
+    ALONE FloatKernels.cpp
+    AxisLabels.cpp
     ByteSource.cpp
     Checksum.cpp
     Computed.cpp
@@ -13,5 +15,4 @@ tensorscope_sources(model
     Statistics.cpp
     Tensor.cpp
     ValueHistogram.cpp
-    ALONE FloatKernels.cpp
 )

@@ -70,6 +70,7 @@ private slots:
         page("page-tensor", "workspaces/version-1-activations.tscope");
         page("page-tensor-200", "cases/dumps/npy-nan-inf/values.npy", "DISPLAY= QT_SCALE_FACTOR=2");
         page("page-layers", "cases/keras/keras2-functional/model.h5");
+        page("page-attention", "../../docs/images/attention.tscope");
         page("page-density", "$DEMO --view density");
         page("page-compare", "workspaces/version-1-compare.tscope");
         figure("curves", "plot $DEMO --tag loss --right-tag psnr --smooth 0.8 --log-y");
@@ -83,6 +84,15 @@ private slots:
         figure("heatmap-line", "heatmap $DEMO/toys_fast model_fine/1");
         figure("over-steps", "heatmap $DEMO/toys_fast model_fine/2 --over-steps norm");
         figure("layers", "layers cases/keras/keras2-functional/model.h5");
+        const QString sentence = "activations language/manual --text 'A file that is missing stays in the' ";
+        figure("attention", sentence + "--layer model.layers.1.self_attn:attention_probs");
+        figure("hidden-states", sentence + "--layer model.layers.1");
+        figure("next-tokens", sentence + "--show next-tokens --size 800x240");
+        figure("overview", sentence + "--show overview");
+        figure("parting", sentence + "--step 100 --against language/manual");
+        figure("overlay",
+               "activations cases/running/resnet-basic/weights.pth --architecture resnet --overlay "
+               "--input baselines/page-welcome.png");
         figure("slice", "density $DEMO/toys_fast --plane z=0 --resolution 96");
         figure("scene", "density $DEMO/toys_fast --resolution 32");
         figure("pair", "diff $DEMO/toys_fast $DEMO/toys_slow --tensor model_fine/2");

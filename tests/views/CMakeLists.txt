@@ -2,6 +2,7 @@
 tensorscope_test_executable(window_tests WidgetMain.cpp window_support hwy::hwy)
 target_precompile_headers(window_tests PRIVATE ${TENSORSCOPE_WIDGET_HEADERS} <QJsonArray> <QJsonObject>)
 
+add_subdirectory(activations)
 add_subdirectory(common)
 add_subdirectory(compare)
 add_subdirectory(curves)

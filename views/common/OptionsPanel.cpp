@@ -17,12 +17,19 @@ OptionsPanel::OptionsPanel(Session& session)
     m_grid->setVerticalSpacing(5);
     m_grid->setColumnStretch(1, 1);
     setLayout(vbox({m_grid, Gap{.stretch = 1}}, {12, 8, 12, 12}));
+    connect(&m_session, &Session::changed, this, &OptionsPanel::followSession);
 }
 
 void OptionsPanel::follow(const std::function<void()>& update)
 {
     update();
-    connect(&m_session, &Session::changed, this, update);
+    m_updates.push_back(update);
+}
+
+void OptionsPanel::followSession()
+{
+    for (const std::function<void()>& update : m_updates)
+        update();
 }
 
 QLabel* OptionsPanel::addSection(const QString& title)

@@ -53,18 +53,23 @@ auto bindSpec(Session& session, Outer Spec::*outer, Inner... inner)
 /// For a check box that says the opposite of its member.
 Binding<bool> negated(const Binding<bool>& binding);
 
-/// A field of a page's spec, spelled as on the command line. Empty text is its default.
+/// Sets a field to what was typed, spelled as on the command line. Empty text is its default.
+template <class Spec>
+void setFieldText(Spec& spec, const QString& name, const QString& text)
+{
+    Spec defaults;
+    // Not through applySettings(), whose errors name the flag: the box has a label of its own.
+    const Fields fields = spec.fields();
+    const auto target = std::ranges::find(fields, name, &Field::name);
+    target->set(text.trimmed().isEmpty() ? defaults.fields()[target - fields.begin()].get()
+                                         : QStringList{text.trimmed()});
+}
+
+/// A field of a page's spec, as such text.
 template <class Spec>
 Binding<QString> bindField(Session& session, const QString& name)
 {
-    const auto set = [name](Spec& spec, const QString& text) {
-        Spec defaults;
-        // Not through applySettings(), whose errors name the flag: the box has a label of its own.
-        const Fields fields = spec.fields();
-        const auto target = std::ranges::find(fields, name, &Field::name);
-        target->set(text.trimmed().isEmpty() ? defaults.fields()[target - fields.begin()].get()
-                                             : QStringList{text.trimmed()});
-    };
+    const auto set = [name](Spec& spec, const QString& text) { setFieldText(spec, name, text); };
     return bindWith<Spec>(
         session, [name](const Spec& spec) { return settingsOf(spec)[name].join(' '); }, set);
 }
@@ -95,6 +100,8 @@ public:
     void addRow(const QString& label, QWidget* widget, const QString& tip = {});
     void setRowVisible(QWidget* control, bool visible);
     void setRowsVisible(const QWidgetList& controls, bool visible);
+    /// Has every control ask its binding again, as it does whenever the session changes.
+    void followSession();
 
 private:
     void follow(const std::function<void()>& update);
@@ -103,6 +110,7 @@ private:
     /// Not a QFormLayout: in Qt 6.4, one with hidden rows and a wrapping label writes past its memory.
     QGridLayout* m_grid = new QGridLayout;
     int m_rows = 0;
+    std::vector<std::function<void()>> m_updates;
 };
 
 /// For what addReadings() gave. Those past the last text are emptied.

@@ -111,6 +111,27 @@ void writeCsv(QIODevice& file, const Tensor& tensor, const Task& task)
     out.flush();
 }
 
+void writeLabelledCsv(QIODevice& file, const Tensor& tensor, const AxisLabels& labels, const Task& task)
+{
+    BufferedWriter out{file, task};
+    const std::int64_t columns = tensor.shape().back();
+    for (std::size_t axis = 0; axis + 1 < labels.size(); ++axis)
+        out.text += csvText(labels[axis].name()) + ',';
+    for (std::int64_t column = 0; column < columns; ++column)
+        out.text += csvText(labels.back().itemAt(column)) + (column + 1 < columns ? ',' : '\n');
+
+    forEachElementText(tensor, task, [&](std::int64_t element, const QString& text) {
+        if (element % columns == 0) {
+            const Shape index = unravel(element, tensor.shape());
+            for (std::size_t axis = 0; axis + 1 < labels.size(); ++axis)
+                out.text += csvText(labels[axis].itemAt(index[axis])) + ',';
+        }
+        out.text += text.toStdString() + ((element + 1) % columns == 0 ? '\n' : ',');
+        out.flushIfFull();
+    });
+    out.flush();
+}
+
 std::vector<DataFile> tensorDataFiles(const std::function<Tensor(const Task&)>& load,
                                       const QString& description)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/run/Snapshot.h"
+#include "model/tensor/AxisLabels.h"
 #include "views/export/FigureRecipe.h"
 
 #include <QIODevice>
@@ -14,7 +15,10 @@ void writeNpy(QIODevice& file, const Tensor& tensor, const Task& task = {});
 /// One line for each row of the last axis, with exact values; a vector is one column.
 void writeCsv(QIODevice& file, const Tensor& tensor, const Task& task = {});
 
-/// The two above, for a recipe. `load` runs on the worker.
+/// The same under a header, with each row's place on the other axes before it. Tokens stay text.
+void writeLabelledCsv(QIODevice& file, const Tensor& tensor, const AxisLabels& labels, const Task& task = {});
+
+/// The first two, for a recipe. `load` runs on the worker.
 std::vector<DataFile> tensorDataFiles(const std::function<Tensor(const Task&)>& load,
                                       const QString& description = {});
 

@@ -4,7 +4,6 @@ tensorscope_sources(views
     HeatmapFigure.cpp
     HeatmapPane.cpp
     HeatmapScene.cpp
-    ModelInput.cpp
     TensorRecipe.cpp
     TracePane.cpp
 )

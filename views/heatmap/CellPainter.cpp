@@ -64,6 +64,9 @@ void paintTileLabels(QPainter& painter, const HeatmapScene& scene, const Heatmap
     const double room = scene.mosaic.labelRoom() * geometry.cellSize().height();
     if (arranged.tiles() == 1 || room < 10)
         return;
+    const QString meaning =
+        arranged.tileShape().size() == 1 ? arranged.labelOf(AxisRole::Tiles).name() : QString();
+    const QString kind = meaning.isEmpty() ? Text::tr("tile") : meaning;
     painter.setFont(figureFont(room < 14 ? 9 : 11));
     for (const std::int64_t tile : scene.mosaic.tilesIn(geometry.visible)) {
         const QRectF box = geometry.toPixels(scene.mosaic.tileRect(tile));
@@ -75,7 +78,7 @@ void paintTileLabels(QPainter& painter, const HeatmapScene& scene, const Heatmap
         };
         QString label = arranged.tileLabel(tile);
         // Beside the rulers' numbers, a bare one would not say what it counts.
-        if (const QString named = Text::tr("tile %1").arg(label); geometry.hasTileRulers && fits(named))
+        if (const QString named = kind + ' ' + label; geometry.hasTileRulers && fits(named))
             label = named;
         QString remark = isDead ? Text::tr("dead") : QString();
         if (!isDead && scene.isPerTile() && own.finite() > 0)
@@ -96,8 +99,12 @@ void paintFrame(QPainter& painter, const HeatmapScene& scene, const HeatmapGeome
 {
     for (const HeatmapFrame* layer : {backdrop, &frame}) {
         for (const HeatmapFrame::Patch& patch :
-             layer ? std::span(layer->patches) : std::span<const HeatmapFrame::Patch>())
-            paintCells(painter, geometry.toPixels(patch.box), patch.image, geometry.plot);
+             layer ? std::span(layer->patches) : std::span<const HeatmapFrame::Patch>()) {
+            const QRectF box = geometry.toPixels(patch.box);
+            paintCells(painter, geometry.toPixels(scene.mosaic.tileRect(patch.tile)), scene.underlay,
+                       box & geometry.plot);
+            paintCells(painter, box, patch.image, geometry.plot);
+        }
     }
     for (const HeatmapFrame::Patch& patch : frame.patches) {
         if (!patch.numbers.empty() && hasRoomForNumbers(geometry.cellSize()))

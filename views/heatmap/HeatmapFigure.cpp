@@ -23,8 +23,34 @@ QString reductionNote(const HeatmapFrame& frame)
 
 QString axisName(const ArrangedTensor& arranged, AxisRole role)
 {
+    const AxisLabel& label = arranged.labelOf(role);
+    if (label.meaning != AxisMeaning::Unknown && (arranged.tiles() == 1 || hasItems(arranged.labels())))
+        return label.name();
     const int axis = axisWith(arranged.arrangement(), role);
     return axis < 0 || arranged.tiles() > 1 ? QString() : Text::tr("axis %1").arg(axis);
+}
+
+/// The room for an axis's tokens; 0 if it has none.
+double tokenRoom(const AxisLabel& label)
+{
+    constexpr qsizetype mostMeasured = 200;
+    constexpr double widest = 70;
+    const QFontMetricsF metrics(figureFont(tickFontSize));
+    double room = 0;
+    for (const QString& token : label.items.mid(0, mostMeasured))
+        room = std::max(room, metrics.horizontalAdvance(visibleToken(token)));
+    return std::min(std::ceil(room), widest);
+}
+
+/// Every token from `shown.low` to `shown.high`, or as many as have a line each in so many pixels.
+void addTokenTicks(Ticks& ticks, const QStringList& tokens, double origin, Interval shown, double pixels)
+{
+    constexpr double line = 9;
+    const auto stride = qsizetype(std::max(1.0, std::ceil(line * shown.size() / std::max(pixels, 1.0))));
+    const auto first = qsizetype(std::max(0.0, std::ceil(shown.low - origin - 0.5)));
+    for (qsizetype cell = first; cell < tokens.size() && origin + double(cell) + 0.5 <= shown.high;
+         cell += stride)
+        ticks[origin + double(cell) + 0.5] = visibleToken(tokens[cell]);
 }
 
 ValueScale lineScale(const HeatmapScene& scene)
@@ -41,6 +67,8 @@ Ticks cellTicks(const HeatmapScene& scene, const QRectF& visible, Qt::Orientatio
     const auto along = [isLevel](const QRectF& box) {
         return isLevel ? Interval{box.left(), box.right()} : Interval{box.top(), box.bottom()};
     };
+    const QStringList& tokens =
+        scene.heatmap->arranged().labelOf(isLevel ? AxisRole::Columns : AxisRole::Rows).items;
     Ticks ticks;
     std::set<double> ruled;
     for (const std::int64_t tile : scene.mosaic.tilesIn(visible)) {
@@ -49,6 +77,10 @@ Ticks cellTicks(const HeatmapScene& scene, const QRectF& visible, Qt::Orientatio
         const double pixels = length * shown.size() / along(visible).size();
         if ((pixels < shortestRuler && scene.heatmap->arranged().tiles() > 1) || !ruled.insert(origin).second)
             continue;
+        if (!tokens.isEmpty()) {
+            addTokenTicks(ticks, tokens, origin, shown, pixels);
+            continue;
+        }
         for (const double cell : roundTicks({shown.low - origin - 0.5, shown.high - origin - 0.5},
                                             int(pixels / (isLevel ? 70 : 55)), 1.0))
             ticks[origin + cell + 0.5] = QString::number(qint64(cell));
@@ -75,6 +107,8 @@ Panel unfittedPanel(const HeatmapScene& scene, bool hasTileRulers)
                    .ticks = none,
                    .leastTickWidth =
                        std::ceil(digitWidth * double(QString::number(arranged.rows() - 1).size()))};
+    panel.x.turnedTickLength = tokenRoom(arranged.labelOf(AxisRole::Columns));
+    panel.y.leastTickWidth = std::max(panel.y.leastTickWidth, tokenRoom(arranged.labelOf(AxisRole::Rows)));
     if (hasTileRulers)
         panel.headroom = 16;
     return panel;
@@ -152,7 +186,8 @@ HeatmapFigure::HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scen
     m_figure.panels.resize(m_scenes.size());
     for (std::size_t index = 0; index < m_scenes.size(); ++index) {
         const HeatmapScene& scene = *m_scenes[index];
-        m_geometries[index].hasTileRulers = zoom && scene.heatmap->arranged().tiles() > 1;
+        const ArrangedTensor& arranged = scene.heatmap->arranged();
+        m_geometries[index].hasTileRulers = arranged.tiles() > 1 && (zoom || hasItems(arranged.labels()));
         Panel& panel = m_figure.panels[index];
         Panel unfitted = unfittedPanel(scene, m_geometries[index].hasTileRulers);
         unfitted.title = panel.title;

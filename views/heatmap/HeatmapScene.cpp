@@ -46,6 +46,16 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
+QImage translucent(const QImage& cells)
+{
+    constexpr int opacity = 150;
+    QImage alpha(cells.size(), QImage::Format_Alpha8);
+    alpha.fill(opacity);
+    QImage image = cells;
+    image.setAlphaChannel(alpha);
+    return image;
+}
+
 /// Through the lowest and the highest value of each bin of a vector.
 Trace lineThrough(const BinGrid& grid, const QRectF& box)
 {
@@ -153,7 +163,9 @@ HeatmapFrame prepareHeatmapFrame(const HeatmapScene& scene, const HeatmapGeometr
             QRectF(double(columns.first), double(rows.first), double(columns.cells), double(rows.cells))
                 .translated(corner);
         patch.image = colorise(grids, colors, double(own.mean));
-        if (showsNumbers && rows.cellsEach == 1 && columns.cellsEach == 1)
+        if (!scene.underlay.isNull())
+            patch.image = translucent(patch.image);
+        else if (showsNumbers && rows.cellsEach == 1 && columns.cellsEach == 1)
             patch.numbers = numbersOf(arranged, tile, grids.front(), task);
         if (arranged.isLine())
             patch.line = lineThrough(grids.front(), patch.box);

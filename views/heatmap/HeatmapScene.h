@@ -23,6 +23,8 @@ struct HeatmapScene {
     bool showsLeftAxis = true;
     /// The notes of those neighbours; see Figure.
     std::shared_ptr<const NameSet> names;
+    /// A picture that shows through the cells of each tile.
+    QImage underlay;
 
     bool isPerTile() const { return spec.isPerTile && heatmap->arranged().tiles() > 1; }
 };
@@ -42,7 +44,8 @@ struct HeatmapGeometry {
     QRectF line;
     /// The part of the mosaic that `plot` shows.
     QRectF visible;
-    /// Zoomed tiles have their rows and columns numbered along the plot's edges, and their labels above it.
+    /// Zoomed tiles, and those of tokens, have their rows and columns named along the plot's edges, and their
+    /// labels above it.
     bool hasTileRulers = false;
 
     QRectF toPixels(const QRectF& box) const;

@@ -12,17 +12,41 @@
 namespace tensorscope {
 namespace {
 
-/// Source names in the spec become the paths that a command takes.
-ActivationSpec withPaths(ActivationSpec activation, const Snapshot& snapshot)
+/// Null unless the rows and columns are those of one picture of the batch.
+QImage underlayOf(const TensorChoice::Loaded& loaded, const ArrangedTensor& arranged)
 {
-    const auto pathOf = [&](const QString& name) {
-        const SourcePointer source = snapshot.findSource(name);
-        return source ? source->spec.path : name;
+    if (!loaded.output || !loaded.output->underlay
+        || arranged.labelOf(AxisRole::Rows).meaning != AxisMeaning::Height
+        || arranged.labelOf(AxisRole::Columns).meaning != AxisMeaning::Width)
+        return {};
+    const Tensor& pictures = *loaded.output->underlay;
+    const AxisUse batch = arranged.arrangement().front();
+    const bool isOneOfWholeBatch = arranged.labels().front().meaning == AxisMeaning::Batch
+                                && batch.role == AxisRole::Slider
+                                && arranged.tensor().shape().front() == pictures.shape().front();
+    if (pictures.shape().front() > 1 && !isOneOfWholeBatch)
+        return {};
+    Region region = wholeRegion(pictures.shape());
+    region.front() = {isOneOfWholeBatch ? batch.index : 0, 1};
+    const std::vector<std::byte> levels = pictures.readElements(region);
+    const auto width = int(pictures.shape()[2]);
+    return QImage(reinterpret_cast<const uchar*>(levels.data()), width, int(pictures.shape()[1]), width,
+                  QImage::Format_Grayscale8)
+        .convertToFormat(QImage::Format_RGB32);
+}
+
+using LabelledTensor = std::pair<Tensor, AxisLabels>;
+
+std::vector<DataFile> labelledDataFiles(const std::function<LabelledTensor(const Task&)>& load,
+                                        const QString& description)
+{
+    std::vector<DataFile> files =
+        tensorDataFiles([load](const Task& task) { return load(task).first; }, description);
+    std::ranges::find(files, "csv", &DataFile::suffix)->write = [load](QIODevice& file, const Task& task) {
+        const auto [tensor, labels] = load(task);
+        hasItems(labels) ? writeLabelledCsv(file, tensor, labels, task) : writeCsv(file, tensor, task);
     };
-    activation.input = pathOf(activation.input);
-    for (QString& feed : activation.feeds)
-        feed = feed.section('=', 0, 0) + '=' + pathOf(feed.section('=', 1));
-    return activation;
+    return files;
 }
 
 QStringList tensorCommand(const Snapshot& snapshot, const TensorChoice& choice, std::optional<Step> step,
@@ -38,12 +62,13 @@ QStringList tensorCommand(const Snapshot& snapshot, const TensorChoice& choice, 
     words << sourceArguments(source->spec);
     spec.framing = spec.framingFor(settled.shape);
     if (isActivation) {
-        spec.activation = withPaths(spec.activation, snapshot);
-        spec.activation.layer = settled.layer;
+        ActivationSpec activation = choice.activation();
+        activation.layer = settled.layer;
+        activation.overlaysInput &= settled.canOverlay;
+        words << activationFlags(activation, snapshot);
         if (source->isFolder)
             words << "--part=" + address.part;
     } else {
-        spec.activation = {};
         address.name = settled.name;
         if (!source->isFolder && !address.name.isEmpty())
             address.part.clear();
@@ -84,29 +109,48 @@ QString heatmapNote(const TensorChoice::Loaded& loaded, const ArrangedTensor& ar
     return parts.join("  ·  ");
 }
 
+HeatmapScenePointer loadedScene(const TensorChoice::Loaded& loaded, const HeatmapPointer& heatmap,
+                                const HeatmapSpec& spec, const Framing& framing, const Task& task,
+                                QSizeF pane)
+{
+    HeatmapScene scene = *makeHeatmapScene(heatmap, spec, loaded.title,
+                                           heatmapNote(loaded, heatmap->arranged(), framing), task);
+    scene.mosaic = Mosaic(*heatmap, spec.order, pane);
+    scene.underlay = underlayOf(loaded, heatmap->arranged());
+    return std::make_shared<HeatmapScene>(std::move(scene));
+}
+
+SettledChoice SettledChoice::of(const TensorChoice::Loaded& loaded)
+{
+    return {loaded.address.name, loaded.output ? loaded.output->layer : QString(), loaded.tensor.shape(),
+            loaded.output && loaded.output->canOverlay};
+}
+
 FigureRecipe heatmapRecipe(const TensorChoice& choice, std::size_t position, const TensorSpec& spec)
 {
     const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
         const TensorChoice::Loaded loaded = choice.load(position, task);
         const Framing framing = spec.framingFor(loaded.tensor.shape());
         const auto heatmap = std::make_shared<Heatmap>(arrange(loaded, framing, task), task);
-        const QString note = heatmapNote(loaded, heatmap->arranged(), framing);
-        return heatmapPainting(titledFigure(style, loaded.title, note),
-                               {makeHeatmapScene(heatmap, spec.heatmap, {}, {}, task)}, framing, style, task);
+        const HeatmapScenePointer scene = loadedScene(loaded, heatmap, spec.heatmap, framing, task);
+        return heatmapPainting(titledFigure(style, scene->title, scene->note), {scene}, framing, style, task);
     };
     const auto whole = [=](const Task& task) {
-        const Tensor tensor = choice.load(position, task).tensor;
-        return sliced(tensor, spec.framingFor(tensor.shape()).slice);
+        const TensorChoice::Loaded loaded = choice.load(position, task);
+        const QString slice = spec.framingFor(loaded.tensor.shape()).slice;
+        return LabelledTensor(sliced(loaded.tensor, slice), loaded.labelsAfter(slice));
     };
     const auto shown = [=](const Task& task) {
         const TensorChoice::Loaded loaded = choice.load(position, task);
-        return arrange(loaded, spec.framingFor(loaded.tensor.shape()), task).asShown(task);
+        const ArrangedTensor arranged = arrange(loaded, spec.framingFor(loaded.tensor.shape()), task);
+        return LabelledTensor(arranged.asShown(task), arranged.labelsAsShown());
     };
 
     // A command takes the first with its suffix: the cells if they were chosen, else the tensor as it is.
-    std::vector<DataFile> data = tensorDataFiles(whole, Text::tr("The whole tensor"));
-    std::vector<DataFile> cells = tensorDataFiles(shown, Text::tr("The cells as arranged"));
-    data.insert(spec.framing.axes ? data.begin() : data.end(), cells.begin(), cells.end());
+    std::vector<DataFile> data = labelledDataFiles(whole, Text::tr("The whole tensor"));
+    std::vector<DataFile> cells = labelledDataFiles(shown, Text::tr("The cells as arranged"));
+    data.insert(spec.framing.axes || choice.activation().channel ? data.begin() : data.end(), cells.begin(),
+                cells.end());
     for (std::size_t index = 2; index < data.size(); ++index)
         data[index].isBulky = true;
     return {.name = choice.isActivation() ? Text::tr("activations") : Text::tr("heatmap"),
@@ -134,12 +178,11 @@ FigureRecipe traceRecipe(const TensorChoice& choice, const TensorSpec& spec)
 }
 
 std::vector<FigureRecipe> tensorFigures(const Snapshot& snapshot, const Workspace& workspace,
+                                        const std::optional<TensorChoice>& choice, const TensorSpec& spec,
                                         const std::optional<SettledChoice>& settled)
 {
-    const std::optional<TensorChoice> choice = chosenTensor(snapshot, workspace);
     if (!choice)
         return {};
-    const auto spec = workspace.spec<TensorSpec>();
     TensorSpec still = spec;
     still.trace.clear();
 

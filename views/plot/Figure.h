@@ -28,6 +28,8 @@ struct Axis {
     std::function<Ticks(double length)> ticks;
     /// Kept free for the ticks of an upright axis, so that panels line up and stay still while zooming.
     double leastTickWidth = 0;
+    /// For a level axis with words at its ticks: they are turned upright, and get so many pixels.
+    double turnedTickLength = 0;
 };
 
 /// Draws the data, given the rectangle that the axes enclose.

@@ -25,6 +25,7 @@ struct FigureLayout {
         std::vector<Tick> ticks;
         QString label;
         int fontSize = tickFontSize;
+        bool hasTurnedTicks = false;
     };
     struct PlacedPanel {
         /// What the axes enclose, in whole pixels.

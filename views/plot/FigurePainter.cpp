@@ -71,6 +71,7 @@ void setUpAxis(QCPAxis& axis, const FigureLayout::PlacedAxis& placed, bool hasGr
     axis.setBasePen(isLevel && hasGrid ? line : QPen(Qt::NoPen));
     axis.setTickLabelPadding((isLevel ? 5 : 6) - tickLength);
     axis.setTickLabelFont(figureFont(placed.fontSize));
+    axis.setTickLabelRotation(placed.hasTurnedTicks ? -90 : 0);
     axis.setTickLabelColor(theme.mutedText);
     axis.setLabel(placed.label);
     axis.setLabelPadding(isLevel ? 0 : 3);

@@ -114,8 +114,9 @@ private:
             row.most = std::max(row.most, panel.mostHeight);
             if (hasTicks())
                 row.before = std::max(row.before, panel.headroom + (hasTitle(panel) ? textLine - 2 : 0));
+            const double tickRoom = std::max(tickRowHeight, tickGap + panel.x.turnedTickLength);
             if (showsX(index))
-                row.after = std::max(row.after, tickRowHeight + (hasName(panel.x) ? textLine : 0));
+                row.after = std::max(row.after, tickRoom + (hasName(panel.x) ? textLine : 0));
             if (showsY(index) || (panel.right && hasTicks()))
                 row.after = std::max(row.after, tickGap);
             if (showsY(index))
@@ -268,7 +269,11 @@ private:
                     {{corner, QSizeF(right - corner.x(), textLine)}, panel.title, panel.note});
             }
             placed.x = ticksAlong(panel.x, placed.area.width(), Qt::Horizontal, showsX(index));
-            fitLevel(placed.x, placed.area, free);
+            placed.x.hasTurnedTicks = panel.x.turnedTickLength > 0;
+            if (placed.x.hasTurnedTicks)
+                fitUpright(placed.x, placed.area.width(), panel.x.turnedTickLength);
+            else
+                fitLevel(placed.x, placed.area, free);
             free.low =
                 std::max(free.low, isBesideBar ? free.high + column.bar - barGap + 3 : placed.area.right());
             if (showsX(index) && hasName(panel.x))

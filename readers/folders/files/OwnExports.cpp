@@ -23,8 +23,9 @@ QByteArray markFor(const Probe& probe)
 bool isExportedTable(const QByteArray& head)
 {
     static const QByteArrayList starts{
-        "run,tag,step,wall_time,value", "run,tag,step,left,right,count",  "run,tag,step,text",
-        "name,status,shape_a,shape_b,", "name,from_step,to_step,rel_l2,", "layer,type,output shape,weights,"};
+        "run,tag,step,wall_time,value",  "run,tag,step,left,right,count",  "run,tag,step,text",
+        "name,status,shape_a,shape_b,",  "name,from_step,to_step,rel_l2,", "layer,type,output shape,weights,",
+        "layer,type,shape,rms,max_abs,", "layer_a,layer_b,rel_l2,",        "block,rank,token,id,probability"};
     const QByteArray header = head.left(head.indexOf('\n'));
     const bool isRunTable = header.startsWith("run,") && header.contains(" (last)");
     return isRunTable

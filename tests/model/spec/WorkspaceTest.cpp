@@ -1,4 +1,5 @@
 #include "model/heatmap/TensorSpec.h"
+#include "model/spec/InputFiles.h"
 #include "model/spec/Session.h"
 #include "model/spec/WorkspaceJson.h"
 #include "support/Fixtures.h"
@@ -25,9 +26,11 @@ private:
         workspace.hiddenRuns = {{"logs", "b"}};
         workspace.runColors = {{{"logs", "a"}, 3}};
         workspace.curveLinks = {{{"logs", "a"}, {"logs", "b"}}};
-        workspace.setSpec(TensorSpec{.heatmap = {.range = Interval{-1, 0.5}, .isPerTile = true},
-                                     .showsTable = true,
-                                     .activation = {.feeds = {"a=1", "b=2"}}});
+        workspace.setSpec(
+            TensorSpec{.heatmap = {.range = Interval{-1, 0.5}, .isPerTile = true}, .showsTable = true});
+        // The second file is the open source of that name, and the third only has the same one.
+        workspace.activations["logs"] = {{"input", {"/data/cat.png"}},
+                                         {"feed", {"a=1", "b=out.bin", "c=/data/paper/logs"}}};
         return workspace;
     }
 
@@ -44,6 +47,38 @@ private slots:
             workspaceFromJson(workspaceToJson(sample(), "/data/paper/a.tscope"), "/backup/paper/a.tscope");
         QCOMPARE(moved.sources[0].path, "/backup/logs");
         QCOMPARE(moved.sources[1].path, "/backup/paper/out.bin");
+        QCOMPARE(inputFilesOf(moved.activations.at("logs")),
+                 (QStringList{"out.bin", "/backup/paper/logs", "/backup/cat.png"}));
+    }
+
+    void anInputThatWasASourceGoesToTheModels()
+    {
+        Workspace old;
+        old.sources = {{"a.h5", "/data/a.h5"}, {"cat.png", "/data/cat.png"}, {"mask.npy", "/data/mask.npy"}};
+        old.specs["tensor"] = {{"input", {"cat.png"}},
+                               {"layer", {"conv"}},
+                               {"scaling", {"raw"}},
+                               {"feed", {"mask=mask.npy", "rate=1"}},
+                               {"colormap", {"magma"}}};
+        const auto reopened = [&] {
+            return workspaceFromJson(workspaceToJson(old, "/data/a.tscope"), "/data/a.tscope");
+        };
+        Workspace expected;
+        expected.sources = {old.sources[0], old.sources[2]};
+        expected.specs["tensor"] = {{"colormap", {"magma"}}};
+        expected.activations["a.h5"] = {{"input", {"/data/cat.png"}},
+                                        {"layer", {"conv"}},
+                                        {"scaling", {"raw"}},
+                                        {"feed", {"mask=mask.npy", "rate=1"}}};
+        QCOMPARE(reopened(), expected);
+
+        // One that is also on show stays open.
+        old.selection = {"cat.png", ".", "cat"};
+        QCOMPARE(reopened().sources, old.sources);
+        old.selection = {};
+        old.specs["compare"] = {{"b", {"cat.png", ".", "", ""}}};
+        QCOMPARE(reopened().sources, old.sources);
+        QCOMPARE(reopened().activations, expected.activations);
     }
 
     void aNewerVersionIsRefused()

@@ -169,7 +169,6 @@ private slots:
     {
         Driver driver({keras()});
         driver.drop(fixture("cases/keras/keras2-functional/input.npy"));
-        driver.clickTab("Layers");
         driver.clickRow(driver.find<LayerTreeView>(), "dilated");
         QCOMPARE(driver.find<HeatmapPane>().scene()->title, "dilated for input.npy");
     }

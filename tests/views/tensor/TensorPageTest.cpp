@@ -1,3 +1,4 @@
+#include "model/activations/ActivationSpec.h"
 #include "model/heatmap/TensorSpec.h"
 #include "model/tensor/Sources.h"
 #include "support/Driver.h"
@@ -237,10 +238,11 @@ private slots:
         driver.drop(writePicture(scratch));
         VERIFY_CONTAINS(sceneOf(driver).title, "for cat.png");
 
+        driver.clickTab("Tensor");
         driver.clickRow(driver.find<QAbstractItemView>("Sources"), "relu2");
         QCOMPARE(sceneOf(driver).title, "relu2");
         QVERIFY(!driver.visibleText().contains("Activations"));
-        QCOMPARE(specOf(driver).activation.input, "cat.png");
+        QCOMPARE(activationsOf(driver.workspace(), "keras-blowup").input.label(), "cat.png");
     }
 
     void aModelThatCannotRunShowsItsWeightsWhateverTheInput()
@@ -248,9 +250,10 @@ private slots:
         const Scratch scratch;
         const QString weights = fixture("cases/torch/diff-fine-tune/pretrained.pt");
         const QString picture = writePicture(scratch);
-        Driver driver({weights, picture}, pageName::tensor);
-        driver.bench.session.edit([](Workspace& workspace) {
-            workspace.setSpec(TensorSpec{.activation = {.input = "cat.png"}});
+        Driver driver({weights}, pageName::tensor);
+        driver.bench.session.edit([&](Workspace& workspace) {
+            editActivations(workspace, "pretrained.pt",
+                            [&](ActivationSpec& spec) { spec.input.file = picture; });
             workspace.selection = {"pretrained.pt", ".", "pretrained"};
         });
         driver.settle();
@@ -286,6 +289,7 @@ private slots:
         Driver driver({fixture("runs/keras-blowup")}, pageName::layers);
         driver.window.resize(1280, 720);
         driver.drop(writePicture(scratch));
+        driver.clickTab("Tensor");
         const QWidget& choice = driver.find("Over steps");
         QCOMPARE(choice.visibleRegion().boundingRect(), choice.rect());
     }

@@ -1,6 +1,7 @@
 tensorscope_sources(views
     CompareOptions.cpp
     ComparePage.cpp
+    PartingView.cpp
     SidePicker.cpp
 )
 

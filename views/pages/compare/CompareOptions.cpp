@@ -159,7 +159,7 @@ void CompareOptions::follow(const Sides& sides)
     const auto spec = m_context.workspace().spec<CompareSpec>();
     const bool showsTensors = spec.view == CompareSpec::View::Tensors;
     m_panel.setRowsVisible(m_forTensors, showsTensors);
-    m_panel.setRowsVisible(m_forNames, spec.view != CompareSpec::View::Density);
+    m_panel.setRowsVisible(m_forNames, showsTensors || spec.view == CompareSpec::View::Drift);
     m_panel.setRowsVisible(m_forDensity, spec.view == CompareSpec::View::Density);
     if (!m_axes->isHidden() != m_pair.isVisible())
         showAxes();

@@ -1,6 +1,8 @@
 #include "views/pages/compare/ComparePage.h"
 
 #include "model/compare/PairLook.h"
+#include "views/activations/ModelInput.h"
+#include "views/activations/PartingRecipe.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
 #include "views/pages/compare/drift/DriftFigure.h"
 #include "views/pages/compare/tensors/PairRecipe.h"
@@ -22,6 +24,9 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
         const DensityChoice choice{snapshot, sides, sharedDensitySpec(workspace), spec.sliceAxis, densities};
         figures = {densitySlicesRecipe(choice), densitySurfacesRecipe(choice)};
     }
+    const ModelInput input = sharedInput(workspace, {sides.a.address.source, sides.b.address.source});
+    if (hasSides && spec.view == CompareSpec::View::Outputs && input.isSet())
+        figures = {partingRecipe(snapshot, sides, input)};
     if (hasSides)
         figures.push_back(pairRecipe({snapshot, sides, spec, workspace.spec<PairLook>()}, comparison));
     if (const std::optional<RunAddress> run = driftRun(snapshot, sides)) {
@@ -40,16 +45,18 @@ ComparePage::ComparePage(ViewContext& context)
     setLayout(vbox({makeHeader(), divider(), m_banner, {m_stack, 1}}));
     connect(m_drift, &DriftView::problemsChanged, this, &ComparePage::showDriftProblems);
     connect(m_density, &DensityPairView::offerChanged, this, &Page::scheduleRefresh);
+    connect(m_parting, &PartingView::offerChanged, this, &Page::scheduleRefresh);
 }
 
 QLayout* ComparePage::makeHeader()
 {
-    m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs")},
+    m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs"), tr("Outputs")},
                      bindSpec(context().session, &CompareSpec::view).set);
     m_views->setUsesScrollButtons(false);
     m_views->setTabToolTip(0, tr("A and B, tensor by tensor"));
     m_views->setTabToolTip(1, tr("Each tensor's change over all of the run's checkpoints"));
     m_views->setTabToolTip(2, tr("The density of A and B, as slices and as surfaces"));
+    m_views->setTabToolTip(3, tr("A and B on one input, layer by layer"));
 
     QToolButton* swap = flatButton(QStringLiteral("↔"), tr("Swap A and B"), [this] { swapSides(); });
     swap->setAccessibleName(tr("Swap A and B"));
@@ -99,8 +106,20 @@ bool ComparePage::copySelection()
     return true;
 }
 
+bool ComparePage::takeDroppedFile(const QString& path)
+{
+    // Beside the other views, an array is more likely something to compare.
+    const bool isInput = m_parting->isVisible() || (m_parting->isOffered() && isPictureFile(path));
+    if (!isInput || !m_parting->input().take(path))
+        return false;
+    context().session.editSpec<CompareSpec>(
+        [](CompareSpec& spec) { spec.view = CompareSpec::View::Outputs; });
+    return true;
+}
+
 void ComparePage::forget()
 {
+    m_parting->forget();
     m_comparison->forget();
     m_drift->forget();
     m_density->forget();
@@ -108,6 +127,7 @@ void ComparePage::forget()
 
 void ComparePage::pause()
 {
+    m_parting->pause();
     m_comparison->pause();
     m_drift->pause();
     m_density->pause();
@@ -123,11 +143,16 @@ void ComparePage::refresh()
 
     const CompareSpec::View view = context().workspace().spec<CompareSpec>().view;
     m_density->probe(sides);
+    m_parting->probe(sides);
     showTabs(*m_views, int(view), [&](int tab) {
+        if (tab == int(CompareSpec::View::Outputs))
+            return tab == int(view) || m_parting->isOffered();
         return tab != int(CompareSpec::View::Density) || tab == int(view) || m_density->isOffered();
     });
     showView(view, sides);
     m_options->follow(sides);
+    m_activationOptions->display(
+        view == CompareSpec::View::Outputs ? std::optional(ActivationSpec::View::Overview) : std::nullopt);
     showDriftProblems();
     if (std::exchange(m_steps, stepsToFollow(snapshot, sides.b)) != m_steps)
         emit stepsChanged();
@@ -139,6 +164,8 @@ void ComparePage::showView(CompareSpec::View view, const Sides& sides)
         m_comparison->pause();
     if (view != CompareSpec::View::Density)
         m_density->pause();
+    if (view != CompareSpec::View::Outputs)
+        m_parting->pause();
     if (view == CompareSpec::View::Drift) {
         const std::optional<RunAddress> run = driftRun(context().snapshot(), sides);
         if (!run) {
@@ -159,6 +186,10 @@ void ComparePage::showView(CompareSpec::View view, const Sides& sides)
     if (view == CompareSpec::View::Density) {
         m_stack->setCurrentWidget(m_density);
         return m_density->follow(sides);
+    }
+    if (view == CompareSpec::View::Outputs) {
+        m_stack->setCurrentWidget(m_parting);
+        return m_parting->follow(sides);
     }
     m_stack->setCurrentWidget(m_comparison);
     m_comparison->follow(sides);

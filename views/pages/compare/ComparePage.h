@@ -1,10 +1,12 @@
 #pragma once
 
 #include "model/compare/CompareSpec.h"
+#include "views/activations/ActivationOptions.h"
 #include "views/common/Banner.h"
 #include "views/common/Widgets.h"
 #include "views/pages/Page.h"
 #include "views/pages/compare/CompareOptions.h"
+#include "views/pages/compare/PartingView.h"
 #include "views/pages/compare/SidePicker.h"
 #include "views/pages/compare/density/DensityPairView.h"
 #include "views/pages/compare/drift/DriftView.h"
@@ -22,6 +24,7 @@ public:
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
     void fit() override;
     bool copySelection() override;
+    bool takeDroppedFile(const QString& path) override;
     std::vector<Step> steps() const override { return m_steps; }
     std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
@@ -45,7 +48,9 @@ private:
     ComparisonView* m_comparison = new ComparisonView(context());
     DriftView* m_drift = new DriftView(context());
     DensityPairView* m_density = new DensityPairView(context());
-    QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density});
+    PartingView* m_parting = new PartingView(context());
+    QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density, m_parting});
+    ActivationOptions* m_activationOptions = new ActivationOptions(context(), *options(), m_parting->input());
     CompareOptions* m_options =
         new CompareOptions(context(), *options(), m_comparison->pairView(), *m_density);
     std::vector<Step> m_steps;

@@ -7,5 +7,7 @@ tensorscope_sources(views
     LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
+    NextTokensView.cpp
+    OverviewView.cpp
     WeightProfiles.cpp
 )

@@ -140,6 +140,14 @@ std::vector<int> LayerTreeView::selectedNodes() const
     return nodes;
 }
 
+void LayerTreeView::goTo(const QString& name)
+{
+    const int layer = tree()->find(RowKind::Layer, name);
+    const QModelIndex index = m_model->indexOf(layer >= 0 ? layer : tree()->find(RowKind::Scope, name));
+    selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    scrollTo(index);
+}
+
 void LayerTreeView::display(std::shared_ptr<const LayerTree> next, const LayersSpec& spec)
 {
     constexpr std::size_t mostReselected = 500;

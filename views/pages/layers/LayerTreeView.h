@@ -16,6 +16,8 @@ public:
     void display(std::shared_ptr<const LayerTree> tree, const LayersSpec& spec);
     const std::shared_ptr<const LayerTree>& tree() const { return m_model->tree(); }
     std::vector<int> selectedNodes() const;
+    /// Selects the layer or scope and brings it into view; if there is none, nothing is selected.
+    void goTo(const QString& name);
 
 signals:
     void orderAsked(tensorscope::LayerOrder order, bool isDescending);

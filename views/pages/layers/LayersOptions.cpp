@@ -4,12 +4,12 @@
 #include "model/graph/Graph.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/heatmap/ModelInput.h"
 #include "views/pages/layers/WeightProfiles.h"
 
 namespace tensorscope {
 
-LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles)
+LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles,
+                             const InputBar& input)
     : QObject(&panel)
     , m_panel(panel)
     , m_profiles(profiles)
@@ -30,6 +30,8 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
             });
     });
 
+    m_activations = new ActivationOptions(context, panel, input);
+
     m_keepRows << panel.addSection(tr("Keep only"));
     m_upTo = panel.addText(tr("Up to"), tr("a layer"), bindField<LayersSpec>(session, "up-to"),
                            tr("Only what this layer depends on. A row's context menu sets it too."));
@@ -46,12 +48,6 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
         panel.addReadings(tr("Selection"), {tr("Subtotal"), tr("Of the model"), tr("Its size")});
     m_weightRows = panel.addReadings(
         tr("Weight"), {tr("Name"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Zeros"), tr("NaN, Inf")});
-    QLabel* hint =
-        mutedLabel(tr("Choose or drop a picture or an .npy file to see each layer's output for it."));
-    hint->setWordWrap(true);
-    hint->setContentsMargins(0, 12, 0, 0);
-    panel.addRow({}, hint);
-    m_inputRows = {hint, addInputButton(context, panel)};
 
     connect(&profiles, &WeightProfiles::arrived, this, &LayersOptions::showWeight);
     showParts(nullptr, {});
@@ -72,7 +68,7 @@ void LayersOptions::showParts(const Run* run, const QString& current)
     m_panel.setRowVisible(m_part, names.size() > 1);
 }
 
-void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
+void LayersOptions::showTree(const LayerTree* tree, std::optional<LayersSpec::Tab> tab)
 {
     const bool hasTensors = tree && !tree->catalog().tensors.empty();
     m_panel.setRowsVisible(m_totalRows, tree && !tree->whyNoModel());
@@ -82,7 +78,6 @@ void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
                               && (tree ? tree->table().recordsConnections : !m_upTo->text().isEmpty()));
     m_panel.setRowsVisible(m_graphRows, tree && tab == LayersSpec::Tab::Graph);
     m_panel.setRowVisible(m_format, tree);
-    m_panel.setRowsVisible(m_inputRows, tree && tree->graph()->canRun());
     if (!tree)
         return;
 

@@ -1,7 +1,8 @@
 #include "views/pages/layers/LayersPage.h"
 
-#include "model/heatmap/TensorSpec.h"
-#include "views/heatmap/ModelInput.h"
+#include "views/activations/ModelInput.h"
+#include "views/activations/NextTokensRecipe.h"
+#include "views/activations/OverviewRecipe.h"
 #include "views/pages/layers/LayerText.h"
 #include "views/pages/layers/LayersRecipe.h"
 
@@ -12,6 +13,13 @@ namespace tensorscope {
 namespace {
 
 using Tab = LayersSpec::Tab;
+using ActivationView = ActivationSpec::View;
+
+/// The views of the activations, but for the first, have the tabs after the model's own.
+int tabOf(ActivationView view)
+{
+    return int(Tab::Metadata) + int(view);
+}
 
 /// Only what the tree is made from.
 LayersSpec treeSpecOf(LayersSpec spec)
@@ -37,6 +45,34 @@ std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace
     return {recipe};
 }
 
+std::vector<FigureRecipe> activationFigures(const Snapshot& snapshot, const Workspace& workspace,
+                                            ActivationView view, const std::optional<SettledChoice>& settled)
+{
+    const std::optional<TensorAddress> part = selectedModel(snapshot, workspace);
+    const ActivationSpec spec = part ? activationsOf(workspace, part->source) : ActivationSpec();
+    if (!spec.input.isSet())
+        return {};
+    const Part& saved = *snapshot.findRun(part->runAddress())->findPart(part->part);
+    const Side model{*part, saved.nearest(cursorStep(snapshot, workspace, *part)).step};
+    if (view == ActivationView::Overview)
+        return {overviewRecipe(snapshot, model, spec.input)};
+    if (view == ActivationView::NextTokens)
+        return {nextTokensRecipe(snapshot, model, spec)};
+    return previewFigures(snapshot, workspace, *part, settled);
+}
+
+/// Without a widget. The Tensor page has the same output, so it is left to that unless this page is up.
+std::vector<FigureRecipe> allLayerFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::vector<FigureRecipe> figures = layerFigures(snapshot, workspace);
+    const std::optional<TensorAddress> part = selectedModel(snapshot, workspace);
+    const ActivationView view = part ? activationsOf(workspace, part->source).view : ActivationView::Output;
+    if (view != ActivationView::Output || workspace.page == pageName::layers)
+        std::ranges::copy(activationFigures(snapshot, workspace, view, std::nullopt),
+                          std::back_inserter(figures));
+    return figures;
+}
+
 } // namespace
 
 LayersPage::LayersPage(ViewContext& context)
@@ -44,16 +80,19 @@ LayersPage::LayersPage(ViewContext& context)
 {
     m_metadata->setColumnWidth(0, 320);
     m_metadata->setTextElideMode(Qt::ElideRight);
-    setLayout(
-        vbox({makeHeader(), m_banner, {splitterOf(Qt::Vertical, {m_stack, m_preview}, {1000, 1100}), 1}}));
+    setLayout(vbox({makeHeader(),
+                    m_banner,
+                    {splitterOf(Qt::Vertical, {m_stack, m_preview}, {1000, 1500}), 1},
+                    m_input}));
+    connectActivations();
 
     addContextMenu(m_view, std::bind_front(&LayersPage::fillMenu, this));
     connect(m_view, &QTreeView::activated, this, &LayersPage::openRow);
     connect(m_view, &LayerTreeView::selectedNodesChanged, this, [this] {
         const std::vector<int> nodes = m_view->selectedNodes();
         m_options->showSelection(m_view->tree(), nodes);
-        if (nodes.size() == 1 && m_view->tree()->node(nodes.front()).kind == LayerTree::Node::Kind::Layer
-            && m_view->hasFocus())
+        if (nodes.size() == 1 && m_view->tree()->node(nodes.front()).kind != LayerTree::Node::Kind::Weight
+            && m_view->hasFocus() && m_view->tree()->node(nodes.front()).name != m_layer)
             chooseLayer(m_view->tree()->node(nodes.front()).name);
     });
     connect(m_view, &LayerTreeView::orderAsked, this, [&context](LayerOrder order, bool isDescending) {
@@ -64,9 +103,9 @@ LayersPage::LayersPage(ViewContext& context)
     });
     connect(m_finder, &GraphFinder::nodeClicked, this, &LayersPage::chooseLayer);
     connect(m_finder, &GraphFinder::upToAsked, this, &LayersPage::keepUpTo);
-    connect(m_finder, &GraphFinder::nodeActivated, this, [this, &context](const QString& name) {
+    connect(m_finder, &GraphFinder::nodeActivated, this, [this](const QString& name) {
         if (m_preview->isVisible())
-            context.session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, name); });
+            openLayer(name, pageName::tensor);
     });
     connect(m_finder, &GraphFinder::counted, this, [this](const QString& text) {
         m_nodeCount = text;
@@ -74,11 +113,39 @@ LayersPage::LayersPage(ViewContext& context)
     });
 }
 
+void LayersPage::connectActivations()
+{
+    ActivationOptions* activations = &m_options->activations();
+    connect(m_input, &InputBar::abilitiesChanged, this, &Page::scheduleRefresh);
+    connect(m_preview, &ActivationPreview::outputChanged, activations, &ActivationOptions::showOutput);
+    connect(m_nextTokens, &NextTokensView::tokensChanged, activations, &ActivationOptions::showTokens);
+    connect(m_overview, &ReportView::readout, this, context().showReadout);
+    connect(m_overview, &ReportView::rowAsked, this,
+            [this](int row) { openLayer(m_overview->report()->layers[row], pageName::layers); });
+}
+
+void LayersPage::chooseTab(int index)
+{
+    const auto view = ActivationView(std::max(0, index - tabOf(ActivationView::Output)));
+    context().session.edit([&](Workspace& workspace) {
+        auto spec = workspace.spec<LayersSpec>();
+        spec.tab = view == ActivationView::Output ? Tab(index) : Tab::Layers;
+        workspace.setSpec(spec);
+        if (m_part)
+            editActivations(workspace, m_part->source, [&](ActivationSpec& edited) { edited.view = view; });
+    });
+}
+
 QLayout* LayersPage::makeHeader()
 {
     Session& session = context().session;
-    m_tabs = tabBar(tr("Parts of the model"), {tr("Table"), tr("Graph"), tr("Metadata")},
-                    bindSpec(session, &LayersSpec::tab).set);
+    m_tabs = tabBar(tr("Parts of the model"),
+                    {tr("Table"), tr("Graph"), tr("Metadata"), tr("Overview"), tr("Next Tokens")},
+                    std::bind_front(&LayersPage::chooseTab, this));
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->setTabToolTip(tabOf(ActivationView::Overview),
+                          tr("Every layer's output for the input, in a few numbers"));
+    m_tabs->setTabToolTip(tabOf(ActivationView::NextTokens), tr("The likeliest tokens after each block"));
     m_heading->setContentsMargins(6, 0, 0, 0);
     m_filter->setFixedWidth(230);
     connect(m_filter, &QLineEdit::textChanged, this, [this, &session](const QString& text) {
@@ -95,7 +162,7 @@ void LayersPage::refresh()
     const auto spec = context().workspace().spec<LayersSpec>();
     m_part = selectedModel(context().snapshot(), context().workspace());
     if (!m_part) {
-        forget();
+        m_loadFeed.forget();
         m_metadata->setRows(0, {});
         m_loaded = {};
         m_partTitle.clear();
@@ -103,6 +170,7 @@ void LayersPage::refresh()
         m_empty->setText(tr("No checkpoint is open"),
                          tr("Drop a checkpoint, a saved model or a folder of them here."));
         m_options->showParts(nullptr, {});
+        m_input->follow({}, false);
         return display(spec);
     }
 
@@ -113,6 +181,7 @@ void LayersPage::refresh()
     title.removeAll({});
     m_partTitle = title.join("  ·  ");
     m_options->showParts(entry.run.get(), m_part->part);
+    m_input->follow({{m_part->source, checkpoint}}, true);
     load(*entry.run, checkpoint, treeSpecOf(spec));
     display(spec);
 }
@@ -175,42 +244,96 @@ void LayersPage::display(const LayersSpec& spec)
     const LayerTree* tree = m_loaded.tree.get();
     const std::array hasTab{
         tree && (!tree->catalog().tensors.empty() || !tree->graph()->layers.empty() || !m_loaded.graph),
-        m_loaded.graph != nullptr, tree && !tree->catalog().metadata.empty()};
+        m_loaded.graph != nullptr, tree && !tree->catalog().metadata.empty(), m_input->isRunning(),
+        m_input->isRunning() && m_input->abilities().predictsTokens};
+    const ActivationView view = activationView();
+    const bool showsReport = view != ActivationView::Output;
     const Tab tab = hasTab[int(spec.tab)]        ? spec.tab
                   : !hasTab[0] && m_loaded.graph ? Tab::Graph
                                                  : Tab::Layers;
     const QSignalBlocker quietFilter(m_filter);
-    showTabs(*m_tabs, int(tab), [&](int index) { return hasTab[index]; });
+    showTabs(*m_tabs, showsReport ? tabOf(view) : int(tab), [&](int index) { return hasTab[index]; });
     m_tabs->setVisible(std::ranges::count(hasTab, true) > 1);
-    m_filter->setVisible(m_part.has_value());
+    m_filter->setVisible(m_part && !showsReport);
     const QString filter = tab == Tab::Graph ? spec.nodes.text : spec.find;
     if (m_filter->text() != filter)
         m_filter->setText(filter);
 
     m_heading->setAlignment((m_tabs->isHidden() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
     m_heading->setText(tab == Tab::Graph ? m_nodeCount : m_partTitle);
-    m_options->showTree(tree, tab);
+    m_options->showTree(tree, showsReport ? std::nullopt : std::optional(tab));
     if (tab == Tab::Graph)
         m_finder->display(m_loaded.graph, spec.nodes);
     const bool isFilteredOut = tree && tab == Tab::Layers && tree->node(0).children.empty();
     if (isFilteredOut)
         m_empty->setText(tr("No layers"),
                          tree->whyNoModel() ? sentence(*tree->whyNoModel()) : tr("None fits the filter."));
-    m_stack->setCurrentIndex(tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty));
-    m_preview->display(tree && tree->graph()->canRun() ? m_part : std::nullopt);
+    const int own = tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty);
+    m_stack->setCurrentIndex(showsReport ? tabOf(view) : own);
+    displayActivations(!showsReport && tab != Tab::Metadata);
+}
+
+ActivationView LayersPage::activationView() const
+{
+    if (!m_input->isRunning())
+        return ActivationView::Output;
+    const ActivationView view = activationsOf(context().workspace(), m_input->sources().front()).view;
+    return view != ActivationView::NextTokens || m_input->abilities().predictsTokens ? view
+                                                                                     : ActivationView::Output;
+}
+
+void LayersPage::displayActivations(bool showsOutput)
+{
+    // A job may deliver between a change and its refresh, when the part may be gone.
+    if (hasRefreshPending() || !isVisible())
+        return;
+    const ActivationView view = activationView();
+    const bool showsReport = view != ActivationView::Output;
+    m_options->activations().display(showsOutput || showsReport ? std::optional(view) : std::nullopt);
+    m_preview->display(showsOutput && m_input->isRunning() ? m_part : std::nullopt);
+    if (view != ActivationView::Overview)
+        m_overview->pause();
+    if (view != ActivationView::NextTokens)
+        m_nextTokens->pause();
+    if (!m_input->isRunning())
+        return;
+
+    const Snapshot& snapshot = context().snapshot();
+    const ActivationSpec spec = activationsOf(context().workspace(), m_part->source);
+    const Part& part = *snapshot.findRun(m_part->runAddress())->findPart(m_part->part);
+    const RunRequest request(snapshot, part.nearest(context().cursorFor(*m_part)), spec.input);
+    if (view == ActivationView::Overview)
+        m_overview->follow(request);
+    if (view == ActivationView::NextTokens)
+        m_nextTokens->follow(request, spec);
+
+    const QString layer = spec.layer.isEmpty() ? m_input->abilities().firstLayer : spec.layer;
+    const QString row = layer.endsWith(attentionSuffix) ? layer.chopped(attentionSuffix.size()) : layer;
+    if (m_view->isVisible() && m_loaded.tree && std::exchange(m_layer, row) != row)
+        m_view->goTo(row);
 }
 
 void LayersPage::chooseLayer(const QString& name)
 {
-    if (m_preview->isVisible())
-        context().session.editSpec<TensorSpec>([&](TensorSpec& spec) { spec.activation.layer = name; });
+    const QString layer = m_input->abilities().valueFor(name);
+    if (!m_preview->isVisible() || layer.isEmpty())
+        return;
+    context().session.edit([&](Workspace& workspace) {
+        editActivations(workspace, m_part->source, [&](ActivationSpec& spec) { spec.chooseLayer(layer); });
+    });
+}
+
+void LayersPage::openLayer(const QString& name, const QString& page)
+{
+    context().session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, name, page); });
 }
 
 void LayersPage::openRow(const QModelIndex& index)
 {
     const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
-    if (node.kind == LayerTree::Node::Kind::Layer && m_preview->isVisible()) {
-        context().session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, node.name); });
+    const QString layer = m_input->abilities().valueFor(node.name);
+    if (node.kind != LayerTree::Node::Kind::Weight && !layer.isEmpty() && m_preview->isVisible()) {
+        openLayer(layer, pageName::tensor);
     } else if (node.tensor) {
         context().session.edit([&](Workspace& workspace) {
             workspace.selection = *m_part;
@@ -271,6 +394,8 @@ void LayersPage::fillMenu(QMenu& menu, QPoint position)
 
 bool LayersPage::copySelection()
 {
+    if (activationView() != ActivationView::Output)
+        return false;
     if (m_finder->isVisible())
         return m_finder->copyName();
     if (const QModelIndex row = m_metadata->currentIndex(); row.isValid() && m_metadata->isVisible())
@@ -282,12 +407,14 @@ bool LayersPage::copySelection()
 
 bool LayersPage::takeDroppedFile(const QString& path)
 {
-    return m_loaded.tree && m_loaded.tree->graph()->canRun() && takeModelInput(context(), path);
+    return m_input->take(path);
 }
 
 void LayersPage::pause()
 {
     m_profiles->pause();
+    m_overview->pause();
+    m_nextTokens->pause();
     m_preview->forget();
 }
 
@@ -295,6 +422,9 @@ void LayersPage::forget()
 {
     m_loadFeed.forget();
     m_profiles->forgetFailures();
+    m_input->forget();
+    m_overview->forget();
+    m_nextTokens->forget();
     m_preview->forget();
 }
 
@@ -305,13 +435,18 @@ std::optional<TensorAddress> LayersPage::shownAddress() const
 
 std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
 {
-    return layerFigures(context().snapshot(), workspace);
+    const ActivationView view = activationView();
+    std::vector<FigureRecipe> recipes;
+    if (view != ActivationView::Output || m_preview->settled())
+        recipes = activationFigures(context().snapshot(), workspace, view, m_preview->settled());
+    std::ranges::copy(layerFigures(context().snapshot(), workspace), std::back_inserter(recipes));
+    return recipes;
 }
 
 PageKind layersPage()
 {
     return pageKindOf<LayersPage, LayersSpec>(Text::tr("Layers"), Text::tr("The layer table and the graph"),
-                                              layerFigures);
+                                              allLayerFigures);
 }
 
 } // namespace tensorscope

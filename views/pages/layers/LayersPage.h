@@ -9,10 +9,13 @@
 #include "views/pages/layers/GraphFinder.h"
 #include "views/pages/layers/LayerTreeView.h"
 #include "views/pages/layers/LayersOptions.h"
+#include "views/pages/layers/NextTokensView.h"
+#include "views/pages/layers/OverviewView.h"
 
 namespace tensorscope {
 
-/// The selected part at the cursor's step: its layer table, its graph and its plain values.
+/// The selected part at the cursor's step: its layer table, its graph, its plain values, and what it computes
+/// for an input.
 class LayersPage : public Page {
     Q_OBJECT
 
@@ -20,6 +23,7 @@ public:
     explicit LayersPage(ViewContext& context);
 
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
+    void fit() override { m_preview->fit(); }
     bool copySelection() override;
     bool takeDroppedFile(const QString& path) override;
     std::optional<TensorAddress> shownAddress() const override;
@@ -43,7 +47,13 @@ private:
     void accept(const Result<Loaded>& loaded);
     void display(const LayersSpec& spec);
 
+    void connectActivations();
+    void chooseTab(int index);
+    /// The overview or the next tokens, if one of them is up in place of a tab of the model's own.
+    ActivationSpec::View activationView() const;
+    void displayActivations(bool showsOutput);
     void chooseLayer(const QString& name);
+    void openLayer(const QString& name, const QString& page);
     void openRow(const QModelIndex& index);
     void copyRows(const QString& suffix);
     void fillMenu(QMenu& menu, QPoint position);
@@ -58,15 +68,21 @@ private:
     LayerTreeView* m_view = new LayerTreeView(*m_profiles);
     GraphFinder* m_finder = new GraphFinder(context());
     TextTable* m_metadata = new TextTable(tr("Metadata"), {tr("Name"), tr("Value")});
-    QStackedWidget* m_stack = stackOf({m_view, m_finder, m_metadata, m_empty});
+    OverviewView* m_overview = new OverviewView(context().activity);
+    NextTokensView* m_nextTokens = new NextTokensView(context().activity);
+    /// In the order of the tabs.
+    QStackedWidget* m_stack = stackOf({m_view, m_finder, m_metadata, m_overview, m_nextTokens, m_empty});
+    InputBar* m_input = new InputBar(context());
     ActivationPreview* m_preview = new ActivationPreview(context());
-    LayersOptions* m_options = new LayersOptions(context(), *options(), *m_profiles);
+    LayersOptions* m_options = new LayersOptions(context(), *options(), *m_profiles, *m_input);
 
     Feed<std::pair<std::shared_ptr<const Lazy<Catalog>>, Settings>> m_loadFeed{context().activity,
                                                                                tr("Reading the layers")};
     std::optional<TensorAddress> m_part;
     QString m_partTitle;
     QString m_nodeCount;
+    /// The chosen layer, when the table's selection was last brought in line with it.
+    QString m_layer;
     Loaded m_loaded;
 };
 

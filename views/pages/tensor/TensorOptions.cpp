@@ -5,7 +5,6 @@
 #include "model/tensor/Slicing.h"
 #include "views/common/Widgets.h"
 #include "views/heatmap/AxisControls.h"
-#include "views/heatmap/ModelInput.h"
 #include "views/plot/HistogramStrip.h"
 
 namespace tensorscope {
@@ -20,43 +19,11 @@ TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
     , m_context(context)
     , m_panel(panel)
 {
-    addActivationSection();
     addAxesSection();
     addTraceChoice();
     addColorSection();
     addStatisticsSection();
-    showActivation({}, nullptr);
     showTensor(nullptr, nullptr, false);
-}
-
-void TensorOptions::addActivationSection()
-{
-    Session& session = m_context.session;
-    QLabel* heading = m_panel.addSection(tr("Activations"));
-    m_input = m_panel.addReading(tr("Input"));
-    m_runnableRows = {heading, addInputButton(m_context, m_panel)};
-    m_layer = choiceBox();
-    m_layer->setMaxVisibleItems(24);
-    m_panel.addRow(tr("Layer"), m_layer,
-                   tr("Whose output to show. A click in the layer table picks one too."));
-    connect(m_layer, &QComboBox::textActivated, this,
-            bindSpec(session, &TensorSpec::activation, &ActivationSpec::layer).set);
-    m_scaling =
-        m_panel.addChoice(tr("Pixels"), {tr("Automatic"), tr("0 to 1"), tr("−1 to 1"), tr("0 to 255")},
-                          bindSpec(session, &TensorSpec::activation, &ActivationSpec::scaling),
-                          tr("What the picture's values become. Use what the model was trained with."));
-
-    const Binding<QStringList> feeds = bindSpec(session, &TensorSpec::activation, &ActivationSpec::feeds);
-    const Binding<QString> feedText{
-        [feeds] { return feeds.get().join(' '); },
-        [feeds](const QString& text) { feeds.set(text.split(' ', Qt::SkipEmptyParts)); }};
-    QLineEdit* feedBox = m_panel.addText(tr("Feed"), tr("name=value"), feedText,
-                                         tr("Further inputs, with spaces between them, such as keep_prob=1"));
-    const auto stop = [&session] {
-        session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.activation = {}; });
-    };
-    m_activationRows = {m_input, m_layer, m_scaling, feedBox,
-                        m_panel.addButton(tr("Show Weights Instead"), stop)};
 }
 
 void TensorOptions::addAxesSection()
@@ -182,22 +149,6 @@ void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const Arrange
     m_panel.setRowsVisible(m_numberRows, isNumeric);
     m_panel.setRowsVisible(m_tileRows, isNumeric && arranged && arranged->tiles() > 1);
     m_panel.setRowVisible(m_trace, isNumeric && hasSteps);
-}
-
-void TensorOptions::showActivation(const ActivationSpec& activation, const TensorChoice::Loaded* loaded)
-{
-    m_input->setText(activation.input);
-    if (loaded && !loaded->layers.isEmpty())
-        m_layers = loaded->layers;
-    const QString layer = loaded && activation.layer.isEmpty() ? loaded->layer : activation.layer;
-    if (!layer.isEmpty() && !m_layers.contains(layer))
-        m_layers << layer;
-    setChoices(*m_layer, m_layers);
-    m_layer->setCurrentIndex(int(m_layers.indexOf(layer)));
-    m_panel.setRowsVisible(m_runnableRows, !activation.input.isEmpty() || (loaded && loaded->canRun));
-    for (QWidget* row : m_activationRows)
-        m_panel.setRowVisible(row, !activation.input.isEmpty()
-                                       && (row != m_scaling || !loaded || loaded->isFromPicture));
 }
 
 void TensorOptions::showColors(const ColorScale& colors)

@@ -22,7 +22,6 @@ public:
 
     /// Null while there is none. `arranged` is null if it could not be arranged.
     void showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged, bool hasSteps);
-    void showActivation(const ActivationSpec& activation, const TensorChoice::Loaded* loaded);
     void showColors(const ColorScale& colors);
     void showHistogram(ValueHistogram histogram);
     /// Of the whole tensor; none while they are being worked out.
@@ -33,7 +32,6 @@ signals:
     void extremumAsked(tensorscope::Extremum extremum);
 
 private:
-    void addActivationSection();
     void addAxesSection();
     void addTraceChoice();
     void addColorSection();
@@ -45,16 +43,9 @@ private:
     Shape m_shape;
     Interval m_colorRange{0, 1};
 
-    /// Shown for any model that can run; the next, only once it has an input.
-    QWidgetList m_runnableRows;
-    QWidgetList m_activationRows;
     QWidgetList m_axisRows;
     QWidgetList m_numberRows;
     QWidgetList m_tileRows;
-    QLabel* m_input = nullptr;
-    QComboBox* m_layer = nullptr;
-    QStringList m_layers;
-    QComboBox* m_scaling = nullptr;
     QComboBox* m_trace = nullptr;
     QLineEdit* m_slice = nullptr;
     AxisControls* m_axes = nullptr;

@@ -3,7 +3,6 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Slicing.h"
 #include "views/common/Widgets.h"
-#include "views/heatmap/ModelInput.h"
 #include "views/heatmap/TensorRecipe.h"
 #include "views/plot/HistogramStrip.h"
 
@@ -12,7 +11,7 @@ namespace tensorscope {
 TensorPage::TensorPage(ViewContext& context)
     : Page(context)
 {
-    setLayout(vbox({m_banner, {m_stack, 1}, m_tracePane}));
+    setLayout(vbox({m_banner, {m_stack, 1}, m_tracePane, m_input}));
     m_tracePane->hide();
     addContextMenu(m_pane, std::bind_front(&TensorPage::fillMenu, this));
 
@@ -27,6 +26,7 @@ TensorPage::TensorPage(ViewContext& context)
             framing.mark = framing.mark == index ? std::nullopt : std::optional(index);
         });
     });
+    connect(m_input, &InputBar::abilitiesChanged, this, &Page::scheduleRefresh);
     connect(m_table, &ValueTable::failed, m_banner, &Banner::showProblem);
     connect(m_table, &ValueTable::copied, this, [&context](qint64 cells) {
         context.showMessage(tr("Copied %1 values").arg(groupedText(cells)));
@@ -57,11 +57,11 @@ void TensorPage::refresh()
     std::vector<Step> steps = choice ? choice->track().steps() : std::vector<Step>();
     if (std::exchange(m_steps, steps) != steps)
         emit stepsChanged();
+    followModel(choice);
     if (!choice) {
         forget();
         m_banner->clear();
         m_tracePane->hide();
-        m_options->showActivation({}, nullptr);
         m_options->showTensor(nullptr, nullptr, false);
         m_empty->setText(tr("No tensor is open"), tr("Drop a checkpoint, an array or a folder of dumps here, "
                                                      "or press Ctrl+V to paste a printed tensor."));
@@ -107,8 +107,7 @@ void TensorPage::accept(Result<Shown> shown)
     const auto spec = context().workspace().spec<TensorSpec>();
     m_banner->clear();
     m_shown = shown ? std::optional(std::move(*shown)) : std::nullopt;
-    m_options->showActivation(showsActivation() ? spec.activation : ActivationSpec(),
-                              m_shown ? m_shown->loaded.get() : nullptr);
+    m_activationOptions->showOutput(m_shown && m_shown->loaded->output ? &*m_shown->loaded->output : nullptr);
 
     const std::optional<Error> problem = m_shown ? m_shown->problem : shown.error();
     if (problem) {
@@ -124,12 +123,18 @@ void TensorPage::accept(Result<Shown> shown)
         measure();
 }
 
-bool TensorPage::showsActivation() const
+void TensorPage::followModel(const std::optional<TensorChoice>& choice)
 {
-    if (m_shown)
-        return !m_shown->loaded->layer.isEmpty();
-    return m_loadFeed.request()
-        && !std::get<ActivationSpec>(std::get<0>(*m_loadFeed.request())).input.isEmpty();
+    const TensorAddress address = choice ? choice->address() : TensorAddress();
+    const Part* part =
+        choice ? context().snapshot().findRun(address.runAddress())->findPart(address.part) : nullptr;
+    std::vector<InputBar::Model> models;
+    if (part && part->kind != Part::Kind::Array)
+        models.push_back({address.source, part->nearest(context().cursorFor(address))});
+    // Whoever looks at one weight needs no input, and why a model cannot run is for the Layers page to say.
+    const bool isWanted = address.name.isEmpty() && m_input->abilities().canRun;
+    m_input->follow(models, isWanted);
+    m_activationOptions->display(isWanted ? std::optional(ActivationSpec::View::Output) : std::nullopt);
 }
 
 void TensorPage::display(const TensorSpec& spec)
@@ -161,8 +166,7 @@ void TensorPage::display(const TensorSpec& spec)
     m_pane->setZoom(framing.zoom);
     m_pane->setMark(mark);
     const auto work = [shown = *m_shown, look = spec.heatmap](const Task& task) {
-        return makeHeatmapScene(shown.heatmap, look, shown.loaded->title,
-                                heatmapNote(*shown.loaded, *shown.arranged, shown.framing), task);
+        return loadedScene(*shown.loaded, shown.heatmap, look, shown.framing, task);
     };
     m_sceneFeed.want({m_shown->heatmap, spec.heatmap}, work,
                      [this](const Result<HeatmapScenePointer>& scene) {
@@ -294,7 +298,10 @@ bool TensorPage::copySelection()
 
 bool TensorPage::takeDroppedFile(const QString& path)
 {
-    return (showsActivation() || (m_shown && m_shown->loaded->canRun)) && takeModelInput(context(), path);
+    if (!m_input->abilities().canRun || !m_input->take(path))
+        return false;
+    context().session.edit([](Workspace& workspace) { workspace.selection.name.clear(); });
+    return true;
 }
 
 std::optional<TensorAddress> TensorPage::shownAddress() const
@@ -307,10 +314,10 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 {
     if (!m_shown)
         return {};
-    const TensorChoice::Loaded& loaded = *m_shown->loaded;
+    const Snapshot& snapshot = context().snapshot();
     std::vector<FigureRecipe> recipes =
-        tensorFigures(context().snapshot(), workspace,
-                      SettledChoice{loaded.address.name, loaded.layer, loaded.tensor.shape()});
+        tensorFigures(snapshot, workspace, chosenTensor(snapshot, workspace), workspace.spec<TensorSpec>(),
+                      SettledChoice::of(*m_shown->loaded));
     if (!m_shown->heatmap && !recipes.empty())
         recipes.front().prepare = nullptr;
     return recipes;
@@ -318,10 +325,12 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 
 PageKind tensorPage()
 {
+    const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
+        return tensorFigures(snapshot, workspace, chosenTensor(snapshot, workspace),
+                             workspace.spec<TensorSpec>(), std::nullopt);
+    };
     return pageKindOf<TensorPage, TensorSpec>(Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"),
-                                              [](const Snapshot& snapshot, const Workspace& workspace) {
-                                                  return tensorFigures(snapshot, workspace, std::nullopt);
-                                              });
+                                              figures);
 }
 
 } // namespace tensorscope

@@ -3,6 +3,7 @@
 #include "model/core/Feed.h"
 #include "model/heatmap/Extremum.h"
 #include "model/heatmap/ShownTensor.h"
+#include "views/activations/ActivationOptions.h"
 #include "views/common/Banner.h"
 #include "views/heatmap/HeatmapPane.h"
 #include "views/heatmap/TracePane.h"
@@ -50,8 +51,7 @@ private:
 
     void load(const TensorChoice& choice, const TensorSpec& spec);
     void accept(Result<Shown> shown);
-    /// Also one that could not be computed.
-    bool showsActivation() const;
+    void followModel(const std::optional<TensorChoice>& choice);
     void display(const TensorSpec& spec);
     void measure();
     void trace(const TensorChoice& choice, const TensorSpec& spec);
@@ -65,6 +65,8 @@ private:
     ValueTable* m_table = new ValueTable(context().activity);
     QStackedWidget* m_stack = stackOf({m_empty, m_pane, m_table});
     TracePane* m_tracePane = new TracePane(context().activity);
+    InputBar* m_input = new InputBar(context());
+    ActivationOptions* m_activationOptions = new ActivationOptions(context(), *options(), *m_input);
     TensorOptions* m_options = new TensorOptions(context(), *options());
 
     Feed<LoadKey> m_loadFeed{context().activity, tr("Reading the tensor")};

@@ -74,11 +74,13 @@ public:
             return ValueTable::tr("value");
         if (orientation == Qt::Horizontal && m_tensor->channels() == 3)
             return QString("%1 %2").arg(section / 3).arg(QChar("RGB"[section % 3]));
+        // A vector is listed downwards.
+        const bool countsColumns = orientation == Qt::Horizontal || m_tensor->isLine();
+        const AxisLabel& label = m_tensor->labelOf(countsColumns ? AxisRole::Columns : AxisRole::Rows);
         if (orientation == Qt::Vertical && m_tensor->tiles() > 1)
-            return QString("[%1] %2")
-                .arg(m_tensor->tileLabel(section / m_tensor->rows()))
-                .arg(section % m_tensor->rows());
-        return QString::number(section);
+            return QString("[%1] %2").arg(m_tensor->tileLabel(section / m_tensor->rows()),
+                                          visibleToken(label.itemAt(section % m_tensor->rows())));
+        return visibleToken(label.itemAt(section));
     }
 
     QVariant data(const QModelIndex& index, int role) const override

@@ -1,0 +1,9 @@
+tensorscope_sources(model
+    Activation.cpp
+    ActivationSpec.cpp
+    LayerValues.cpp
+    ModelAbilities.cpp
+    ModelRun.cpp
+    NextTokens.cpp
+    Overview.cpp
+)

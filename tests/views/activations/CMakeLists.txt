@@ -1,0 +1,5 @@
+tensorscope_suites(window_tests
+    LanguageViewsTest.cpp
+    ModelInputTest.cpp
+    ReportsTest.cpp
+)

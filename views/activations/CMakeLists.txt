@@ -1,0 +1,10 @@
+tensorscope_sources(views
+    ActivationOptions.cpp
+    InputBar.cpp
+    LayerReport.cpp
+    ModelInput.cpp
+    NextTokensRecipe.cpp
+    OverviewRecipe.cpp
+    PartingRecipe.cpp
+    ReportView.cpp
+)
