@@ -3,6 +3,7 @@
 #include "app/commands/Commands.h"
 #include "app/commands/TensorFigureCommand.h"
 #include "model/core/Paths.h"
+#include "model/inference/MatrixProduct.h"
 #include "model/spec/InputFiles.h"
 #include "readers/folders/NewestStep.h"
 #include "views/activations/NextTokensRecipe.h"
@@ -50,6 +51,7 @@ public:
     ExitCode run(const QStringList& arguments, Console& console) override
     {
         requireFittingFlags(console);
+        inference::prepareProducts();
         const Snapshot snapshot = open(arguments[0], console);
         const Side model = chosenModel(snapshot.sources.front(), m_choice);
         if (!m_otherPath.isEmpty())

@@ -94,6 +94,9 @@ struct Graph {
     /// Python that loads the model and saves a node's value, with `{fetch}` where the quoted name goes.
     /// Empty where there is no such recipe.
     QString fetchScript;
+    /// No other graph has it, now or later, so kept results are filed under it. A graph that has run must not
+    /// be changed, except by adding nodes.
+    std::uint64_t serial = nextSerial();
 
     /// Present where the input is token ids. It is read when first asked for, and throws if there is none.
     std::shared_ptr<const Lazy<Tokenizer>> tokenizer;
@@ -102,6 +105,7 @@ struct Graph {
     /// Present where its blocks are known.
     std::shared_ptr<const Transformer> transformer;
 
+    static std::uint64_t nextSerial();
     Port add(Node node);
     bool canRun() const { return !nodes.empty() && refusal.isEmpty(); }
 
