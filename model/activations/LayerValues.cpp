@@ -53,7 +53,7 @@ std::vector<std::size_t> nodesAfterInputs(const Graph& graph)
 /// A row of the layer table comes first, then a module's path, and of several the innermost.
 QString bestName(const Node& node, QStringList aliases, const QSet<QString>& rows)
 {
-    if (rows.contains(node.label()) || aliases.contains(node.label()) || aliases.isEmpty())
+    if (rows.contains(node.label()) || isNamedByPath(node) || aliases.isEmpty())
         return node.label();
     aliases.sort();
     return std::ranges::max(
@@ -61,6 +61,12 @@ QString bestName(const Node& node, QStringList aliases, const QSet<QString>& row
 }
 
 } // namespace
+
+bool isNamedByPath(const Node& node)
+{
+    const QString scope = QString(node.scope).replace('/', '.');
+    return !node.name.isEmpty() && (scope.isEmpty() || (node.name + '.').startsWith(scope + '.'));
+}
 
 std::vector<LayerValue> layerValuesOf(const Graph& graph)
 {

@@ -14,6 +14,9 @@ struct LayerValue {
     Port port;
 };
 
+/// Whether its name is a path, as a module's is, and not one that an exporter has numbered.
+bool isNamedByPath(const Node& node);
+
 /// Those that depend on the values of an input, in the order in which they run. Weights, constants and
 /// arithmetic on shapes are left out.
 std::vector<LayerValue> layerValuesOf(const Graph& graph);

@@ -63,6 +63,10 @@ public:
     {
         const Keys scopes = scopeOutputs();
         Keys keys = scopes;
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            if (isNamedByPath(nodeOf(index)))
+                keys.try_emplace(modulePath(nodeOf(index).name), index);
+        }
         for (auto alias = graph.aliases.begin(); alias != graph.aliases.end(); ++alias) {
             // An alias does not say which use of a module it means.
             const QString path = modulePath(alias.key());
