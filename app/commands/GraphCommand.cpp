@@ -1,9 +1,15 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "model/compare/CompareSpec.h"
+#include "model/compare/SideFlags.h"
 #include "model/graph/Graph.h"
 #include "model/graph/GraphSearch.h"
 #include "model/run/RunState.h"
+#include "views/export/FigureFile.h"
+#include "views/pages/layers/graph/GraphRecipe.h"
+
+#include <cmath>
 
 namespace tensorscope {
 namespace {
@@ -24,7 +30,8 @@ class GraphCommand : public Command {
 public:
     Info info() const override
     {
-        return {"graph", "PATH", Text::tr("List the graph's nodes, each with the name that fetches it"),
+        return {"graph", "PATH",
+                Text::tr("List the graph's nodes with the names that fetch them, or draw it"),
                 "tensorscope graph model.ckpt --op Softmax"};
     }
 
@@ -40,11 +47,32 @@ public:
                 "functions", m_showsFunctions,
                 Text::tr("Also list the nodes inside functions and subgraphs, which a search always covers")),
         };
-        return own + m_choice.fields() + console.jsonOption();
+        const Fields output{
+            outputField(m_output, "FILE", Text::tr("Draw the graph, or write its boxes' numbers as .csv")),
+            flag("draw-auxiliary", m_drawsAuxiliary,
+                 Text::tr("Also draw constants, gradients, initializers and savers")),
+        };
+        const Fields against{
+            field("against", m_againstPath, "PATH",
+                  Text::tr("The checkpoint that --color difference is from")),
+            field("against-run", m_against.run, "R", Text::tr("Its run")),
+            field("against-step", m_against.step, "N", Text::tr("Its step; the latest by default")),
+            field("against-part", m_against.part, "NAME", Text::tr("Its part")),
+        };
+        Fields figure = m_figure.fields();
+        *std::ranges::find(figure, "size", &Field::name) =
+            field("size", m_size, "WxH",
+                  Text::tr("The figure's size in pixels, mm or in; the drawing's own by default"));
+        return own + m_choice.fields() + output + m_spec.fields() + against + pairingFields(m_pairing)
+             + figure + console.jsonOption();
     }
+
+    Needs needs() const override { return m_output.isEmpty() ? Needs::Nothing : Needs::Painter; }
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        if (!m_output.isEmpty() || m_spec != GraphSpec() || !m_againstPath.isEmpty())
+            return draw(arguments[0], console);
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const std::shared_ptr<const Graph> graph = findGraph(snapshot, console);
         m_filter.showsAuxiliary = !m_hidesAuxiliary;
@@ -65,6 +93,51 @@ public:
     }
 
 private:
+    ExitCode draw(const QString& path, Console& console) const
+    {
+        if (m_againstPath.isEmpty() == (m_spec.color == GraphColor::Difference))
+            throw Error(Text::tr("--color difference and --against go together"));
+        std::vector<SourceSpec> sources{sourceSpecFor(path)};
+        if (!m_againstPath.isEmpty() && sourceSpecFor(m_againstPath).path != sources.front().path)
+            sources.push_back(sourceSpecFor(m_againstPath, sources));
+        const Snapshot snapshot =
+            sources.size() == 1 ? console.openAt({path}, m_choice.step) : console.open(sources);
+
+        const Snapshot own{{snapshot.sources.front()}};
+        // This warns of damage, and the catalog is not scanned again while it is held.
+        const CatalogPointer scanned = m_choice.catalog(own, console);
+        const RunEntry entry = checkpointRun(own, m_choice.run);
+        const Part& part = partAt(*entry.run, m_choice.part, m_choice.step);
+        GraphChoice choice{.snapshot = snapshot,
+                           .shown = {{entry.address.source, entry.address.run, part.name},
+                                     checkpointAt(part, m_choice.step).step},
+                           .spec = m_spec,
+                           .search = {m_filter.text, m_filter.op, m_drawsAuxiliary},
+                           .pairing = m_pairing};
+        if (!m_againstPath.isEmpty())
+            choice.against = m_against.sideIn(snapshot.sources.back(), console.task());
+        const FigureOptions figure =
+            figureFormatOf(m_output) ? figureOptionsFor(choice, console.task()) : m_figure;
+        console.write(graphRecipe(choice), figure, m_output, snapshot);
+        return Done;
+    }
+
+    FigureOptions figureOptionsFor(const GraphChoice& choice, const Task& task) const
+    {
+        FigureOptions options = m_figure;
+        if (m_size) {
+            options.size = *m_size;
+            return options;
+        }
+        // Well inside the limits on a picture's sides and pixels.
+        const QSizeF own = graphFigureSize(choice, task) * options.resolvedDpi() / 96;
+        const double scale = std::min({1.0, 30'000 / std::max(own.width(), own.height()),
+                                       std::sqrt(1e8 / (own.width() * own.height()))});
+        options.size = {std::ceil(std::max(own.width() * scale, std::min(own.width(), 420.0))),
+                        std::ceil(std::max(own.height() * scale, std::min(own.height(), 280.0)))};
+        return options;
+    }
+
     /// The chosen checkpoint's own, else one that lies beside it or was logged with it.
     std::shared_ptr<const Graph> findGraph(const Snapshot& snapshot, Console& console) const
     {
@@ -113,6 +186,14 @@ private:
     bool m_hidesAuxiliary = false;
     bool m_showsFunctions = false;
     CheckpointChoice m_choice;
+    GraphSpec m_spec;
+    bool m_drawsAuxiliary = false;
+    QString m_againstPath;
+    SideFlags m_against;
+    PairingRules m_pairing;
+    FigureOptions m_figure;
+    std::optional<FigureSize> m_size;
+    QString m_output;
 };
 
 } // namespace

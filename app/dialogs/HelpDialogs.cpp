@@ -67,6 +67,8 @@ void showKeys(QMainWindow& window)
                   {{Text::tr("Click a curve"), Text::tr("Move the step cursor")},
                    {Text::tr("Ctrl+wheel"), Text::tr("Zoom a chart of a scrolling page")},
                    {Text::tr("Click a cell"), Text::tr("Mark it")},
+                   {Text::tr("Up, Down, Return"), Text::tr("Choose a node of the graph, open a scope")},
+                   {"F3, Shift+F3", Text::tr("Step through the graph's matches")},
                    {"X", Text::tr("Flip between A and B")},
                    {Text::tr("Up, Down, Ctrl+wheel"), Text::tr("Move a density slice")},
                    {Text::tr("W, A, S, D, +, -"), Text::tr("Turn and zoom the 3D scene")}});

@@ -124,17 +124,23 @@ void followCursor(Sides& sides, const Snapshot& snapshot, const Workspace& works
 
 } // namespace
 
+Fields pairingFields(PairingRules& rules)
+{
+    return {renameField(rules.renames),
+            flag("transpose", rules.transposes,
+                 Text::tr("Compare a Keras model with its PyTorch port, in one axis order"))};
+}
+
 Fields CompareSpec::diffFields()
 {
     const Interval positive{0, std::numeric_limits<double>::infinity()};
-    return {
+    const Fields tolerance{
         within(positive, field("rtol", rules.tolerance.relative, "X",
                                Text::tr("Values are the same if |B - A| is at most atol + rtol * |A|"))),
         within(positive,
                field("atol", rules.tolerance.absolute, "X", Text::tr("The absolute part of that tolerance"))),
-        renameField(rules.pairing.renames),
-        flag("transpose", rules.pairing.transposes,
-             Text::tr("Compare a Keras model with its PyTorch port, in one axis order")),
+    };
+    const Fields rest{
         optimizerField(rules),
         flag("unusual", ranksUnusual,
              Text::tr("Rank two neighbouring checkpoints' tensors by how unusual their change is")),
@@ -144,6 +150,7 @@ Fields CompareSpec::diffFields()
         flag("flip", showsB, Text::tr("With --show one, draw B in place of A")),
         choice("across", sliceAxis, {"x", "y", "z"}, Text::tr("The axis that --draw slices cuts across")),
     };
+    return tolerance + pairingFields(rules.pairing) + rest;
 }
 
 Fields CompareSpec::driftFields()

@@ -47,6 +47,9 @@ struct CompareSpec {
     Fields driftFields();
 };
 
+/// `--rename` and `--transpose`
+Fields pairingFields(PairingRules& rules);
+
 /// The steps that a side takes as the cursor moves. A whole run goes by its main part, so that a side is
 /// never only an optimizer's state or a dumped activation.
 std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side);

@@ -4,5 +4,6 @@ tensorscope_sources(model
     Graph.cpp
     GraphSearch.cpp
     Layer.cpp
+    NodeOrder.cpp
     PictureInput.cpp
 )

@@ -12,24 +12,30 @@ namespace {
 
 bool nodeFitsText(const Node& node, const QString& text)
 {
-    if (text.isEmpty() || matchesPattern(node.name, text) || node.fetchName() == text)
+    if (text.isEmpty() || matchesPattern(node.label(), text) || node.fetchName() == text)
         return true;
     const QString shape = node.shape ? shapeText(*node.shape) : QString();
-    const QStringList facts{node.name, node.type, node.function, shape, QString(shape).remove(' ')};
+    const QStringList facts{node.label(),  node.scope, node.type,
+                            node.function, shape,      QString(shape).remove(' ')};
     return matchesFilter(facts.join(' '), text);
 }
 
 } // namespace
 
+bool fitsFilter(const Node& node, const NodeFilter& filter)
+{
+    return (filter.op.isEmpty() || matchesPattern(node.type.toLower(), filter.op.toLower()))
+        && nodeFitsText(node, filter.text);
+}
+
 std::vector<std::size_t> findNodes(const Graph& graph, const NodeFilter& filter)
 {
-    const QString op = filter.op.toLower();
     std::vector<std::size_t> found;
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         const Node& node = graph.nodes[index];
         if (node.name.isEmpty() || (node.isAuxiliary && !filter.showsAuxiliary))
             continue;
-        if ((op.isEmpty() || matchesPattern(node.type.toLower(), op)) && nodeFitsText(node, filter.text))
+        if (fitsFilter(node, filter))
             found.push_back(index);
     }
     return found;

@@ -15,8 +15,12 @@ struct NodeFilter {
     QString text;
     QString op;
     bool showsAuxiliary = true;
+
+    bool isSearch() const { return !text.trimmed().isEmpty() || !op.isEmpty(); }
 };
 
+/// By its words and its op type alone.
+bool fitsFilter(const Node& node, const NodeFilter& filter);
 /// Of the nodes that have names.
 std::vector<std::size_t> findNodes(const Graph& graph, const NodeFilter& filter);
 /// The nearest nodes with a label that feed this one, and those that it feeds.

@@ -1,6 +1,7 @@
 #include "fuzz/Exercise.h"
 
 #include "model/catalog/LayerTable.h"
+#include "model/diagram/Diagram.h"
 #include "model/graph/Graph.h"
 #include "model/graph/GraphSearch.h"
 #include "model/tensor/Sources.h"
@@ -37,6 +38,8 @@ int exerciseGraph(const Catalog& catalog)
     if (graph.nodes.empty())
         return 0;
     fetchScriptFor(graph, graph.nodes.back());
+    const CatalogPointer unowned(CatalogPointer(), &catalog);
+    diagramOf(Outline({unowned, catalog.graph()}, {}, false), {.node = graph.nodes.back().name});
     upstreamOf(graph, {graph.nodes.size() - 1});
     layerTable(catalog, {.upTo = graph.nodes.back().name});
     return 1;

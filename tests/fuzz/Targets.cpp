@@ -5,6 +5,8 @@
 #include "model/compare/Merging.h"
 #include "model/core/Names.h"
 #include "model/curves/CurveSpec.h"
+#include "model/diagram/Dot.h"
+#include "model/diagram/GraphSpec.h"
 #include "model/heatmap/TensorSpec.h"
 #include "model/layers/LayersSpec.h"
 #include "model/nerf/DensitySpec.h"
@@ -207,6 +209,24 @@ QByteArrayList settingsSeeds()
         << "model_fine_000600.npy";
 }
 
+/// A box that feeds two more, which lie in a frame.
+DotGraph fuzzedDotGraph()
+{
+    return {{{{120, 40}}, {{90, 10}, -1, true}, {{60, 24}, 1}, {{200, 38}, 1}}, {{0, 2}, {2, 3}, {0, 3}}};
+}
+
+int runDotOutput(const QByteArray& input, const Scratch&)
+{
+    const DotGraph graph = fuzzedDotGraph();
+    return tolerate(
+        [&] { return int(parseDotOutput(input, graph.boxes.size(), graph.edges.size()).boxes.size()); });
+}
+
+QByteArrayList dotOutputSeeds()
+{
+    return {runDot(dotSource(fuzzedDotGraph()), {})};
+}
+
 template <class Spec>
 int readSpec(Workspace& workspace)
 {
@@ -225,7 +245,7 @@ int runWorkspace(const QByteArray& input, const Scratch& scratch)
                Workspace workspace = workspaceFromJson(input, scratch.path());
                const int specs = readSpec<CurveSpec>(workspace) + readSpec<TensorSpec>(workspace)
                                + readSpec<LayersSpec>(workspace) + readSpec<DensitySpec>(workspace)
-                               + readSpec<CompareSpec>(workspace);
+                               + readSpec<CompareSpec>(workspace) + readSpec<GraphSpec>(workspace);
                if (!attempt([&] {
                        workspaceFromJson(workspaceToJson(workspace, scratch.path()), scratch.path());
                    }))
@@ -243,7 +263,7 @@ QByteArrayList workspaceSeeds()
             workspace.specs[Spec::key][field.name] = field.get().isEmpty() ? QStringList{"1,2"} : field.get();
     };
     std::apply([&](const auto&... specs) { (spellOut(specs), ...); },
-               std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec>());
+               std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec, GraphSpec>());
     return seedsLike({"*.tscope"})() << workspaceToJson(workspace, "/") << "0,::-1,1:3"
                                      << "[...,-1]";
 }
@@ -280,6 +300,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
                         "cases/wild/*/*.csv", "cases/wild/*/*.json", "cases/wild/*/*.log",
                         "cases/wild/*/*.out", "cases/wild/*/*.txt", "*/trainHistoryDict"})},
             {"settings", runSettings, settingsSeeds},
+            {"dot-output", runDotOutput, dotOutputSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };
         std::ranges::move(shardedTargets(), std::back_inserter(targets));

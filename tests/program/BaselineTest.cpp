@@ -83,6 +83,8 @@ private slots:
         figure("heatmap-line", "heatmap $DEMO/toys_fast model_fine/1");
         figure("over-steps", "heatmap $DEMO/toys_fast model_fine/2 --over-steps norm");
         figure("layers", "layers cases/keras/keras2-functional/model.h5");
+        figure("graph", "graph cases/tf/saver-v2 --close conv2 --node conv1/Conv2D");
+        figure("graph-change", "graph runs/keras-blowup --part ckpt --step 12 --color change");
         figure("slice", "density $DEMO/toys_fast --plane z=0 --resolution 96");
         figure("scene", "density $DEMO/toys_fast --resolution 32");
         figure("pair", "diff $DEMO/toys_fast $DEMO/toys_slow --tensor model_fine/2");

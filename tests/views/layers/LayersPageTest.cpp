@@ -6,7 +6,6 @@
 
 #include <QClipboard>
 #include <QHeaderView>
-#include <QListWidget>
 #include <QScrollBar>
 
 #include <algorithm>
@@ -147,10 +146,11 @@ private slots:
         QCOMPARE(view.currentIndex().siblingAtColumn(0).data().toString(), "mean");
     }
 
-    void theGraphFinderGivesAnUnnamedNodesName()
+    void theListOfNodesGivesAnUnnamedNodesName()
     {
         Driver driver({fixture("cases/tf/saver-v2")});
         driver.clickTab("Graph");
+        driver.click("As a list");
         driver.type("Filter by name, type or shape", "softmax");
         auto& nodes = driver.find<QAbstractItemView>("Graph nodes");
         const int withoutGradients = nodes.model()->rowCount();
@@ -158,7 +158,7 @@ private slots:
         driver.click("Copy Name");
         QCOMPARE(QApplication::clipboard()->text(), "Softmax:0");
 
-        driver.clickRow(driver.find<QListWidget>("Inputs"), "logits/BiasAdd");
+        driver.clickRow(driver.find<QAbstractItemView>("Node"), "logits/BiasAdd");
         driver.click("Copy Python");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\"logits/BiasAdd:0\"");
         driver.click("Gradients, initializers, savers");

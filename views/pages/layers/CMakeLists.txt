@@ -1,6 +1,5 @@
 tensorscope_sources(views
     ActivationPreview.cpp
-    GraphFinder.cpp
     LayerText.cpp
     LayerTreeModel.cpp
     LayerTreeView.cpp
@@ -9,3 +8,4 @@ tensorscope_sources(views
     LayersRecipe.cpp
     WeightProfiles.cpp
 )
+add_subdirectory(graph)

@@ -1,6 +1,7 @@
 #include "views/pages/layers/LayersOptions.h"
 
 #include "model/core/Numbers.h"
+#include "model/diagram/GraphSpec.h"
 #include "model/graph/Graph.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
@@ -36,11 +37,17 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
     m_keepRows << panel.addText(tr("Scope"), tr("a prefix or glob"), bindField<LayersSpec>(session, "scope"));
 
     m_graphRows << panel.addSection(tr("Nodes"));
+    m_graphRows << panel.addChoice(
+        tr("Colour"), {tr("Type"), tr("Parameters"), tr("Activation size"), tr("Change"), tr("Difference")},
+        bindSpec(session, &GraphSpec::color),
+        tr("The change is since the previous checkpoint, and the difference from Compare's other side"));
     m_graphRows << panel.addText(tr("Op type"), tr("Conv2D"), bindField<LayersSpec>(session, "op"),
                                  tr("A name or a glob"));
     const Binding<bool> auxiliary = bindSpec(session, &LayersSpec::nodes, &NodeFilter::showsAuxiliary);
     m_graphRows << panel.addCheck(tr("Gradients, initializers, savers"), auxiliary,
-                                  tr("Also list the nodes that only serve training"));
+                                  tr("Also show the nodes that only serve training, and draw the constants"));
+    m_graphRows << panel.addCheck(tr("As a list"), bindSpec(session, &GraphSpec::showsList),
+                                  tr("The file's nodes, each with the name that fetches it"));
 
     m_selectionRows =
         panel.addReadings(tr("Selection"), {tr("Subtotal"), tr("Of the model"), tr("Its size")});

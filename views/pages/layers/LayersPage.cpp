@@ -4,6 +4,7 @@
 #include "views/heatmap/ModelInput.h"
 #include "views/pages/layers/LayerText.h"
 #include "views/pages/layers/LayersRecipe.h"
+#include "views/pages/layers/graph/GraphRecipe.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -37,6 +38,18 @@ std::vector<FigureRecipe> layerFigures(const Snapshot& snapshot, const Workspace
     return {recipe};
 }
 
+/// For the export of a workspace, which may read files.
+std::vector<FigureRecipe> savedLayerFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    std::vector<FigureRecipe> figures = layerFigures(snapshot, workspace);
+    const std::optional<TensorAddress> part = selectedModel(snapshot, workspace);
+    const bool isOnGraph = workspace.spec<LayersSpec>().tab == Tab::Graph
+                        || (figures.empty() && workspace.page == pageName::layers);
+    if (part && isOnGraph && attempt([&] { chosenGraph(snapshot, workspace, *part).load({}); }))
+        figures.push_back(graphRecipe(snapshot, workspace, *part));
+    return figures;
+}
+
 } // namespace
 
 LayersPage::LayersPage(ViewContext& context)
@@ -62,13 +75,13 @@ LayersPage::LayersPage(ViewContext& context)
             spec.isDescending = isDescending;
         });
     });
-    connect(m_finder, &GraphFinder::nodeClicked, this, &LayersPage::chooseLayer);
-    connect(m_finder, &GraphFinder::upToAsked, this, &LayersPage::keepUpTo);
-    connect(m_finder, &GraphFinder::nodeActivated, this, [this, &context](const QString& name) {
+    connect(m_graph, &GraphView::nodeClicked, this, &LayersPage::chooseLayer);
+    connect(m_graph, &GraphView::upToAsked, this, &LayersPage::keepUpTo);
+    connect(m_graph, &GraphView::nodeActivated, this, [this, &context](const QString& name) {
         if (m_preview->isVisible())
             context.session.edit([&](Workspace& workspace) { showActivations(workspace, *m_part, name); });
     });
-    connect(m_finder, &GraphFinder::counted, this, [this](const QString& text) {
+    connect(m_graph, &GraphView::counted, this, [this](const QString& text) {
         m_nodeCount = text;
         scheduleRefresh();
     });
@@ -86,6 +99,8 @@ QLayout* LayersPage::makeHeader()
         session.editSpec<LayersSpec>(
             [&](LayersSpec& spec) { (isGraph ? spec.nodes.text : spec.find) = text; });
     });
+
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] { m_graph->stepThroughMatches(1); });
 
     return hbox({m_tabs, {m_heading, 1}, m_filter}, {6, 4, 10, 4}, 12);
 }
@@ -190,14 +205,14 @@ void LayersPage::display(const LayersSpec& spec)
     m_heading->setAlignment((m_tabs->isHidden() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
     m_heading->setText(tab == Tab::Graph ? m_nodeCount : m_partTitle);
     m_options->showTree(tree, tab);
-    if (tab == Tab::Graph)
-        m_finder->display(m_loaded.graph, spec.nodes);
     const bool isFilteredOut = tree && tab == Tab::Layers && tree->node(0).children.empty();
     if (isFilteredOut)
         m_empty->setText(tr("No layers"),
                          tree->whyNoModel() ? sentence(*tree->whyNoModel()) : tr("None fits the filter."));
     m_stack->setCurrentIndex(tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty));
     m_preview->display(tree && tree->graph()->canRun() ? m_part : std::nullopt);
+    if (tab == Tab::Graph)
+        m_graph->display(*m_part, !m_preview->isHidden());
 }
 
 void LayersPage::chooseLayer(const QString& name)
@@ -271,8 +286,8 @@ void LayersPage::fillMenu(QMenu& menu, QPoint position)
 
 bool LayersPage::copySelection()
 {
-    if (m_finder->isVisible())
-        return m_finder->copyName();
+    if (m_graph->isVisible())
+        return m_graph->copyName();
     if (const QModelIndex row = m_metadata->currentIndex(); row.isValid() && m_metadata->isVisible())
         QApplication::clipboard()->setText(m_metadata->textAt(row.siblingAtColumn(1)));
     else if (m_view->isVisible())
@@ -294,6 +309,7 @@ void LayersPage::pause()
 void LayersPage::forget()
 {
     m_loadFeed.forget();
+    m_graph->forget();
     m_profiles->forgetFailures();
     m_preview->forget();
 }
@@ -305,13 +321,17 @@ std::optional<TensorAddress> LayersPage::shownAddress() const
 
 std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
 {
-    return layerFigures(context().snapshot(), workspace);
+    std::vector<FigureRecipe> figures = layerFigures(context().snapshot(), workspace);
+    const std::optional<TensorAddress> part = selectedModel(context().snapshot(), workspace);
+    if (part && m_graph->isVisible())
+        figures.insert(figures.begin(), graphRecipe(context().snapshot(), workspace, *part));
+    return figures;
 }
 
 PageKind layersPage()
 {
-    return pageKindOf<LayersPage, LayersSpec>(Text::tr("Layers"), Text::tr("The layer table and the graph"),
-                                              layerFigures);
+    return pageKindOf<LayersPage, LayersSpec, GraphSpec>(
+        Text::tr("Layers"), Text::tr("The layer table and the graph"), savedLayerFigures);
 }
 
 } // namespace tensorscope

@@ -6,9 +6,9 @@
 #include "views/common/Widgets.h"
 #include "views/pages/Page.h"
 #include "views/pages/layers/ActivationPreview.h"
-#include "views/pages/layers/GraphFinder.h"
 #include "views/pages/layers/LayerTreeView.h"
 #include "views/pages/layers/LayersOptions.h"
+#include "views/pages/layers/graph/GraphView.h"
 
 namespace tensorscope {
 
@@ -20,6 +20,7 @@ public:
     explicit LayersPage(ViewContext& context);
 
     std::vector<FigureRecipe> figures(const Workspace& workspace) const override;
+    void fit() override { m_graph->fit(); }
     bool copySelection() override;
     bool takeDroppedFile(const QString& path) override;
     std::optional<TensorAddress> shownAddress() const override;
@@ -56,9 +57,9 @@ private:
     Banner* m_banner = new Banner;
     EmptyState* m_empty = new EmptyState;
     LayerTreeView* m_view = new LayerTreeView(*m_profiles);
-    GraphFinder* m_finder = new GraphFinder(context());
+    GraphView* m_graph = new GraphView(context());
     TextTable* m_metadata = new TextTable(tr("Metadata"), {tr("Name"), tr("Value")});
-    QStackedWidget* m_stack = stackOf({m_view, m_finder, m_metadata, m_empty});
+    QStackedWidget* m_stack = stackOf({m_view, m_graph, m_metadata, m_empty});
     ActivationPreview* m_preview = new ActivationPreview(context());
     LayersOptions* m_options = new LayersOptions(context(), *options(), *m_profiles);
 

@@ -1,5 +1,6 @@
 #include "readers/formats/tensorflow/graph/GraphDescription.h"
 
+#include "model/graph/NodeOrder.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
 #include "readers/formats/tensorflow/graph/Roles.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"

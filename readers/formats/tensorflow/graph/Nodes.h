@@ -3,7 +3,6 @@
 #include "readers/formats/tensorflow/ops/Operations.h"
 
 #include <optional>
-#include <span>
 #include <string_view>
 
 // Reading a graph's nodes: their attributes, and what their inputs point at.
@@ -37,8 +36,5 @@ struct Endpoint {
 };
 
 Endpoint endpointOf(std::string_view input);
-
-/// Indexes into a list of nodes, each after those that it lists in `producers`. A loop is cut somewhere.
-std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers);
 
 } // namespace tensorscope::tf

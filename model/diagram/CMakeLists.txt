@@ -1,0 +1,13 @@
+tensorscope_sources(model
+    Diagram.cpp
+    Dot.cpp
+    DotProcess.cpp
+    Flow.cpp
+    FlowSubject.cpp
+    Folding.cpp
+    GraphChoice.cpp
+    GraphSpec.cpp
+    Measures.cpp
+    OpFamily.cpp
+    Outline.cpp
+)

@@ -1,0 +1,4 @@
+tensorscope_suites(model_tests
+    DiagramTest.cpp
+    DotTest.cpp
+)

@@ -1,0 +1,12 @@
+tensorscope_sources(views
+    Drawing.cpp
+    DrawingPainter.cpp
+    GraphBar.cpp
+    GraphCanvas.cpp
+    GraphRecipe.cpp
+    GraphView.cpp
+    NodeFacts.cpp
+    NodeList.cpp
+    NodePane.cpp
+    ShapeLabels.cpp
+)

@@ -1,0 +1,68 @@
+#include "views/pages/layers/graph/NodeList.h"
+
+#include "model/core/Numbers.h"
+
+namespace tensorscope {
+namespace {
+
+QString nodeCellText(const Graph& graph, std::size_t index, int column)
+{
+    const Node& node = graph.nodes[index];
+    const QString name =
+        node.function.isEmpty() ? node.fetchName() : Text::tr("%1 in %2").arg(node.name, node.function);
+    const QString dtype = node.dtype ? dtypeName(*node.dtype) : QString();
+    const QString output = (dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed();
+    return QStringList{name, node.type, output, inputNamesOf(graph, index).mid(0, 50).join(", ")}[column];
+}
+
+} // namespace
+
+NodeList::NodeList(Activity& activity)
+    : TextTable(tr("Graph nodes"), {tr("Fetch as"), tr("Op"), tr("Output"), tr("Inputs")})
+    , m_feed(activity, tr("Searching the graph"))
+{
+    setColumnWidth(0, 250);
+    setColumnWidth(1, 135);
+    setColumnWidth(2, 170);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!selected.isEmpty())
+                    emit chosen(nodeAt(selected.front().topLeft()));
+            });
+}
+
+void NodeList::display(const GraphChoice& choice)
+{
+    const auto find = [choice](const Task& task) {
+        const ModelGraph model = choice.load(task);
+        return Found{model, findNodes(*model.graph, choice.search), std::ssize(findNodes(*model.graph, {}))};
+    };
+    const NodeFilter& filter = choice.search;
+    m_feed.want(
+        {choice.checkpoint().contents, filter.text, filter.op, filter.showsAuxiliary}, find,
+        [this](Result<Found> found) {
+            if (!found)
+                return;
+            if (found->model.graph != m_found.model.graph)
+                emit chosen(std::nullopt);
+            m_found = std::move(*found);
+            setRows(m_found.nodes.size(), [this](int row, int column) {
+                return nodeCellText(*m_found.model.graph, m_found.nodes[row], column);
+            });
+            emit counted(
+                tr("%1 of %2 nodes").arg(groupedText(std::ssize(m_found.nodes)), groupedText(m_found.total)));
+        });
+}
+
+void NodeList::walkTo(std::size_t node)
+{
+    const auto row = std::ranges::lower_bound(m_found.nodes, node);
+    if (row != m_found.nodes.end() && *row == node) {
+        setCurrentIndex(model()->index(int(row - m_found.nodes.begin()), 0));
+    } else {
+        clearSelection();
+        emit chosen(node);
+    }
+}
+
+} // namespace tensorscope
