@@ -1,6 +1,5 @@
 tensorscope_sources(views
     ActivationPreview.cpp
-    GraphFinder.cpp
     LayerText.cpp
     LayerTreeModel.cpp
     LayerTreeView.cpp
@@ -11,3 +10,4 @@ tensorscope_sources(views
     OverviewView.cpp
     WeightProfiles.cpp
 )
+add_subdirectory(graph)

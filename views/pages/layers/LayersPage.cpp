@@ -5,6 +5,7 @@
 #include "views/activations/OverviewRecipe.h"
 #include "views/pages/layers/LayerText.h"
 #include "views/pages/layers/LayersRecipe.h"
+#include "views/pages/layers/graph/GraphRecipe.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -66,6 +67,10 @@ std::vector<FigureRecipe> allLayerFigures(const Snapshot& snapshot, const Worksp
 {
     std::vector<FigureRecipe> figures = layerFigures(snapshot, workspace);
     const std::optional<TensorAddress> part = selectedModel(snapshot, workspace);
+    const bool isOnGraph = workspace.spec<LayersSpec>().tab == Tab::Graph
+                        || (figures.empty() && workspace.page == pageName::layers);
+    if (part && isOnGraph && attempt([&] { chosenGraph(snapshot, workspace, *part).load({}); }))
+        figures.push_back(graphRecipe(snapshot, workspace, *part));
     const ActivationView view = part ? activationsOf(workspace, part->source).view : ActivationView::Output;
     if (view != ActivationView::Output || workspace.page == pageName::layers)
         std::ranges::copy(activationFigures(snapshot, workspace, view, std::nullopt),
@@ -101,13 +106,13 @@ LayersPage::LayersPage(ViewContext& context)
             spec.isDescending = isDescending;
         });
     });
-    connect(m_finder, &GraphFinder::nodeClicked, this, &LayersPage::chooseLayer);
-    connect(m_finder, &GraphFinder::upToAsked, this, &LayersPage::keepUpTo);
-    connect(m_finder, &GraphFinder::nodeActivated, this, [this](const QString& name) {
+    connect(m_graph, &GraphView::nodeClicked, this, &LayersPage::chooseLayer);
+    connect(m_graph, &GraphView::upToAsked, this, &LayersPage::keepUpTo);
+    connect(m_graph, &GraphView::nodeActivated, this, [this](const QString& name) {
         if (m_preview->isVisible())
             openLayer(name, pageName::tensor);
     });
-    connect(m_finder, &GraphFinder::counted, this, [this](const QString& text) {
+    connect(m_graph, &GraphView::counted, this, [this](const QString& text) {
         m_nodeCount = text;
         scheduleRefresh();
     });
@@ -153,6 +158,8 @@ QLayout* LayersPage::makeHeader()
         session.editSpec<LayersSpec>(
             [&](LayersSpec& spec) { (isGraph ? spec.nodes.text : spec.find) = text; });
     });
+
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] { m_graph->stepThroughMatches(1); });
 
     return hbox({m_tabs, {m_heading, 1}, m_filter}, {6, 4, 10, 4}, 12);
 }
@@ -262,8 +269,6 @@ void LayersPage::display(const LayersSpec& spec)
     m_heading->setAlignment((m_tabs->isHidden() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
     m_heading->setText(tab == Tab::Graph ? m_nodeCount : m_partTitle);
     m_options->showTree(tree, showsReport ? std::nullopt : std::optional(tab));
-    if (tab == Tab::Graph)
-        m_finder->display(m_loaded.graph, spec.nodes);
     const bool isFilteredOut = tree && tab == Tab::Layers && tree->node(0).children.empty();
     if (isFilteredOut)
         m_empty->setText(tr("No layers"),
@@ -271,6 +276,8 @@ void LayersPage::display(const LayersSpec& spec)
     const int own = tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty);
     m_stack->setCurrentIndex(showsReport ? tabOf(view) : own);
     displayActivations(!showsReport && tab != Tab::Metadata);
+    if (tab == Tab::Graph && !showsReport)
+        m_graph->display(*m_part, !m_preview->isHidden());
 }
 
 ActivationView LayersPage::activationView() const
@@ -396,8 +403,8 @@ bool LayersPage::copySelection()
 {
     if (activationView() != ActivationView::Output)
         return false;
-    if (m_finder->isVisible())
-        return m_finder->copyName();
+    if (m_graph->isVisible())
+        return m_graph->copyName();
     if (const QModelIndex row = m_metadata->currentIndex(); row.isValid() && m_metadata->isVisible())
         QApplication::clipboard()->setText(m_metadata->textAt(row.siblingAtColumn(1)));
     else if (m_view->isVisible())
@@ -418,9 +425,16 @@ void LayersPage::pause()
     m_preview->forget();
 }
 
+void LayersPage::fit()
+{
+    m_graph->fit();
+    m_preview->fit();
+}
+
 void LayersPage::forget()
 {
     m_loadFeed.forget();
+    m_graph->forget();
     m_profiles->forgetFailures();
     m_input->forget();
     m_overview->forget();
@@ -437,16 +451,19 @@ std::vector<FigureRecipe> LayersPage::figures(const Workspace& workspace) const
 {
     const ActivationView view = activationView();
     std::vector<FigureRecipe> recipes;
+    if (const auto part = selectedModel(context().snapshot(), workspace); part && m_graph->isVisible())
+        recipes.push_back(graphRecipe(context().snapshot(), workspace, *part));
     if (view != ActivationView::Output || m_preview->settled())
-        recipes = activationFigures(context().snapshot(), workspace, view, m_preview->settled());
+        std::ranges::copy(activationFigures(context().snapshot(), workspace, view, m_preview->settled()),
+                          std::back_inserter(recipes));
     std::ranges::copy(layerFigures(context().snapshot(), workspace), std::back_inserter(recipes));
     return recipes;
 }
 
 PageKind layersPage()
 {
-    return pageKindOf<LayersPage, LayersSpec>(Text::tr("Layers"), Text::tr("The layer table and the graph"),
-                                              allLayerFigures);
+    return pageKindOf<LayersPage, LayersSpec, GraphSpec>(
+        Text::tr("Layers"), Text::tr("The layer table and the graph"), allLayerFigures);
 }
 
 } // namespace tensorscope

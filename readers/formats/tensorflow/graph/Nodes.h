@@ -3,7 +3,6 @@
 #include "readers/formats/tensorflow/ops/Operations.h"
 
 #include <optional>
-#include <span>
 #include <string_view>
 
 // Reading a graph's nodes: their attributes, and what their inputs point at.
