@@ -11,6 +11,7 @@
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/mlflow/MlflowFormats.h"
+#include "readers/formats/ngp/NgpSnapshot.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
@@ -36,6 +37,7 @@ const std::vector<Format>& formats()
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {exportedProgramFormat()},
             {pickledHistoryFormat()},
+            {ngpSnapshotFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
             tensorFlowFormats(),

@@ -14,6 +14,7 @@ tensorscope_sources(app
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp
+    RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp
 )

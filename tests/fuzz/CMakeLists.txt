@@ -10,6 +10,7 @@ tensorscope_sources(fuzz_targets
     ExportedTargets.cpp
     JsonEdits.cpp
     HuggingFaceTargets.cpp
+    FieldTargets.cpp
     KerasTarget.cpp
     OnnxTarget.cpp
     ShardedTargets.cpp

@@ -305,6 +305,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         };
         std::ranges::move(exportedTargets(), std::back_inserter(targets));
         std::ranges::move(huggingFaceTargets(), std::back_inserter(targets));
+        std::ranges::move(fieldTargets(), std::back_inserter(targets));
         std::ranges::move(shardedTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
         std::ranges::move(trackerTargets(), std::back_inserter(targets));

@@ -5,6 +5,7 @@ tensorscope_sources(model
     Mlp.cpp
     MlpArchitecture.cpp
     MlpField.cpp
+    MlpKind.cpp
     ALONE
     MlpKernel.cpp
 )
