@@ -10,6 +10,7 @@
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/mlflow/MlflowFormats.h"
 #include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/ply/Ply.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
@@ -32,6 +33,7 @@ const std::vector<Format>& formats()
             asPretrained(weights),
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
+            {splatPlyFormat(), plyFormat()},
             {pickledHistoryFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),

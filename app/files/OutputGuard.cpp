@@ -27,7 +27,7 @@ struct OutputTarget {
 /// A folder's logs and shards are not listed by path, so inside one, every kind of file that we read counts.
 bool mayBeReadFrom(const Source& source, const OutputTarget& target)
 {
-    static const QStringList neverRead{"png", "svg", "pdf", "ply", "stl", "vti", "md", "wav", "tscope"};
+    static const QStringList neverRead{"png", "svg", "pdf", "stl", "vti", "md", "wav", "tscope"};
     if (neverRead.contains(suffixOf(target.real)))
         return false;
     const auto isTarget = [&](const Checkpoint& file) {
@@ -62,7 +62,7 @@ QString trainingFileKind(const Probe& probe)
     if (format && format->openLog)
         return isStepTrace(probe.head) ? QString() : Text::tr("a log");
     const bool isSaved = recogniseFolderOf(probe.location)
-                      || (hasCheckpointName(name) && suffixOf(name) != u"npy")
+                      || (hasCheckpointName(name) && suffixOf(name) != u"npy" && suffixOf(name) != u"ply")
                       || (format && format->kind != Part::Kind::Array);
     return isSaved ? Text::tr("a checkpoint") : QString();
 }

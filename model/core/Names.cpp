@@ -275,7 +275,7 @@ TensorMeaning meaningOfTensor(const QString& name)
         R"(((?<![a-z])(masks?\d*|mask_(value|cache)|masked_(?!\w*emb)\w+|inv_freq|freqs\w*)|_ids|_index|_cached|)"
         R"((^|[./])(pe|attn\.bias)))"
         + end);
-    static const QRegularExpression embedding = anyWord("(pos|tok|word)?emb(s|ed[a-z]*)?|wte|wpe");
+    static const QRegularExpression embedding = anyWord("(pos|tok|word)?emb(s|ed[a-z]*)?|wte|wpe|gauss_params|features_rest|sh_n");
 
     const QString apart = withWordsApart(name);
     if (apart.contains(bookkeeping))

@@ -66,6 +66,7 @@ TagMeaning meaningOfTag(const QString& tag);
 /// What the name of a saved tensor suggests.
 enum class TensorMeaning {
     Unknown,
+    /// A table with a row for each token or Gaussian. A row may well be all 0.
     Embedding,
     /// Saved among the weights, but never trained. A mask holds -inf.
     Constant,

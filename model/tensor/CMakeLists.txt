@@ -7,6 +7,7 @@ tensorscope_sources(model
     Packed.cpp
     Pages.cpp
     Pieces.cpp
+    Records.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp

@@ -83,6 +83,8 @@ public:
         std::vector<Location> folders{folder};
         if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights")
             folders.push_back(folder.parent());
+        if (folder.parent().name() == u"point_cloud")
+            folders.push_back(folder.parent().parent());
         for (const Location& around : folders) {
             for (const QString& name : sideFileNames())
                 m_sideFiles.push_back(watchedFile(around.child(name), true));

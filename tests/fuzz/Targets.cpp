@@ -24,6 +24,8 @@
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/ply/Ply.h"
+#include "readers/formats/ply/SplatCameras.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/python/TrainerFiles.h"
 #include "readers/formats/safetensors/Safetensors.h"
@@ -190,9 +192,10 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 {
     const QString name = QString::fromUtf8(input.left(255));
     int read = int(stepInName(stemOf(name)).has_value()) + int(stepOfFolder(name).has_value());
-    for (const char* file : {"args.txt", "hparams.yaml", "params.json", "training_args.bin"})
+    for (const char* file : {"args.txt", "hparams.yaml", "params.json", "training_args.bin", "cfg_args"})
         read +=
             tolerate([&] { return int(readSideFile(Location(scratch.write(file, input)).bytes()).size()); });
+    read += tolerate([&] { return int(splatCamerasIn(input).size()); });
     const ByteRange arguments(zipFile({{"training_args/data.pkl", input}}));
     return read + tolerate([&] { return int(readTrainingArguments(arguments).size()); })
          + tolerate([&] { return int(lightningHeader(probeOf(ByteRange(input))).size()); });
@@ -201,7 +204,7 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 QByteArrayList settingsSeeds()
 {
     const ZipArchive arguments{ByteRange(contentsOf(fixturesLike({"*/training_args.bin"}).at(0)))};
-    return seedsLike({"*.yaml", "*/args.txt", "*/params.json", "*/last.ckpt"})()
+    return seedsLike({"*.yaml", "*/args.txt", "*/cfg_args", "*/cameras.json", "*/params.json", "*/last.ckpt"})()
         << arguments.read(arguments.entries().front(), 1 << 20) << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
         << "epoch=2-step=30.ckpt"
         << "model_fine_000600.npy";
@@ -264,6 +267,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             scanTarget("onnx-tensor", {onnxTensorFormat()}, {"cases/onnx/*.pb"}),
             scanTarget("tflite", {tfliteFormat()}, {"*.tflite"}),
             scanTarget("matlab", {matFormat()}, {"*.mat"}),
+            scanTarget("ply", {splatPlyFormat(), plyFormat()}, {"*.ply"}),
             scanTarget("stable-baselines", {stableBaselinesFormat()}, {"cases/torch/sb3-*.zip"}),
             {"pretrained", runPretrained, pretrainedSeeds},
             scanTarget("flax", {flaxFormat()}, {"*.msgpack", "*/checkpoint_5"}),

@@ -7,6 +7,8 @@
 #include "readers/containers/text/TextFile.h"
 #include "readers/formats/python/TrainerFiles.h"
 
+#include <QRegularExpression>
+
 #include <yaml-cpp/yaml.h>
 
 namespace tensorscope {
@@ -33,6 +35,18 @@ Properties readAssignments(const QString& text)
         const QString name = line.left(sign).trimmed();
         if (sign > 0 && !name.isEmpty() && !name.startsWith('#'))
             settings[name] = settingValue(line.mid(sign + 1).section(" #", 0, 0).trimmed());
+    }
+    return settings;
+}
+
+/// As Python prints an `argparse.Namespace`: `Namespace(eval=False, images='images')`.
+Properties readNamespace(const QString& text)
+{
+    static const QRegularExpression setting(R"((?<=[(, ])(\w++)=(?:'([^']*+)'|"([^"]*+)"|(\[[^=\]]*+\]|\([^=)]*+\)|[^,)]*+)))");
+    Properties settings;
+    for (const QRegularExpressionMatch& match : setting.globalMatch(text)) {
+        settings[match.captured(1)] =
+            match.hasCaptured(4) ? settingValue(match.captured(4)) : match.captured(2) + match.captured(3);
     }
     return settings;
 }
@@ -106,7 +120,7 @@ const QStringList& sideFileNames()
     static const QStringList names{"hparams.yaml", "hparams.yml", "hparams.json", "training_args.bin",
                                    "params.json",  "args.txt",    "args.yaml",    "args.json",
                                    "opt.yaml",     "hyp.yaml",    "config.txt",   "config.yaml",
-                                   "config.yml",   "config.json"};
+                                   "config.yml",   "config.json", "cfg_args"};
     return names;
 }
 
@@ -123,6 +137,8 @@ Properties readSideFile(const ByteRange& file)
             return bytes.trimmed().isEmpty() || describesModel(bytes) ? Properties()
                                                                       : flatProperties(parseJson(bytes));
         const QString text = QString::fromUtf8(bytes);
+        if (file.path().endsWith(u"cfg_args"))
+            return readNamespace(text);
         return file.path().endsWith(u".txt") ? readAssignments(text) : YamlSettings().read(text);
     });
 }

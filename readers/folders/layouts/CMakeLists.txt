@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     FolderFormats.cpp
+    GaussianSplatting.cpp
     HuggingFaceTrainer.cpp
     Hydra.cpp
     Lightning.cpp

@@ -68,6 +68,7 @@ struct FolderFormat {
     std::function<std::optional<FolderClaim>(const FoundFolder&)> claim;
 };
 
+FolderFormat gaussianSplattingFormat();
 FolderFormat huggingFaceTrainerFormat();
 FolderFormat hydraFormat();
 FolderFormat lightningFormat();

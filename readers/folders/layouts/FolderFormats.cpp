@@ -25,6 +25,7 @@ const std::vector<FolderFormat>& folderFormats()
         wandbFolderFormat(), mlflowFolderFormat(), huggingFaceTrainerFormat(),
         lightningFormat(),   rayTrialFormat(),     sacredFormat(),
         mmcvFormat(),        hydraFormat(),        summaryWriterFormat(),
+ gaussianSplattingFormat(),
     };
     return all;
 }

@@ -230,7 +230,9 @@ void Inventory::noteUnclaimed(const FoundFile& file)
         m_survey.passedOver.push_back(
             {file.path(), file.stamp->size == 0 ? Text::tr("it is empty") : reason});
     };
-    if (hasCheckpointName(name) || matchesAnyPattern(name, otherModels))
+    if (name.endsWith(u".ply"))
+        pass(Text::tr("it holds no Gaussians; open it by itself for its points"));
+    else if (hasCheckpointName(name) || matchesAnyPattern(name, otherModels))
         pass(Text::tr("it is in no known format"));
     else if (matchesAnyPattern(name, {"*.csv", "*.tsv", "*.jsonl"}))
         pass(Text::tr("a table with no steps or metrics"));

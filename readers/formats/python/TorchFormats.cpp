@@ -1,3 +1,4 @@
+#include "model/catalog/Gaussians.h"
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/formats/python/ObjectWalk.h"
 #include "readers/formats/python/PythonFormats.h"
@@ -45,6 +46,7 @@ Catalog scanTorchArchive(const Probe& probe, const Task& task)
         }
     }
     findStoredStep(catalog);
+    describeGaussians(catalog);
     return catalog;
 }
 

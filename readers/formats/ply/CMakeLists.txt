@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    Ply.cpp
+    PlyHeader.cpp
+    PlyText.cpp
+    SplatCameras.cpp
+)

@@ -1,0 +1,3 @@
+tensorscope_suites(readers_tests
+    PlyTest.cpp
+)
