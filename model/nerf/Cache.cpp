@@ -46,7 +46,9 @@ CachedField Cache::field(const std::shared_ptr<const void>& origin, const QByteA
         return *kept;
 
     CachedField loaded = load();
-    keepEntry(key, loaded, loaded.bytes);
+    // However large they are, two fields stay, with room for samples: the one on show, and the newest or the
+    // one that it is compared with. Else every picture would read its file again.
+    keepEntry(key, loaded, std::min<std::int64_t>(loaded.bytes, m_large.maxCost() * 2 / 5));
     const std::scoped_lock lock(m_mutex);
     m_lineages.push_back({origin, key, loaded.field->serial()});
     return loaded;

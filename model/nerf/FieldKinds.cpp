@@ -1,5 +1,6 @@
 #include "model/nerf/FieldKind.h"
 #include "model/nerf/mlp/MlpKind.h"
+#include "model/nerf/splats/GaussianKind.h"
 
 namespace tensorscope {
 
@@ -7,6 +8,7 @@ const nerf::FieldKind* nerf::fieldKindOf(const Catalog& catalog)
 {
     // The MLPs are last: other kinds hold small networks that would pass for one.
     static const std::vector<FieldKind> kinds{
+        gaussianKind(),
         mlpKind(),
     };
     const auto kind = std::ranges::find_if(

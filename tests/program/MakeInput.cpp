@@ -3,6 +3,8 @@
 #include "support/EventWriter.h"
 #include "support/Reading.h"
 
+#include <Eigen/Core>
+
 #include <cstdio>
 #include <random>
 
@@ -102,12 +104,55 @@ void writeTensors(const QString& path, int count, qint64 side, unsigned seed)
         appendToFile(path, matrix);
 }
 
+/// Like a captured scene: flat Gaussians of many sizes on some balls and on the ground (z = -1), most of them
+/// faint, with a few large ones far off. Their harmonics are of degree 3, and their order is random.
+void writeSplats(const QString& path, int count)
+{
+    QByteArrayList names{"x", "y", "z", "nx", "ny", "nz", "f_dc_0", "f_dc_1", "f_dc_2"};
+    for (int index = 0; index < 45; ++index)
+        names << "f_rest_" + QByteArray::number(index);
+    names += {"opacity", "scale_0", "scale_1", "scale_2", "rot_0", "rot_1", "rot_2", "rot_3"};
+    writeFile(path, "ply\nformat binary_little_endian 1.0\ncomment Vertical Axis: z\nelement vertex "
+                        + QByteArray::number(count) + "\nproperty float " + names.join("\nproperty float ")
+                        + "\nend_header\n");
+
+    std::mt19937 random(1);
+    std::normal_distribution<float> normal;
+    const auto noise = [&](float deviation) { return deviation * normal(random); };
+    QList<float> rows;
+    for (int number = 0; number < count; ++number) {
+        const auto ball = float(random() % 20);
+        const bool isSky = ball == 0;
+        const bool isGround = ball > 12;
+        Eigen::Vector3f place = Eigen::Vector3f{noise(1), noise(1), noise(1)}.normalized();
+        if (isGround)
+            place = {noise(1.5F), noise(1.5F), -1};
+        else if (isSky)
+            place *= 20;
+        else
+            place = 0.35F * place
+                  + Eigen::Vector3f(std::cos(ball * 2.4F), std::sin(ball * 2.4F), ball / 8 - 0.8F);
+        const float size = std::log((isSky ? 100.0F : 5.0F) / std::sqrt(float(count))) + noise(0.7F);
+        rows += {place.x(), place.y(), place.z() + noise(0.005F), 0, 0, 0};
+        for (const float coordinate : place)
+            rows << std::sin(6 * coordinate) + noise(0.3F);
+        for (int index = 0; index < 45; ++index)
+            rows << noise(0.05F);
+        rows += {noise(2.5F) - 1, size + noise(0.5F), size + noise(0.5F), size - 2};
+        rows += {noise(1), noise(1), noise(1), noise(1)};
+        if (rows.size() > 1 << 20 || number + 1 == count)
+            appendToFile(path, events::packed(std::exchange(rows, {})));
+    }
+}
+
 bool makeInput(const QStringList& words)
 {
     if (words.size() == 6 && words[1] == "logs")
         writeLogs(words[0], words.mid(2));
     else if (words.size() == 5 && words[1] == "tensors")
         writeTensors(words[0], words[2].toInt(), words[3].toInt(), words[4].toUInt());
+    else if (words.size() == 3 && words[1] == "splats")
+        writeSplats(words[0], words[2].toInt());
     else
         return false;
     return true;
@@ -121,6 +166,7 @@ int main(int argc, char** argv)
     if (tensorscope::testing::makeInput(QStringList(argv + 1, argv + argc)))
         return 0;
     std::puts("Usage: make_input FOLDER logs RUNS TAGS STEPS torch|tf2\n"
-              "       make_input FILE tensors COUNT SIDE SEED");
+              "       make_input FILE tensors COUNT SIDE SEED\n"
+              "       make_input FILE splats COUNT");
     return 2;
 }

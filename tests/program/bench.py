@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import BUILD, ROOT, checkpoints, kept, logs, tensors
+from inputs import BUILD, ROOT, checkpoints, kept, logs, splats, tensors
 
 
 @dataclass
@@ -151,6 +151,18 @@ def report_indexes():
             print(f"  {label}: {outcome.seconds:.1f} s, {outcome.megabytes:.0f} MB")
 
 
+def report_splats(options):
+    """A million Gaussians: the whole process for one picture, and then each thing that the window asks for."""
+    scene = splats(1_000_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        pose, picture = Path(scratch, "pose.txt"), Path(scratch, "picture.png")
+        pose.write_text("0 -0.35112 0.93633 4\n1 0 0 0\n0 0.93633 0.35112 1.5\n0 0 0 1\n")
+        words = "render", scene, "--pose", pose, "--size", "800x600", "--focal", 700, "-o", picture
+        first = min((tensorscope(*words) for _ in range(options.repeat)), key=lambda outcome: outcome.seconds)
+    print(f"  the first picture: {first.seconds:.2f} s, {first.megabytes:.0f} MB")
+    subprocess.run([BUILD / "tools/splat_meter", scene], check=True)
+
+
 def report_pauses(options):
     cases = {
         "100M scalars": [logs(10, 10, 1_000_000)],
@@ -185,6 +197,7 @@ def benchmarks(options):
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
     found["indexes"] = report_indexes
+    found["splats"] = partial(report_splats, options)
     found["pauses"] = partial(report_pauses, options)
     for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):
         found[program.name] = partial(subprocess.run, [program], check=True)

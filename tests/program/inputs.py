@@ -38,6 +38,10 @@ def tensors(count, side, seed=1):
     return generated("tensors", count, side, seed, suffix=".safetensors")
 
 
+def splats(count):
+    return generated("splats", count, suffix=".ply")
+
+
 def checkpoints(steps, count, side):
     """A folder of `steps` checkpoints, which are hard links to two files by turns."""
     def make(path):

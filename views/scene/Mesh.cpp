@@ -1,6 +1,7 @@
 #include "views/scene/Mesh.h"
 
 #include "model/core/Parallel.h"
+#include "model/nerf/LoadedField.h"
 #include "views/scene/SceneModule.h"
 
 namespace tensorscope::nerf {
@@ -86,6 +87,24 @@ MeshPointer surfaceOf(const Samples& volume, double threshold, const Task& task)
             mesh->openness[index] = opennessAt(volume, threshold, mesh->points[index], mesh->normals[index]);
     });
     return mesh;
+}
+
+std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField& loadedField, const Task& task)
+{
+    if (!loadedField.field->hasColour())
+        return {};
+    // A point of the mesh may lie in empty space, where no colour was learned; most likely there is matter
+    // half a step further in.
+    const Vec3 halfStep = (grid.steps[0] + grid.steps[1] + grid.steps[2]) / 2;
+    std::vector<Vec3> points;
+    std::vector<Vec3> directions;
+    for (std::size_t index = 0; index < mesh.points.size(); ++index) {
+        const Vec3 inwards = -Eigen::Vector3f(mesh.normals[index].data()).cast<double>().normalized();
+        points.emplace_back(Eigen::Vector3f(mesh.points[index].data()).cast<double>() + inwards.cwiseProduct(halfStep));
+        // A forward-facing scene was only ever seen from the front.
+        directions.push_back(loadedField.isForwardFacing || !(inwards.norm() > 0) ? Vec3(-Vec3::UnitZ()) : inwards);
+    }
+    return loadedField.field->coloursAt(points, directions, task);
 }
 
 } // namespace tensorscope::nerf

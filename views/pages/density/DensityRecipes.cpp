@@ -145,8 +145,8 @@ FigureRecipe Recipes::scene() const
         Sampled sampled = volume(task);
         writeNpy(file, sampled.take({sampled.grid.counts.begin(), sampled.grid.counts.end()}), task);
     };
-    const auto surfaceFile = [this](const QString& suffix, auto writeMesh) {
-        const auto write = [*this, writeMesh](QIODevice& file, const Task& task) {
+    const auto surfaceFile = [this](const QString& suffix) {
+        const auto write = [*this, suffix](QIODevice& file, const Task& task) {
             const ResolvedSpec known = resolved(task);
             const SamplesPointer samples = m_cache->sample(
                 *known.loadedField.field, volumeGrid(known.loadedField, m_spec.resolution), {}, task);
@@ -157,7 +157,9 @@ FigureRecipe Recipes::scene() const
                                      roundedText(samples->range.high)),
                             known.loadedField.path);
             }
-            writeMesh(file, *mesh, task);
+            if (suffix == u"stl")
+                return writeStl(file, *mesh, task);
+            writePly(file, *mesh, coloursOf(*mesh, samples->grid, known.loadedField, task), task);
         };
         return DataFile{Text::tr("Surface"), suffix, write, true};
     };
@@ -172,8 +174,8 @@ FigureRecipe Recipes::scene() const
             prepare,
             {{Text::tr("Volume"), "npy", writeVolume, true},
              vtiFile(Text::tr("Volume"), m_spec.channel, volume),
-             surfaceFile("ply", writePly),
-             surfaceFile("stl", writeStl)},
+             surfaceFile("ply"),
+             surfaceFile("stl")},
             true};
 }
 

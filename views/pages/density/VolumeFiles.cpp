@@ -28,6 +28,12 @@ Vec3 pointOf(const Mesh& mesh, std::int32_t index)
     return {point[0], point[1], point[2]};
 }
 
+/// A NaN is black.
+std::uint8_t byteOf(float channel)
+{
+    return channel > 0 ? std::uint8_t(std::lround(255 * std::min(channel, 1.0F))) : 0;
+}
+
 } // namespace
 
 void writeVti(QIODevice& file, const Grid& grid, const std::vector<float>& values, std::int64_t components,
@@ -72,18 +78,23 @@ void writeVti(QIODevice& file, const Grid& grid, const std::vector<float>& value
     out.flush();
 }
 
-void writePly(QIODevice& file, const Mesh& mesh, const Task& task)
+void writePly(QIODevice& file, const Mesh& mesh, const std::vector<Rgb>& colours, const Task& task)
 {
     QByteArray header = "ply\nformat binary_little_endian 1.0\nelement vertex "
                       + QByteArray::number(qint64(mesh.points.size()));
     for (const char* property : {"x", "y", "z", "nx", "ny", "nz"})
         header += QByteArray("\nproperty float ") + property;
+    if (!colours.empty())
+        header += "\nproperty uchar red\nproperty uchar green\nproperty uchar blue";
     header += "\nelement face " + QByteArray::number(qint64(mesh.triangles.size()));
     header += "\nproperty list uchar int vertex_indices\nend_header\n";
 
     BufferedWriter out{file, task, header.toStdString()};
-    for (std::size_t index = 0; index < mesh.points.size(); ++index)
+    for (std::size_t index = 0; index < mesh.points.size(); ++index) {
         put(out, mesh.points[index], mesh.normals[index]);
+        if (!colours.empty())
+            put(out, byteOf(colours[index][0]), byteOf(colours[index][1]), byteOf(colours[index][2]));
+    }
     for (const auto& triangle : mesh.triangles)
         put(out, std::uint8_t(3), triangle);
     out.flush();

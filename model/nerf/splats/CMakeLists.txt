@@ -1,0 +1,11 @@
+tensorscope_sources(model
+    GaussianField.cpp
+    GaussianIndex.cpp
+    GaussianKind.cpp
+    GaussianSampling.cpp
+    GaussianScene.cpp
+    GaussianSet.cpp
+    ALONE
+    Blending.cpp
+    Splatting.cpp
+)
