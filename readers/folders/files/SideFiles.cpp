@@ -42,7 +42,8 @@ Properties readAssignments(const QString& text)
 /// As Python prints an `argparse.Namespace`: `Namespace(eval=False, images='images')`.
 Properties readNamespace(const QString& text)
 {
-    static const QRegularExpression setting(R"((?<=[(, ])(\w++)=(?:'([^']*+)'|"([^"]*+)"|(\[[^=\]]*+\]|\([^=)]*+\)|[^,)]*+)))");
+    static const QRegularExpression setting(
+        R"re((?<=[(, ])(\w++)=(?:'([^']*+)'|"([^"]*+)"|(\[[^=\]]*+\]|\([^=)]*+\)|[^,)]*+)))re");
     Properties settings;
     for (const QRegularExpressionMatch& match : setting.globalMatch(text)) {
         settings[match.captured(1)] =

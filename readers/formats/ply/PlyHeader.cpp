@@ -24,8 +24,12 @@ std::optional<PlyProperty> plyPropertyOf(const QStringList& words)
 {
     const bool isList = words.value(1) == u"list";
     const std::optional<DType> dtype = plyType(words.value(isList ? 3 : 1));
-    const std::optional<DType> lengthType = isList ? plyType(words.value(2)) : std::nullopt;
-    if (words.size() != (isList ? 5 : 3) || !dtype || (isList && !(lengthType && isInteger(*lengthType))))
+    if (words.size() != (isList ? 5 : 3) || !dtype)
+        return std::nullopt;
+    if (!isList)
+        return PlyProperty{words.last(), *dtype};
+    const DType lengthType = plyType(words[2]).value_or(DType::String);
+    if (!isInteger(lengthType))
         return std::nullopt;
     return PlyProperty{words.last(), *dtype, lengthType};
 }
