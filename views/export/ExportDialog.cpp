@@ -12,12 +12,6 @@
 namespace tensorscope {
 namespace {
 
-QString withoutSuffix(const QString& path)
-{
-    const QString suffix = suffixOf(path);
-    return suffix.isEmpty() ? path : path.chopped(suffix.size() + 1);
-}
-
 /// Where the last export of this run of the program went.
 QString& lastExportFolder()
 {
@@ -106,6 +100,13 @@ QWidget* ExportDialog::makeSide()
     m_panel->addRow(tr("Figure"), m_figureBox);
     m_panel->addRow(tr("Format"), m_kindBox);
     m_panel->addRow({}, m_everyStep, tr("The step goes at the end of each file's name"));
+    m_turntable->addItem(tr("Off"), 0);
+    for (const int frames : {12, 36, 60, 120, 360})
+        m_turntable->addItem(tr("%1 frames").arg(frames), frames);
+    m_panel->addRow(tr("Turntable"), m_turntable, tr("Numbered files, from a camera that goes once around"));
+    // A series is of one kind or the other.
+    connect(m_turntable, &QComboBox::activated, m_everyStep, [this] { m_everyStep->setChecked(false); });
+    connect(m_everyStep, &QCheckBox::clicked, m_turntable, [this] { m_turntable->setCurrentIndex(0); });
     m_sizeRows << m_panel->addSection(tr("Size")) << addFigureSizeControls(*m_panel, m_context.session);
     m_panel->setFixedWidth(300);
     return m_panel;
@@ -179,6 +180,7 @@ void ExportDialog::chooseFigure()
     m_kindBox->setCurrentText(previous);
     m_path->setText(lastExportFolder() + '/' + fileNameFor(recipe()));
     m_panel->setRowVisible(m_everyStep, differsByStep());
+    m_panel->setRowVisible(m_turntable, bool(recipe().turned));
     m_copyCommand->setEnabled(!recipe().command.isEmpty());
     m_copyPicture->setEnabled(bool(recipe().prepare));
     chooseKind();
@@ -240,13 +242,20 @@ struct ExportDialog::Batch {
     Workspace workspace;
     /// None for a single file.
     std::vector<Moment> steps;
+    /// 0 for no turntable.
+    std::size_t frames;
     bool mayReplace;
     std::deque<Exporter::Request> requests;
 
-    bool isComplete() const { return requests.size() == std::max<std::size_t>(steps.size(), 1); }
+    bool isComplete() const { return requests.size() == std::max({steps.size(), frames, std::size_t(1)}); }
 
     void addNext(const Figures& figuresFor)
     {
+        if (frames > 0) {
+            const std::int64_t frame = std::ssize(requests);
+            return requests.push_back({model.recipe.turned(double(frame) / double(frames)), model.data,
+                                       numberedPath(model.path, frame, std::int64_t(frames) - 1)});
+        }
         if (steps.empty())
             return requests.push_back(model);
 
@@ -258,10 +267,8 @@ struct ExportDialog::Batch {
         if (position >= figures.size() || (model.data && *model.data >= figures[position].data.size()))
             throw Error(ExportDialog::tr("this figure does not exist at step %1").arg(step));
 
-        const auto digits = int(QString::number(steps.back().step).size());
-        const QString number = QString("%1").arg(step, digits, 10, QChar('0'));
-        const QString numbered = withoutSuffix(model.path) + '_' + number + '.' + suffixOf(model.path);
-        requests.push_back({figures[position], model.data, numbered});
+        requests.push_back(
+            {figures[position], model.data, numberedPath(model.path, step, steps.back().step)});
     }
 };
 
@@ -272,6 +279,7 @@ void ExportDialog::save(bool mayReplace)
               .figureIndex = std::size_t(m_figureBox->currentIndex()),
               .workspace = m_context.workspace(),
               .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Moment>(),
+              .frames = recipe().turned ? m_turntable->currentData().toUInt() : 0,
               .mayReplace = mayReplace}));
 }
 

@@ -57,6 +57,7 @@ private:
     QComboBox* m_figureBox = choiceBox();
     QComboBox* m_kindBox = choiceBox();
     QCheckBox* m_everyStep = new QCheckBox(tr("One file for each of %1 steps").arg(m_steps.size()));
+    QComboBox* m_turntable = choiceBox();
     QLineEdit* m_path = new QLineEdit;
     QWidgetList m_sizeRows;
     QPushButton* m_copyPicture = nullptr;

@@ -50,6 +50,18 @@ QByteArray renderPdf(const Painting& painting, const FigureStyle& style)
 
 } // namespace
 
+QString withoutSuffix(const QString& path)
+{
+    const QString suffix = suffixOf(path);
+    return suffix.isEmpty() ? path : path.chopped(suffix.size() + 1);
+}
+
+QString numberedPath(const QString& path, std::int64_t number, std::int64_t last)
+{
+    const auto digits = int(QString::number(last).size());
+    return withoutSuffix(path) + QString("_%1.").arg(number, digits, 10, QChar('0')) + suffixOf(path);
+}
+
 QString suffixOf(const QString& path)
 {
     const QString name = path.section('/', -1);

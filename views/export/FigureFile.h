@@ -15,6 +15,9 @@ enum class FigureFormat { Png, Svg, Pdf };
 std::optional<FigureFormat> figureFormatOf(const QString& path);
 /// In lower case, without the dot.
 QString suffixOf(const QString& path);
+QString withoutSuffix(const QString& path);
+/// For one file of a series: `lego_007.png`, with as many digits as `last` has.
+QString numberedPath(const QString& path, std::int64_t number, std::int64_t last);
 
 /// A figure's pixels, as far as the GUI thread must draw them.
 struct DraftImage {

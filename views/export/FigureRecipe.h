@@ -79,6 +79,8 @@ struct FigureRecipe {
     std::vector<DataFile> data;
     /// The 3D scene: it is drawn in pixels, and needs OpenGL.
     bool needsDisplay = false;
+    /// For a picture that can go on a turntable: the same, a share of the way around.
+    std::function<FigureRecipe(double share)> turned;
 };
 
 } // namespace tensorscope
