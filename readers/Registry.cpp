@@ -9,6 +9,7 @@
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/mlflow/MlflowFormats.h"
+#include "readers/formats/ngp/NgpSnapshot.h"
 #include "readers/formats/onnx/Onnx.h"
 #include "readers/formats/ply/Ply.h"
 #include "readers/formats/python/PythonFormats.h"
@@ -35,6 +36,7 @@ const std::vector<Format>& formats()
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {splatPlyFormat(), plyFormat()},
             {pickledHistoryFormat()},
+            {ngpSnapshotFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},
             kerasFormats(),
             tensorFlowFormats(),

@@ -85,6 +85,7 @@ Fields FieldOptions::fields()
         choice("frequencies", spacing, {"auto", "doubling", "even"},
                Text::tr("How the encoding's frequencies are spaced")),
         flag("pi", multipliesByPi, Text::tr("Multiply the encoding's frequencies by pi")),
+        choice("up", up, {"auto", "x", "y", "z", "-x", "-y", "-z"}, Text::tr("The axis that points up")),
     };
 }
 

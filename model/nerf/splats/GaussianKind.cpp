@@ -2,27 +2,20 @@
 
 #include "model/compare/Comparison.h"
 #include "model/core/Numbers.h"
+#include "model/nerf/StoredSettings.h"
 #include "model/nerf/splats/GaussianField.h"
 #include "model/nerf/splats/GaussianScene.h"
 
 namespace tensorscope::nerf {
 namespace {
 
-QString splatSetting(const Properties& settings, const QString& name)
+bool isAntialiased(const StoredSettings& settings, QStringList& assumed)
 {
-    const auto found = settings.find(name);
-    return found == settings.end() ? QString() : propertyText(found->second);
-}
-
-bool isAntialiased(const Properties& settings, GaussianTensors::Layout layout, QStringList& assumed)
-{
-    const QString mode = splatSetting(settings, "pipeline.model.rasterize_mode");
-    if (!mode.isEmpty() && mode != u"classic" && mode != u"antialiased")
-        throw Error(Text::tr("its rasterize_mode \"%1\" is not known").arg(mode));
-    const QString flag = splatSetting(settings, "antialiasing");
-    if (mode.isEmpty() && flag.isEmpty() && layout != GaussianTensors::Layout::Splatfacto)
+    const QString mode = "pipeline.model.rasterize_mode";
+    settings.requireAmong(mode, {"classic", "antialiased"});
+    if (!settings.has(mode) && !settings.has("antialiasing"))
         assumed << Text::tr("no antialiasing");
-    return mode == u"antialiased" || flag == u"true";
+    return settings.text(mode) == u"antialiased" || settings.isOn("antialiasing");
 }
 
 /// Variants of the method add properties, such as Mip-Splatting's `filter_3D`, that would change the picture.
@@ -47,17 +40,20 @@ Box steadyFrame(const FieldRequest& request, const GaussianTensors& own)
 
 void setSurroundings(LoadedField& loadedField, const FieldRequest& request, GaussianTensors::Layout layout)
 {
-    const Properties& settings = request.settings();
-    const QString source = splatSetting(settings, "source_path");
-    loadedField.cameras = storedCameras(
-        request.catalog, source.isEmpty() ? source : source + '/' + splatSetting(settings, "images"));
-    loadedField.depths = Interval{Splat::nearestDepth, std::numeric_limits<float>::max()};
-    const bool isWhite = splatSetting(settings, "white_background") == u"true"
-                      || splatSetting(settings, "pipeline.model.background_color") == u"white";
+    const StoredSettings settings(request.settings(), {});
+    const QString source = settings.text("source_path");
+    loadedField.cameras =
+        storedCameras(request.catalog, source.isEmpty() ? source : source + '/' + settings.text("images"));
+    if (layout == GaussianTensors::Layout::Splatfacto)
+        loadedField.dataFrame = nerfstudioFrame(request.settings());
+    loadedField.surfaceLevel = 0.5;
+    loadedField.depths = Interval{Splat::nearestDepth, 1e9};
+    const bool isWhite =
+        settings.isOn("white_background") || settings.text("pipeline.model.background_color") == u"white";
     loadedField.background.setConstant(isWhite ? 1 : 0);
 
     // nerfstudio stands its scenes upright, and says so in what it exports.
-    const QString comment = splatSetting(request.catalog.metadata, "comment");
+    const QString comment = StoredSettings(request.catalog.metadata, {}).text("comment");
     if (layout == GaussianTensors::Layout::Splatfacto
         || comment.contains(u"Vertical Axis: z", Qt::CaseInsensitive)) {
         loadedField.up = Vec3::UnitZ();
@@ -65,7 +61,8 @@ void setSurroundings(LoadedField& loadedField, const FieldRequest& request, Gaus
         loadedField.up = *up;
     } else {
         loadedField.up = -Vec3::UnitY();
-        loadedField.assumed << Text::tr("y points down, as COLMAP has it");
+        if (request.options.up == FieldOptions::UpChoice::Auto)
+            loadedField.assumed << Text::tr("y points down, as COLMAP has it");
     }
 }
 
@@ -73,7 +70,7 @@ LoadedField loadGaussians(const FieldRequest& request)
 {
     const GaussianTensors tensors = gaussianTensorsOf(request.catalog);
     LoadedField loadedField = request.blank();
-    const bool antialiases = isAntialiased(request.settings(), tensors.layout, loadedField.assumed);
+    const bool antialiases = isAntialiased({request.settings(), {}}, loadedField.assumed);
     request.load(loadedField, "gaussians" + cacheKey(antialiases), [&] {
         GaussianSet gaussians(tensors, request.task);
         const std::int64_t bytes = gaussians.bytes() + gaussians.count() * std::int64_t(sizeof(Gaussian));
