@@ -117,7 +117,8 @@ LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, st
     loadedField.bounds = options.bounds.value_or(loadedField.bounds);
     if (const int choice = int(options.up) - 1; choice >= 0 && !loadedField.isForwardFacing)
         loadedField.up = Vec3::Unit(choice % 3) * (choice < 3 ? 1 : -1);
-    if (!loadedField.isMlp && options != FieldOptions{options.network, options.bounds})
+    if (!loadedField.isMlp
+        && options != FieldOptions{.network = options.network, .bounds = options.bounds, .up = options.up})
         loadedField.warnings << Text::tr(
             "It is no MLP, so the options for skips, activations and frequencies do nothing.");
     return loadedField;
