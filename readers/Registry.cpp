@@ -13,6 +13,7 @@
 #include "readers/formats/mlflow/MlflowFormats.h"
 #include "readers/formats/ngp/NgpSnapshot.h"
 #include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/ply/Ply.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
@@ -36,6 +37,7 @@ const std::vector<Format>& formats()
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
             {exportedProgramFormat()},
+            {splatPlyFormat(), plyFormat()},
             {pickledHistoryFormat()},
             {ngpSnapshotFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},

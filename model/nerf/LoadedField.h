@@ -14,6 +14,8 @@ struct LoadedField {
     /// coordinates, while a camera stands in the world, near the origin, and looks along -z.
     bool isForwardFacing = false;
     Vec3 up = Vec3::UnitZ();
+    /// The density at its surface, where its kind settles that.
+    std::optional<double> surfaceLevel;
 
     /// The near and far bounds that its training cameras had, where the files say.
     std::optional<Interval> depths;

@@ -16,6 +16,8 @@ struct RenderSpec {
 
     FieldOptions model;
     std::optional<PoseMatrix> matrix;
+    /// In degrees, on a turntable.
+    std::optional<double> turn;
     std::optional<QSize> size;
     std::optional<double> focal;
     std::optional<double> near;

@@ -84,6 +84,8 @@ public:
         if (folder.name().startsWith(u"checkpoint") || folder.name() == u"weights"
             || folder.name() == u"nerfstudio_models")
             folders.push_back(folder.parent());
+        if (folder.parent().name() == u"point_cloud")
+            folders.push_back(folder.parent().parent());
         for (const Location& around : folders) {
             for (const QString& name : sideFileNames())
                 m_sideFiles.push_back(watchedFile(around.child(name), true));
