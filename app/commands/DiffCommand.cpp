@@ -100,8 +100,8 @@ public:
         const Fields output{
             outputField(m_output, "FILE",
                         Text::tr("Draw one pair, or write the table as .csv or B - A as .npy")),
-            choice("draw", m_drawing, {"pair", "slices", "surfaces"},
-                   Text::tr("What -o draws: a pair of tensors, or two NeRFs' density"))};
+            choice("draw", m_drawing, {"pair", "slices", "surfaces", "renders"},
+                   Text::tr("What -o draws: a pair of tensors, or two NeRFs' density or colour"))};
         return m_spec.diffFields() + output + m_both.fields({}) + m_a.fields("a") + m_b.fields("b")
              + m_look.fields() + sharedDensityFields(m_density) + m_figure.fields() + console.jsonOption();
     }
@@ -117,7 +117,7 @@ public:
     }
 
 private:
-    enum class Drawing { Pair, Slices, Surfaces };
+    enum class Drawing { Pair, Slices, Surfaces, Renders };
 
     FigureRecipe recipe(const Snapshot& snapshot, const Sides& sides,
                         const std::shared_ptr<const Comparison>& comparison) const
@@ -130,6 +130,8 @@ private:
             return pairRecipe({snapshot, sides, spec, m_look}, comparison);
         }
         const DensityChoice choice{snapshot, sides, m_density, m_spec.sliceAxis};
+        if (m_drawing == Drawing::Renders)
+            return densityRendersRecipe(choice);
         return m_drawing == Drawing::Slices ? densitySlicesRecipe(choice) : densitySurfacesRecipe(choice);
     }
 

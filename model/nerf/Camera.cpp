@@ -10,6 +10,14 @@ namespace {
 
 constexpr double firstTilt = 24;
 
+/// The shortest turn that takes z to a direction of length 1.
+Eigen::Quaterniond turnFromZ(const Vec3& direction)
+{
+    const Vec3 axis = Vec3::UnitZ().cross(direction);
+    return Eigen::Quaterniond(Eigen::AngleAxisd(std::atan2(axis.norm(), direction.z()),
+                                                axis.norm() > 1e-9 ? axis.normalized() : Vec3::UnitX()));
+}
+
 } // namespace
 
 Camera Camera::limited() const
@@ -18,7 +26,8 @@ Camera Camera::limited() const
             std::clamp(zoom, 0.2, 50.0), std::clamp(shiftRight, -2.0, 2.0), std::clamp(shiftUp, -2.0, 2.0)};
 }
 
-Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size)
+Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size,
+                       const Vec3& skyward)
     : m_middle(size.width() / 2, size.height() / 2)
     , m_isMirrored(isForwardFacing)
 {
@@ -28,8 +37,10 @@ Projection::Projection(const Camera& camera, const Box& bounds, bool isForwardFa
     const double turn = qDegreesToRadians(camera.turn + (isForwardFacing ? 8 : 54));
     const double tilt = qDegreesToRadians(camera.tilt + (isForwardFacing ? 5 : firstTilt));
     const Vec3 right = Vec3::UnitX();
+    const Eigen::Quaterniond stance =
+        isForwardFacing ? Eigen::Quaterniond::Identity() : turnFromZ(skyward.normalized());
     const Eigen::Quaterniond orbit =
-        Eigen::AngleAxisd(turn, front.cross(right)) * Eigen::AngleAxisd(tilt, front.cross(upright));
+        stance * Eigen::AngleAxisd(turn, front.cross(right)) * Eigen::AngleAxisd(tilt, front.cross(upright));
     m_forward = orbit * -front;
     m_right = orbit * right;
     m_up = orbit * upright;

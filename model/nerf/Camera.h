@@ -29,7 +29,9 @@ public:
     /// Of the picture's shorter side.
     static constexpr double viewDegrees = 24;
 
-    Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size);
+    /// `skyward` is the upright direction of a scene that is not forward-facing.
+    Projection(const Camera& camera, const Box& bounds, bool isForwardFacing, QSizeF size,
+               const Vec3& skyward = Vec3::UnitZ());
 
     Vec3 eye() const { return m_eye; }
     Vec3 target() const { return m_target; }

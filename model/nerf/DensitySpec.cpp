@@ -84,7 +84,19 @@ Fields DensitySpec::fields()
              flag("no-surface", hidesSurface, Text::tr("Leave the surface out of the scene")),
              flag("no-planes", hidesPlanes, Text::tr("Leave the planes out of the scene")),
              flag("volume", showsCloud, Text::tr("Add a volume rendering to the scene")),
-             windowOnly(choice("maximised", maximised, {"x", "y", "z", "oblique", "scene", "none"}, {})),
+             field("opacity", opacity, "SIGMA:A,...",
+                   Text::tr("The volume rendering's opacity, from 0 to 1, at two or more densities")),
+             field(
+                 "cameras", camerasFile, "FILE",
+                 Text::tr("The training cameras, as a transforms.json; by default those found with the run")),
+             flag("frusta", showsFrusta, Text::tr("Draw the training cameras in the scene")),
+             within({0, 1e9}, field("frame", frame, "N", Text::tr("Mark this one of them, counted from 0"))),
+             field(
+                 "ray", ray, "COLUMN,ROW,W,H@VIEW",
+                 Text::tr("Draw the ray of a render's pixel; VIEW is a frame, or a camera as for --camera")),
+             windowOnly(choice("background", background, {"auto", "white", "black"}, {})),
+             windowOnly(choice("maximised", maximised,
+                               {"x", "y", "z", "oblique", "scene", "render", "ray", "none"}, {})),
          };
 }
 

@@ -3,6 +3,8 @@
 #include "model/nerf/Camera.h"
 #include "model/nerf/DensityField.h"
 #include "model/nerf/FieldOptions.h"
+#include "model/nerf/OpacityCurve.h"
+#include "model/nerf/Viewpoint.h"
 #include "model/plot/ValueScale.h"
 
 namespace tensorscope {
@@ -40,7 +42,8 @@ struct DensitySpec {
 
     enum class Scale { Auto, Linear, Log, SymmetricLog };
     /// The first four are slices, and the first three count as their axes do.
-    enum class Pane { X, Y, Z, Oblique, Scene, None };
+    enum class Pane { X, Y, Z, Oblique, Scene, Render, Ray, None };
+    enum class Background { Auto, White, Black };
 
     nerf::FieldOptions model;
     std::optional<int> resolution;
@@ -60,6 +63,15 @@ struct DensitySpec {
     bool hidesSurface = false;
     bool hidesPlanes = false;
     bool showsCloud = false;
+    std::optional<nerf::OpacityCurve> opacity;
+
+    /// Empty for the cameras that are found with the run.
+    QString camerasFile;
+    /// The training camera that the render looks through.
+    std::optional<int> frame;
+    bool showsFrusta = false;
+    Background background = Background::Auto;
+    std::optional<nerf::PickedPixel> ray;
 
     Pane maximised = Pane::None;
 

@@ -54,6 +54,9 @@ void GlyphButton::paintEvent(QPaintEvent*)
         for (const double y : {-4.5, 0.0, 4.5})
             painter.drawEllipse(QPointF(0, y), 0.6, 0.6);
         return;
+    case Glyph::Close:
+        painter.drawLine(QPointF(-4, -4), QPointF(4, 4));
+        return painter.drawLine(QPointF(-4, 4), QPointF(4, -4));
     case Glyph::Previous:
     case Glyph::Next:
         painter.rotate(m_glyph == Glyph::Next ? 0 : 180);

@@ -8,7 +8,7 @@ namespace tensorscope {
 /// any scale.
 class GlyphButton : public QAbstractButton {
 public:
-    enum class Glyph { Log, Pin, Maximise, Menu, Previous, Next };
+    enum class Glyph { Log, Pin, Maximise, Menu, Previous, Next, Close };
 
     GlyphButton(Glyph glyph, const QString& name, QWidget* parent = nullptr);
 

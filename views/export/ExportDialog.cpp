@@ -210,6 +210,7 @@ void ExportDialog::preview()
                                               .arg(millimetres.width(), 0, 'f', 0)
                                               .arg(millimetres.height(), 0, 'f', 0);
     FigureStyle shown = *style;
+    shown.isPreview = true;
     shown.scale = std::min(2 * devicePixelRatioF(), 1600 / std::max(shown.size.width(), shown.size.height()));
     const auto prepare = [figure = recipe(), shown](const Task& task) { return figure.prepare(shown, task); };
     m_previewJob.start(prepare, [this, shown, caption](const Result<Painting>& painting) {

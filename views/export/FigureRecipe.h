@@ -24,6 +24,8 @@ struct FigureStyle {
     /// Replaces the figure's own title.
     QString title;
     bool hidesTitle = false;
+    /// It is only to be glanced at, so a figure that would take long may be rough.
+    bool isPreview = false;
 
     bool usesOwnTitle() const { return title.isEmpty() && !hidesTitle; }
     QString titleOr(const QString& own) const;

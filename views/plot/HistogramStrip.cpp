@@ -8,6 +8,18 @@
 
 namespace tensorscope {
 
+double shortestValueAt(const ValueScale& scale, double fraction, double pixels)
+{
+    const double place = std::clamp(fraction, 0.0, 1.0);
+    double value = 0;
+    for (int digits = 1; digits <= 17; ++digits) {
+        value = roundedText(scale.valueAt(place), digits).toDouble();
+        if (std::abs(scale.fractionOf(value) - place) * pixels < 0.5)
+            break;
+    }
+    return value;
+}
+
 HistogramStrip::HistogramStrip(const QString& name)
 {
     setAccessibleName(name);
@@ -89,15 +101,8 @@ void HistogramStrip::moveEnd(bool isLow, double fraction)
 {
     if (area().isEmpty())
         return;
-    // With no more digits than it takes to be within a pixel, so that it reads well in a command.
-    const double place = std::clamp(fraction, 0.0, 1.0);
     Interval range = m_range;
-    double& end = isLow ? range.low : range.high;
-    for (int digits = 1; digits <= 17; ++digits) {
-        end = roundedText(m_scale.valueAt(place), digits).toDouble();
-        if (std::abs(m_scale.fractionOf(end) - place) * area().width() < 0.5)
-            break;
-    }
+    (isLow ? range.low : range.high) = shortestValueAt(m_scale, fraction, area().width());
     if (range.low < range.high)
         emit rangeAsked(range);
 }

@@ -4,6 +4,10 @@
 
 namespace tensorscope {
 
+/// The value at a fraction of an axis that is so many pixels long. It has no more digits than it takes to be
+/// within a pixel, so that it reads well in a command.
+double shortestValueAt(const ValueScale& scale, double fraction, double pixels);
+
 /// A low histogram over a ribbon of its values' colours. A range of them stands out, and has a handle at each
 /// finite end. Dragging moves the nearer one; Up and Down move the lower.
 class HistogramStrip : public PlotWidget {

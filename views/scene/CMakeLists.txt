@@ -1,5 +1,7 @@
 tensorscope_sources(views
+    Frusta.cpp
     Mesh.cpp
+    OrbitPane.cpp
     SceneContent.cpp
     SceneFigure.cpp
     SceneOverlay.cpp

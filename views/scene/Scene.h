@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/nerf/Camera.h"
+#include "views/scene/Frusta.h"
 #include "views/scene/Mesh.h"
+#include "views/slice/RayMarks.h"
 
 #include <QColor>
 #include <QImage>
@@ -33,20 +34,33 @@ struct ScenePlane {
 /// A volume to be drawn as a glowing cloud.
 struct Cloud {
     Grid grid;
-    /// Indexes into `colors`, x fastest.
+    /// Indexes into its CloudColors, x fastest.
     std::vector<std::uint8_t> levels;
-    /// Alpha is how much a fiftieth of the box's diagonal hides.
-    std::array<QRgb, 256> colors;
 };
+
+/// Alpha is how much a fiftieth of the box's diagonal hides.
+using CloudColors = std::array<QRgb, 256>;
 
 /// All that a 3D picture shows. Copies are cheap.
 struct Scene {
     Box bounds = Box::cube(-1, 1);
     bool isForwardFacing = false;
+    Vec3 up = Vec3::UnitZ();
     std::vector<SceneSurface> surfaces;
     std::vector<ScenePlane> planes;
     std::shared_ptr<const Cloud> cloud;
+    CloudColors cloudColors{};
+    Frusta frusta;
+    /// It is drawn over all else, as most of it lies inside matter.
+    RayPointer ray;
+    /// What the camera frames, where that is more than the bounds.
+    std::optional<Box> widerBox;
 
+    const Box& framed() const { return widerBox ? *widerBox : bounds; }
+    Projection projection(const Camera& camera, QSizeF size) const
+    {
+        return {camera, framed(), isForwardFacing, size, up};
+    }
     bool operator==(const Scene&) const = default;
 };
 

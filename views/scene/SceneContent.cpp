@@ -20,29 +20,29 @@ DensityHistogram histogramOf(const Samples& volume, const ValueScale& scale, dou
     return histogram;
 }
 
-/// Matter turns from clear to dense around the threshold.
-std::shared_ptr<const Cloud> cloudOf(const Samples& volume, const ColorScale& colors, double threshold,
-                                     const Task& task)
+std::shared_ptr<const Cloud> cloudOf(const Samples& volume, const ValueScale& scale, const Task& task)
 {
-    const auto levelOf = [&](double value) {
-        const double fraction = colors.scale().fractionOf(value);
-        return fraction > 0 ? std::min(fraction, 1.0) : 0;
-    };
     const Grid& grid = volume.grid;
     const auto cloud = std::make_shared<Cloud>(Cloud{grid, std::vector<std::uint8_t>(grid.size())});
     parallelFor(grid.counts[1], task.quiet(), [&](std::int64_t y) {
         for (std::int64_t x = 0; x < grid.counts[0]; ++x) {
             for (std::int64_t z = 0; z < grid.counts[2]; ++z)
                 cloud->levels[(z * grid.counts[1] + y) * grid.counts[0] + x] =
-                    std::uint8_t(255 * levelOf(volume.values[grid.indexOf({x, y, z})]));
+                    std::uint8_t(255 * placeOn(scale, volume.values[grid.indexOf({x, y, z})]));
         }
     });
-    const Interval ramp{std::max(0.0, levelOf(threshold) - 0.25), std::min(1.0, levelOf(threshold) + 0.35)};
-    for (int level = 0; level < 256; ++level) {
-        const double strength = std::clamp(ramp.fractionOf(level / 255.0), 0.0, 1.0);
-        cloud->colors[level] = withAlpha(colors.colorAt(level / 255.0), 0.9 * strength * strength).rgba();
-    }
     return cloud;
+}
+
+CloudColors cloudColorsOf(const ColorScale& colors, const OpacityCurve& curve)
+{
+    CloudColors all{};
+    for (int level = 0; level < std::ssize(all); ++level) {
+        // Squared, as a little opacity already hides much over the depth of a box.
+        const double strength = curve.at(level / 255.0, colors.scale());
+        all[level] = withAlpha(colors.colorAt(level / 255.0), 0.9 * strength * strength).rgba();
+    }
+    return all;
 }
 
 } // namespace
@@ -64,7 +64,7 @@ SceneContent sceneContentOf(const SceneContentRequest& request, const Task& task
     if (request.wantsSurface)
         content.surface = surfaceOf(volume, request.threshold, task);
     if (request.wantsCloud && std::ranges::min(volume.grid.counts) > 1)
-        content.cloud = cloudOf(volume, request.colors, request.threshold, task);
+        content.cloud = cloudOf(volume, request.colors.scale(), task);
     return content;
 }
 
@@ -83,7 +83,18 @@ Scene sceneOf(const ResolvedSpec& resolved, const SceneContent& content,
 {
     Scene scene{.bounds = resolved.loadedField.bounds,
                 .isForwardFacing = resolved.loadedField.isForwardFacing,
-                .cloud = content.cloud};
+                .up = resolved.loadedField.up,
+                .cloud = content.cloud,
+                .ray = resolved.ray};
+    // Device coordinates have no place for a camera.
+    if (resolved.cameras && !scene.isForwardFacing
+        && (resolved.spec.showsFrusta || resolved.chosenCamera())) {
+        scene.frusta = {resolved.cameras, resolved.viewpoint().frame, theme.mutedText, theme.accent,
+                        resolved.spec.showsFrusta};
+        scene.widerBox = scene.frusta.around(scene.bounds);
+    }
+    if (scene.cloud)
+        scene.cloudColors = cloudColorsOf(resolved.densityColors, resolved.opacity());
     // With the cloud in it, the surface is a glass skin.
     scene.surfaces.push_back(
         {content.surface, withAlpha(QColor(0xffc56b), content.cloud ? 0.25 : 1), resolved.middleDistance});

@@ -76,11 +76,16 @@ Shot shotOf(const Camera& camera, QSizeF size, double pixelRatio, const Theme& t
 void paintSceneLabels(QPainter& painter, const QRectF& area, const Scene& scene, const Camera& camera,
                       const Theme& theme)
 {
-    const Projection projection(camera, scene.bounds, scene.isForwardFacing, area.size());
+    const Projection projection = scene.projection(camera, area.size());
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     paintBounds(painter, area, scene.bounds, projection, theme);
     paintOrientation(painter, orientationOrigin(area), projection, theme);
+    if (scene.ray) {
+        painter.setClipRect(area, Qt::IntersectClip);
+        paintRay(painter, *scene.ray, scene.framed(),
+                 [&](const Vec3& point) { return area.topLeft() + projection.pixelOf(point); });
+    }
     painter.restore();
 }
 

@@ -8,7 +8,7 @@ namespace tensorscope::nerf {
 /// A shot in the theme's colours.
 Shot shotOf(const Camera& camera, QSizeF size, double pixelRatio, const Theme& theme);
 
-/// Draws the orientation axes, and the bounds along the box's nearest edges, as real lines and text.
+/// Draws the orientation axes, the bounds along the box's nearest edges, and the ray, as real lines and text.
 void paintSceneLabels(QPainter& painter, const QRectF& area, const Scene& scene, const Camera& camera,
                       const Theme& theme);
 

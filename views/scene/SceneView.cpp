@@ -3,18 +3,17 @@
 #include "views/plot/Titles.h"
 #include "views/scene/SceneOverlay.h"
 
-#include <QKeyEvent>
+#include <QEvent>
 
 namespace tensorscope::nerf {
 namespace {
 
 constexpr double handleRadius = 5;
-constexpr double degreesPerPixel = 0.4;
 
 } // namespace
 
 SceneView::SceneView(Activity& activity, QWidget* parent)
-    : Pane(tr("3D scene"), parent)
+    : OrbitPane(tr("3D scene"), parent)
     , m_driverJob(activity, tr("Starting OpenGL"))
     , m_frames(
           activity, tr("Drawing the scene"),
@@ -23,20 +22,12 @@ SceneView::SceneView(Activity& activity, QWidget* parent)
           },
           [this](Result<Frame> frame) { showFrame(std::move(frame)); })
 {
-    auto* gestures = new PlotGestures(this);
-    gestures->setGrabTest([this](QPointF pixel) {
-        m_dragPixel = pixel;
-        m_grip = gripAt(pixel);
-        return true;
+    connect(gestures(), &PlotGestures::hovered, this, &SceneView::hover);
+    connect(gestures(), &PlotGestures::clicked, this, [this](QPointF pixel) {
+        if (const std::optional<int> frame = frameAt(pixel))
+            emit framePicked(*frame);
     });
-    connect(gestures, &PlotGestures::grabbed, this, &SceneView::drag);
-    connect(gestures, &PlotGestures::zoomed, this, &SceneView::zoom);
-    connect(gestures, &PlotGestures::hovered, this,
-            [this](QPointF pixel) { setCursor(gripAt(pixel) ? Qt::SizeAllCursor : Qt::OpenHandCursor); });
-    connect(gestures, &PlotGestures::released, this, [this] {
-        m_dragPixel.reset();
-        redraw();
-    });
+    connect(gestures(), &PlotGestures::released, this, &SceneView::redraw);
     setLayout(vbox({m_problem}, {0, titleHeight + 4, 0, 0}));
     layout()->setSizeConstraint(QLayout::SetNoConstraint);
     m_problem->hide();
@@ -45,7 +36,7 @@ SceneView::SceneView(Activity& activity, QWidget* parent)
 void SceneView::setScene(Scene scene, const Camera& camera)
 {
     m_wanted.scene = std::move(scene);
-    m_wanted.shot.camera = camera;
+    setCamera(camera);
     m_hasScene = true;
     redraw();
 }
@@ -69,8 +60,8 @@ void SceneView::redraw()
     if (!m_hasDriver)
         return loadDriver();
     prepareSceneRendering();
-    m_wanted.shot = shotOf(m_wanted.shot.camera, size(), devicePixelRatio(), Theme::of(this));
-    m_wanted.shot.isDraft = m_dragPixel.has_value();
+    m_wanted.shot = shotOf(camera(), size(), devicePixelRatio(), Theme::of(this));
+    m_wanted.shot.isDraft = isDragged();
     m_frames.want(m_wanted);
 }
 
@@ -115,7 +106,7 @@ bool SceneView::event(QEvent* event)
 Projection SceneView::projection() const
 {
     const Request& shown = m_frame.request;
-    return {shown.shot.camera, shown.scene.bounds, shown.scene.isForwardFacing, size()};
+    return shown.scene.projection(shown.shot.camera, size());
 }
 
 Vec3 SceneView::handlePoint(const std::vector<Vec3>& section, std::size_t plane) const
@@ -165,7 +156,45 @@ std::optional<SceneView::Grip> SceneView::gripAt(QPointF pixel) const
     return nearest;
 }
 
-void SceneView::dragPlane(QPointF pixel)
+QPointF SceneView::frustumPixel(int frame) const
+{
+    const Scene& shown = m_frame.request.scene;
+    return projection().pixelOf(shown.frusta.middleOf(frame, shown.framed()));
+}
+
+std::optional<int> SceneView::frameAt(QPointF pixel) const
+{
+    std::optional<int> nearest;
+    double least = 12;
+    for (const int frame : m_frame.request.scene.frusta.shown()) {
+        if (const double distance = QLineF(frustumPixel(frame), pixel).length(); distance < least) {
+            least = distance;
+            nearest = frame;
+        }
+    }
+    return nearest;
+}
+
+void SceneView::hover(QPointF pixel)
+{
+    if (frameAt(pixel))
+        setCursor(Qt::PointingHandCursor);
+    else
+        setCursor(gripAt(pixel) ? Qt::SizeAllCursor : Qt::OpenHandCursor);
+}
+
+double SceneView::pixelsPerRadius() const
+{
+    return projection().pixelsPerRadius();
+}
+
+bool SceneView::takeHold(QPointF pixel)
+{
+    m_grip = gripAt(pixel);
+    return m_grip.has_value();
+}
+
+void SceneView::dragHeld(QPointF pixel)
 {
     if (m_grip->plane >= scene().planes.size())
         return;
@@ -175,55 +204,6 @@ void SceneView::dragPlane(QPointF pixel)
         const double offset = roundedTo((m_grip->point + normal * *distance).dot(normal), range.size() / 500);
         emit planeMoved(m_grip->plane, std::clamp(offset, range.low, range.high));
     }
-}
-
-void SceneView::askCamera(Camera camera)
-{
-    camera = camera.limited();
-    for (double* number : {&camera.turn, &camera.tilt, &camera.zoom, &camera.shiftRight, &camera.shiftUp})
-        *number = roundedTo(*number, 1e-4);
-    m_wanted.shot.camera = camera;
-    emit cameraMoved(camera);
-}
-
-void SceneView::drag(QPointF pixel)
-{
-    if (m_grip)
-        return dragPlane(pixel);
-    const QPointF moved = pixel - *std::exchange(m_dragPixel, pixel);
-    Camera camera = m_wanted.shot.camera;
-    camera.turn -= moved.x() * degreesPerPixel;
-    camera.tilt += moved.y() * degreesPerPixel;
-    askCamera(camera);
-}
-
-void SceneView::zoom(const ZoomGesture& gesture)
-{
-    if (gesture.kind == ZoomGesture::Kind::Reset)
-        return emit cameraMoved(std::nullopt);
-    Camera camera = m_wanted.shot.camera;
-    camera.zoom /= gesture.factor;
-    if (gesture.kind == ZoomGesture::Kind::Pan) {
-        m_dragPixel = gesture.position;
-        camera.shiftRight -= gesture.distance.x() / projection().pixelsPerRadius();
-        camera.shiftUp += gesture.distance.y() / projection().pixelsPerRadius();
-    }
-    askCamera(camera);
-}
-
-void SceneView::keyPressEvent(QKeyEvent* event)
-{
-    constexpr double stride = 10;
-    Camera camera = m_wanted.shot.camera;
-    if (event->key() == Qt::Key_A || event->key() == Qt::Key_D)
-        camera.turn += event->key() == Qt::Key_A ? -stride : stride;
-    else if (event->key() == Qt::Key_W || event->key() == Qt::Key_S)
-        camera.tilt += event->key() == Qt::Key_S ? -stride : stride;
-    else if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus)
-        camera.zoom *= event->key() == Qt::Key_Plus ? 1.25 : 0.8;
-    else
-        return Pane::keyPressEvent(event);
-    askCamera(camera);
 }
 
 void SceneView::paintEvent(QPaintEvent*)

@@ -2,15 +2,14 @@
 
 #include "model/core/Feed.h"
 #include "views/common/Widgets.h"
-#include "views/plot/PlotGestures.h"
+#include "views/scene/OrbitPane.h"
 #include "views/scene/Scene.h"
-#include "views/slice/Pane.h"
 
 namespace tensorscope::nerf {
 
 /// Shows a Scene, which a worker draws. Like a SlicePane it holds no state: it asks its owner to move the
 /// camera or a plane. It touches OpenGL only once it has a scene and is visible.
-class SceneView : public Pane {
+class SceneView : public OrbitPane {
     Q_OBJECT
 
 public:
@@ -26,17 +25,20 @@ public:
 
     /// Where a plane of the scene can be grabbed, besides its edges.
     std::optional<QPointF> handleOf(std::size_t plane) const;
+    /// Where a training camera can be clicked.
+    QPointF frustumPixel(int frame) const;
 
 signals:
-    /// None asks for the first view.
-    void cameraMoved(std::optional<tensorscope::nerf::Camera> camera);
     /// `plane` counts the scene's planes. The offset keeps it within the bounds.
     void planeMoved(std::size_t plane, double offset);
+    void framePicked(int frame);
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
+    double pixelsPerRadius() const override;
+    bool takeHold(QPointF pixel) override;
+    void dragHeld(QPointF pixel) override;
 
 private:
     struct Request {
@@ -57,10 +59,8 @@ private:
     Projection projection() const;
     Vec3 handlePoint(const std::vector<Vec3>& section, std::size_t plane) const;
     std::optional<Grip> gripAt(QPointF pixel) const;
-    void dragPlane(QPointF pixel);
-    void drag(QPointF pixel);
-    void zoom(const ZoomGesture& gesture);
-    void askCamera(Camera camera);
+    std::optional<int> frameAt(QPointF pixel) const;
+    void hover(QPointF pixel);
     void redraw();
     void loadDriver();
     void showFrame(Result<Frame> frame);
@@ -72,7 +72,6 @@ private:
     Frame m_frame;
     QString m_note;
     EmptyState* m_problem = new EmptyState;
-    std::optional<QPointF> m_dragPixel;
     std::optional<Grip> m_grip;
     LatestJob m_driverJob;
     Feed<Request, Frame> m_frames;

@@ -1,5 +1,6 @@
 tensorscope_sources(views
     Pane.cpp
+    RayMarks.cpp
     Refinement.cpp
     ResolvedSpec.cpp
     SlicePane.cpp

@@ -14,7 +14,7 @@ Pane::Pane(const QString& name, QWidget* parent)
     setAccessibleName(name);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(120, 100);
-    m_button->setCursor(Qt::ArrowCursor);
+    addButton(m_button);
     m_button->hide();
     connect(m_button, &QAbstractButton::clicked, this, &Pane::maximiseToggled);
 }
@@ -26,15 +26,26 @@ void Pane::setMaximised(bool isMaximised)
     m_button->show();
 }
 
+void Pane::addButton(QAbstractButton* button)
+{
+    button->setCursor(Qt::ArrowCursor);
+    m_buttons << button;
+}
+
 QRectF Pane::titleArea() const
 {
-    return {10, 2, width() - 18.0 - (m_button->isHidden() ? 0 : m_button->width()), titleHeight};
+    const QAbstractButton* leftmost = m_buttons.back();
+    return {10, 2, (leftmost->isHidden() ? width() - 4 : leftmost->x()) - 14.0, titleHeight};
 }
 
 bool Pane::event(QEvent* event)
 {
     if (event->type() == QEvent::Resize) {
-        m_button->move(width() - m_button->width() - 4, 4);
+        int left = width() - 4;
+        for (QAbstractButton* button : std::as_const(m_buttons)) {
+            left -= button->width();
+            button->move(left, 4);
+        }
         emit resized();
     } else if (event->type() == QEvent::FocusIn) {
         emit touched();

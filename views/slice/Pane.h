@@ -25,11 +25,15 @@ signals:
 
 protected:
     QRectF titleArea() const;
+    /// At the right end of the title, beside the one that maximises.
+    void addButton(QAbstractButton* button);
 
     bool event(QEvent* event) override;
 
 private:
     QAbstractButton* m_button;
+    /// From the right.
+    QList<QAbstractButton*> m_buttons;
 };
 
 } // namespace tensorscope::nerf

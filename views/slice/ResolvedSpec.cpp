@@ -77,6 +77,11 @@ SliceLook ResolvedSpec::sliceLook() const
     return {colors, spec.hidesContour || spec.channel.layer ? std::nullopt : std::optional(threshold)};
 }
 
+OpacityCurve ResolvedSpec::opacity() const
+{
+    return spec.opacity.value_or(OpacityCurve::around(threshold, densityColors.scale()));
+}
+
 std::vector<Plane> ResolvedSpec::planes() const
 {
     std::vector<Plane> all;
@@ -88,6 +93,53 @@ std::vector<Plane> ResolvedSpec::planes() const
         all.push_back({normal, roundedTo(normal.dot(crosshair), loadedField.bounds.extent().norm() * 1e-7)});
     }
     return all;
+}
+
+bool ResolvedSpec::hasFrame(std::optional<int> frame) const
+{
+    return frame && cameras && *frame >= 0 && *frame < std::ssize(*cameras);
+}
+
+const TrainingCamera* ResolvedSpec::chosenCamera() const
+{
+    return hasFrame(spec.frame) ? &(*cameras)[*spec.frame] : nullptr;
+}
+
+Viewpoint ResolvedSpec::viewpoint() const
+{
+    return hasFrame(spec.frame) ? Viewpoint{.frame = spec.frame} : Viewpoint{spec.camera.value_or(Camera())};
+}
+
+QSize ResolvedSpec::pictureSize(const Viewpoint& from, QSize room) const
+{
+    if (!from.frame && !loadedField.isForwardFacing)
+        return room;
+    // Device coordinates span the training pictures, which are nearly always 4:3.
+    const QSize shape = from.frame ? cameras->at(*from.frame).camera.size : QSize(4, 3);
+    return shape.scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
+}
+
+Exposure ResolvedSpec::exposure(const Viewpoint& from, QSize size) const
+{
+    const Pinhole camera = from.frame ? cameras->at(*from.frame).camera.resized(size)
+                                      : orbitPinhole(loadedField, from.camera, size);
+    RenderSettings settings =
+        from.frame ? loadedField.settingsFor(camera) : loadedField.settingsAround(camera);
+    if (spec.background != DensitySpec::Background::Auto)
+        settings.background.setConstant(spec.background == DensitySpec::Background::White ? 1 : 0);
+    return {camera, settings};
+}
+
+bool ResolvedSpec::hasRay() const
+{
+    return spec.ray && loadedField.field->hasColour()
+        && (!spec.ray->from.frame || hasFrame(spec.ray->from.frame));
+}
+
+CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot&, const Task&)
+{
+    const auto& own = resolved.loadedField.cameras;
+    return own.empty() ? nullptr : std::make_shared<const std::vector<TrainingCamera>>(own);
 }
 
 Grid volumeGrid(const LoadedField& loadedField, std::optional<int> resolution, int usual)

@@ -2,6 +2,7 @@
 
 #include "model/nerf/DensitySpec.h"
 #include "model/nerf/LoadedField.h"
+#include "views/slice/RayMarks.h"
 #include "views/slice/SlicePicture.h"
 
 namespace tensorscope::nerf {
@@ -40,13 +41,32 @@ struct ResolvedSpec {
     ColorScale densityColors;
     /// Of what slices show, which may be a layer.
     ColorScale colors;
+    /// These two take work, so its owner adds them. Until then they are null.
+    CamerasPointer cameras;
+    RayPointer ray;
 
     /// `σ`, or what stands in its place.
     QString valueName() const;
     SliceLook sliceLook() const;
+    OpacityCurve opacity() const;
     /// Across x, y and z, and then the oblique one if there is one.
     std::vector<Plane> planes() const;
+
+    /// Null unless the spec names one that there is.
+    const TrainingCamera* chosenCamera() const;
+    Viewpoint viewpoint() const;
+    /// The largest picture from there that fits in `room`, and has the shape that it should have.
+    QSize pictureSize(const Viewpoint& from, QSize room) const;
+    Exposure exposure(const Viewpoint& from, QSize size) const;
+    /// Whether the spec names a pixel that can be traced.
+    bool hasRay() const;
+
+private:
+    bool hasFrame(std::optional<int> frame) const;
 };
+
+/// For workers: the cameras of the spec's file, or else those that are found with the run.
+CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot& snapshot, const Task& task);
 
 /// With the spec's resolution, else a stored volume's own, else `usual` points on each axis.
 Grid volumeGrid(const LoadedField& loadedField, std::optional<int> resolution, int usual = 128);

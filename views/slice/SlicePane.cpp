@@ -53,7 +53,7 @@ void SlicePane::setPicture(SlicePointer picture)
 
 Figure SlicePane::figure() const
 {
-    Figure figure{.panels = {slicePanel(m_view.plane, m_view.bounds, m_view.zoom, m_picture)},
+    Figure figure{.panels = {slicePanel(m_view.plane, m_view.bounds, m_view.zoom, m_picture, m_view.ray)},
                   .padding = {2, titleHeight, 10, 0}};
     figure.panels.front().y.leastTickWidth = 24;
     if (m_view.colors)

@@ -26,6 +26,7 @@ public:
         /// Draws a colour bar beside the plot.
         std::optional<ColorScale> colors;
         QString colorLabel;
+        RayPointer ray;
 
         bool operator==(const View&) const = default;
     };

@@ -84,14 +84,20 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
     painter.restore();
 }
 
-Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture)
+Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture,
+                 const RayPointer& ray)
 {
     const SliceWindow window = zoom.windowOn(plane, bounds);
     const std::optional<int> axis = plane.axis();
     const auto paint = [=](QPainter& painter, const QRectF& area, const Theme& theme) {
         painter.fillRect(area, theme.panel);
+        const SlicePlot plot(plane, bounds, zoom, area);
         if (picture)
-            SlicePlot(plane, bounds, zoom, area).paintPicture(painter, *picture);
+            plot.paintPicture(painter, *picture);
+        if (ray) {
+            painter.setClipRect(area, Qt::IntersectClip);
+            paintRay(painter, *ray, bounds, std::bind_front(&SlicePlot::pixelOf, &plot));
+        }
     };
     return {.x = {.scale = ValueScale(window.u), .label = axis ? axisName(axis == 0 ? 1 : 0) : "u"},
             .y = {.scale = ValueScale(window.v), .label = axis ? axisName(axis == 2 ? 1 : 2) : "v"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/nerf/DensitySpec.h"
+#include "views/slice/RayMarks.h"
 #include "views/slice/SlicePicture.h"
 
 namespace tensorscope::nerf {
@@ -29,7 +30,8 @@ private:
     QRectF m_rect;
 };
 
-/// With equal scales on both axes. The picture may be null.
-Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture);
+/// With equal scales on both axes. The picture and the ray may be null; the ray is seen along the normal.
+Panel slicePanel(const Plane& plane, const Box& bounds, const SliceZoom& zoom, const SlicePointer& picture,
+                 const RayPointer& ray = {});
 
 } // namespace tensorscope::nerf

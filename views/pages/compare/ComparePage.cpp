@@ -12,7 +12,7 @@ namespace {
 std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& workspace,
                                     const std::shared_ptr<const Comparison>& comparison,
                                     const std::shared_ptr<const Drift>& drift,
-                                    const std::shared_ptr<nerf::Cache>& densities)
+                                    const std::shared_ptr<nerf::Cache>& densities, bool lacksColour)
 {
     const auto spec = workspace.spec<CompareSpec>();
     const Sides sides = resolveSides(snapshot, workspace);
@@ -21,6 +21,8 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
     if (hasSides && spec.view == CompareSpec::View::Density) {
         const DensityChoice choice{snapshot, sides, sharedDensitySpec(workspace), spec.sliceAxis, densities};
         figures = {densitySlicesRecipe(choice), densitySurfacesRecipe(choice)};
+        if (!lacksColour)
+            figures.push_back(densityRendersRecipe(choice));
     }
     if (hasSides)
         figures.push_back(pairRecipe({snapshot, sides, spec, workspace.spec<PairLook>()}, comparison));
@@ -49,7 +51,7 @@ QLayout* ComparePage::makeHeader()
     m_views->setUsesScrollButtons(false);
     m_views->setTabToolTip(0, tr("A and B, tensor by tensor"));
     m_views->setTabToolTip(1, tr("Each tensor's change over all of the run's checkpoints"));
-    m_views->setTabToolTip(2, tr("The density of A and B, as slices and as surfaces"));
+    m_views->setTabToolTip(2, tr("A and B as slices, renders and surfaces"));
 
     QToolButton* swap = flatButton(QStringLiteral("↔"), tr("Swap A and B"), [this] { swapSides(); });
     swap->setAccessibleName(tr("Swap A and B"));
@@ -76,9 +78,9 @@ std::vector<FigureRecipe> ComparePage::figures(const Workspace& workspace) const
 {
     const Sides sides = resolveSides(context().snapshot(), workspace);
     const QWidget* shown = m_stack->currentWidget();
-    return figuresOf(context().snapshot(), workspace,
-                     shown == m_comparison ? m_comparison->finished(sides) : nullptr,
-                     shown == m_drift ? m_drift->measured() : nullptr, m_density->cache());
+    return figuresOf(
+        context().snapshot(), workspace, shown == m_comparison ? m_comparison->finished(sides) : nullptr,
+        shown == m_drift ? m_drift->measured() : nullptr, m_density->cache(), m_density->lacksColour());
 }
 
 void ComparePage::fit()
@@ -184,7 +186,15 @@ void ComparePage::showDriftProblems()
 PageKind comparePage()
 {
     const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
-        return figuresOf(snapshot, workspace, nullptr, nullptr, std::make_shared<nerf::Cache>());
+        const auto densities = std::make_shared<nerf::Cache>();
+        const auto lacksColour = [&] {
+            const nerf::FieldOptions options = sharedDensitySpec(workspace).model;
+            return !openDensityPair(snapshot, resolveSides(snapshot, workspace), options, *densities, {})
+                        .hasColour();
+        };
+        const bool showsNerfs = workspace.spec<CompareSpec>().view == CompareSpec::View::Density;
+        return figuresOf(snapshot, workspace, nullptr, nullptr, densities,
+                         !showsNerfs || attempt(lacksColour).value_or(true));
     };
     return pageKindOf<ComparePage, CompareSpec, PairLook>(Text::tr("Compare"),
                                                           Text::tr("Two checkpoints side by side"), figures);

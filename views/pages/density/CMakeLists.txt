@@ -3,6 +3,10 @@ tensorscope_sources(views
     DensityOptions.cpp
     DensityPage.cpp
     DensityRecipes.cpp
+    OpacityEditor.cpp
     PaneGrid.cpp
+    PanePlaces.cpp
+    RenderOptions.cpp
+    ViewFeeds.cpp
     VolumeFiles.cpp
 )

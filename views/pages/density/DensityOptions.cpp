@@ -89,6 +89,14 @@ void DensityOptions::addSurface()
                                    tr("The volume's points on each axis. Slices follow the screen"));
     m_panel.addCheck(tr("Surface"), negated(bindSpec(m_session, &DensitySpec::hidesSurface)));
     m_panel.addCheck(tr("Volume rendering"), bindSpec(m_session, &DensitySpec::showsCloud));
+    m_opacityCurve = new OpacityEditor;
+    m_panel.addRow({}, m_opacityCurve,
+                   tr("How opaque each density is. Drag a point; click to add or remove one; double-click "
+                      "to follow the threshold again"));
+    QObject::connect(m_opacityCurve, &OpacityEditor::curveAsked, m_opacityCurve,
+                     bindSpec(m_session, &DensitySpec::opacity).set);
+    m_opacity = m_panel.addText(tr("Opacity"), tr("automatic"), bindText("opacity"),
+                                tr("The curve's points, such as 1:0,20:0.5,50:1"));
     m_panel.addCheck(tr("Planes"), negated(bindSpec(m_session, &DensitySpec::hidesPlanes)));
     m_panel.addCheck(tr("Contour in slices"), negated(bindSpec(m_session, &DensitySpec::hidesContour)));
 }
@@ -149,12 +157,14 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
 {
     const auto spec = m_session.workspace().spec<DensitySpec>();
     const bool isNetwork = !resolved || !resolved->loadedField.isStoredVolume();
+    m_render.present(resolved);
     m_panel.setRowsVisible(m_forNetworks, isNetwork);
     m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
     m_panel.setRowVisible(m_layer, isNetwork);
     m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
     m_panel.setRowVisible(m_skip, resolved && resolved->loadedField.hasSkips);
     m_panel.setRowVisible(m_histogram, resolved != nullptr);
+    m_panel.setRowsVisible({m_opacityCurve, m_opacity}, resolved && spec.showsCloud);
     if (!resolved)
         return;
 
@@ -171,8 +181,9 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     m_resolution->setPlaceholderText(
         isNetwork ? QString::number(volumeGrid(resolved->loadedField, {}).counts[0]) : tr("as stored"));
     m_colorRange->setPlaceholderText(rangeText(resolved->colors.scale().range()));
-    m_histogram->setCounts({content.histogram.counts.begin(), content.histogram.counts.end()},
-                           resolved->densityColors.scale());
+    const std::vector counts(content.histogram.counts.begin(), content.histogram.counts.end());
+    m_opacityCurve->display(counts, resolved->densityColors, resolved->opacity());
+    m_histogram->setCounts(counts, resolved->densityColors.scale());
     m_histogram->setRange({resolved->threshold, HUGE_VAL}, resolved->densityColors);
 }
 

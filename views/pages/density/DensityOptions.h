@@ -1,6 +1,8 @@
 #pragma once
 
 #include "views/common/OptionsPanel.h"
+#include "views/pages/density/OpacityEditor.h"
+#include "views/pages/density/RenderOptions.h"
 #include "views/plot/HistogramStrip.h"
 #include "views/scene/SceneContent.h"
 
@@ -28,6 +30,7 @@ private:
 
     OptionsPanel& m_panel;
     Session& m_session;
+    RenderOptions m_render{m_panel, m_session};
     Box m_bounds = Box::cube(-1.2, 1.2);
     QWidgetList m_forNetworks;
     QWidgetList m_forOblique;
@@ -40,6 +43,8 @@ private:
     QLineEdit* m_resolution = nullptr;
     QLineEdit* m_colorRange = nullptr;
     HistogramStrip* m_histogram = nullptr;
+    OpacityEditor* m_opacityCurve = nullptr;
+    QLineEdit* m_opacity = nullptr;
 };
 
 } // namespace tensorscope::nerf

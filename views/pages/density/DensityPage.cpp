@@ -1,6 +1,7 @@
 #include "views/pages/density/DensityPage.h"
 
 #include "model/core/Numbers.h"
+#include "model/core/Paths.h"
 #include "model/nerf/FieldKind.h"
 #include "model/run/TensorTrack.h"
 #include "views/common/Widgets.h"
@@ -8,6 +9,17 @@
 namespace tensorscope {
 
 using namespace nerf;
+
+namespace {
+
+/// Other JSON files, such as a trainer's state, are logs, and are opened.
+bool namesCameras(const QString& path)
+{
+    const QString name = fileNameOf(path).toLower();
+    return name.endsWith(".json") && (name.contains("transforms") || name.contains("cameras"));
+}
+
+} // namespace
 
 template <class T>
 std::function<void(Result<T>)> DensityPage::storeIn(T& place)
@@ -65,12 +77,13 @@ DensityPage::DensityPage(ViewContext& context)
     setLayout(vbox({m_banner, m_header, {m_empty, 1}, {m_panes, 1}}));
     showNothing({}, {});
     connectPanes();
+    connectRender();
     addContextMenu(this, std::bind_front(&DensityPage::fillMenu, this));
 }
 
 void DensityPage::connectPanes()
 {
-    for (int index = 0; index <= int(DensitySpec::Pane::Scene); ++index) {
+    for (int index = 0; index < int(DensitySpec::Pane::None); ++index) {
         const auto which = DensitySpec::Pane(index);
         const Pane* pane = &m_panes->pane(which);
         connect(pane, &Pane::resized, this, &Page::scheduleRefresh);
@@ -98,6 +111,43 @@ void DensityPage::connectPanes()
                 resolved.crosshair - normal * normal.dot(resolved.crosshair) + normal * offset);
         });
     });
+}
+
+void DensityPage::connectRender()
+{
+    Session& session = context().session;
+    const RenderView* rendering = &m_panes->rendering();
+    connect(rendering, &RenderView::cameraMoved, this, [this](const std::optional<Camera>& camera) {
+        edit([&](DensitySpec& spec) {
+            spec.camera = camera;
+            spec.frame.reset();
+            // The first half of a double click has picked a pixel.
+            if (!camera)
+                spec.ray.reset();
+        });
+    });
+    connect(rendering, &RenderView::pixelPicked, this, bindSpec(session, &DensitySpec::ray).set);
+    connect(rendering, &RenderView::changed, this, &Page::scheduleRefresh);
+    connect(&m_panes->scene(), &SceneView::framePicked, this, bindSpec(session, &DensitySpec::frame).set);
+
+    const RayPane* ray = &m_panes->ray();
+    connect(ray, &RayPane::pointAsked, this, bindSpec(session, &DensitySpec::crosshair).set);
+    connect(ray, &RayPane::readout, this, context().showReadout);
+    connect(ray, &RayPane::closeAsked, this, [this] {
+        edit([](DensitySpec& spec) {
+            spec.ray.reset();
+            if (spec.maximised == DensitySpec::Pane::Ray)
+                spec.maximised = DensitySpec::Pane::None;
+        });
+    });
+}
+
+bool DensityPage::takeDroppedFile(const QString& path)
+{
+    if (!m_surveyed || !m_surveyed->loadedField.field->hasColour() || !namesCameras(path))
+        return false;
+    useCamerasFile(context().session, path);
+    return true;
 }
 
 void DensityPage::edit(const std::function<void(DensitySpec&)>& change) const
@@ -181,7 +231,9 @@ void DensityPage::forget()
 {
     m_surveyFeed.forget();
     forEachPictureFeed([](auto& feed) { feed.forget(); });
+    m_viewFeeds.forget();
     m_panes->scene().forget();
+    m_panes->rendering().forget();
     m_failure.reset();
 }
 
@@ -189,6 +241,7 @@ void DensityPage::pause()
 {
     m_surveyFeed.pause();
     forEachPictureFeed([](auto& feed) { feed.pause(); });
+    m_viewFeeds.pause();
     m_fitJob.cancel();
 }
 
@@ -241,6 +294,8 @@ void DensityPage::showHint()
 void DensityPage::showNothing(const QString& heading, const QString& hint)
 {
     forEachPictureFeed([](auto& feed) { feed.forget(); });
+    m_viewFeeds.forget();
+    m_panes->rendering().clear();
     m_surveyed.reset();
     m_empty->setText(heading, hint);
     m_empty->show();
@@ -264,18 +319,34 @@ void DensityPage::advance()
     DensitySpec spec = context().workspace().spec<DensitySpec>();
     // While the next survey is under way, the spec may name a layer that this one knows nothing of.
     spec.channel = m_surveyed->channel;
-    const ResolvedSpec resolved(*m_surveyed, spec);
+    ResolvedSpec resolved(*m_surveyed, spec);
+    m_viewFeeds.complete(resolved, context().snapshot());
 
     showTexts(resolved);
     m_empty->hide();
     m_header->show();
     m_panes->show();
     layout()->activate();
-    m_panes->arrange(spec.oblique.has_value(), spec.maximised);
+    m_panes->arrange({.hasOblique = spec.oblique.has_value(),
+                      .hasRender = resolved.loadedField.field->hasColour(),
+                      .hasPhotograph = m_panes->rendering().rendered().likeness.has_value(),
+                      .hasRay = resolved.hasRay(),
+                      .maximised = spec.maximised});
     m_panes->setColorBar(resolved.colors, resolved.valueName(), specialValuesIn(m_slices));
     m_controls.present(&resolved, m_sceneContent);
+    advanceRender(resolved);
     advanceSlices(resolved);
     advanceScene(resolved);
+}
+
+void DensityPage::advanceRender(const ResolvedSpec& resolved)
+{
+    m_panes->ray().display(resolved.ray, resolved.densityColors.scale(), resolved.crosshair);
+    if (!resolved.loadedField.field->hasColour() || m_viewFeeds.awaitsCamera(resolved))
+        return m_panes->rendering().clear();
+    const TrainingCamera* chosen = resolved.chosenCamera();
+    m_panes->rendering().display(resolved, chosen ? chosen->name : tr("Render"),
+                                 chosen || resolved.ray ? QString() : tr("click a pixel for its ray"));
 }
 
 void DensityPage::advanceSlices(const ResolvedSpec& resolved)
@@ -297,7 +368,8 @@ void DensityPage::advanceSlices(const ResolvedSpec& resolved)
                       .crosshair = resolved.crosshair,
                       .title = index < 3 ? plane.label() : tr("oblique"),
                       .note = index < 3 ? QString() : plane.label(),
-                      .colorLabel = resolved.valueName()});
+                      .colorLabel = resolved.valueName(),
+                      .ray = resolved.ray});
         pane.setPicture(m_slices[index]);
         const bool hasOwnCells = loadedField.isStoredVolume() && plane.axis();
         m_sliceFeeds[index].want(
@@ -345,8 +417,11 @@ void DensityPage::showTexts(const ResolvedSpec& resolved)
     if (!loadedField.assumed.isEmpty())
         description += ' ' + tr("Assumed: %1.").arg(loadedField.assumed.join(", "));
     m_recognised->setText(description);
-    if (const QString warnings = loadedField.warnings.join(' '); warnings != m_banner->text())
-        m_banner->showText(Banner::Tone::Warning, warnings);
+    QStringList warnings = loadedField.warnings + m_viewFeeds.warnings(resolved);
+    if (const std::optional<Error>& problem = m_panes->rendering().rendered().photographProblem)
+        warnings << tr("No photograph: %1.").arg(problem->message());
+    if (warnings.join(' ') != m_banner->text())
+        m_banner->showText(Banner::Tone::Warning, warnings.join(' '));
 
     QString note;
     if (const auto [x, y, z] = m_sceneContent.counts; x > 0) {
@@ -362,7 +437,8 @@ void DensityPage::showTexts(const ResolvedSpec& resolved)
 PageKind densityPage()
 {
     PageKind kind = pageKindOf<DensityPage, DensitySpec>(
-        Text::tr("Density"), Text::tr("A NeRF's density, in slices and in 3D"), densityFigures);
+        Text::tr("Density"), Text::tr("A radiance field in colour, and its density in slices and in 3D"),
+        densityFigures);
     kind.suits = [](const Snapshot& snapshot, const Workspace& workspace) {
         const std::optional<TensorAddress> part = selectedPart(snapshot, workspace);
         const auto isNerf = [&] {

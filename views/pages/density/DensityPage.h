@@ -5,12 +5,13 @@
 #include "views/pages/density/DensityOptions.h"
 #include "views/pages/density/DensityRecipes.h"
 #include "views/pages/density/PaneGrid.h"
+#include "views/pages/density/ViewFeeds.h"
 
 #include <deque>
 
 namespace tensorscope {
 
-/// A NeRF's density, or a stored volume, as linked slices and a 3D scene.
+/// A NeRF's density, or a stored volume, as linked slices and a 3D scene; and its colour, as a render.
 ///
 /// Work flows from the checkpoint to the slices, and once they are sharp, to the volume and its surface.
 /// Each step is a feed. After any result advance() asks all of them for what is now wanted, and those
@@ -26,6 +27,7 @@ public:
     void fit() override;
     std::optional<TensorAddress> shownAddress() const override;
     void forget() override;
+    bool takeDroppedFile(const QString& path) override;
 
 protected:
     void refresh() override;
@@ -42,6 +44,7 @@ private:
 
     void fillMenu(QMenu& menu, QPoint);
     void connectPanes();
+    void connectRender();
     void edit(const std::function<void(DensitySpec&)>& change) const;
     void fitToContent();
     template <class Action>
@@ -56,6 +59,7 @@ private:
     void advance();
     void advanceSlices(const nerf::ResolvedSpec& resolved);
     void advanceScene(const nerf::ResolvedSpec& resolved);
+    void advanceRender(const nerf::ResolvedSpec& resolved);
     void showNothing(const QString& heading, const QString& hint);
     void showHint();
     void showTexts(const nerf::ResolvedSpec& resolved);
@@ -69,7 +73,7 @@ private:
     /// Nothing more is started after one, until something changes or the user asks.
     std::optional<Error> m_failure;
     std::pair<nerf::Origins, Settings> m_lastRequest;
-    DensitySpec::Pane m_touched = DensitySpec::Pane::Scene;
+    DensitySpec::Pane m_touched = DensitySpec::Pane::Render;
 
     nerf::DensityOptions m_controls;
     QLabel* m_title = headingLabel();
@@ -84,6 +88,7 @@ private:
     std::deque<nerf::SliceFeed> m_scenePlaneFeeds;
     nerf::VolumeFeed m_volumeFeed;
     Feed<nerf::SceneContentRequest, nerf::SceneContent> m_sceneContentFeed;
+    nerf::ViewFeeds m_viewFeeds{context().activity, [this] { advance(); }};
     LatestJob m_fitJob{context().activity, tr("Looking for the content")};
 };
 

@@ -100,7 +100,7 @@ Prop surfaceProp(const SceneSurface& surface)
     return actor;
 }
 
-Prop cloudProp(const Cloud& cloud, const Box& bounds)
+Prop cloudProp(const Cloud& cloud, const CloudColors& levelColors, const Box& bounds)
 {
     const Grid& grid = cloud.grid;
     vtkNew<vtkImageData> image;
@@ -112,8 +112,8 @@ Prop cloudProp(const Cloud& cloud, const Box& bounds)
 
     vtkNew<vtkColorTransferFunction> colors;
     vtkNew<vtkPiecewiseFunction> opacities;
-    for (int level = 0; level < std::ssize(cloud.colors); ++level) {
-        const QColor color = QColor::fromRgba(cloud.colors[level]);
+    for (int level = 0; level < std::ssize(levelColors); ++level) {
+        const QColor color = QColor::fromRgba(levelColors[level]);
         colors->AddRGBPoint(level, color.redF(), color.greenF(), color.blueF());
         opacities->AddPoint(level, color.alphaF());
     }

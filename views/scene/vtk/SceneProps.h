@@ -12,7 +12,7 @@ namespace tensorscope::nerf {
 using Prop = vtkSmartPointer<vtkProp>;
 
 Prop surfaceProp(const SceneSurface& surface);
-Prop cloudProp(const Cloud& cloud, const Box& bounds);
+Prop cloudProp(const Cloud& cloud, const CloudColors& levelColors, const Box& bounds);
 Prop linesProp(const std::vector<std::pair<Vec3, Vec3>>& lines, const QColor& color, double width);
 /// The plane's picture, on the polygon that it cuts from the box.
 Prop pictureProp(const ScenePlane& plane, const std::vector<Vec3>& section);

@@ -45,7 +45,7 @@ public:
         m_renderer->SetBackground(shot.background.redF(), shot.background.greenF(), shot.background.blueF());
 
         const QSize whole = shot.pixels * oversampling;
-        const Projection projection(shot.camera, scene.bounds, scene.isForwardFacing, whole);
+        const Projection projection = scene.projection(shot.camera, whole);
         QImage picture(shot.pixels, QImage::Format_RGB32);
         if (picture.isNull())
             throw Error(Text::tr("a picture of %1 × %2 pixels does not fit in memory")
@@ -56,7 +56,7 @@ public:
             for (int left = 0; left < whole.width(); left += tileSide) {
                 task.throwIfStopped();
                 const QRect tile = QRect(left, top, tileSide, tileSide) & QRect({}, whole);
-                aim(projection, tile, whole, scene.bounds.extent().norm());
+                aim(projection, tile, whole, scene.framed().extent().norm());
                 const QImage drawn = drawTile(tile.size()).mirrored(projection.isMirrored(), true);
                 painter.drawImage(tile.topLeft() / oversampling,
                                   drawn.scaled(tile.size() / oversampling, Qt::IgnoreAspectRatio,
@@ -90,10 +90,18 @@ private:
             wanted.push_back(surfaces.back().second);
         }
         m_surfaces = std::move(surfaces);
-        if (scene.cloud != m_cloud.first)
-            m_cloud = {scene.cloud, scene.cloud ? cloudProp(*scene.cloud, scene.bounds) : Prop()};
+        if (const std::pair cloud(scene.cloud, scene.cloudColors); cloud != m_cloud.first)
+            m_cloud = {cloud,
+                       scene.cloud ? cloudProp(*scene.cloud, scene.cloudColors, scene.bounds) : Prop()};
         if (scene.cloud)
             wanted.push_back(m_cloud.second);
+
+        std::array<Frusta::Lines, 2> frusta;
+        for (const int index : scene.frusta.shown())
+            std::ranges::copy(scene.frusta.linesOf(index, scene.framed()),
+                              std::back_inserter(frusta[index == scene.frusta.chosen]));
+        wanted.push_back(linesProp(frusta[0], scene.frusta.color, lineWidth));
+        wanted.push_back(linesProp(frusta[1], scene.frusta.chosenColor, 2 * lineWidth));
 
         for (const ScenePlane& plane : scene.planes) {
             const std::vector<Vec3> section = plane.plane.sectionOf(scene.bounds);
@@ -147,7 +155,7 @@ private:
     vtkNew<vtkGenericOpenGLRenderWindow> m_window;
     vtkNew<vtkRenderer> m_renderer;
     std::vector<KeptSurface> m_surfaces;
-    std::pair<std::shared_ptr<const Cloud>, Prop> m_cloud;
+    std::pair<std::pair<std::shared_ptr<const Cloud>, CloudColors>, Prop> m_cloud;
     std::vector<Prop> m_shown;
 };
 

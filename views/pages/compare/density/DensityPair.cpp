@@ -63,6 +63,15 @@ DensityPair openDensityPair(const Snapshot& snapshot, const Sides& sides, const 
     return pair;
 }
 
+std::array<nerf::ResolvedSpec, 2> DensityPair::sides(const DensitySpec& spec) const
+{
+    std::array both{nerf::ResolvedSpec(b, spec), nerf::ResolvedSpec(b, spec)};
+    both[0].loadedField = a;
+    both[0].loadedField.bounds = b.loadedField.bounds;
+    both[0].loadedField.up = b.loadedField.up;
+    return both;
+}
+
 PairSlices pairSlices(const PairSlicesRequest& request, nerf::Cache& cache, const Task& task)
 {
     const nerf::SamplesPointer a = cache.sample(*request.fields[0], request.grid, {}, task);
@@ -100,6 +109,7 @@ nerf::Scene pairScene(const nerf::ResolvedSpec& resolved, const PairSurfaces& su
 {
     return {.bounds = resolved.loadedField.bounds,
             .isForwardFacing = resolved.loadedField.isForwardFacing,
+            .up = resolved.loadedField.up,
             .surfaces = {{surfaces[0], QColor(0x5aa9f5)}, {surfaces[1], QColor(0xffb050)}}};
 }
 

@@ -16,6 +16,10 @@ struct DensityPair {
     /// With levels that suit both.
     nerf::Surveyed b;
     std::array<QString, 2> notes;
+
+    bool hasColour() const { return a.field->hasColour() && b.loadedField.field->hasColour(); }
+    /// A and B as `spec` shows them. Both are framed as B is, so that one camera sees the same place.
+    std::array<nerf::ResolvedSpec, 2> sides(const DensitySpec& spec) const;
 };
 
 /// These are for workers. The second throws, with the reason, unless both sides are fields.

@@ -3,6 +3,7 @@
 #include "model/compare/SideFlags.h"
 #include "model/tensor/Sources.h"
 #include "views/export/DataWriters.h"
+#include "views/render/RenderFigures.h"
 #include "views/scene/SceneFigure.h"
 #include "views/slice/SlicePlot.h"
 
@@ -80,6 +81,31 @@ FigureRecipe densitySlicesRecipe(const DensityChoice& choice)
             .command = densityCommand(choice, "slices"),
             .prepare = prepare,
             .data = tensorDataFiles(difference, "B − A")};
+}
+
+FigureRecipe densityRendersRecipe(const DensityChoice& choice)
+{
+    const auto prepare = [choice](const FigureStyle& style, const Task& task) {
+        const DensityPair pair =
+            openDensityPair(choice.snapshot, choice.sides, choice.spec.model, *choice.cache, task);
+        Figure figure = titledFigure(style, Text::tr("Renders"));
+        figure.columns = 2;
+        figure.panels = {Panel::bare(), Panel::bare()};
+        for (std::size_t side = 0; side < 2; ++side) {
+            figure.panels[side].title = side == 0 ? "A" : "B";
+            figure.panels[side].note = pair.notes[side];
+        }
+        const QSizeF area = layOut(figure, {QPointF(), style.size}).panels.front().area.size();
+        const std::array sides = pair.sides(choice.spec);
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Panel picture = nerf::renderPanel(nerf::renderedFor(sides[side], area, style, task));
+            figure.panels[side].paint = picture.paint;
+            figure.panels[side].aspect = picture.aspect;
+        }
+        return paintingOf(std::move(figure));
+    };
+    return {
+        .name = Text::tr("both renders"), .command = densityCommand(choice, "renders"), .prepare = prepare};
 }
 
 FigureRecipe densitySurfacesRecipe(const DensityChoice& choice)

@@ -15,6 +15,8 @@ struct DensityChoice {
 
 /// A slice of A, B and B - A, with the last as its data.
 FigureRecipe densitySlicesRecipe(const DensityChoice& choice);
+/// A and B in colour, through one camera.
+FigureRecipe densityRendersRecipe(const DensityChoice& choice);
 /// Both surfaces in one scene. It is for the GUI thread, as it prepares OpenGL.
 FigureRecipe densitySurfacesRecipe(const DensityChoice& choice);
 

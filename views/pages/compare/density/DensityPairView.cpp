@@ -63,8 +63,9 @@ DensityPairView::DensityPairView(ViewContext& context)
     m_body->hide();
     for (nerf::SlicePane* pane : m_panes)
         pane->linkTo(context);
-    connect(m_scene, &nerf::SceneView::cameraMoved, this,
-            bindSpec(context.session, &DensitySpec::camera).set);
+    for (const nerf::OrbitPane* pane : std::array<nerf::OrbitPane*, 3>{m_renders[0], m_renders[1], m_scene})
+        connect(pane, &nerf::OrbitPane::cameraMoved, this,
+                bindSpec(context.session, &DensitySpec::camera).set);
 }
 
 void DensityPairView::probe(const Sides& sides)
@@ -119,6 +120,7 @@ void DensityPairView::advance()
         m_panes[index]->setPicture(m_slices.pictures[index]);
     }
     placePanes();
+    advanceRenders(now);
     m_slicesFeed.want(
         {{m_pair->a.field, now.loadedField.field}, plane, m_panes[0]->screenGrid(), now.sliceLook()});
 
@@ -131,16 +133,33 @@ void DensityPairView::advance()
     emit settingChanged();
 }
 
+void DensityPairView::advanceRenders(const nerf::ResolvedSpec& resolved)
+{
+    const std::array sides = m_pair->sides(resolved.spec);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        if (m_pair->hasColour())
+            m_renders[side]->display(sides[side], m_panes[side]->accessibleName());
+        else
+            m_renders[side]->clear();
+        m_renders[side]->setVisible(m_pair->hasColour());
+    }
+}
+
 void DensityPairView::placePanes()
 {
     // A has no colour bar, so it needs that much less to have a plot as large as the others'.
     constexpr int spared = colorBarWidth - 6;
     const int wide = (m_body->width() + spared) / 3;
-    const int height = std::min(m_body->height() * 3 / 5, wide - spared);
+    const int height = std::min(m_body->height() * (m_pair->hasColour() ? 5 : 6) / 10, wide - spared);
     m_panes[0]->setGeometry(0, 0, wide - spared, height);
     m_panes[1]->setGeometry(wide - spared, 0, wide, height);
     m_panes[2]->setGeometry(2 * wide - spared, 0, wide, height);
-    m_scene->setGeometry(0, height, m_body->width(), m_body->height() - height);
+
+    const int rest = m_body->height() - height;
+    const int renderWidth = m_pair->hasColour() ? m_body->width() / 3 : 0;
+    m_renders[0]->setGeometry(0, height, renderWidth, rest);
+    m_renders[1]->setGeometry(renderWidth, height, renderWidth, rest);
+    m_scene->setGeometry(2 * renderWidth, height, m_body->width() - 2 * renderWidth, rest);
 }
 
 void DensityPairView::pause()
@@ -156,6 +175,7 @@ void DensityPairView::forget()
     m_slicesFeed.forget();
     m_surfacesFeed.forget();
     m_scene->forget();
+    std::ranges::for_each(m_renders, &nerf::RenderView::forget);
 }
 
 void DensityPairView::fit()

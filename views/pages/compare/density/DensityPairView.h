@@ -4,6 +4,7 @@
 #include "views/common/Banner.h"
 #include "views/common/ViewContext.h"
 #include "views/pages/compare/density/DensityPair.h"
+#include "views/render/RenderView.h"
 #include "views/scene/SceneView.h"
 
 #include <QWidget>
@@ -14,7 +15,8 @@ namespace nerf {
 class SlicePane;
 } // namespace nerf
 
-/// Two NeRFs: a slice of A, B and B - A with one zoom and one crosshair, above both surfaces in one scene.
+/// Two NeRFs: a slice of A, B and B - A with one zoom and one crosshair, above their renders and both
+/// surfaces in one scene, which share a camera.
 class DensityPairView : public QWidget {
     Q_OBJECT
 
@@ -31,6 +33,8 @@ public:
 
     /// Nothing until both sides are read.
     std::optional<nerf::ResolvedSpec> resolved() const;
+    /// Whether a side that has been read has no colour.
+    bool lacksColour() const { return m_pair && !m_pair->hasColour(); }
     const std::shared_ptr<nerf::Cache>& cache() const { return m_cache; }
 
 signals:
@@ -50,6 +54,7 @@ private:
     };
 
     void placePanes();
+    void advanceRenders(const nerf::ResolvedSpec& resolved);
     /// Stores a feed's result, or shows its failure, and goes on.
     template <class T, class Place>
     std::function<void(Result<T>)> keepIn(Place& place);
@@ -59,6 +64,9 @@ private:
     Banner* m_banner = new Banner;
     QWidget* m_body = new QWidget;
     std::array<nerf::SlicePane*, 3> m_panes{};
+    std::array<nerf::RenderView*, 2> m_renders{
+        new nerf::RenderView(tr("render of A"), m_context.activity, m_body),
+        new nerf::RenderView(tr("render of B"), m_context.activity, m_body)};
     nerf::SceneView* m_scene = new nerf::SceneView(m_context.activity, m_body);
 
     std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "views/export/FigureRecipe.h"
+#include "views/render/Rendered.h"
+#include "views/slice/ResolvedSpec.h"
+
+// The exported pictures of a field's colour. These run on a worker.
+namespace tensorscope::nerf {
+
+/// From the spec's viewpoint, in the pixels that an area of that many points has in a figure.
+Rendered renderedFor(const ResolvedSpec& resolved, QSizeF area, const FigureStyle& style, const Task& task);
+
+/// The render alone, as large as fits, with no title or margin.
+Painting renderPainting(const ResolvedSpec& resolved, const FigureStyle& style, const Task& task);
+/// A training camera's render, its photograph and their difference. Throws if there is no photograph.
+Painting photographPainting(const ResolvedSpec& resolved, const FigureStyle& style, const Task& task);
+/// The chart of `resolved.ray`, which must be there.
+Painting rayPainting(const ResolvedSpec& resolved, const FigureStyle& style);
+
+} // namespace tensorscope::nerf
