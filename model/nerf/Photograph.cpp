@@ -52,9 +52,4 @@ Picture Photograph::over(const Rgb& background, QSize size) const
     return picture;
 }
 
-Photograph readPhotograph(const QString& path, const Task&)
-{
-    throw Error("TODO", path);
-}
-
 } // namespace tensorscope::nerf

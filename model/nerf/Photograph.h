@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/core/Task.h"
 #include "model/nerf/Rendering.h"
 
 namespace tensorscope {
@@ -26,7 +25,5 @@ private:
     int m_channels;
     std::vector<std::byte> m_bytes;
 };
-
-Photograph readPhotograph(const QString& path, const Task& task);
 
 } // namespace tensorscope::nerf

@@ -4,6 +4,10 @@
 
 namespace tensorscope {
 
+namespace nerf {
+class DataSetReader;
+}
+
 /// How to read a file that has no header.
 struct RawLayout {
     DType dtype = DType::Float32;
@@ -52,6 +56,8 @@ struct Source {
     /// Damage that reading went on past.
     std::vector<Error> problems;
     std::vector<PassedOver> passedOver;
+    /// Null only while it has no runs.
+    std::shared_ptr<const nerf::DataSetReader> dataSets;
 
     RunPointer findRun(const QString& name) const;
     QStringList runNames() const;

@@ -43,7 +43,7 @@ Painting photographPainting(const ResolvedSpec& resolved, const FigureStyle& sty
         throw Error(Text::tr("the photograph of the camera \"%1\" was not found").arg(chosen->name));
     const Exposure exposure = resolved.exposure(resolved.viewpoint(), chosen->camera.size);
     const Rendered rendered =
-        renderedIn(style, {resolved.loadedField.field, exposure, chosen->photograph}, task);
+        renderedIn(style, {resolved.loadedField.field, exposure, chosen->photograph, resolved.dataSets}, task);
     if (rendered.photographProblem)
         throw Error(*rendered.photographProblem);
     const QString note = style.usesOwnTitle() ? chosen->name + ", " + rendered.psnrText() : QString();

@@ -69,7 +69,7 @@ void RenderView::redraw()
     // A photograph has its own size, so a resize of the pane need not start again.
     const Viewpoint from = m_resolved->viewpoint();
     const QSize size = m_resolved->pictureSize(from, photograph.isEmpty() ? wantedSize() : QSize(400, 400));
-    m_feed.want({m_resolved->loadedField.field, m_resolved->exposure(from, size), photograph});
+    m_feed.want({m_resolved->loadedField.field, m_resolved->exposure(from, size), photograph, m_resolved->dataSets});
 }
 
 void RenderView::take(Result<Rendered> rendered)

@@ -63,8 +63,7 @@ public:
     {
         if (request.photograph.isEmpty())
             return;
-        Result<Photograph> read = attempt([&] { return readPhotograph(request.photograph, task); });
-        task.throwIfStopped();
+        Result<Photograph> read = attempt([&] { return Photograph(request.dataSets->photograph(request.photograph)); });
         if (!read) {
             m_problem = read.error();
             return;

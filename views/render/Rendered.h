@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/core/Feed.h"
-#include "model/nerf/DensityField.h"
+#include "model/nerf/DataSetReader.h"
 #include "model/nerf/Viewpoint.h"
 #include "views/plot/Figure.h"
 
@@ -14,6 +14,7 @@ struct RenderRequest {
     Exposure exposure;
     /// Its path; empty for none.
     QString photograph;
+    std::shared_ptr<const DataSetReader> dataSets;
 
     bool operator==(const RenderRequest&) const = default;
 };

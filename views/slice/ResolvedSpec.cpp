@@ -44,7 +44,8 @@ Surveyed survey(const Origin& origin, const FieldOptions& options, const Channel
     loadedField.field->require(channel);
     const auto levelsFrom = [&](const LoadedField& model) {
         return Surveyed{loadedField, channel, levelsOf(model, {}, cache, task),
-                        levelsOf(model, channel, cache, task)};
+                        levelsOf(model, channel, cache, task),
+origin.snapshot.findSource(origin.address.source)->dataSets};
     };
     // The newest may be half written, or have diverged; the step in hand then has to do.
     const Result<Surveyed> held = attempt([&] {
@@ -59,6 +60,7 @@ ResolvedSpec::ResolvedSpec(const Surveyed& surveyed, const DensitySpec& chosen)
     , threshold(chosen.threshold.value_or(surveyed.density.threshold))
     , crosshair(loadedField.bounds.clamped(chosen.crosshair.value_or(surveyed.density.focus)))
     , middleDistance(surveyed.density.middleDistance)
+    , dataSets(surveyed.dataSets)
 {
     const bool isDensity = !loadedField.isStoredVolume();
     densityColors = colorsFor(surveyed.density.range, isDensity, spec.channel.layer ? DensitySpec() : spec);
@@ -136,10 +138,15 @@ bool ResolvedSpec::hasRay() const
         && (!spec.ray->from.frame || hasFrame(spec.ray->from.frame));
 }
 
-CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot&, const Task&)
+CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot& snapshot, const Task& task)
 {
-    const auto& own = resolved.loadedField.cameras;
-    return own.empty() ? nullptr : std::make_shared<const std::vector<TrainingCamera>>(own);
+    const LoadedField& loadedField = resolved.loadedField;
+    if (!loadedField.field->hasColour())
+        return nullptr;
+    const RunEntry entry = snapshot.entry(loadedField.address.runAddress());
+    const auto cameras = std::make_shared<const std::vector<TrainingCamera>>(
+        resolved.dataSets->cameras(loadedField, *entry.run, resolved.spec.camerasFile, task));
+    return cameras->empty() ? nullptr : cameras;
 }
 
 Grid volumeGrid(const LoadedField& loadedField, std::optional<int> resolution, int usual)

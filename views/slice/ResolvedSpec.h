@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/nerf/DataSetReader.h"
 #include "model/nerf/DensitySpec.h"
-#include "model/nerf/LoadedField.h"
 #include "views/slice/RayMarks.h"
 #include "views/slice/SlicePicture.h"
 
@@ -23,6 +23,7 @@ struct Surveyed {
     Channel channel;
     Levels density;
     Levels ofChannel;
+    std::shared_ptr<const DataSetReader> dataSets;
 };
 
 /// For workers.
@@ -41,6 +42,7 @@ struct ResolvedSpec {
     ColorScale densityColors;
     /// Of what slices show, which may be a layer.
     ColorScale colors;
+    std::shared_ptr<const DataSetReader> dataSets;
     /// These two take work, so its owner adds them. Until then they are null.
     CamerasPointer cameras;
     RayPointer ray;
