@@ -90,11 +90,15 @@ Fields DensitySpec::fields()
                  "cameras", camerasFile, "FILE",
                  Text::tr("The training cameras, as a transforms.json; by default those found with the run")),
              flag("frusta", showsFrusta, Text::tr("Draw the training cameras in the scene")),
-             within({0, 1e9}, field("frame", frame, "N", Text::tr("Mark this one of them, counted from 0"))),
+             within(
+                 {0, 1e9},
+                 field("frame", frame, "N",
+                       Text::tr("One of them, counted from 0, to mark or to hold against its photograph"))),
              field(
                  "ray", ray, "COLUMN,ROW,W,H@VIEW",
                  Text::tr("Draw the ray of a render's pixel; VIEW is a frame, or a camera as for --camera")),
-             windowOnly(choice("background", background, {"auto", "white", "black"}, {})),
+             choice("background", background, {"auto", "white", "black"},
+                    Text::tr("What lies behind a render and its photograph")),
              windowOnly(choice("maximised", maximised,
                                {"x", "y", "z", "oblique", "scene", "render", "ray", "none"}, {})),
          };

@@ -8,7 +8,7 @@ namespace tensorscope {
 namespace nerf {
 namespace {
 
-Pinhole forwardFacingPinhole(const Camera& camera, QSize size)
+Pinhole forwardFacingPinhole(const Camera& camera, QSize room)
 {
     // The near plane is at a depth of 1, and the cameras of such a data set lie within about 0.3 of the
     // origin.
@@ -19,6 +19,8 @@ Pinhole forwardFacingPinhole(const Camera& camera, QSize size)
     const Vec3 sway(std::sin(qDegreesToRadians(camera.turn)), std::sin(qDegreesToRadians(camera.tilt)), 0);
     // Device coordinates follow the focal length, so the camera zooms by coming closer.
     const Vec3 closer(0, 0, std::min(0.9 * (1 / camera.zoom - 1), reach));
+    // They also span the picture, whatever its shape, and the training pictures are nearly always 4:3.
+    const QSize size = QSize(4, 3) * std::max(1, std::min(room.width() / 4, room.height() / 3));
     return Pinhole::lookingAt(pan + reach * sway + closer, pan - subjectDepth * Vec3::UnitZ(), Vec3::UnitY(),
                               usualFocal * size.width(), size);
 }

@@ -42,7 +42,7 @@ struct Exposure {
 };
 
 /// The 3D scene's camera, as one that takes a picture of that size. A forward-facing scene is known only from
-/// the front, so its camera only sways a little.
+/// the front, so its camera only sways a little, and its picture is the largest of 4:3 that fits.
 Pinhole orbitPinhole(const LoadedField& loadedField, const Camera& camera, QSize size);
 /// Where a point in front of the camera lies in its picture.
 QPointF pixelIn(const Pinhole& camera, const Vec3& point);

@@ -4,7 +4,8 @@
 
 namespace tensorscope {
 
-/// Adds the controls for the workspace's FigureOptions, and gives them so that they can be hidden.
+/// These add the controls for the workspace's FigureOptions, and give them so that they can be hidden.
 QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session);
+QWidgetList addFigureTitleControls(OptionsPanel& panel, Session& session);
 
 } // namespace tensorscope

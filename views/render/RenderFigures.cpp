@@ -13,16 +13,17 @@ Rendered renderedIn(const FigureStyle& style, const RenderRequest& request, cons
 
 } // namespace
 
-Rendered renderedFor(const ResolvedSpec& resolved, QSizeF area, const FigureStyle& style, const Task& task)
+Rendered renderedFor(const ResolvedSpec& resolved, QSizeF area, double turn, const FigureStyle& style,
+                     const Task& task)
 {
-    const Viewpoint from = resolved.viewpoint();
-    const QSize size = resolved.pictureSize(from, (area * style.scale).toSize().expandedTo({1, 1}));
-    return renderedIn(style, {resolved.loadedField.field, resolved.exposure(from, size)}, task);
+    const QSize size = (area * style.scale).toSize().expandedTo({1, 1});
+    return renderedIn(
+        style, {resolved.loadedField.field, resolved.exposure(resolved.viewpoint(), size, turn)}, task);
 }
 
-Painting renderPainting(const ResolvedSpec& resolved, const FigureStyle& style, const Task& task)
+Painting renderPainting(const ResolvedSpec& resolved, double turn, const FigureStyle& style, const Task& task)
 {
-    const Rendered rendered = renderedFor(resolved, style.size, style, task);
+    const Rendered rendered = renderedFor(resolved, style.size, turn, style, task);
     const Rgb background = resolved.exposure(resolved.viewpoint(), rendered.size).settings.background;
     return [rendered, background](const Canvas& canvas) {
         QRectF area({}, QSizeF(rendered.size).scaled(canvas.rect().size(), Qt::KeepAspectRatio));
@@ -42,8 +43,8 @@ Painting photographPainting(const ResolvedSpec& resolved, const FigureStyle& sty
     if (chosen->photograph.isEmpty())
         throw Error(Text::tr("the photograph of the camera \"%1\" was not found").arg(chosen->name));
     const Exposure exposure = resolved.exposure(resolved.viewpoint(), chosen->camera.size);
-    const Rendered rendered =
-        renderedIn(style, {resolved.loadedField.field, exposure, chosen->photograph, resolved.dataSets}, task);
+    const Rendered rendered = renderedIn(
+        style, {resolved.loadedField.field, exposure, chosen->photograph, resolved.dataSets}, task);
     if (rendered.photographProblem)
         throw Error(*rendered.photographProblem);
     const QString note = style.usesOwnTitle() ? chosen->name + ", " + rendered.psnrText() : QString();

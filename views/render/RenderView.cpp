@@ -67,9 +67,11 @@ void RenderView::redraw()
     const TrainingCamera* chosen = m_resolved->chosenCamera();
     const QString photograph = chosen ? chosen->photograph : QString();
     // A photograph has its own size, so a resize of the pane need not start again.
-    const Viewpoint from = m_resolved->viewpoint();
-    const QSize size = m_resolved->pictureSize(from, photograph.isEmpty() ? wantedSize() : QSize(400, 400));
-    m_feed.want({m_resolved->loadedField.field, m_resolved->exposure(from, size), photograph, m_resolved->dataSets});
+    QSize size = photograph.isEmpty() ? wantedSize() : QSize(400, 400);
+    if (chosen)
+        size = chosen->camera.size.scaled(size, Qt::KeepAspectRatio).expandedTo({1, 1});
+    m_feed.want({m_resolved->loadedField.field, m_resolved->exposure(m_resolved->viewpoint(), size),
+                 photograph, m_resolved->dataSets});
 }
 
 void RenderView::take(Result<Rendered> rendered)

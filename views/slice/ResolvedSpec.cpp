@@ -1,5 +1,7 @@
 #include "views/slice/ResolvedSpec.h"
 
+#include "model/nerf/Turntable.h"
+
 namespace tensorscope::nerf {
 namespace {
 
@@ -45,7 +47,7 @@ Surveyed survey(const Origin& origin, const FieldOptions& options, const Channel
     const auto levelsFrom = [&](const LoadedField& model) {
         return Surveyed{loadedField, channel, levelsOf(model, {}, cache, task),
                         levelsOf(model, channel, cache, task),
-origin.snapshot.findSource(origin.address.source)->dataSets};
+                        origin.snapshot.findSource(origin.address.source)->dataSets};
     };
     // The newest may be half written, or have diverged; the step in hand then has to do.
     const Result<Surveyed> held = attempt([&] {
@@ -112,21 +114,16 @@ Viewpoint ResolvedSpec::viewpoint() const
     return hasFrame(spec.frame) ? Viewpoint{.frame = spec.frame} : Viewpoint{spec.camera.value_or(Camera())};
 }
 
-QSize ResolvedSpec::pictureSize(const Viewpoint& from, QSize room) const
+Exposure ResolvedSpec::exposure(const Viewpoint& from, QSize size, double turn) const
 {
-    if (!from.frame && !loadedField.isForwardFacing)
-        return room;
-    // Device coordinates span the training pictures, which are nearly always 4:3.
-    const QSize shape = from.frame ? cameras->at(*from.frame).camera.size : QSize(4, 3);
-    return shape.scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
-}
-
-Exposure ResolvedSpec::exposure(const Viewpoint& from, QSize size) const
-{
-    const Pinhole camera = from.frame ? cameras->at(*from.frame).camera.resized(size)
-                                      : orbitPinhole(loadedField, from.camera, size);
-    RenderSettings settings =
-        from.frame ? loadedField.settingsFor(camera) : loadedField.settingsAround(camera);
+    Pinhole camera = from.frame ? cameras->at(*from.frame).camera.resized(size)
+                                : orbitPinhole(loadedField, from.camera, size);
+    if (turn != 0)
+        camera = onTurntable(camera, loadedField, turn);
+    RenderSettings settings = from.frame && !spec.model.bounds ? loadedField.settingsFor(camera)
+                                                               : loadedField.settingsAround(camera);
+    if (spec.model.bounds)
+        settings.clip = spec.model.bounds;
     if (spec.background != DensitySpec::Background::Auto)
         settings.background.setConstant(spec.background == DensitySpec::Background::White ? 1 : 0);
     return {camera, settings};

@@ -57,9 +57,8 @@ struct ResolvedSpec {
     /// Null unless the spec names one that there is.
     const TrainingCamera* chosenCamera() const;
     Viewpoint viewpoint() const;
-    /// The largest picture from there that fits in `room`, and has the shape that it should have.
-    QSize pictureSize(const Viewpoint& from, QSize room) const;
-    Exposure exposure(const Viewpoint& from, QSize size) const;
+    /// `turn` carries the camera that share of the way around a turntable.
+    Exposure exposure(const Viewpoint& from, QSize size, double turn = 0) const;
     /// Whether the spec names a pixel that can be traced.
     bool hasRay() const;
 

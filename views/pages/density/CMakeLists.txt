@@ -1,4 +1,5 @@
 tensorscope_sources(views
+    ColourRecipes.cpp
     DensityFigures.cpp
     DensityOptions.cpp
     DensityPage.cpp

@@ -29,7 +29,8 @@ Figure slicesFigure(const FigureStyle& style, const ResolvedSpec& resolved, cons
     figure.sharesAxes = true;
     for (std::size_t index = 0; index < planes.size(); ++index) {
         figure.panels.push_back(slicePanel(planes[index], resolved.loadedField.bounds,
-                                           resolved.spec.zoom.value_or(SliceZoom()), pictures[index]));
+                                           resolved.spec.zoom.value_or(SliceZoom()), pictures[index],
+                                           resolved.ray));
         if (planes.size() > 1)
             figure.panels.back().note = planes[index].label();
     }

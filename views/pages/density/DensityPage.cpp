@@ -174,9 +174,14 @@ std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
     if (!origin || !m_surveyed)
         return {};
     prepareSceneRendering();
-    const bool isSceneMissing = m_touched == DensitySpec::Pane::Scene && !m_panes->scene().canDraw();
-    return Recipes(*origin, workspace.spec<DensitySpec>(), m_cache)
-        .all(isSceneMissing ? DensitySpec::Pane::Z : m_touched);
+    const Recipes::Offer offer{m_surveyed->loadedField.field->hasColour(),
+                               m_panes->rendering().rendered().likeness.has_value()};
+    DensitySpec::Pane first = m_touched;
+    if (!m_panes->pane(first).isVisible())
+        first = DensitySpec::Pane::Scene;
+    if (first == DensitySpec::Pane::Scene && !m_panes->scene().canDraw())
+        first = DensitySpec::Pane::Z;
+    return Recipes(*origin, workspace.spec<DensitySpec>(), m_cache).all(first, offer);
 }
 
 std::vector<Step> DensityPage::steps() const
@@ -345,8 +350,12 @@ void DensityPage::advanceRender(const ResolvedSpec& resolved)
     if (!resolved.loadedField.field->hasColour() || m_viewFeeds.awaitsCamera(resolved))
         return m_panes->rendering().clear();
     const TrainingCamera* chosen = resolved.chosenCamera();
-    m_panes->rendering().display(resolved, chosen ? chosen->name : tr("Render"),
-                                 chosen || resolved.ray ? QString() : tr("click a pixel for its ray"));
+    if (chosen)
+        m_panes->rendering().display(resolved, chosen->name,
+                                     chosen->photograph.isEmpty() ? tr("no photograph found") : QString());
+    else
+        m_panes->rendering().display(resolved, tr("Render"),
+                                     resolved.ray ? QString() : tr("click a pixel for its ray"));
 }
 
 void DensityPage::advanceSlices(const ResolvedSpec& resolved)

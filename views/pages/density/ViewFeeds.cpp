@@ -64,6 +64,8 @@ QStringList ViewFeeds::warnings(const ResolvedSpec& resolved) const
         sentences << Text::tr("No training cameras: %1.").arg(m_cameras.error().message());
     else if (resolved.spec.frame && !resolved.chosenCamera() && resolved.cameras)
         sentences << Text::tr("There is no training camera %1.").arg(*resolved.spec.frame);
+    if (const TrainingCamera* chosen = resolved.chosenCamera(); chosen && chosen->isDistorted)
+        sentences << Text::tr("The render leaves out this camera's lens distortion, which lowers the PSNR.");
     if (!m_ray)
         sentences << Text::tr("No ray: %1.").arg(m_ray.error().message());
     return sentences;

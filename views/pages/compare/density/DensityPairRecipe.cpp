@@ -98,7 +98,7 @@ FigureRecipe densityRendersRecipe(const DensityChoice& choice)
         const QSizeF area = layOut(figure, {QPointF(), style.size}).panels.front().area.size();
         const std::array sides = pair.sides(choice.spec);
         for (std::size_t side = 0; side < 2; ++side) {
-            const Panel picture = nerf::renderPanel(nerf::renderedFor(sides[side], area, style, task));
+            const Panel picture = nerf::renderPanel(nerf::renderedFor(sides[side], area, 0, style, task));
             figure.panels[side].paint = picture.paint;
             figure.panels[side].aspect = picture.aspect;
         }
