@@ -20,6 +20,7 @@ struct FieldOptions {
     enum class SkipChoice { Auto, PositionFirst, PositionLast };
     enum class ActivationChoice { Auto, Relu, Softplus };
     enum class SpacingChoice { Auto, Doubling, Even };
+    enum class UpChoice { Auto, X, Y, Z, MinusX, MinusY, MinusZ };
 
     NetworkChoice network = NetworkChoice::Auto;
     std::optional<Box> bounds;
@@ -27,6 +28,7 @@ struct FieldOptions {
     ActivationChoice activation = ActivationChoice::Auto;
     SpacingChoice spacing = SpacingChoice::Auto;
     bool multipliesByPi = false;
+    UpChoice up = UpChoice::Auto;
 
     Fields fields();
     bool operator==(const FieldOptions&) const = default;

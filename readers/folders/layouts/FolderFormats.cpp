@@ -22,10 +22,18 @@ void setOtherLogsAside(const FoundFolder& folder, FolderClaim& claim)
 const std::vector<FolderFormat>& folderFormats()
 {
     static const std::vector<FolderFormat> all{
-        wandbFolderFormat(), mlflowFolderFormat(), huggingFaceTrainerFormat(),
-        lightningFormat(),   rayTrialFormat(),     sacredFormat(),
-        mmcvFormat(),        hydraFormat(),        summaryWriterFormat(),
- gaussianSplattingFormat(),
+        wandbFolderFormat(),
+        mlflowFolderFormat(),
+        huggingFaceTrainerFormat(),
+        lightningFormat(),
+        rayTrialFormat(),
+        sacredFormat(),
+        mmcvFormat(),
+        nerfstudioFormat(),
+        neusFormat(),
+        gaussianSplattingFormat(),
+        hydraFormat(),
+        summaryWriterFormat(),
     };
     return all;
 }
