@@ -19,4 +19,12 @@ public:
     virtual Tensor photograph(const QString& path) const = 0;
 };
 
+/// Through the reader of the field's own source.
+inline std::vector<TrainingCamera> trainingCameras(const LoadedField& loadedField, const Snapshot& snapshot,
+                                                   const QString& file, const Task& task)
+{
+    const RunEntry entry = snapshot.entry(loadedField.address.runAddress());
+    return snapshot.findSource(entry.address.source)->dataSets->cameras(loadedField, *entry.run, file, task);
+}
+
 } // namespace tensorscope::nerf

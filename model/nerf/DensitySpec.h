@@ -43,7 +43,6 @@ struct DensitySpec {
     enum class Scale { Auto, Linear, Log, SymmetricLog };
     /// The first four are slices, and the first three count as their axes do.
     enum class Pane { X, Y, Z, Oblique, Scene, Render, Ray, None };
-    enum class Background { Auto, White, Black };
 
     nerf::FieldOptions model;
     std::optional<int> resolution;
@@ -70,7 +69,7 @@ struct DensitySpec {
     /// The training camera that the render looks through.
     std::optional<int> frame;
     bool showsFrusta = false;
-    Background background = Background::Auto;
+    nerf::Background background = nerf::Background::Auto;
     std::optional<nerf::PickedPixel> ray;
 
     Pane maximised = Pane::None;

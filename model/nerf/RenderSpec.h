@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/nerf/LoadedField.h"
+#include "model/nerf/Viewpoint.h"
 
 #include <QSize>
 
@@ -12,10 +13,10 @@ using PoseMatrix = Eigen::Matrix<double, 3, 4, Eigen::RowMajor | Eigen::DontAlig
 
 /// What may be said about one picture of a field. What is unset follows from the camera and the field.
 struct RenderSpec {
-    enum class Background { Auto, White, Black };
-
     FieldOptions model;
     std::optional<PoseMatrix> matrix;
+    /// As the 3D scene has it.
+    std::optional<Camera> orbit;
     /// In degrees, on a turntable.
     std::optional<double> turn;
     std::optional<QSize> size;
@@ -27,7 +28,8 @@ struct RenderSpec {
     bool showsDepth = false;
 
     Fields fields();
-    /// `chosen`, in the field's frame, or else a first view of the field; with what this spec changes.
+    /// `chosen`, in the field's frame, or else the orbit, or a first view of the field; with what this spec
+    /// changes.
     Pinhole cameraFor(const LoadedField& loadedField, const std::optional<Pinhole>& chosen) const;
     RenderSettings settingsFor(const LoadedField& loadedField, const std::optional<Pinhole>& chosen) const;
 };

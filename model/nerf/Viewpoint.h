@@ -16,6 +16,8 @@ using CamerasPointer = std::shared_ptr<const std::vector<TrainingCamera>>;
 /// A render is this much larger than the 3D scene, which needs room for the box's corners and labels.
 inline constexpr double renderCloseness = 1.3;
 
+enum class Background { Auto, White, Black };
+
 /// Where a render is taken from: a training camera, or else the 3D scene's.
 struct Viewpoint {
     Camera camera;

@@ -204,7 +204,8 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 QByteArrayList settingsSeeds()
 {
     const ZipArchive arguments{ByteRange(contentsOf(fixturesLike({"*/training_args.bin"}).at(0)))};
-    return seedsLike({"*.yaml", "*/args.txt", "*/cfg_args", "*/cameras.json", "*/params.json", "*/last.ckpt"})()
+    return seedsLike(
+               {"*.yaml", "*/args.txt", "*/cfg_args", "*/cameras.json", "*/params.json", "*/last.ckpt"})()
         << arguments.read(arguments.entries().front(), 1 << 20) << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
         << "epoch=2-step=30.ckpt"
         << "model_fine_000600.npy";
@@ -286,6 +287,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"settings", runSettings, settingsSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };
+        std::ranges::move(fieldTargets(), std::back_inserter(targets));
         std::ranges::move(shardedTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
         std::ranges::move(trackerTargets(), std::back_inserter(targets));

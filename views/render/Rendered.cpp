@@ -1,6 +1,7 @@
 #include "views/render/Rendered.h"
 
 #include "model/nerf/Photograph.h"
+#include "views/export/PictureFiles.h"
 
 #include <deque>
 
@@ -20,24 +21,7 @@ QSize halved(QSize size)
     return (size / 2).expandedTo({1, 1});
 }
 
-/// `colourAt` is given each pixel's index.
-template <class ColourAt>
-QImage paintedImage(QSize size, ColourAt colourAt)
-{
-    QImage image(size, QImage::Format_RGB32);
-    if (image.isNull())
-        throw Error(Text::tr("a picture of %1 × %2 pixels does not fit in memory")
-                        .arg(size.width())
-                        .arg(size.height()));
-    for (int row = 0; row < size.height(); ++row) {
-        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
-        for (int column = 0; column < size.width(); ++column)
-            pixels[column] = colourAt(std::int64_t(row) * size.width() + column);
-    }
-    return image;
-}
-
-Rgb colourIn(const Picture& picture, std::int64_t index)
+Rgb colourIn(const Picture& picture, std::size_t index)
 {
     return Rgb::Map(&picture.colour[3 * index]);
 }
@@ -46,12 +30,12 @@ Likeness likenessOf(const Picture& picture, const Picture& photograph)
 {
     const ColorScale colors = differenceColors();
     double squares = 0;
-    const QImage difference = paintedImage(picture.size, [&](std::int64_t index) {
+    const QImage difference = imageOfPixels(picture.size, [&](std::size_t index) {
         const double square = (colourIn(picture, index) - colourIn(photograph, index)).squaredNorm() / 3;
         squares += square;
         return colors.colorOf(std::sqrt(square));
     });
-    return {imageOf(photograph), difference, -10 * std::log10(squares / double(pixelsIn(picture.size)))};
+    return {colourImage(photograph), difference, -10 * std::log10(squares / double(pixelsIn(picture.size)))};
 }
 
 /// One request's pictures, at any size. It reads the photograph once.
@@ -63,7 +47,8 @@ public:
     {
         if (request.photograph.isEmpty())
             return;
-        Result<Photograph> read = attempt([&] { return Photograph(request.dataSets->photograph(request.photograph)); });
+        Result<Photograph> read =
+            attempt([&] { return Photograph(request.dataSets->photograph(request.photograph)); });
         if (!read) {
             m_problem = read.error();
             return;
@@ -84,7 +69,7 @@ public:
         const Picture picture =
             m_request.field->render(m_request.exposure.camera.resized(size), settings, m_task);
         const bool isExact = quality == RenderSettings::Quality::Exact;
-        Rendered rendered{imageOf(picture), fullSize(), isExact && size == fullSize(), std::nullopt,
+        Rendered rendered{colourImage(picture), fullSize(), isExact && size == fullSize(), std::nullopt,
                           m_problem};
         if (m_photograph)
             rendered.likeness = likenessOf(picture, m_photograph->over(settings.background, picture.size));
@@ -163,15 +148,6 @@ QString Rendered::psnrText() const
         .arg(likeness->psnr, 0, 'f', 2)
         .arg(image.width())
         .arg(image.height());
-}
-
-QImage imageOf(const Picture& picture)
-{
-    return paintedImage(picture.size, [&](std::int64_t index) {
-        const Rgb colour = colourIn(picture, index) * 255;
-        return colour.allFinite() ? qRgb(qRound(colour[0]), qRound(colour[1]), qRound(colour[2]))
-                                  : ColorScale::nanColor;
-    });
 }
 
 ColorScale differenceColors()

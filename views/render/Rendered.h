@@ -41,8 +41,6 @@ struct Rendered {
     QString psnrText() const;
 };
 
-/// NaN is pink, as in slices.
-QImage imageOf(const Picture& picture);
 /// For the root mean square of a pixel's three errors. It is fixed, so that steps can be compared.
 ColorScale differenceColors();
 

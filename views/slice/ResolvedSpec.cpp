@@ -1,6 +1,6 @@
 #include "views/slice/ResolvedSpec.h"
 
-#include "model/nerf/Turntable.h"
+#include "model/nerf/RenderSpec.h"
 
 namespace tensorscope::nerf {
 namespace {
@@ -120,17 +120,14 @@ Viewpoint ResolvedSpec::viewpoint() const
 
 Exposure ResolvedSpec::exposure(const Viewpoint& from, QSize size, double turn) const
 {
-    Pinhole camera = from.frame ? cameras->at(*from.frame).camera.resized(size)
-                                : orbitPinhole(loadedField, from.camera, size);
-    if (turn != 0)
-        camera = onTurntable(camera, loadedField, turn);
-    RenderSettings settings = from.frame && !spec.model.bounds ? loadedField.settingsFor(camera)
-                                                               : loadedField.settingsAround(camera);
-    if (spec.model.bounds)
-        settings.clip = spec.model.bounds;
-    if (spec.background != DensitySpec::Background::Auto)
-        settings.background.setConstant(spec.background == DensitySpec::Background::White ? 1 : 0);
-    return {camera, settings};
+    const RenderSpec picture{.model = spec.model,
+                             .orbit = from.frame ? std::nullopt : std::optional(from.camera),
+                             .turn = turn != 0 ? std::optional(360 * turn) : std::nullopt,
+                             .size = size,
+                             .background = spec.background};
+    const std::optional<Pinhole> chosen =
+        from.frame ? std::optional(cameras->at(*from.frame).camera) : std::nullopt;
+    return {picture.cameraFor(loadedField, chosen), picture.settingsFor(loadedField, chosen)};
 }
 
 bool ResolvedSpec::hasRay() const
@@ -144,9 +141,8 @@ CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot& snapshot,
     const LoadedField& loadedField = resolved.loadedField;
     if (!loadedField.field->hasColour())
         return nullptr;
-    const RunEntry entry = snapshot.entry(loadedField.address.runAddress());
     const auto cameras = std::make_shared<const std::vector<TrainingCamera>>(
-        resolved.dataSets->cameras(loadedField, *entry.run, resolved.spec.camerasFile, task));
+        trainingCameras(loadedField, snapshot, resolved.spec.camerasFile, task));
     return cameras->empty() ? nullptr : cameras;
 }
 

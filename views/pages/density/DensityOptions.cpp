@@ -124,6 +124,9 @@ void DensityOptions::addBounds(const std::function<void()>& fitToContent)
     m_forNetworks.push_back(
         m_panel.addButton(tr("Fit to content"), fitToContent,
                           tr("Finds the object above the threshold, and leaves out the fog around it")));
+    m_up = m_panel.addChoice(tr("Up"), {tr("Automatic"), "x", "y", "z", "−x", "−y", "−z"},
+                             bindSpec(m_session, &DensitySpec::model, &FieldOptions::up),
+                             tr("The axis that stands upright in the render and the scene"));
 }
 
 void DensityOptions::addColors()
@@ -167,6 +170,7 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     m_panel.setRowsVisible(m_forNetworks, isNetwork);
     m_panel.setRowsVisible(m_forMlps, !resolved || resolved->loadedField.isMlp);
     m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
+    m_panel.setRowVisible(m_up, isNetwork && !(resolved && resolved->loadedField.isForwardFacing));
     m_panel.setRowVisible(m_layer, isNetwork);
     m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
     m_panel.setRowVisible(m_skip, resolved && resolved->loadedField.hasSkips);

@@ -41,6 +41,7 @@ private:
     std::array<QLineEdit*, 3> m_ranges{};
     QComboBox* m_layer = nullptr;
     QComboBox* m_skip = nullptr;
+    QComboBox* m_up = nullptr;
     QLineEdit* m_unit = nullptr;
     QLineEdit* m_crosshair = nullptr;
     QLineEdit* m_threshold = nullptr;
