@@ -100,7 +100,9 @@ private:
     {
         QStringList suffixes;
         if (recipe.prepare)
-            suffixes << (recipe.needsDisplay ? "png" : QStringList{"png", "svg", "pdf"}[int(m_format)]);
+            suffixes << (recipe.needsDisplay || recipe.isPixelsOnly
+                             ? "png"
+                             : QStringList{"png", "svg", "pdf"}[int(m_format)]);
         for (const DataFile& data : recipe.data) {
             if (!data.isBulky && !suffixes.contains(data.suffix))
                 suffixes << data.suffix;

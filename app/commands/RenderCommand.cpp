@@ -2,6 +2,7 @@
 #include "app/commands/Commands.h"
 #include "app/files/OutputGuard.h"
 #include "model/core/Numbers.h"
+#include "model/nerf/DataSetReader.h"
 #include "model/nerf/RenderSpec.h"
 #include "model/run/RunState.h"
 #include "model/run/TensorTrack.h"
@@ -34,7 +35,7 @@ public:
             field("cameras", m_cameras, "FILE", Text::tr("A data set's transforms.json")),
             within({0, 1e9},
                    field("frame", m_frame, "N",
-                         Text::tr("Which of those cameras, or of the field's own, counted from 0"))),
+                         Text::tr("Which of those cameras, or of those found with the run, counted from 0"))),
             within({1, 3600}, field("turntable", m_turntable, "N",
                                     Text::tr("N numbered frames, once around the scene"))),
             flag("every-step", m_wantsEveryStep, Text::tr("A numbered frame for each checkpoint")),
@@ -44,9 +45,10 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        if (int(!m_pose.isEmpty()) + int(m_spec.matrix.has_value()) + int(!m_cameras.isEmpty() || m_frame)
+        if (int(!m_pose.isEmpty()) + int(m_spec.matrix.has_value()) + int(m_spec.orbit.has_value())
+                + int(!m_cameras.isEmpty() || m_frame)
             > 1)
-            throw Error(Text::tr("give one camera: --pose, --matrix, or --cameras with --frame"));
+            throw Error(Text::tr("give one camera: --pose, --matrix, --camera, or --cameras with --frame"));
         if (m_wantsEveryStep && (m_turntable || m_choice.step))
             throw Error(
                 Text::tr("give --every-step or %1, not both").arg(m_turntable ? "--turntable" : "--step"));
@@ -55,7 +57,7 @@ public:
 
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const nerf::LoadedField loadedField = load(snapshot, m_choice, console);
-        const std::optional<nerf::Pinhole> chosen = chosenCamera(loadedField, console);
+        const std::optional<nerf::Pinhole> chosen = chosenCamera(loadedField, snapshot, console);
         const nerf::Pinhole camera = m_spec.cameraFor(loadedField, chosen);
         const nerf::RenderSettings settings = m_spec.settingsFor(loadedField, chosen);
         if (m_turntable)
@@ -148,7 +150,8 @@ private:
         }
     }
 
-    nerf::Pinhole frameAmong(const std::vector<nerf::TrainingCamera>& cameras, const QString& path) const
+    const nerf::TrainingCamera& frameAmong(const std::vector<nerf::TrainingCamera>& cameras,
+                                           const QString& path) const
     {
         const int frame = m_frame.value_or(0);
         if (cameras.empty())
@@ -157,25 +160,22 @@ private:
             throw Error(
                 Text::tr("there is no frame %1: it has frames 0 to %2").arg(frame).arg(cameras.size() - 1),
                 path);
-        return cameras[frame].camera;
+        return cameras[frame];
     }
 
     /// In the field's own frame.
-    std::optional<nerf::Pinhole> chosenCamera(const nerf::LoadedField& loadedField, Console& console) const
+    std::optional<nerf::Pinhole> chosenCamera(const nerf::LoadedField& loadedField, const Snapshot& snapshot,
+                                              Console& console) const
     {
-        if (m_cameras.isEmpty())
-            return m_frame ? std::optional(frameAmong(loadedField.cameras, loadedField.path)) : std::nullopt;
-        const CameraFile file = readTransforms(Location(m_cameras));
-        if (file.hasDistortion)
-            console.warn(Error(Text::tr("its lens distortion is left out of the picture"), m_cameras));
-        if (!loadedField.dataFrame) {
-            throw Error(
-                Text::tr("a data set's cameras cannot be placed in this field: %1. Give --pose, in the "
-                         "field's own frame")
-                    .arg(loadedField.dataFrame.error().cause()),
-                loadedField.path);
-        }
-        return loadedField.dataFrame->carried(frameAmong(file.cameras, m_cameras), file.appliedTransform);
+        if (m_cameras.isEmpty() && !m_frame)
+            return std::nullopt;
+        const std::vector<nerf::TrainingCamera> cameras =
+            nerf::trainingCameras(loadedField, snapshot, m_cameras, console.task());
+        const QString& path = m_cameras.isEmpty() ? loadedField.path : m_cameras;
+        const nerf::TrainingCamera& chosen = frameAmong(cameras, path);
+        if (chosen.isDistorted)
+            console.warn(Error(Text::tr("its lens distortion is left out of the picture"), path));
+        return chosen.camera;
     }
 
     static void report(const nerf::LoadedField& loadedField, const nerf::Pinhole& camera,

@@ -58,6 +58,8 @@ struct TrainingCamera {
     Pinhole camera;
     /// The path of its photograph; empty where that is unknown.
     QString photograph;
+    /// Its lens bends straight lines, which a Pinhole leaves out.
+    bool isDistorted = false;
 
     bool operator==(const TrainingCamera&) const = default;
 };

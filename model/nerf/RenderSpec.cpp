@@ -28,6 +28,8 @@ Fields RenderSpec::fields()
 {
     const Fields own{
         field("matrix", matrix, "A,B,...", Text::tr("The pose itself: 12 or 16 numbers, row by row")),
+        field("camera", orbit, "TURN,TILT,ZOOM",
+              Text::tr("The Density page's camera, moved from its first place, in degrees")),
         field("turn", turn, "DEGREES", Text::tr("Carry the camera this far around the middle of the bounds")),
         field("size", size, "WxH", Text::tr("The picture's pixels; by default the camera's, or 400 across")),
         within({1e-3, 1e9}, field("focal", focal, "PIXELS", Text::tr("The focal length"))),
@@ -45,14 +47,17 @@ Fields RenderSpec::fields()
 Pinhole RenderSpec::cameraFor(const LoadedField& loadedField, const std::optional<Pinhole>& chosen) const
 {
     Pinhole camera = chosen ? *chosen : firstView(loadedField);
+    if (size)
+        camera = camera.resized(*size);
+    if (orbit)
+        camera = orbitPinhole(loadedField, *orbit, camera.size);
     if (matrix)
         camera.pose.affine() = *matrix;
     if (turn)
         camera = onTurntable(camera, loadedField, *turn / 360);
-    if (size)
-        camera = camera.resized(*size);
     camera.focal = focal.value_or(camera.focal);
-    requireUsable(camera);
+    if (matrix)
+        requireUsable(camera);
     return camera;
 }
 

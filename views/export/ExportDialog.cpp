@@ -108,6 +108,7 @@ QWidget* ExportDialog::makeSide()
     connect(m_turntable, &QComboBox::activated, m_everyStep, [this] { m_everyStep->setChecked(false); });
     connect(m_everyStep, &QCheckBox::clicked, m_turntable, [this] { m_turntable->setCurrentIndex(0); });
     m_sizeRows << m_panel->addSection(tr("Size")) << addFigureSizeControls(*m_panel, m_context.session);
+    m_titleRows = addFigureTitleControls(*m_panel, m_context.session);
     m_panel->setFixedWidth(300);
     return m_panel;
 }
@@ -168,7 +169,8 @@ void ExportDialog::chooseFigure()
     const QString previous = m_kindBox->currentText();
     m_kinds.clear();
     m_kindBox->clear();
-    for (const QString& suffix : recipe().prepare ? QStringList{"png", "svg", "pdf"} : QStringList()) {
+    const QStringList formats = recipe().isPixelsOnly ? QStringList{"png"} : QStringList{"png", "svg", "pdf"};
+    for (const QString& suffix : recipe().prepare ? formats : QStringList()) {
         m_kinds.push_back({suffix});
         m_kindBox->addItem(suffix.toUpper());
     }
@@ -191,6 +193,7 @@ void ExportDialog::chooseKind()
     if (suffixOf(m_path->text()) != kind().suffix)
         m_path->setText(withoutSuffix(m_path->text()) + '.' + kind().suffix);
     m_panel->setRowsVisible(m_sizeRows, !kind().data);
+    m_panel->setRowsVisible(m_titleRows, !kind().data && !recipe().isPixelsOnly);
     m_banner->clear();
     preview();
 }
@@ -212,6 +215,7 @@ void ExportDialog::preview()
                                               .arg(millimetres.width(), 0, 'f', 0)
                                               .arg(millimetres.height(), 0, 'f', 0);
     FigureStyle shown = *style;
+    shown.isPreview = true;
     shown.scale = std::min(2 * devicePixelRatioF(), 1600 / std::max(shown.size.width(), shown.size.height()));
     const auto prepare = [figure = recipe(), shown](const Task& task) { return figure.prepare(shown, task); };
     m_previewJob.start(prepare, [this, shown, caption](const Result<Painting>& painting) {

@@ -60,6 +60,7 @@ private:
     QComboBox* m_turntable = choiceBox();
     QLineEdit* m_path = new QLineEdit;
     QWidgetList m_sizeRows;
+    QWidgetList m_titleRows;
     QPushButton* m_copyPicture = nullptr;
     QPushButton* m_copyCommand = nullptr;
     QPushButton* m_save = nullptr;

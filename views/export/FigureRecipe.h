@@ -24,6 +24,8 @@ struct FigureStyle {
     /// Replaces the figure's own title.
     QString title;
     bool hidesTitle = false;
+    /// It is only to be glanced at, so a figure that would take long may be rough.
+    bool isPreview = false;
 
     bool usesOwnTitle() const { return title.isEmpty() && !hidesTitle; }
     QString titleOr(const QString& own) const;
@@ -81,6 +83,8 @@ struct FigureRecipe {
     bool needsDisplay = false;
     /// For a picture that can go on a turntable: the same, a share of the way around.
     std::function<FigureRecipe(double share)> turned;
+    /// A render: it has no title and no vector form, and its command takes only a size in pixels.
+    bool isPixelsOnly = false;
 };
 
 } // namespace tensorscope

@@ -80,6 +80,12 @@ QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session)
                         unitBinding(session)),
         panel.addText(Text::tr("DPI"), {}, dpi,
                       Text::tr("For a size in pixels, a higher DPI makes the text larger")),
+    };
+}
+
+QWidgetList addFigureTitleControls(OptionsPanel& panel, Session& session)
+{
+    return {
         panel.addText(Text::tr("Title"), Text::tr("the figure's own"),
                       bindField<FigureOptions>(session, "title")),
         panel.addCheck(Text::tr("No title"), bindSpec(session, &FigureOptions::hidesTitle)),

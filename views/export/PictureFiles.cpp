@@ -8,26 +8,6 @@
 namespace tensorscope::nerf {
 namespace {
 
-QImage imageOfPixels(QSize size, const std::function<QRgb(std::size_t)>& colorOf)
-{
-    QImage image(size, QImage::Format_RGB32);
-    if (image.isNull())
-        throw std::bad_alloc();
-    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-    for (std::size_t index = 0; index < std::size_t(size.width()) * size.height(); ++index)
-        pixels[index] = colorOf(index);
-    return image;
-}
-
-QImage colourImage(const Picture& picture)
-{
-    return imageOfPixels(picture.size, [&](std::size_t index) {
-        const Rgb colour = Rgb(&picture.colour[3 * index]) * 255;
-        return colour.allFinite() ? qRgb(qRound(colour[0]), qRound(colour[1]), qRound(colour[2]))
-                                  : ColorScale::nanColor;
-    });
-}
-
 /// Viridis, from yellow for the nearest surface to violet for the farthest; white where there is none.
 QImage depthImage(const Picture& picture)
 {
@@ -47,6 +27,26 @@ QImage depthImage(const Picture& picture)
 }
 
 } // namespace
+
+QImage imageOfPixels(QSize size, const std::function<QRgb(std::size_t)>& colorOf)
+{
+    QImage image(size, QImage::Format_RGB32);
+    if (image.isNull())
+        throw std::bad_alloc();
+    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+    for (std::size_t index = 0; index < std::size_t(size.width()) * size.height(); ++index)
+        pixels[index] = colorOf(index);
+    return image;
+}
+
+QImage colourImage(const Picture& picture)
+{
+    return imageOfPixels(picture.size, [&](std::size_t index) {
+        const Rgb colour = Rgb(&picture.colour[3 * index]) * 255;
+        return colour.allFinite() ? qRgb(qRound(colour[0]), qRound(colour[1]), qRound(colour[2]))
+                                  : ColorScale::nanColor;
+    });
+}
 
 std::vector<DataFile> pictureFiles(const std::function<Picture(const Task&)>& render, bool showsDepth)
 {

@@ -1,3 +1,4 @@
 tensorscope_sources(readers
     CameraFiles.cpp
+    DataSets.cpp
 )

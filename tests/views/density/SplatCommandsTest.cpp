@@ -17,7 +17,9 @@ class SplatCommandsTest : public QObject {
     {
         QByteArray file = "ply\nformat ascii 1.0\nelement vertex 2\n";
         for (const QByteArray& name :
-             QByteArray("x y z nx f_dc_0 f_dc_1 f_dc_2 scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 opacity").split(' '))
+             QByteArray(
+                 "x y z nx f_dc_0 f_dc_1 f_dc_2 scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 opacity")
+                 .split(' '))
             file += "property float " + name + '\n';
         return file + "end_header\n-1 0 0 0 2 -2 -2 -2 -2 -2 1 0 0 0 3\n1 0 0 0 -2 -2 2 -2 -2 -2 1 0 0 0 3\n";
     }
@@ -36,7 +38,8 @@ private slots:
             return result.err + contentsOf(table).replace("\r", "");
         };
         QCOMPARE(trace("gaussians/count", "max"), "step,max\n7000,80\n30000,480\n");
-        QVERIFY(trace("gaussians/opacity", "mean").contains(QRegularExpression(R"(7000,0\.7\d+\n30000,0\.7\d+\n$)")));
+        QVERIFY(trace("gaussians/opacity", "mean")
+                    .contains(QRegularExpression(R"(7000,0\.7\d+\n30000,0\.7\d+\n$)")));
     }
 
     void soundRunsHaveNoFindingsAndCountOnlyWhatTrains()
@@ -44,17 +47,24 @@ private slots:
         for (const QString& run : {originalRun(), fixture("cases/fields/splatfacto")}) {
             const CommandResult checked = command({"check", run, "--json"});
             QCOMPARE(checked.status, Done);
-            QVERIFY2(!checked.out.contains(QRegularExpression("frozen|dead|nonfinite|damaged")), qPrintable(checked.out));
+            QVERIFY2(!checked.out.contains(QRegularExpression("frozen|dead|nonfinite|damaged")),
+                     qPrintable(checked.out));
         }
         VERIFY_CONTAINS(command({"layers", originalRun()}).out, groupedText(std::int64_t(480) * 59));
-        VERIFY_CONTAINS(command({"layers", fixture("cases/fields/splatfacto")}).out, groupedText(std::int64_t(450) * 59));
+        VERIFY_CONTAINS(command({"layers", fixture("cases/fields/splatfacto")}).out,
+                        groupedText(std::int64_t(450) * 59));
     }
 
     void surfaceHasTheFieldsColours()
     {
         const QString surface = m_scratch.path("surface.ply");
-        const QStringList words{"density", m_scratch.write("balls.ply", twoBalls()), "--bounds=-2,2",
-                                "--resolution=41", "--threshold=0.5", "-o", surface};
+        const QStringList words{"density",
+                                m_scratch.write("balls.ply", twoBalls()),
+                                "--bounds=-2,2",
+                                "--resolution=41",
+                                "--threshold=0.5",
+                                "-o",
+                                surface};
         QCOMPARE(command(words).err, "");
         const Catalog mesh = scanFile(surface);
         const auto column = [&](const char* name) { return mesh.find(name)->tensor.readAll<float>(); };
@@ -82,19 +92,27 @@ private slots:
     {
         const QString picture = m_scratch.path("stored.npy");
         QCOMPARE(command({"render", originalRun(), "--frame=0", "-o", picture}).err, "");
-        const auto valuesOf = [](const QString& path) { return scanFile(path).tensors.at(0).tensor.readAll<float>(); };
+        const auto valuesOf = [](const QString& path) {
+            return scanFile(path).tensors.at(0).tensor.readAll<float>();
+        };
         const auto isNear = [](float one, float other) { return std::abs(one - other) < 0.02F; };
-        QVERIFY(std::ranges::equal(valuesOf(picture), valuesOf(fixture("cases/fields/renders/splat-original-0.npy")), isNear));
+        QVERIFY(std::ranges::equal(valuesOf(picture),
+                                   valuesOf(fixture("cases/fields/renders/splat-original-0.npy")), isNear));
     }
 
     void turntableGoesOnceAround()
     {
         const QString balls = m_scratch.write("balls.ply", twoBalls());
         const QStringList camera{"--matrix=1,0,0,0,0,1,0,0,0,0,1,5", "--size=40x20", "--focal=50"};
-        QCOMPARE(command(QStringList{"render", balls, "--turntable=4", "-o", m_scratch.path("turn/")} + camera).err, "");
-        QCOMPARE(namesIn(m_scratch.path("turn")), (QStringList{"frame_0.png", "frame_1.png", "frame_2.png", "frame_3.png"}));
+        QCOMPARE(
+            command(QStringList{"render", balls, "--turntable=4", "-o", m_scratch.path("turn/")} + camera)
+                .err,
+            "");
+        QCOMPARE(namesIn(m_scratch.path("turn")),
+                 (QStringList{"frame_0.png", "frame_1.png", "frame_2.png", "frame_3.png"}));
         const auto isRed = [&](int frame, int column) {
-            const QRgb pixel = QImage(m_scratch.path(QString("turn/frame_%1.png").arg(frame))).pixel(column, 10);
+            const QRgb pixel =
+                QImage(m_scratch.path(QString("turn/frame_%1.png").arg(frame))).pixel(column, 10);
             return qRed(pixel) > 150 && qBlue(pixel) < 100;
         };
         QVERIFY(isRed(0, 10) && !isRed(0, 30));
@@ -104,10 +122,14 @@ private slots:
 
     void everyStepIsSeenFromOneCamera()
     {
-        QCOMPARE(command({"render", originalRun(), "--every-step", "--size=30x30", "-o", m_scratch.path("steps/toys.npy")}).err, "");
+        QCOMPARE(command({"render", originalRun(), "--every-step", "--size=30x30", "-o",
+                          m_scratch.path("steps/toys.npy")})
+                     .err,
+                 "");
         QCOMPARE(namesIn(m_scratch.path("steps")), (QStringList{"toys_07000.npy", "toys_30000.npy"}));
         const QString single = m_scratch.path("single.npy");
-        QCOMPARE(command({"render", originalRun(), "--step=7000", "--size=30x30", "-o", single}).status, Done);
+        QCOMPARE(command({"render", originalRun(), "--step=7000", "--size=30x30", "-o", single}).status,
+                 Done);
         QCOMPARE(contentsOf(m_scratch.path("steps/toys_07000.npy")), contentsOf(single));
         QVERIFY(contentsOf(m_scratch.path("steps/toys_30000.npy")) != contentsOf(single));
     }
