@@ -174,7 +174,7 @@ private:
 
 void describeListedNetwork(Catalog& catalog)
 {
-    if (catalog.model || !isListOfKernelsAndBiases(catalog) || !looksLikeNerf(catalog))
+    if (catalog.model || !isListOfKernelsAndBiases(catalog) || !holdsPlainNerf(catalog))
         return;
     const std::optional<ListedLayers> layers = listedLayersOf(catalog);
     if (!layers)

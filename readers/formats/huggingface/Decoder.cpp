@@ -94,18 +94,17 @@ public:
         m_graph.alias(x, {"model.layers"});
         x = m_graph.alias(norm("model.norm", x), {"model"});
 
-        const std::optional<double> cap =
-            m_traits.hasFourNorms ? optionalPositiveIn(m_config, "final_logit_softcapping") : std::nullopt;
+        const bool isCapped = m_traits.hasFourNorms && m_config.has("final_logit_softcapping");
+        const double cap = isCapped ? positiveIn(m_config, "final_logit_softcapping") : 0;
         std::optional<Port> logits =
             decoderHeads(m_graph, m_config, x, isTied ? "model.embed_tokens.weight" : "");
-        if (logits && cap) {
-            logits = m_graph.add({.name = "lm_head:capped",
-                                  .type = "Softcap",
-                                  .inputs = {*logits},
-                                  .attributes = {{"softcap", *cap}}},
-                                 [cap = *cap](const Operands& in) {
-                                     return apply(inference::Unary::Tanh, in[0] / cap) * cap;
-                                 });
+        if (logits && isCapped) {
+            logits = m_graph.add(
+                {.name = "lm_head:capped",
+                 .type = "Softcap",
+                 .inputs = {*logits},
+                 .attributes = {{"softcap", cap}}},
+                [cap](const Operands& in) { return apply(inference::Unary::Tanh, in[0] / cap) * cap; });
         }
         if (logits)
             m_graph.markLogits(*logits, true);
