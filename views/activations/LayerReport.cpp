@@ -56,12 +56,10 @@ void paintLayerLine(QPainter& painter, const QRectF& area, const std::vector<dou
     const double pitch = area.width() / double(values.size());
     const double dotRadius = std::min(2.5, pitch / 3);
     painter.setBrush(color);
-    std::optional<QPointF> previous;
+    QPointF previous;
     for (std::size_t layer = 0; layer < values.size(); ++layer) {
-        if (std::isnan(values[layer])) {
-            previous.reset();
+        if (std::isnan(values[layer]))
             continue;
-        }
         const QPointF point(area.left() + (double(layer) + 0.5) * pitch,
                             area.bottom()
                                 - std::clamp(scale.fractionOf(values[layer]), 0.0, 1.0) * area.height());
