@@ -1,6 +1,7 @@
 #include "fuzz/Exercise.h"
 #include "fuzz/JsonEdits.h"
 #include "fuzz/Targets.h"
+#include "model/core/Limits.h"
 #include "readers/containers/zip/ZipArchive.h"
 #include "readers/formats/keras/KerasModel.h"
 

@@ -64,7 +64,7 @@ void paintLayerLine(QPainter& painter, const QRectF& area, const std::vector<dou
                             area.bottom()
                                 - std::clamp(scale.fractionOf(values[layer]), 0.0, 1.0) * area.height());
         painter.setPen(QPen(color, 1.4, Qt::SolidLine, Qt::RoundCap));
-        painter.drawLine(previous.value_or(point), point);
+        painter.drawLine(layer > 0 && !std::isnan(values[layer - 1]) ? previous : point, point);
         painter.setPen(Qt::NoPen);
         painter.drawEllipse(point, dotRadius, dotRadius);
         previous = point;

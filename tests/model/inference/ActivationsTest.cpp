@@ -2,8 +2,8 @@
 
 #include "model/graph/Graph.h"
 #include "model/graph/KeptResults.h"
-#include "model/heatmap/ShownTensor.h"
 #include "model/inference/Elementwise.h"
+#include "model/spec/InputFiles.h"
 #include "model/tensor/Sources.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
