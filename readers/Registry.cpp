@@ -2,8 +2,10 @@
 
 #include "readers/FolderCheckpoint.h"
 #include "readers/formats/console/ConsoleLog.h"
+#include "readers/formats/exported/ExportedArchive.h"
 #include "readers/formats/flax/Flax.h"
 #include "readers/formats/gguf/Gguf.h"
+#include "readers/formats/huggingface/HuggingFace.h"
 #include "readers/formats/keras/KerasFormats.h"
 #include "readers/formats/matlab/MatFormat.h"
 #include "readers/formats/metrics/MetricFormats.h"
@@ -11,6 +13,7 @@
 #include "readers/formats/mlflow/MlflowFormats.h"
 #include "readers/formats/ngp/NgpSnapshot.h"
 #include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/ply/Ply.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/safetensors/Safetensors.h"
 #include "readers/formats/tensorflow/TensorFlowFormats.h"
@@ -29,10 +32,12 @@ const std::vector<Format>& formats()
         const std::vector<Format> weights{safetensorsFormat(), ggufFormat(), torchFormat(),
                                           legacyTorchFormat()};
         const std::vector<std::vector<Format>> families{
-            asPretrained({shardedModelFormat(weights)}),
-            asPretrained(weights),
+            asTransformers(asPretrained({shardedModelFormat(weights)})),
+            asTransformers(asPretrained(weights)),
             {stableBaselinesFormat(), tfliteFormat(), matFormat(), onnxTensorFormat()},
             {wandbFormat(), wandbJsonFormat(), mlflowRunFormat(), mlflowDatabaseFormat()},
+            {exportedProgramFormat()},
+            {splatPlyFormat(), plyFormat()},
             {pickledHistoryFormat()},
             {ngpSnapshotFormat()},
             {objectNpyFormat(), npyFormat(), npzFormat()},

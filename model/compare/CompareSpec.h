@@ -12,7 +12,7 @@ enum class CompareColumn { Name, Status, Shapes, Change, Unusualness, MaxAbs, Co
 struct CompareSpec {
     static constexpr auto key = "compare";
 
-    enum class View { Tensors, Drift, Density };
+    enum class View { Tensors, Drift, Density, Outputs };
     enum class Detail { SideBySide, Flip, Histograms };
     enum class SliceAxis { X, Y, Z };
 
@@ -46,6 +46,9 @@ struct CompareSpec {
     Fields diffFields();
     Fields driftFields();
 };
+
+/// `--rename` and `--transpose`
+Fields pairingFields(PairingRules& rules);
 
 /// The steps that a side takes as the cursor moves. A whole run goes by its main part, so that a side is
 /// never only an optimizer's state or a dumped activation.

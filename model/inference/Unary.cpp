@@ -1,4 +1,6 @@
+#include "model/inference/Blocks.h"
 #include "model/inference/Elementwise.h"
+#include "model/inference/FloatKernels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +14,22 @@ Array mapped(const Array& x, Function function)
 {
     using Out = decltype(function(T()));
     constexpr bool isTest = std::is_same_v<Out, bool>;
-    auto values = valuesFor<std::conditional_t<isTest, std::int64_t, T>>(x.shape());
-    std::ranges::transform(x.values<T>(), values.begin(), function);
+    Buffer<std::conditional_t<isTest, std::int64_t, T>> values(x.shape());
+    const std::span<const T> in = x.values<T>();
+    blocksOfRows(values.size()).forEach({}, [&](std::int64_t first, std::int64_t count) {
+        std::ranges::transform(in.subspan(first, count), values.data() + first, function);
+    });
     return {x.shape(), std::move(values), isTest ? DType::Bool : x.dtype()};
+}
+
+Array mappedInVectors(Unary function, const Array& x)
+{
+    Buffer<float> values(x.shape());
+    const float* const in = x.values<float>().data();
+    blocksOfRows(values.size()).forEach({}, [&](std::int64_t first, std::int64_t count) {
+        mapFloats(function, in + first, count, values.data() + first);
+    });
+    return {x.shape(), std::move(values), x.dtype()};
 }
 
 template <class T>
@@ -49,9 +64,15 @@ using RealFunction = T (*)(T);
 
 template <class T>
 constexpr std::pair<Unary, RealFunction<T>> realFunctions[] = {
+    {Unary::Acos, [](T x) { return std::acos(x); }},
+    {Unary::Acosh, [](T x) { return std::acosh(x); }},
+    {Unary::Asin, [](T x) { return std::asin(x); }},
+    {Unary::Asinh, [](T x) { return std::asinh(x); }},
     {Unary::Atan, [](T x) { return std::atan(x); }},
+    {Unary::Atanh, [](T x) { return std::atanh(x); }},
     {Unary::Ceil, [](T x) { return std::ceil(x); }},
     {Unary::Cos, [](T x) { return std::cos(x); }},
+    {Unary::Cosh, [](T x) { return std::cosh(x); }},
     {Unary::Elu, [](T x) { return x > 0 ? x : std::expm1(x); }},
     {Unary::Erf, [](T x) { return std::erf(x); }},
     {Unary::Erfc, [](T x) { return std::erfc(x); }},
@@ -70,6 +91,7 @@ constexpr std::pair<Unary, RealFunction<T>> realFunctions[] = {
     {Unary::Sigmoid, sigmoid<T>},
     {Unary::Silu, [](T x) { return x * sigmoid(x); }},
     {Unary::Sin, [](T x) { return std::sin(x); }},
+    {Unary::Sinh, [](T x) { return std::sinh(x); }},
     {Unary::Softplus, softplus<T>},
     {Unary::Softsign, [](T x) { return x / (1 + std::abs(x)); }},
     {Unary::Sqrt, [](T x) { return std::sqrt(x); }},
@@ -114,6 +136,8 @@ Array apply(Unary function, const Array& x)
     const bool rounds = function == Unary::Ceil || function == Unary::Floor || function == Unary::Round;
     if (x.isOutline() || (rounds && isInteger(x.dtype())))
         return x;
+    if (x.dtype() == DType::Float32 && hasFloatKernel(function))
+        return mappedInVectors(function, x);
     if (auto result = dispatch(x.dtype(), [&]<class T>(T) { return mappedInOwnType<T>(function, x); }))
         return *std::move(result);
     const Array reals = cast(x, floatType(x.dtype()));

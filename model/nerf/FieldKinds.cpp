@@ -2,6 +2,7 @@
 #include "model/nerf/hashgrid/HashKinds.h"
 #include "model/nerf/mlp/MlpKind.h"
 #include "model/nerf/neus/Neus.h"
+#include "model/nerf/splats/GaussianKind.h"
 #include "model/nerf/tensorf/Tensorf.h"
 
 namespace tensorscope {
@@ -10,8 +11,8 @@ const nerf::FieldKind* nerf::fieldKindOf(const Catalog& catalog)
 {
     // The MLPs are last: other kinds hold small networks that would pass for one.
     static const std::vector<FieldKind> kinds{
-        nerfstudioKind(), instantNgpKind(), torchNgpKind(), hashNerfKind(),
-        tensorfKind(),    neusKind(),       mlpKind(),
+        gaussianKind(), nerfstudioKind(), instantNgpKind(), torchNgpKind(),
+        hashNerfKind(), tensorfKind(),    neusKind(),       mlpKind(),
     };
     const auto kind = std::ranges::find_if(
         kinds, [&](const FieldKind& candidate) { return candidate.recognises(catalog); });

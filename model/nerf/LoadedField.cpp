@@ -115,7 +115,10 @@ LoadedField loadField(const Snapshot& snapshot, const TensorAddress& address, st
     LoadedField loadedField = withErrorPath(
         checkpoint.path, [&] { return kind ? kind->load(request) : loadUnrecognised(request); });
     loadedField.bounds = options.bounds.value_or(loadedField.bounds);
-    if (!loadedField.isMlp && options != FieldOptions{options.network, options.bounds})
+    if (const int choice = int(options.up) - 1; choice >= 0 && !loadedField.isForwardFacing)
+        loadedField.up = Vec3::Unit(choice % 3) * (choice < 3 ? 1 : -1);
+    if (!loadedField.isMlp
+        && options != FieldOptions{.network = options.network, .bounds = options.bounds, .up = options.up})
         loadedField.warnings << Text::tr(
             "It is no MLP, so the options for skips, activations and frequencies do nothing.");
     return loadedField;
@@ -152,7 +155,9 @@ Levels levelsOf(const LoadedField& loadedField, const Channel& channel, Cache& c
         count = std::min(count, mostStoredPoints);
     const SamplesPointer survey =
         cache.sample(*loadedField.field, Grid::filling(loadedField.bounds, counts), channel, task);
-    const double threshold = suggestedThreshold(*survey);
+    const bool isLevelKnown =
+        channel == Channel() && loadedField.surfaceLevel && survey->range.high > *loadedField.surfaceLevel;
+    const double threshold = isLevelKnown ? *loadedField.surfaceLevel : suggestedThreshold(*survey);
     Levels levels{survey->range, threshold, loadedField.bounds.centre()};
     if (!loadedField.isForwardFacing) {
         levels.focus = bestSlicingPoint(*survey, threshold).value_or(levels.focus);

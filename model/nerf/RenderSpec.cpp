@@ -1,6 +1,7 @@
 #include "model/nerf/RenderSpec.h"
 
 #include "model/core/Numbers.h"
+#include "model/nerf/Turntable.h"
 
 namespace tensorscope {
 namespace nerf {
@@ -27,6 +28,9 @@ Fields RenderSpec::fields()
 {
     const Fields own{
         field("matrix", matrix, "A,B,...", Text::tr("The pose itself: 12 or 16 numbers, row by row")),
+        field("camera", orbit, "TURN,TILT,ZOOM",
+              Text::tr("The Density page's camera, moved from its first place, in degrees")),
+        field("turn", turn, "DEGREES", Text::tr("Carry the camera this far around the middle of the bounds")),
         field("size", size, "WxH", Text::tr("The picture's pixels; by default the camera's, or 400 across")),
         within({1e-3, 1e9}, field("focal", focal, "PIXELS", Text::tr("The focal length"))),
         field("near", near, "DEPTH", Text::tr("Where each ray's first sample lies")),
@@ -43,12 +47,17 @@ Fields RenderSpec::fields()
 Pinhole RenderSpec::cameraFor(const LoadedField& loadedField, const std::optional<Pinhole>& chosen) const
 {
     Pinhole camera = chosen ? *chosen : firstView(loadedField);
-    if (matrix)
-        camera.pose.affine() = *matrix;
     if (size)
         camera = camera.resized(*size);
+    if (orbit)
+        camera = orbitPinhole(loadedField, *orbit, camera.size);
+    if (matrix)
+        camera.pose.affine() = *matrix;
+    if (turn)
+        camera = onTurntable(camera, loadedField, *turn / 360);
     camera.focal = focal.value_or(camera.focal);
-    requireUsable(camera);
+    if (matrix)
+        requireUsable(camera);
     return camera;
 }
 

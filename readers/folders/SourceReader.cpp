@@ -2,6 +2,7 @@
 
 #include "readers/folders/Opened.h"
 #include "readers/folders/runs/RunAssembler.h"
+#include "readers/formats/cameras/DataSets.h"
 
 namespace tensorscope {
 namespace {
@@ -28,6 +29,7 @@ struct SourceReader::State {
     SourceSpec spec;
     Location location;
     std::vector<FolderFormat> formats;
+    std::shared_ptr<const nerf::DataSetReader> dataSets;
     bool isFolder = false;
     std::unique_ptr<Opened> opened;
     Survey survey;
@@ -68,7 +70,8 @@ struct SourceReader::State {
                 std::make_shared<Source>(Source{.spec = spec,
                                                 .isFolder = isFolder,
                                                 .runs = latest ? latest->runs : std::vector<RunPointer>(),
-                                                .failure = reason});
+                                                .failure = reason,
+                                                .dataSets = dataSets});
         }
         hasNews = true;
         return latest;
@@ -82,7 +85,8 @@ struct SourceReader::State {
                                                       .failure = survey.failure,
                                                       .isUnrecognised = survey.isUnrecognised,
                                                       .problems = survey.problems,
-                                                      .passedOver = survey.passedOver});
+                                                      .passedOver = survey.passedOver,
+                                                      .dataSets = dataSets});
         assembler.assemble(survey.plans, survey.databases, *source);
         if (!isFolder && !isLoading && !source->problems.empty() && holdsNothing(*source)) {
             source->failure = source->problems.front();
@@ -108,6 +112,7 @@ SourceReader::SourceReader(SourceSpec spec, std::shared_ptr<const FileSystem> sy
     : m_state(std::make_unique<State>(State{.spec = std::move(spec), .formats = std::move(formats)}))
 {
     m_state->location = Location(m_state->spec.path, std::move(system));
+    m_state->dataSets = dataSetsBeside(m_state->location);
 }
 
 SourceReader::~SourceReader() = default;

@@ -7,8 +7,12 @@ if(NOT TENSORSCOPE_SANITIZE)
 endif()
 tensorscope_sources(fuzz_targets
     Exercise.cpp
+    ExportedTargets.cpp
+    JsonEdits.cpp
+    HuggingFaceTargets.cpp
     FieldTargets.cpp
     KerasTarget.cpp
+    OnnxTarget.cpp
     ShardedTargets.cpp
     Targets.cpp
     TensorFlowTargets.cpp

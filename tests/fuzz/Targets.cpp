@@ -5,6 +5,8 @@
 #include "model/compare/Merging.h"
 #include "model/core/Names.h"
 #include "model/curves/CurveSpec.h"
+#include "model/diagram/Dot.h"
+#include "model/diagram/GraphSpec.h"
 #include "model/heatmap/TensorSpec.h"
 #include "model/layers/LayersSpec.h"
 #include "model/nerf/DensitySpec.h"
@@ -24,6 +26,8 @@
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MonitorLog.h"
 #include "readers/formats/onnx/Onnx.h"
+#include "readers/formats/ply/Ply.h"
+#include "readers/formats/ply/SplatCameras.h"
 #include "readers/formats/python/PythonFormats.h"
 #include "readers/formats/python/TrainerFiles.h"
 #include "readers/formats/safetensors/Safetensors.h"
@@ -190,9 +194,10 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 {
     const QString name = QString::fromUtf8(input.left(255));
     int read = int(stepInName(stemOf(name)).has_value()) + int(stepOfFolder(name).has_value());
-    for (const char* file : {"args.txt", "hparams.yaml", "params.json", "training_args.bin"})
+    for (const char* file : {"args.txt", "hparams.yaml", "params.json", "training_args.bin", "cfg_args"})
         read +=
             tolerate([&] { return int(readSideFile(Location(scratch.write(file, input)).bytes()).size()); });
+    read += tolerate([&] { return int(splatCamerasIn(input).size()); });
     const ByteRange arguments(zipFile({{"training_args/data.pkl", input}}));
     return read + tolerate([&] { return int(readTrainingArguments(arguments).size()); })
          + tolerate([&] { return int(lightningHeader(probeOf(ByteRange(input))).size()); });
@@ -201,10 +206,29 @@ int runSettings(const QByteArray& input, const Scratch& scratch)
 QByteArrayList settingsSeeds()
 {
     const ZipArchive arguments{ByteRange(contentsOf(fixturesLike({"*/training_args.bin"}).at(0)))};
-    return seedsLike({"*.yaml", "*/args.txt", "*/params.json", "*/last.ckpt"})()
+    return seedsLike(
+               {"*.yaml", "*/args.txt", "*/cfg_args", "*/cameras.json", "*/params.json", "*/last.ckpt"})()
         << arguments.read(arguments.entries().front(), 1 << 20) << "a: &a [1, {b: .inf}]\nc: {d: *a}\n"
         << "epoch=2-step=30.ckpt"
         << "model_fine_000600.npy";
+}
+
+/// A box that feeds two more, which lie in a frame.
+DotGraph fuzzedDotGraph()
+{
+    return {{{{120, 40}}, {{90, 10}, -1, true}, {{60, 24}, 1}, {{200, 38}, 1}}, {{0, 2}, {2, 3}, {0, 3}}};
+}
+
+int runDotOutput(const QByteArray& input, const Scratch&)
+{
+    const DotGraph graph = fuzzedDotGraph();
+    return tolerate(
+        [&] { return int(parseDotOutput(input, graph.boxes.size(), graph.edges.size()).boxes.size()); });
+}
+
+QByteArrayList dotOutputSeeds()
+{
+    return {runDot(dotSource(fuzzedDotGraph()), {})};
 }
 
 template <class Spec>
@@ -225,7 +249,7 @@ int runWorkspace(const QByteArray& input, const Scratch& scratch)
                Workspace workspace = workspaceFromJson(input, scratch.path());
                const int specs = readSpec<CurveSpec>(workspace) + readSpec<TensorSpec>(workspace)
                                + readSpec<LayersSpec>(workspace) + readSpec<DensitySpec>(workspace)
-                               + readSpec<CompareSpec>(workspace);
+                               + readSpec<CompareSpec>(workspace) + readSpec<GraphSpec>(workspace);
                if (!attempt([&] {
                        workspaceFromJson(workspaceToJson(workspace, scratch.path()), scratch.path());
                    }))
@@ -243,7 +267,7 @@ QByteArrayList workspaceSeeds()
             workspace.specs[Spec::key][field.name] = field.get().isEmpty() ? QStringList{"1,2"} : field.get();
     };
     std::apply([&](const auto&... specs) { (spellOut(specs), ...); },
-               std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec>());
+               std::tuple<CurveSpec, TensorSpec, LayersSpec, DensitySpec, CompareSpec, GraphSpec>());
     return seedsLike({"*.tscope"})() << workspaceToJson(workspace, "/") << "0,::-1,1:3"
                                      << "[...,-1]";
 }
@@ -260,10 +284,11 @@ const std::vector<FuzzTarget>& fuzzTargets()
             {"safetensors", runSafetensors,
              seedsLike({"cases/safetensors/*.safetensors", "cases/exact/*.safetensors", "*.index.json"})},
             scanTarget("gguf", {ggufFormat()}, {"*.gguf"}),
-            scanTarget("onnx", {onnxFormat()}, {"*.onnx"}),
+            onnxTarget(),
             scanTarget("onnx-tensor", {onnxTensorFormat()}, {"cases/onnx/*.pb"}),
             scanTarget("tflite", {tfliteFormat()}, {"*.tflite"}),
             scanTarget("matlab", {matFormat()}, {"*.mat"}),
+            scanTarget("ply", {splatPlyFormat(), plyFormat()}, {"*.ply"}),
             scanTarget("stable-baselines", {stableBaselinesFormat()}, {"cases/torch/sb3-*.zip"}),
             {"pretrained", runPretrained, pretrainedSeeds},
             scanTarget("flax", {flaxFormat()}, {"*.msgpack", "*/checkpoint_5"}),
@@ -280,8 +305,11 @@ const std::vector<FuzzTarget>& fuzzTargets()
                         "cases/wild/*/*.csv", "cases/wild/*/*.json", "cases/wild/*/*.log",
                         "cases/wild/*/*.out", "cases/wild/*/*.txt", "*/trainHistoryDict"})},
             {"settings", runSettings, settingsSeeds},
+            {"dot-output", runDotOutput, dotOutputSeeds},
             {"workspace", runWorkspace, workspaceSeeds},
         };
+        std::ranges::move(exportedTargets(), std::back_inserter(targets));
+        std::ranges::move(huggingFaceTargets(), std::back_inserter(targets));
         std::ranges::move(fieldTargets(), std::back_inserter(targets));
         std::ranges::move(shardedTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import BUILD, ROOT, checkpoints, kept, logs, tensors
+from inputs import BUILD, ROOT, checkpoints, kept, logs, splats, tensors
 
 
 @dataclass
@@ -131,6 +131,20 @@ def race_tracker(tracker, store, with_rival):
     return ours, seconds
 
 
+def race_model(name, model, given, layer, count, _):
+    folder = kept("models", lambda path: rivals.models("write", path))
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out.npy")
+        ours = tensorscope("activations", folder / model, "--input", folder / given, "--layer", layer,
+                           "-o", out)
+        magnitude = sum(map(abs, array.array("f", out.read_bytes()[-4 * count:]))) / count
+    warm = float(subprocess.check_output([BUILD / "tools/warm_pass", folder / model, folder / given, layer]))
+    expected, seconds, their_warm = rivals.models(name, folder)
+    require(abs(magnitude / expected - 1) < 1e-3, f"the mean magnitude is {magnitude}, not {expected}")
+    print(f"  a warm pass: {warm:.3f} s; the rival's: {their_warm:.3f} s")
+    return ours, seconds
+
+
 def report_race(options, race):
     """The two sides run by turns, and the best of each counts."""
     rounds = [race(options.rivals) for _ in range(options.repeat)]
@@ -180,6 +194,18 @@ def report_indexes():
             print(f"  {label}: {outcome.seconds:.1f} s, {outcome.megabytes:.0f} MB")
 
 
+def report_splats(options):
+    """A million Gaussians: the whole process for one picture, and then each thing that the window asks for."""
+    scene = splats(1_000_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        pose, picture = Path(scratch, "pose.txt"), Path(scratch, "picture.png")
+        pose.write_text("0 -0.35112 0.93633 4\n1 0 0 0\n0 0.93633 0.35112 1.5\n0 0 0 1\n")
+        words = "render", scene, "--pose", pose, "--size", "800x600", "--focal", 700, "-o", picture
+        first = min((tensorscope(*words) for _ in range(options.repeat)), key=lambda outcome: outcome.seconds)
+    print(f"  the first picture: {first.seconds:.2f} s, {first.megabytes:.0f} MB")
+    subprocess.run([BUILD / "tools/splat_meter", scene], check=True)
+
+
 def report_pauses(options):
     cases = {
         "100M scalars": [logs(10, 10, 1_000_000)],
@@ -204,8 +230,10 @@ def benchmarks(options):
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
     }
-    # Their inputs are written by PyTorch and the trackers themselves.
+    # Their inputs are written by the rivals themselves.
     if options.rivals:
+        races["resnet50"] = partial(race_model, "resnet50", "resnet50.onnx", "picture.npy", "logits", 1000)
+        races["gpt2"] = partial(race_model, "gpt2", "gpt2", "tokens.npy", "transformer.ln_f", 256 * 768)
         races["hash-grid"] = race_hash_grid
         races["wandb"] = partial(race_tracker, "wandb", [])
         races["mlflow-files"] = partial(race_tracker, "mlflow", ["files"])
@@ -216,6 +244,7 @@ def benchmarks(options):
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
     found["indexes"] = report_indexes
+    found["splats"] = partial(report_splats, options)
     found["pauses"] = partial(report_pauses, options)
     for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):
         found[program.name] = partial(subprocess.run, [program], check=True)

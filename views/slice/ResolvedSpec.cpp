@@ -1,5 +1,7 @@
 #include "views/slice/ResolvedSpec.h"
 
+#include "model/nerf/RenderSpec.h"
+
 namespace tensorscope::nerf {
 namespace {
 
@@ -44,7 +46,8 @@ Surveyed survey(const Origin& origin, const FieldOptions& options, const Channel
     loadedField.field->require(channel);
     const auto levelsFrom = [&](const LoadedField& model) {
         return Surveyed{loadedField, channel, levelsOf(model, {}, cache, task),
-                        levelsOf(model, channel, cache, task)};
+                        levelsOf(model, channel, cache, task),
+                        origin.snapshot.findSource(origin.address.source)->dataSets};
     };
     // The newest may be half written, or have diverged; the step in hand then has to do.
     const Result<Surveyed> held = attempt([&] {
@@ -59,6 +62,7 @@ ResolvedSpec::ResolvedSpec(const Surveyed& surveyed, const DensitySpec& chosen)
     , threshold(chosen.threshold.value_or(surveyed.density.threshold))
     , crosshair(loadedField.bounds.clamped(chosen.crosshair.value_or(surveyed.density.focus)))
     , middleDistance(surveyed.density.middleDistance)
+    , dataSets(surveyed.dataSets)
 {
     const bool isDensity = !loadedField.isStoredVolume();
     densityColors =
@@ -81,6 +85,11 @@ SliceLook ResolvedSpec::sliceLook() const
     return {colors, spec.hidesContour || spec.channel.layer ? std::nullopt : std::optional(level)};
 }
 
+OpacityCurve ResolvedSpec::opacity() const
+{
+    return spec.opacity.value_or(OpacityCurve::around(threshold, densityColors.scale()));
+}
+
 std::vector<Plane> ResolvedSpec::planes() const
 {
     std::vector<Plane> all;
@@ -92,6 +101,49 @@ std::vector<Plane> ResolvedSpec::planes() const
         all.push_back({normal, roundedTo(normal.dot(crosshair), loadedField.bounds.extent().norm() * 1e-7)});
     }
     return all;
+}
+
+bool ResolvedSpec::hasFrame(std::optional<int> frame) const
+{
+    return frame && cameras && *frame >= 0 && *frame < std::ssize(*cameras);
+}
+
+const TrainingCamera* ResolvedSpec::chosenCamera() const
+{
+    return hasFrame(spec.frame) ? &(*cameras)[*spec.frame] : nullptr;
+}
+
+Viewpoint ResolvedSpec::viewpoint() const
+{
+    return hasFrame(spec.frame) ? Viewpoint{.frame = spec.frame} : Viewpoint{spec.camera.value_or(Camera())};
+}
+
+Exposure ResolvedSpec::exposure(const Viewpoint& from, QSize size, double turn) const
+{
+    const RenderSpec picture{.model = spec.model,
+                             .orbit = from.frame ? std::nullopt : std::optional(from.camera),
+                             .turn = turn != 0 ? std::optional(360 * turn) : std::nullopt,
+                             .size = size,
+                             .background = spec.background};
+    const std::optional<Pinhole> chosen =
+        from.frame ? std::optional(cameras->at(*from.frame).camera) : std::nullopt;
+    return {picture.cameraFor(loadedField, chosen), picture.settingsFor(loadedField, chosen)};
+}
+
+bool ResolvedSpec::hasRay() const
+{
+    return spec.ray && loadedField.field->hasColour()
+        && (!spec.ray->from.frame || hasFrame(spec.ray->from.frame));
+}
+
+CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot& snapshot, const Task& task)
+{
+    const LoadedField& loadedField = resolved.loadedField;
+    if (!loadedField.field->hasColour())
+        return nullptr;
+    const auto cameras = std::make_shared<const std::vector<TrainingCamera>>(
+        trainingCameras(loadedField, snapshot, resolved.spec.camerasFile, task));
+    return cameras->empty() ? nullptr : cameras;
 }
 
 Grid volumeGrid(const LoadedField& loadedField, std::optional<int> resolution, int usual)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "views/common/OptionsPanel.h"
+#include "views/pages/density/OpacityEditor.h"
+#include "views/pages/density/RenderOptions.h"
 #include "views/plot/HistogramStrip.h"
 #include "views/scene/SceneContent.h"
 
@@ -30,6 +32,7 @@ private:
 
     OptionsPanel& m_panel;
     Session& m_session;
+    RenderOptions m_render{m_panel, m_session};
     Box m_bounds = Box::cube(-1.2, 1.2);
     QWidgetList m_forNetworks;
     QWidgetList m_forMlps;
@@ -38,12 +41,15 @@ private:
     std::array<QLineEdit*, 3> m_ranges{};
     QComboBox* m_layer = nullptr;
     QComboBox* m_skip = nullptr;
+    QComboBox* m_up = nullptr;
     QLineEdit* m_unit = nullptr;
     QLineEdit* m_crosshair = nullptr;
     QLineEdit* m_threshold = nullptr;
     QLineEdit* m_resolution = nullptr;
     QLineEdit* m_colorRange = nullptr;
     HistogramStrip* m_histogram = nullptr;
+    OpacityEditor* m_opacityCurve = nullptr;
+    QLineEdit* m_opacity = nullptr;
 };
 
 } // namespace tensorscope::nerf

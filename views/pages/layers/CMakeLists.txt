@@ -1,11 +1,13 @@
 tensorscope_sources(views
     ActivationPreview.cpp
-    GraphFinder.cpp
     LayerText.cpp
     LayerTreeModel.cpp
     LayerTreeView.cpp
     LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
+    NextTokensView.cpp
+    OverviewView.cpp
     WeightProfiles.cpp
 )
+add_subdirectory(graph)

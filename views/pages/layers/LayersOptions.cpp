@@ -1,14 +1,16 @@
 #include "views/pages/layers/LayersOptions.h"
 
 #include "model/core/Numbers.h"
+#include "model/diagram/GraphSpec.h"
+#include "model/graph/Graph.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
-#include "views/heatmap/ModelInput.h"
 #include "views/pages/layers/WeightProfiles.h"
 
 namespace tensorscope {
 
-LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles)
+LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightProfiles& profiles,
+                             const InputBar& input)
     : QObject(&panel)
     , m_panel(panel)
     , m_profiles(profiles)
@@ -29,28 +31,30 @@ LayersOptions::LayersOptions(ViewContext& context, OptionsPanel& panel, WeightPr
             });
     });
 
+    m_activations = new ActivationOptions(context, panel, input);
+
     m_keepRows << panel.addSection(tr("Keep only"));
     m_upTo = panel.addText(tr("Up to"), tr("a layer"), bindField<LayersSpec>(session, "up-to"),
                            tr("Only what this layer depends on. A row's context menu sets it too."));
     m_keepRows << panel.addText(tr("Scope"), tr("a prefix or glob"), bindField<LayersSpec>(session, "scope"));
 
     m_graphRows << panel.addSection(tr("Nodes"));
+    m_graphRows << panel.addChoice(
+        tr("Colour"), {tr("Type"), tr("Parameters"), tr("Activation size"), tr("Change"), tr("Difference")},
+        bindSpec(session, &GraphSpec::color),
+        tr("The change is since the previous checkpoint, and the difference from Compare's other side"));
     m_graphRows << panel.addText(tr("Op type"), tr("Conv2D"), bindField<LayersSpec>(session, "op"),
                                  tr("A name or a glob"));
     const Binding<bool> auxiliary = bindSpec(session, &LayersSpec::nodes, &NodeFilter::showsAuxiliary);
     m_graphRows << panel.addCheck(tr("Gradients, initializers, savers"), auxiliary,
-                                  tr("Also list the nodes that only serve training"));
+                                  tr("Also show the nodes that only serve training, and draw the constants"));
+    m_graphRows << panel.addCheck(tr("As a list"), bindSpec(session, &GraphSpec::showsList),
+                                  tr("The file's nodes, each with the name that fetches it"));
 
     m_selectionRows =
         panel.addReadings(tr("Selection"), {tr("Subtotal"), tr("Of the model"), tr("Its size")});
     m_weightRows = panel.addReadings(
         tr("Weight"), {tr("Name"), tr("Min"), tr("Max"), tr("Mean"), tr("Std"), tr("Zeros"), tr("NaN, Inf")});
-    QLabel* hint =
-        mutedLabel(tr("Choose or drop a picture or an .npy file to see each layer's output for it."));
-    hint->setWordWrap(true);
-    hint->setContentsMargins(0, 12, 0, 0);
-    panel.addRow({}, hint);
-    m_inputRows = {hint, addInputButton(context, panel)};
 
     connect(&profiles, &WeightProfiles::arrived, this, &LayersOptions::showWeight);
     showParts(nullptr, {});
@@ -71,17 +75,16 @@ void LayersOptions::showParts(const Run* run, const QString& current)
     m_panel.setRowVisible(m_part, names.size() > 1);
 }
 
-void LayersOptions::showTree(const LayerTree* tree, LayersSpec::Tab tab)
+void LayersOptions::showTree(const LayerTree* tree, std::optional<LayersSpec::Tab> tab)
 {
     const bool hasTensors = tree && !tree->catalog().tensors.empty();
     m_panel.setRowsVisible(m_totalRows, tree && !tree->whyNoModel());
     m_panel.setRowsVisible(m_keepRows, tab == LayersSpec::Tab::Layers && (hasTensors || m_tree));
     m_panel.setRowVisible(m_upTo,
                           tab == LayersSpec::Tab::Layers
-                              && (tree ? recordsConnections(tree->catalog()) : !m_upTo->text().isEmpty()));
+                              && (tree ? tree->table().recordsConnections : !m_upTo->text().isEmpty()));
     m_panel.setRowsVisible(m_graphRows, tree && tab == LayersSpec::Tab::Graph);
     m_panel.setRowVisible(m_format, tree);
-    m_panel.setRowsVisible(m_inputRows, tree && tree->catalog().network);
     if (!tree)
         return;
 

@@ -1,0 +1,13 @@
+tensorscope_sources(model
+    Activations.cpp
+    Evaluation.cpp
+    Graph.cpp
+    GraphSearch.cpp
+    KeptResults.cpp
+    Layer.cpp
+    PictureInput.cpp
+    PicturePreparation.cpp
+    ShapeInference.cpp
+    Tokenizer.cpp
+    Transformer.cpp
+)
