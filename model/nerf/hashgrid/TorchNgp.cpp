@@ -30,6 +30,7 @@ LoadedField loadTorchNgp(const FieldRequest& request)
                      "its other models, are not supported"));
     }
     const double bound = weights.box("aabb_train")[0].high;
+    requireUsable(Box::cube(-bound, bound));
     const Tensor& table = weights.tensor("encoder.embeddings", {StoredWeights::any, StoredWeights::any});
     const Tensor& starts = weights.tensor("encoder.offsets", {StoredWeights::any});
     GridShape shape{int(std::min<std::int64_t>(starts.size() - 1, INT_MAX)),

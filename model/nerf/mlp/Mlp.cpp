@@ -162,9 +162,19 @@ float Mlp::densityFrom(float output) const
 std::int64_t Mlp::nonFiniteCount() const
 {
     std::int64_t count = 0;
+    const auto countIn = [&count](std::span<const float> values) {
+        count += std::ranges::count_if(values, [](float value) { return !std::isfinite(value); });
+    };
     for (const Layer& layer : layers) {
-        for (const auto* values : {&layer.fromHidden, &layer.fromEncoding, &layer.bias})
-            count += std::ranges::count_if(*values, [](float value) { return !std::isfinite(value); });
+        // The colour's head holds the density's too.
+        const Layer& whole = colour && &layer == &layers.back() ? colour->head : layer;
+        for (const auto* values : {&whole.fromHidden, &whole.fromEncoding, &whole.bias})
+            countIn(*values);
+    }
+    for (std::size_t index = 0; colour && index < colour->layers.size(); ++index) {
+        const LayerWeights& layer = colour->layers[index];
+        countIn({layer.matrix.data(), std::size_t(layer.matrix.size())});
+        countIn({layer.bias.data(), std::size_t(layer.bias.size())});
     }
     return count;
 }

@@ -156,7 +156,9 @@ LoadedField loadNeus(const FieldRequest& request)
         loadedField.assumed << Text::tr("a scale of 1");
     if (settings.number("neus_renderer.n_outside", 0) > 0)
         loadedField.warnings << Text::tr("Its background network, beyond the unit sphere, is left out.");
-    request.load(loadedField, "NeuS" + cacheKey(scale, settings.isEmpty()), [&] {
+    const QString colourMode =
+        settings.text("rendering_network.mode") + settings.text("rendering_network.squeeze_out");
+    request.load(loadedField, "NeuS" + cacheKey(scale) + colourMode.toUtf8(), [&] {
         FieldPointer field = std::make_shared<NeusField>(weights, settings, scale, steepness);
         return weights.cached(std::move(field));
     });
