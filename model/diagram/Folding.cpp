@@ -23,9 +23,10 @@ constexpr int deepestBlock = 6;
 
 constexpr QStringView rangeMark = u" … ";
 
-QString withoutDigits(QString title)
+/// The same for `dense`, `dense_1` and `dense.2`.
+QString lettersOf(QString title)
 {
-    return title.removeIf([](QChar character) { return character.isDigit(); });
+    return title.removeIf([](QChar character) { return !character.isLetter(); });
 }
 
 /// `conv2_block1` for `conv2_block1_add`, `conv2_block1_out` and so on. Without a number it would not tell
@@ -144,7 +145,7 @@ private:
         for (const int member : members) {
             const OutlineItem& item = m_items[member];
             const bool standsAlone = item.family == OpFamily::Input || (!isLoose && !item.isGroup());
-            std::size_t hash = standsAlone ? qHash(member) : isLoose ? 0 : qHash(withoutDigits(item.title));
+            std::size_t hash = standsAlone ? qHash(member) : isLoose ? 0 : qHash(lettersOf(item.title));
             for (const std::size_t op : item.ops)
                 hash = qHashMulti(0, hash, m_signatures[op]);
             hashes.push_back(hash);
@@ -218,7 +219,7 @@ private:
         const std::size_t slack = members.size() / parts / 4;
         Members result;
         std::size_t start = 0;
-        while (start < slack && m_items[members[start]].family == OpFamily::Input)
+        while (start < std::min(slack, mostParts) && m_items[members[start]].family == OpFamily::Input)
             result.push_back(members[start++]);
         for (std::size_t part = 1; part <= parts; ++part) {
             const std::size_t even = members.size() * part / parts;

@@ -65,6 +65,7 @@ class GraphViewTest : public QObject {
     };
 
     static QString saver() { return fixture("cases/tf/saver-v2"); }
+    static QString llama() { return fixture("cases/running/hf-llama3/model"); }
     static QString training() { return fixture("runs/keras-blowup"); }
 
     /// Empty unless it is well-formed.
@@ -82,22 +83,21 @@ class GraphViewTest : public QObject {
 private slots:
     void aScopeOpensAndClosesWhereItStands()
     {
-        GraphDriver driver({saver()});
-        QVERIFY(driver.box("conv1/Conv2D") >= 0 && driver.box("conv1/bn") >= 0);
-        QCOMPARE(driver.box("conv1/bn/FusedBatchNorm"), -1);
-        QCOMPARE(driver.box("conv1/weights"), -1);
+        GraphDriver driver({llama()});
+        const QString blocks = "model/layers/0..layers.1";
+        QCOMPARE(driver.box("model/layers/0"), -1);
 
-        const int top = driver.titleOf("conv1/bn").y();
-        driver.clickAt(driver.titleOf("conv1/bn"), true);
-        QVERIFY(driver.box("conv1/bn/FusedBatchNorm") >= 0);
-        QVERIFY(std::abs(driver.titleOf("conv1/bn").y() - top) <= 2);
-        QCOMPARE(driver.workspace().spec<GraphSpec>().open, QStringList{"conv1/bn"});
+        const int top = driver.titleOf(blocks).y();
+        driver.clickAt(driver.titleOf(blocks), true);
+        QVERIFY(driver.box("model/layers/0") >= 0 && driver.box("model/layers/1") >= 0);
+        QVERIFY(std::abs(driver.titleOf(blocks).y() - top) <= 2);
+        QCOMPARE(driver.workspace().spec<GraphSpec>().open, QStringList{blocks});
 
-        const QPointF arrow = driver.canvas().rectOf(driver.box("conv1")).topLeft() + QPointF(10, 10);
+        const QPointF arrow = driver.canvas().rectOf(driver.box("model")).topLeft() + QPointF(10, 10);
         driver.clickAt(arrow.toPoint());
-        QCOMPARE(driver.box("conv1/Conv2D"), -1);
+        QCOMPARE(driver.box(blocks), -1);
         driver.press(Qt::Key_Z, Qt::ControlModifier);
-        QVERIFY(driver.box("conv1/Conv2D") >= 0);
+        QVERIFY(driver.box(blocks) >= 0);
     }
 
     void aClickShowsTheNodesAttributesAndWeights()
@@ -128,15 +128,15 @@ private slots:
 
     void aSearchOpensTheScopesAroundItsMatchesAndStepsThroughThem()
     {
-        GraphDriver driver({saver()});
-        driver.type("Filter by name, type or shape", "fusedbatch");
-        QCOMPARE(driver.chosen(), "conv1/bn/FusedBatchNorm");
+        GraphDriver driver({llama()});
+        driver.type("Filter by name, type or shape", "gate_proj");
+        QCOMPARE(driver.chosen(), "model.layers.0.mlp.gate_proj");
         VERIFY_CONTAINS(driver.visibleText(), "Match 1 of 2");
         driver.press(Qt::Key_Return);
-        QCOMPARE(driver.chosen(), "conv2/bn/FusedBatchNorm");
+        QCOMPARE(driver.chosen(), "model.layers.1.mlp.gate_proj");
         QVERIFY(driver.canvas().area().contains(driver.canvas().rectOf(driver.box(driver.chosen()))));
         driver.click("Next match");
-        QCOMPARE(driver.chosen(), "conv1/bn/FusedBatchNorm");
+        QCOMPARE(driver.chosen(), "model.layers.0.mlp.gate_proj");
         driver.type("Filter by name, type or shape", "no such thing");
         VERIFY_CONTAINS(driver.visibleText(), "No drawn node matches");
     }
@@ -196,13 +196,13 @@ private slots:
     {
         const Scratch scratch;
         GraphDriver driver({saver()});
-        driver.clickAt(driver.titleOf("conv1/bn"), true);
+        driver.clickAt(driver.titleOf("conv1"), true);
         driver.choose("Colour", "Parameters");
         QCOMPARE(driver.runCopiedCommand(scratch.path("graph.svg")).err, "");
         const QStringList texts = textsInSvg(scratch.path("graph.svg"));
         for (const Drawing::Box& box : driver.drawing().boxes)
             QVERIFY2(texts.contains(box.title), qPrintable(box.title));
-        QCOMPARE(texts.count("FusedBatchNorm"), 2);
+        QCOMPARE(texts.count("Conv2D"), 1);
         QVERIFY(texts.contains("?×6×6×4") && texts.contains("parameters"));
         QCOMPARE(driver.runCopiedCommand(scratch.path("graph.pdf")).status, Done);
         QVERIFY(contentsOf(scratch.path("graph.pdf")).startsWith("%PDF"));

@@ -26,7 +26,8 @@ bool isHousekeeping(const Node& node)
                                           u"init",
                                           u"init_all_tables",
                                           u"report_uninitialized_variables",
-                                          u"saver_filename"};
+                                          u"saver_filename",
+                                          u"AssignMovingAvg"};
     static const QStringList opPrefixes{"Assign",  "Apply", "ResourceApply",         "Save",
                                         "Restore", "NoOp",  "IsVariableInitialized", "VarIsInitializedOp"};
     const auto isItsScope = [](QStringView part) {

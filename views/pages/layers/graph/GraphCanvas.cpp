@@ -167,7 +167,8 @@ void GraphCanvas::bringIntoView(int box)
     // What was out of sight comes to the middle, with its neighbours around it.
     const bool isFar =
         !area().intersects(wanted) && wanted.height() < room.height() && wanted.width() < room.width();
-    place({}, m_view.map(QPointF()) + (isFar ? room.center() - wanted.center() : shift), scale());
+    if (!area().contains(wanted))
+        pan(isFar ? room.center() - wanted.center() : shift);
 }
 
 void GraphCanvas::zoom(const ZoomGesture& gesture)

@@ -170,8 +170,7 @@ void GraphView::measure()
         draw();
     };
     const SideIdentity baseline = identityOf(m_choice->snapshot, m_choice->baseline());
-    if (m_changeFeed.want({m_choice->checkpoint().contents, baseline, m_choice->pairing}, work, done))
-        m_changes = nullptr;
+    m_changeFeed.want({m_choice->checkpoint().contents, baseline, m_choice->pairing}, work, done);
 }
 
 void GraphView::draw()
@@ -307,6 +306,7 @@ void GraphView::forget()
 {
     m_drawFeed.forget();
     m_changeFeed.forget();
+    m_changes = nullptr;
     m_list->forget();
 }
 
