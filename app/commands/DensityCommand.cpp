@@ -26,6 +26,9 @@ public:
                   Text::tr("A slice: AXIS=POSITION, A,B,C=D, or x, y, z or oblique to go through --at")),
             within({1, 1024},
                    field("stack", m_stack, "N", Text::tr("N slices across the axis that --plane names"))),
+            choice(
+                "draw", m_drawing, {"density", "ray", "photograph"},
+                Text::tr("What -o draws: the density, the chart of --ray, or --frame beside its photograph")),
             flag("fit", m_fitsContent, Text::tr("Fit the bounds to the content first")),
             field("tensor", m_tensor, "NAME", Text::tr("A tensor of rank 3, to show as a volume")),
         };
@@ -35,7 +38,8 @@ public:
 
     Needs needs() const override
     {
-        const bool isScene = figureFormatOf(m_output) && m_plane.isEmpty() && !m_stack;
+        const bool isScene =
+            figureFormatOf(m_output) && m_drawing == Drawing::Density && m_plane.isEmpty() && !m_stack;
         return isScene ? Needs::Display : needsFor(m_output);
     }
 
@@ -64,6 +68,8 @@ public:
     }
 
 private:
+    enum class Drawing { Density, Ray, Photograph };
+
     nerf::Origin originIn(const Snapshot& snapshot, Console& console) const
     {
         for (const RunEntry& entry :
@@ -90,6 +96,8 @@ private:
 
     FigureRecipe recipeFrom(const nerf::Recipes& recipes) const
     {
+        if (m_drawing != Drawing::Density)
+            return m_drawing == Drawing::Ray ? recipes.ray() : recipes.photograph();
         const qsizetype pane = QStringList{"x", "y", "z", "oblique"}.indexOf(m_plane);
         if (m_stack) {
             if (!m_plane.isEmpty() && (pane < 0 || pane > 2))
@@ -127,6 +135,7 @@ private:
     }
 
     QString m_output;
+    Drawing m_drawing = Drawing::Density;
     QString m_plane;
     std::optional<int> m_stack;
     bool m_fitsContent = false;

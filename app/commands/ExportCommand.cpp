@@ -3,6 +3,7 @@
 #include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
+#include "model/spec/InputFiles.h"
 #include "views/export/Exporter.h"
 #include "views/pages/PageKinds.h"
 
@@ -39,12 +40,10 @@ public:
         settings.merge(workspace.specs[FigureOptions::key]);
         m_figure = specFrom<FigureOptions>(settings);
 
-        for (const SourceSpec& source : workspace.sources) {
-            if (!succeeds(console, true, [&] {
-                    m_snapshot.sources.push_back(console.open(std::vector{source}).sources.front());
-                }))
-                m_snapshot.sources.push_back(std::make_shared<Source>(Source{.spec = source}));
-        }
+        for (const SourceSpec& source : workspace.sources)
+            m_snapshot.sources.push_back(opened(source, console));
+        for (const SourceSpec& input : inputSpecs(workspace))
+            m_snapshot.inputs.push_back(opened(input, console));
         upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
         if (!QDir().mkpath(absolutePath(m_folder)))
@@ -79,6 +78,13 @@ private:
         return outcome.has_value();
     }
 
+    SourcePointer opened(const SourceSpec& spec, Console& console)
+    {
+        SourcePointer source = std::make_shared<Source>(Source{.spec = spec});
+        succeeds(console, true, [&] { source = console.open(std::vector{spec}).sources.front(); });
+        return source;
+    }
+
     QString unusedStem(const QString& page, const FigureRecipe& recipe)
     {
         const QString name = fileNameFor(recipe);
@@ -94,7 +100,9 @@ private:
     {
         QStringList suffixes;
         if (recipe.prepare)
-            suffixes << (recipe.needsDisplay ? "png" : QStringList{"png", "svg", "pdf"}[int(m_format)]);
+            suffixes << (recipe.needsDisplay || recipe.isPixelsOnly
+                             ? "png"
+                             : QStringList{"png", "svg", "pdf"}[int(m_format)]);
         for (const DataFile& data : recipe.data) {
             if (!data.isBulky && !suffixes.contains(data.suffix))
                 suffixes << data.suffix;

@@ -1,5 +1,7 @@
 tensorscope_sources(model
+    Adapter.cpp
     Catalog.cpp
+    Gaussians.cpp
     LayerGuess.cpp
     LayerTable.cpp
 )

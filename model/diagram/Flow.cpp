@@ -2,7 +2,7 @@
 
 #include "model/core/Sorting.h"
 #include "model/diagram/FlowSubject.h"
-#include "model/graph/NodeOrder.h"
+#include "model/graph/GraphSearch.h"
 
 #include <QSet>
 

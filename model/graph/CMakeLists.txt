@@ -3,7 +3,11 @@ tensorscope_sources(model
     Evaluation.cpp
     Graph.cpp
     GraphSearch.cpp
+    KeptResults.cpp
     Layer.cpp
-    NodeOrder.cpp
     PictureInput.cpp
+    PicturePreparation.cpp
+    ShapeInference.cpp
+    Tokenizer.cpp
+    Transformer.cpp
 )

@@ -10,6 +10,12 @@
 
 namespace tensorscope {
 
+template <class T>
+class Lazy;
+struct PicturePreparation;
+struct Tokenizer;
+struct Transformer;
+
 /// One output of one node.
 struct Port {
     std::size_t node = 0;
@@ -83,12 +89,25 @@ struct Graph {
     std::vector<Layer> layers;
     /// Further names for values: a module's path, or `<module>:attention_probs`. They come before all others.
     QHash<QString, Port> aliases;
+    /// Whether the file lists its inputs, the main one first. Otherwise that is guessed from their shapes.
+    bool ordersInputs = false;
     /// Why none of it can be run, and the way out. Empty if some can, or if there are no nodes.
     QString refusal;
     /// Python that loads the model and saves a node's value, with `{fetch}` where the quoted name goes.
     /// Empty where there is no such recipe.
     QString fetchScript;
+    /// No other graph has it, now or later, so kept results are filed under it. A graph that has run must not
+    /// be changed, except by adding nodes. With 0, nothing is kept.
+    std::uint64_t serial = nextSerial();
 
+    /// Present where the input is token ids. It is read when first asked for, and throws if there is none.
+    std::shared_ptr<const Lazy<Tokenizer>> tokenizer;
+    /// Present where the model says how a picture becomes its input.
+    std::shared_ptr<const PicturePreparation> picture;
+    /// Present where its blocks are known.
+    std::shared_ptr<const Transformer> transformer;
+
+    static std::uint64_t nextSerial();
     Port add(Node node);
     bool canRun() const { return !nodes.empty() && refusal.isEmpty(); }
 

@@ -71,7 +71,9 @@ std::vector<std::size_t> consumersOf(const Graph& graph, std::size_t node)
 QStringList inputNamesOf(const Graph& graph, std::size_t node)
 {
     QStringList names = graph.nodes[node].inputNames;
-    for (const std::size_t producer : names.isEmpty() ? producersOf(graph, node) : std::vector<std::size_t>())
+    if (!names.isEmpty() || !graph.nodes[node].outputNames.isEmpty())
+        return names;
+    for (const std::size_t producer : producersOf(graph, node))
         names << graph.nodes[producer].label();
     return names;
 }
@@ -88,6 +90,35 @@ std::vector<bool> upstreamOf(const Graph& graph, std::vector<std::size_t> target
         std::ranges::copy(graph.nodes[node].producers(), std::back_inserter(targets));
     }
     return reached;
+}
+
+std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers)
+{
+    struct Visit {
+        std::size_t node;
+        std::size_t nextProducer = 0;
+    };
+    std::vector<std::size_t> order;
+    std::vector<bool> isSeen(producers.size());
+    std::vector<Visit> path;
+    const auto enter = [&](std::size_t node) {
+        if (!isSeen[node])
+            path.push_back({node});
+        isSeen[node] = true;
+    };
+    for (std::size_t root = 0; root < producers.size(); ++root) {
+        enter(root);
+        while (!path.empty()) {
+            Visit& visit = path.back();
+            if (visit.nextProducer < producers[visit.node].size()) {
+                enter(producers[visit.node][visit.nextProducer++]);
+            } else {
+                order.push_back(visit.node);
+                path.pop_back();
+            }
+        }
+    }
+    return order;
 }
 
 QString fetchScriptFor(const Graph& graph, const Node& node)

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include <span>
 #include <vector>
 
 namespace tensorscope {
@@ -26,7 +27,7 @@ std::vector<std::size_t> findNodes(const Graph& graph, const NodeFilter& filter)
 /// The nearest nodes with a label that feed this one, and those that it feeds.
 std::vector<std::size_t> producersOf(const Graph& graph, std::size_t node);
 std::vector<std::size_t> consumersOf(const Graph& graph, std::size_t node);
-/// As the file spells them, else the labels of its producers.
+/// As the file spells them, if it names its values; else the labels of its producers.
 QStringList inputNamesOf(const Graph& graph, std::size_t node);
 /// For each node, whether it is one of `targets` or feeds one.
 std::vector<bool> upstreamOf(const Graph& graph, std::vector<std::size_t> targets);
@@ -34,5 +35,8 @@ QString fetchScriptFor(const Graph& graph, const Node& node);
 
 /// `text` as a Python string literal.
 QString pythonLiteral(const QString& text);
+
+/// Indexes into a list of nodes, each after those that it lists in `producers`. A loop is cut somewhere.
+std::vector<std::size_t> producersFirst(std::span<const std::vector<std::size_t>> producers);
 
 } // namespace tensorscope

@@ -1,4 +1,6 @@
 tensorscope_sources(model
+    ALONE FloatKernels.cpp
+    AxisLabels.cpp
     ByteSource.cpp
     Checksum.cpp
     Computed.cpp
@@ -7,11 +9,11 @@ tensorscope_sources(model
     Packed.cpp
     Pages.cpp
     Pieces.cpp
+    Records.cpp
     Shape.cpp
     Slicing.cpp
     Sources.cpp
     Statistics.cpp
     Tensor.cpp
     ValueHistogram.cpp
-    ALONE FloatKernels.cpp
 )

@@ -9,6 +9,8 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include <numeric>
+
 namespace tensorscope::testing {
 
 class CorpusTest : public QObject {
@@ -173,9 +175,11 @@ private:
     {
         for (const auto& item : m_case["activations"].toArray()) {
             const QJsonObject wanted = item.toObject();
-            checkWritten({"activations", m_target.front(), "--input", m_folder + wanted["input"].toString(),
-                          "--layer", wanted["layer"].toString()},
-                         wanted["tensor"].toObject(), 1e-4);
+            QStringList words{"activations", m_target.front(), "--layer", wanted["layer"].toString()};
+            if (wanted.contains("input"))
+                words << "--input" << m_folder + wanted["input"].toString();
+            checkWritten(words + wanted["args"].toVariant().toStringList(), wanted["tensor"].toObject(),
+                         1e-4);
         }
         for (const auto& item : m_case["density"].toArray()) {
             const QJsonObject wanted = item.toObject();
@@ -183,6 +187,30 @@ private:
                 checkWritten(QStringList{"density", m_target.front()}
                                  + wanted["args"].toVariant().toStringList(),
                              wanted["tensor"].toObject(), 1e-3);
+        }
+    }
+
+    /// `group` is the folder of the case's description.
+    void checkRenders(const QString& group) const
+    {
+        for (const auto& item : m_case["renders"].toArray()) {
+            const QJsonObject wanted = item.toObject();
+            const Scratch scratch;
+            QStringList words{"render", m_target.front(), "-o", scratch.path("out.npy")};
+            for (const QString& word : wanted["args"].toVariant().toStringList())
+                words << (word.startsWith("../") ? m_folder + word : word);
+            const CommandResult result = command(words);
+            QVERIFY2(result.status == Done, qPrintable(result.err));
+
+            const Tensor found = scanFile(scratch.path("out.npy")).tensors.front().tensor;
+            const Tensor expected = scanFile(group + '/' + wanted["image"].toString()).tensors.front().tensor;
+            QCOMPARE(found.shape(), expected.shape());
+            const std::vector<double> values = found.readAll<double>();
+            const double squares = std::inner_product(
+                values.begin(), values.end(), expected.readAll<double>().begin(), 0.0, std::plus(),
+                [](double left, double right) { return (left - right) * (left - right); });
+            const double psnr = -10 * std::log10(squares / double(values.size()));
+            QVERIFY2(psnr >= wanted["psnr"].toDouble(), qPrintable(exactText(psnr) + " dB"));
         }
     }
 
@@ -303,6 +331,7 @@ private slots:
         checkDiff();
         checkGraph();
         checkComputed();
+        checkRenders(file.path());
         checkFindings();
     }
 };

@@ -18,6 +18,10 @@ struct FuzzTarget {
 const std::vector<FuzzTarget>& fuzzTargets();
 
 FuzzTarget kerasTarget();
+FuzzTarget onnxTarget();
+std::vector<FuzzTarget> exportedTargets();
+std::vector<FuzzTarget> huggingFaceTargets();
+std::vector<FuzzTarget> fieldTargets();
 std::vector<FuzzTarget> shardedTargets();
 std::vector<FuzzTarget> tensorFlowTargets();
 std::vector<FuzzTarget> trackerTargets();

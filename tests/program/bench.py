@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import BUILD, ROOT, checkpoints, kept, logs, tensors
+from inputs import BUILD, ROOT, checkpoints, kept, logs, splats, tensors
 
 
 @dataclass
@@ -82,6 +82,35 @@ def race_density(nerf, with_rival):
     return ours, seconds
 
 
+def race_render(nerf, with_rival):
+    side, focal = 200, 277.78
+    with tempfile.TemporaryDirectory() as scratch:
+        out, pose = Path(scratch, "picture.npy"), Path(scratch, "pose.txt")
+        # As the Blender scenes' cameras stand: 4 from the origin, and 30 degrees up.
+        pose.write_text("0.8 -0.3 0.52 2.08\n0.6 0.4 -0.693 -2.772\n0 0.866 0.5 2\n")
+        ours = tensorscope("render", nerf, "--pose", pose, f"--size={side}x{side}", "--focal", focal, "--near=2",
+                           "--far=6", "--samples=128", "--background=white", "-o", out)
+        if not with_rival:
+            return ours, None
+        psnr, seconds = rivals.pytorch("render", nerf, pose, side, focal, out)
+    require(psnr > 45, f"the pictures agree to only {psnr:.1f} dB")
+    return ours, seconds
+
+
+def race_hash_grid(with_rival):
+    resolution = 128
+    run = kept("nerfacto", lambda path: rivals.pytorch("write_nerfacto", path))
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "density.npy")
+        ours = tensorscope("density", run, "--resolution", resolution, "-o", out)
+        mean = sum(array.array("f", out.read_bytes()[-4 * resolution**3:])) / resolution**3
+    if not with_rival:
+        return ours, None
+    expected, seconds = rivals.pytorch("hash_grid", run, resolution)
+    require(abs(mean / expected - 1) < 1e-4, f"the mean density is {mean}, not {expected}")
+    return ours, seconds
+
+
 def race_loading(shape, with_rival):
     return list_scalars(*shape), rivals.tensorboard(logs(*shape)) if with_rival else None
 
@@ -99,6 +128,20 @@ def race_tracker(tracker, store, with_rival):
     points = sum(series["count"] for series in json.loads(ours.output)["series"])
     expected, seconds = rivals.trackers(f"read_{tracker}", folder, *store)
     require(points == expected, f"there are {points} points, not {expected}")
+    return ours, seconds
+
+
+def race_model(name, model, given, layer, count, _):
+    folder = kept("models", lambda path: rivals.models("write", path))
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out.npy")
+        ours = tensorscope("activations", folder / model, "--input", folder / given, "--layer", layer,
+                           "-o", out)
+        magnitude = sum(map(abs, array.array("f", out.read_bytes()[-4 * count:]))) / count
+    warm = float(subprocess.check_output([BUILD / "tools/warm_pass", folder / model, folder / given, layer]))
+    expected, seconds, their_warm = rivals.models(name, folder)
+    require(abs(magnitude / expected - 1) < 1e-3, f"the mean magnitude is {magnitude}, not {expected}")
+    print(f"  a warm pass: {warm:.3f} s; the rival's: {their_warm:.3f} s")
     return ours, seconds
 
 
@@ -151,6 +194,18 @@ def report_indexes():
             print(f"  {label}: {outcome.seconds:.1f} s, {outcome.megabytes:.0f} MB")
 
 
+def report_splats(options):
+    """A million Gaussians: the whole process for one picture, and then each thing that the window asks for."""
+    scene = splats(1_000_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        pose, picture = Path(scratch, "pose.txt"), Path(scratch, "picture.png")
+        pose.write_text("0 -0.35112 0.93633 4\n1 0 0 0\n0 0.93633 0.35112 1.5\n0 0 0 1\n")
+        words = "render", scene, "--pose", pose, "--size", "800x600", "--focal", 700, "-o", picture
+        first = min((tensorscope(*words) for _ in range(options.repeat)), key=lambda outcome: outcome.seconds)
+    print(f"  the first picture: {first.seconds:.2f} s, {first.megabytes:.0f} MB")
+    subprocess.run([BUILD / "tools/splat_meter", scene], check=True)
+
+
 def report_pauses(options):
     cases = {
         "100M scalars": [logs(10, 10, 1_000_000)],
@@ -175,16 +230,21 @@ def benchmarks(options):
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
     }
-    # Their inputs are written by the trackers themselves.
+    # Their inputs are written by the rivals themselves.
     if options.rivals:
+        races["resnet50"] = partial(race_model, "resnet50", "resnet50.onnx", "picture.npy", "logits", 1000)
+        races["gpt2"] = partial(race_model, "gpt2", "gpt2", "tokens.npy", "transformer.ln_f", 256 * 768)
+        races["hash-grid"] = race_hash_grid
         races["wandb"] = partial(race_tracker, "wandb", [])
         races["mlflow-files"] = partial(race_tracker, "mlflow", ["files"])
         races["mlflow-sqlite"] = partial(race_tracker, "mlflow", ["sqlite"])
     if options.nerf:
         races["density"] = partial(race_density, options.nerf)
+        races["render"] = partial(race_render, options.nerf)
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
     found["indexes"] = report_indexes
+    found["splats"] = partial(report_splats, options)
     found["pauses"] = partial(report_pauses, options)
     for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):
         found[program.name] = partial(subprocess.run, [program], check=True)
@@ -195,7 +255,7 @@ def main():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="the benchmarks to run; all by default")
     parser.add_argument("--rivals", action="store_true", help="time the other tools too")
-    parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for the density race")
+    parser.add_argument("--nerf", type=Path, help="the weights of an 8 x 256 NeRF, for density and render")
     parser.add_argument("--repeat", type=int, default=3)
     options = parser.parse_args()
 

@@ -82,7 +82,11 @@ FigureStyle FigureOptions::style() const
 QString commandLine(const FigureRecipe& recipe, const FigureOptions& options, const QString& output)
 {
     QStringList line{"tensorscope"};
-    for (const QString& word : recipe.command + flagsOf(options) + QStringList{"-o", output})
+    QStringList flags = flagsOf(options);
+    if (const Result<FigureStyle> style = attempt([&] { return options.style(); });
+        style && recipe.isPixelsOnly)
+        flags = {QString("--size=%1x%2").arg(style->pixelSize().width()).arg(style->pixelSize().height())};
+    for (const QString& word : recipe.command + flags + QStringList{"-o", output})
         line << shellWord(word);
     return line.join(' ');
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "model/nerf/DataSetReader.h"
 #include "model/nerf/DensitySpec.h"
-#include "model/nerf/LoadedField.h"
+#include "views/slice/RayMarks.h"
 #include "views/slice/SlicePicture.h"
 
 namespace tensorscope::nerf {
@@ -22,6 +23,7 @@ struct Surveyed {
     Channel channel;
     Levels density;
     Levels ofChannel;
+    std::shared_ptr<const DataSetReader> dataSets;
 };
 
 /// For workers.
@@ -40,13 +42,32 @@ struct ResolvedSpec {
     ColorScale densityColors;
     /// Of what slices show, which may be a layer.
     ColorScale colors;
+    std::shared_ptr<const DataSetReader> dataSets;
+    /// These two take work, so its owner adds them. Until then they are null.
+    CamerasPointer cameras;
+    RayPointer ray;
 
     /// `σ`, or what stands in its place.
     QString valueName() const;
     SliceLook sliceLook() const;
+    OpacityCurve opacity() const;
     /// Across x, y and z, and then the oblique one if there is one.
     std::vector<Plane> planes() const;
+
+    /// Null unless the spec names one that there is.
+    const TrainingCamera* chosenCamera() const;
+    Viewpoint viewpoint() const;
+    /// `turn` carries the camera that share of the way around a turntable.
+    Exposure exposure(const Viewpoint& from, QSize size, double turn = 0) const;
+    /// Whether the spec names a pixel that can be traced.
+    bool hasRay() const;
+
+private:
+    bool hasFrame(std::optional<int> frame) const;
 };
+
+/// For workers: the cameras of the spec's file, or else those that are found with the run.
+CamerasPointer camerasOf(const ResolvedSpec& resolved, const Snapshot& snapshot, const Task& task);
 
 /// With the spec's resolution, else a stored volume's own, else `usual` points on each axis.
 Grid volumeGrid(const LoadedField& loadedField, std::optional<int> resolution, int usual = 128);

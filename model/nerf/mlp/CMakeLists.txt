@@ -1,9 +1,11 @@
 tensorscope_sources(model
     DenseLayers.cpp
     Families.cpp
+    ListedNetwork.cpp
     Mlp.cpp
     MlpArchitecture.cpp
     MlpField.cpp
+    MlpKind.cpp
     ALONE
     MlpKernel.cpp
 )

@@ -1,10 +1,12 @@
 tensorscope_sources(readers
     FolderFormats.cpp
+    GaussianSplatting.cpp
     HuggingFaceTrainer.cpp
     Hydra.cpp
     Lightning.cpp
     Mlflow.cpp
     Mmcv.cpp
+    RadianceFields.cpp
     RayTrial.cpp
     Sacred.cpp
     SummaryWriter.cpp

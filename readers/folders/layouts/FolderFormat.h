@@ -68,11 +68,14 @@ struct FolderFormat {
     std::function<std::optional<FolderClaim>(const FoundFolder&)> claim;
 };
 
+FolderFormat gaussianSplattingFormat();
 FolderFormat huggingFaceTrainerFormat();
 FolderFormat hydraFormat();
 FolderFormat lightningFormat();
 FolderFormat mlflowFolderFormat();
 FolderFormat mmcvFormat();
+FolderFormat nerfstudioFormat();
+FolderFormat neusFormat();
 FolderFormat rayTrialFormat();
 FolderFormat sacredFormat();
 /// The subfolders of `add_hparams`, and one that only holds an experiment's logs.

@@ -220,8 +220,8 @@ void Inventory::noteUnclaimed(const FoundFile& file)
 {
     static const QStringList otherModels{
         "*.weights",  "*.engine",    "*.trt",     "*.plan", "*.caffemodel", "*.mlmodel", "*.t7",  "*.params",
-        "*.pdparams", "*.pdiparams", "*.pdmodel", "*.nemo", "*.ggml",       "*.ort",     "*.pte", "*.pt2",
-        "*.mnn",      "*.rknn",      "*.cbm",     "*.ubj",  "*.jld2",       "*.bson",    "*.pb"};
+        "*.pdparams", "*.pdiparams", "*.pdmodel", "*.nemo", "*.ggml",       "*.ort",     "*.pte", "*.mnn",
+        "*.rknn",     "*.cbm",       "*.ubj",     "*.jld2", "*.bson",       "*.pb"};
     static const QStringList logs{"*.log",          "*.out",         "*.wandb",        "*log*.txt",
                                   "*result*.txt",   "*loss*.txt",    "*metric*.txt",   "*log*.json",
                                   "*history*.json", "*metric*.json", "*history*.xlsx", "*log*.xlsx"};
@@ -230,7 +230,9 @@ void Inventory::noteUnclaimed(const FoundFile& file)
         m_survey.passedOver.push_back(
             {file.path(), file.stamp->size == 0 ? Text::tr("it is empty") : reason});
     };
-    if (hasCheckpointName(name) || matchesAnyPattern(name, otherModels))
+    if (name.endsWith(u".ply"))
+        pass(Text::tr("it holds no Gaussians; open it by itself for its points"));
+    else if (hasCheckpointName(name) || matchesAnyPattern(name, otherModels))
         pass(Text::tr("it is in no known format"));
     else if (matchesAnyPattern(name, {"*.csv", "*.tsv", "*.jsonl"}))
         pass(Text::tr("a table with no steps or metrics"));

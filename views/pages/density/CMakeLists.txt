@@ -1,8 +1,13 @@
 tensorscope_sources(views
+    ColourRecipes.cpp
     DensityFigures.cpp
     DensityOptions.cpp
     DensityPage.cpp
     DensityRecipes.cpp
+    OpacityEditor.cpp
     PaneGrid.cpp
+    PanePlaces.cpp
+    RenderOptions.cpp
+    ViewFeeds.cpp
     VolumeFiles.cpp
 )

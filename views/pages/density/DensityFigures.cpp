@@ -29,7 +29,8 @@ Figure slicesFigure(const FigureStyle& style, const ResolvedSpec& resolved, cons
     figure.sharesAxes = true;
     for (std::size_t index = 0; index < planes.size(); ++index) {
         figure.panels.push_back(slicePanel(planes[index], resolved.loadedField.bounds,
-                                           resolved.spec.zoom.value_or(SliceZoom()), pictures[index]));
+                                           resolved.spec.zoom.value_or(SliceZoom()), pictures[index],
+                                           resolved.ray));
         if (planes.size() > 1)
             figure.panels.back().note = planes[index].label();
     }
@@ -77,7 +78,7 @@ Painting scenePainting(const ResolvedSpec& resolved, const FigureStyle& style, C
     const QString surface = Text::tr("surface at %1").arg(roundedText(resolved.threshold));
     Figure figure = densityFigure(style, resolved, spec.hidesSurface ? QStringList() : QStringList{surface});
     if (!spec.hidesPlanes || spec.showsCloud) {
-        const bool isCloudOnly = spec.hidesPlanes && spec.channel.layer;
+        const bool isCloudOnly = spec.hidesPlanes && !spec.channel.isDensity();
         figure.colorBars = {{isCloudOnly ? resolved.densityColors : resolved.colors,
                              isCloudOnly ? QStringLiteral("σ") : resolved.valueName(),
                              specialValuesIn(pictures)}};

@@ -36,9 +36,11 @@ void DensityOptions::addShown()
         m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
     const auto layer = bindWith<DensitySpec>(
-        m_session, [](const DensitySpec& spec) { return spec.channel.layer.value_or(-1) + 1; },
-        [](DensitySpec& spec, int index) {
-            spec.channel = index > 0 ? Channel{index - 1, spec.channel.unit} : Channel();
+        m_session, [this](const DensitySpec& spec) { return choiceOf(spec.channel); },
+        [this](DensitySpec& spec, int index) {
+            const int first = choiceOf({.layer = 0});
+            spec.channel =
+                index >= first ? Channel{index - first, spec.channel.unit} : Channel{.isDistance = index > 0};
         });
     m_layer = m_panel.addChoice(tr("Show"), {tr("Density")}, layer,
                                 tr("The density, or a trunk layer's activations"));
@@ -89,6 +91,14 @@ void DensityOptions::addSurface()
                                    tr("The volume's points on each axis. Slices follow the screen"));
     m_panel.addCheck(tr("Surface"), negated(bindSpec(m_session, &DensitySpec::hidesSurface)));
     m_panel.addCheck(tr("Volume rendering"), bindSpec(m_session, &DensitySpec::showsCloud));
+    m_opacityCurve = new OpacityEditor;
+    m_panel.addRow({}, m_opacityCurve,
+                   tr("How opaque each density is. Drag a point; click to add or remove one; double-click "
+                      "to follow the threshold again"));
+    QObject::connect(m_opacityCurve, &OpacityEditor::curveAsked, m_opacityCurve,
+                     bindSpec(m_session, &DensitySpec::opacity).set);
+    m_opacity = m_panel.addText(tr("Opacity"), tr("automatic"), bindText("opacity"),
+                                tr("The curve's points, such as 1:0,20:0.5,50:1"));
     m_panel.addCheck(tr("Planes"), negated(bindSpec(m_session, &DensitySpec::hidesPlanes)));
     m_panel.addCheck(tr("Contour in slices"), negated(bindSpec(m_session, &DensitySpec::hidesContour)));
 }
@@ -114,6 +124,9 @@ void DensityOptions::addBounds(const std::function<void()>& fitToContent)
     m_forNetworks.push_back(
         m_panel.addButton(tr("Fit to content"), fitToContent,
                           tr("Finds the object above the threshold, and leaves out the fog around it")));
+    m_up = m_panel.addChoice(tr("Up"), {tr("Automatic"), "x", "y", "z", "−x", "−y", "−z"},
+                             bindSpec(m_session, &DensitySpec::model, &FieldOptions::up),
+                             tr("The axis that stands upright in the render and the scene"));
 }
 
 void DensityOptions::addColors()
@@ -134,35 +147,46 @@ void DensityOptions::addAssumptions()
         m_panel.addChoice(tr("Skip"), {automatic, tr("Position first"), tr("Position last")},
                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::skip),
                           tr("Where a skip connection puts the encoded position, beside the hidden units"));
-    m_forNetworks +=
-        {m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
-                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
-                           tr("What follows the density head")),
-         m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
-                           bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)),
-         m_panel.addCheck(tr("Multiply frequencies by π"),
-                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
-                          tr("As the paper does, and its code does not"))};
+    m_forMlps = {m_panel.addChoice(tr("Activation"), {automatic, tr("ReLU"), tr("Softplus")},
+                                   bindSpec(m_session, &DensitySpec::model, &FieldOptions::activation),
+                                   tr("What follows the density head")),
+                 m_panel.addChoice(tr("Frequencies"), {automatic, tr("Doubling"), tr("Even")},
+                                   bindSpec(m_session, &DensitySpec::model, &FieldOptions::spacing)),
+                 m_panel.addCheck(tr("Multiply frequencies by π"),
+                                  bindSpec(m_session, &DensitySpec::model, &FieldOptions::multipliesByPi),
+                                  tr("As the paper does, and its code does not"))};
+}
+
+int DensityOptions::choiceOf(const Channel& channel) const
+{
+    return channel.layer ? *channel.layer + 1 + int(m_offersDistance) : int(channel.isDistance);
 }
 
 void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& content)
 {
     const auto spec = m_session.workspace().spec<DensitySpec>();
     const bool isNetwork = !resolved || !resolved->loadedField.isStoredVolume();
+    m_render.present(resolved);
     m_panel.setRowsVisible(m_forNetworks, isNetwork);
+    m_panel.setRowsVisible(m_forMlps, !resolved || resolved->loadedField.isMlp);
     m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
+    m_panel.setRowVisible(m_up, isNetwork && !(resolved && resolved->loadedField.isForwardFacing));
     m_panel.setRowVisible(m_layer, isNetwork);
     m_panel.setRowVisible(m_unit, spec.channel.layer || spec.channel.unit);
     m_panel.setRowVisible(m_skip, resolved && resolved->loadedField.hasSkips);
     m_panel.setRowVisible(m_histogram, resolved != nullptr);
+    m_panel.setRowsVisible({m_opacityCurve, m_opacity}, resolved && spec.showsCloud);
     if (!resolved)
         return;
 
     QStringList channels{tr("Density")};
+    m_offersDistance = resolved->loadedField.field->hasDistance();
+    if (m_offersDistance)
+        channels << tr("Signed distance");
     for (std::size_t layer = 0; layer < resolved->loadedField.field->layerWidths().size(); ++layer)
         channels << tr("Layer %1").arg(layer);
     setChoices(*m_layer, channels);
-    m_layer->setCurrentIndex(spec.channel.layer.value_or(-1) + 1);
+    m_layer->setCurrentIndex(choiceOf(spec.channel));
     m_bounds = resolved->loadedField.bounds;
     for (int axis = 0; axis < 3; ++axis)
         m_ranges[axis]->setPlaceholderText(rangeText(m_bounds[axis]));
@@ -171,8 +195,9 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     m_resolution->setPlaceholderText(
         isNetwork ? QString::number(volumeGrid(resolved->loadedField, {}).counts[0]) : tr("as stored"));
     m_colorRange->setPlaceholderText(rangeText(resolved->colors.scale().range()));
-    m_histogram->setCounts({content.histogram.counts.begin(), content.histogram.counts.end()},
-                           resolved->densityColors.scale());
+    const std::vector counts(content.histogram.counts.begin(), content.histogram.counts.end());
+    m_opacityCurve->display(counts, resolved->densityColors, resolved->opacity());
+    m_histogram->setCounts(counts, resolved->densityColors.scale());
     m_histogram->setRange({resolved->threshold, HUGE_VAL}, resolved->densityColors);
 }
 

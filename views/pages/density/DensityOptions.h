@@ -1,6 +1,8 @@
 #pragma once
 
 #include "views/common/OptionsPanel.h"
+#include "views/pages/density/OpacityEditor.h"
+#include "views/pages/density/RenderOptions.h"
 #include "views/plot/HistogramStrip.h"
 #include "views/scene/SceneContent.h"
 
@@ -18,6 +20,8 @@ public:
     void present(const ResolvedSpec* resolved, const SceneContent& content);
 
 private:
+    /// Its place in the list of what can be shown.
+    int choiceOf(const Channel& channel) const;
     void addShown();
     void addSurface();
     void addBounds(const std::function<void()>& fitToContent);
@@ -28,18 +32,24 @@ private:
 
     OptionsPanel& m_panel;
     Session& m_session;
+    RenderOptions m_render{m_panel, m_session};
     Box m_bounds = Box::cube(-1.2, 1.2);
     QWidgetList m_forNetworks;
+    QWidgetList m_forMlps;
+    bool m_offersDistance = false;
     QWidgetList m_forOblique;
     std::array<QLineEdit*, 3> m_ranges{};
     QComboBox* m_layer = nullptr;
     QComboBox* m_skip = nullptr;
+    QComboBox* m_up = nullptr;
     QLineEdit* m_unit = nullptr;
     QLineEdit* m_crosshair = nullptr;
     QLineEdit* m_threshold = nullptr;
     QLineEdit* m_resolution = nullptr;
     QLineEdit* m_colorRange = nullptr;
     HistogramStrip* m_histogram = nullptr;
+    OpacityEditor* m_opacityCurve = nullptr;
+    QLineEdit* m_opacity = nullptr;
 };
 
 } // namespace tensorscope::nerf

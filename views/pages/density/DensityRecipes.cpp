@@ -53,7 +53,8 @@ DataFile vtiFile(const QString& description, const Channel& channel,
 {
     const auto write = [=](QIODevice& file, const Task& task) {
         const Sampled sampled = sample(task);
-        writeVti(file, sampled.grid, sampled.values, sampled.units, channel.layer ? "activation" : "density",
+        const char* name = channel.isDistance ? "distance" : "density";
+        writeVti(file, sampled.grid, sampled.values, sampled.units, channel.layer ? "activation" : name,
                  task);
     };
     return {description, "vti", write, true};
@@ -62,8 +63,12 @@ DataFile vtiFile(const QString& description, const Channel& channel,
 /// Without what only the scene shows, so that a slice's command is short.
 DensitySpec sliceSpec(const DensitySpec& spec)
 {
-    return {spec.model,    spec.resolution, spec.channel,      spec.threshold, spec.scale,
-            spec.colorMap, spec.range,      spec.hidesContour, spec.zoom};
+    DensitySpec shorter{spec.model,    spec.resolution, spec.channel,      spec.threshold, spec.scale,
+                        spec.colorMap, spec.range,      spec.hidesContour, spec.zoom};
+    shorter.ray = spec.ray;
+    if (spec.ray && spec.ray->from.frame)
+        shorter.camerasFile = spec.camerasFile;
+    return shorter;
 }
 
 } // namespace
@@ -115,23 +120,46 @@ LoadedField Recipes::loadedField(const Task& task) const
 
 ResolvedSpec Recipes::resolved(const Task& task) const
 {
-    return {survey(m_origin, m_spec.model, m_spec.channel, *m_cache, task), m_spec};
+    ResolvedSpec known(survey(m_origin, m_spec.model, m_spec.channel, *m_cache, task), m_spec);
+    const std::optional<int> rayFrame = m_spec.ray ? m_spec.ray->from.frame : std::nullopt;
+    const bool hasColour = known.loadedField.field->hasColour();
+    if (hasColour && (m_spec.showsFrusta || m_spec.frame || rayFrame)) {
+        known.cameras = camerasOf(known, m_origin.snapshot, task);
+        const qsizetype count = known.cameras ? std::ssize(*known.cameras) : 0;
+        if (const int frame = std::max(m_spec.frame, rayFrame).value_or(-1); frame >= count) {
+            throw Error(
+                Text::tr("there is no frame %1: %2 training cameras were found").arg(frame).arg(count),
+                m_spec.camerasFile.isEmpty() ? known.loadedField.path : m_spec.camerasFile);
+        }
+    }
+    if (known.hasRay()) {
+        const auto [camera, settings] = known.exposure(m_spec.ray->from, m_spec.ray->size);
+        known.ray = std::make_shared<const RayTrace>(
+            known.loadedField.field->traceRay(camera, m_spec.ray->pixel, settings));
+    }
+    return known;
 }
 
-QStringList Recipes::command(const DensitySpec& spec, const QStringList& flags) const
+QStringList Recipes::originWords() const
 {
     const TensorAddress& address = m_origin.address;
     const SourcePointer source = m_origin.snapshot.findSource(address.source);
     const RunPointer run = source->findRun(address.run);
-    QStringList words = QStringList{"density"} + sourceArguments(source->spec);
+    QStringList words = sourceArguments(source->spec);
     if (source->runs.size() > 1)
         words << "--run=" + address.run;
     if (!address.part.isEmpty() && run->findPart(address.part) != run->mainPart())
         words << "--part=" + address.part;
-    if (!address.name.isEmpty())
-        words << "--tensor=" + address.name;
     if (m_origin.step)
         words << "--step=" + QString::number(*m_origin.step);
+    return words;
+}
+
+QStringList Recipes::command(const DensitySpec& spec, const QStringList& flags) const
+{
+    QStringList words = QStringList{"density"} + originWords();
+    if (!m_origin.address.name.isEmpty())
+        words << "--tensor=" + m_origin.address.name;
     return words + flags + flagsOf(spec);
 }
 
@@ -145,8 +173,8 @@ FigureRecipe Recipes::scene() const
         Sampled sampled = volume(task);
         writeNpy(file, sampled.take({sampled.grid.counts.begin(), sampled.grid.counts.end()}), task);
     };
-    const auto surfaceFile = [this](const QString& suffix, auto writeMesh) {
-        const auto write = [*this, writeMesh](QIODevice& file, const Task& task) {
+    const auto surfaceFile = [this](const QString& suffix) {
+        const auto write = [*this, suffix](QIODevice& file, const Task& task) {
             const ResolvedSpec known = resolved(task);
             const SamplesPointer samples = m_cache->sample(
                 *known.loadedField.field, volumeGrid(known.loadedField, m_spec.resolution), {}, task);
@@ -157,7 +185,9 @@ FigureRecipe Recipes::scene() const
                                      roundedText(samples->range.high)),
                             known.loadedField.path);
             }
-            writeMesh(file, *mesh, task);
+            if (suffix == u"stl")
+                return writeStl(file, *mesh, task);
+            writePly(file, *mesh, coloursOf(*mesh, samples->grid, known.loadedField, task), task);
         };
         return DataFile{Text::tr("Surface"), suffix, write, true};
     };
@@ -167,14 +197,22 @@ FigureRecipe Recipes::scene() const
     const auto prepare = [*this](const FigureStyle& style, const Task& task) {
         return scenePainting(resolved(task), style, *m_cache, task);
     };
+    const auto turned = [*this](double share) {
+        Recipes moved = *this;
+        Camera camera = m_spec.camera.value_or(Camera());
+        camera.turn += 360 * share;
+        moved.m_spec.camera = camera.limited();
+        return moved.scene();
+    };
     return {Text::tr("3D scene"),
             command(spec, {}),
             prepare,
             {{Text::tr("Volume"), "npy", writeVolume, true},
              vtiFile(Text::tr("Volume"), m_spec.channel, volume),
-             surfaceFile("ply", writePly),
-             surfaceFile("stl", writeStl)},
-            true};
+             surfaceFile("ply"),
+             surfaceFile("stl")},
+            true,
+            turned};
 }
 
 FigureRecipe Recipes::slices(const QString& name, const QStringList& flags, const PlanesOf& planesOf,
@@ -249,7 +287,7 @@ FigureRecipe Recipes::stack(int axis, int count) const
                   {"--plane=" + axisName(axis), "--stack=" + QString::number(count)}, planes, true);
 }
 
-std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first) const
+std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first, const Offer& offer) const
 {
     // The page's resolution is the volume's; its slices are always sharp.
     Recipes sharp = *this;
@@ -262,6 +300,17 @@ std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first) const
                            pane == DensitySpec::Pane::Scene ? scene() : sharp.slice(pane));
     }
     recipes.push_back(sharp.stack(std::min(int(first), 2), slicesInStack));
+    if (!offer.hasColour)
+        return recipes;
+
+    const auto add = [&](DensitySpec::Pane pane, FigureRecipe recipe) {
+        recipes.insert(pane == first ? recipes.begin() : recipes.end(), std::move(recipe));
+    };
+    add(DensitySpec::Pane::Render, render());
+    if (offer.hasPhotograph)
+        add(DensitySpec::Pane::Render, photograph());
+    if (m_spec.ray)
+        add(DensitySpec::Pane::Ray, ray());
     return recipes;
 }
 
@@ -272,7 +321,10 @@ std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspa
     const std::optional<nerf::Origin> origin = nerf::Origins::of(snapshot, workspace).choose({});
     if (!origin)
         return {};
-    return nerf::Recipes(*origin, workspace.spec<DensitySpec>()).all(DensitySpec::Pane::Z);
+    const nerf::Recipes recipes(*origin, workspace.spec<DensitySpec>());
+    // What cannot be read says why when its first figure is drawn.
+    return recipes.all(DensitySpec::Pane::Z,
+                       attempt([&] { return recipes.offer({}); }).value_or(nerf::Recipes::Offer()));
 }
 
 } // namespace tensorscope

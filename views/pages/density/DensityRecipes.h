@@ -32,16 +32,33 @@ public:
     /// Evenly spaced across an axis, each in the middle of its share of the bounds.
     FigureRecipe stack(int axis, int count) const;
 
+    /// In colour, from the spec's viewpoint; `turn` carries that a share of the way around a turntable.
+    FigureRecipe render(double turn = 0) const;
+    /// The spec's training camera: its render, its photograph and their difference.
+    FigureRecipe photograph() const;
+    /// The chart of the spec's ray, with its samples as data.
+    FigureRecipe ray() const;
+
+    /// What a field has, which only reading it tells.
+    struct Offer {
+        bool hasColour = false;
+        bool hasPhotograph = false;
+    };
+    /// For workers.
+    Offer offer(const Task& task) const;
     /// All that the page shows, with `first` first.
-    std::vector<FigureRecipe> all(DensitySpec::Pane first) const;
+    std::vector<FigureRecipe> all(DensitySpec::Pane first, const Offer& offer) const;
 
 private:
     using PlanesOf = std::function<std::vector<Plane>(const Task&)>;
 
     FigureRecipe slices(const QString& name, const QStringList& flags, const PlanesOf& planesOf,
                         bool isStack) const;
+    /// The words that name the field.
+    QStringList originWords() const;
     QStringList command(const DensitySpec& spec, const QStringList& flags) const;
     LoadedField loadedField(const Task& task) const;
+    /// With the cameras and the ray, if the spec uses them. Throws for a frame that is not there.
     ResolvedSpec resolved(const Task& task) const;
 
     Origin m_origin;
@@ -52,7 +69,7 @@ private:
 } // namespace nerf
 
 /// Every figure that the workspace has on the Density page, without a widget: for `tensorscope export`.
-/// It may read a logged tensor.
+/// It reads the field.
 std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace);
 
 } // namespace tensorscope

@@ -6,6 +6,8 @@ tensorscope_sources(views
     LayersOptions.cpp
     LayersPage.cpp
     LayersRecipe.cpp
+    NextTokensView.cpp
+    OverviewView.cpp
     WeightProfiles.cpp
 )
 add_subdirectory(graph)

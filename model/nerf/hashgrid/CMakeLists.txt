@@ -1,0 +1,11 @@
+tensorscope_sources(model
+    GridLevels.cpp
+    HashField.cpp
+    HashNerf.cpp
+    InstantNgp.cpp
+    Nerfstudio.cpp
+    Occupancy.cpp
+    TorchNgp.cpp
+    ALONE
+    GridKernel.cpp
+)
