@@ -58,6 +58,7 @@ private:
         /// Until it is known, as along a loop's way back, the safe guess is data.
         Dependence dependence = Dependence::Data;
         bool isDrawn = false;
+        bool isReadAsVariable = false;
         /// By nodes that are drawn, or lead to one.
         int uses = 0;
         /// Of a hidden node: the drawn ones whose values pass through it.
@@ -100,7 +101,8 @@ private:
 
     Dependence dependenceOf(std::size_t index) const
     {
-        static const QSet<QString> measurers{"Shape", "Size", "Rank", "SHAPE", "aten::size"};
+        static const QSet<QString> measurers{"Shape", "Size",       "Rank",
+                                             "SHAPE", "aten::size", "aten.sym_size.int"};
         const Node& node = m_nodes[index];
         const bool hasWeights = !parametersOf(node).empty();
         if (isInput(node))
@@ -140,9 +142,13 @@ private:
         State& state = m_states[index];
         const bool isDeadEnd = state.uses == 0 && !holdsValue(node) && node.type != u"Identity";
         const bool isTelling = !node.isAuxiliary && (state.dependence == Dependence::Data || isDeadEnd);
-        state.isDrawn = isNamed(node) && (isTelling || m_showsAuxiliary);
-        for (const Port& input : state.inputs)
+        // A traced function gets its variables as arguments.
+        const bool isVariable = node.type == u"_Arg" && state.isReadAsVariable;
+        state.isDrawn = isNamed(node) && ((isTelling && !isVariable) || m_showsAuxiliary);
+        for (const Port& input : state.inputs) {
             m_states[input.node].uses += int(state.isDrawn || state.uses > 0);
+            m_states[input.node].isReadAsVariable |= holdsValue(node);
+        }
     }
 
     /// A hidden node that would multiply the edges is drawn after all, as a junction.

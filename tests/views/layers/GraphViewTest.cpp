@@ -203,7 +203,7 @@ private slots:
         for (const Drawing::Box& box : driver.drawing().boxes)
             QVERIFY2(texts.contains(box.title), qPrintable(box.title));
         QCOMPARE(texts.count("Conv2D"), 1);
-        QVERIFY(texts.contains("?×6×6×4") && texts.contains("parameters"));
+        QVERIFY(texts.contains("?×6×6×4") && texts.contains("params"));
         QCOMPARE(driver.runCopiedCommand(scratch.path("graph.pdf")).status, Done);
         QVERIFY(contentsOf(scratch.path("graph.pdf")).startsWith("%PDF"));
     }

@@ -276,6 +276,9 @@ void LayersPage::display(const LayersSpec& spec)
     const int own = tree && !isFilteredOut ? int(tab) : m_stack->indexOf(m_empty);
     m_stack->setCurrentIndex(showsReport ? tabOf(view) : own);
     displayActivations(!showsReport && tab != Tab::Metadata);
+    // A drawing is tall, so an output goes beside it.
+    qobject_cast<QSplitter*>(m_stack->parentWidget())
+        ->setOrientation(tab == Tab::Graph ? Qt::Horizontal : Qt::Vertical);
     if (tab == Tab::Graph && !showsReport)
         m_graph->display(*m_part, !m_preview->isHidden());
 }

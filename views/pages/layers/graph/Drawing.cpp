@@ -25,6 +25,12 @@ QString compactCount(std::int64_t count)
     return roundedText(value, 3) + suffixes[power];
 }
 
+/// `linear` for `aten.linear.default`.
+QString shortType(const QString& type)
+{
+    return type.startsWith(u"aten.") ? type.section('.', 1, 1) : type.section("::", -1);
+}
+
 /// An op's type and largest weight, or how much a group holds.
 QString noteOf(const Outline& outline, int index)
 {
@@ -38,7 +44,7 @@ QString noteOf(const Outline& outline, int index)
     }
     const std::vector<TensorEntry>& tensors = outline.model().catalog->tensors;
     const std::vector<std::size_t>& weights = outline.flow().ops[index].weights;
-    const QString type = outline.nodeOf(index).type;
+    const QString type = item.family == OpFamily::Input ? QString() : shortType(outline.nodeOf(index).type);
     const bool isTypeSaid =
         QString(item.title).remove('_').contains(QString(type).remove('_'), Qt::CaseInsensitive);
     if (!type.isEmpty() && (!isTypeSaid || !weights.empty()))
@@ -192,11 +198,8 @@ QString sizesText(const Shape& shape)
 
 QString measureName(GraphColor color)
 {
-    return QStringList{{},
-                       Text::tr("parameters"),
-                       Text::tr("output values"),
-                       Text::tr("change"),
-                       Text::tr("difference")}[int(color)];
+    return QStringList{
+        {}, Text::tr("params"), Text::tr("values"), Text::tr("change"), Text::tr("change")}[int(color)];
 }
 
 } // namespace tensorscope

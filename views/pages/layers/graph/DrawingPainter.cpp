@@ -76,8 +76,8 @@ public:
         m_painter.setBrush(colors.fill);
         // A repeat is a stack of cards.
         for (int card = box.badge.isEmpty() ? 0 : 2; card >= 0; --card)
-            m_painter.drawRoundedRect(box.rect.translated(3 * card, -3 * card), radiusOf(index),
-                                      radiusOf(index));
+            m_painter.drawRoundedRect(box.rect.adjusted(0, 2.5 * card, 4 * card, -2.5 * card),
+                                      radiusOf(index), radiusOf(index));
         paintWords(index, colors);
     }
 

@@ -92,7 +92,7 @@ Table boxTable(const Drawing& drawing)
     Table table{{"name", "type", "nodes", "parameters"}};
     const bool hasOwnColumn = drawing.color != GraphColor::Type && drawing.color != GraphColor::Parameters;
     if (hasOwnColumn)
-        table.header << measureName(drawing.color);
+        table.header << (drawing.color == GraphColor::Activations ? "output_values" : "rel_l2");
     for (const Drawing::Box& box : drawing.boxes) {
         const OutlineItem& item = drawing.outline->items()[box.item];
         if (box.isOpen)

@@ -144,6 +144,9 @@ void GraphView::display(const TensorAddress& part, bool hasOutputs)
     }
     m_choice = choice;
     m_hasOutputs = hasOutputs;
+    // An output takes the room at the side.
+    qobject_cast<QSplitter*>(m_pane->parentWidget())
+        ->setOrientation(hasOutputs ? Qt::Vertical : Qt::Horizontal);
     m_stack->setCurrentIndex(int(choice.spec.showsList));
     if (choice.spec.showsList) {
         m_banner->clear();
@@ -240,7 +243,7 @@ void GraphView::showNotices()
     } else if (drawing && drawing->color != GraphColor::Type && !drawing->colorBar
                && !m_changeFeed.isRunning()) {
         m_banner->showText(Banner::Tone::Notice,
-                           tr("The file tells no node's %1").arg(measureName(drawing->color)));
+                           tr("The file does not tell enough of these nodes to colour them so"));
     }
 }
 

@@ -104,13 +104,17 @@ NodeFacts factsOfItem(const Outline& outline, int item)
     NodeFacts facts = self.isGroup()
                         ? NodeFacts{self.path, Text::tr("%1 nodes").arg(groupedText(std::ssize(self.ops)))}
                         : ownFacts(graph, outline.nodeOf(item));
-    addWeights(facts, outline.model(), outline.weightsOf(item));
+    if (!self.isGroup())
+        addWeights(facts, outline.model(), outline.weightsOf(item));
     addNeighbours(facts, Text::tr("Inputs"), graph, inputs);
     addNeighbours(facts, Text::tr("Consumers"), graph, consumers);
-    if (self.isGroup())
+    if (self.isGroup()) {
+        // They are many, and none stands for the group.
+        addWeights(facts, outline.model(), outline.weightsOf(item));
         facts.largestWeight.reset();
-    else
+    } else {
         addAttributes(facts, outline.nodeOf(item));
+    }
     return facts;
 }
 

@@ -34,7 +34,7 @@ NodePane::NodePane(ViewContext& context)
                    [this] { copyScript(); });
     QLayout* heading = vbox({m_name, m_summary, Gap{4}, hbox({copy, m_copyScript, Gap{.stretch = 1}}, {}, 6)},
                             {8, 8, 8, 6}, 2);
-    setLayout(vbox({heading, {m_rows, 1}, {m_picture, 1}}));
+    setLayout(vbox({heading, {hbox({Gap{5}, m_rows}), 1}, {m_picture, 1}}));
     m_picture->hide();
     hide();
 

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double labelHeight = 12;
 constexpr double labelGap = 5;
+constexpr double nearEdges = 60;
 
 /// Where the path lies from left to right while it passes a label that hangs from its start.
 Interval spanBeside(const QPainterPath& path, double bottom)
@@ -46,17 +47,25 @@ std::vector<Drawing::Label> shapeLabels(const Drawing& drawing)
     };
 
     // By box, and in a group the last value first, as the one that matters most if there is no room for all.
-    std::map<std::pair<int, std::size_t>, Interval, std::greater<>> spans;
+    std::map<std::pair<int, std::size_t>, std::vector<Interval>, std::greater<>> spans;
     std::vector<bool> isFollowed(drawing.boxes.size());
     for (const Drawing::Edge& edge : drawing.edges) {
         const double bottom = drawing.boxes[edge.from].rect.bottom() + 2 + labelHeight;
         isFollowed[edge.from] = true;
         // Only the shape of a node's first output is known.
         if (edge.value.output == 0 && edge.arrow.front().y() > bottom)
-            spans[{edge.from, edge.value.node}].include(spanBeside(edge.path, bottom));
+            spans[{edge.from, edge.value.node}].push_back(spanBeside(edge.path, bottom));
     }
-    for (const auto& [source, span] : spans)
-        place(source.second, drawing.boxes[source.first].rect.bottom() + 2, span);
+    for (const auto& [source, ofEdges] : spans) {
+        // Beside the steepest edge, and those so near it that they would run through the label.
+        const Interval steepest = std::ranges::min(ofEdges, {}, &Interval::size);
+        Interval bundle = steepest;
+        for (const Interval& span : ofEdges) {
+            if (std::abs(span.centre() - steepest.centre()) < nearEdges)
+                bundle.include(span);
+        }
+        place(source.second, drawing.boxes[source.first].rect.bottom() + 2, bundle);
+    }
 
     for (int index = 0; index < std::ssize(drawing.boxes); ++index) {
         const QRectF& rect = drawing.boxes[index].rect;
