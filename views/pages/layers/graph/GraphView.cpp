@@ -144,6 +144,9 @@ void GraphView::display(const TensorAddress& part, bool hasOutputs)
     }
     m_choice = choice;
     m_hasOutputs = hasOutputs;
+    // An output takes the room at the side.
+    qobject_cast<QSplitter*>(m_pane->parentWidget())
+        ->setOrientation(hasOutputs ? Qt::Vertical : Qt::Horizontal);
     m_stack->setCurrentIndex(int(choice.spec.showsList));
     if (choice.spec.showsList) {
         m_banner->clear();
@@ -170,8 +173,7 @@ void GraphView::measure()
         draw();
     };
     const SideIdentity baseline = identityOf(m_choice->snapshot, m_choice->baseline());
-    if (m_changeFeed.want({m_choice->checkpoint().contents, baseline, m_choice->pairing}, work, done))
-        m_changes = nullptr;
+    m_changeFeed.want({m_choice->checkpoint().contents, baseline, m_choice->pairing}, work, done);
 }
 
 void GraphView::draw()
@@ -241,7 +243,7 @@ void GraphView::showNotices()
     } else if (drawing && drawing->color != GraphColor::Type && !drawing->colorBar
                && !m_changeFeed.isRunning()) {
         m_banner->showText(Banner::Tone::Notice,
-                           tr("The file tells no node's %1").arg(measureName(drawing->color)));
+                           tr("The file does not tell enough of these nodes to colour them so"));
     }
 }
 
@@ -307,6 +309,7 @@ void GraphView::forget()
 {
     m_drawFeed.forget();
     m_changeFeed.forget();
+    m_changes = nullptr;
     m_list->forget();
 }
 
