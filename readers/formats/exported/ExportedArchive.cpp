@@ -25,7 +25,8 @@ bool isExportedArchive(const Probe& probe)
 {
     // A cut-off archive has no directory, so its first entry must tell.
     const QString first = firstZipEntryName(probe.head);
-    if (first == flatProgramName || matchesAnyPattern(first, {"*/data/weights/*", "*/data/constants/*"}))
+    if (first == flatProgramName
+        || matchesAnyPattern(first, {"*/models/model.json", "*/data/weights/*", "*/data/constants/*"}))
         return true;
     if (first.isEmpty() || !probe.path().endsWith(u".pt2"))
         return false;

@@ -73,8 +73,10 @@ private slots:
                                     << "operators.npz";
         QTest::newRow("recurrent") << "recurrent.pt2"
                                    << "recurrent.npz";
-        QTest::newRow("PyTorch 2.5") << "older.pt2"
-                                     << "older.npz";
+        QTest::newRow("PyTorch 2.8") << "torch-2.8.pt2"
+                                     << "torch-2.8.npz";
+        QTest::newRow("PyTorch 2.5") << "torch-2.5.pt2"
+                                     << "torch-2.5.npz";
     }
 
     void everyModuleGivesWhatPyTorchDoes()
@@ -87,24 +89,11 @@ private slots:
 
     void pickledWeightsKeepTheirRoles()
     {
-        const LayerTable table = layerTable(exported("older.pt2"));
+        const LayerTable table = layerTable(exported("torch-2.5.pt2"));
         QCOMPARE(table.count.trainable, 3 * 4 * 9 + 3 + 6);
         QCOMPARE(table.count.nonTrainable, 6);
         QCOMPARE(table.rows.front().type, "Conv2d");
         QCOMPARE(table.rows.front().outputShapes.front(), (Shape{unknownSize, 3, 3, 4}));
-    }
-
-    void pickledWeightsMayLieInFolders()
-    {
-        // As PyTorch 2.8 lays them out.
-        const Entries flat = entriesOf("older.pt2");
-        const Entries nested{{"m/archive_format", "pt2"},
-                             {"m/data/constants/model.pt", flat["serialized_constants.pt"]},
-                             {"m/data/weights/model.pt", flat["serialized_state_dict.pt"]},
-                             {"m/models/model.json", flat["serialized_exported_program.json"]}};
-        const Scratch scratch;
-        QCOMPARE(differences(scanned(scratch, zipFile(nested), "model.pt2"), exported("older.npz")),
-                 QString());
     }
 
     void whatIsNotSupportedIsRefusedByName()
@@ -154,7 +143,7 @@ private slots:
     void aDamagedProgramLeavesTheWeights()
     {
         const Scratch scratch;
-        Entries entries = entriesOf("older.pt2");
+        Entries entries = entriesOf("torch-2.5.pt2");
         entries["serialized_exported_program.json"].chop(100);
         const Catalog program = scanned(scratch, zipFile(entries), "model.pt2");
         QCOMPARE(rowNames(program), (QStringList{"the_layers.0", "the_layers.1"}));
