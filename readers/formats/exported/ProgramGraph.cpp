@@ -48,6 +48,7 @@ public:
                 m_storedNames.insert(port.node, storedName);
         }
         addBody(frame);
+        m_graph.ordersInputs = true;
         m_modules.describe(m_graph);
         return std::move(m_graph);
     }
@@ -141,7 +142,6 @@ private:
         call.movesOnly = sharing.kind == Sharing::Kind::View;
         if (!statement.operands.empty())
             call.storageOrder = frame.body.tensors.value(statement.operands.front().name).storageOrder();
-        call.takesTransposedWeight = takeWeightAsStored(node, statement);
         node.operation = operationOf(call);
         if (node.shape && !node.dtype) {
             node.operation = {};
@@ -149,8 +149,6 @@ private:
         }
 
         const Port port = m_graph.add(std::move(node));
-        if (transposesMatrix(statement) && m_storedNames.contains(m_graph.nodes.back().inputs.front().node))
-            m_transposedWeights.insert(port.node);
         addResults(statement, sharing, port, frame);
         return port;
     }
@@ -166,19 +164,6 @@ private:
             if (weight && m_catalog.tensors[*weight].isParameter())
                 node.weights.push_back(*weight);
         }
-    }
-
-    /// A decomposed `linear` transposes its weight, and then multiplies. The product can stream the weight
-    /// as it is stored, which spares a copy of it.
-    bool takeWeightAsStored(Node& node, const Statement& statement) const
-    {
-        const bool isProduct =
-            statement.target == u"aten.addmm.default" || statement.target == u"aten.mm.default";
-        if (!isProduct || node.inputs.empty() || !m_transposedWeights.contains(node.inputs.back().node))
-            return false;
-        node.controls.push_back(node.inputs.back().node);
-        node.inputs.back() = m_graph.nodes[node.controls.back()].inputs.front();
-        return true;
     }
 
     void addResults(const Statement& statement, const Sharing& sharing, Port port, Frame& frame)
@@ -207,9 +192,8 @@ private:
     Graph m_graph;
     Modules m_modules;
     Storages m_storages;
-    /// These two go by nodes.
+    /// By node.
     QHash<std::size_t, QString> m_storedNames;
-    QSet<std::size_t> m_transposedWeights;
     int m_unnamedCount = 0;
 };
 

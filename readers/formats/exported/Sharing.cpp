@@ -81,11 +81,4 @@ Sharing sharingOf(const Statement& statement, const Body& body)
     return {isKnown ? Sharing::Kind::Fresh : Sharing::Kind::View};
 }
 
-bool transposesMatrix(const Statement& statement)
-{
-    const bool swapsTwo = statement.target == u"aten.permute.default"
-                       && statement.arguments.values().value("dims") == QVariantList{1, 0};
-    return swapsTwo && statement.operands.size() == 1;
-}
-
 } // namespace tensorscope::exported

@@ -17,6 +17,4 @@ struct Sharing {
 /// An operator that is not known is taken to share and write all that it might.
 Sharing sharingOf(const Statement& statement, const Body& body);
 
-bool transposesMatrix(const Statement& statement);
-
 } // namespace tensorscope::exported

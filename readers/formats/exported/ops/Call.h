@@ -28,8 +28,6 @@ struct Operator {
     bool movesOnly = false;
     /// Of its first operand: see ValueMeta.
     std::optional<inference::Integers> storageOrder;
-    /// Its last operand is a matrix that it must still transpose.
-    bool takesTransposedWeight = false;
 };
 
 /// An operator's arguments for one run, by their names in ATen. Sizes that were computed are plain numbers

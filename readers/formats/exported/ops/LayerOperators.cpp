@@ -16,8 +16,6 @@ using namespace inference;
 /// As `torch.matmul`, which also takes vectors.
 Array productOf(const Call& call, const Array& left, const Array& right)
 {
-    if (call.definition().takesTransposedWeight)
-        return linear(left, right, {}, call.task());
     if (right.rank() <= 2)
         return contract(left, right, call.task());
     if (left.rank() == 1)
