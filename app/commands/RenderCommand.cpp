@@ -8,7 +8,7 @@
 #include "model/run/TensorTrack.h"
 #include "readers/formats/cameras/CameraFiles.h"
 #include "views/export/FigureFile.h"
-#include "views/export/PictureFiles.h"
+#include "views/render/PictureFiles.h"
 
 #include <QDir>
 

@@ -71,7 +71,7 @@ void showKeys(QMainWindow& window)
                    {"F3, Shift+F3", Text::tr("Step through the graph's matches")},
                    {"X", Text::tr("Flip between A and B")},
                    {Text::tr("Up, Down, Ctrl+wheel"), Text::tr("Move a density slice")},
-                   {Text::tr("W, A, S, D, +, -"), Text::tr("Turn and zoom the 3D scene")}});
+                   {Text::tr("W, A, S, D, +, -"), Text::tr("Turn and zoom the render and the 3D scene")}});
     dialog->show();
 }
 

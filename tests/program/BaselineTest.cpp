@@ -97,6 +97,8 @@ private slots:
         figure("graph-change", "graph runs/keras-blowup --part ckpt --step 12 --color change");
         figure("slice", "density $DEMO/toys_fast --plane z=0 --resolution 96");
         figure("scene", "density $DEMO/toys_fast --resolution 32");
+        figure("photograph", "density $DEMO/toys_fast --draw photograph --frame 3 --size 640x240");
+        figure("ray", "density $DEMO/toys_fast --draw ray --ray 48,48,96,96@3 --size 640x300");
         figure("pair", "diff $DEMO/toys_fast $DEMO/toys_slow --tensor model_fine/2");
         figure("pair-histograms",
                "diff $DEMO/toys_fast $DEMO/toys_slow --tensor model_fine/2 --show histograms");

@@ -6,7 +6,6 @@ tensorscope_sources(views
     FigureOptions.cpp
     FigureRecipe.cpp
     FigureSizeForm.cpp
-    PictureFiles.cpp
     Table.cpp
     Writing.cpp
 )

@@ -1,4 +1,5 @@
 tensorscope_sources(views
+    PictureFiles.cpp
     RayChart.cpp
     RayPane.cpp
     RenderFigures.cpp

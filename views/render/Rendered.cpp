@@ -1,7 +1,7 @@
 #include "views/render/Rendered.h"
 
 #include "model/nerf/Photograph.h"
-#include "views/export/PictureFiles.h"
+#include "views/render/PictureFiles.h"
 
 #include <deque>
 

@@ -198,8 +198,9 @@ private slots:
         demo.type("Resolution", "20");
         const Scratch scratch;
         const std::vector<FigureRecipe> recipes = demo.page().figures(demo.workspace());
-        QCOMPARE(recipes.size(), 6U);
-        for (const FigureRecipe& recipe : recipes) {
+        QCOMPARE(recipes.size(), 7U);
+        // The first is the render, which RenderPaneTest holds against its command.
+        for (const FigureRecipe& recipe : std::span(recipes).subspan(1)) {
             QBuffer data;
             data.open(QIODevice::WriteOnly);
             recipe.data.front().write(data, {});

@@ -2,6 +2,7 @@
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 #include "views/export/FigureFile.h"
+#include "views/render/RenderView.h"
 #include "views/scene/SceneOverlay.h"
 #include "views/scene/SceneView.h"
 #include "views/slice/SlicePane.h"
@@ -90,6 +91,50 @@ private slots:
         QCOMPARE(command(recipe.command + QStringList{"--size=320x240", "-o", scratch.path("scene.png")}).err,
                  QString());
         QCOMPARE(QImage(scratch.path("scene.png")).convertToFormat(picture.format()), picture);
+    }
+
+    void theSceneSharesItsCameraAndShowsTheTrainingCameras()
+    {
+        Driver driver({demoPath("toys_fast")}, pageName::density);
+        driver.type("Resolution", "24");
+        auto& view = driver.find<nerf::SceneView>();
+        auto& render = driver.find<nerf::RenderView>();
+        const QImage first = render.rendered().image;
+        driver.drag(view, {8, 40}, {108, 40});
+        QVERIFY(render.rendered().image != first);
+        driver.drag(render, {108, 40}, {58, 40});
+        QCOMPARE(view.camera().turn, -20);
+
+        QVERIFY(view.scene().frusta.shown().empty());
+        driver.click("Training cameras in 3D");
+        QCOMPARE(view.scene().frusta.shown().size(), 24U);
+        for (const int frame : view.scene().frusta.shown())
+            QVERIFY(QRectF(view.rect()).contains(view.frustumPixel(frame)));
+        QTest::mouseClick(&view, Qt::LeftButton, {}, view.frustumPixel(7).toPoint());
+        driver.settle();
+        QCOMPARE(driver.workspace().spec<DensitySpec>().frame, 7);
+        QVERIFY(render.rendered().likeness);
+    }
+
+    void theOpacityCurveDecidesWhatTheVolumeShows()
+    {
+        const Scratch scratch;
+        const auto pictureWith = [&](const QStringList& flags) {
+            const QStringList words{"density",
+                                    demoPath("toys_fast"),
+                                    "--resolution=24",
+                                    "--no-surface",
+                                    "--volume",
+                                    "--no-planes",
+                                    "--size=300x200",
+                                    "--no-title",
+                                    "-o",
+                                    scratch.path("cloud.png")};
+            command(words + flags);
+            return QImage(scratch.path("cloud.png")).pixelColor(115, 115);
+        };
+        QVERIFY(pictureWith({}) != Theme::light().canvas);
+        QCOMPARE(pictureWith({"--opacity=1:0,50:0"}), Theme::light().canvas);
     }
 };
 

@@ -16,7 +16,7 @@ namespace {
 bool namesCameras(const QString& path)
 {
     const QString name = fileNameOf(path).toLower();
-    return name.endsWith(".json") && (name.contains("transforms") || name.contains("cameras"));
+    return name.endsWith(".json") && name.contains("transforms");
 }
 
 } // namespace

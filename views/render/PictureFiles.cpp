@@ -1,4 +1,4 @@
-#include "views/export/PictureFiles.h"
+#include "views/render/PictureFiles.h"
 
 #include "model/tensor/Sources.h"
 #include "views/export/DataWriters.h"
