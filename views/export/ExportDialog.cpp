@@ -182,7 +182,6 @@ void ExportDialog::chooseFigure()
     m_kindBox->setCurrentText(previous);
     m_path->setText(lastExportFolder() + '/' + fileNameFor(recipe()));
     m_panel->setRowVisible(m_everyStep, differsByStep());
-    m_panel->setRowVisible(m_turntable, bool(recipe().turned));
     m_copyCommand->setEnabled(!recipe().command.isEmpty());
     m_copyPicture->setEnabled(bool(recipe().prepare));
     chooseKind();
@@ -192,6 +191,7 @@ void ExportDialog::chooseKind()
 {
     if (suffixOf(m_path->text()) != kind().suffix)
         m_path->setText(withoutSuffix(m_path->text()) + '.' + kind().suffix);
+    m_panel->setRowVisible(m_turntable, recipe().turned && !kind().data);
     m_panel->setRowsVisible(m_sizeRows, !kind().data);
     m_panel->setRowsVisible(m_titleRows, !kind().data && !recipe().isPixelsOnly);
     m_banner->clear();
@@ -283,7 +283,7 @@ void ExportDialog::save(bool mayReplace)
               .figureIndex = std::size_t(m_figureBox->currentIndex()),
               .workspace = m_context.workspace(),
               .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Moment>(),
-              .frames = recipe().turned ? m_turntable->currentData().toUInt() : 0,
+              .frames = m_turntable->isVisible() ? m_turntable->currentData().toUInt() : 0,
               .mayReplace = mayReplace}));
 }
 

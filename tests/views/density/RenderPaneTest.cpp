@@ -8,7 +8,6 @@
 #include "views/render/RenderView.h"
 #include "views/slice/SlicePane.h"
 
-
 namespace tensorscope::testing {
 
 /// These run without OpenGL. DensitySceneTest has what needs the 3D scene.
@@ -92,7 +91,8 @@ private slots:
         Toys toys;
         const QImage before = toys.rendered().image;
         QList<bool> sharpness;
-        connect(&toys.view(), &nerf::RenderView::changed, this, [&] { sharpness << toys.rendered().isSharp; });
+        connect(&toys.view(), &nerf::RenderView::changed, this,
+                [&] { sharpness << toys.rendered().isSharp; });
         toys.drag(toys.view(), {100, 100}, {200, 100});
         QCOMPARE(toys.spec().camera->turn, -40);
         QVERIFY(!sharpness.front() && sharpness.back());
@@ -191,6 +191,7 @@ private slots:
         toys.bench.session.editSpec<DensitySpec>([](DensitySpec& spec) { spec.frame = 24; });
         toys.settle();
         VERIFY_CONTAINS(toys.visibleText(), "There is no training camera 24");
+        checkCommandMakes(toys.figure("Render"));
     }
 
     void aFieldWithoutColourHasNoRender()
@@ -243,6 +244,23 @@ private slots:
         checkCommandMakes(toys.figure("Render and photograph"));
     }
 
+    void aTurntableIsWrittenAsItsCommandWritesIt()
+    {
+        Toys toys;
+        toys.bench.session.editSpec<FigureOptions>([](FigureOptions& options) { options.size = {120, 90}; });
+        const Scratch scratch;
+        toys.click("Export…");
+        toys.choose("Turntable", "12 frames");
+        toys.type("File", scratch.path("shown.png"));
+        const QStringList flags{"--size=120x90", "--turntable=12", "-o", scratch.path("made.png")};
+        QCOMPARE(command(toys.figure("Render").command + flags).err, QString());
+        const auto frame = [&](const QString& name) {
+            return QImage(scratch.path(name)).convertToFormat(QImage::Format_RGB32);
+        };
+        QVERIFY(frame("made_00.png") != frame("made_03.png"));
+        QCOMPARE(frame("shown_03.png"), frame("made_03.png"));
+    }
+
     void aWorkspaceKeepsItAll()
     {
         Toys toys;
@@ -269,7 +287,8 @@ private slots:
 
     void twoCheckpointsShareOneCamera()
     {
-        Driver driver({demoPath("toys_fast/model_fine_000000.npy"), demoPath("toys_fast/model_fine_002400.npy")});
+        Driver driver(
+            {demoPath("toys_fast/model_fine_000000.npy"), demoPath("toys_fast/model_fine_002400.npy")});
         driver.clickTab("NeRFs");
         const auto imageOf = [&](const QString& side) {
             return driver.find<nerf::RenderView>("render of " + side).rendered().image;

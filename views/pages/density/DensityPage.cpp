@@ -181,7 +181,15 @@ std::vector<FigureRecipe> DensityPage::figures(const Workspace& workspace) const
         first = DensitySpec::Pane::Scene;
     if (first == DensitySpec::Pane::Scene && !m_panes->scene().canDraw())
         first = DensitySpec::Pane::Z;
-    return Recipes(*origin, workspace.spec<DensitySpec>(), m_cache).all(first, offer);
+
+    // What was chosen for another run, and does not show in this one, must not fail its figures.
+    ResolvedSpec shown(*m_surveyed, workspace.spec<DensitySpec>());
+    shown.cameras = m_viewFeeds.cameras();
+    shown.spec.frame = shown.viewpoint().frame;
+    shown.spec.showsFrusta &= shown.cameras != nullptr;
+    if (!shown.hasRay())
+        shown.spec.ray.reset();
+    return Recipes(*origin, shown.spec, m_cache).all(first, offer);
 }
 
 std::vector<Step> DensityPage::steps() const

@@ -36,7 +36,7 @@ void ViewFeeds::completeCameras(ResolvedSpec& resolved, const Snapshot& snapshot
     const CameraRequest request{resolved.loadedField.address, resolved.spec.camerasFile};
     if (m_cameraFeed.want(request, find, keep))
         m_cameras = nullptr;
-    resolved.cameras = m_cameras.value_or(nullptr);
+    resolved.cameras = cameras();
 }
 
 void ViewFeeds::completeRay(ResolvedSpec& resolved)

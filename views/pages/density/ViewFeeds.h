@@ -13,6 +13,7 @@ public:
 
     /// Asks for what the spec needs, and gives `resolved` all that has come so far.
     void complete(ResolvedSpec& resolved, const Snapshot& snapshot);
+    CamerasPointer cameras() const { return m_cameras.value_or(nullptr); }
     /// Whether a chosen training camera is yet to be read.
     bool awaitsCamera(const ResolvedSpec& resolved) const;
     /// What went wrong, as sentences.
