@@ -53,20 +53,19 @@ std::vector<std::vector<LikelyToken>> likeliestTokens(const Graph& graph, const 
     if (position < -length || position >= length)
         throw Error(Text::tr("there is no position %1 among %2 tokens").arg(position).arg(length));
 
-    // Each block starts from the one before, so the model runs once.
-    const std::size_t input = graph.find(model.input).node;
-    inference::FedValues fed{{input, sequence}};
-    inference::Arrays states;
-    for (const Transformer::Block& block : model.blocks) {
-        task.report(double(states.size()), double(model.blocks.size() + 1));
-        const Port port = graph.find(block.output);
-        const Array output = inference::evaluate(graph, port, fed, task.quiet());
-        states.push_back(slice(output, 1, position < 0 ? position + length : position, 1));
-        fed = {{input, sequence}, {port.node, output}};
-    }
+    std::vector<Port> outputs;
+    for (const Transformer::Block& block : model.blocks)
+        outputs.push_back(graph.find(block.output));
+    inference::Arrays states(outputs.size());
+    const inference::FedValues input{{graph.find(model.input).node, sequence}};
+    inference::evaluateEach(graph, outputs, input, task, [&](std::size_t block, const Result<Array>& output) {
+        if (!output)
+            throw Error(output.error());
+        states[block] = slice(*output, 1, position < 0 ? position + length : position, 1);
+    });
 
     // The head takes each token by itself, so the blocks' states pass for one text, and it is read once.
-    fed[graph.find(model.blocks.back().output).node] = concatenate(states, 1);
+    const inference::FedValues fed{{outputs.back().node, concatenate(states, 1)}};
     const Array probabilities =
         softmax(inference::evaluate(graph, graph.find(model.logits), fed, task.quiet()));
     const std::int64_t vocabulary = probabilities.sizeOf(-1);

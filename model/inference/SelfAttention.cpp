@@ -1,7 +1,7 @@
 #include "model/inference/SelfAttention.h"
 
 #include "model/core/Parallel.h"
-#include "model/inference/Algebra.h"
+#include "model/inference/MatrixProduct.h"
 #include "model/inference/Reductions.h"
 
 #include <algorithm>
@@ -47,14 +47,14 @@ std::pair<std::int64_t, std::int64_t> keysSeenBy(std::int64_t query, std::int64_
             rule.isCausal ? query + 1 : length};
 }
 
-std::vector<float> scaledColumns(MatrixView<const float> matrix, float scale)
+std::vector<float> scaledCopy(MatrixView<const float> matrix, float scale)
 {
-    std::vector<float> columns(matrix.rows * matrix.columns);
+    std::vector<float> copy(matrix.rows * matrix.columns);
     for (std::int64_t row = 0; row < matrix.rows; ++row) {
         for (std::int64_t column = 0; column < matrix.columns; ++column)
-            columns[column * matrix.rows + row] = scale * matrix.values[row * matrix.stride + column];
+            copy[row * matrix.columns + column] = scale * matrix.values[row * matrix.stride + column];
     }
-    return columns;
+    return copy;
 }
 
 void forEachAttentionTile(const Heads& queries, const Heads& keys, const AttentionRule& rule,
@@ -68,20 +68,20 @@ void forEachAttentionTile(const Heads& queries, const Heads& keys, const Attenti
         const std::int64_t sequence = job / heads;
         const std::int64_t head = job % heads;
         const MatrixView<const float> query = headMatrix(queries, sequence, head);
-        const std::vector<float> keyColumns =
-            scaledColumns(headMatrix(keys, sequence, head / (heads / keys.layout.count)), float(rule.scale));
+        const MatrixView<const float> key = headMatrix(keys, sequence, head / (heads / keys.layout.count));
 
         for (std::int64_t first = 0; first < length; first += tileRows) {
             task.throwIfStopped();
             const std::int64_t rows = std::min(tileRows, length - first);
             const std::int64_t firstKey = keysSeenBy(first, length, rule).first;
             const std::int64_t columns = keysSeenBy(first + rows - 1, length, rule).second - firstKey;
-            std::vector<float> scores = valuesFor<float>({rows, columns});
-            multiplyMatrices<float>({query.values + first * query.stride, rows, query.columns, query.stride},
-                                    {keyColumns.data() + firstKey, query.columns, columns, length},
-                                    {scores.data(), rows, columns});
+            const std::vector<float> scaled = scaledCopy(query.rowsFrom(first, rows), float(rule.scale));
+            Buffer<float> scores({rows, columns});
+            multiplyMatrices<float>({scaled.data(), rows, query.columns}, key.rowsFrom(firstKey, columns),
+                                    {scores.data(), rows, columns}, {.isRightTransposed = true});
             if (rule.cap) {
-                for (const auto cap = float(*rule.cap); float& score : scores)
+                for (const auto cap = float(*rule.cap);
+                     float& score : std::span(scores.data(), scores.size()))
                     score = cap * std::tanh(score / cap);
             }
             for (std::int64_t row = 0; row < rows; ++row) {
@@ -90,7 +90,7 @@ void forEachAttentionTile(const Heads& queries, const Heads& keys, const Attenti
                 std::fill(line, line + (begin - firstKey), hidden);
                 std::fill(line + (end - firstKey), line + columns, hidden);
             }
-            const Array probabilities = softmax(Array({rows, columns}, std::move(scores)));
+            const Array probabilities = softmax(Array({rows, columns}, std::move(scores), DType::Float32));
             use({sequence, head, first, firstKey, {probabilities.values<float>().data(), rows, columns}});
         }
     });
@@ -133,18 +133,17 @@ Array attendedValues(const Heads& queries, const Heads& keys, const Heads& value
     if (queries.values.isOutline() || keys.values.isOutline() || values.values.isOutline())
         return Array::outline(shape);
 
-    std::vector<float> all = valuesFor<float>(shape);
+    Buffer<float> all(shape);
     const std::int64_t sharers = queries.layout.count / values.layout.count;
     forEachAttentionTile(queries, keys, rule, task, [&](const AttentionTile& tile) {
-        MatrixView<const float> seen = headMatrix(values, tile.sequence, tile.head / sharers);
-        seen.values += tile.firstKey * seen.stride;
-        seen.rows = tile.probabilities.columns;
+        const MatrixView<const float> seen = headMatrix(values, tile.sequence, tile.head / sharers)
+                                                 .rowsFrom(tile.firstKey, tile.probabilities.columns);
         float* const out =
-            &all[(tile.sequence * shape[1] + tile.firstQuery) * shape[2] + tile.head * seen.columns];
+            all.data() + (tile.sequence * shape[1] + tile.firstQuery) * shape[2] + tile.head * seen.columns;
         multiplyMatrices<float>(tile.probabilities, seen,
                                 {out, tile.probabilities.rows, seen.columns, shape[2]});
     });
-    return {shape, std::move(all)};
+    return {shape, std::move(all), DType::Float32};
 }
 
 Array rotatedHeads(const Heads& heads, const Array& cosines, const Array& sines)
@@ -158,7 +157,7 @@ Array rotatedHeads(const Heads& heads, const Array& cosines, const Array& sines)
     if (heads.values.isOutline() || cosines.isOutline() || sines.isOutline())
         return Array::outline(shape);
 
-    std::vector<float> all = valuesFor<float>(shape);
+    Buffer<float> all(shape);
     const std::int64_t half = turned / 2;
     const std::int64_t size = heads.layout.size;
     for (std::int64_t sequence = 0; sequence < shape[0]; ++sequence) {
@@ -167,7 +166,7 @@ Array rotatedHeads(const Heads& heads, const Array& cosines, const Array& sines)
             const float* const cosine = cosines.values<float>().data() + token * turned;
             const float* const sine = sines.values<float>().data() + token * turned;
             const float* from = tokens.values + token * tokens.stride;
-            float* to = &all[(sequence * shape[1] + token) * shape[2]];
+            float* to = all.data() + (sequence * shape[1] + token) * shape[2];
             for (std::int64_t head = 0; head < heads.layout.count; ++head, from += size, to += size) {
                 for (std::int64_t j = 0; j < half; ++j) {
                     to[j] = from[j] * cosine[j] - from[j + half] * sine[j];
@@ -177,7 +176,7 @@ Array rotatedHeads(const Heads& heads, const Array& cosines, const Array& sines)
             }
         }
     }
-    return {shape, std::move(all)};
+    return {shape, std::move(all), DType::Float32};
 }
 
 } // namespace tensorscope::inference
