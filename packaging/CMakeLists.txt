@@ -20,7 +20,7 @@ set(share ${CMAKE_INSTALL_DATADIR})
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 install(TARGETS tensorscope)
-install(DIRECTORY ${resources}/demo DESTINATION ${share}/tensorscope)
+install(DIRECTORY ${resources}/demo ${resources}/data DESTINATION ${share}/tensorscope)
 install(FILES ${resources}/python/tensorscope_capture.py DESTINATION ${share}/tensorscope)
 install(FILES ${resources}/icons/tensorscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps
         RENAME ${application_id}.svg)

@@ -96,17 +96,35 @@ void keepUpstream(std::vector<Layer>& rows, const Graph& graph, const QString& l
             Text::tr("the file does not record how its layers are connected; select by scope instead"));
 }
 
-/// For rows that only the tensors' names gave, where the graph has a value of the same name.
-void addOutputShapes(std::span<Layer> rows, const Graph& graph)
+/// For rows that only the tensors' names gave, where the graph has values of the same names: gives them their
+/// shapes, and the order in which they run. A file's own order is often the alphabet's.
+void followGraph(std::span<Layer> rows, const Graph& graph, std::size_t tensorCount)
 {
     const QHash<QString, Port> ports = rows.empty() ? QHash<QString, Port>() : graph.portsByName();
+    bool areNamesShared = false;
     for (Layer& row : rows) {
         const auto port = ports.constFind(row.name);
         if (port == ports.cend() || port->output != 0)
             continue;
-        if (const Node& node = graph.nodes[port->node]; node.shape && !node.inputs.empty())
+        if (const Node& node = graph.nodes[port->node]; node.shape && !node.inputs.empty()) {
             row.outputShapes = {*node.shape};
+            areNamesShared = true;
+        }
     }
+    if (!areNamesShared)
+        return;
+
+    std::vector<std::size_t> firstUse(tensorCount, graph.nodes.size());
+    for (std::size_t index = graph.nodes.size(); index-- > 0;) {
+        for (const std::size_t weight : graph.nodes[index].weights)
+            firstUse[weight] = index;
+    }
+    std::ranges::stable_sort(rows, {}, [&](const Layer& row) {
+        std::size_t first = graph.nodes.size();
+        for (const std::size_t weight : row.weights)
+            first = std::min(first, firstUse[weight]);
+        return first;
+    });
 }
 
 } // namespace
@@ -157,7 +175,7 @@ LayerTable layerTable(const Catalog& catalog, const LayerFilter& filter, const T
             (entry.role == Role::Optimizer ? table.optimizerState : table.others).push_back(index);
     }
     std::ranges::move(guessLayers(catalog, looseParameters), std::back_inserter(table.rows));
-    addOutputShapes(std::span(table.rows).subspan(graph->layers.size()), *graph);
+    followGraph(std::span(table.rows).subspan(graph->layers.size()), *graph, catalog.tensors.size());
 
     if (!filter.upTo.isEmpty())
         keepUpstream(table.rows, *graph, filter.upTo);

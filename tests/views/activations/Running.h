@@ -13,7 +13,7 @@
 namespace tensorscope::testing {
 
 /// What transformers computes with the model in `language/manual`.
-inline QJsonObject expectedOfManual()
+inline QJsonValue expectedOfManual()
 {
     return QJsonDocument::fromJson(contentsOf(fixture("language/expected.json"))).object();
 }

@@ -139,7 +139,7 @@ private slots:
         toys.choose("Camera", "3: r_3.png");
         const nerf::Rendered rendered = toys.rendered();
         const QImage photograph =
-            QImage(demoPath("data/toys/train/r_3.png")).convertToFormat(QImage::Format_RGB32);
+            QImage(demoPath("../data/toys/train/r_3.png")).convertToFormat(QImage::Format_RGB32);
         QCOMPARE(rendered.likeness->photograph, photograph);
         double squares = 0;
         for (qsizetype byte = 0; byte < photograph.sizeInBytes(); ++byte)
@@ -168,7 +168,7 @@ private slots:
         VERIFY_CONTAINS(toys.visibleText(), "bad/transforms.json: it is no transforms.json");
         QVERIFY(toys.rendered().isSharp);
 
-        scratch.copy(demoPath("data/toys/transforms_train.json"), "data/transforms_test.json");
+        scratch.copy(demoPath("../data/toys/transforms_train.json"), "data/transforms_test.json");
         scratch.write("data/train/r_1.png", "no picture");
         toys.drop(scratch.path("data/transforms_test.json"));
         QCOMPARE(toys.workspace().sources.size(), 1U);
@@ -185,7 +185,7 @@ private slots:
     void camerasBesideTheRunAreFound()
     {
         const Scratch scratch;
-        scratch.copy(demoPath("data/toys/transforms_train.json"), "run/transforms.json");
+        scratch.copy(demoPath("../data/toys/transforms_train.json"), "run/transforms.json");
         Toys toys(loneRun(scratch));
         QCOMPARE(toys.find<QComboBox>("Camera").count(), 25);
         toys.bench.session.editSpec<DensitySpec>([](DensitySpec& spec) { spec.frame = 24; });

@@ -272,8 +272,13 @@ void LayerTreeView::fitColumns()
 
 void LayerTreeView::resizeEvent(QResizeEvent* event)
 {
+    // An output that opens below the table must not hide the row that it is of.
+    const QRect current = visualRect(currentIndex());
+    const bool wasInView = current.isValid() && current.top() >= 0 && current.top() < event->oldSize().height();
     QTreeView::resizeEvent(event);
     fitColumns();
+    if (wasInView)
+        scrollTo(currentIndex());
 }
 
 /// Each click on a header goes one further: the likelier direction, the other, then the file's order.
