@@ -65,7 +65,8 @@ QString bestName(const Node& node, QStringList aliases, const QSet<QString>& row
 bool isNamedByPath(const Node& node)
 {
     const QString scope = QString(node.scope).replace('/', '.');
-    return !node.name.isEmpty() && (scope.isEmpty() || (node.name + '.').startsWith(scope + '.'));
+    return !node.name.isEmpty()
+        && (scope.isEmpty() || (node.name.section(':', 0, 0) + '.').startsWith(scope + '.'));
 }
 
 std::vector<LayerValue> layerValuesOf(const Graph& graph)

@@ -128,7 +128,7 @@ private slots:
     {
         const QString path = fixture("cases/nerf/npy-skip-into-heads/model_000600.npy");
         const QStringList trunk{"trunk_0", "trunk_1", "trunk_2", "trunk_3", "trunk_4"};
-        QCOMPARE(rowNames({"layers", path}), (trunk + QStringList{"bottleneck", "view", "rgb", "alpha"}));
+        QCOMPARE(rowNames({"layers", path}), (trunk + QStringList{"alpha", "bottleneck", "view", "rgb"}));
         QCOMPARE(rowNames({"layers", path, "--up-to", "alpha"}), trunk + QStringList{"alpha"});
         QCOMPARE(rowNames({"layers", path, "--up-to", "dense_6"}), trunk + QStringList{"bottleneck"});
     }

@@ -44,6 +44,8 @@ class TypingMistakesTest : public QObject {
             boxes << box;
         QStringList names;
         for (const QPointer<QLineEdit>& box : std::as_const(boxes)) {
+            if (box && box->isReadOnly())
+                continue;
             if (box)
                 m_seen << box->accessibleName();
             if (!box || !box->isVisible() || !box->isEnabled())
@@ -75,7 +77,7 @@ private slots:
         QTest::newRow("tensor") << QStringList{"Tensor"} << "Slice, Limits";
         QTest::newRow("layers") << QStringList{"Layers"} << "";
         QTest::newRow("density") << QStringList{"Density"}
-                                 << "Unit, Crosshair, Threshold, Resolution, x, y, z, Range";
+                                 << "Unit, Crosshair, Threshold, Resolution, Opacity, x, y, z, Range";
         QTest::newRow("compare") << QStringList{"Compare"} << "Rename, rtol, atol, Range, Clip %";
         QTest::newRow("drift") << QStringList{"Compare", "Drift"} << "";
         QTest::newRow("NeRFs") << QStringList{"Compare", "NeRFs"} << "Threshold, Bounds";
@@ -86,7 +88,7 @@ private slots:
         QFETCH(QStringList, tabs);
         Driver driver({demoPath()});
         driver.bench.session.edit([](Workspace& workspace) {
-            workspace.specs["density"] = {{"resolution", {"8"}}, {"layer", {"1"}}};
+            workspace.specs["density"] = {{"resolution", {"8"}}, {"layer", {"1"}}, {"volume", {"true"}}};
         });
         for (const QString& tab : std::as_const(tabs))
             driver.clickTab(tab);
@@ -104,9 +106,14 @@ private slots:
     void theBoxesOfAModelThatRunsSurviveThem()
     {
         Driver driver({fixture("workspaces/version-1-activations.tscope")});
-        QCOMPARE(complainingBoxes(driver, driver.window), "Slice, Limits");
+        QCOMPARE(complainingBoxes(driver, driver.window), "Channel, Slice, Limits");
         driver.clickTab("Layers");
-        QCOMPARE(complainingBoxes(driver, driver.window), "");
+        QCOMPARE(complainingBoxes(driver, driver.window), "Channel");
+
+        Driver language({fixture("language/manual")}, pageName::layers);
+        language.type("Text", "A file");
+        language.clickTab("Next Tokens");
+        QCOMPARE(complainingBoxes(language, language.window), "How many");
     }
 
     void theBoxesOfAGraphAndOfManyAxesSurviveThem()

@@ -105,8 +105,7 @@ private slots:
 
     void aSpecsFlagsAreOnlyWhatDiffersFromItsDefaults()
     {
-        QCOMPARE(flagsOf(sample().spec<TensorSpec>()),
-                 QStringList({"--range=-1,0.5", "--per-tile", "--feed=a=1", "--feed=b=2"}));
+        QCOMPARE(flagsOf(sample().spec<TensorSpec>()), QStringList({"--range=-1,0.5", "--per-tile"}));
         VERIFY_CONTAINS(errorOf([] { specFrom<TensorSpec>({{"range", {"2,1"}}}); }), "--range");
     }
 

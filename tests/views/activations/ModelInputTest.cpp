@@ -154,8 +154,8 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { driver.find<HeatmapPane>(); }), "no visible widget");
         driver.click("Confirm the architecture");
         QCOMPARE(shownScene(driver).title, "conv1 for cat.png");
-        driver.clickRow(driver.find<LayerTreeView>(), "layer2");
-        QCOMPARE(shownScene(driver).title, "layer2 for cat.png");
+        driver.clickRow(driver.find<LayerTreeView>(), "layer1");
+        QCOMPARE(shownScene(driver).title, "layer1 for cat.png");
         QCOMPARE(faultOfCopiedCommand(driver), "");
 
         driver.click("Run as confirmed");

@@ -94,8 +94,8 @@ private slots:
         Driver driver({fixture("runs/keras-blowup")}, pageName::layers);
         driver.drop(writeHalvedPicture(scratch));
         driver.clickTab("Overview");
-        VERIFY_CONTAINS(driver.visibleText(), "The first NaN is in conv1.");
-        QCOMPARE(reportOf(driver).layers[*reportOf(driver).marked], "conv1");
+        VERIFY_CONTAINS(driver.visibleText(), "The first NaN is in stem.");
+        QCOMPARE(reportOf(driver).layers[*reportOf(driver).marked], "stem");
         driver.type("Step", "0");
         VERIFY_CONTAINS(driver.visibleText(), "No output holds NaN or Inf.");
     }

@@ -136,7 +136,7 @@ private slots:
     void aTrainingCameraIsHeldAgainstItsPhotograph()
     {
         Toys toys;
-        toys.choose("Camera", "3: r_3.png");
+        toys.choose("Camera", "3: r_3");
         const nerf::Rendered rendered = toys.rendered();
         const QImage photograph =
             QImage(demoPath("../data/toys/train/r_3.png")).convertToFormat(QImage::Format_RGB32);
@@ -173,9 +173,9 @@ private slots:
         toys.drop(scratch.path("data/transforms_test.json"));
         QCOMPARE(toys.workspace().sources.size(), 1U);
         QVERIFY(toys.spec().showsFrusta);
-        toys.choose("Camera", "2: r_2.png");
+        toys.choose("Camera", "2: r_2");
         QVERIFY(!toys.rendered().likeness && colourfulness(toys.rendered().image) > 0.05);
-        toys.choose("Camera", "1: r_1.png");
+        toys.choose("Camera", "1: r_1");
         VERIFY_CONTAINS(toys.visibleText(), "r_1.png: it is no PNG");
 
         toys.click("Forget These Cameras");
@@ -239,7 +239,7 @@ private slots:
         checkCommandMakes(toys.figure("Render"));
         checkCommandMakes(toys.figure("Ray"));
 
-        toys.choose("Camera", "5: r_5.png");
+        toys.choose("Camera", "5: r_5");
         checkCommandMakes(toys.figure("Render"));
         checkCommandMakes(toys.figure("Render and photograph"));
     }
@@ -264,7 +264,7 @@ private slots:
     void aWorkspaceKeepsItAll()
     {
         Toys toys;
-        toys.choose("Camera", "3: r_3.png");
+        toys.choose("Camera", "3: r_3");
         toys.clickAt(toys.view(), toys.view().area().center());
         toys.click("Maximise render");
         QVERIFY(toys.shows("ray") && !toys.shows("z slice"));

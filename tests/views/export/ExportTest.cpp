@@ -36,6 +36,9 @@ private slots:
             driver.choose("Map", "Magma");
             driver.drag(driver.find<HeatmapPane>(), {200, 200}, {400, 330});
         }
+        // The render, which comes first, is bare pixels with no title.
+        if (tab == "Density")
+            QTest::mouseClick(&driver.find("z slice"), Qt::LeftButton);
         driver.press(Qt::Key_E, Qt::ControlModifier);
         driver.choose("Preset", "Two columns (180 mm)");
         driver.type("Title", "$(a) 'b'");

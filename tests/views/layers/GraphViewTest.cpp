@@ -241,9 +241,9 @@ private slots:
     {
         const Scratch scratch;
         const CommandResult result =
-            command({"graph", saver(), "--open", "conv1/bm", "-o", scratch.path("graph.svg")});
+            command({"graph", saver(), "--open", "conv1/adb", "-o", scratch.path("graph.svg")});
         QCOMPARE(result.status, Failed);
-        VERIFY_CONTAINS(result.err, "the nearest: conv1/bn");
+        VERIFY_CONTAINS(result.err, "the nearest: \"conv1/add\"");
 
         GraphDriver driver({saver()});
         driver.bench.session.editSpec<GraphSpec>([](GraphSpec& spec) { spec.open = {"of/another/model"}; });

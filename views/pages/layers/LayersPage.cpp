@@ -97,7 +97,7 @@ LayersPage::LayersPage(ViewContext& context)
         const std::vector<int> nodes = m_view->selectedNodes();
         m_options->showSelection(m_view->tree(), nodes);
         if (nodes.size() == 1 && m_view->tree()->node(nodes.front()).kind != LayerTree::Node::Kind::Weight
-            && m_view->hasFocus() && m_view->tree()->node(nodes.front()).name != m_layer)
+            && window()->focusWidget() == m_view && m_view->tree()->node(nodes.front()).name != m_layer)
             chooseLayer(m_view->tree()->node(nodes.front()).name);
     });
     connect(m_view, &LayerTreeView::orderAsked, this, [&context](LayerOrder order, bool isDescending) {
