@@ -25,7 +25,7 @@ struct AttentionRule {
     double scale = 1;
     /// A query sees no later key.
     bool isCausal = false;
-    /// A query sees no key that lies this far before it, or further.
+    /// A query sees no key that lies this far from it, or further.
     std::optional<std::int64_t> window;
     /// A scaled score `s` becomes `cap × tanh(s / cap)`.
     std::optional<double> cap;

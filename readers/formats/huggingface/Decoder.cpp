@@ -73,6 +73,7 @@ public:
         , m_keyHeads(sizeIn(config, "num_key_value_heads", m_heads))
         , m_headSize(sizeIn(config, "head_dim", m_width / m_heads))
         , m_epsilon(config.number("rms_norm_eps"))
+        , m_isCausal(!traits.mayLookAhead || !config.flag("use_bidirectional_attention"))
         , m_ids(tokenInput(graph))
     {
         if (m_heads % m_keyHeads != 0)
@@ -107,7 +108,7 @@ public:
                 [cap](const Operands& in) { return apply(inference::Unary::Tanh, in[0] / cap) * cap; });
         }
         if (logits)
-            m_graph.markLogits(*logits, true);
+            m_graph.markLogits(*logits, m_isCausal);
     }
 
 private:
@@ -201,12 +202,15 @@ private:
         const Projection keys = rotated(name, "k", project(".k_proj", m_keyHeads, m_heads), rotation);
         const Projection values = project(".v_proj", m_keyHeads, m_heads + m_keyHeads);
 
-        const std::optional<std::int64_t> window = windowIn(m_config, m_traits.sliding);
+        std::optional<std::int64_t> window = windowIn(m_config, m_traits.sliding);
+        // The window then lies around the query.
+        if (window && !m_isCausal)
+            window = *window / 2 + 1;
         const inference::AttentionRule rule{
             .scale = 1
                    / std::sqrt(m_traits.hasFourNorms ? positiveIn(m_config, "query_pre_attn_scalar")
                                                      : double(m_headSize)),
-            .isCausal = true,
+            .isCausal = m_isCausal,
             .window = isSliding ? window : std::nullopt,
             .cap =
                 m_traits.capsScores ? optionalPositiveIn(m_config, "attn_logit_softcapping") : std::nullopt};
@@ -244,6 +248,7 @@ private:
     std::int64_t m_keyHeads;
     std::int64_t m_headSize;
     double m_epsilon;
+    bool m_isCausal;
     Port m_ids;
     std::optional<Rotation> m_rotation;
     std::optional<Rotation> m_localRotation;

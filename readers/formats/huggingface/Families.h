@@ -50,6 +50,8 @@ struct DecoderTraits {
     bool hasFourNorms = false;
     bool capsScores = false;
     bool hasRopeForEachKind = false;
+    /// Gemma 3, whose embedding models see later tokens too.
+    bool mayLookAhead = false;
 };
 
 void buildDecoder(ModuleGraph& graph, const Arguments& config, const DecoderTraits& traits);

@@ -131,7 +131,11 @@ Graph transformerGraph(QByteArrayView text, const Catalog& model, const Adapter*
     Weights weights(family, model, changes);
     ModuleGraph graph(family, weights, adapter);
     family.build(graph, config);
-    config.requireAllConsumed();
+    if (const Result<void> known = attempt([&] { config.requireAllConsumed(); }); !known) {
+        graph.refuseAllButEmbeddings(
+            Text::tr("in config.json, %1. If the model's code makes no use of it, take it out of that file")
+                .arg(known.error().cause()));
+    }
     return graph.finish();
 }
 

@@ -96,6 +96,17 @@ void ModuleGraph::markLogits(Port logits, bool isCausal)
     m_transformer.isCausal = isCausal;
 }
 
+void ModuleGraph::refuseAllButEmbeddings(const QString& reason)
+{
+    for (Node& node : m_graph.nodes) {
+        // The only convolution embeds a picture's patches.
+        if (node.operation && !node.name.isEmpty() && node.type != u"Embedding" && node.type != u"Conv2d") {
+            node.operation = {};
+            node.refusal = reason;
+        }
+    }
+}
+
 /// transformers would drop such a weight, but it is a sign of other arithmetic in the module that holds it.
 void ModuleGraph::refuseUnusedWeights()
 {

@@ -41,6 +41,9 @@ public:
     void markBlock(const QString& module, const QString& attentionModule);
     void markLogits(Port logits, bool isCausal);
 
+    /// For a setting that may bear on any of the arithmetic.
+    void refuseAllButEmbeddings(const QString& reason);
+
     /// Spells the names as the file does, and refuses the modules that hold a weight which was not used.
     Graph finish();
 

@@ -1,16 +1,10 @@
 #include "readers/formats/huggingface/Weights.h"
 
 #include "model/catalog/Adapter.h"
+#include "readers/formats/weights/Conventions.h"
 
 namespace tensorscope::huggingface {
 namespace {
-
-/// Older versions saved these constants among the weights. transformers makes its own.
-bool isBuffer(const QString& name)
-{
-    return matchesAnyPattern(name, {"*.attn.bias", "*.attn.masked_bias", "*rotary_emb.inv_freq",
-                                    "*embeddings.position_ids", "*embeddings.token_type_ids"});
-}
 
 QString modernName(QString name)
 {
@@ -92,7 +86,7 @@ QStringList Weights::unused() const
     QStringList names;
     for (const ByName* tensors : {&m_model, &m_adapter}) {
         for (const auto& [name, stored] : tensors->asKeyValueRange()) {
-            if (!stored.isTaken && !isBuffer(name))
+            if (!stored.isTaken && !isSavedConstant(*stored.entry))
                 names << name;
         }
     }

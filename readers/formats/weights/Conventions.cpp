@@ -55,6 +55,8 @@ Role roleByLastName(const TensorEntry& entry)
         last == u"num_batches_tracked" || (entry.tensor.size() == 1 && counters.contains(last));
     if (isCounter || last.endsWith(u"rng_state") || !entry.tensor.isNumeric())
         return Role::Other;
+    if (entry.role == Role::Trainable && isSavedConstant(entry))
+        return Role::Other;
     return statistics.contains(last) ? Role::NonTrainable : entry.role;
 }
 
@@ -95,6 +97,16 @@ std::optional<Step> integerNamed(const Catalog& catalog, const QString& name)
 QString joinedName(const QString& parent, const QString& child)
 {
     return parent.isEmpty() ? child : parent + '/' + child;
+}
+
+bool isSavedConstant(const TensorEntry& entry)
+{
+    // A linear layer that is called `attn` has a bias too.
+    if (entry.name.endsWith(u".attn.bias"))
+        return entry.tensor.rank() == 4;
+    constexpr QStringView endings[] = {u".attn.masked_bias", u"rotary_emb.inv_freq", u"embeddings.position_ids",
+                                       u"embeddings.token_type_ids"};
+    return std::ranges::any_of(endings, [&](QStringView ending) { return entry.name.endsWith(ending); });
 }
 
 void assignRoles(Catalog& catalog, const QSet<QString>& modelPaths)

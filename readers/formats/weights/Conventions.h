@@ -10,6 +10,9 @@ namespace tensorscope {
 /// `parent/child`, or the child alone at the top.
 QString joinedName(const QString& parent, const QString& child);
 
+/// A causal mask, rotary frequencies or positions, which older transformers saved among their weights.
+bool isSavedConstant(const TensorEntry& entry);
+
 /// Takes optimizer state, counters, moving averages, quantizers' scales and arrays beside the model out of
 /// the parameters, and marks running statistics as not trainable. Nested names are joined with `/`.
 /// `modelPaths` are those that the file itself marks as a model; the empty path is the whole file.

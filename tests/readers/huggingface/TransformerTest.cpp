@@ -107,8 +107,8 @@ private slots:
     void unknownSettingsAreRefusedByName()
     {
         VERIFY_CONTAINS(llamaWith({{"model_type", "granite"}}).refusal, "\"granite\"");
-        VERIFY_CONTAINS(llamaWith({{"residual_multiplier", 0.22}}).refusal, "\"residual_multiplier\" = 0.22");
-        VERIFY_CONTAINS(llamaWith({{"rope_interleaved", true}}).refusal, "rope_interleaved");
+        VERIFY_CONTAINS(refusalOf(llamaWith({{"residual_multiplier", 0.22}}), "layers.0.input_layernorm"), "\"residual_multiplier\" = 0.22");
+        VERIFY_CONTAINS(refusalOf(llamaWith({{"rope_interleaved", true}}), "lm_head"), "rope_interleaved");
         VERIFY_CONTAINS(llamaWith({{"quantization_config", QJsonObject{{"quant_method", "bitnet"}}}}).refusal,
                         "bitnet");
         VERIFY_CONTAINS(llamaWith({{"num_hidden_layers", 100'000}}).refusal, "limit of 1000 blocks");
@@ -129,6 +129,7 @@ private slots:
         const Graph key =
             llamaWith({{"rope_scaling", QJsonObject{{"type", "linear"}, {"factor", 2}, {"alpha", 3}}}});
         VERIFY_CONTAINS(refusalOf(key, "lm_head"), "\"alpha\"");
+        QCOMPARE(refusalOf(llamaWith({{"residual_multiplier", 0.22}}), "embed_tokens"), "");
         const Graph activation = llamaWith({{"hidden_act", "xielu"}});
         VERIFY_CONTAINS(refusalOf(activation, "lm_head"), "\"xielu\"");
         QCOMPARE(refusalOf(activation, "layers.0.self_attn"), "");
