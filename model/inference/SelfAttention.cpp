@@ -44,7 +44,8 @@ std::pair<std::int64_t, std::int64_t> keysSeenBy(std::int64_t query, std::int64_
                                                  const AttentionRule& rule)
 {
     const std::int64_t reach = rule.window.value_or(length);
-    return {std::max<std::int64_t>(query + 1 - reach, 0), rule.isCausal ? query + 1 : std::min(query + reach, length)};
+    return {std::max<std::int64_t>(query + 1 - reach, 0),
+            rule.isCausal ? query + 1 : std::min(query + reach, length)};
 }
 
 std::vector<float> scaledCopy(MatrixView<const float> matrix, float scale)

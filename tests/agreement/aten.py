@@ -1,10 +1,11 @@
 """PyTorch's own samples for its operators, exported as `.pt2`. An operator or argument may be refused."""
 
 import re
+import sys
+import unittest
 from pathlib import Path
 
 import torch
-from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils import _pytree as pytree
 
 from cases import Case, main
@@ -30,6 +31,10 @@ class Samples(torch.nn.ModuleList):
 
 
 def write_cases(folder, is_wanted):
+    # conda-forge lacks this package, of which the samples' module needs only a TestCase.
+    sys.modules["expecttest"] = unittest
+    from torch.testing._internal.common_methods_invocations import op_db
+
     named = set(re.findall(r'"(\w+)"', "".join(path.read_text() for path in SOURCES.glob("*.cpp"))))
     for op in op_db:
         is_ours = op.name in named or op.name.startswith("nn.functional.") and "loss" not in op.name

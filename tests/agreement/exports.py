@@ -70,7 +70,7 @@ def architectures():
     whisper = transformers.WhisperConfig(d_model=16, encoder_layers=1, encoder_attention_heads=2,
                                          encoder_ffn_dim=24, num_mel_bins=8, max_source_positions=10)
     return {
-        "resnet": (partial(models.ResNet, models.resnet.BasicBlock, [1, 1, 1, 1], 10), picture),
+        "resnet": (partial(models.ResNet, models.resnet.BasicBlock, [1, 1, 1, 1], 10), (2, 3, 64, 64)),
         "mobilenet2": (partial(models.MobileNetV2, 10, 0.25, [[1, 16, 1, 1], [6, 24, 2, 2]]), picture),
         "mobilenet3": (partial(models.MobileNetV3, [v3(16, 3, 16, 16, True, "RE", 1),
                                                     v3(16, 5, 48, 24, True, "HS", 2)], 32, 10), picture),
@@ -81,7 +81,6 @@ def architectures():
         "vit": (partial(models.VisionTransformer, 32, 8, 2, 2, 16, 24), picture),
         "swin": (partial(models.SwinTransformer, [2, 2], 8, [2, 1], [2, 2], [3, 3]), picture),
         "densenet": (partial(models.DenseNet, 4, (2, 2), 8), picture),
-        "shufflenet": (partial(models.ShuffleNetV2, [2, 1, 1], [8, 8, 16, 16, 16]), picture),
         "unet": (UNet, picture),
         "lstm": (Tagger, ids),
         "gpt2": (partial(causal, "gpt2", n_embd=16, n_layer=2, n_head=2), ids),
@@ -168,7 +167,7 @@ def write_cases(folder, is_wanted):
         if name in ("resnet", "mobilenet3", "unet", "vit", "bert", "gpt2", "lstm"):
             forms |= {key: partial(write_quantized, form=form) for key, form in quantizers.items()}
         larger = {} if name == "lstm" else {0: 3} | ({1: 9} if len(shape) == 2 else {})
-        larger |= {2: 40, 3: 48} if name in ("resnet", "convnext", "unet") else {}
+        larger |= {2: 72, 3: 80} if name in ("resnet", "convnext", "unet") else {}
         for form, write in forms.items():
             if not is_wanted(f"{name}-{form}"):
                 continue

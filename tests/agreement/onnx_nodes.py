@@ -1,6 +1,7 @@
 """ONNX's own node tests, with their tolerances. A test is `common` if all its operators are those of vision
 and language exports."""
 
+import re
 import warnings
 
 import numpy as np
@@ -50,7 +51,8 @@ def write_case(case, test):
 def write_cases(folder, is_wanted):
     with warnings.catch_warnings(action="ignore"):
         for test in collect_testcases(None):
-            if is_wanted(test.name):
+            # These four expect a sum to wrap around, where the specification and ONNX Runtime saturate.
+            if is_wanted(test.name) and not re.match(r"test_qlinearmatmul_.D_int8", test.name):
                 write_case(Case(folder, test.name), test)
 
 

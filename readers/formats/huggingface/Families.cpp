@@ -31,7 +31,8 @@ std::vector<Family> decoderFamilies()
          .headNorm = HeadNorm::HeadsFirst,
          .isGemma = true,
          .hasFourNorms = true,
-         .hasRopeForEachKind = true, .mayLookAhead = true},
+         .hasRopeForEachKind = true,
+         .mayLookAhead = true},
         R"({"hidden_size": 2304, "intermediate_size": 9216, "num_hidden_layers": 26, "num_attention_heads": 8,
             "num_key_value_heads": 4, "head_dim": 256, "max_position_embeddings": 131072, "rope_theta": 1000000,
             "sliding_window": 4096, "query_pre_attn_scalar": 256, "tie_word_embeddings": true})");

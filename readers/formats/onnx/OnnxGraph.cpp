@@ -47,8 +47,12 @@ private:
         }
         for (const ValueInfo& input : graph.input()) {
             const QString name = QString::fromStdString(input.name());
+            const bool isTensor = !input.has_type() || input.type().has_tensor_type();
             if (function.isEmpty() && !m_main.find(name))
                 m_main.addInput({.type = "Input",
+                                 .refusal = isTensor
+                                              ? QString()
+                                              : Text::tr("an input that is no tensor is not supported"),
                                  .shape = recordedShape(&input),
                                  .dtype = recordedType(&input),
                                  .outputNames = {name}});

@@ -113,6 +113,8 @@ Port Translator::addSequenceOf(std::vector<Port> ports)
 
 Port Translator::addInput(Node node)
 {
+    if (!node.refusal.isEmpty())
+        return addDefining(std::move(node), std::nullopt);
     node.kind = Node::Kind::Placeholder;
     const std::optional<DType> narrowType = ifNarrow(node.dtype);
     if (narrowType)

@@ -104,8 +104,8 @@ bool isSavedConstant(const TensorEntry& entry)
     // A linear layer that is called `attn` has a bias too.
     if (entry.name.endsWith(u".attn.bias"))
         return entry.tensor.rank() == 4;
-    constexpr QStringView endings[] = {u".attn.masked_bias", u"rotary_emb.inv_freq", u"embeddings.position_ids",
-                                       u"embeddings.token_type_ids"};
+    constexpr QStringView endings[] = {u".attn.masked_bias", u"rotary_emb.inv_freq",
+                                       u"embeddings.position_ids", u"embeddings.token_type_ids"};
     return std::ranges::any_of(endings, [&](QStringView ending) { return entry.name.endsWith(ending); });
 }
 

@@ -107,7 +107,8 @@ private slots:
     void unknownSettingsAreRefusedByName()
     {
         VERIFY_CONTAINS(llamaWith({{"model_type", "granite"}}).refusal, "\"granite\"");
-        VERIFY_CONTAINS(refusalOf(llamaWith({{"residual_multiplier", 0.22}}), "layers.0.input_layernorm"), "\"residual_multiplier\" = 0.22");
+        VERIFY_CONTAINS(refusalOf(llamaWith({{"residual_multiplier", 0.22}}), "layers.0.input_layernorm"),
+                        "\"residual_multiplier\" = 0.22");
         VERIFY_CONTAINS(refusalOf(llamaWith({{"rope_interleaved", true}}), "lm_head"), "rope_interleaved");
         VERIFY_CONTAINS(llamaWith({{"quantization_config", QJsonObject{{"quant_method", "bitnet"}}}}).refusal,
                         "bitnet");

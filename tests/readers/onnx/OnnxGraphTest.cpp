@@ -31,6 +31,9 @@ private slots:
         QTest::newRow("narrow type") << node("Cast", {"before"}, "small", integer("to", 22))
                                             + node("Add", {"small", "small"}, "y")
                                      << "int4";
+        QTest::newRow("sequence as input")
+            << field(11, field(1, "list") + field(2, field(4, ""))) + node("Identity", {"list"}, "y")
+            << "no tensor";
         QTest::newRow("sequence") << node("SequenceConstruct", {"before"}, "y") << "is a sequence";
     }
 

@@ -1,3 +1,4 @@
+#include "model/inference/Conversion.h"
 #include "model/inference/Ordering.h"
 #include "model/inference/ShapeOperations.h"
 #include "readers/formats/exported/ops/Call.h"
@@ -75,7 +76,7 @@ Arrays meshgridOp(const Call& call)
 
 Array convertedOp(const Call& call)
 {
-    return cast(call.self(), call.resultType());
+    return castAsExported(call.self(), call.resultType());
 }
 
 } // namespace

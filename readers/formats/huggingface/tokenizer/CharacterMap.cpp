@@ -1,6 +1,5 @@
 #include "readers/formats/huggingface/tokenizer/Stages.h"
 
-#include <QTextBoundaryFinder>
 #include <QtEndian>
 
 namespace tensorscope::huggingface {
@@ -20,10 +19,11 @@ public:
 
     QString operator()(const QString& text) const
     {
+        // After Thai or Devanagari, QTextBoundaryFinder cuts a surrogate pair in two.
+        static const QRegularExpression grapheme = unicodePattern(R"(\X)");
         QString result;
-        QTextBoundaryFinder graphemes(QTextBoundaryFinder::Grapheme, text);
-        for (qsizetype start = 0; graphemes.toNextBoundary() > 0; start = graphemes.position()) {
-            result += mapped(text.sliced(start, graphemes.position() - start));
+        for (const TextSpan& span : spansOf(text, grapheme)) {
+            result += mapped(text.sliced(span.start, span.end - span.start));
             requireModestLength(result.size());
         }
         return result;

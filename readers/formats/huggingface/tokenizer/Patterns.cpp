@@ -26,7 +26,14 @@ std::vector<TextSpan> spansOf(const QString& text, const QRegularExpression& pat
 
 QRegularExpression unicodePattern(const QString& pattern)
 {
-    QRegularExpression compiled(pattern, QRegularExpression::UseUnicodePropertiesOption
+    // PCRE's \s also takes U+180E, which is no longer a space.
+    QString spelled;
+    for (qsizetype at = 0; at < pattern.size();) {
+        const QString part = pattern.mid(at, pattern[at] == '\\' ? 2 : 1);
+        spelled += part == uR"(\s)" ? R"(\p{White_Space})" : part == uR"(\S)" ? R"(\P{White_Space})" : part;
+        at += part.size();
+    }
+    QRegularExpression compiled(spelled, QRegularExpression::UseUnicodePropertiesOption
                                              | QRegularExpression::MultilineOption);
     if (!compiled.isValid())
         throw Error(

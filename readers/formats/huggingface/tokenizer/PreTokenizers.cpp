@@ -126,7 +126,7 @@ PreTokenizer metaspace(const Json& part)
 PreTokenizer preTokenizerOf(const Json& part)
 {
     using enum SplitBehavior;
-    static const QRegularExpression space = unicodePattern(R"(\p{White_Space})");
+    static const QRegularExpression space = unicodePattern(R"(\s)");
     // With every ASCII symbol.
     static const QRegularExpression punctuation = unicodePattern(R"([\p{P}!-/:-@\[-`{-~])");
     const QString type = textOf(member(part, "type"));
@@ -148,8 +148,7 @@ PreTokenizer preTokenizerOf(const Json& part)
         return splitting(space, Removed);
     if (type == u"Whitespace") {
         const QString letters = R"(\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\x{200C}\x{200D})";
-        return splitting(unicodePattern(QString(R"([%1]+|[^%1\p{White_Space}]+)").arg(letters)), Removed,
-                         true);
+        return splitting(unicodePattern(QString(R"([%1]+|[^%1\s]+)").arg(letters)), Removed, true);
     }
     if (type == u"Punctuation")
         return splitting(punctuation, behaviorIn(part));

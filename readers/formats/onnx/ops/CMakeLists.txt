@@ -11,6 +11,7 @@ tensorscope_sources(readers
     RecurrentOps.cpp
     ReductionOps.cpp
     ResizeOps.cpp
+    RuntimeOps.cpp
     TypeOps.cpp
     Types.cpp
     WindowOps.cpp

@@ -106,7 +106,7 @@ const Kernel* kernelOf(const QString& type)
         Kernels all;
         for (const auto family :
              {arithmeticOps, attentionOps, controlOps, indexOps, layoutOps, normalizationOps, quantizedOps,
-              recurrentOps, reductionOps, resizeOps, typeOps, windowOps})
+              recurrentOps, reductionOps, resizeOps, runtimeOps, typeOps, windowOps})
             all.merge(family());
         return all;
     }();

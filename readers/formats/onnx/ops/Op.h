@@ -108,6 +108,7 @@ Kernels quantizedOps();
 Kernels recurrentOps();
 Kernels reductionOps();
 Kernels resizeOps();
+Kernels runtimeOps();
 Kernels typeOps();
 Kernels windowOps();
 

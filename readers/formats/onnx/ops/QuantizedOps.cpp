@@ -1,3 +1,5 @@
+#include "readers/formats/onnx/ops/QuantizedOps.h"
+
 #include "model/inference/Elementwise.h"
 #include "model/inference/Reductions.h"
 #include "model/inference/ShapeOperations.h"
@@ -7,14 +9,6 @@ namespace tensorscope::onnx {
 namespace {
 
 using namespace inference;
-
-/// A scale or a zero point, so that it broadcasts: there is one in all, or one for each index of the axis.
-Array spreadAlong(const Array& parameter, const Array& x, std::int64_t axis)
-{
-    if (sizeProduct(parameter.shape()) == 1)
-        return parameter.withShape({});
-    return parameter.rank() == 1 ? alongAxes(parameter, x, {axis}) : parameter;
-}
 
 /// The same for QuantizeLinear and its inverse, where there may also be one for each block.
 Array spreadAsStated(const Call& call, const Array& parameter)
@@ -53,24 +47,6 @@ Array dequantizeOp(const Call& call)
     return cast(steps * spreadAsStated(call, call[1]), dtype);
 }
 
-Arrays dynamicQuantizeOp(const Call& call)
-{
-    const Array& x = call[0];
-    const Integers all = axesInOrder(x.rank());
-    const Array lowest = apply(Binary::Minimum, reduce(Reduction::Min, x, all), Array());
-    const Array extent = apply(Binary::Maximum, reduce(Reduction::Max, x, all), Array()) - lowest;
-    const Array scale = select(extent, extent / 255, Array::scalar(1));
-    const Array zero = saturatedTo(apply(Unary::Negate, lowest) / scale, DType::UInt8);
-    return {saturatedTo(apply(Unary::Round, x / scale) + zero, DType::UInt8), scale, zero};
-}
-
-/// Less its zero point, as float64, in which the sums of products are exact.
-Array centred(const Array& x, const std::optional<Array>& zero, std::int64_t axis)
-{
-    const Array wide = cast(x, DType::Float64);
-    return zero ? wide - spreadAlong(*zero, x, axis) : wide;
-}
-
 /// The sums of a QLinear operator as its output, whose scale and zero point are inputs 7 and 8.
 Array requantized(const Call& call, const Array& sums, const Array& scale)
 {
@@ -107,87 +83,41 @@ Array qLinearConvOp(const Call& call)
     return requantized(call, sums, call[1].withShape({}) * spreadAlong(call[4], sums, 1));
 }
 
-// ONNX Runtime's quantizer also writes operators of its own domain. Each is a standard one between a
-// DequantizeLinear and a QuantizeLinear.
-
-/// The input at `first`, whose scale and zero point follow it.
-Array dequantizedInput(const Call& call, std::size_t first, std::int64_t axis = 0)
-{
-    const Array steps = cast(centred(call[first], call.optional(first + 2), axis), DType::Float32);
-    return steps * spreadAlong(call[first + 1], steps, axis);
-}
-
-/// By the scale at `first`, and the zero point that follows it.
-Array quantizedResult(const Call& call, const Array& result, std::size_t first, DType dtype)
-{
-    const Array steps = apply(Unary::Round, result / call[first].withShape({}));
-    return saturatedTo(steps + call.optional(first + 1).value_or(Array()).withShape({}), dtype);
-}
-
-/// Hands all attributes on.
-Array standardResult(const Call& call, const QString& type, const Arrays& inputs)
-{
-    Arguments attributes(call.attributes.values());
-    for (const QString& name : attributes.values().keys()) {
-        if (call.attributes.value(name) == 0LL && name == u"channels_last")
-            attributes.remove(name);
-    }
-    return resultOf(type, attributes, {inputs, call.task});
-}
-
-Kernel qLinearOp(const QString& type, std::size_t operands)
-{
-    return single([=](const Call& call) {
-        Arrays inputs;
-        for (std::size_t operand = 0; operand < operands; ++operand)
-            inputs.push_back(dequantizedInput(call, 3 * operand));
-        return quantizedResult(call, standardResult(call, type, inputs), 3 * operands, call[0].dtype());
-    });
-}
-
-Array qLinearConcatOp(const Call& call)
-{
-    Arrays inputs;
-    for (std::size_t first = 2; first < call.op.isGiven.size(); first += 3)
-        inputs.push_back(dequantizedInput(call, first));
-    return quantizedResult(call, standardResult(call, "Concat", inputs), 0, call[1].dtype());
-}
-
-Array qGemmOp(const Call& call)
-{
-    const double alpha = call.attributes.number("alpha", 1);
-    const Array left = centred(call[0], call.optional(2), 0);
-    const Array right = centred(call[3], call.optional(5), call.attributes.flag("transB") ? 0 : 1);
-    Arguments attributes(call.attributes.values());
-    attributes.remove("alpha");
-    call.attributes.ignore("transA");
-    const Array sums =
-        resultOf("Gemm", attributes, {{left, right}, call.task}) + call.optional(6).value_or(Array());
-    const Array result =
-        cast(sums, DType::Float32) * (call[1].withShape({}) * spreadAlong(call[4], sums, 1) * alpha);
-    return call.optional(7) ? quantizedResult(call, result, 7, call[8].dtype()) : result;
-}
-
 } // namespace
+
+Array spreadAlong(const Array& parameter, const Array& x, std::int64_t axis)
+{
+    if (sizeProduct(parameter.shape()) == 1)
+        return parameter.withShape({});
+    return parameter.rank() == 1 ? alongAxes(parameter, x, {axis}) : parameter;
+}
+
+Array centred(const Array& x, const std::optional<Array>& zero, std::int64_t axis)
+{
+    const Array wide = cast(x, DType::Float64);
+    return zero ? wide - spreadAlong(*zero, x, axis) : wide;
+}
+
+Arrays dynamicallyQuantized(const Array& x)
+{
+    const Integers all = axesInOrder(x.rank());
+    const Array lowest = apply(Binary::Minimum, reduce(Reduction::Min, x, all), Array());
+    const Array extent = apply(Binary::Maximum, reduce(Reduction::Max, x, all), Array()) - lowest;
+    const Array scale = select(extent, extent / 255, Array::scalar(1));
+    const Array zero = saturatedTo(apply(Unary::Negate, lowest) / scale, DType::UInt8);
+    return {saturatedTo(apply(Unary::Round, x / scale) + zero, DType::UInt8), scale, zero};
+}
 
 Kernels quantizedOps()
 {
     return {
         {"ConvInteger", single(convIntegerOp)},
         {"DequantizeLinear", single(dequantizeOp)},
-        {"DynamicQuantizeLinear", dynamicQuantizeOp},
+        {"DynamicQuantizeLinear", [](const Call& call) { return dynamicallyQuantized(call[0]); }},
         {"MatMulInteger", single(matMulIntegerOp)},
         {"QLinearConv", single(qLinearConvOp)},
         {"QLinearMatMul", single(qLinearMatMulOp)},
         {"QuantizeLinear", single(quantizeOp)},
-        {"com.microsoft.QGemm", single(qGemmOp)},
-        {"com.microsoft.QLinearAdd", qLinearOp("Add", 2)},
-        {"com.microsoft.QLinearAveragePool", qLinearOp("AveragePool", 1)},
-        {"com.microsoft.QLinearConcat", single(qLinearConcatOp)},
-        {"com.microsoft.QLinearGlobalAveragePool", qLinearOp("GlobalAveragePool", 1)},
-        {"com.microsoft.QLinearLeakyRelu", qLinearOp("LeakyRelu", 1)},
-        {"com.microsoft.QLinearMul", qLinearOp("Mul", 2)},
-        {"com.microsoft.QLinearSigmoid", qLinearOp("Sigmoid", 1)},
     };
 }
 

@@ -1,5 +1,6 @@
 #include "readers/formats/onnx/ops/Types.h"
 
+#include "model/inference/Conversion.h"
 #include "model/inference/Elementwise.h"
 
 #include <algorithm>
@@ -146,7 +147,7 @@ std::optional<DType> narrowOutputOf(const Op& op)
 Array convertedTo(const Array& x, DType dtype, bool saturates)
 {
     if (x.isOutline() || !ifNarrow(dtype))
-        return cast(x, dtype);
+        return castAsExported(x, dtype);
     return isInteger(dtype) ? wrappedToNarrowInteger(x, dtype) : roundedToNarrowFloat(x, dtype, saturates);
 }
 
