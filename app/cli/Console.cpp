@@ -65,6 +65,11 @@ Snapshot Console::open(const std::vector<SourceSpec>& sources)
 {
     Snapshot snapshot;
     for (const SourceSpec& spec : sources) {
+        if (const SourcePointer lent = m_panel.open.findSource(spec.name);
+            lent && lent->spec == spec && !lent->isLoading && !lent->failure) {
+            snapshot.sources.push_back(lent);
+            continue;
+        }
         m_readers.push_back(std::make_unique<SourceReader>(spec));
         snapshot.sources.push_back(m_readers.back()->readOnce(m_task));
         for (const Error& problem : snapshot.sources.back()->problems)
@@ -124,12 +129,17 @@ void Console::fail(const QString& message)
 void Console::write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
                     const Snapshot& open)
 {
+    if (m_panel.take)
+        return m_panel.take(recipe, options, open);
     // Before the work, which may be long.
     requireReplaceable(path, open);
     const auto format = figureFormatOf(path);
     if (format && recipe.prepare) {
         const FigureStyle style = options.style();
-        const RenderedFigure figure = renderFigure(recipe.prepare(style, m_task), style, *format);
+        FigureReport report;
+        const RenderedFigure figure = renderFigure(recipe.prepare(style, m_task), style, *format, &report);
+        for (const QString& remark : std::as_const(report.remarks))
+            warn(Error(remark, path));
         return writeOutput(path, open, [&](QIODevice& file) { writeFigure(file, figure); });
     }
 
@@ -144,6 +154,12 @@ void Console::write(const FigureRecipe& recipe, const FigureOptions& options, co
         throw Error(Text::tr("say where to write with -o, and a name that ends in one of %1")
                         .arg(suffixes.join(", ")));
     throw Error(Text::tr("the name must end in one of %1").arg(suffixes.join(", ")), path);
+}
+
+void Console::runAsPanel(PanelHooks hooks, const Task& task)
+{
+    m_panel = std::move(hooks);
+    m_task = task;
 }
 
 void Console::exit(int status)

@@ -45,6 +45,17 @@ public:
     void write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
                const Snapshot& open);
 
+    /// What a command is lent when it runs to make a panel of a sheet.
+    struct PanelHooks {
+        /// open() takes these in place of reading them again.
+        Snapshot open;
+        /// write() calls this, and writes nothing.
+        std::function<void(const FigureRecipe&, const FigureOptions&, const Snapshot&)> take;
+    };
+    void runAsPanel(PanelHooks hooks, const Task& task);
+    /// Runs the words after `tensorscope` in another console, and gives the exit code.
+    std::function<int(const QStringList& words, Console&)> runOther;
+
     /// Ends the process. What open() has read is not freed first, which for many runs would take as long as a
     /// fifth of the reading.
     [[noreturn]] void exit(int status);
@@ -57,6 +68,7 @@ private:
     QIODevice& m_err;
     bool m_wantsJson = false;
     RawOptions m_raw;
+    PanelHooks m_panel;
     QSet<QString> m_warnings;
     std::vector<std::unique_ptr<SourceReader>> m_readers;
     std::shared_ptr<Task::Progress> m_progress;

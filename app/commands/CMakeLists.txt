@@ -17,4 +17,7 @@ tensorscope_sources(app
     RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp
+    SheetCommand.cpp
+    SheetPanels.cpp
+    WorkspaceFigures.cpp
 )

@@ -22,6 +22,7 @@ std::unique_ptr<Command> makeDriftCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makePlotCommand();
 std::unique_ptr<Command> makeHeatmapCommand();
+std::unique_ptr<Command> makeSheetCommand();
 std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeCaptureModuleCommand();
 

@@ -26,9 +26,9 @@ public:
                   Text::tr("A slice: AXIS=POSITION, A,B,C=D, or x, y, z or oblique to go through --at")),
             within({1, 1024},
                    field("stack", m_stack, "N", Text::tr("N slices across the axis that --plane names"))),
-            choice(
-                "draw", m_drawing, {"density", "ray", "photograph"},
-                Text::tr("What -o draws: the density, the chart of --ray, or --frame beside its photograph")),
+            choice("draw", m_drawing, {"density", "ray", "photograph", "render"},
+                   Text::tr("What -o draws: the density, the chart of --ray, --frame beside its photograph, "
+                            "or the render, for a sheet")),
             flag("fit", m_fitsContent, Text::tr("Fit the bounds to the content first")),
             field("tensor", m_tensor, "NAME", Text::tr("A tensor of rank 3, to show as a volume")),
         };
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    enum class Drawing { Density, Ray, Photograph };
+    enum class Drawing { Density, Ray, Photograph, Render };
 
     nerf::Origin originIn(const Snapshot& snapshot, Console& console) const
     {
@@ -96,6 +96,8 @@ private:
 
     FigureRecipe recipeFrom(const nerf::Recipes& recipes) const
     {
+        if (m_drawing == Drawing::Render)
+            return recipes.render();
         if (m_drawing != Drawing::Density)
             return m_drawing == Drawing::Ray ? recipes.ray() : recipes.photograph();
         const qsizetype pane = QStringList{"x", "y", "z", "oblique"}.indexOf(m_plane);

@@ -1,11 +1,14 @@
 #include "app/commands/Commands.h"
+#include "app/commands/WorkspaceFigures.h"
+#include "app/files/OutputFile.h"
 #include "app/files/OutputGuard.h"
 #include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
 #include "model/spec/InputFiles.h"
 #include "views/export/Exporter.h"
-#include "views/pages/PageKinds.h"
+#include "views/export/FigureFile.h"
+#include "views/export/Writing.h"
 
 #include <QDir>
 
@@ -16,14 +19,16 @@ class ExportCommand : public Command {
 public:
     Info info() const override
     {
-        return {"export", "WORKSPACE", Text::tr("Rebuild every figure of a saved workspace, with its data"),
+        return {"export", "WORKSPACE",
+                Text::tr("Rebuild every figure of a saved workspace, with its data, and as one web page"),
                 "tensorscope export paper.tscope -o figures --format pdf"};
     }
 
     Fields options(Console&) override
     {
         const Fields own{
-            outputField(m_folder, "FOLDER", Text::tr("Where the files go")),
+            outputField(m_folder, "FOLDER",
+                        Text::tr("Where the files go; a name that ends in .html gets only the web page")),
             choice("format", m_format, {"png", "svg", "pdf"}, Text::tr("The figures' format")),
         };
         return own + m_figure.fields();
@@ -36,9 +41,8 @@ public:
         if (m_folder.isEmpty())
             throw Error(Text::tr("say where to write with -o FOLDER"));
         Workspace workspace = readWorkspace(arguments[0]);
-        Settings settings = settingsOf(m_figure);
-        settings.merge(workspace.specs[FigureOptions::key]);
-        m_figure = specFrom<FigureOptions>(settings);
+        if (isPageOnly() && m_format != Format::Png)
+            throw Error(Text::tr("--format has no bearing on a web page"));
 
         for (const SourceSpec& source : workspace.sources)
             m_snapshot.sources.push_back(opened(source, console));
@@ -46,24 +50,30 @@ public:
             m_snapshot.inputs.push_back(opened(input, console));
         upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
-        if (!QDir().mkpath(absolutePath(m_folder)))
+        if (!isPageOnly() && !QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 
-        for (const PageKind& page : pageKinds()) {
-            // A page that the user never set up may have nothing that suits it.
-            const bool isWanted = workspace.page == page.name || workspace.specs.contains(page.name);
-            if (!isWanted && !page.suits(m_snapshot, workspace))
-                continue;
-            for (const FigureRecipe& recipe : page.figures(m_snapshot, workspace))
-                writeAll(recipe, page.name, isWanted, console);
+        for (const ListedFigure& figure : workspaceFigures(m_snapshot, workspace, console.runOther)) {
+            FigureOptions options = figureOptionsOf(workspace, figure.recipe.name);
+            applySettings(settingsOf(m_figure), options.fields());
+            writeAll(figure, options, console);
         }
-        if (m_written == 0)
+        if (m_made == 0)
             throw Error(Text::tr("the workspace has no figures"), arguments[0]);
+        const QByteArray html = m_page.html(withoutSuffix(fileNameOf(arguments[0])));
+        write(isPageOnly() ? m_folder : pathOf("index.html"), console,
+              [&](QIODevice& file) { writeBytes(file, html); });
         return m_status;
     }
 
 private:
     enum class Format { Png, Svg, Pdf };
+
+    bool isPageOnly() const { return suffixOf(m_folder) == u"html" || suffixOf(m_folder) == u"htm"; }
+    QString pathOf(const QString& name) const
+    {
+        return (m_folder.endsWith('/') ? m_folder : m_folder + '/') + name;
+    }
 
     /// A figure that is not required may have nothing to show, but a disk that fails is never excused.
     bool succeeds(Console& console, bool isRequired, const std::function<void()>& work)
@@ -93,33 +103,61 @@ private:
         for (int number = 2; m_stems.contains(stem.toLower()); ++number)
             stem = wanted + '-' + QString::number(number);
         m_stems.insert(stem.toLower());
-        return (m_folder.endsWith('/') ? m_folder : m_folder + '/') + stem;
+        return pathOf(stem);
     }
 
-    void writeAll(const FigureRecipe& recipe, const QString& page, bool isWanted, Console& console)
+    void write(const QString& path, Console& console, const std::function<void(QIODevice&)>& content) const
     {
-        QStringList suffixes;
-        if (recipe.prepare)
-            suffixes << (recipe.needsDisplay || recipe.isPixelsOnly
-                             ? "png"
-                             : QStringList{"png", "svg", "pdf"}[int(m_format)]);
-        for (const DataFile& data : recipe.data) {
-            if (!data.isBulky && !suffixes.contains(data.suffix))
-                suffixes << data.suffix;
-        }
+        withErrorPath(path, [&] { writeOutput(path, m_snapshot, content); });
+        console.print(printable(path));
+    }
 
-        const QString stem = unusedStem(page, recipe);
-        for (const QString& suffix : std::as_const(suffixes)) {
-            const QString path = stem + '.' + suffix;
-            const auto write = [&] {
-                withErrorPath(path, [&] { console.write(recipe, m_figure, path, m_snapshot); });
-            };
-            if (!succeeds(console, true, [&] { requireReplaceable(path, m_snapshot); })
-                || !succeeds(console, isWanted && !recipe.needsDisplay, write))
+    void writeAll(const ListedFigure& figure, const FigureOptions& options, Console& console)
+    {
+        const FigureRecipe& recipe = figure.recipe;
+        const QString stem = unusedStem(figure.pageName, recipe);
+        const auto make = [&](const QString& suffix, const std::function<void(const QString&)>& work) {
+            const QString path = isPageOnly() ? m_folder : stem + '.' + suffix;
+            return succeeds(console, true, [&] { requireReplaceable(path, m_snapshot); })
+                && succeeds(console, figure.isRequired, [&] { withErrorPath(path, [&] { work(path); }); });
+        };
+
+        const bool isInPixels = (recipe.needsDisplay && figure.pageName != sheetName) || recipe.isPixelsOnly;
+        QStringList suffixes{isInPixels ? "png" : QStringList{"png", "svg", "pdf"}[int(m_format)]};
+        QByteArray svg;
+        FigureReport report;
+        const auto draw = [&](const QString& path) {
+            const FigureStyle style = options.style();
+            const Painting painting = recipe.prepare(style, console.task());
+            svg = std::get<QByteArray>(renderFigure(painting, style, FigureFormat::Svg, &report));
+            for (const QString& remark : std::as_const(report.remarks))
+                console.warn(Error(isPageOnly() ? recipe.name + ": " + remark : remark, path));
+            if (isPageOnly())
                 return;
-            console.print(printable(path));
-            ++m_written;
+            const RenderedFigure rendered = renderFigure(painting, style, *figureFormatOf(path));
+            write(path, console, [&](QIODevice& file) { writeFigure(file, rendered); });
+        };
+        if (recipe.prepare && !make(suffixes.front(), draw))
+            return;
+        if (!recipe.prepare)
+            suffixes.clear();
+
+        for (const DataFile& data : isPageOnly() ? std::vector<DataFile>() : recipe.data) {
+            if (data.isBulky || suffixes.contains(data.suffix))
+                continue;
+            const auto save = [&](const QString& path) {
+                write(path, console, [&](QIODevice& file) { data.write(file, console.task()); });
+            };
+            if (!make(data.suffix, save))
+                break;
+            suffixes << data.suffix;
         }
+        QString table;
+        // Data that has failed once would only fail again.
+        if (isPageOnly() || suffixes.size() > qsizetype(bool(recipe.prepare)))
+            succeeds(console, figure.isRequired, [&] { table = WebPage::tableOf(recipe, console.task()); });
+        m_page.add(figure, svg, table, report.remarks);
+        m_made += int(!suffixes.isEmpty() || !table.isEmpty());
     }
 
     QString m_folder;
@@ -127,7 +165,8 @@ private:
     FigureOptions m_figure;
     Snapshot m_snapshot;
     QSet<QString> m_stems;
-    int m_written = 0;
+    WebPage m_page;
+    int m_made = 0;
     ExitCode m_status = Done;
 };
 

@@ -1,6 +1,7 @@
 #include "app/commands/Commands.h"
 #include "model/curves/Groups.h"
 #include "views/pages/curves/CurveRecipes.h"
+#include "views/plot/Sheet.h"
 
 namespace tensorscope {
 namespace {
@@ -25,7 +26,7 @@ public:
         };
         const Field output =
             outputField(m_output, "FIGURE", Text::tr("A .png, .svg or .pdf, or a .csv for the data"));
-        return Fields{output} + m_spec.fields() + m_figure.fields() + table;
+        return Fields{output} + m_spec.fields() + m_figure.fields() + m_sheet.fields() + table;
     }
 
     Needs needs() const override { return needsFor(m_output); }
@@ -34,6 +35,9 @@ public:
     {
         if (m_output.isEmpty())
             throw Error(Text::tr("say where the figure goes, as in -o loss.png"));
+        if (const QStringList flags = flagsOf(m_sheet);
+            !flags.isEmpty() && (!m_sheet.grid || m_wantsTable || needs() != Needs::Painter))
+            throw Error(Text::tr("%1 is for a figure with --panels").arg(flags.back().section('=', 0, 0)));
         const Snapshot snapshot = console.open(arguments);
         const FigureRecipe recipe = withErrorPath(arguments.join(", "), [&] { return recipeFor(snapshot); });
         console.write(recipe, m_figure, m_output, snapshot);
@@ -52,11 +56,28 @@ private:
         }
         const SeriesKind kind = resolveTags(m_spec, runs);
         requireGroupKeys(runs, m_spec.options.groups);
-        return chartRecipe(snapshot, runs, kind, m_spec);
+        return withPanelForEachTag(chartRecipe(snapshot, runs, kind, m_spec), snapshot, runs, kind);
+    }
+
+    FigureRecipe withPanelForEachTag(FigureRecipe all, const Snapshot& snapshot, const ShownRuns& runs,
+                                     SeriesKind kind) const
+    {
+        if (!m_sheet.grid || !all.prepare)
+            return all;
+        requirePanelCount(m_spec.tags.size());
+        std::vector<SheetPanel> panels;
+        for (const QString& tag : m_spec.tags) {
+            ChartSpec one = m_spec;
+            one.tags = QStringList(tag);
+            panels.push_back({chartRecipe(snapshot, runs, kind, one)});
+        }
+        all.prepare = std::bind_front(sheetPainting, panels, m_sheet);
+        return all;
     }
 
     ChartSpec m_spec;
     FigureOptions m_figure;
+    SheetSpec m_sheet;
     QString m_output;
     bool m_wantsTable = false;
     CurveSpec m_table;

@@ -27,7 +27,7 @@ struct OutputTarget {
 /// A folder's logs and shards are not listed by path, so inside one, every kind of file that we read counts.
 bool mayBeReadFrom(const Source& source, const OutputTarget& target)
 {
-    static const QStringList neverRead{"png", "svg", "pdf", "stl", "vti", "md", "wav", "tscope"};
+    static const QStringList neverRead{"png", "svg", "pdf", "stl", "vti", "md", "html", "wav", "tscope"};
     if (neverRead.contains(suffixOf(target.real)))
         return false;
     const auto isTarget = [&](const Checkpoint& file) {

@@ -6,7 +6,7 @@
 #include "model/spec/WorkspaceJson.h"
 #include "readers/containers/io/Location.h"
 #include "views/export/FigureFile.h"
-#include "views/export/FigureOptions.h"
+#include "views/export/SheetSpec.h"
 #include "views/export/Writing.h"
 #include "views/pages/PageKinds.h"
 
@@ -26,7 +26,9 @@ Workspace readWorkspace(const QString& path)
         workspace.page = pageNames()[pageIndex(workspace.page)];
         for (const PageKind& kind : pageKinds())
             kind.checkSpecs(workspace);
-        workspace.spec<FigureOptions>();
+        checkFigureOptions(workspace);
+        workspace.spec<SheetSpec>();
+        keptPanels(workspace);
         for (const SourceSpec& source : workspace.sources)
             activationsOf(workspace, source.name);
         return workspace;

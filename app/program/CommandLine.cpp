@@ -72,6 +72,9 @@ ExitCode runCommand(const QStringList& words, Console& console,
         requireArgumentCount(command->info(), arguments);
         if (prepare)
             prepare(command->needs());
+        console.runOther = [](const QStringList& others, Console& inner) {
+            return runCommand(others, inner);
+        };
         const JobScope job;
         return command->run(arguments, console);
     } catch (...) {

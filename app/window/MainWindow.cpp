@@ -1,6 +1,8 @@
 #include "app/window/MainWindow.h"
 
+#include "app/commands/WorkspaceFigures.h"
 #include "app/files/OutputFile.h"
+#include "app/program/CommandLine.h"
 #include "app/tree/SourceTree.h"
 #include "app/window/KeyRouter.h"
 #include "app/window/Menus.h"
@@ -15,12 +17,23 @@
 #include "views/common/Widgets.h"
 #include "views/export/ExportDialog.h"
 #include "views/health/HealthList.h"
+#include "views/pages/PageKinds.h"
+#include "views/scene/Scene.h"
 
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QMimeData>
 #include <QPointer>
 
 namespace tensorscope {
+namespace {
+
+int runPanelCommand(const QStringList& words, Console& console)
+{
+    return runCommand(words, console);
+}
+
+} // namespace
 
 void applyNamedTheme(const QString& name)
 {
@@ -135,14 +148,40 @@ bool MainWindow::isSettled() const
 void MainWindow::showExportDialog()
 {
     const Page* page = currentPage();
-    const auto figures = [page](const Workspace& workspace) { return page->figures(workspace); };
-    if (figures(m_bench.session.workspace()).empty())
+    const auto figures = [page](const Workspace& asked) { return page->figures(asked); };
+    const Workspace& workspace = m_bench.session.workspace();
+    if (figures(workspace).empty() && keptPanels(workspace).empty())
         return m_bench.context.showMessage(tr("This page has nothing to export"));
     m_stepBar->refresh();
     std::vector<Moment> moments;
     for (const Step step : m_stepBar->stops())
         moments.push_back({step, m_stepBar->scale()});
-    (new ExportDialog(m_bench.context, *m_exporter, figures, std::move(moments), this))->open();
+    ExportDialog::Extras extras{.sheet = [this](const Workspace& asked) {
+        FigureRecipe sheet = sheetRecipe(m_bench.store.snapshot(), asked, runPanelCommand);
+        if (sheet.needsDisplay)
+            nerf::prepareSceneRendering();
+        return sheet;
+    }};
+    if (workspace.page == pageName::curves)
+        extras.allFigures =
+            std::bind_front(pageKinds()[pageIndex(workspace.page)].figures, m_bench.store.snapshot());
+    (new ExportDialog(m_bench.context, *m_exporter, figures, std::move(moments), this, extras))->open();
+}
+
+void MainWindow::exportWebPage()
+{
+    auto* dialog = new QFileDialog(this, tr("Export Web Page"), {}, tr("Web page (*.html)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("html");
+    dialog->selectFile("figures.html");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        nerf::prepareSceneRendering();
+        const auto list = [snapshot = m_bench.store.snapshot(), workspace = m_bench.session.workspace()](
+                              const Task&) { return workspaceFigures(snapshot, workspace, runPanelCommand); };
+        m_exporter->writeWebPage(path, QFileInfo(path).completeBaseName(), list);
+    });
+    dialog->open();
 }
 
 void MainWindow::copy()

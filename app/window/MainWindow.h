@@ -30,6 +30,7 @@ public:
     bool isSettled() const;
 
     void showExportDialog();
+    void exportWebPage();
     void copy();
     void copyCommand();
     /// As the preferences say.

@@ -130,6 +130,7 @@ void addExportMenu(MainWindow& window)
     for (QAction* action : {
              menu->addAction(Text::tr("Export Figure or Data…"), QKeySequence("Ctrl+E"), &window,
                              &MainWindow::showExportDialog),
+             menu->addAction(Text::tr("Export Web Page…"), &window, &MainWindow::exportWebPage),
              menu->addAction(Text::tr("Copy Picture or Rows"), QKeySequence("Ctrl+C"), &window,
                              &MainWindow::copy),
              menu->addAction(Text::tr("Copy as Command"), QKeySequence("Ctrl+Shift+C"), &window,

@@ -122,7 +122,7 @@ private slots:
     {
         Driver driver({fixture("cases/dumps/npy-nan-inf/values.npy")});
         driver.press(Qt::Key_E, Qt::ControlModifier);
-        QCOMPARE(complainingBoxes(driver, driver.find<ExportDialog>()), "Width, Height, DPI");
+        QCOMPARE(complainingBoxes(driver, driver.find<ExportDialog>()), "Width, Height, DPI, Font size");
         driver.click("Cancel");
 
         driver.press(Qt::Key_K, Qt::ControlModifier);

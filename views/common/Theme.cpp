@@ -93,6 +93,20 @@ void applyTheme(const Theme& theme)
     QToolTip::setPalette(paletteOf(theme));
 }
 
+namespace {
+thread_local int plainGlyphUsers = 0;
+}
+
+PlainGlyphs::PlainGlyphs()
+{
+    ++plainGlyphUsers;
+}
+
+PlainGlyphs::~PlainGlyphs()
+{
+    --plainGlyphUsers;
+}
+
 QFont figureFont(int pixelSize, QFont::Weight weight)
 {
     QFont font;
@@ -101,7 +115,8 @@ QFont figureFont(int pixelSize, QFont::Weight weight)
     font.setPixelSize(pixelSize);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias
+                                               | (plainGlyphUsers > 0 ? QFont::PreferNoShaping : 0)));
     return font;
 }
 

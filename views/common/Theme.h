@@ -36,6 +36,14 @@ void applyTheme(const Theme& theme);
 
 /// Sized in pixels, so that a figure is laid out alike on every device.
 QFont figureFont(int pixelSize = 12, QFont::Weight weight = QFont::Normal);
+/// While one lives, this thread's figure fonts draw each character with its own glyph.
+class PlainGlyphs {
+public:
+    PlainGlyphs();
+    ~PlainGlyphs();
+    Q_DISABLE_COPY_MOVE(PlainGlyphs)
+};
+
 QColor withAlpha(QColor color, double alpha);
 /// `fraction` of the way from one to the other.
 QColor blend(const QColor& from, const QColor& to, double fraction);

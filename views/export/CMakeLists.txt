@@ -4,8 +4,13 @@ tensorscope_sources(views
     Exporter.cpp
     FigureFile.cpp
     FigureOptions.cpp
+    FigurePreview.cpp
     FigureRecipe.cpp
     FigureSizeForm.cpp
+    LabelForm.cpp
+    SheetForm.cpp
+    SheetSpec.cpp
     Table.cpp
+    WebPage.cpp
     Writing.cpp
 )

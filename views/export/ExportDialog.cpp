@@ -3,14 +3,25 @@
 #include "views/common/Theme.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureSizeForm.h"
+#include "views/export/SheetSpec.h"
 
 #include <QDeadlineTimer>
 #include <QFileDialog>
 #include <QKeyEvent>
-#include <QPainter>
+#include <QScreen>
+#include <QScrollArea>
 
 namespace tensorscope {
 namespace {
+
+struct DialogSpec {
+    static constexpr auto key = "export";
+
+    /// The suffix that was last chosen.
+    QString format = "png";
+
+    Fields fields() { return {windowOnly(field("format", format, {}, {}))}; }
+};
 
 /// Where the last export of this run of the program went.
 QString& lastExportFolder()
@@ -21,64 +32,40 @@ QString& lastExportFolder()
 
 } // namespace
 
-class ExportDialog::Preview : public QWidget {
-public:
-    void display(QImage picture, QString caption)
-    {
-        m_picture = std::move(picture);
-        m_caption = std::move(caption);
-        update();
-    }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        const Theme& theme = Theme::of(this);
-        QPainter painter(this);
-        painter.fillRect(rect(), blend(theme.panel, theme.border, 0.55));
-        const QRect room = rect().adjusted(20, 20, -20, -40);
-        painter.setPen(theme.mutedText);
-        if (m_picture.isNull())
-            return painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap, m_caption);
-
-        QRect page(QPoint(), m_picture.size().scaled(room.size(), Qt::KeepAspectRatio));
-        page.moveCenter(room.center());
-        painter.drawImage(page, m_picture.scaled(page.size() * devicePixelRatioF(), Qt::IgnoreAspectRatio,
-                                                 Qt::SmoothTransformation));
-        painter.drawText(QRect(room.left(), page.bottom() + 6, room.width(), 22), Qt::AlignCenter, m_caption);
-    }
-
-private:
-    QImage m_picture;
-    QString m_caption;
-};
-
 ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures figures,
-                           std::vector<Moment> steps, QWidget* parent)
+                           std::vector<Moment> steps, QWidget* parent, Extras extras)
     : QDialog(parent)
     , m_context(context)
     , m_exporter(exporter)
-    , m_figuresFor(std::move(figures))
+    , m_pageFigures(std::move(figures))
+    , m_extras(std::move(extras))
     , m_steps(std::move(steps))
-    , m_preview(new Preview)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export"));
-    resize(1000, 580);
-    m_preview->setAccessibleName(tr("Preview"));
-    setLayout(vbox({{hbox({makeSide(), divider(Qt::Horizontal), {m_preview, 1}}), 1},
+    // The margin is for the window's frame.
+    resize(QSize(1060, 690).boundedTo(screen()->availableSize() - QSize(20, 50)));
+    setLayout(vbox({{hbox({makeSide(), divider(Qt::Horizontal), {vbox({{m_preview, 1}, m_remarks}), 1}}), 1},
                     divider(),
                     m_banner,
                     makeFooter()}));
 
+    m_preview->onDrawn = [this](const FigureReport& report) {
+        m_report = report;
+        QStringList sentences;
+        for (const QString& remark : kind().data ? QStringList() : report.remarks)
+            sentences << sentence(Error(remark)) + '.';
+        m_remarks->showText(Banner::Tone::Warning, sentences.join(' '));
+        showControls();
+    };
     connect(m_figureBox, &QComboBox::activated, this, &ExportDialog::chooseFigure);
-    connect(m_kindBox, &QComboBox::activated, this, &ExportDialog::chooseKind);
-    connect(&context.session, &Session::changed, this, &ExportDialog::preview);
+    connect(m_kindBox, &QComboBox::activated, this, &ExportDialog::rememberKind);
+    connect(&context.session, &Session::changed, this, &ExportDialog::followWorkspace);
     connect(m_path, &QLineEdit::textEdited, this, [this](const QString& text) {
         const auto typed = std::ranges::find(m_kinds, suffixOf(text), &Kind::suffix);
         if (typed != m_kinds.end() && typed->suffix != kind().suffix) {
             m_kindBox->setCurrentIndex(int(typed - m_kinds.begin()));
-            chooseKind();
+            rememberKind();
         }
     });
     connect(&exporter, &Exporter::finished, this, [this](const Result<QString>& outcome) {
@@ -88,14 +75,13 @@ ExportDialog::ExportDialog(ViewContext& context, Exporter& exporter, Figures fig
         m_banner->showText(outcome ? Banner::Tone::Notice : Banner::Tone::Error,
                            outcome ? *outcome : sentence(outcome.error()));
     });
+    listFigures();
     chooseFigure();
+    listUnseenFigures();
 }
 
 QWidget* ExportDialog::makeSide()
 {
-    for (const FigureRecipe& figure : m_figures)
-        m_figureBox->addItem(figure.name.left(200));
-
     m_panel->addSection(tr("What"));
     m_panel->addRow(tr("Figure"), m_figureBox);
     m_panel->addRow(tr("Format"), m_kindBox);
@@ -107,10 +93,44 @@ QWidget* ExportDialog::makeSide()
     // A series is of one kind or the other.
     connect(m_turntable, &QComboBox::activated, m_everyStep, [this] { m_everyStep->setChecked(false); });
     connect(m_everyStep, &QCheckBox::clicked, m_turntable, [this] { m_turntable->setCurrentIndex(0); });
+    m_addToSheet = m_panel->addButton(
+        tr("Add to Sheet"), [this] { addToSheet(); },
+        tr("Figures of any pages can be the panels of one sheet"));
     m_sizeRows << m_panel->addSection(tr("Size")) << addFigureSizeControls(*m_panel, m_context.session);
-    m_titleRows = addFigureTitleControls(*m_panel, m_context.session);
-    m_panel->setFixedWidth(300);
-    return m_panel;
+    m_sheetForm.emplace(*m_panel, m_context.session, [this] {
+        showControls();
+        m_labelForm->restart();
+    });
+    m_labelForm.emplace(*m_panel, labelBinding());
+
+    auto* side = new QScrollArea;
+    side->setFrameShape(QFrame::NoFrame);
+    side->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    side->setWidgetResizable(true);
+    m_panel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    side->setWidget(m_panel);
+    side->setFixedWidth(310);
+    return side;
+}
+
+Binding<FigureOptions> ExportDialog::labelBinding()
+{
+    const auto get = [this] {
+        const std::vector<KeptPanel> panels = keptPanels(m_context.workspace());
+        const std::optional<std::size_t> panel = chosenPanel();
+        return panel && *panel < panels.size() ? panels[*panel].labels
+                                               : figureOptionsOf(m_context.workspace(), recipe().name);
+    };
+    const auto set = [this](const FigureOptions& options) {
+        m_context.session.edit([&](Workspace& workspace) {
+            if (!chosenPanel())
+                return setFigureOptions(workspace, recipe().name, options);
+            std::vector<KeptPanel> panels = keptPanels(workspace);
+            panels.at(*chosenPanel()).labels = options;
+            setKeptPanels(workspace, panels);
+        });
+    };
+    return {get, set};
 }
 
 QLayout* ExportDialog::makeFooter()
@@ -132,9 +152,90 @@ QLayout* ExportDialog::makeFooter()
                 {12, 10, 12, 10}, 8);
 }
 
+bool ExportDialog::showsSheet() const
+{
+    return m_figures.empty() || (m_sheet.prepare && m_figureBox->currentIndex() == 0);
+}
+
+std::size_t ExportDialog::figureIndex() const
+{
+    return std::size_t(std::max(0, m_figureBox->currentIndex() - (m_sheet.prepare ? 1 : 0)));
+}
+
+std::optional<std::size_t> ExportDialog::chosenPanel() const
+{
+    return showsSheet() ? m_sheetForm->chosenPanel() : std::nullopt;
+}
+
 const FigureRecipe& ExportDialog::recipe() const
 {
-    return m_figures[m_figureBox->currentIndex()];
+    return showsSheet() ? m_sheet : m_figures[figureIndex()];
+}
+
+/// Those among which the chosen one is.
+const ExportDialog::Figures& ExportDialog::figuresFor() const
+{
+    return figureIndex() < m_seenFigures ? m_pageFigures : m_extras.allFigures;
+}
+
+/// The sheet comes first, if it has a panel. What was chosen stays so.
+void ExportDialog::listFigures()
+{
+    const bool staysOnSheet = showsSheet();
+    const auto chosen = int(figureIndex());
+    const std::size_t panels = m_extras.sheet ? keptPanels(m_context.workspace()).size() : 0;
+    m_sheet = panels > 0 ? m_extras.sheet(m_context.workspace()) : FigureRecipe();
+    QStringList names;
+    if (panels > 0)
+        names << (panels == 1 ? tr("Sheet of 1 panel") : tr("Sheet of %1 panels").arg(panels));
+    for (const FigureRecipe& figure : m_figures)
+        names << figure.name.left(200);
+    setChoices(*m_figureBox, names);
+    m_figureBox->setCurrentIndex(staysOnSheet ? 0 : chosen + (panels > 0 ? 1 : 0));
+}
+
+/// There may be thousands, so a worker makes them.
+void ExportDialog::listUnseenFigures()
+{
+    if (!m_extras.allFigures)
+        return;
+    const auto list = [all = m_extras.allFigures, workspace = m_context.workspace(),
+                       seen = m_figures](const Task&) {
+        std::vector<FigureRecipe> figures = all(workspace);
+        std::erase_if(figures, [&](const FigureRecipe& figure) {
+            return std::ranges::count(seen, figure.command, &FigureRecipe::command) > 0;
+        });
+        return figures;
+    };
+    m_listJob.start(list, [this](const Result<std::vector<FigureRecipe>>& unseen) {
+        if (!unseen)
+            return m_banner->showProblem(unseen.error());
+        m_figures.insert(m_figures.end(), unseen->begin(), unseen->end());
+        listFigures();
+    });
+}
+
+void ExportDialog::followWorkspace()
+{
+    const bool showedSheet = showsSheet();
+    listFigures();
+    if (showedSheet && !m_sheet.prepare)
+        return m_figures.empty() ? reject() : chooseFigure();
+    preview();
+}
+
+void ExportDialog::addToSheet()
+{
+    std::vector<KeptPanel> panels = keptPanels(m_context.workspace());
+    panels.push_back(KeptPanel::of(recipe(), m_context.workspace()));
+    m_context.session.edit([&](Workspace& workspace) { setKeptPanels(workspace, panels); });
+    m_banner->showText(Banner::Tone::Notice,
+                       tr("It is now panel %1. Add more from here, or from any other page.")
+                           .arg(panelMark(panels.size() - 1)));
+    m_banner->offer(tr("Show Sheet"), [this] {
+        m_figureBox->setCurrentIndex(0);
+        chooseFigure();
+    });
 }
 
 const ExportDialog::Kind& ExportDialog::kind() const
@@ -153,12 +254,12 @@ QString ExportDialog::path() const
 /// A figure's command holds all that it depends on. One without a command may well differ.
 bool ExportDialog::differsByStep() const
 {
-    if (m_steps.size() < 2)
+    if (m_steps.size() < 2 || showsSheet())
         return false;
     Workspace workspace = m_context.workspace();
     const auto isSameAt = [&](const Moment& step) {
         workspace.cursor = step;
-        const std::vector<FigureRecipe> figures = m_figuresFor(workspace);
+        const std::vector<FigureRecipe> figures = figuresFor()(workspace);
         return std::ranges::count(figures, recipe().command, &FigureRecipe::command) > 0;
     };
     return recipe().command.isEmpty() || !isSameAt(m_steps.front()) || !isSameAt(m_steps.back());
@@ -166,7 +267,6 @@ bool ExportDialog::differsByStep() const
 
 void ExportDialog::chooseFigure()
 {
-    const QString previous = m_kindBox->currentText();
     m_kinds.clear();
     m_kindBox->clear();
     const QStringList formats = recipe().isPixelsOnly ? QStringList{"png"} : QStringList{"png", "svg", "pdf"};
@@ -179,7 +279,11 @@ void ExportDialog::chooseFigure()
         m_kindBox->addItem(
             QString("%1 (.%2)").arg(recipe().data[index].description, recipe().data[index].suffix));
     }
-    m_kindBox->setCurrentText(previous);
+    const auto remembered =
+        std::ranges::find(m_kinds, m_context.workspace().spec<DialogSpec>().format, &Kind::suffix);
+    m_kindBox->setCurrentIndex(remembered == m_kinds.end() ? 0 : int(remembered - m_kinds.begin()));
+    m_report = {};
+    m_labelForm->restart();
     m_path->setText(lastExportFolder() + '/' + fileNameFor(recipe()));
     m_panel->setRowVisible(m_everyStep, differsByStep());
     m_copyCommand->setEnabled(!recipe().command.isEmpty());
@@ -187,47 +291,43 @@ void ExportDialog::chooseFigure()
     chooseKind();
 }
 
+void ExportDialog::rememberKind()
+{
+    m_context.session.amend([this](Workspace& workspace) { workspace.setSpec(DialogSpec{kind().suffix}); });
+    chooseKind();
+}
+
 void ExportDialog::chooseKind()
 {
     if (suffixOf(m_path->text()) != kind().suffix)
         m_path->setText(withoutSuffix(m_path->text()) + '.' + kind().suffix);
-    m_panel->setRowVisible(m_turntable, recipe().turned && !kind().data);
-    m_panel->setRowsVisible(m_sizeRows, !kind().data);
-    m_panel->setRowsVisible(m_titleRows, !kind().data && !recipe().isPixelsOnly);
     m_banner->clear();
     preview();
 }
 
+void ExportDialog::showControls()
+{
+    const bool isPicture = !kind().data;
+    const bool hasText = isPicture && !recipe().isPixelsOnly;
+    m_panel->setRowVisible(m_turntable, recipe().turned && isPicture);
+    m_panel->setRowVisible(m_addToSheet,
+                           m_extras.sheet && isPicture && !showsSheet() && !recipe().command.isEmpty());
+    m_panel->setRowsVisible(m_sizeRows, isPicture);
+    m_panel->setRowVisible(m_sizeRows.back(), hasText);
+    m_sheetForm->setVisible(showsSheet());
+    const FigureReport none;
+    const std::optional<std::size_t> panel = chosenPanel();
+    const FigureReport& report = !panel                          ? m_report
+                               : *panel < m_report.panels.size() ? m_report.panels[*panel]
+                                                                 : none;
+    m_labelForm->showFor(hasText ? &report : nullptr);
+}
+
 void ExportDialog::preview()
 {
-    const Result<FigureStyle> style =
-        attempt([this] { return m_context.workspace().spec<FigureOptions>().style(); });
-    if (!style || !recipe().prepare) {
-        m_previewJob.cancel();
-        return m_preview->display({}, style ? tr("This has data, but no picture") : sentence(style.error()));
-    }
-    const QSize pixels = style->pixelSize();
-    const QSizeF millimetres = style->size * 25.4 / 96;
-    const QString caption = kind().data ? tr("The data behind this figure, in full")
-                                        : tr("%1 × %2 pixels, %3 × %4 mm")
-                                              .arg(pixels.width())
-                                              .arg(pixels.height())
-                                              .arg(millimetres.width(), 0, 'f', 0)
-                                              .arg(millimetres.height(), 0, 'f', 0);
-    FigureStyle shown = *style;
-    shown.isPreview = true;
-    shown.scale = std::min(2 * devicePixelRatioF(), 1600 / std::max(shown.size.width(), shown.size.height()));
-    const auto prepare = [figure = recipe(), shown](const Task& task) { return figure.prepare(shown, task); };
-    m_previewJob.start(prepare, [this, shown, caption](const Result<Painting>& painting) {
-        const Result<DraftImage> draft = painting.and_then(
-            [&](const Painting& paint) { return attempt([&] { return draftImage(paint, shown); }); });
-        if (!draft)
-            return m_preview->display({}, sentence(draft.error()));
-        const auto finish = [draft](const Task& task) { return draft->finished(task); };
-        m_previewJob.start(finish, [this, caption](const Result<QImage>& picture) {
-            m_preview->display(picture.value_or(QImage()), picture ? caption : sentence(picture.error()));
-        });
-    });
+    showControls();
+    m_preview->showFigure(recipe(), figureOptionsOf(m_context.workspace(), recipe().name),
+                          kind().data ? tr("The data behind this figure, in full") : QString());
 }
 
 void ExportDialog::browse()
@@ -242,6 +342,7 @@ void ExportDialog::browse()
 struct ExportDialog::Batch {
     /// For a numbered series, this says which figure, and the path that the numbers go into.
     Exporter::Request model;
+    Figures figuresFor;
     std::size_t figureIndex;
     Workspace workspace;
     /// None for a single file.
@@ -253,7 +354,7 @@ struct ExportDialog::Batch {
 
     bool isComplete() const { return requests.size() == std::max({steps.size(), frames, std::size_t(1)}); }
 
-    void addNext(const Figures& figuresFor)
+    void addNext()
     {
         if (frames > 0) {
             const std::int64_t frame = std::ssize(requests);
@@ -280,7 +381,8 @@ void ExportDialog::save(bool mayReplace)
 {
     gather(std::make_shared<Batch>(
         Batch{.model = {recipe(), kind().data, path()},
-              .figureIndex = std::size_t(m_figureBox->currentIndex()),
+              .figuresFor = figuresFor(),
+              .figureIndex = figureIndex(),
               .workspace = m_context.workspace(),
               .steps = m_everyStep->isChecked() && m_everyStep->isVisible() ? m_steps : std::vector<Moment>(),
               .frames = m_turntable->isVisible() ? m_turntable->currentData().toUInt() : 0,
@@ -293,7 +395,7 @@ void ExportDialog::gather(const std::shared_ptr<Batch>& batch)
     const QDeadlineTimer turn(15);
     QStringList paths;
     do {
-        if (const Result<void> added = attempt([&] { batch->addNext(m_figuresFor); }); !added)
+        if (const Result<void> added = attempt([&] { batch->addNext(); }); !added)
             return m_banner->showProblem(added.error());
         if (!batch->mayReplace)
             paths << batch->requests.back().path;

@@ -1,6 +1,7 @@
 #include "views/export/Exporter.h"
 
 #include "views/export/FigureFile.h"
+#include "views/export/Writing.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -41,7 +42,7 @@ void Exporter::cancel()
 void Exporter::prepareThen(const FigureRecipe& recipe,
                            const std::function<void(const Painting&, const FigureStyle&)>& draw)
 {
-    const auto options = m_context.workspace().spec<FigureOptions>();
+    const FigureOptions options = figureOptionsOf(m_context.workspace(), recipe.name);
     const auto prepare = [recipe, options](const Task& task) {
         return recipe.prepare(options.style(), task);
     };
@@ -57,6 +58,7 @@ void Exporter::write(std::deque<Request> requests)
 {
     m_requests = std::move(requests);
     m_written = 0;
+    m_remarks.clear();
     writeNext();
 }
 
@@ -67,7 +69,10 @@ void Exporter::writeNext()
         return save(request.recipe.data[*request.data].write);
     prepareThen(request.recipe, [this, format = *figureFormatOf(request.path)](const Painting& painting,
                                                                                const FigureStyle& style) {
-        save([figure = renderFigure(painting, style, format)](QIODevice& file, const Task& task) {
+        FigureReport report;
+        RenderedFigure rendered = renderFigure(painting, style, format, &report);
+        m_remarks << report.remarks;
+        save([figure = std::move(rendered)](QIODevice& file, const Task& task) {
             writeFigure(file, figure, task);
         });
     });
@@ -90,8 +95,63 @@ void Exporter::save(const std::function<void(QIODevice&, const Task&)>& content)
         m_requests.pop_front();
         if (!m_requests.empty())
             return writeNext();
-        emit finished(m_written == 1 ? tr("Saved %1").arg(*path)
-                                     : tr("Saved %1 files, up to %2").arg(m_written).arg(*path));
+        m_remarks.removeDuplicates();
+        m_remarks.prepend(m_written == 1 ? tr("Saved %1").arg(*path)
+                                         : tr("Saved %1 files, up to %2").arg(m_written).arg(*path));
+        emit finished(m_remarks.join("; "));
+    });
+}
+
+struct Exporter::PageDraft {
+    QString title;
+    Workspace workspace;
+    std::deque<ListedFigure> figures;
+    WebPage page;
+};
+
+void Exporter::writeWebPage(const QString& path, const QString& title,
+                            const std::function<std::vector<ListedFigure>(const Task&)>& list)
+{
+    if (!m_requests.empty())
+        return m_context.showMessage(tr("An export is still being written"));
+    m_requests = {{.path = path}};
+    m_written = 0;
+    m_remarks.clear();
+    m_job.start(
+        list, [this, title, workspace = m_context.workspace()](const Result<std::vector<ListedFigure>>& all) {
+            if (!all)
+                return fail(all.error());
+            addToPage(std::make_shared<PageDraft>(PageDraft{title, workspace, {all->begin(), all->end()}}));
+        });
+}
+
+void Exporter::addToPage(const std::shared_ptr<PageDraft>& draft)
+{
+    if (draft->figures.empty())
+        return save(
+            [draft](QIODevice& file, const Task&) { writeBytes(file, draft->page.html(draft->title)); });
+    const ListedFigure figure = draft->figures.front();
+    draft->figures.pop_front();
+    const FigureOptions options = figureOptionsOf(draft->workspace, figure.recipe.name);
+    const auto prepare = [recipe = figure.recipe, options](const Task& task) {
+        return std::pair(recipe.prepare ? recipe.prepare(options.style(), task) : Painting(),
+                         WebPage::tableOf(recipe, task));
+    };
+    m_job.start(prepare, [=, this](const Result<std::pair<Painting, QString>>& parts) {
+        if (!parts && parts.error().kind() == Error::Kind::Cancelled)
+            return fail(parts.error());
+        const Result<void> added = parts.and_then([&](const std::pair<Painting, QString>& made) {
+            return attempt([&] {
+                FigureReport report;
+                const RenderedFigure svg =
+                    made.first ? renderFigure(made.first, options.style(), FigureFormat::Svg, &report)
+                               : QByteArray();
+                draft->page.add(figure, std::get<QByteArray>(svg), made.second, report.remarks);
+            });
+        });
+        if (!added && figure.isRequired)
+            m_remarks << tr("%1 was left out: %2").arg(figure.recipe.name, added.error().message());
+        addToPage(draft);
     });
 }
 
@@ -118,7 +178,7 @@ void Exporter::copyCommand(const FigureRecipe& recipe, const QString& output)
         return emit finished(tl::unexpected(
             Error(tr("no command makes this figure; save a workspace and use tensorscope export"))));
     const FigureOptions options =
-        figureFormatOf(output) ? m_context.workspace().spec<FigureOptions>() : FigureOptions();
+        figureFormatOf(output) ? figureOptionsOf(m_context.workspace(), recipe.name) : FigureOptions();
     QApplication::clipboard()->setText(commandLine(recipe, options, output));
     emit finished(tr("Copied the command"));
 }

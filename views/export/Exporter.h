@@ -3,6 +3,7 @@
 #include "model/core/LatestJob.h"
 #include "views/common/ViewContext.h"
 #include "views/export/FigureOptions.h"
+#include "views/export/WebPage.h"
 
 #include <deque>
 
@@ -12,7 +13,7 @@ namespace tensorscope {
 QString fileNameFor(const FigureRecipe& recipe);
 
 /// Carries out a window's exports: it prepares on a worker, draws the frame on the GUI thread, and finishes
-/// and writes on a worker. Figures take their size and title from the workspace's FigureOptions.
+/// and writes on a worker. Figures take their size and labels from the workspace.
 class Exporter : public QObject {
     Q_OBJECT
 
@@ -27,6 +28,9 @@ public:
     Exporter(ViewContext& context, QObject* parent);
 
     void write(std::deque<Request> requests);
+    /// `list` runs on a worker. A figure that cannot be made is left out, and named if it is required.
+    void writeWebPage(const QString& path, const QString& title,
+                      const std::function<std::vector<ListedFigure>(const Task&)>& list);
     void copyPicture(const FigureRecipe& recipe);
     void copyCommand(const FigureRecipe& recipe, const QString& output);
     bool isRunning() const { return m_job.isRunning(); }
@@ -37,6 +41,9 @@ signals:
     void finished(const tensorscope::Result<QString>& outcome);
 
 private:
+    struct PageDraft;
+
+    void addToPage(const std::shared_ptr<PageDraft>& draft);
     void prepareThen(const FigureRecipe& recipe,
                      const std::function<void(const Painting&, const FigureStyle&)>& draw);
     void writeNext();
@@ -47,6 +54,7 @@ private:
     LatestJob m_job{m_context.activity, tr("Exporting")};
     std::deque<Request> m_requests;
     int m_written = 0;
+    QStringList m_remarks;
 };
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #include "views/export/FigureFile.h"
 
+#include "views/common/Theme.h"
 #include "views/export/Writing.h"
 
 #include <QBuffer>
@@ -15,17 +16,23 @@ namespace {
 
 constexpr int vectorResolution = 96;
 
-QByteArray renderSvg(const Painting& painting, const FigureStyle& style)
+void paintOn(Canvas canvas, const Painting& painting, FigureReport* report)
+{
+    canvas.report = report;
+    painting(canvas);
+}
+
+QByteArray renderSvg(const Painting& painting, const FigureStyle& style, FigureReport* report)
 {
     QBuffer buffer;
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
     svg.setResolution(vectorResolution);
-    svg.setSize(style.size.toSize());
-    svg.setViewBox(QRectF(QPointF(), style.size));
+    svg.setSize(style.pageSize().toSize());
+    svg.setViewBox(QRectF(QPointF(), style.pageSize()));
     svg.setTitle("Tensorscope");
     svg.setDescription("");
-    painting(Canvas(svg, style));
+    paintOn({svg, style}, painting, report);
 
     // Qt escapes markup in text, but lets through the control characters that XML forbids.
     static const QRegularExpression forbidden(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
@@ -35,16 +42,19 @@ QByteArray renderSvg(const Painting& painting, const FigureStyle& style)
     return text.toUtf8();
 }
 
-QByteArray renderPdf(const Painting& painting, const FigureStyle& style)
+QByteArray renderPdf(const Painting& painting, const FigureStyle& style, FigureReport* report)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
     pdf.setCreator("Tensorscope");
     pdf.setResolution(vectorResolution);
-    pdf.setPageSize(QPageSize(style.size / vectorResolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(
+        QPageSize(style.pageSize() / vectorResolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    painting(Canvas(pdf, style));
+    // Qt finds the text for a PDF from its glyphs, and those that Inter substitutes for ( ) - = + have none.
+    const PlainGlyphs plain;
+    paintOn({pdf, style}, painting, report);
     return buffer.data();
 }
 
@@ -84,22 +94,24 @@ QImage DraftImage::finished(const Task& task) const
     return whole;
 }
 
-DraftImage draftImage(const Painting& painting, const FigureStyle& style)
+DraftImage draftImage(const Painting& painting, const FigureStyle& style, FigureReport* report)
 {
     DraftImage draft{QImage(style.pixelSize(), QImage::Format_RGB32)};
     draft.image.fill(Qt::white);
-    painting(Canvas(draft.image, style, &draft.deferred));
-    const int dotsPerMetre = int(std::lround(style.scale * vectorResolution / 0.0254));
+    paintOn({draft.image, style, &draft.deferred}, painting, report);
+    const int dotsPerMetre = int(std::lround(style.scale / style.magnification * vectorResolution / 0.0254));
     draft.image.setDotsPerMeterX(dotsPerMetre);
     draft.image.setDotsPerMeterY(dotsPerMetre);
     return draft;
 }
 
-RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format)
+RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format,
+                            FigureReport* report)
 {
     if (format == FigureFormat::Png)
-        return draftImage(painting, style);
-    return format == FigureFormat::Svg ? renderSvg(painting, style) : renderPdf(painting, style);
+        return draftImage(painting, style, report);
+    return format == FigureFormat::Svg ? renderSvg(painting, style, report)
+                                       : renderPdf(painting, style, report);
 }
 
 void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task)

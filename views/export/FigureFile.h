@@ -32,8 +32,9 @@ struct DraftImage {
 using RenderedFigure = std::variant<DraftImage, QByteArray>;
 
 /// These draw with widgets, so they are for the GUI thread.
-DraftImage draftImage(const Painting& painting, const FigureStyle& style);
-RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format);
+DraftImage draftImage(const Painting& painting, const FigureStyle& style, FigureReport* report = nullptr);
+RenderedFigure renderFigure(const Painting& painting, const FigureStyle& style, FigureFormat format,
+                            FigureReport* report = nullptr);
 
 void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task = {});
 void writeFigure(QIODevice& file, const QImage& image);

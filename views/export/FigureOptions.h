@@ -5,6 +5,8 @@
 
 namespace tensorscope {
 
+struct Workspace;
+
 struct FigureSize {
     enum class Unit { Pixels, Millimetres, Inches };
 
@@ -25,12 +27,26 @@ struct FigureOptions {
     std::optional<double> dpi;
     QString title;
     bool hidesTitle = false;
+    /// That of the ticks and the legend, in printer's points. Other text keeps in proportion.
+    std::optional<double> fontSize;
+    FigureEdits edits;
 
-    Fields fields();
+    Fields fields() { return pageFields() + labelFields(); }
+    /// The size, the resolution and the type's size, which the panels of a sheet share.
+    Fields pageFields();
+    Fields labelFields();
     double resolvedDpi() const;
+    double resolvedFontSize() const;
     /// Throws for a picture too small to lay out, or too large to hold.
     FigureStyle style() const;
 };
+
+/// The workspace's options with the labels that it keeps for the figure of that name. Labels belong to one
+/// figure; the page, and going without a title, to all.
+FigureOptions figureOptionsOf(const Workspace& workspace, const QString& figure);
+void setFigureOptions(Workspace& workspace, const QString& figure, const FigureOptions& options);
+/// Throws if the workspace holds options that cannot be read.
+void checkFigureOptions(const Workspace& workspace);
 
 /// The shell-quoted line that writes the recipe's figure, or its data, to `output`.
 QString commandLine(const FigureRecipe& recipe, const FigureOptions& options, const QString& output);

@@ -52,6 +52,7 @@ Binding<int> unitBinding(Session& session)
     const auto get = [](const FigureOptions& options) { return int(options.size.unit); };
     return bindWith<FigureOptions>(session, get, [](FigureOptions& options, int unit) {
         options.dpi = options.resolvedDpi();
+        options.fontSize = options.resolvedFontSize();
         const std::array perInch{*options.dpi, 25.4, 1.0};
         const double precision = std::array{1.0, 10.0, 100.0}[unit];
         const double factor = perInch[unit] / perInch[int(options.size.unit)];
@@ -72,6 +73,9 @@ QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session)
     const Binding<QString> dpi{
         [&session] { return exactText(session.workspace().spec<FigureOptions>().resolvedDpi()); },
         bindField<FigureOptions>(session, "dpi").set};
+    const Binding<QString> fontSize{
+        [&session] { return exactText(session.workspace().spec<FigureOptions>().resolvedFontSize()); },
+        bindField<FigureOptions>(session, "font-size").set};
     return {
         panel.addChoice(Text::tr("Preset"), presets, presetBinding(session)),
         panel.addText(Text::tr("Width"), {}, lengthBinding(session, &FigureSize::width)),
@@ -80,15 +84,7 @@ QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session)
                         unitBinding(session)),
         panel.addText(Text::tr("DPI"), {}, dpi,
                       Text::tr("For a size in pixels, a higher DPI makes the text larger")),
-    };
-}
-
-QWidgetList addFigureTitleControls(OptionsPanel& panel, Session& session)
-{
-    return {
-        panel.addText(Text::tr("Title"), Text::tr("the figure's own"),
-                      bindField<FigureOptions>(session, "title")),
-        panel.addCheck(Text::tr("No title"), bindSpec(session, &FigureOptions::hidesTitle)),
+        panel.addText(Text::tr("Font size"), {}, fontSize, Text::tr("Of ticks and legends, in points")),
     };
 }
 

@@ -4,8 +4,8 @@
 
 namespace tensorscope {
 
-/// These add the controls for the workspace's FigureOptions, and give them so that they can be hidden.
+/// Adds the controls for the page of the workspace's FigureOptions, and gives them so that they can be
+/// hidden. The last is the font's size.
 QWidgetList addFigureSizeControls(OptionsPanel& panel, Session& session);
-QWidgetList addFigureTitleControls(OptionsPanel& panel, Session& session);
 
 } // namespace tensorscope

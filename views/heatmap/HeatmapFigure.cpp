@@ -174,6 +174,17 @@ ColorBar colorBarOf(const HeatmapScene& scene)
             special};
 }
 
+/// The cells were placed for `planned`. A file's text may measure a little differently, and move the area.
+void followArea(Panel& panel, const QRectF& planned)
+{
+    panel.paint = [planned, paint = panel.paint](QPainter& painter, const QRectF& area, const Theme& theme) {
+        painter.translate(area.topLeft());
+        painter.scale(area.width() / planned.width(), area.height() / planned.height());
+        painter.translate(-planned.topLeft());
+        paint(painter, planned, theme);
+    };
+}
+
 } // namespace
 
 HeatmapFigure::HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scenes, QSizeF size,
@@ -275,6 +286,8 @@ Painting heatmapPainting(Figure frame, const std::vector<HeatmapScenePointer>& s
         if (notes.size() <= frame.footnotes.size()) {
             Figure figure = placed.figure();
             std::ranges::copy(notes, figure.footnotes.begin());
+            for (std::size_t index = 0; index < scenes.size(); ++index)
+                followArea(figure.panels[index], placed.layout().panels[index].area);
             return paintingOf(std::move(figure));
         }
         frame.footnotes = notes;

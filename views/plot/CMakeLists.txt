@@ -2,14 +2,22 @@ tensorscope_sources(views
     Bars.cpp
     CellImage.cpp
     ColorScale.cpp
+    FigureEdits.cpp
+    FigureFrame.cpp
+    FigureLayout.cpp
     FigurePainter.cpp
     HistogramStrip.cpp
     LayoutParts.cpp
+    Legends.cpp
     PanelGrid.cpp
     PlotGestures.cpp
     PlotWidget.cpp
+    Sheet.cpp
+    SheetSharing.cpp
+    TableFigure.cpp
     Ticks.cpp
     Titles.cpp
+    Wrapping.cpp
 )
 
 add_subdirectory(lines)

@@ -5,6 +5,7 @@
 #include "model/core/Text.h"
 #include "model/curves/chart/Trace.h"
 #include "views/common/Theme.h"
+#include "views/export/FigureRecipe.h"
 #include "views/plot/ColorScale.h"
 #include "views/plot/Ticks.h"
 
@@ -89,6 +90,10 @@ struct Figure {
     QMarginsF padding{10, 4, 10, 6};
     /// What its titles and notes must stay unlike when they are shortened. Null means its panels' own.
     std::shared_ptr<const NameSet> names;
+    /// For a file: what the user has asked of it. See FigureEdits.h.
+    std::optional<FigureStyle> style;
+    /// What its maker could not fit. They are told to the user, and not drawn.
+    QStringList remarks;
 };
 
 /// Steps or epochs, with a grid.

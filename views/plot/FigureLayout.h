@@ -8,6 +8,8 @@
 namespace tensorscope {
 
 inline constexpr int tickFontSize = 11;
+inline constexpr int smallFontSize = 9;
+inline constexpr int axisNameFontSize = 12;
 inline constexpr int legendIconWidth = 18;
 inline constexpr int legendLineHeight = 17;
 inline constexpr int legendColumnGap = 12;
@@ -48,6 +50,9 @@ struct FigureLayout {
         QRectF rect;
         int columns;
         std::vector<LegendEntry> entries;
+        int fontSize = tickFontSize;
+        /// It lies over the data.
+        bool isInside = false;
     };
     struct PlacedTitle {
         QRectF rect;
@@ -55,18 +60,30 @@ struct FigureLayout {
         QString note;
     };
 
+    /// One line, which fits.
+    struct PlacedText {
+        QRectF rect;
+        QString text;
+        QFont font;
+        bool isMuted = true;
+    };
+
     QRectF bounds;
     /// One for each of the figure's.
     std::vector<PlacedPanel> panels;
     std::vector<PlacedBar> bars;
     std::vector<PlacedLegend> legends;
+    /// In a window, where they are elided when they are drawn.
     std::vector<PlacedTitle> titles;
-    QRectF footnoteRect;
-    QString footnotes;
+    /// Footnotes, and the titles of a file.
+    std::vector<PlacedText> texts;
+    /// What a file had no room for.
+    QStringList remarks;
 };
 
 /// Nothing overlaps, at any size: as the room shrinks, the axes' names go, then their ticks and the panels'
-/// titles, and at last all but the panels. Any thread may call it. See PanelGrid.cpp.
+/// titles, and at last all but the panels. For a file, text is wrapped, and the remarks say what still had to
+/// go. Any thread may call it.
 FigureLayout layOut(const Figure& figure, const QRectF& bounds);
 
 } // namespace tensorscope

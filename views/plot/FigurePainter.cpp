@@ -1,6 +1,9 @@
 #include "views/plot/FigurePainter.h"
 
+#include "views/plot/FigureEdits.h"
+#include "views/plot/Legends.h"
 #include "views/plot/Titles.h"
+#include "views/plot/Wrapping.h"
 
 // Its templates use Qt's foreach, which this project turns off.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
@@ -75,7 +78,7 @@ void setUpAxis(QCPAxis& axis, const FigureLayout::PlacedAxis& placed, bool hasGr
     axis.setTickLabelColor(theme.mutedText);
     axis.setLabel(placed.label);
     axis.setLabelPadding(isLevel ? 0 : 3);
-    axis.setLabelFont(figureFont(12));
+    axis.setLabelFont(figureFont(axisNameFontSize));
     axis.setLabelColor(theme.text);
     axis.grid()->setLayer("grid");
     axis.grid()->setVisible(hasGrid);
@@ -128,9 +131,7 @@ public:
         m_layout->clear();
         clearPlottables();
 
-        painter.setFont(figureFont(tickFontSize));
-        painter.setPen(theme.mutedText);
-        painter.drawText(layout.footnoteRect, Qt::TextWordWrap, layout.footnotes);
+        paintTexts(painter, layout.texts, theme);
     }
 
 private:
@@ -171,16 +172,19 @@ private:
     void addLegend(const FigureLayout::PlacedLegend& placed, const Theme& theme)
     {
         auto* box = new QCPLegend;
-        m_layout->place(box, placed.rect.toRect().adjusted(0, 2, 0, -1));
+        const int pitch = legendPitch(placed.fontSize);
+        const int iconHeight = std::min(14, pitch);
+        m_layout->place(box, placed.rect.toRect().adjusted(0, pitch > iconHeight ? 2 : 0, 0,
+                                                           pitch > iconHeight ? -1 : 0));
         box->setLayer("legend");
         box->setBorderPen(Qt::NoPen);
-        box->setBrush(Qt::NoBrush);
-        box->setFont(figureFont(tickFontSize));
+        box->setBrush(placed.isInside ? QBrush(withAlpha(theme.canvas, 0.85)) : Qt::NoBrush);
+        box->setFont(figureFont(placed.fontSize));
         box->setTextColor(theme.text);
-        box->setIconSize(legendIconWidth, 14);
+        box->setIconSize(legendIconWidth, iconHeight);
         box->setIconTextPadding(6);
         box->setColumnSpacing(legendColumnGap);
-        box->setRowSpacing(legendLineHeight - 14);
+        box->setRowSpacing(pitch - iconHeight);
         box->setFillOrder(QCPLayoutGrid::foColumnsFirst);
         box->setWrap(placed.columns);
         setAutoAddPlottableToLegend(false);
@@ -206,31 +210,60 @@ private:
     FixedLayout* m_layout = new FixedLayout;
 };
 
-FigurePainter::FigurePainter()
-    : m_plot(std::make_unique<Plot>())
-{
-}
+FigurePainter::FigurePainter() = default;
 
 FigurePainter::~FigurePainter() = default;
+
+FigurePainter::Plot& FigurePainter::plot()
+{
+    if (!m_plot)
+        m_plot = std::make_unique<Plot>();
+    return *m_plot;
+}
 
 void FigurePainter::paint(QPaintDevice& device, const Figure& figure, const FigureLayout& layout,
                           const Theme& theme)
 {
     QCPPainter painter(&device);
-    m_plot->paint(painter, figure, layout, theme);
+    plot().paint(painter, figure, layout, theme);
 }
 
 void FigurePainter::paint(const Canvas& canvas, const Figure& figure)
 {
+    Figure shown = figure;
+    if (canvas.style().isForFile)
+        shown.style = canvas.style();
+    shown = edited(std::move(shown), canvas.report);
+    if (canvas.takeFigure)
+        canvas.takeFigure(shown);
+    else
+        paint(canvas, {{shown, canvas.rect()}});
+}
+
+void FigurePainter::paint(const Canvas& canvas, const std::vector<std::pair<Figure, QRectF>>& figures)
+{
     QCPPainter painter;
     canvas.begin(painter);
     painter.setMode(QCPPainter::pmVectorized, canvas.isVector());
-    m_plot->paint(painter, figure, layOut(figure, canvas.rect()), Theme::light());
+    for (const auto& [figure, rect] : figures) {
+        const FigureLayout layout = layOut(figure, {QPointF(), rect.size()});
+        if (canvas.report) {
+            canvas.report->remarks << figure.remarks << layout.remarks;
+            canvas.report->remarks.removeDuplicates();
+        }
+        painter.save();
+        painter.translate(rect.topLeft());
+        plot().paint(painter, figure, layout, Theme::light());
+        painter.restore();
+    }
 }
 
 Figure titledFigure(const FigureStyle& style, const QString& title, const QString& note)
 {
-    return {.title = style.titleOr(title), .note = note, .wrapsNote = true};
+    return {.title = style.titleOr(title),
+            .note = note,
+            .wrapsNote = true,
+            .style = style.isForFile ? std::optional(style) : std::nullopt};
 }
 
 Painting paintingOf(Figure figure)

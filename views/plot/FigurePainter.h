@@ -13,10 +13,15 @@ public:
     ~FigurePainter();
 
     void paint(QPaintDevice& device, const Figure& figure, const FigureLayout& layout, const Theme& theme);
+    /// With the edits of the canvas's style. It needs no widget if the canvas takes the figure.
     void paint(const Canvas& canvas, const Figure& figure);
+    /// Figures that have been edited already, each in its rectangle.
+    void paint(const Canvas& canvas, const std::vector<std::pair<Figure, QRectF>>& figures);
 
 private:
     class Plot;
+    Plot& plot();
+
     std::unique_ptr<Plot> m_plot;
 };
 

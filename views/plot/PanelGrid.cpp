@@ -1,12 +1,11 @@
-#include "views/plot/FigureLayout.h"
+#include "views/plot/PanelGrid.h"
+
+#include "views/plot/FigureFrame.h"
 #include "views/plot/LayoutParts.h"
+#include "views/plot/Wrapping.h"
 
 namespace tensorscope {
 namespace {
-
-enum class Detail { PanelsOnly, WithoutTicks, WithoutAxisNames, Full };
-
-constexpr double narrowestWithText = 80;
 
 int bestColumns(const Figure& figure, QSizeF room)
 {
@@ -31,11 +30,12 @@ int bestColumns(const Figure& figure, QSizeF room)
 /// Places the panels and their colour bars. All panels of a column, and of a row, have the same margins.
 class PanelGrid {
 public:
-    PanelGrid(const Figure& figure, const QRectF& bounds, Detail detail, bool hasBarsBelow)
+    PanelGrid(const Figure& figure, const QRectF& bounds, const GridPlan& plan)
         : m_figure(figure)
-        , m_detail(detail)
-        , m_hasBarsBelow(hasBarsBelow && detail > Detail::PanelsOnly)
-        , m_hasUprightBars(!hasBarsBelow && detail > Detail::PanelsOnly && !figure.colorBars.empty())
+        , m_detail(plan.detail)
+        , m_hasBarsBelow(plan.hasBarsBelow && m_detail > GridDetail::PanelsOnly)
+        , m_hasUprightBars(!plan.hasBarsBelow && m_detail > GridDetail::PanelsOnly
+                           && !figure.colorBars.empty())
     {
         std::vector<LegendEntry> legend = figure.legend;
         if (m_hasBarsBelow) {
@@ -45,9 +45,10 @@ public:
             std::ranges::copy(keysOf(special), std::back_inserter(legend));
         }
         m_frame.bounds = bounds;
-        m_room = detail > Detail::PanelsOnly ? placeFrame(m_frame, figure, legend) : bounds;
-        m_columns.resize(figure.columns > 0 ? std::min<std::size_t>(figure.columns, count())
-                                            : bestColumns(figure, m_room.size()));
+        m_room = m_detail > GridDetail::PanelsOnly ? placeFrame(m_frame, figure, legend) : bounds;
+        const int columns =
+            figure.columns > 0 ? figure.columns : bestColumns(figure, m_room.size()) + plan.extraColumns;
+        m_columns.resize(std::clamp(columns, 1, int(count())));
         m_rows.resize(rowOf(count() - 1) + 1);
     }
 
@@ -58,9 +59,13 @@ public:
         // Wider labels leave less room, which may change the ticks. Margins only grow, so this ends.
         do {
             layout = m_frame;
+            m_hasGrown = false;
             placeAreas(layout);
-        } while (widenMargins(layout));
-        placeLevelText(layout);
+            placeUprightText(layout);
+            placeTitles(layout);
+            placeLevelText(layout);
+            placeBarsBelow(layout);
+        } while (m_hasGrown);
         return layout;
     }
 
@@ -85,8 +90,10 @@ private:
     {
         return rowOf(bar.firstPanel) == rowOf(lastOf(bar)) ? columnAt(lastOf(bar)) : m_columns.back();
     }
-    bool hasTicks() const { return m_detail >= Detail::WithoutAxisNames; }
-    bool hasName(const Axis& axis) const { return m_detail == Detail::Full && !axis.label.isEmpty(); }
+    bool isForFile() const { return m_figure.style.has_value(); }
+    QStringList* remarksOf(FigureLayout& layout) const { return isForFile() ? &layout.remarks : nullptr; }
+    bool hasTicks() const { return m_detail >= GridDetail::WithoutAxisNames; }
+    bool hasName(const Axis& axis) const { return m_detail == GridDetail::Full && !axis.label.isEmpty(); }
     bool hasTitle(const Panel& panel) const { return hasTicks() && !(panel.title + panel.note).isEmpty(); }
 
     bool showsX(std::size_t index) const
@@ -101,9 +108,34 @@ private:
             && (!m_figure.sharesAxes || index % m_columns.size() == 0);
     }
 
-    double marginFor(const Axis& axis, double tickWidth) const
+    static double marginFor(const Axis& axis, double tickWidth, double nameDepth)
     {
-        return tickGap + std::max(tickWidth, axis.leastTickWidth) + (hasName(axis) ? textLine + 3 : 0);
+        return tickGap + std::max(tickWidth, axis.leastTickWidth) + (nameDepth > 0 ? nameDepth + 3 : 0);
+    }
+
+    static double tickRoomOf(const Axis& level)
+    {
+        return std::max(tickRowHeight, tickGap + level.turnedTickLength);
+    }
+
+    /// In a file, a title stands close to its panel, unless the panel draws in its headroom.
+    double headroomOf(const Panel& panel) const
+    {
+        return isForFile() && hasTitle(panel) && panel.headroom <= Panel().headroom ? 3 : panel.headroom;
+    }
+
+    double columnGap() const
+    {
+        if (!hasTicks())
+            return m_detail > GridDetail::PanelsOnly ? 2 : 0;
+        const bool isTight = m_figure.sharesAxes || !m_figure.panels.back().y.isShown;
+        return isForFile() && isTight && m_figure.panels.front().aspect ? 6 : 14;
+    }
+
+    void widen(double& margin, double needed)
+    {
+        m_hasGrown |= needed > margin;
+        margin = std::max(margin, needed);
     }
 
     void reserveMargins()
@@ -113,18 +145,17 @@ private:
             Track& row = m_rows[rowOf(index)];
             row.most = std::max(row.most, panel.mostHeight);
             if (hasTicks())
-                row.before = std::max(row.before, panel.headroom + (hasTitle(panel) ? textLine - 2 : 0));
-            const double tickRoom = std::max(tickRowHeight, tickGap + panel.x.turnedTickLength);
+                widen(row.before, headroomOf(panel) + (hasTitle(panel) ? textLine - 2 : 0));
             if (showsX(index))
-                row.after = std::max(row.after, tickRoom + (hasName(panel.x) ? textLine : 0));
+                widen(row.after, tickRoomOf(panel.x) + (hasName(panel.x) ? textLine : 0));
             if (showsY(index) || (panel.right && hasTicks()))
-                row.after = std::max(row.after, tickGap);
+                widen(row.after, isForFile() ? 3 : tickGap);
             if (showsY(index))
-                columnAt(index).before = std::max(columnAt(index).before, marginFor(panel.y, 0));
+                widen(columnAt(index).before, marginFor(panel.y, 0, hasName(panel.y) ? textLine : 0));
         }
         for (const ColorBar& bar : m_figure.colorBars) {
             if (m_hasUprightBars)
-                columnOf(bar).bar = std::max(colorBarWidth - 6.0, uprightBarWidth(bar));
+                columnOf(bar).bar = std::max(isForFile() ? 0 : colorBarWidth - 6.0, uprightBarWidth(bar));
             else if (m_hasBarsBelow)
                 m_rows.back().bar =
                     std::max(m_rows.back().bar, 14 + tickRowHeight + (bar.label.isEmpty() ? 0 : textLine));
@@ -155,10 +186,9 @@ private:
 
     void placeAreas(FigureLayout& layout)
     {
-        const double rowGap = m_detail > Detail::PanelsOnly ? 2 : 0;
-        const double columnGap = hasTicks() ? 14 : rowGap;
+        const double rowGap = m_detail > GridDetail::PanelsOnly ? 2 : 0;
         const double width = std::max(
-            1.0, std::floor((m_room.width() - marginsOf(m_columns, columnGap)) / double(m_columns.size())));
+            1.0, std::floor((m_room.width() - marginsOf(m_columns, columnGap())) / double(m_columns.size())));
         // What a low row cannot use goes to the others.
         std::vector<Track*> rows;
         rows.reserve(m_rows.size());
@@ -169,31 +199,39 @@ private:
         for (std::size_t index = 0; index < rows.size(); ++index) {
             Track& row = *rows[index];
             row.room = std::max(1.0, std::floor(std::min(row.most, height / double(rows.size() - index))));
-            row.length =
-                m_hasUprightBars && rows.size() == 1 ? std::clamp(std::floor(height), 1.0, 170.0) : 0;
+            row.length = m_hasUprightBars && rows.size() == 1
+                           ? std::clamp(std::floor(height), 1.0, isForFile() ? 90.0 : 170.0)
+                           : 0;
             height -= row.room;
         }
 
         // Cells shrink to their panels, but keep the room that a colour bar or a title needs.
-        const bool hasTitles = m_rows.size() == 1 && hasTitle(m_figure.panels.front());
+        const bool hasTitles = !isForFile() && m_rows.size() == 1 && hasTitle(m_figure.panels.front());
         for (Track& column : m_columns)
             column.length = hasTitles ? std::min(width, 170.0) : 0;
         for (std::size_t index = 0; index < count(); ++index) {
             Track& row = m_rows[rowOf(index)];
             const QSizeF room(width, row.room);
-            const std::optional<double> aspect = m_figure.panels[index].aspect;
+            const Panel& panel = m_figure.panels[index];
+            const std::optional<double> aspect = panel.aspect;
             const QSizeF size =
                 aspect ? QSizeF(*aspect, 1).scaled(room, Qt::KeepAspectRatio).toSize().expandedTo({1, 1})
                        : room;
             layout.panels.push_back({.area = {QPointF(), size}, .room = room});
             row.length = std::max(row.length, size.height());
             columnAt(index).length = std::max(columnAt(index).length, size.width());
+            if (isForFile() && hasTitle(panel))
+                columnAt(index).length = std::max(columnAt(index).length,
+                                                  std::min(width, Caption::widthOf(panel.title, panel.note)));
         }
-        const bool isCentred = m_figure.panels.front().aspect.has_value();
-        lineUp(m_columns, m_room.left(), m_room.width(), columnGap, 0.5);
+        // A sheet's panel stays under its mark.
+        const bool isCentred = m_figure.panels.front().aspect && !(isForFile() && m_figure.style->mark);
+        lineUp(m_columns, m_room.left(), m_room.width(), columnGap(), 0.5);
         const double spare = lineUp(m_rows, m_room.top(), m_room.height(), rowGap, isCentred ? 0.5 : 0);
-        if (!isCentred && !layout.legends.empty())
-            layout.legends.front().rect.translate(0, -std::max(0.0, spare));
+        if (!layout.legends.empty() && layout.legends.front().rect.top() >= m_room.bottom()
+            && (!isCentred || isForFile()))
+            layout.legends.front().rect.translate(0,
+                                                  -std::floor(std::max(0.0, isCentred ? spare / 2 : spare)));
 
         for (std::size_t index = 0; index < count(); ++index) {
             FigureLayout::PlacedPanel& placed = layout.panels[index];
@@ -204,14 +242,9 @@ private:
         }
     }
 
-    /// Places the upright axes and bars. Says whether they need more room than they had.
-    bool widenMargins(FigureLayout& layout)
+    void placeUprightText(FigureLayout& layout)
     {
-        bool hasGrown = false;
-        const auto widen = [&](double& margin, double needed) {
-            hasGrown |= needed > margin;
-            margin = std::max(margin, needed);
-        };
+        const double widestName = std::max(70.0, m_room.width() * (isForFile() ? 0.36 : 0.3));
         for (std::size_t index = 0; index < count(); ++index) {
             const Panel& panel = m_figure.panels[index];
             FigureLayout::PlacedPanel& placed = layout.panels[index];
@@ -220,11 +253,12 @@ private:
                 PlacedAxis result = ticksAlong(axis, length, Qt::Vertical, isShown);
                 if (!isShown)
                     return result;
+                const double width =
+                    fitUpright(result, length, axis.ticks ? widestName : 1000, remarksOf(layout));
+                const QString name = hasName(axis) ? axis.label : QString();
                 widen(margin,
-                      marginFor(axis, fitUpright(result, length,
-                                                 axis.ticks ? std::max(70.0, m_room.width() * 0.3) : 1000)));
-                if (hasName(axis))
-                    result.label = elided(axis.label, 12, length + 8);
+                      marginFor(axis, width,
+                                fitName(result, name, length + (isForFile() ? 4 : 8), remarksOf(layout))));
                 return result;
             };
             placed.y = place(panel.y, showsY(index), columnAt(index).before);
@@ -238,67 +272,108 @@ private:
                               layout.panels[lastOf(bar)].cell.bottom() - top);
             // Without the panels' margins, the labels at its ends have none to reach into.
             const double inset = hasTicks() ? 0 : 5;
-            widen(column.bar, placeUprightBar(layout, bar, room.adjusted(0, inset, 0, -inset)));
+            widen(column.bar,
+                  placeUprightBar(layout, bar, room.adjusted(0, inset, 0, -inset), remarksOf(layout)));
         }
-        return hasGrown;
     }
 
-    /// Titles, x axes and the bars below, whose text may run on into a neighbour's margin.
+    /// A title may run on into its neighbour's margin.
+    void placeTitles(FigureLayout& layout)
+    {
+        for (std::size_t index = 0; index < count(); ++index) {
+            const Panel& panel = m_figure.panels[index];
+            if (!hasTitle(panel))
+                continue;
+            const QRectF& cell = layout.panels[index].cell;
+            const Track& column = columnAt(index);
+            const double right = column.bar > 0 && (m_rows.size() > 1 || isForFile())
+                                   ? cell.right() + column.after
+                               : &column == &m_columns.back() ? m_room.right()
+                                                              : columnAt(index + 1).start - 5;
+            const double foot = cell.top() - headroomOf(panel);
+            if (!isForFile()) {
+                layout.titles.push_back({{cell.left(), foot - textLine + 2, right - cell.left(), textLine},
+                                         panel.title,
+                                         panel.note});
+                continue;
+            }
+            Track& row = m_rows[rowOf(index)];
+            const Caption caption(panel.title, panel.note, right - cell.left(), true);
+            widen(row.before, headroomOf(panel) + caption.height);
+            caption.placeAt({cell.left(), cell.top() - row.before}, layout);
+        }
+    }
+
+    /// Where the labels of a panel's x axis may end.
+    double labelsEnd(const FigureLayout& layout, std::size_t index, bool isBesideBar)
+    {
+        const Track& column = columnAt(index);
+        if (isBesideBar)
+            return layout.panels[index].cell.right() + column.after + barGap - 3;
+        if (&column == &m_columns.back())
+            return isForFile() && m_room.right() < layout.bounds.right() - 10 ? m_room.right() + 6
+                                                                              : layout.bounds.right();
+        // In a file, neighbours share the gap, so that like axes get like ticks.
+        return columnAt(index + 1).start - columnAt(index + 1).before - (isForFile() ? columnGap() / 2 : 2);
+    }
+
     void placeLevelText(FigureLayout& layout)
     {
-        const QRectF& bounds = layout.bounds;
         Interval free;
         for (std::size_t index = 0; index < count(); ++index) {
             const Panel& panel = m_figure.panels[index];
             FigureLayout::PlacedPanel& placed = layout.panels[index];
             const Track& column = columnAt(index);
-            const bool isLast = &column == &m_columns.back();
             if (index % m_columns.size() == 0)
-                free.low = bounds.left();
+                free.low = layout.bounds.left();
             const bool isAtFoot = placed.area.bottom() >= m_rows.back().start + m_rows.back().length;
             const bool isBesideBar = column.bar > 0 && !isAtFoot;
-            free.high = isBesideBar ? placed.cell.right() + column.after + barGap - 3
-                      : isLast      ? bounds.right()
-                                    : columnAt(index + 1).start - columnAt(index + 1).before - 2;
-            if (hasTitle(panel)) {
-                const QPointF corner(placed.cell.left(), placed.cell.top() - panel.headroom - textLine + 2);
-                const double right = column.bar > 0 && m_rows.size() > 1 ? placed.cell.right() + column.after
-                                   : isLast                              ? m_room.right()
-                                                                         : columnAt(index + 1).start - 5;
-                layout.titles.push_back(
-                    {{corner, QSizeF(right - corner.x(), textLine)}, panel.title, panel.note});
+            free.high = labelsEnd(layout, index, isBesideBar);
+            if (showsX(index) && panel.x.turnedTickLength == 0) {
+                placed.x = levelTicks(panel.x, placed.area, free);
+            } else {
+                placed.x = ticksAlong(panel.x, placed.area.width(), Qt::Horizontal, showsX(index));
+                placed.x.hasTurnedTicks = panel.x.turnedTickLength > 0;
+                if (placed.x.hasTurnedTicks)
+                    fitUpright(placed.x, placed.area.width(), panel.x.turnedTickLength, remarksOf(layout));
             }
-            placed.x = ticksAlong(panel.x, placed.area.width(), Qt::Horizontal, showsX(index));
-            placed.x.hasTurnedTicks = panel.x.turnedTickLength > 0;
-            if (placed.x.hasTurnedTicks)
-                fitUpright(placed.x, placed.area.width(), panel.x.turnedTickLength);
-            else
-                fitLevel(placed.x, placed.area, free);
-            free.low =
-                std::max(free.low, isBesideBar ? free.high + column.bar - barGap + 3 : placed.area.right());
-            if (showsX(index) && hasName(panel.x))
-                placed.x.label = elided(panel.x.label, 12, placed.area.width() + 10);
+            free.low = std::max(free.low, isBesideBar   ? free.high + column.bar - barGap + 3
+                                          : isForFile() ? placed.cell.right() + columnGap() / 2
+                                                        : placed.area.right());
+            if (showsX(index) && hasName(panel.x)) {
+                const double length = placed.area.width() + std::min(10.0, columnGap() - 2);
+                widen(m_rows[rowOf(index)].after,
+                      tickRoomOf(panel.x) + fitName(placed.x, panel.x.label, length, remarksOf(layout)));
+            }
         }
+    }
 
-        free = {bounds.left(), bounds.right()};
-        const Track& row = m_rows.back();
+    void placeBarsBelow(FigureLayout& layout)
+    {
+        constexpr double longest = 420;
+        Interval free{layout.bounds.left(), layout.bounds.right()};
+        Track& row = m_rows.back();
         for (const ColorBar& bar : m_hasBarsBelow ? m_figure.colorBars : std::vector<ColorBar>()) {
             if (bar.special.areAll)
                 continue;
-            const double left = layout.panels[bar.firstPanel].area.left();
-            const QRectF rect(left, row.start + row.length + row.after + 6,
-                              layout.panels[lastOf(bar)].area.right() - left, 8);
-            PlacedAxis axis = ticksAlong({bar.colors.scale()}, rect.width(), Qt::Horizontal, true);
-            fitLevel(axis, rect, free);
-            axis.label = elided(bar.label, 12, rect.width());
+            QRectF rect;
+            for (std::size_t index = bar.firstPanel; index <= lastOf(bar); ++index)
+                rect |= layout.panels[index].cell;
+            const double spare = std::floor(std::max(0.0, rect.width() - longest) / 2);
+            rect = {rect.left() + spare, row.start + row.length + row.after + 6, rect.width() - 2 * spare, 8};
+            free.high = lastOf(bar) + 1 < count() ? rect.right() + columnGap() / 2 : layout.bounds.right();
+            PlacedAxis axis = levelTicks({bar.colors.scale()}, rect, free);
+            widen(row.bar, 14 + tickRowHeight + fitName(axis, bar.label, rect.width(), remarksOf(layout)));
             layout.bars.push_back({rect, Qt::Horizontal, bar.colors, axis});
         }
     }
 
     const Figure& m_figure;
-    Detail m_detail;
+    GridDetail m_detail;
     bool m_hasBarsBelow;
     bool m_hasUprightBars;
+    /// Some text needs more room than its margin had.
+    bool m_hasGrown = false;
     FigureLayout m_frame;
     QRectF m_room;
     std::vector<Track> m_columns;
@@ -307,32 +382,9 @@ private:
 
 } // namespace
 
-FigureLayout layOut(const Figure& figure, const QRectF& bounds)
+FigureLayout layOutGrid(const Figure& figure, const QRectF& bounds, const GridPlan& plan)
 {
-    FigureLayout layout{bounds};
-    if (figure.panels.empty()) {
-        const QRectF room = placeFrame(layout, figure, figure.legend);
-        for (const ColorBar& bar : figure.colorBars)
-            placeUprightBar(layout, bar, room);
-        return layout;
-    }
-    const auto hasRoom = [&](double width, double height) {
-        return std::ranges::all_of(layout.panels, [&](const FigureLayout::PlacedPanel& panel) {
-            return panel.room.width() >= width && panel.room.height() >= height;
-        });
-    };
-    for (const Detail detail :
-         {Detail::Full, Detail::WithoutAxisNames, Detail::WithoutTicks, Detail::PanelsOnly}) {
-        if (detail > Detail::PanelsOnly && bounds.width() < narrowestWithText)
-            continue;
-        layout = PanelGrid(figure, bounds, detail, false).layOut();
-        const bool isOneRow = std::cmp_greater_equal(figure.columns, figure.panels.size());
-        if (isOneRow && figure.colorBars.size() > 1 && !hasRoom(2 * colorBarWidth, 0))
-            layout = PanelGrid(figure, bounds, detail, true).layOut();
-        if (detail == Detail::WithoutTicks ? hasRoom(6, 6) : hasRoom(20, 20))
-            break;
-    }
-    return layout;
+    return PanelGrid(figure, bounds, plan).layOut();
 }
 
 } // namespace tensorscope

@@ -5,6 +5,8 @@
 #include <QDateTime>
 #include <QLocale>
 
+#include <span>
+
 namespace tensorscope {
 namespace {
 
@@ -46,6 +48,25 @@ std::vector<double> symmetricTicks(Interval range, int count)
     return values.size() >= 2 ? values : roundTicks(range, count);
 }
 
+/// If one label has a power of ten, all have, unless all are short without.
+void unifyNotation(QStringList& labels)
+{
+    constexpr qsizetype longestPlain = 7;
+    if (labels.filter("e").isEmpty())
+        return;
+    QStringList plain;
+    QStringList scientific;
+    for (const QString& label : std::as_const(labels)) {
+        const double value = label.toDouble();
+        const QStringList parts = QString::number(value, 'e', QLocale::FloatingPointShortest).split('e');
+        const int exponent = parts.value(1).toInt();
+        plain << QString::number(value, 'f', QLocale::FloatingPointShortest);
+        scientific << (exponent == 0 ? parts.front() : parts.front() + 'e' + QString::number(exponent));
+    }
+    const auto isShort = [](const QString& label) { return label.size() - label.count('-') < longestPlain; };
+    labels = std::ranges::all_of(plain, isShort) ? plain : scientific;
+}
+
 /// With just enough digits to tell neighbours apart.
 QStringList tickLabels(const std::vector<double>& ticks)
 {
@@ -61,6 +82,7 @@ QStringList tickLabels(const std::vector<double>& ticks)
         if (isFaithful)
             break;
     }
+    unifyNotation(labels);
     return labels;
 }
 
@@ -81,16 +103,29 @@ std::vector<double> clockTicks(Interval range, int count, double origin)
     return values;
 }
 
-/// `1.5k` or `2M` where that is exact, and all digits where it is not.
-QString stepLabel(double step)
+/// `0.5k`, `1k`, `1.5k`: one unit for all, where that is exact, and else all digits. Steps that are not
+/// evenly spaced each have their own unit.
+QStringList stepLabels(const std::vector<double>& steps, bool areEven)
 {
-    if (std::abs(step) > 1e15 || step != std::round(step))
-        return roundedText(step);
-    for (const auto& [unit, suffix] : {std::pair(1e9, 'G'), std::pair(1e6, 'M'), std::pair(1e3, 'k')}) {
-        if (std::abs(step) >= unit && std::fmod(step, unit / 100) == 0)
-            return roundedText(step / unit, 9) + suffix;
+    const auto isPlain = [](double step) { return std::abs(step) <= 1e15 && step == std::round(step); };
+    if (!std::ranges::all_of(steps, isPlain))
+        return tickLabels(steps);
+    const auto unitOf = [](std::span<const double> some) {
+        for (const auto& [unit, suffix] : {std::pair(1e9, "G"), std::pair(1e6, "M"), std::pair(1e3, "k")}) {
+            const auto reaches = [unit = unit](double step) { return std::abs(step) >= unit; };
+            const auto isExact = [unit = unit](double step) { return std::fmod(step, unit / 100) == 0; };
+            if (std::ranges::any_of(some, reaches) && std::ranges::all_of(some, isExact))
+                return std::pair(unit, suffix);
+        }
+        return std::pair(1.0, "");
+    };
+    QStringList labels;
+    for (const double& step : steps) {
+        const auto [unit, suffix] = unitOf(areEven ? std::span(steps) : std::span(&step, 1));
+        labels << (unit == 1 || step == 0 ? groupedText(std::int64_t(step))
+                                          : roundedText(step / unit, 9) + suffix);
     }
-    return groupedText(std::int64_t(step));
+    return labels;
 }
 
 QStringList dateLabels(const std::vector<double>& values)
@@ -132,11 +167,12 @@ Ticks ticksByCount(const ValueScale& scale, TickFormat format, int count)
     QStringList labels;
     if (format == TickFormat::Number)
         labels = tickLabels(values);
+    else if (format == TickFormat::Steps)
+        labels = stepLabels(values, scale.kind() == ScaleKind::Linear);
     else if (format == TickFormat::Date)
         labels = dateLabels(values);
     else
-        std::ranges::transform(values, std::back_inserter(labels),
-                               format == TickFormat::Steps ? stepLabel : durationText);
+        std::ranges::transform(values, std::back_inserter(labels), durationText);
 
     Ticks ticks;
     for (std::size_t index = 0; index < values.size(); ++index)

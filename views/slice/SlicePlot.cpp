@@ -65,7 +65,8 @@ void SlicePlot::paintPicture(QPainter& painter, const SlicePicture& picture) con
         }
     }
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(picture.contourColor, std::min(0.8, 1 / painter.device()->devicePixelRatio()),
+    painter.setPen(QPen(picture.contourColor,
+                        std::min({0.8, m_rect.width() / 250, 1 / painter.device()->devicePixelRatio()}),
                         Qt::SolidLine, Qt::RoundCap));
     painter.setBrush(Qt::NoBrush);
     if (!contour.isEmpty())

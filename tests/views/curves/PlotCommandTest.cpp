@@ -179,7 +179,7 @@ private slots:
     void ticksAreRoundAndNeverAlike()
     {
         QCOMPARE(labelsOf(ValueScale({0, 2400}), TickFormat::Steps),
-                 QStringList({"0", "500", "1k", "1.5k", "2k"}));
+                 QStringList({"0", "0.5k", "1k", "1.5k", "2k"}));
         QCOMPARE(labelsOf(ValueScale({6'363'635.5, 6'363'637.5}), TickFormat::Steps),
                  QStringList({"6,363,636", "6,363,637"}));
         QCOMPARE(labelsOf(ValueScale({0, 9000}), TickFormat::Seconds),
@@ -189,7 +189,7 @@ private slots:
         QCOMPARE(labelsOf(ValueScale({-200, 200}, ScaleKind::SymmetricLog), TickFormat::Number),
                  QStringList({"-100", "-10", "-1", "0", "1", "10", "100"}));
         QCOMPARE(labelsOf(ValueScale({5e-9, 2}, ScaleKind::Log), TickFormat::Number),
-                 QStringList({"1e-8", "1e-6", "0.0001", "0.01", "1"}));
+                 QStringList({"1e-8", "1e-6", "1e-4", "1e-2", "1"}));
     }
 
     void aLineIsCutWhereItLeavesThePlot()

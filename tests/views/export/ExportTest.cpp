@@ -39,6 +39,9 @@ private slots:
         driver.press(Qt::Key_E, Qt::ControlModifier);
         driver.choose("Preset", "Two columns (180 mm)");
         driver.type("Title", "$(a) 'b'");
+        driver.type("Font size", "9");
+        if (tab != "Layers")
+            driver.type(tab == "Curves" ? "X label" : "Bar label", "--own");
         driver.click("Copy as Command");
         const QString line = QApplication::clipboard()->text();
         driver.type("File", scratch.path("window.png"));
@@ -47,6 +50,70 @@ private slots:
         QVERIFY2(result.status == Done, qPrintable(line + '\n' + result.err));
         QCOMPARE(QImage(scratch.path("window.png")).size(), QSize(2126, 1181));
         QCOMPARE(QImage(scratch.path("window.png")), QImage(scratch.path("command.png")));
+    }
+
+    void thePreviewFollowsEachKeyAndLabelsStayWithTheirFigure()
+    {
+        Driver driver({demoPath()}, pageName::curves);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.choose("Figure", "loss");
+        const QImage before = driver.find("Preview").grab().toImage();
+        QTest::keyClicks(&driver.find<QLineEdit>("Y label"), "MSE");
+        driver.settle();
+        QVERIFY(driver.find("Preview").grab().toImage() != before);
+        VERIFY_CONTAINS(errorOf([&] { driver.find("Bar label"); }), "no visible widget");
+
+        driver.choose("Figure", "psnr");
+        QCOMPARE(driver.find<QLineEdit>("Y label").text(), "");
+        driver.choose("Figure", "loss");
+        QCOMPARE(driver.find<QLineEdit>("Y label").text(), "MSE");
+    }
+
+    void theDialogSaysWhatDoesNotFit()
+    {
+        Driver driver({fixture("language/manual")}, pageName::layers);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.choose("Figure", "layers");
+        driver.type("Height", "120");
+        VERIFY_CONTAINS(driver.visibleText(), "rows fit; make the figure larger.");
+    }
+
+    void theDialogRemembersItsFormat()
+    {
+        Driver driver({demoPath()}, pageName::curves);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.choose("Format", "PDF");
+        driver.click("Cancel");
+        driver.clickTab("Tensor");
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(driver.find<QComboBox>("Format").currentText(), "PDF");
+        QVERIFY(driver.find<QLineEdit>("File").text().endsWith(".pdf"));
+    }
+
+    void cardsOutOfViewAreListedToo()
+    {
+        const Scratch scratch;
+        QByteArray header = "step";
+        for (int tag = 0; tag < 60; ++tag)
+            header += ",tag" + QByteArray::number(tag);
+        Driver driver({scratch.write("metrics.csv", header + "\n0" + QByteArray(",1").repeated(60) + '\n')});
+        QVERIFY(driver.page().figures(driver.workspace()).size() < 60);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(driver.find<QComboBox>("Figure").count(), 60);
+        driver.choose("Figure", "tag59");
+        driver.type("File", scratch.path("last.svg"));
+        QVERIFY(contentsOf(scratch.path("last.svg")).contains("tag59"));
+    }
+
+    void theDialogFitsASmallScreen()
+    {
+        Driver driver({demoPath()}, pageName::curves);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.click("Add to Sheet");
+        driver.click("Show Sheet");
+        auto& dialog = driver.find<ExportDialog>();
+        const QSize least = dialog.minimumSizeHint();
+        QVERIFY(least.width() <= 780 && least.height() <= 450);
     }
 
     void aSeriesHasOneFileForEachStepAndAsksBeforeReplacing()

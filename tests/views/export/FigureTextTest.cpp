@@ -1,10 +1,10 @@
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
+#include "views/export/SvgTexts.h"
 #include "views/plot/ColorScale.h"
 
 #include <QImage>
-#include <QXmlStreamReader>
 
 #include <algorithm>
 
@@ -27,16 +27,7 @@ class FigureTextTest : public QObject {
     }
 
     /// Each between two bars.
-    static QString textsIn(const QByteArray& svg)
-    {
-        QString texts = "|";
-        QXmlStreamReader reader(svg);
-        while (!reader.atEnd()) {
-            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
-                texts += reader.readElementText() + '|';
-        }
-        return texts;
-    }
+    static QString textsIn(const QByteArray& svg) { return '|' + elementTexts(svg).join('|') + '|'; }
 
     static QString textsOf(const QStringList& words) { return textsIn(oneColumnSvg(words)); }
 
@@ -96,7 +87,7 @@ private slots:
         QVERIFY2(!texts.contains("0.5|"), qPrintable(texts));
     }
 
-    void everyKindOfFigureCanGoWithoutItsTitle_data()
+    void everyKindOfFigureTakesATitle_data()
     {
         QTest::addColumn<QStringList>("words");
         QTest::newRow("curve") << QStringList{"plot", blowup(), "--tag=epoch_loss"};
@@ -108,14 +99,81 @@ private slots:
         QTest::newRow("density") << QStringList{"density", demoPath("toys_fast"), "--resolution=8"};
     }
 
-    void everyKindOfFigureCanGoWithoutItsTitle()
+    void everyKindOfFigureTakesATitle()
     {
         QFETCH(QStringList, words);
-        QString titled = textsOf(words + QStringList{"--title=Fig"});
-        VERIFY_CONTAINS(titled, "|Fig|");
-        const QString untitled = textsOf(words + QStringList{"--no-title"});
-        // Further on, the labels depend on the room that a title leaves.
-        QCOMPARE(untitled.section('|', 1, 1).left(20), titled.remove("Fig|").section('|', 1, 1).left(20));
+        VERIFY_CONTAINS(textsOf(words + QStringList{"--title=Fig"}), "|Fig|");
+        QVERIFY(!textsOf(words + QStringList{"--title=Fig", "--no-title"}).contains("Fig"));
+    }
+
+    void axesBarsAndLegendsTakeOtherWords()
+    {
+        const QString curves =
+            textsOf({"plot", demoPath(), "--tag=loss", "--right-tag=psnr", "--x-label=Updates",
+                     "--y-label=none", "--right-label=dB", "--no-title",
+                     "--legend-text=toys_fast · loss=lr=0.1", "--legend-text=toys_slow · loss=none"});
+        for (const char* text : {"|Updates|", "|dB|", "|lr=0.1|"})
+            VERIFY_CONTAINS(curves, text);
+        QVERIFY2(!curves.contains("loss") && !curves.contains("step") && !curves.contains("none"),
+                 qPrintable(curves));
+
+        const QString heatmap = textsOf({"heatmap", demoPath("toys_fast"), "model_fine/2", "--x-label=out",
+                                         "--y-label=in", "--bar-label=the weight's value"});
+        for (const char* text : {"|out|", "|in|", "|the weight's value|"})
+            VERIFY_CONTAINS(heatmap, text);
+    }
+
+    void anEditThatDoesNotApplyIsNamed()
+    {
+        const Scratch scratch;
+        const QString err =
+            command({"heatmap", demoPath("toys_fast"), "model_fine/2", "--x-limits=0,3", "--legend=right",
+                     "--right-label=a", "--legend-text=a=b", "-o", scratch.path("a.png")})
+                .err;
+        for (const char* text :
+             {"x axis takes no limits", "has no legend", "--right-label", "no entry for \"a=b\""})
+            VERIFY_CONTAINS(err, text);
+    }
+
+    void limitsMoveTheDataWithTheAxis()
+    {
+        // The mean is the step, so the line is a diagonal that the limits cut.
+        const Scratch scratch;
+        for (const int step : {0, 100})
+            scratch.write(QString("run/w_step_%1.txt").arg(step),
+                          QByteArray::number(step) + ' ' + QByteArray::number(step));
+        const auto lineWith = [&](const QString& x, const QString& y) {
+            const CommandResult result =
+                command({"heatmap", scratch.path("run"), "w", "--over-steps=mean", "--x-limits=" + x,
+                         "--y-limits=" + y, "-o", scratch.path("a.png")});
+            if (!result.err.isEmpty())
+                throw Error(result.err);
+            const QImage image(scratch.path("a.png"));
+            QRect ink;
+            for (int row = 0; row < image.height(); ++row) {
+                for (int column = 0; column < image.width(); ++column) {
+                    if (image.pixelColor(column, row).hsvSaturation() > 150
+                        && image.pixelColor(column, row).value() > 120)
+                        ink |= QRect(column, row, 1, 1);
+                }
+            }
+            return QRectF(ink);
+        };
+        const QRectF whole = lineWith("20,60", "20,60");
+        const QRectF quarter = lineWith("20,60", "40,80");
+        QVERIFY(whole.width() > 800 && whole.height() > 450);
+        QVERIFY(std::abs(quarter.left() - whole.center().x()) < 5
+                && std::abs(quarter.top() - whole.center().y()) < 5);
+        QVERIFY(std::abs(quarter.right() - whole.right()) < 3
+                && std::abs(quarter.bottom() - whole.bottom()) < 3);
+    }
+
+    void theFontSizeIsInPointsOnAPageThatKeepsItsSize()
+    {
+        const QByteArray svg = oneColumnSvg({"plot", demoPath(), "--tag=loss", "--font-size=16.5"});
+        // Ticks are 11 pixels, or 8.25 points, before they are doubled.
+        QVERIFY(svg.contains("font-size=\"11\"") && svg.contains("matrix(2,0,0,2,"));
+        VERIFY_CONTAINS(svg.left(200), "width=\"88.1");
     }
 
     void nanOverStepsHasAKey()

@@ -1,48 +1,10 @@
 #include "support/Suite.h"
 #include "views/plot/FigurePainter.h"
-
-#include <QPaintEngine>
+#include "views/plot/TextRecorder.h"
 
 #include <random>
 
 namespace tensorscope::testing {
-
-/// Keeps the boxes of the text that is drawn on it, from the baseline to the top of a capital.
-class TextRecorder : public QPaintDevice, QPaintEngine {
-public:
-    TextRecorder()
-        : QPaintEngine(AllFeatures)
-    {
-    }
-
-    QPaintEngine* paintEngine() const override { return const_cast<TextRecorder*>(this); }
-
-    std::vector<std::pair<QRectF, QString>> texts;
-
-private:
-    int metric(PaintDeviceMetric which) const override
-    {
-        return which == PdmDevicePixelRatio            ? 1
-             : which == PdmDevicePixelRatioScaled      ? int(devicePixelRatioFScale())
-             : which == PdmWidth || which == PdmHeight ? 4000
-                                                       : 96;
-    }
-    bool begin(QPaintDevice*) override { return true; }
-    bool end() override { return true; }
-    Type type() const override { return User; }
-    void updateState(const QPaintEngineState&) override { }
-    void drawPixmap(const QRectF&, const QPixmap&, const QRectF&) override { }
-    void drawPath(const QPainterPath&) override { }
-    void drawPolygon(const QPointF*, int, PolygonDrawMode) override { }
-
-    void drawTextItem(const QPointF& origin, const QTextItem& item) override
-    {
-        const double height = QFontMetricsF(item.font()).capHeight();
-        const QRectF box(origin.x(), origin.y() - height, item.width(), height);
-        if (!item.text().trimmed().isEmpty())
-            texts.emplace_back(painter()->transform().mapRect(box), item.text());
-    }
-};
 
 class FigureLayoutTest : public QObject {
     Q_OBJECT
@@ -107,13 +69,23 @@ class FigureLayoutTest : public QObject {
     }
 
 private slots:
+    void nothingOverlapsAtAnySize_data()
+    {
+        QTest::addColumn<bool>("isForFile");
+        QTest::newRow("window") << false;
+        QTest::newRow("file") << true;
+    }
+
     void nothingOverlapsAtAnySize()
     {
+        QFETCH(bool, isForFile);
         FigurePainter painter;
         QStringList faults;
         for (unsigned seed = 0; seed < 600; ++seed) {
             std::mt19937 random(seed);
-            const Figure figure = randomFigure(random);
+            Figure figure = randomFigure(random);
+            if (isForFile)
+                figure.style = {.edits = {.legend = LegendPlace(seed % 3)}};
             const unsigned most = seed % 2 == 0 ? 400 : 1400;
             const QRectF bounds(0, 0, double(20 + random() % most), double(20 + random() % most));
             const FigureLayout layout = layOut(figure, bounds);
@@ -121,28 +93,8 @@ private slots:
             painter.paint(recorder, figure, layout, Theme::light());
 
             QCOMPARE(layout.panels.size(), figure.panels.size());
-            auto parts = recorder.texts;
-            for (const FigureLayout::PlacedPanel& panel : layout.panels)
-                parts.emplace_back(panel.area, "a panel");
-            for (const FigureLayout::PlacedBar& bar : layout.bars)
-                parts.emplace_back(bar.rect, "a colour bar");
-            for (std::size_t index = 0; index < parts.size(); ++index) {
-                const QRectF box = parts[index].first;
-                const auto report = [&](const QString& fault) {
-                    faults << QString("seed %1: \"%2\" at %3, %4 %5")
-                                  .arg(seed)
-                                  .arg(parts[index].second)
-                                  .arg(box.x())
-                                  .arg(box.y())
-                                  .arg(fault);
-                };
-                if (!bounds.contains(box))
-                    report("is cut off");
-                for (std::size_t other = 0; other < index; ++other) {
-                    if (box.intersects(parts[other].first))
-                        report("meets " + parts[other].second);
-                }
-            }
+            for (const QString& clash : clashesOf(withPanelsAndBars(recorder.texts, layout), bounds))
+                faults << QString("seed %1: %2").arg(seed).arg(clash);
         }
         QVERIFY2(faults.isEmpty(), qPrintable(faults.mid(0, 15).join('\n')));
     }
@@ -162,6 +114,55 @@ private slots:
             textsOf({.panels = {Panel()}, .legend = std::vector(100, LegendEntry{"run"})}, {330, 250});
         QVERIFY(texts.count("run") > 5);
         QVERIFY(texts.contains(QString("and %1 more").arg(100 - texts.count("run"))));
+    }
+
+    void aFileHasItsWholeLegendOrSaysWhyNot()
+    {
+        Figure figure{.panels = {Panel()}, .style = FigureStyle()};
+        for (int run = 0; run < 12; ++run)
+            figure.legend.push_back({QString("resnet50_lr0.001_seed%1").arg(run)});
+        const QStringList texts = textsOf(figure, {378, 285});
+        for (const LegendEntry& entry : figure.legend)
+            QVERIFY(texts.contains(entry.label));
+
+        figure.legend.resize(200, {"another"});
+        const FigureLayout layout = layOut(figure, {0, 0, 378, 285});
+        QVERIFY(layout.legends.empty());
+        QCOMPARE(layout.remarks, {"the legend of 200 entries does not fit, and was left out"});
+    }
+
+    void aFileWrapsWhatAWindowElides()
+    {
+        const QString name = "model.diffusion_model.input_blocks.4.1.transformer_blocks.0.attn1.to_q.weight";
+        Figure figure{.title = name, .panels = {{.x = {.label = name}}}, .legend = {{name}}};
+        QCOMPARE(textsOf(figure, {320, 280}).filter("…").size(), 3);
+        figure.style = FigureStyle();
+        QCOMPARE(textsOf(figure, {320, 280}).join("").count(name), 3);
+    }
+
+    void anAxisHasTwoNumbersInOneNotation()
+    {
+        std::mt19937 random(1);
+        std::uniform_real_distribution<double> uniform(0, 1);
+        for (int round = 0; round < 500; ++round) {
+            const double low = std::pow(10.0, 16 * uniform(random) - 8);
+            const ValueScale scale({low, low * std::pow(10.0, 0.05 + 3 * uniform(random))},
+                                   logIf(round % 2 == 0));
+            const Figure figure{.panels = {{.x = {scale}, .y = {scale}}}, .style = FigureStyle()};
+            const auto placed = layOut(figure, {0, 0, 160 + 200 * uniform(random), 110}).panels.front();
+            for (const FigureLayout::PlacedAxis& axis : {placed.x, placed.y}) {
+                QStringList labels;
+                for (const FigureLayout::Tick& tick : axis.ticks)
+                    labels << tick.label;
+                labels.removeAll({});
+                const auto isPlain = [](const QString& label) {
+                    return !label.contains('e') && (label.toDouble() < 1 || label.toDouble() >= 10);
+                };
+                QVERIFY2(labels.size() >= 2
+                             && (labels.filter("e").isEmpty() || std::ranges::none_of(labels, isPlain)),
+                         qPrintable(QString("round %1: %2").arg(round).arg(labels.join(' '))));
+            }
+        }
     }
 
     void aNameIsNotTakenForAPowerOfTen()

@@ -163,7 +163,11 @@ FigureRecipe recipeOf(const ChartSubject& subject, SeriesKind kind, ChartSpec sp
     FigureRecipe recipe;
     if (isCurves) {
         recipe.prepare = [shared, kind, spec](const FigureStyle& style, const Task& task) {
-            return curvePainting(CurveSource().curves(*shared, kind, spec, task), spec, style, task);
+            // The curves are reduced for the part that is in view.
+            ChartSpec limited = spec;
+            limited.zoom.x = style.edits.xLimits ? style.edits.xLimits : spec.zoom.x;
+            limited.zoom.y = style.edits.yLimits ? style.edits.yLimits : spec.zoom.y;
+            return curvePainting(CurveSource().curves(*shared, kind, spec, task), limited, style, task);
         };
         const auto write = [shared, kind, spec](QIODevice& file, const Task& task) {
             writeCurvesCsv(file, CurveSource().curves(*shared, kind, spec, task), spec.options, task);

@@ -33,7 +33,8 @@ FigureRecipe Recipes::render(double turn) const
             .command = QStringList{"render"} + originWords() + flagsOf(view),
             .prepare = prepare,
             .turned = [bare](double share) { return bare.render(share); },
-            .isPixelsOnly = true};
+            .isPixelsOnly = true,
+            .panelCommand = command(view, {"--draw=render"})};
 }
 
 FigureRecipe Recipes::photograph() const

@@ -11,27 +11,31 @@
 namespace tensorscope {
 namespace {
 
-/// As many panels as stay legible.
-std::size_t mostPanels(const FigureStyle& style)
+/// As many panels as stay legible, if each needs a square of that side.
+std::size_t mostPanels(const FigureStyle& style, double side)
 {
-    return std::size_t(std::max(1, int(style.size.width() / 150))
-                       * std::max(1, int(style.size.height() / 150)));
+    return std::size_t(std::max(1, int(style.size.width() / side))
+                       * std::max(1, int(style.size.height() / side)));
 }
 
-QStringList leftOutNote(std::size_t shown, std::size_t total)
+void noteLeftOut(Figure& figure, std::size_t shown, std::size_t total)
 {
-    return shown < total
-             ? QStringList(Text::tr("%1 of %2 runs fit a figure of this size").arg(shown).arg(total))
-             : QStringList();
+    if (shown >= total)
+        return;
+    figure.footnotes << Text::tr("The first %1 of %2 runs").arg(shown).arg(total);
+    figure.remarks << Text::tr("only %1 of the %2 runs fit; make the figure larger").arg(shown).arg(total);
 }
 
 Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const FigureStyle& style,
                        const Task& task)
 {
-    const auto picture =
-        std::make_shared<const RidgePicture>(RidgeSource().picture(runs, spec, task, 0, mostPanels(style)));
+    const auto picture = std::make_shared<const RidgePicture>(
+        RidgeSource().picture(runs, spec, task, 0, mostPanels(style, 120)));
     Figure figure = titledFigure(style, picture->tag, Text::tr("distribution of values at each step"));
-    figure.footnotes = picture->notes + leftOutNote(picture->panels.size(), runs.size());
+    figure.footnotes = picture->notes;
+    noteLeftOut(figure, picture->panels.size(), runs.size());
+    figure.sharesAxes = std::ranges::all_of(
+        picture->panels, [&](const RidgePanel& panel) { return panel.unit == picture->panels.front().unit; });
     for (const RidgePanel& panel : picture->panels)
         figure.panels.emplace_back(ridgePlot(*picture, panel, true)).title =
             Text::tr("run %1").arg(panel.run.label);
@@ -41,8 +45,9 @@ Painting ridgePainting(const ShownRuns& runs, const ChartSpec& spec, const Figur
 Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle& style, const Task& task)
 {
     Figure figure = titledFigure(style, spec.tags.front());
-    figure.footnotes = leftOutNote(mostPanels(style), runs.size());
-    runs.resize(std::min(runs.size(), mostPanels(style)));
+    const std::size_t most = mostPanels(style, 85);
+    noteLeftOut(figure, most, runs.size());
+    runs.resize(std::min(runs.size(), most));
     for (LoggedValues& loaded : loggedValuesAt(runs, spec.tags.front(), SeriesKind::Image, spec.step, task)) {
         const LoggedImages logged = LoggedImages::of(loaded, task);
         Panel panel = Panel::bare([logged](QPainter& painter, const QRectF& area, const Theme&) {
@@ -50,6 +55,8 @@ Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle&
             for (std::size_t image = 0; image < places.size(); ++image)
                 paintCells(painter, places[image], logged.images[image], area);
         });
+        if (logged.images.size() == 1)
+            panel.aspect = double(logged.images.front().width()) / logged.images.front().height();
         panel.title = loaded.run.label;
         panel.note = stepText(loaded.step, loaded.unit);
         if (!loaded.note.isEmpty())

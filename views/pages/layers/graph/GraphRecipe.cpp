@@ -80,9 +80,10 @@ Figure graphFigure(const GraphChoice& choice, const FigureStyle& style, const Ta
     const QSizeF room = layOut(figure, {QPointF(), style.size}).panels.front().area.size();
     if (scaleToFit(*drawing, room) < smallestLegible) {
         const QSize whole = (drawing->bounds.size() + style.size - room).toSize();
-        figure.footnotes << Text::tr("Scaled down to fit; the drawing's own size is %1x%2")
-                                .arg(whole.width())
-                                .arg(whole.height());
+        figure.remarks << Text::tr("the graph is scaled down too far to read: close some scopes, or give it "
+                                   "its own size, %1x%2")
+                              .arg(whole.width())
+                              .arg(whole.height());
     }
     return figure;
 }
