@@ -52,7 +52,7 @@ Rows rowsOfCsv(const QString& text)
     static const QRegularExpression guard(R"(\A'(?=[-=+@\t\r]))");
     Rows rows(1);
     for (const QRegularExpressionMatch& match : cell.globalMatch(text)) {
-        rows.back() << (match.captured(1).replace("\"\"", "\"") + match.captured(2)).remove(guard);
+        rows.back() << match.captured(1).replace("\"\"", "\"").append(match.captured(2)).remove(guard);
         if (match.captured(3) == u"\n")
             rows.emplace_back();
     }
