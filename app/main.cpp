@@ -1,4 +1,5 @@
 #include "app/commands/Commands.h"
+#include "app/files/WorkspaceFile.h"
 #include "app/program/CommandLine.h"
 #include "app/program/Help.h"
 #include "app/window/Launch.h"
@@ -52,11 +53,17 @@ ExitCode runWithoutCommand(const QStringList& words, Console& console,
         console.print(programHelp(options.fields()));
         return Done;
     }
-    const QStringList paths = parseFlags(words, options.fields());
+    const QStringList paths = parseFlags(words, options.fields(), &console);
     if (options.showsVersion) {
         console.print("tensorscope " TENSORSCOPE_VERSION);
         return Done;
     }
+    const auto workspaces = std::ranges::count_if(paths, isWorkspacePath);
+    if (workspaces > 1)
+        throw Error(Text::tr("a window has one workspace; give only one"));
+    if (paths.isEmpty() || workspaces > 0)
+        console.refuseFlags(namesOf(options.raw.fields()),
+                            workspaces > 0 ? Text::tr("with a workspace") : Text::tr("without a file"));
     if (!hasDisplay() && options.screenshot.isEmpty() && !qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         throw Error(Text::tr(
             "there is no display for the window; use --screenshot, or a command: see tensorscope --help"));

@@ -2,6 +2,7 @@
 
 #include "app/files/OutputFile.h"
 #include "app/files/OutputGuard.h"
+#include "app/files/WorkspaceFile.h"
 #include "readers/folders/NewestStep.h"
 #include "readers/folders/SourceReader.h"
 #include "views/export/FigureFile.h"
@@ -29,6 +30,20 @@ void showProgressUntilStopped(const std::stop_token& stop, const Task::Progress&
     }
     if (hasDrawn)
         std::fputs("\r    \r", stderr);
+}
+
+/// Empty if none of the flags was given.
+QString idleFlagsText(const QStringList& given, const QStringList& flags, const QString& circumstance)
+{
+    QStringList idle;
+    for (const QString& flag : given) {
+        if (flags.contains(flag))
+            idle << "--" + flag;
+    }
+    if (idle.isEmpty())
+        return {};
+    return (idle.size() == 1 ? Text::tr("%1 has no bearing %2") : Text::tr("%1 have no bearing %2"))
+        .arg(idle.join(", "), circumstance);
 }
 
 } // namespace
@@ -67,6 +82,8 @@ Snapshot Console::open(const std::vector<SourceSpec>& sources)
     for (const SourceSpec& spec : sources) {
         m_readers.push_back(std::make_unique<SourceReader>(spec));
         snapshot.sources.push_back(m_readers.back()->readOnce(m_task));
+        if (spec.raw && !m_givenFlags.filter("dtype").isEmpty() && snapshot.sources.back()->isFolder)
+            throw Error(Text::tr("--dtype has no bearing on a folder; name the headerless file"), spec.path);
         for (const Error& problem : snapshot.sources.back()->problems)
             warn(problem, spec.path);
     }
@@ -79,6 +96,15 @@ Snapshot Console::openAt(const QStringList& paths, std::optional<Step> step)
     for (const SourcePointer& source : snapshot.sources)
         requireKnownStep(*source, step);
     return snapshot;
+}
+
+Workspace Console::openWorkspace(const QString& path)
+{
+    std::vector<Error> unknown;
+    Workspace workspace = readWorkspace(path, &unknown);
+    for (const Error& key : unknown)
+        warn(key, path);
+    return workspace;
 }
 
 void Console::clearProgress()
@@ -119,6 +145,26 @@ void Console::fail(const QString& message)
 {
     clearProgress();
     complain(Text::tr("error: %1").arg(message));
+}
+
+void Console::refuseFlags(const QStringList& flags, const QString& circumstance) const
+{
+    if (const QString text = idleFlagsText(m_givenFlags, flags, circumstance); !text.isEmpty())
+        throw Error(text);
+}
+
+void Console::warnOfFlags(const QStringList& flags, const QString& circumstance)
+{
+    if (const QString text = idleFlagsText(m_givenFlags, flags, circumstance); !text.isEmpty())
+        warn(text);
+}
+
+void Console::requireFigureFor(const QStringList& flags, const QString& output)
+{
+    if (output.isEmpty())
+        refuseFlags(flags, Text::tr("without a figure; name one with -o"));
+    else if (!figureFormatOf(output))
+        warnOfFlags(flags, Text::tr("on data, only on a figure"));
 }
 
 void Console::write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,

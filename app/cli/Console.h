@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/spec/RawOptions.h"
+#include "model/spec/UnknownKeys.h"
 #include "model/spec/Workspace.h"
 #include "views/export/FigureOptions.h"
 
@@ -31,6 +32,8 @@ public:
     Snapshot open(const std::vector<SourceSpec>& sources);
     /// For one step, or for the newest. Throws if that may lie in something that cannot be read.
     Snapshot openAt(const QStringList& paths, std::optional<Step> step);
+    /// Warns of the keys that nothing reads.
+    Workspace openWorkspace(const QString& path);
     const Task& task() const { return m_task; }
 
     QIODevice& out();
@@ -40,6 +43,17 @@ public:
     /// Names `path` if the error names no file.
     void warn(const Error& error, const QString& path = {});
     void fail(const QString& message);
+
+    /// No flag is ignored in silence. Where one of `flags` was given, these say that it has no bearing in
+    /// that circumstance, such as "with --table". To refuse is the rule; a warning is for a result that is
+    /// right anyway.
+    void setGivenFlags(QStringList flags) { m_givenFlags = std::move(flags); }
+    bool wasGiven(const QString& flag) const { return m_givenFlags.contains(flag); }
+    void refuseFlags(const QStringList& flags, const QString& circumstance) const;
+    void warnOfFlags(const QStringList& flags, const QString& circumstance);
+    /// For flags that say how a figure looks. They are refused with no output, and warned of with one for
+    /// data.
+    void requireFigureFor(const QStringList& flags, const QString& output);
 
     /// Writes the figure, or the data with that suffix, to `path`.
     void write(const FigureRecipe& recipe, const FigureOptions& options, const QString& path,
@@ -57,6 +71,7 @@ private:
     QIODevice& m_err;
     bool m_wantsJson = false;
     RawOptions m_raw;
+    QStringList m_givenFlags;
     QSet<QString> m_warnings;
     std::vector<std::unique_ptr<SourceReader>> m_readers;
     std::shared_ptr<Task::Progress> m_progress;

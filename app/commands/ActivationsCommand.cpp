@@ -86,9 +86,9 @@ private:
             unused << flagsOf(m_otherChoice).replaceInStrings("--", "--against-");
         if (isOneLayer && console.wantsJson())
             unused << "--json";
-        if (!unused.isEmpty())
-            throw Error(Text::tr("%1 has no bearing on what --show and --against ask for")
-                            .arg(unused.front().section('=', 0, 0)));
+        for (QString& flag : unused)
+            flag = flag.sliced(2).section('=', 0, 0);
+        console.refuseFlags(unused, Text::tr("on what --show and --against ask for"));
     }
 
     Snapshot open(const QString& path, Console& console)

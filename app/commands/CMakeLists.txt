@@ -14,6 +14,8 @@ tensorscope_sources(app
     LayersCommand.cpp
     ListCommand.cpp
     PlotCommand.cpp
+    PlotFlags.cpp
+    PlotSweep.cpp
     RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp

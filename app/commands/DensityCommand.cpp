@@ -45,6 +45,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        checkFlags(console);
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const nerf::Origin origin = originIn(snapshot, console);
         const auto cache = std::make_shared<nerf::Cache>();
@@ -69,6 +70,52 @@ public:
 
 private:
     enum class Drawing { Density, Ray, Photograph };
+
+    void checkFlags(Console& console) const
+    {
+        const QStringList scene{"camera", "no-surface", "no-planes", "volume", "opacity", "frusta"};
+        if (m_drawing != Drawing::Density) {
+            const bool isRay = m_drawing == Drawing::Ray;
+            QStringList idle =
+                scene + QStringList{"plane",    "stack",      "resolution", "layer", "unit",   "distance",
+                                    "colormap", "no-contour", "zoom",       "at",    "oblique"};
+            idle << (isRay ? QStringList{"frame", "background"} : QStringList{"ray", "scale", "range"});
+            if (!m_fitsContent)
+                idle << "threshold";
+            console.refuseFlags(idle,
+                                isRay ? Text::tr("with --draw ray") : Text::tr("with --draw photograph"));
+            return console.requireFigureFor({"scale", "range"}, m_output);
+        }
+
+        const bool isSurface = suffixOf(m_output) == u"ply" || suffixOf(m_output) == u"stl";
+        QStringList look =
+            scene + QStringList{"scale", "colormap", "range", "no-contour", "frame", "cameras", "ray"};
+        if (m_plane.isEmpty() && !m_stack) {
+            console.refuseFlags({"zoom"}, Text::tr("without --plane"));
+            console.warnOfFlags({"background"}, Text::tr("without --draw photograph"));
+            look << "at"
+                 << "oblique";
+        } else {
+            console.refuseFlags(scene + QStringList{"frame", "background"}, Text::tr("on a slice"));
+            if (!m_spec.ray)
+                console.refuseFlags({"cameras"}, Text::tr("on a slice without --ray"));
+            if (m_plane != u"oblique")
+                console.refuseFlags({"oblique"}, Text::tr("on a slice, unless --plane is oblique"));
+            if (m_stack || m_plane.contains('='))
+                console.refuseFlags({"at"}, Text::tr("where --plane or --stack says where the slice lies"));
+        }
+        if (isSurface)
+            console.warnOfFlags({"layer", "unit", "distance"},
+                                Text::tr("on the surface, which is the density's"));
+        else if (!m_fitsContent)
+            look << "threshold";
+        if (!m_spec.showsCloud)
+            console.warnOfFlags({"opacity"}, Text::tr("without --volume"));
+        if (!m_spec.channel.layer)
+            console.warnOfFlags({"unit"}, Text::tr("without --layer"));
+        if (!m_output.isEmpty())
+            console.requireFigureFor(look, m_output);
+    }
 
     nerf::Origin originIn(const Snapshot& snapshot, Console& console) const
     {

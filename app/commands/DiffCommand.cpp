@@ -6,6 +6,7 @@
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
 #include "readers/folders/NewestStep.h"
+#include "views/export/FigureFile.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
 #include "views/pages/compare/tensors/PairRecipe.h"
 
@@ -113,11 +114,34 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        checkFlags(console);
         return retryOnChange(console, [&] { return runOnce(arguments, console); });
     }
 
 private:
     enum class Drawing { Pair, Slices, Surfaces, Renders };
+
+    void checkFlags(Console& console) const
+    {
+        DensitySpec density;
+        const QStringList look = namesOf(PairLook().fields()) + QStringList{"show", "flip"};
+        if (m_drawing != Drawing::Pair) {
+            console.refuseFlags(look + QStringList{"tensor"}, Text::tr("unless --draw is pair"));
+            const QStringList idle = m_drawing == Drawing::Slices ? QStringList{"camera"}
+                                   : m_drawing == Drawing::Surfaces
+                                       ? QStringList{"across", "slice-zoom", "at"}
+                                       : QStringList{"across", "slice-zoom", "at", "resolution", "threshold"};
+            return console.warnOfFlags(idle, Text::tr("on what --draw asks for"));
+        }
+        console.refuseFlags(namesOf(sharedDensityFields(density)),
+                            Text::tr("unless --draw is slices, surfaces or renders"));
+        console.warnOfFlags({"across"}, Text::tr("unless --draw is slices"));
+        console.requireFigureFor(look, m_output);
+        if (suffixOf(m_output) != u"npy")
+            console.requireFigureFor({"tensor"}, m_output);
+        if (m_spec.detail != CompareSpec::Detail::Flip)
+            console.warnOfFlags({"flip"}, Text::tr("without --show one"));
+    }
 
     FigureRecipe recipe(const Snapshot& snapshot, const Sides& sides,
                         const std::shared_ptr<const Comparison>& comparison) const

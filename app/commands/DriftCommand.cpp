@@ -85,6 +85,9 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        console.requireFigureFor({"curves", "curves-run", "tag", "steps", "rows"}, m_output);
+        if (m_curves.isEmpty())
+            console.refuseFlags({"curves-run"}, Text::tr("without --curves"));
         return retryOnChange(console, [&] { return runOnce(arguments, console); });
     }
 

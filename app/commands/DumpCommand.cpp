@@ -86,9 +86,9 @@ public:
             if (!m_output.isEmpty())
                 console.write({.data = tensorDataFiles([&](const Task&) { return tensor; })}, {}, m_output,
                               snapshot);
-            else if (console.wantsJson())
+            if (console.wantsJson())
                 printTensorJson(console, loaded, tensor);
-            else
+            else if (m_output.isEmpty())
                 printNested(console, tensor);
         });
         return Done;

@@ -1,8 +1,8 @@
 #include "app/commands/Commands.h"
 #include "app/files/OutputGuard.h"
-#include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
+#include "model/curves/SpecProblems.h"
 #include "model/spec/InputFiles.h"
 #include "views/export/Exporter.h"
 #include "views/pages/PageKinds.h"
@@ -35,7 +35,7 @@ public:
     {
         if (m_folder.isEmpty())
             throw Error(Text::tr("say where to write with -o FOLDER"));
-        Workspace workspace = readWorkspace(arguments[0]);
+        Workspace workspace = console.openWorkspace(arguments[0]);
         Settings settings = settingsOf(m_figure);
         settings.merge(workspace.specs[FigureOptions::key]);
         m_figure = specFrom<FigureOptions>(settings);
@@ -46,6 +46,8 @@ public:
             m_snapshot.inputs.push_back(opened(input, console));
         upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
+        for (const Error& problem : specProblems(allRuns(m_snapshot, workspace), workspace.spec<CurveSpec>()))
+            console.warn(problem, arguments[0]);
         if (!QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 

@@ -71,6 +71,7 @@ public:
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        checkFlags(console);
         if (!m_output.isEmpty() || m_spec != GraphSpec() || !m_againstPath.isEmpty())
             return draw(arguments[0], console);
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
@@ -93,6 +94,19 @@ public:
     }
 
 private:
+    void checkFlags(Console& console) const
+    {
+        if (m_againstPath.isEmpty())
+            console.refuseFlags({"against-run", "against-step", "against-part", "rename", "transpose"},
+                                Text::tr("without --against"));
+        if (m_output.isEmpty())
+            return console.requireFigureFor({"draw-auxiliary", "color"}, m_output);
+        console.refuseFlags({"functions", "json"}, Text::tr("on a drawing"));
+        if (m_drawsAuxiliary)
+            console.refuseFlags({"hide-auxiliary"}, Text::tr("with --draw-auxiliary"));
+        console.requireFigureFor(namesOf(FigureOptions().fields()), m_output);
+    }
+
     ExitCode draw(const QString& path, Console& console) const
     {
         if (m_againstPath.isEmpty() == (m_spec.color == GraphColor::Difference))

@@ -77,9 +77,10 @@ public:
         if (!m_output.isEmpty()) {
             console.write(layersRecipe([&](const Task&) { return catalog; }, m_spec), m_figure, m_output,
                           snapshot);
-        } else if (console.wantsJson()) {
+        }
+        if (console.wantsJson()) {
             printLayersJson(console, *catalog, table);
-        } else {
+        } else if (m_output.isEmpty()) {
             const Table text = layersAsTable(*catalog, table.rows, true);
             printTable(console, text.header, text.rows);
             console.print('\n' + layerSummary(*catalog, table).join('\n'));

@@ -1,4 +1,6 @@
 #include "app/commands/Commands.h"
+#include "app/commands/PlotFlags.h"
+#include "app/commands/PlotSweep.h"
 #include "model/curves/Groups.h"
 #include "views/pages/curves/CurveRecipes.h"
 
@@ -9,57 +11,50 @@ class PlotCommand : public Command {
 public:
     Info info() const override
     {
-        return {"plot", "PATH...", Text::tr("Draw curves, histograms or logged images"),
+        return {"plot", "PATH...",
+                Text::tr("Draw curves, histograms or logged images, or set a sweep's runs side by side"),
                 "tensorscope plot logs --tag loss --smooth 0.9 --log-y -o loss.pdf"};
     }
 
-    Fields options(Console&) override
+    Fields options(Console& console) override
     {
-        const Fields table{
-            flag("table", m_wantsTable,
-                 Text::tr("Write the table of runs as CSV, with the best and last of the tags")),
-            flag("only-differing", m_table.showsOnlyDiffering,
-                 Text::tr("Leave out of the table the hyperparameters that all runs share")),
-            field("reverse", m_table.reversedTags, "TAG",
-                  Text::tr("In the table, take the other extreme of this tag as its best")),
-        };
         const Field output =
             outputField(m_output, "FIGURE", Text::tr("A .png, .svg or .pdf, or a .csv for the data"));
-        return Fields{output} + m_spec.fields() + m_figure.fields() + table;
+        return Fields{output} + m_spec.fields() + m_figure.fields() + m_sweep.fields(console);
     }
 
     Needs needs() const override { return needsFor(m_output); }
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        if (m_sweep.isAsked(console)) {
+            m_sweep.run(console.open(arguments), m_spec, m_figure, m_output, console);
+            return Done;
+        }
         if (m_output.isEmpty())
             throw Error(Text::tr("say where the figure goes, as in -o loss.png"));
         const Snapshot snapshot = console.open(arguments);
-        const FigureRecipe recipe = withErrorPath(arguments.join(", "), [&] { return recipeFor(snapshot); });
+        const FigureRecipe recipe =
+            withErrorPath(arguments.join(", "), [&] { return recipeFor(snapshot, console); });
         console.write(recipe, m_figure, m_output, snapshot);
         return Done;
     }
 
 private:
-    FigureRecipe recipeFor(const Snapshot& snapshot)
+    FigureRecipe recipeFor(const Snapshot& snapshot, Console& console)
     {
         const ShownRuns runs = shownRuns(snapshot, m_spec);
-        if (m_wantsTable) {
-            if (!m_spec.tags.isEmpty() && resolveTags(m_spec, runs) != SeriesKind::Scalar)
-                throw Error(Text::tr("the table of runs takes scalar tags only"));
-            m_table.tableTags = m_spec.tags;
-            return runTableRecipe(snapshot, runs, m_table);
-        }
         const SeriesKind kind = resolveTags(m_spec, runs);
+        checkChartFlags(console, m_spec, kind, m_output);
         requireGroupKeys(runs, m_spec.options.groups);
+        checkSubjectFlags(console, m_spec, runs);
         return chartRecipe(snapshot, runs, kind, m_spec);
     }
 
     ChartSpec m_spec;
     FigureOptions m_figure;
     QString m_output;
-    bool m_wantsTable = false;
-    CurveSpec m_table;
+    PlotSweep m_sweep;
 };
 
 } // namespace

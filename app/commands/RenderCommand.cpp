@@ -52,6 +52,8 @@ public:
         if (m_wantsEveryStep && (m_turntable || m_choice.step))
             throw Error(
                 Text::tr("give --every-step or %1, not both").arg(m_turntable ? "--turntable" : "--step"));
+        if (m_spec.showsDepth)
+            console.warnOfFlags({"background"}, Text::tr("with --depth"));
         if (!m_pose.isEmpty())
             m_spec.matrix = readPose(Location(m_pose)).affine();
 

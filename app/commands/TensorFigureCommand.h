@@ -21,11 +21,25 @@ protected:
     void write(const TensorChoice& choice, std::optional<Step> step, const Snapshot& snapshot,
                Console& console) const
     {
+        checkLookFlags(console);
         const std::size_t position =
             step ? choice.track().exactPosition(*step) : choice.track().nearestPosition({});
         const FigureRecipe recipe =
             m_spec.trace.isEmpty() ? heatmapRecipe(choice, position, m_spec) : traceRecipe(choice, m_spec);
         withErrorPath(snapshot.paths().front(), [&] { console.write(recipe, m_figure, m_output, snapshot); });
+    }
+
+    void checkLookFlags(Console& console) const
+    {
+        const QStringList colors = namesOf(HeatmapSpec().fields());
+        if (!m_spec.trace.isEmpty()) {
+            console.refuseFlags({"step"}, Text::tr("with --over-steps"));
+            return console.warnOfFlags(colors + QStringList{"zoom"}, Text::tr("with --over-steps"));
+        }
+        if (!m_output.isEmpty())
+            console.requireFigureFor(colors + QStringList{"zoom", "mark", "overlay"}, m_output);
+        if (m_spec.heatmap.range)
+            console.warnOfFlags({"percentile"}, Text::tr("with --range"));
     }
 
     TensorSpec m_spec;

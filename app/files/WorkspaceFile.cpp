@@ -13,16 +13,32 @@
 #include <QJsonDocument>
 
 namespace tensorscope {
+namespace {
+
+SettingNames knownSettings()
+{
+    SettingNames names = settingNamesOf<FigureOptions>();
+    // The step bar reads this of version 1.
+    names["cursor"] = QStringList{"iteration"};
+    for (const PageKind& kind : pageKinds())
+        names.merge(kind.settingNames());
+    return names;
+}
+
+} // namespace
 
 bool isWorkspacePath(const QString& path)
 {
     return suffixOf(path) == "tscope";
 }
 
-Workspace readWorkspace(const QString& path)
+Workspace readWorkspace(const QString& path, std::vector<Error>* unknown)
 {
     return withErrorPath(path, [&] {
-        Workspace workspace = workspaceFromJson(Location(path).bytes().readAll(limits::headerBytes), path);
+        const QByteArray json = Location(path).bytes().readAll(limits::headerBytes);
+        Workspace workspace = workspaceFromJson(json, path);
+        if (unknown)
+            *unknown = unknownKeys(json, workspace, knownSettings(), namesOf(ActivationSpec().fields()));
         workspace.page = pageNames()[pageIndex(workspace.page)];
         for (const PageKind& kind : pageKinds())
             kind.checkSpecs(workspace);

@@ -18,9 +18,36 @@ void requireArgumentCount(const Command::Info& info, const QStringList& argument
     throw Error(cause.arg(info.name, info.arguments));
 }
 
+void noteGivenFlags(const QCommandLineParser& parser, const Fields& fields, Console& console)
+{
+    QStringList given;
+    for (const Field& option : fields) {
+        if (!option.isFlag || !parser.isSet(option.name))
+            continue;
+        given << option.name;
+        QStringList values = option.arity == Field::Arity::One ? parser.values(option.name) : QStringList();
+        values.removeDuplicates();
+        if (values.size() > 1)
+            console.warn(Text::tr("--%1 takes one value, and the last counts: %2")
+                             .arg(option.name, parser.value(option.name)));
+        else if (values == QStringList(QString()))
+            console.warn(Text::tr("--%1 is empty, and has no bearing").arg(option.name));
+    }
+    console.setGivenFlags(given);
+}
+
+/// Every command that takes a figure's size and title has this rule.
+void requireFigureForItsFlags(const Command& command, const Fields& options, Console& console)
+{
+    const auto output = std::ranges::find(options, "output", &Field::name);
+    if (output != options.end() && namesOf(options).contains("dpi")
+        && command.needs() == Command::Needs::Nothing)
+        console.requireFigureFor(namesOf(FigureOptions().fields()), output->get().value(0));
+}
+
 } // namespace
 
-QStringList parseFlags(const QStringList& words, const Fields& fields)
+QStringList parseFlags(const QStringList& words, const Fields& fields, Console* console)
 {
     QCommandLineParser parser;
     QStringList known;
@@ -49,6 +76,8 @@ QStringList parseFlags(const QStringList& words, const Fields& fields)
                 QStringList{option.arity == Field::Arity::One ? parser.value(option.name) : QString()};
     }
     applySettings(settings, fields);
+    if (console)
+        noteGivenFlags(parser, fields, *console);
     return parser.positionalArguments();
 }
 
@@ -68,8 +97,9 @@ ExitCode runCommand(const QStringList& words, Console& console,
             console.print(commandHelp(command->info(), options));
             return Done;
         }
-        const QStringList arguments = parseFlags(words.mid(1), options);
+        const QStringList arguments = parseFlags(words.mid(1), options, &console);
         requireArgumentCount(command->info(), arguments);
+        requireFigureForItsFlags(*command, options, console);
         if (prepare)
             prepare(command->needs());
         const JobScope job;

@@ -26,8 +26,9 @@ RowKey rowKeyOf(const TreeItem& item)
     return {int(item.kind), item.key};
 }
 
-TreeListing listTree(const Snapshot& snapshot, const QString& filter, const TensorAddress& sought,
-                     const OpenBranches& open, const ScannedCatalogs& catalogs, const Task& task)
+TreeListing listTree(const Snapshot& snapshot, const std::map<RunAddress, QString>& runLabels,
+                     const QString& filter, const TensorAddress& sought, const OpenBranches& open,
+                     const ScannedCatalogs& catalogs, const Task& task)
 {
     TreeListing listing;
     const auto catalogOf = [&](const Checkpoint& checkpoint) -> std::optional<Result<CatalogPointer>> {
@@ -36,7 +37,7 @@ TreeListing listTree(const Snapshot& snapshot, const QString& filter, const Tens
         listing.unscanned.emplace(checkpoint.contents, checkpoint);
         return std::nullopt;
     };
-    const TreeInputs inputs{snapshot, filter, sought, catalogOf};
+    const TreeInputs inputs{snapshot, runLabels, filter, sought, catalogOf};
     listing.root = listBranch(sourceItems(inputs), open, inputs, task);
     return listing;
 }

@@ -36,7 +36,8 @@ struct TreeListing {
 };
 
 /// It reads no file, so a slow checkpoint never holds up the other rows.
-TreeListing listTree(const Snapshot& snapshot, const QString& filter, const TensorAddress& sought,
-                     const OpenBranches& open, const ScannedCatalogs& catalogs, const Task& task);
+TreeListing listTree(const Snapshot& snapshot, const std::map<RunAddress, QString>& runLabels,
+                     const QString& filter, const TensorAddress& sought, const OpenBranches& open,
+                     const ScannedCatalogs& catalogs, const Task& task);
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 tensorscope_sources(app
     Branches.cpp
+    RunActions.cpp
     Scopes.cpp
     SourceTree.cpp
     SourceTreeModel.cpp

@@ -1,5 +1,6 @@
 #include "app/tree/SourceTree.h"
 
+#include "app/tree/RunActions.h"
 #include "app/tree/TreeDelegate.h"
 #include "model/compare/CompareSpec.h"
 
@@ -92,6 +93,7 @@ SourceTree::SourceTree(ViewContext& context)
     m_view->setModel(m_model);
     m_view->setItemDelegate(new TreeDelegate(context, *m_model, m_view));
     m_view->setHeaderHidden(true);
+    m_view->setEditTriggers(QTreeView::EditKeyPressed);
     m_view->setUniformRowHeights(true);
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setIndentation(14);
@@ -175,31 +177,6 @@ void SourceTree::expandMatches(const QModelIndex& parent)
         expandMatches(m_model->index(row, 0, parent));
 }
 
-void SourceTree::addRunActions(QMenu& menu, const TreeItem& item)
-{
-    Session& session = m_context.session;
-    const RunAddress run = item.address.runAddress();
-    const auto hideRuns = [this, &session](const std::function<bool(const RunEntry&)>& isHidden) {
-        session.edit([&](Workspace& workspace) {
-            workspace.hiddenRuns.clear();
-            for (const RunEntry& entry : m_context.snapshot().runs()) {
-                if (isHidden(entry))
-                    workspace.hiddenRuns.insert(entry.address);
-            }
-        });
-    };
-    if (item.hasCurves)
-        menu.addAction(tr("Show Only This Run"),
-                       [=] { hideRuns([&](const RunEntry& entry) { return entry.address != run; }); });
-    if (const QString filter = m_filter->text(); !filter.isEmpty()) {
-        menu.addAction(tr("Show Only Runs That Match the Filter"), [=] {
-            hideRuns([&](const RunEntry& entry) { return !matchesFilter(entry.label, filter); });
-        });
-    }
-    if (!m_context.workspace().hiddenRuns.empty())
-        menu.addAction(tr("Show All Runs"), [=] { hideRuns([](const RunEntry&) { return false; }); });
-}
-
 void SourceTree::addCheckpointActions(QMenu& menu, const TreeItem& item)
 {
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
@@ -248,12 +225,17 @@ void SourceTree::addSourceActions(QMenu& menu, const Source& source)
 void SourceTree::fillMenu(QMenu& menu, QPoint position)
 {
     const QModelIndex index = m_view->indexAt(position);
+    const TreeItem item = m_model->itemAt(index);
+    addVisibilityActions(menu, m_context, item, m_filter->text());
     if (!index.isValid())
         return;
-    const TreeItem item = m_model->itemAt(index);
     const RunPointer run = m_context.snapshot().findRun(item.address.runAddress());
 
-    addRunActions(menu, item);
+    if (item.hasCurves) {
+        menu.addSeparator();
+        menu.addAction(tr("Rename"), [this, row = QPersistentModelIndex(index)] { m_view->edit(row); });
+        addColorMenu(menu, m_context, item.address.runAddress(), *this);
+    }
     menu.addSeparator();
     const bool isLoggedTensor = item.kind == TreeItem::Kind::Tag && item.seriesKind != SeriesKind::Scalar;
     const bool isCurve = item.kind == TreeItem::Kind::Tag || item.kind == TreeItem::Kind::Tags;

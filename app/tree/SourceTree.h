@@ -28,7 +28,6 @@ private:
     void expandNewRows(const QModelIndex& parent, int first, int last);
     void expandMatches(const QModelIndex& parent);
     void fillMenu(QMenu& menu, QPoint position);
-    void addRunActions(QMenu& menu, const TreeItem& item);
     void addCheckpointActions(QMenu& menu, const TreeItem& item);
     void addSourceActions(QMenu& menu, const Source& source);
 

@@ -55,6 +55,12 @@ SourceTreeModel::SourceTreeModel(ViewContext& context, QObject* parent)
         std::erase_if(m_catalogs, [](const auto& scanned) { return !scanned.second; });
         refresh();
     });
+    connect(&context.session, &Session::changed, this, [this] {
+        if (m_runLabels != m_context.workspace().runLabels) {
+            m_runLabels = m_context.workspace().runLabels;
+            refresh();
+        }
+    });
     if (!context.snapshot().sources.empty())
         refresh();
 }
@@ -106,9 +112,10 @@ void SourceTreeModel::refresh()
     m_isStale = m_listJob.isRunning();
     if (m_isStale)
         return;
-    const auto list = [snapshot = m_context.snapshot(), filter = m_filter, sought = m_sought,
-                       open = m_root->openBranches(), catalogs = m_catalogs](const Task& task) {
-        return listTree(snapshot, filter, sought, open, catalogs, task);
+    const auto list = [snapshot = m_context.snapshot(), labels = m_runLabels, filter = m_filter,
+                       sought = m_sought, open = m_root->openBranches(),
+                       catalogs = m_catalogs](const Task& task) {
+        return listTree(snapshot, labels, filter, sought, open, catalogs, task);
     };
     m_listJob.start(list, [this](Result<TreeListing> listing) {
         const bool isStale = m_isStale;
@@ -262,7 +269,7 @@ QVariant SourceTreeModel::data(const QModelIndex& index, int role) const
     const TreeItem& item = itemAt(index);
     if (!index.isValid())
         return {};
-    if (role == Qt::DisplayRole)
+    if (role == Qt::DisplayRole || role == Qt::EditRole)
         return item.text;
     if (role == Qt::ToolTipRole)
         return plainTip(item.tip);
@@ -274,9 +281,19 @@ QVariant SourceTreeModel::data(const QModelIndex& index, int role) const
 
 bool SourceTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
 {
-    if (role != Qt::CheckStateRole || !itemAt(index).hasCurves)
+    if ((role != Qt::CheckStateRole && role != Qt::EditRole) || !itemAt(index).hasCurves)
         return false;
     const RunAddress run = itemAt(index).address.runAddress();
+    if (role == Qt::EditRole) {
+        const QString label = value.toString().simplified();
+        m_context.session.edit([&](Workspace& workspace) {
+            if (label.isEmpty() || label == run.run)
+                workspace.runLabels.erase(run);
+            else if (label != itemAt(index).text)
+                workspace.runLabels[run] = label;
+        });
+        return true;
+    }
     m_context.session.edit([&](Workspace& workspace) {
         if (value.toInt() == Qt::Checked)
             workspace.hiddenRuns.erase(run);
@@ -289,8 +306,8 @@ bool SourceTreeModel::setData(const QModelIndex& index, const QVariant& value, i
 
 Qt::ItemFlags SourceTreeModel::flags(const QModelIndex& index) const
 {
-    Qt::ItemFlags result = QAbstractItemModel::flags(index);
-    return result.setFlag(Qt::ItemIsUserCheckable, itemAt(index).hasCurves);
+    const Qt::ItemFlags result = QAbstractItemModel::flags(index);
+    return itemAt(index).hasCurves ? result | Qt::ItemIsUserCheckable | Qt::ItemIsEditable : result;
 }
 
 } // namespace tensorscope

@@ -57,6 +57,7 @@ private:
 
     ViewContext& m_context;
     std::unique_ptr<Node> m_root;
+    std::map<RunAddress, QString> m_runLabels = m_context.workspace().runLabels;
     QString m_filter;
     TensorAddress m_sought;
     bool m_hasNewFilter = false;

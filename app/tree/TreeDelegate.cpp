@@ -1,5 +1,7 @@
 #include "app/tree/TreeDelegate.h"
 
+#include "model/curves/CurveSpec.h"
+#include "model/curves/ShownRuns.h"
 #include "views/common/Elision.h"
 #include "views/common/Theme.h"
 
@@ -30,6 +32,29 @@ TreeDelegate::TreeDelegate(const ViewContext& context, const SourceTreeModel& mo
     , m_context(context)
     , m_model(model)
 {
+    const auto follow = [this] {
+        const Workspace& workspace = m_context.workspace();
+        const QStringList keys = workspace.spec<CurveSpec>().options.groups;
+        if (keys != m_groupKeys || workspace.chosenColors != m_chosenColors)
+            m_groupColors.clear();
+        m_groupKeys = keys;
+        m_chosenColors = workspace.chosenColors;
+    };
+    follow();
+    connect(&context.session, &Session::changed, this, follow);
+    connect(&context.store, &Store::changed, this, [this] { m_groupColors.clear(); });
+}
+
+int TreeDelegate::colorOf(const RunAddress& run) const
+{
+    const Workspace& workspace = m_context.workspace();
+    if (m_groupKeys.isEmpty())
+        return workspace.colorIndex(run);
+    if (m_groupColors.empty()) {
+        for (const ShownRun& shown : allRuns(m_context.snapshot(), workspace))
+            m_groupColors[shown.address] = shown.color;
+    }
+    return m_groupColors.contains(run) ? m_groupColors.at(run) : 0;
 }
 
 void TreeDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -46,7 +71,7 @@ void TreeDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (item.hasCurves) {
         const QRect box =
             style->subElementRect(QStyle::SE_ItemViewItemCheckIndicator, &styled, option.widget);
-        const QColor color = theme.runColor(m_context.workspace().colorIndex(item.address.runAddress()));
+        const QColor color = theme.runColor(colorOf(item.address.runAddress()));
         paintRunBox(*painter, box, color, styled.checkState == Qt::Checked, theme);
     }
 

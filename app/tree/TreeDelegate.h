@@ -15,8 +15,14 @@ public:
                const QModelIndex& index) const override;
 
 private:
+    int colorOf(const RunAddress& run) const;
+
     const ViewContext& m_context;
     const SourceTreeModel& m_model;
+    /// What grouping has made of the runs' colours; it is worked out when a row is next drawn.
+    mutable std::map<RunAddress, int> m_groupColors;
+    QStringList m_groupKeys;
+    std::map<RunAddress, int> m_chosenColors;
 };
 
 } // namespace tensorscope

@@ -51,7 +51,7 @@ QString groupTitle(SeriesKind kind)
 bool passes(const TreeInputs& inputs, const Run& run, const QString& name)
 {
     return inputs.filter.isEmpty() || matchesFilter(name, inputs.filter)
-        || matchesFilter(run.name + '/' + name, inputs.filter);
+        || matchesFilter(run.name, inputs.filter) || matchesFilter(run.name + '/' + name, inputs.filter);
 }
 
 template <class Visit>
@@ -183,6 +183,13 @@ bool runPasses(const Run& run, const TreeInputs& inputs)
     return hasTag || passes(inputs, run, {}) || !run.parts.empty();
 }
 
+/// Empty unless the user has renamed it.
+QString labelOfRun(const TreeInputs& inputs, const RunAddress& run)
+{
+    const auto found = inputs.runLabels.find(run);
+    return found == inputs.runLabels.end() ? QString() : found->second;
+}
+
 bool isOneRun(const Source& source)
 {
     return source.runs.size() == 1 && source.runs.front()->name == ".";
@@ -196,11 +203,14 @@ Items sourceContents(const Source& source, const TreeInputs& inputs)
         items = runContents({source.spec.name, "."}, source, *source.runs.front(), inputs);
     } else {
         for (const RunPointer& run : source.runs) {
-            if (!inputs.filter.isEmpty() && !runPasses(*run, inputs))
+            const QString label = labelOfRun(inputs, {source.spec.name, run->name});
+            if (!matchesFilter(label, inputs.filter) && !runPasses(*run, inputs))
                 continue;
             items.push_back({.kind = Kind::Run,
                              .key = run->name,
-                             .text = run->name == "." ? source.spec.name : run->name,
+                             .text = !label.isEmpty() ? label
+                                   : run->name == "." ? source.spec.name
+                                                      : run->name,
                              .tip = run->folder,
                              .address = {source.spec.name, run->name},
                              .hasChildren = true,
@@ -270,6 +280,8 @@ Items sourceItems(const TreeInputs& inputs)
         TreeItem item{
             .kind = Kind::Source, .key = spec.name, .text = labels[std::ssize(items)], .tip = spec.path};
         item.address = {spec.name, isOneRun(*source) ? "." : ""};
+        if (const QString label = labelOfRun(inputs, item.address.runAddress()); !label.isEmpty())
+            item.text = label;
         item.hasChildren = !source->runs.empty() || !source->problems.empty() || !source->passedOver.empty();
         item.hasCurves = isOneRun(*source) && !source->runs.front()->scalars.empty();
         item.isProblem = source->failure.has_value();

@@ -48,6 +48,7 @@ struct TreeItem {
 /// What the tree is made from.
 struct TreeInputs {
     const Snapshot& snapshot;
+    const std::map<RunAddress, QString>& runLabels;
     QString filter;
     /// A tensor whose scopes are to open.
     TensorAddress sought;

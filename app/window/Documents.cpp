@@ -83,7 +83,8 @@ void Documents::open(const QStringList& paths, const std::optional<QString>& pag
 void Documents::openWorkspace(const QString& path, const QStringList& others,
                               const std::optional<QString>& page)
 {
-    m_openJob.start([path](const Task&) { return readWorkspace(path); },
+    const auto unknown = std::make_shared<std::vector<Error>>();
+    m_openJob.start([path, unknown](const Task&) { return readWorkspace(path, unknown.get()); },
                     [=, this](Result<Workspace> workspace) {
                         if (!workspace)
                             return emit failed(workspace.error());
@@ -94,6 +95,8 @@ void Documents::openWorkspace(const QString& path, const QStringList& others,
                         m_bench.session.reset(std::move(*workspace));
                         markSaved(path, m_bench.session.workspace());
                         remember(path);
+                        for (const Error& key : *unknown)
+                            emit warned(key.naming(path));
                     });
 }
 

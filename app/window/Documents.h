@@ -41,6 +41,8 @@ public:
 
 signals:
     void failed(const tensorscope::Error& error);
+    /// It was opened, but not all of it was understood.
+    void warned(const tensorscope::Error& problem);
     /// The workspace's path, or the list of recent items.
     void changed();
 

@@ -82,6 +82,8 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
         window.resize(QSizeF(options.size->width, options.size->height).boundedTo({8192, 8192}).toSize());
     ExitCode status = Done;
     if (!isInteractive) {
+        QObject::connect(&window.documents(), &Documents::warned,
+                         [&](const Error& problem) { console.warn(problem); });
         QObject::connect(&window.documents(), &Documents::failed, [&](const Error& error) {
             console.fail(error.message());
             status = Failed;

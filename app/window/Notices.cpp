@@ -14,7 +14,12 @@ Notices::Notices(ViewContext& context, Documents& documents)
         m_documentError = error;
         refresh();
     });
+    connect(&documents, &Documents::warned, this, [this](const Error& problem) {
+        m_documentWarnings.push_back(problem);
+        refresh();
+    });
     connect(&documents, &Documents::changed, this, [this] {
+        m_documentWarnings.clear();
         m_documentError.reset();
         refresh();
     });
@@ -35,6 +40,14 @@ void Notices::refresh()
     const auto newestFailed = std::find_if(sources.rbegin(), sources.rend(), hasFailed);
     if (newestFailed != sources.rend())
         return showFailure(**newestFailed);
+
+    if (!m_documentWarnings.empty()) {
+        showText(Tone::Warning, sentence(m_documentWarnings));
+        return offer(tr("Dismiss"), [this] {
+            m_documentWarnings.erase(m_documentWarnings.begin());
+            refresh();
+        });
+    }
 
     for (const SourcePointer& source : sources) {
         if (source->problems.empty() || m_dismissed.contains(source->problems.back().message()))

@@ -23,6 +23,7 @@ private:
     ViewContext& m_context;
     Documents& m_documents;
     std::optional<Error> m_documentError;
+    std::vector<Error> m_documentWarnings;
     QSet<QString> m_dismissed;
 };
 

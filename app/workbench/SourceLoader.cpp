@@ -8,6 +8,8 @@
 #include "model/spec/InputFiles.h"
 #include "readers/folders/SourceReader.h"
 
+#include <ranges>
+
 namespace tensorscope {
 
 struct SourceLoader::Follower {
@@ -79,6 +81,7 @@ void SourceLoader::close(const QString& name)
     m_closed.push_back(m_followers.at(name)->reader);
     m_closed.push_back(m_context.snapshot().findInput(name));
     m_followers.erase(name);
+    std::erase_if(m_provisionalColors, [&](const RunAddress& run) { return run.source == name; });
     m_context.store.remove(name);
     m_timer.start();
 }
@@ -139,8 +142,15 @@ void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& resul
         put(follower, std::make_shared<Source>(std::move(stopped)));
     }
     m_context.session.amend([this](Workspace& workspace) {
+        for (const RunAddress& run : std::exchange(m_provisionalColors, {}))
+            workspace.runColors.erase(run);
         upgradeNames(workspace, m_context.snapshot());
+        const std::map<RunAddress, int> settled = workspace.runColors;
         workspace.assignRunColors(m_context.snapshot());
+        if (std::ranges::any_of(m_context.snapshot().sources, &Source::isLoading)) {
+            std::ranges::set_difference(workspace.runColors | std::views::keys, settled | std::views::keys,
+                                        std::back_inserter(m_provisionalColors), std::less<>());
+        }
     });
 }
 

@@ -31,6 +31,9 @@ private:
     ViewContext& m_context;
     std::map<QString, std::unique_ptr<Follower>> m_followers;
     QTimer m_timer;
+    /// Given out while sources were loading. They are given anew, so that none depends on what was read
+    /// first.
+    std::vector<RunAddress> m_provisionalColors;
     /// Freeing a large source takes long. It is held until the views have let go of it, and then left to a
     /// worker.
     std::vector<std::shared_ptr<const void>> m_closed;

@@ -48,6 +48,29 @@ bool fitsGlob(QStringView name, QStringView glob)
     return std::ranges::all_of(glob.sliced(inGlob), [](QChar character) { return character == u'*'; });
 }
 
+struct FilterWord {
+    QString text;
+    QString glob;
+    std::optional<QRegularExpression> expression;
+};
+
+std::vector<FilterWord> wordsOfFilter(QString filter)
+{
+    static const QRegularExpression spacedBar(R"( *\| *)");
+    // Dots, round brackets and a shape such as [3,3] are too common in names to mean more than themselves.
+    static const QRegularExpression operators(R"([|^$\\]|\.[*+]|.\[.+\])");
+    std::vector<FilterWord> words;
+    for (const QString& text : filter.replace(spacedBar, "|").split(' ', Qt::SkipEmptyParts)) {
+        FilterWord& word = words.emplace_back(FilterWord{text});
+        if (text.contains(u'*') || text.contains(u'?'))
+            word.glob = text.toLower();
+        const QRegularExpression expression(text, QRegularExpression::CaseInsensitiveOption);
+        if (text.contains(operators) && expression.isValid())
+            word.expression = expression;
+    }
+    return words;
+}
+
 qsizetype editDistance(QStringView from, QStringView to)
 {
     std::vector<qsizetype> row(to.size() + 1);
@@ -187,14 +210,18 @@ bool matchesAnyPattern(const QString& name, const QStringList& patterns)
 
 bool matchesFilter(const QString& name, const QString& filter)
 {
-    for (const QStringView word : QStringView(filter).tokenize(u' ', Qt::SkipEmptyParts)) {
-        if (name.contains(word, Qt::CaseInsensitive))
-            continue;
-        const bool isGlob = word.contains(u'*') || word.contains(u'?');
-        if (!isGlob || !fitsGlob(name.toLower(), word.toString().toLower()))
-            return false;
+    // A filter is held against thousands of names in a row.
+    thread_local QString lastFilter;
+    thread_local std::vector<FilterWord> words;
+    if (filter != lastFilter) {
+        words = wordsOfFilter(filter);
+        lastFilter = filter;
     }
-    return true;
+    return std::ranges::all_of(words, [&](const FilterWord& word) {
+        return name.contains(word.text, Qt::CaseInsensitive)
+            || (!word.glob.isEmpty() && fitsGlob(name.toLower(), word.glob))
+            || (word.expression && word.expression->match(name).hasMatch());
+    });
 }
 
 Error unknownName(const QString& what, const QString& name, const QStringList& known)
@@ -275,7 +302,8 @@ TensorMeaning meaningOfTensor(const QString& name)
         R"(((?<![a-z])(masks?\d*|mask_(value|cache)|masked_(?!\w*emb)\w+|inv_freq|freqs\w*)|_ids|_index|_cached|)"
         R"((^|[./])(pe|attn\.bias)))"
         + end);
-    static const QRegularExpression embedding = anyWord("(pos|tok|word)?emb(s|ed[a-z]*)?|wte|wpe|gauss_params|features_rest|sh_n");
+    static const QRegularExpression embedding =
+        anyWord("(pos|tok|word)?emb(s|ed[a-z]*)?|wte|wpe|gauss_params|features_rest|sh_n");
 
     const QString apart = withWordsApart(name);
     if (apart.contains(bookkeeping))

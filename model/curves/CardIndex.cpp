@@ -1,5 +1,6 @@
 #include "model/curves/CardIndex.h"
 
+#include "model/curves/DerivedCurves.h"
 #include "model/curves/RunTable.h"
 
 #include <QSet>
@@ -31,12 +32,11 @@ CurveSpec::Tab tabOf(SeriesKind kind)
     return tabs[std::size_t(kind)];
 }
 
-CardIndex CardIndex::of(const ShownRuns& runs, const Task& task)
+CardIndex CardIndex::of(const ShownRuns& runs, const QStringList& derived, const Task& task)
 {
     std::map<SeriesKind, QSet<QString>> tags;
     QHash<QString, std::size_t> mostPoints;
     QStringList labels;
-    QSet<QString> hparams;
     for (const ShownRun& run : runs) {
         task.throwIfStopped();
         labels << run.label;
@@ -46,12 +46,13 @@ CardIndex CardIndex::of(const ShownRuns& runs, const Task& task)
         }
         for (const auto& [tag, series] : run.run->logged)
             tags[series->kind] << tag;
-        for (const auto& [name, value] : run.run->hparams)
-            hparams << name;
     }
+    const DerivedCurves curves(derived);
+    for (const QString& name : curves.namesIn(runs))
+        mostPoints.insert(name, mostPoints.value(curves.loggedTagOf(name)));
     tags[SeriesKind::Scalar] = {mostPoints.keyBegin(), mostPoints.keyEnd()};
 
-    CardIndex index{.hparams = inNaturalOrder(hparams), .runLabels = NameSet(labels)};
+    CardIndex index{.runLabels = NameSet(labels)};
     for (const auto& [kind, ofKind] : tags) {
         for (const QString& tag : inNaturalOrder(ofKind))
             index.cards.push_back(Card::of(kind, tag));

@@ -25,10 +25,9 @@ struct CardIndex {
     std::vector<Card> cards;
     /// One for each of the scalars.
     std::vector<TagPlace> places;
-    QStringList hparams;
     NameSet runLabels;
 
-    static CardIndex of(const ShownRuns& runs, const Task& task = {});
+    static CardIndex of(const ShownRuns& runs, const QStringList& derived = {}, const Task& task = {});
 
     /// Those that the spec's tab and filter let through: the user's own, the loss and main scores with the
     /// tags that share no prefix, each prefix, and last the timings and totals.

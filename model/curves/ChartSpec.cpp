@@ -1,5 +1,8 @@
 #include "model/curves/ChartSpec.h"
 
+#include "model/curves/DerivedCurves.h"
+#include "model/curves/RunCondition.h"
+
 namespace tensorscope {
 namespace {
 
@@ -53,12 +56,37 @@ bool drawsCurves(SeriesKind kind, const CurveOptions& options)
         || (kind == SeriesKind::Histogram && options.histograms == HistogramStyle::Bands);
 }
 
+Field whereField(QString& condition)
+{
+    Field where =
+        field("where", condition, "CONDITION",
+              Text::tr("Only runs whose hyperparameters pass: 'lr < 0.01 and optimizer == \"adam\"'"));
+    where.set = [&condition](const QStringList& items) {
+        const RunCondition checked(items.value(0));
+        condition = items.value(0);
+    };
+    return where;
+}
+
+Field deriveField(QStringList& definitions)
+{
+    Field derive = field("derive", definitions, "NAME=EXPRESSION",
+                         Text::tr("Add a curve, such as 'ppl=exp({loss})'; may be repeated"));
+    derive.set = [&definitions](const QStringList& items) {
+        const DerivedCurves checked(items);
+        definitions = items;
+    };
+    return derive;
+}
+
 Fields ChartSpec::fields()
 {
     const Fields subject{
         field("tag", tags, "P", Text::tr("The tags to draw")),
         field("right-tag", rightTags, "P", Text::tr("Tags to draw against a second y axis")),
         field("run", runs, "P", Text::tr("Only these runs")),
+        whereField(where),
+        deriveField(derived),
     };
     const Fields view{
         field("x-range", zoom.x, "LO,HI", Text::tr("The range of the x axis; times are in seconds")),
@@ -66,7 +94,8 @@ Fields ChartSpec::fields()
         field("right-range", zoom.right, "LO,HI", Text::tr("The range of the second y axis")),
         field("step", step, "N",
               Text::tr("The step of an image, a PR curve or the outlined histogram; the nearest is taken")),
-        field("colors", colors, "N,N,...", Text::tr("Each run's place in the palette")),
+        field("colors", colors, "N,N,...", Text::tr("Each run's place in the palette, or its #rrggbb")),
+        field("label", labels, "RUN=TEXT", Text::tr("Call a run by another name; may be repeated")),
     };
     return subject + options.fields() + view;
 }

@@ -35,6 +35,10 @@ struct CurveOptions {
 /// Whether that kind of tag is drawn as lines: scalars, PR curves, and histograms as bands.
 bool drawsCurves(SeriesKind kind, const CurveOptions& options);
 
+/// `--where` and `--derive`. They refuse what has the wrong form.
+Field whereField(QString& condition);
+Field deriveField(QStringList& definitions);
+
 /// The part of a chart that is in view. An axis with no range fits its data.
 struct Zoom {
     std::optional<Interval> x;
@@ -51,8 +55,14 @@ struct ChartSpec {
     QStringList rightTags;
     /// All for none.
     QStringList runs;
-    /// A place in the palette for each of the runs, where they are not coloured in order.
+    /// As RunCondition reads it.
+    QString where;
+    /// A colour for each of the runs, where they are not coloured in order.
     QString colors;
+    /// Each is `RUN=TEXT`.
+    QStringList labels;
+    /// As DerivedCurves reads them.
+    QStringList derived;
     CurveOptions options;
     Zoom zoom;
     /// For what is shown one step at a time. None is the newest.

@@ -34,6 +34,10 @@ struct Curve {
     std::vector<Band> bands;
     /// The runs that a group's curve is the mean of.
     std::vector<CurvePointer> members;
+    /// How many of them count at each point, and the points after which fewer do: one has ended, or is not
+    /// finite.
+    ColumnChain counts;
+    std::vector<std::size_t> dropouts;
     /// The first current points with the lowest and the highest finite value.
     std::optional<std::size_t> lowest;
     std::optional<std::size_t> highest;

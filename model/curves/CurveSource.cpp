@@ -2,33 +2,25 @@
 
 #include "model/core/Numbers.h"
 #include "model/curves/Groups.h"
+#include "model/curves/MeanCurve.h"
+#include "model/plot/RunPalette.h"
 #include "model/run/SeriesBuilder.h"
+#include "model/run/StartTime.h"
+
+#include <QSet>
 
 #include <cmath>
 
 namespace tensorscope {
 namespace {
 
-/// When the run logged its first point, of whichever tag.
-double startTimeOf(const Run& run)
-{
-    double start = std::numeric_limits<double>::quiet_NaN();
-    for (const auto& [tag, series] : run.scalars)
-        start = std::fmin(start, series.wallTimeAt(0));
-    for (const auto& [tag, series] : run.logged)
-        start = std::fmin(start, series->points.front().wallTime);
-    return std::isfinite(start) ? start : 0;
-}
-
 /// Another tag's value at each point's step.
-ColumnChain valuesAtSteps(const Run& run, const QString& tag, const Series& series, const Task& task)
+ColumnChain valuesAtSteps(const Series& other, const Series& series, const Task& task)
 {
     std::vector<double> values(series.size(), std::numeric_limits<double>::quiet_NaN());
-    const auto found = run.scalars.find(tag);
-    if (found == run.scalars.end())
+    if (other.isEmpty())
         return ColumnChain(std::move(values));
 
-    const Series& other = found->second;
     const Lineage lineage(other);
     StepWalker walker(other, lineage);
     auto value = values.begin();
@@ -42,15 +34,16 @@ ColumnChain valuesAtSteps(const Run& run, const QString& tag, const Series& seri
     return ColumnChain(std::move(values));
 }
 
-ColumnChain xChainOf(const Run& run, const Series& series, const CurveOptions& options, const Task& task)
+ColumnChain xChainOf(const Run& run, const Series& series, const CurveOptions& options,
+                     DerivedCurves& derived, const Task& task)
 {
     switch (options.xKind()) {
     case XKind::RelativeTime:
-        return {series, &SeriesChunk::wallTimes, startTimeOf(run)};
+        return {series, &SeriesChunk::wallTimes, startTimeOf(run).value_or(0)};
     case XKind::WallTime:
         return {series, &SeriesChunk::wallTimes};
     case XKind::Tag:
-        return valuesAtSteps(run, options.xTag(), series, task);
+        return valuesAtSteps(derived.seriesOf(run, options.xTag(), task), series, task);
     case XKind::Steps:
         break;
     }
@@ -119,8 +112,8 @@ void tellTagsApart(std::vector<ChartCurve>& curves, qsizetype tagCount)
     const bool isOneRun = std::ranges::all_of(curves, isFirstRun);
     for (ChartCurve& curve : curves) {
         curve.label = isOneRun ? curve.tag : curve.label + " · " + curve.tag;
-        if (isOneRun)
-            curve.color += std::exchange(curve.style, 0);
+        if (isOneRun && curve.style > 0)
+            curve.color = (curve.color < firstExactColor ? curve.color : 0) + std::exchange(curve.style, 0);
     }
 }
 
@@ -129,6 +122,11 @@ void tellTagsApart(std::vector<ChartCurve>& curves, qsizetype tagCount)
 ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const ChartSpec& spec,
                                 const Task& task)
 {
+    if (spec.derived != m_definitions) {
+        m_derived = DerivedCurves(spec.derived);
+        m_definitions = spec.derived;
+        m_kept.clear();
+    }
     for (auto& [key, kept] : m_kept)
         kept.isUsed = false;
     ChartCurves chart{.kind = kind};
@@ -138,9 +136,10 @@ ChartCurves CurveSource::curves(const ShownRuns& runs, SeriesKind kind, const Ch
         addLogged(chart, runs, spec, task);
 
     std::erase_if(m_kept, [](const auto& item) { return !item.second.isUsed; });
-    std::erase_if(m_means, [&](const auto& item) {
-        return std::ranges::find(chart.curves, item.second.curve, &ChartCurve::curve) == chart.curves.end();
-    });
+    QSet<const Curve*> drawn;
+    for (const ChartCurve& entry : chart.curves)
+        drawn << entry.curve.get();
+    std::erase_if(m_means, [&](const auto& item) { return !drawn.contains(item.second.curve.get()); });
 
     QStringList legend;
     std::ranges::transform(chart.curves, std::back_inserter(legend), &ChartCurve::legendText);
@@ -163,8 +162,8 @@ void CurveSource::addScalars(ChartCurves& chart, const ShownRuns& runs, const Ch
         for (int style = 0; style < tags.size(); ++style) {
             ChartCurve entry{.label = group.label,
                              .tag = tags[style],
-                             .runName = options.groups.isEmpty() ? first.name : group.label,
-                             .color = options.groups.isEmpty() ? first.color : int(place),
+                             .runName = group.isKeyed ? group.label : first.shownName(),
+                             .color = first.color,
                              .style = style,
                              .isOnRight = style >= spec.tags.size()};
             std::vector<CurvePointer> members;
@@ -195,8 +194,11 @@ void CurveSource::addLogged(ChartCurves& chart, const ShownRuns& runs, const Cha
         const auto series = findLogged(*run.run, tag, chart.kind);
         if (!series)
             continue;
-        ChartCurve entry{
-            .label = run.label, .tag = tag, .runName = run.name, .runs = {run.address}, .color = run.color};
+        ChartCurve entry{.label = run.label,
+                         .tag = tag,
+                         .runName = run.shownName(),
+                         .runs = {run.address},
+                         .color = run.color};
         QString note;
         if (chart.kind == SeriesKind::PrCurve) {
             const auto curve =
@@ -209,7 +211,7 @@ void CurveSource::addLogged(ChartCurves& chart, const ShownRuns& runs, const Cha
             if (kept.run != run.run || kept.x != spec.options.x) {
                 kept.percentiles.update(*series, task);
                 const auto curve = percentileCurve(kept.percentiles, series->unit);
-                curve->x = xChainOf(*run.run, curve->series, spec.options, task);
+                curve->x = xChainOf(*run.run, curve->series, spec.options, m_derived, task);
                 kept.curve = curve;
                 kept.run = run.run;
                 kept.x = spec.options.x;
@@ -234,12 +236,15 @@ CurveSource::Kept& CurveSource::keptFor(const ShownRun& run, const QString& tag)
 CurvePointer CurveSource::scalarCurve(const ShownRun& run, const QString& tag, const CurveOptions& options,
                                       const Task& task)
 {
-    const auto found = run.run->scalars.find(tag);
-    if (found == run.run->scalars.end())
+    if (!m_derived.has(*run.run, tag))
         return nullptr;
     task.throwIfStopped();
-    const Series& series = found->second;
     Kept& kept = keptFor(run, tag);
+    if (kept.run == run.run && kept.x == options.x && kept.smoothing == options.smoothing)
+        return kept.curve;
+    const Series series = kept.run == run.run ? kept.curve->series : m_derived.seriesOf(*run.run, tag, task);
+    if (series.isEmpty())
+        return nullptr;
 
     // Only steps and wall times are the series' own; the other axes depend on the rest of the run.
     const bool hasOwnX = options.xKind() == XKind::Steps || options.xKind() == XKind::WallTime;
@@ -248,7 +253,7 @@ CurvePointer CurveSource::scalarCurve(const ShownRun& run, const QString& tag, c
     if (!isSameX || kept.smoothing != options.smoothing) {
         auto curve = isSameData ? std::make_shared<Curve>(*kept.curve) : std::make_shared<Curve>(series);
         if (!isSameX)
-            curve->x = xChainOf(*run.run, series, options, task);
+            curve->x = xChainOf(*run.run, series, options, m_derived, task);
         curve->smoothed = {};
         if (options.smoothing > 0)
             curve->smoothed = kept.smoother.smooth(series, curve->lineage, options.smoothing, task);

@@ -2,6 +2,7 @@
 
 #include "model/core/NameSet.h"
 #include "model/curves/Curve.h"
+#include "model/curves/DerivedCurves.h"
 #include "model/curves/ShownRuns.h"
 #include "model/curves/Smoother.h"
 #include "model/curves/summaries/LoggedHistogram.h"
@@ -18,7 +19,7 @@ struct ChartCurve {
     QString runName;
     /// Several for a group.
     std::vector<RunAddress> runs;
-    /// Its place in the palette, and which of the line styles tells it from its run's other tags.
+    /// Its run's colour, and which of the line styles tells it from its run's other tags.
     int color = 0;
     int style = 0;
     bool isOnRight = false;
@@ -66,6 +67,8 @@ private:
                              const Task& task);
     CurvePointer keptMean(std::vector<CurvePointer> members, BandKind band, const Task& task);
 
+    QStringList m_definitions;
+    DerivedCurves m_derived;
     std::map<std::pair<RunAddress, QString>, Kept> m_kept;
     /// By their first member, which they keep alive.
     std::map<const Curve*, KeptMean> m_means;

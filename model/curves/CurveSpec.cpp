@@ -1,5 +1,7 @@
 #include "model/curves/CurveSpec.h"
 
+#include "model/curves/DerivedCurves.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 
@@ -68,6 +70,25 @@ Field zoomField(std::map<QString, Zoom>& zooms)
     return {"zoom", {}, {}, Field::Arity::Many, get, set};
 }
 
+/// Each item is `[axis, "LO,HI"]`.
+Field brushField(std::map<QString, Interval>& brushes)
+{
+    const auto get = [&brushes] {
+        QStringList items;
+        for (const auto& [axis, range] : brushes)
+            items << recordText({axis, Spelling<Interval>::write(range)});
+        return items;
+    };
+    const auto set = [&brushes](const QStringList& items) {
+        brushes.clear();
+        for (const QString& item : items) {
+            const QJsonArray record = readRecord(item, 2);
+            brushes[record[0].toString()] = Spelling<Interval>::read(record[1].toString());
+        }
+    };
+    return {"brush", {}, {}, Field::Arity::Many, get, set};
+}
+
 /// Forgets a range that a logarithmic axis cannot show.
 void dropUnlessPositive(std::optional<Interval>& range)
 {
@@ -92,6 +113,34 @@ QString Card::title() const
     return (tags + rightTags).join(", ");
 }
 
+Fields SweepOptions::fields()
+{
+    return {
+        windowOnly(choice("runs-view", view, {"table", "parallel", "scatter"}, {})),
+        field("against", against, "HPARAM", Text::tr("Draw each run's result against this hyperparameter")),
+        field("hparam", hparams, "P",
+              Text::tr("The hyperparameters of the table or the parallel coordinates")),
+        choice("values", values, {"both", "best", "last"},
+               Text::tr("Which values of each tag are the results")),
+        field("sort", sort, "KEY",
+              Text::tr("Sort the table by a hyperparameter, a tag's best, last:TAG, or runs")),
+        flag("descending", isDescending, Text::tr("Reverse the order of the table")),
+        within({0, 15}, field("decimals", decimals, "N",
+                              Text::tr("Round the results in .md and .tex to so many decimals"))),
+    };
+}
+
+CurveSpec CurveSpec::forSweep() const
+{
+    return {.options = {.groups = options.groups},
+            .where = where,
+            .derived = derived,
+            .reversedTags = reversedTags,
+            .tableTags = tableTags,
+            .showsOnlyDiffering = showsOnlyDiffering,
+            .sweep = sweep};
+}
+
 bool CurveSpec::sharesX(const Card& card) const
 {
     return !isUnlinked && drawsCurves(card.kind, options) && card.kind != SeriesKind::PrCurve;
@@ -99,11 +148,13 @@ bool CurveSpec::sharesX(const Card& card) const
 
 ChartSpec CurveSpec::chartFor(const Card& card) const
 {
-    ChartSpec chart{.tags = card.tags, .rightTags = card.rightTags};
+    ChartSpec chart{.tags = card.tags, .rightTags = card.rightTags, .where = where};
     if (card.kind == SeriesKind::Scalar) {
         chart.options = options;
         chart.options.histograms = CurveOptions().histograms;
         chart.options.isLogY = options.isLogY != otherScale.contains(card.id);
+        if (options.groups.isEmpty())
+            chart.options.band = CurveOptions().band;
     } else if (card.kind == SeriesKind::Histogram) {
         chart.options.histograms = options.histograms;
         if (options.histograms == HistogramStyle::Bands) {
@@ -111,6 +162,11 @@ ChartSpec CurveSpec::chartFor(const Card& card) const
             chart.options.isLogX = options.isLogX;
         }
     }
+
+    QStringList tags = card.kind == SeriesKind::Scalar ? card.tags + card.rightTags : QStringList();
+    if (chart.options.xKind() == XKind::Tag)
+        tags << chart.options.xTag();
+    chart.derived = DerivedCurves(derived).definitionsFor(tags);
 
     if (const auto found = zooms.find(card.id); found != zooms.end())
         chart.zoom = found->second;
@@ -176,6 +232,31 @@ void CurveSpec::separate(const QString& id, const QString& tag)
     combined.erase(target);
 }
 
+void CurveSpec::derive(const QString& definition, const QString& oldName)
+{
+    const auto old =
+        std::ranges::find(derived, oldName, [](const QString& item) { return Derivation(item).name; });
+    if (old == derived.end())
+        derived << definition;
+    else
+        *old = definition;
+    derived.removeAll(QString());
+    if (oldName.isEmpty() || (!definition.isEmpty() && Derivation(definition).name == oldName))
+        return;
+
+    tableTags.removeAll(oldName);
+    for (const Card& card : std::vector(combined)) {
+        if ((card.tags + card.rightTags).contains(oldName))
+            separate(card.id, oldName);
+    }
+    if (options.xKind() == XKind::Tag && options.xTag() == oldName) {
+        options.x = CurveOptions().x;
+        resetZooms();
+    }
+    if (maximised == Card::of(SeriesKind::Scalar, oldName).id)
+        maximised.clear();
+}
+
 Fields CurveSpec::fields()
 {
     const QStringList tabs{"all", "scalars", "histograms", "images", "text", "other", "runs"};
@@ -184,6 +265,8 @@ Fields CurveSpec::fields()
         choice("card-size", cardSize, {"small", "medium", "large"}, {}),
         field("tag-filter", tagFilter, {}, {}),
         field("run-filter", runFilter, {}, {}),
+        whereField(where),
+        deriveField(derived),
         combinedField(combined),
         field("pinned", pinned, {}, {}),
         field("maximised", maximised, {}, {}),
@@ -195,9 +278,10 @@ Fields CurveSpec::fields()
         field("reversed-tags", reversedTags, {}, {}),
         field("table-tags", tableTags, {}, {}),
         flag("only-differing", showsOnlyDiffering, {}),
+        brushField(brushes),
     };
     std::ranges::transform(page, page.begin(), windowOnly);
-    return options.fields() + page;
+    return options.fields() + sweep.fields() + page;
 }
 
 void toggleItem(QStringList& items, const QString& item)

@@ -21,6 +21,29 @@ struct Card {
     bool operator==(const Card&) const = default;
 };
 
+/// How runs are set side by side: in the table, in parallel coordinates, or a result against a
+/// hyperparameter.
+struct SweepOptions {
+    enum class View { Table, Parallel, Scatter };
+    enum class Values { Both, Best, Last };
+
+    View view = View::Table;
+    /// The columns or axes; none leaves the choice to the view.
+    QStringList hparams;
+    /// A chart draws the best, unless this says the last.
+    Values values = Values::Both;
+    /// A RunTable::Heading::key(), or empty for the order of the runs.
+    QString sort;
+    bool isDescending = false;
+    /// For Markdown and LaTeX. None goes by the deviations.
+    std::optional<int> decimals;
+    /// The scatter chart's hyperparameter.
+    QString against;
+
+    Fields fields();
+    bool operator==(const SweepOptions&) const = default;
+};
+
 /// All that the user has chosen on the Curves page.
 struct CurveSpec {
     static constexpr auto key = "curves";
@@ -33,6 +56,8 @@ struct CurveSpec {
     CardSize cardSize = CardSize::Medium;
     QString tagFilter;
     QString runFilter;
+    QString where;
+    QStringList derived;
     std::vector<Card> combined;
 
     /// These hold the ids of cards.
@@ -53,6 +78,12 @@ struct CurveSpec {
     /// Those in the table of runs; none leaves the choice to the table.
     QStringList tableTags;
     bool showsOnlyDiffering = false;
+    SweepOptions sweep;
+    /// By the name of an axis, in fractions of its length. They only show how the runs were last chosen.
+    std::map<QString, Interval> brushes;
+
+    /// All of it that the table of runs and its charts depend on.
+    CurveSpec forSweep() const;
 
     /// What the card draws, the runs and the step aside.
     ChartSpec chartFor(const Card& card) const;
@@ -62,6 +93,9 @@ struct CurveSpec {
     QString combine(const Card& card, const QString& tag, bool isOnRight);
     /// Takes a tag off a combined card. The card goes with its last tag.
     void separate(const QString& id, const QString& tag);
+
+    /// Adds a derived curve, or with `oldName`, changes one. An empty definition removes that.
+    void derive(const QString& definition, const QString& oldName = {});
 
     Fields fields();
     bool operator==(const CurveSpec&) const = default;

@@ -3,46 +3,53 @@
 #include "model/core/NameSet.h"
 #include "model/curves/CurveSpec.h"
 #include "model/curves/ShownRuns.h"
+#include "model/curves/TableCell.h"
 
 namespace tensorscope {
 
-/// Runs side by side: the union of their hyperparameters, and the best and last of some tags.
+/// Runs, or groups of runs, side by side: their hyperparameters, and the best and last of some tags.
 struct RunTable {
+    using Cell = TableCell;
+
     struct Heading {
-        enum class Kind { Hparam, Lowest, Highest, Last };
+        enum class Kind { Count, Hparam, Best, Last };
 
         Kind kind;
         /// The hyperparameter or the tag.
         QString name;
+        bool isHigherBetter = false;
 
+        bool isResult() const { return kind >= Kind::Best; }
         QString text() const;
+        /// What `--sort` calls it.
+        QString key() const;
         bool operator==(const Heading&) const = default;
     };
-    /// All empty where the run lacks it.
-    struct Cell {
-        /// Exact.
-        QString text;
-        std::optional<double> number;
-        std::optional<Step> step;
 
-        bool operator==(const Cell&) const = default;
-    };
     struct Row {
-        ShownRun run;
-        std::vector<Cell> cells;
+        /// For commands, and for people.
+        QString name;
+        QString label;
+        /// Never empty.
+        ShownRuns runs;
+        /// One for each of the last headings. A group's are the means over the runs that have the tag.
+        std::vector<Cell> results;
     };
 
     std::vector<Heading> headings;
     std::vector<Row> rows;
     NameSet runLabels;
+    bool isGrouped = false;
+    /// The rows are groups, whose labels say no more than the columns do.
+    bool hasKeyColumns = false;
 
-    static RunTable of(const ShownRuns& runs, const CurveSpec& spec, const Task& task = {});
+    /// A hyperparameter's is looked up only now, as there may be hundreds for each of thousands of runs.
+    Cell cellAt(const Row& row, std::size_t column) const;
+    /// The best finite number in a column of results, if there are several to choose from.
+    std::optional<double> bestIn(std::size_t column) const;
 };
 
 /// The tags that the table shows: the spec's, or else a few of `tags` that look like results.
 QStringList tableTagsOf(const CurveSpec& spec, const QStringList& tags);
-
-/// Numbers by value, then texts, then NaN and what is missing. Those two stay last when `isDescending`.
-bool comesBefore(const RunTable::Cell& left, const RunTable::Cell& right, bool isDescending);
 
 } // namespace tensorscope

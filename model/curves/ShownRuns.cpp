@@ -1,6 +1,11 @@
 #include "model/curves/ShownRuns.h"
 
 #include "model/core/Sorting.h"
+#include "model/curves/CurveSpec.h"
+#include "model/curves/DerivedCurves.h"
+#include "model/curves/Groups.h"
+#include "model/curves/RunCondition.h"
+#include "model/plot/RunPalette.h"
 
 #include <QSet>
 
@@ -15,67 +20,95 @@ bool drawsAny(const Run& run, const QStringList& tags)
         tags, [&](const QString& tag) { return run.scalars.contains(tag) || run.logged.contains(tag); });
 }
 
-/// Each pattern that is a name stands for itself; the others for all names that fit them.
-QStringList namesMeant(const QString& what, const QStringList& patterns, const QStringList& known)
+QStringList namesAndLabels(const ShownRuns& runs)
 {
-    const QSet<QString> exact(known.begin(), known.end());
-    QStringList names;
-    for (const QString& pattern : patterns) {
-        if (exact.contains(pattern)) {
-            names << pattern;
-            continue;
-        }
-        requireMatches(what, {pattern}, known);
-        std::ranges::copy_if(known, std::back_inserter(names),
-                             [&](const QString& name) { return matchesPattern(name, pattern); });
+    QStringList known;
+    for (const ShownRun& run : runs)
+        known << run.name << run.ownLabel;
+    return known;
+}
+
+void applyLabels(ShownRuns& runs, const QStringList& labels)
+{
+    QHash<QString, ShownRun*> byName;
+    for (ShownRun& run : labels.isEmpty() ? std::span<ShownRun>() : runs)
+        byName[run.ownLabel] = byName[run.name] = &run;
+    for (const QString& item : labels) {
+        // Both the name and the text may have an = of their own.
+        qsizetype end = item.lastIndexOf('=');
+        while (end > 0 && !byName.contains(item.first(end).trimmed()))
+            end = item.lastIndexOf('=', end - 1);
+        if (end <= 0 && item.contains('='))
+            throw Error("--label: "
+                        + unknownName(Text::tr("run"), item.section('=', 0, -2), byName.keys()).cause());
+        if (end <= 0 || item.sliced(end + 1).trimmed().isEmpty())
+            throw Error(Text::tr("--label: write RUN=TEXT in place of \"%1\"").arg(item));
+        byName[item.first(end).trimmed()]->label = item.sliced(end + 1).trimmed();
     }
-    names.removeDuplicates();
-    return names;
 }
 
-bool hasLogs(const Run& run)
-{
-    return !run.scalars.empty() || !run.logged.empty() || !run.hparams.empty();
-}
-
+/// Groups get their colours among all runs, as in the window, so that leaving some out changes no other.
 ShownRuns runsNamedBy(ShownRuns runs, const ChartSpec& spec)
 {
+    colorByGroups(runs, spec.options.groups);
+    applyLabels(runs, spec.labels);
     if (!spec.runs.isEmpty()) {
-        QStringList known;
-        for (const ShownRun& run : runs)
-            known << run.name << run.label;
-        const QStringList names = namesMeant(Text::tr("run"), spec.runs, known);
+        const QStringList names = namesMeant(Text::tr("run"), spec.runs, namesAndLabels(runs));
         const QSet<QString> wanted(names.begin(), names.end());
         std::erase_if(runs, [&](const ShownRun& run) {
-            return !wanted.contains(run.name) && !wanted.contains(run.label);
+            return !wanted.contains(run.name) && !wanted.contains(run.ownLabel);
         });
     }
+    requireCondition(runs, spec.where);
+    runs = listedRuns(std::move(runs), {}, spec.where);
+
     const QStringList colors = spec.colors.split(',', Qt::SkipEmptyParts);
-    for (qsizetype index = 0; index < std::min<qsizetype>(colors.size(), std::ssize(runs)); ++index) {
-        runs[index].color = Spelling<int>::read(colors[index]);
-        if (runs[index].color < 0)
-            throw Error(Text::tr("--colors: the palette's places count from 0"));
-    }
+    if (colors.size() > std::ssize(runs))
+        throw Error(
+            Text::tr("--colors: there are %1 colours for %2 runs").arg(colors.size()).arg(runs.size()));
+    for (qsizetype index = 0; index < colors.size(); ++index)
+        runs[index].color = readColor(colors[index]);
     return runs;
 }
 
 } // namespace
 
-ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
+ShownRuns allRuns(const Snapshot& snapshot, const Workspace& workspace)
 {
     ShownRuns runs;
-    for (const RunEntry& entry : snapshot.runs()) {
-        if (hasLogs(*entry.run) && matchesFilter(entry.label, filter))
-            runs.push_back({entry, workspace.colorIndex(entry.address)});
+    for (RunEntry& entry : snapshot.runs()) {
+        if (!hasLogs(*entry.run))
+            continue;
+        const int color = workspace.colorIndex(entry.address);
+        ShownRun& run = runs.emplace_back(ShownRun{std::move(entry), color});
+        if (const auto renamed = workspace.runLabels.find(run.address); renamed != workspace.runLabels.end())
+            run.label = renamed->second;
     }
+    colorByGroups(runs, workspace.spec<CurveSpec>().options.groups, workspace.chosenColors);
+    return runs;
+}
+
+ShownRuns listedRuns(ShownRuns all, const QString& filter, const QString& where)
+{
+    const RunCondition condition(where);
+    std::erase_if(all, [&](const ShownRun& run) {
+        const bool fits =
+            matchesFilter(run.label, filter) || (run.isRenamed() && matchesFilter(run.ownLabel, filter));
+        return !fits || !condition.passes(run.run->hparams);
+    });
+    return all;
+}
+
+ShownRuns withoutHidden(ShownRuns runs, const std::set<RunAddress>& hidden)
+{
+    std::erase_if(runs, [&](const ShownRun& run) { return hidden.contains(run.address); });
     return runs;
 }
 
 ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter)
 {
-    ShownRuns runs = listedRuns(snapshot, workspace, filter);
-    std::erase_if(runs, [&](const ShownRun& run) { return workspace.hiddenRuns.contains(run.address); });
-    return runs;
+    return withoutHidden(listedRuns(allRuns(snapshot, workspace), filter, workspace.spec<CurveSpec>().where),
+                         workspace.hiddenRuns);
 }
 
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec)
@@ -87,36 +120,53 @@ ShownRuns runsInOrder(const Snapshot& snapshot)
 {
     Workspace fresh;
     fresh.assignRunColors(snapshot);
-    return shownRuns(snapshot, fresh);
+    return allRuns(snapshot, fresh);
 }
 
 void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs)
 {
     spec.runs.clear();
     spec.colors.clear();
-    if (runs == inOrder)
+    spec.labels.clear();
+    if (runs == inOrder && spec.options.groups.isEmpty() && spec.where.isEmpty())
         return;
 
-    // A group's colour depends on the groups before it, whatever tags those have.
-    const QStringList tags = spec.tags + spec.rightTags;
-    const auto matters = [&](const ShownRun& run) {
-        return !spec.options.groups.isEmpty() || drawsAny(*run.run, tags);
-    };
+    // With no tags it is the table that is meant, which has every run.
+    const DerivedCurves derived(spec.derived);
+    QStringList tags = spec.tags + spec.rightTags;
+    for (QString& tag : tags)
+        tag = derived.loggedTagOf(tag);
     const auto mattering = [&](ShownRuns all) {
-        std::erase_if(all, std::not_fn(matters));
+        std::erase_if(all, [&](const ShownRun& run) { return !tags.isEmpty() && !drawsAny(*run.run, tags); });
         return all;
     };
     const ShownRuns wanted = mattering(runs);
-    if (wanted == mattering(inOrder))
-        return;
+    const auto isEnough = [&] {
+        return attempt([&] { return wanted == mattering(runsNamedBy(inOrder, spec)); }).value_or(false);
+    };
 
-    QStringList colors;
     for (const ShownRun& run : wanted) {
-        spec.runs << run.name;
-        colors << QString::number(run.color);
+        if (run.isRenamed())
+            spec.labels << run.name + '=' + run.label;
     }
-    if (wanted != runsNamedBy(inOrder, spec))
-        spec.colors = colors.join(',');
+    if (isEnough())
+        return;
+    spec.where.clear();
+    std::ranges::transform(wanted, std::back_inserter(spec.runs), &ShownRun::name);
+    if (isEnough())
+        return;
+    QStringList colors;
+    for (const ShownRun& run : wanted)
+        colors << colorText(run.color);
+    spec.colors = colors.join(',');
+}
+
+void requireCondition(const ShownRuns& runs, const QString& where)
+{
+    std::vector<const Properties*> hparams;
+    for (const ShownRun& run : runs)
+        hparams.push_back(&run.run->hparams);
+    RunCondition(where).requireFits(hparams);
 }
 
 std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind)
@@ -157,9 +207,10 @@ TensorAddress leadingTag(const ShownRuns& runs, const QString& tag, const RunAdd
                                 : TensorAddress{leader->address.source, leader->address.run, {}, tag};
 }
 
-QStringList scalarTags(const ShownRuns& runs)
+QStringList scalarTags(const ShownRuns& runs, const QStringList& derived)
 {
-    QSet<QString> distinct;
+    const QStringList names = DerivedCurves(derived).namesIn(runs);
+    QSet<QString> distinct(names.begin(), names.end());
     for (const ShownRun& run : runs) {
         for (const auto& [tag, series] : run.run->scalars)
             distinct << tag;
@@ -169,9 +220,34 @@ QStringList scalarTags(const ShownRuns& runs)
     return tags;
 }
 
+QStringList namesMeant(const QString& what, const QStringList& patterns, const QStringList& known)
+{
+    const QSet<QString> exact(known.begin(), known.end());
+    QStringList names;
+    for (const QString& pattern : patterns) {
+        if (exact.contains(pattern)) {
+            names << pattern;
+            continue;
+        }
+        requireMatches(what, {pattern}, known);
+        std::ranges::copy_if(known, std::back_inserter(names),
+                             [&](const QString& name) { return matchesPattern(name, pattern); });
+    }
+    names.removeDuplicates();
+    return names;
+}
+
 SeriesKind resolveTags(ChartSpec& spec, const ShownRuns& runs)
 {
-    const QStringList scalars = scalarTags(runs);
+    const DerivedCurves derived(spec.derived);
+    derived.requireFits(runs);
+    if (spec.tags.isEmpty()) {
+        spec.tags = derived.namesIn(runs);
+        spec.tags.removeIf([&](const QString& tag) {
+            return spec.options.xKind() == XKind::Tag && tag == spec.options.xTag();
+        });
+    }
+    const QStringList scalars = scalarTags(runs, spec.derived);
     std::map<QString, SeriesKind, NaturalOrder> others;
     for (const ShownRun& run : runs) {
         for (const auto& [tag, series] : run.run->logged)

@@ -7,8 +7,14 @@
 namespace tensorscope {
 
 struct ShownRun : RunEntry {
-    /// Its place in the palette.
+    /// See RunPalette.h. It is its group's, where runs are grouped.
     int color = 0;
+    /// What `label` is unless the user has renamed the run.
+    QString ownLabel = label;
+
+    bool isRenamed() const { return label != ownLabel; }
+    /// For the output of commands.
+    const QString& shownName() const { return isRenamed() ? label : name; }
 
     bool operator==(const ShownRun& other) const
     {
@@ -18,16 +24,23 @@ struct ShownRun : RunEntry {
 
 using ShownRuns = std::vector<ShownRun>;
 
-/// Those that have logged anything, are not hidden, and fit the filter.
+/// Those that have logged anything, with the names and colours that the workspace gives them.
+ShownRuns allRuns(const Snapshot& snapshot, const Workspace& workspace);
+/// Those of them that fit the filter and pass the condition, hidden or not.
+ShownRuns listedRuns(ShownRuns all, const QString& filter, const QString& where);
+ShownRuns withoutHidden(ShownRuns runs, const std::set<RunAddress>& hidden);
+/// All three in turn, with the workspace's condition.
 ShownRuns shownRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
-/// The same with the hidden ones.
-ShownRuns listedRuns(const Snapshot& snapshot, const Workspace& workspace, const QString& filter = {});
-/// Those that the spec names. Throws for a pattern that fits none.
+/// Those that the spec names. Throws for a pattern, a condition or a label that fits none.
 ShownRuns shownRuns(const Snapshot& snapshot, const ChartSpec& spec);
 /// All runs with logs, in the colours that a fresh window gives them: what a command draws unless told.
 ShownRuns runsInOrder(const Snapshot& snapshot);
-/// Sets the spec's runs and colours, as briefly as will do, so that of `inOrder` it draws what `runs` do.
+/// Sets the spec's runs, labels and colours, as briefly as will do, so that of `inOrder` it draws what `runs`
+/// do.
 void nameRuns(ChartSpec& spec, const ShownRuns& inOrder, const ShownRuns& runs);
+
+/// Throws for a condition that names what none of the runs has, or that none passes.
+void requireCondition(const ShownRuns& runs, const QString& where);
 
 /// Null unless the run has logged the tag as that kind.
 std::shared_ptr<const LoggedSeries> findLogged(const Run& run, const QString& tag, SeriesKind kind);
@@ -36,7 +49,11 @@ std::vector<Step> loggedSteps(const ShownRuns& runs, const QString& tag, SeriesK
 /// The tag in the run by which a chart of several counts its steps: the selected one, else the first that has
 /// it.
 TensorAddress leadingTag(const ShownRuns& runs, const QString& tag, const RunAddress& selected);
-QStringList scalarTags(const ShownRuns& runs);
+/// In natural order.
+QStringList scalarTags(const ShownRuns& runs, const QStringList& derived = {});
+/// Each pattern that is a name stands for itself; the others for all names that fit them. Throws if none
+/// does.
+QStringList namesMeant(const QString& what, const QStringList& patterns, const QStringList& known);
 
 /// Replaces the spec's tag patterns with the tags that they mean, and gives the kind of those. A pattern that
 /// is a tag means that tag alone. Throws for an unknown tag, and for tags that cannot share a figure.

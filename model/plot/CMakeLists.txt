@@ -1,3 +1,4 @@
 tensorscope_sources(model
+    RunPalette.cpp
     ValueScale.cpp
 )

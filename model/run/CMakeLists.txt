@@ -9,6 +9,7 @@ tensorscope_sources(model
     Snapshot.cpp
     Source.cpp
     SourceLabels.cpp
+    StartTime.cpp
     Store.cpp
     TensorTrack.cpp
     Timeline.cpp

@@ -4,6 +4,7 @@ tensorscope_sources(model
     InputFiles.cpp
     RawOptions.cpp
     Session.cpp
+    UnknownKeys.cpp
     Workspace.cpp
     WorkspaceJson.cpp
 )

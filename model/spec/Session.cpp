@@ -32,6 +32,9 @@ QStringList gestureChanges(const Workspace& before, Workspace after)
         if (!oldSettings.contains(name) || oldSettings.at(name) != items)
             names << name;
     }
+    // A brush hides and shows runs as it moves.
+    if (!names.isEmpty())
+        after.hiddenRuns = before.hiddenRuns;
     after.cursor = before.cursor;
     after.specs = before.specs;
     after.activations = before.activations;
@@ -88,8 +91,8 @@ bool Session::isModified() const
 {
     // Colours are given out as runs appear, and are no choice of the user's.
     const auto choices = [](const Workspace& of) {
-        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.curveLinks, of.specs,
-                        of.activations);
+        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.chosenColors,
+                        of.runLabels, of.curveLinks, of.specs, of.activations);
     };
     return choices(m_workspace) != choices(m_saved);
 }

@@ -1,5 +1,8 @@
 #include "model/spec/Workspace.h"
 
+#include "model/plot/RunPalette.h"
+#include "model/run/StartTime.h"
+
 #include <algorithm>
 
 namespace tensorscope {
@@ -9,14 +12,36 @@ void Workspace::assignRunColors(const Snapshot& snapshot)
     int next = 0;
     for (const auto& [run, color] : runColors)
         next = std::max(next, color + 1);
-    for (const RunEntry& entry : snapshot.runs()) {
-        if (runColors.try_emplace(entry.address, next).second)
-            ++next;
+    for (const SourcePointer& source : snapshot.sources) {
+        // By their places in the list of runs.
+        std::map<std::size_t, int> given;
+        std::multimap<double, std::size_t> waiting;
+        const auto addressAt = [&](std::size_t place) {
+            return RunAddress{source->spec.name, source->runs[place]->name};
+        };
+        for (std::size_t place = 0; place < source->runs.size(); ++place) {
+            const Run& run = *source->runs[place];
+            if (!hasLogs(run))
+                continue;
+            if (const auto found = runColors.find(addressAt(place)); found != runColors.end())
+                given.emplace_hint(given.end(), place, found->second);
+            else
+                waiting.emplace(startTimeOf(run).value_or(std::numeric_limits<double>::infinity()), place);
+        }
+        for (const auto& [start, place] : waiting) {
+            const auto after = given.upper_bound(place);
+            while ((after != given.end() && colorsLookAlike(next, after->second))
+                   || (after != given.begin() && colorsLookAlike(next, std::prev(after)->second)))
+                ++next;
+            given[place] = runColors[addressAt(place)] = next++;
+        }
     }
 }
 
 int Workspace::colorIndex(const RunAddress& run) const
 {
+    if (const auto chosen = chosenColors.find(run); chosen != chosenColors.end())
+        return chosen->second;
     const auto found = runColors.find(run);
     return found == runColors.end() ? 0 : found->second;
 }
@@ -38,11 +63,19 @@ void Workspace::closeSource(const QString& name)
     sourcesWithOldNames.removeAll(name);
     activations.erase(name);
     std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
-    std::erase_if(runColors, [&](const auto& item) { return item.first.source == name; });
+    const auto isOfSource = [&](const auto& item) { return item.first.source == name; };
+    std::erase_if(runColors, isOfSource);
+    std::erase_if(chosenColors, isOfSource);
+    std::erase_if(runLabels, isOfSource);
     std::erase_if(curveLinks,
                   [&](const auto& link) { return link.first.source == name || link.second.source == name; });
     if (selection.source == name)
         selection = {};
+}
+
+bool hasLogs(const Run& run)
+{
+    return !run.scalars.empty() || !run.logged.empty() || !run.hparams.empty();
 }
 
 std::vector<RunAddress> curveRunsOf(const Snapshot& snapshot, const Workspace& workspace,

@@ -28,6 +28,9 @@ struct Workspace {
     std::set<RunAddress> hiddenRuns;
     /// Indexes into the palette. A run keeps its colour when others come and go.
     std::map<RunAddress, int> runColors;
+    /// The user's own colours and names, in place of those. See RunPalette.h.
+    std::map<RunAddress, int> chosenColors;
+    std::map<RunAddress, QString> runLabels;
     /// The curves that the user has linked to a run's checkpoints, in place of those found with them.
     std::map<RunAddress, RunAddress> curveLinks;
     /// Each page's spec, under the spec's `key`.
@@ -54,7 +57,9 @@ struct Workspace {
             specs[Spec::key] = std::move(settings);
     }
 
-    /// Gives each run that has no colour yet the next one.
+    /// Gives each run that has logs, but no colour yet, the next one that is unlike its neighbours'. They
+    /// take their turns as they began, so a folder that was watched while it filled looks as it does when
+    /// reopened.
     void assignRunColors(const Snapshot& snapshot);
     int colorIndex(const RunAddress& run) const;
     /// Adds a source for the path, unless it is open already, and gives its name.
@@ -64,6 +69,9 @@ struct Workspace {
 
     bool operator==(const Workspace&) const = default;
 };
+
+/// Whether the Curves page has anything of it.
+bool hasLogs(const Run& run);
 
 /// The runs whose curves go with this run's checkpoints.
 std::vector<RunAddress> curveRunsOf(const Snapshot& snapshot, const Workspace& workspace,

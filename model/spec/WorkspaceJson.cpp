@@ -1,6 +1,7 @@
 #include "model/spec/WorkspaceJson.h"
 
 #include "model/core/Paths.h"
+#include "model/plot/RunPalette.h"
 #include "model/spec/InputFiles.h"
 #include "model/spec/RawOptions.h"
 
@@ -213,6 +214,10 @@ QJsonArray runsToJson(const Workspace& workspace)
     };
     for (const auto& [run, color] : workspace.runColors)
         entryOf(run)["color"] = color;
+    for (const auto& [run, color] : workspace.chosenColors)
+        entryOf(run)["chosen_color"] = colorText(color);
+    for (const auto& [run, label] : workspace.runLabels)
+        entryOf(run)["label"] = label;
     for (const RunAddress& run : workspace.hiddenRuns)
         entryOf(run)["hidden"] = true;
     for (const auto& [run, curves] : workspace.curveLinks)
@@ -226,13 +231,17 @@ QJsonArray runsToJson(const Workspace& workspace)
 
 void readRuns(const QJsonArray& array, Workspace& workspace)
 {
-    constexpr int mostColors = 1 << 24;
+    constexpr int mostColors = firstExactColor / 2;
     for (const auto& item : array) {
         const QJsonObject object = item.toObject();
         const RunAddress run = runFromJson(object);
         if (object.contains("color"))
             workspace.runColors[run] =
                 std::clamp(typedMember(object, "color", QJsonValue::Double).toInt(), 0, mostColors);
+        if (object.contains("chosen_color"))
+            workspace.chosenColors[run] = readColor(textMember(object, "chosen_color"));
+        if (const QString label = textMember(object, "label"); !label.isEmpty())
+            workspace.runLabels[run] = label;
         if (typedMember(object, "hidden", QJsonValue::Bool).toBool())
             workspace.hiddenRuns.insert(run);
         if (object.contains("curves"))

@@ -14,6 +14,7 @@ tensorscope_sources(fuzz_targets
     KerasTarget.cpp
     OnnxTarget.cpp
     ShardedTargets.cpp
+    SweepTargets.cpp
     Targets.cpp
     TensorFlowTargets.cpp
     TrackerTargets.cpp

@@ -23,6 +23,7 @@ std::vector<FuzzTarget> exportedTargets();
 std::vector<FuzzTarget> huggingFaceTargets();
 std::vector<FuzzTarget> fieldTargets();
 std::vector<FuzzTarget> shardedTargets();
+std::vector<FuzzTarget> sweepTargets();
 std::vector<FuzzTarget> tensorFlowTargets();
 std::vector<FuzzTarget> trackerTargets();
 

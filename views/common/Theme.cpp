@@ -1,5 +1,6 @@
 #include "views/common/Theme.h"
 
+#include "model/plot/RunPalette.h"
 #include "views/common/FlatStyle.h"
 
 #include <QApplication>
@@ -70,18 +71,7 @@ const Theme& Theme::of(const QWidget* widget)
 
 QColor Theme::runColor(int index) const
 {
-    // After Okabe and Ito's palette, with its yellow and black changed to show on both backgrounds.
-    static constexpr std::array<QRgb, 8> onLight{0x0072b2, 0xe07b00, 0x009e73, 0xcc5fa0,
-                                                 0x4ab0e6, 0xc43d00, 0x9a8f00, 0x5b5b78};
-    static constexpr std::array<QRgb, 8> onDark{0x4a9ff0, 0xf5a033, 0x2fc79a, 0xe58fc2,
-                                                0x9fdcff, 0xf0663a, 0xe6dc55, 0xb0b0c8};
-    if (index >= 0 && index < std::ssize(onLight))
-        return {(isDark ? onDark : onLight)[index]};
-
-    // Steps of the golden angle keep any few neighbours apart.
-    const auto hue = float(std::fmod(std::abs(index) * 0.381966, 1.0));
-    const float lightness = (isDark ? 0.58F : 0.36F) + 0.06F * float(std::abs(index) % 3);
-    return QColor::fromHslF(hue, 0.62F, lightness).toRgb();
+    return {runRgb(index, isDark)};
 }
 
 void applyTheme(const Theme& theme)

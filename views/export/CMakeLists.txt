@@ -6,6 +6,7 @@ tensorscope_sources(views
     FigureOptions.cpp
     FigureRecipe.cpp
     FigureSizeForm.cpp
+    Latex.cpp
     Table.cpp
     Writing.cpp
 )

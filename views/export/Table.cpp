@@ -1,6 +1,7 @@
 #include "views/export/Table.h"
 
 #include "model/core/Numbers.h"
+#include "views/export/Latex.h"
 #include "views/export/Writing.h"
 
 #include <QRegularExpression>
@@ -71,24 +72,43 @@ QString Table::toCsv() const
 QString Table::toMarkdown() const
 {
     static const QRegularExpression markup(R"([\\|*`<>&~]|\](?=[(\[])|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))");
-    const auto lineOf = [&](const QStringList& cells) {
+    const auto lineOf = [&](const QStringList& cells, std::size_t row) {
         QString line = "|";
         for (qsizetype index = 0; index < header.size(); ++index) {
             QString cell = cells.value(index).simplified();
             qsizetype added = 0;
             for (const QRegularExpressionMatch& match : markup.globalMatch(cell))
                 cell.insert(match.capturedStart() + added++, '\\');
-            line += ' ' + cell + " |";
+            line += ' ' + (boldCells.contains({row, index}) ? "**" + cell + "**" : cell) + " |";
         }
         return line + '\n';
     };
-    QString text = lineOf(header) + '|';
+    QString text = lineOf(header, rows.size()) + '|';
     for (const ColumnLayout& column : layOutColumns(*this))
         text += column.isNumeric && column.width > 0 ? " ---: |" : " --- |";
     text += '\n';
-    for (const QStringList& row : rows)
-        text += lineOf(row);
+    for (std::size_t row = 0; row < rows.size(); ++row)
+        text += lineOf(rows[row], row);
     return text;
+}
+
+QString Table::toLatex() const
+{
+    const auto lineOf = [&](const QStringList& cells, std::size_t row) {
+        QStringList set;
+        for (qsizetype index = 0; index < header.size(); ++index) {
+            const QString cell = latexText(cells.value(index));
+            set << (boldCells.contains({row, index}) ? "\\textbf{\\boldmath " + cell + '}' : cell);
+        }
+        return set.join(" & ") + " \\\\\n";
+    };
+    QString text = "% Needs \\usepackage{booktabs}\n\\begin{tabular}{";
+    for (const ColumnLayout& column : layOutColumns(*this))
+        text += column.isNumeric && column.width > 0 ? 'r' : 'l';
+    text += "}\n\\toprule\n" + lineOf(header, rows.size()) + "\\midrule\n";
+    for (std::size_t row = 0; row < rows.size(); ++row)
+        text += lineOf(rows[row], row);
+    return text + "\\bottomrule\n\\end{tabular}\n";
 }
 
 } // namespace tensorscope

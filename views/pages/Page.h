@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/spec/UnknownKeys.h"
 #include "views/common/OptionsPanel.h"
 #include "views/common/ViewContext.h"
 #include "views/export/FigureRecipe.h"
@@ -72,6 +73,7 @@ struct PageKind {
     std::function<std::vector<FigureRecipe>(const Snapshot&, const Workspace&)> figures;
     /// Throws if the workspace holds settings that the page cannot read.
     std::function<void(const Workspace&)> checkSpecs;
+    std::function<SettingNames()> settingNames;
     /// Whether to export it, though the user never set it up. It may read files.
     std::function<bool(const Snapshot&, const Workspace&)> suits = [](auto&&...) { return true; };
 };
@@ -85,7 +87,8 @@ PageKind pageKindOf(QString title, QString summary, decltype(PageKind::figures) 
             std::move(summary),
             [](ViewContext& context) { return new Widget(context); },
             std::move(figures),
-            [](const Workspace& workspace) { (workspace.spec<Spec>(), ..., workspace.spec<OtherSpecs>()); }};
+            [](const Workspace& workspace) { (workspace.spec<Spec>(), ..., workspace.spec<OtherSpecs>()); },
+            settingNamesOf<Spec, OtherSpecs...>};
 }
 
 } // namespace tensorscope

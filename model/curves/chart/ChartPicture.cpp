@@ -49,6 +49,23 @@ std::vector<Segment> supersededBranches(const Lineage& lineage)
     return branches;
 }
 
+void placeDropouts(DrawnCurve& drawn, const TraceRequest& request)
+{
+    const Curve& curve = *drawn.curve;
+    int lastColumn = -1;
+    for (const std::size_t position : curve.dropouts) {
+        const double x = curve.x.at(position);
+        if (!request.x.range().contains(x))
+            continue;
+        const int column = int(request.x.fractionOf(x) * request.columns);
+        if (std::exchange(lastColumn, column) == column)
+            drawn.dropouts.pop_back();
+        const Curve::Band& band = curve.bands.front();
+        drawn.dropouts.push_back(
+            {x, {band.low.at(position), band.high.at(position)}, int(curve.counts.at(position + 1))});
+    }
+}
+
 /// Gives whether some points have no x.
 bool traceCurve(DrawnCurve& drawn, TraceRequest request, XKind xKind, const Task& task)
 {
@@ -75,6 +92,7 @@ bool traceCurve(DrawnCurve& drawn, TraceRequest request, XKind xKind, const Task
             marked(traceOf(member->x, member->values, member->lineage.current, request, task));
     }
 
+    placeDropouts(drawn, request);
     request.isLogY = false;
     for (const Curve::Band& band : curve.bands) {
         request.keep = TraceRequest::Keep::Lowest;
@@ -179,21 +197,25 @@ void markCutOff(DrawnCurve& drawn, const ValueScale& x, const ValueScale& y)
 }
 
 /// Each run has its say, so that a short run far from a long one is not taken for outliers.
+Interval heightsToShow(const DrawnCurve& drawn, const ValueScale& x, const CurveOptions& options)
+{
+    Interval reach;
+    forEachPath(drawn, [&](const Path& path) { reach.include(reachOf(path, x, options.isLogY)); });
+    if (options.ignoresOutliers) {
+        const Interval bulk = bulkOf(*drawn.curve, x, options.isLogY);
+        const Interval both{std::max(reach.low, bulk.low), std::min(reach.high, bulk.high)};
+        reach = both.isEmpty() ? reach : both;
+    }
+    return reach;
+}
+
 ValueScale fittedY(ChartPicture& picture, bool isOnRight, const CurveOptions& options)
 {
     Interval data;
     for (const DrawnCurve& drawn : picture.curves) {
         if (drawn.isOnRight != isOnRight)
             continue;
-        Interval reach;
-        forEachPath(drawn,
-                    [&](const Path& path) { reach.include(reachOf(path, picture.x, options.isLogY)); });
-        if (options.ignoresOutliers) {
-            const Interval bulk = bulkOf(*drawn.curve, picture.x, options.isLogY);
-            const Interval both{std::max(reach.low, bulk.low), std::min(reach.high, bulk.high)};
-            reach = both.isEmpty() ? reach : both;
-        }
-        data.include(reach);
+        data.include(drawn.reach);
     }
     const ValueScale scale = ValueScale::around(data, options.isLogY, 0.06);
     for (DrawnCurve& drawn : picture.curves) {
@@ -251,6 +273,8 @@ QStringList keyOf(const ChartPicture& picture)
     std::ranges::transform(kinds, std::back_inserter(key), markKey);
     if (hasSuperseded)
         key << Text::tr("faint branch: superseded by a restart");
+    if (std::ranges::any_of(picture.curves, [](const DrawnCurve& drawn) { return !drawn.dropouts.empty(); }))
+        key << Text::tr("bar across a band: a run drops out, and n remain");
     if (hasCloud)
         key << Text::tr("points are not joined, as x goes to and fro");
     return key;
@@ -320,6 +344,7 @@ ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int 
     if (zoom.right && !spec.rightTags.isEmpty())
         picture.right = fixedScale(*zoom.right, options.isLogY);
 
+    picture.curves.reserve(curves.curves.size());
     for (const ChartCurve& entry : curves.curves)
         picture.curves.push_back({entry});
     std::atomic<int> unplacedCurves = 0;
@@ -329,6 +354,9 @@ ChartPicture chartPicture(const ChartCurves& curves, const ChartSpec& spec, int 
                                    drawn.isOnRight ? zoom.right : zoom.y};
         if (traceCurve(drawn, request, picture.xKind, task))
             ++unplacedCurves;
+        // Here, its vertices are still in the cache.
+        if (!request.y)
+            drawn.reach = heightsToShow(drawn, picture.x, options);
     });
 
     if (!zoom.y)

@@ -14,12 +14,23 @@ struct DrawnCurve : ChartCurve {
         Path high;
     };
 
+    /// The last point of a group's curve before fewer runs count.
+    struct Dropout {
+        double x;
+        Interval band;
+        int runsLeft;
+    };
+
     Path line;
     /// Faint: the unsmoothed values behind a smoothed line, and what a resumed run left behind.
     Path raw;
     Path superseded;
     std::vector<Band> bands;
+    /// At most one for each column.
+    std::vector<Dropout> dropouts;
     std::vector<Mark> marks;
+    /// The heights that a fitted y axis must show of it.
+    Interval reach;
     /// Counted from the edge: where its marks for NaN and Inf stand, clear of other curves' marks.
     int markRow = 0;
 

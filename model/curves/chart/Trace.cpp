@@ -52,6 +52,18 @@ public:
         m_hasGap = false;
     }
 
+    /// For a line with so few points that none need go: they are kept without finding their columns.
+    void addAsItIs(double x, double y)
+    {
+        endColumn();
+        if (m_hasGap || m_path.vertices.empty() || m_path.vertices.back().x >= x)
+            keep({x, y, std::exchange(m_hasGap, false)});
+        else
+            m_path.vertices.push_back({x, y});
+    }
+
+    void reserve(std::size_t count) { m_path.vertices.reserve(count); }
+
     /// A gap within one column is too narrow to show, and is closed again.
     void addGap() { m_hasGap = true; }
 
@@ -92,6 +104,7 @@ private:
                 return;
             m_path.isAscending &= previous.x <= vertex.x;
         }
+        m_path.lineCount += std::size_t(vertex.startsLine);
         m_path.vertices.push_back(vertex);
     }
 
@@ -137,6 +150,11 @@ public:
 
     Trace trace(std::span<const Segment> pieces)
     {
+        constexpr std::size_t keptOfColumn = 4;
+        m_isSparse = m_request.keep == TraceRequest::Keep::Line
+                  && m_x.size() <= keptOfColumn * std::size_t(m_request.columns);
+        if (m_isSparse && pieces.size() == 1)
+            m_builder.reserve(pieces.front().last - pieces.front().first);
         for (const Segment& piece : pieces) {
             if (!m_request.joinsPieces)
                 m_builder.endLine();
@@ -158,6 +176,16 @@ private:
     {
         if (isTangled())
             return;
+        if (m_isSparse) {
+            const Interval view = m_request.x.range();
+            const double floor = m_request.isLogY ? 0 : -std::numeric_limits<double>::infinity();
+            return forEachPoint(m_x, m_y, segment, m_task, [&](double x, double y) {
+                if (view.contains(x) && y > floor && std::isfinite(y))
+                    m_builder.addAsItIs(x, y);
+                else
+                    addPoint(x, y);
+            });
+        }
         if (segment.last - segment.first <= shortStretch) {
             forEachPoint(m_x, m_y, segment, m_task, [this](double x, double y) { addPoint(x, y); });
             return;
@@ -300,6 +328,7 @@ private:
     const TraceRequest& m_request;
     const Task& m_task;
     PathBuilder m_builder;
+    bool m_isSparse = false;
     Trace m_trace;
     std::vector<unsigned> m_markedKinds;
 };

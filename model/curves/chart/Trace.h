@@ -22,6 +22,8 @@ struct Path {
     bool isAscending = true;
     /// The line went to and fro too often to be followed, so these are strokes over where its points lie.
     bool isCloud = false;
+    /// How many of its vertices start a line, unless it is a cloud.
+    std::size_t lineCount = 0;
 };
 
 /// Stands at the edge of the chart for a point that has no place in it.

@@ -27,7 +27,9 @@ bool isExportedTable(const QByteArray& head)
         "name,status,shape_a,shape_b,",  "name,from_step,to_step,rel_l2,", "layer,type,output shape,weights,",
         "layer,type,shape,rms,max_abs,", "layer_a,layer_b,rel_l2,",        "block,rank,token,id,probability"};
     const QByteArray header = head.left(head.indexOf('\n'));
-    const bool isRunTable = header.startsWith("run,") && header.contains(" (last)");
+    const bool isRunTable =
+        header.startsWith("run,")
+        && (header.contains(" (last)") || header.contains(" (min) std") || header.contains(" (max) std"));
     return isRunTable
         || std::ranges::any_of(starts, [&](const QByteArray& start) { return header.startsWith(start); });
 }

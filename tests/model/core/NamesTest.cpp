@@ -28,6 +28,12 @@ private slots:
     {
         QVERIFY(matchesFilter("Encoder/conv1/kernel", "kernel encoder"));
         QVERIFY(!matchesFilter("Encoder/conv1/kernel", "kernel decoder"));
+        for (const char* filter :
+             {"loss|lr", "LOSS | lr", "^train/.*s$", "train (loss|lr)", "lo[sz]+", "*/loss"})
+            QVERIFY2(matchesFilter("train/loss", filter), filter);
+        for (const char* filter : {"acc|lr", "^loss", "val loss|lr", "[loss]", "l.ss", "(loss|"})
+            QVERIFY2(!matchesFilter("train/loss", filter), filter);
+        QVERIFY(matchesFilter("a(b|c", "(b|"));
     }
 
     void wordsSayWhichWayIsBetter()

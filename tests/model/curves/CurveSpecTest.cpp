@@ -1,6 +1,6 @@
 #include "MadeRuns.h"
 #include "model/curves/CardIndex.h"
-#include "model/curves/RunTable.h"
+#include "model/curves/RunTableSource.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 
@@ -125,11 +125,11 @@ private slots:
             runsOf({{"a", lossLog(seriesOf({3, 1, 2}), {{"lr", 0.1}, {"net", QString("mlp")}})},
                     {"b", Log{.hparams = {{"net", QString("mlp")}, {"warm", true}}}}});
         const auto lines = [&](const CurveSpec& spec) {
-            const RunTable table = RunTable::of(runs, spec);
+            const RunTable table = RunTableSource().table(runs, spec);
             QStringList text;
             for (std::size_t column = 0; column < table.headings.size(); ++column)
-                text << table.headings[column].text() + '=' + table.rows[0].cells[column].text + '|'
-                            + table.rows[1].cells[column].text;
+                text << table.headings[column].text() + '=' + table.cellAt(table.rows[0], column).text + '|'
+                            + table.cellAt(table.rows[1], column).text;
             return text;
         };
         QCOMPARE(lines({}),
@@ -141,12 +141,12 @@ private slots:
     void theTrendOfMostRunsDecidesAColumnsBest()
     {
         const auto gap = [](const Series& series) { return Log{.scalars = {{"gap", series}}}; };
-        const RunTable table = RunTable::of(
+        const RunTable table = RunTableSource().table(
             runsOf(
                 {{"a", gap(seriesOf({3, 1}))}, {"b", gap(seriesOf({1, 4}))}, {"c", gap(seriesOf({1, 5}))}}),
             {});
         QCOMPARE(table.headings.at(0).text(), "gap (max)");
-        QCOMPARE(table.rows.at(0).cells.at(0).text, "3");
+        QCOMPARE(table.cellAt(table.rows.at(0), 0).text, "3");
     }
 
     void cellsSortByValueWithTheMissingLast()

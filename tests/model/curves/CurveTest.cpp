@@ -206,3 +206,4 @@ TENSORSCOPE_SUITE(CurveTest);
 } // namespace tensorscope::testing
 
 #include "CurveTest.moc"
+#include "model/curves/MeanCurve.h"

@@ -25,6 +25,8 @@ private:
         workspace.selection = {"logs", "a", "model", "w"};
         workspace.hiddenRuns = {{"logs", "b"}};
         workspace.runColors = {{{"logs", "a"}, 3}};
+        workspace.chosenColors = {{{"logs", "a"}, 5}, {{"logs", "b"}, exactColor(0x00a0ff)}};
+        workspace.runLabels = {{{"logs", "b"}, "ours"}};
         workspace.curveLinks = {{{"logs", "a"}, {"logs", "b"}}};
         workspace.setSpec(
             TensorSpec{.heatmap = {.range = Interval{-1, 0.5}, .isPerTile = true}, .showsTable = true});
@@ -142,3 +144,4 @@ TENSORSCOPE_SUITE(WorkspaceTest);
 } // namespace tensorscope::testing
 
 #include "WorkspaceTest.moc"
+#include "model/plot/RunPalette.h"

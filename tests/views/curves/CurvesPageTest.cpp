@@ -286,6 +286,7 @@ private slots:
 
         QHeaderView& header = *table.horizontalHeader();
         QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(2) + 20, 8});
+        driver.settle();
         QCOMPARE(rowText(*table.model(), 0)[0], "c");
         driver.clickRow(table, "c");
         QCOMPARE(labelsOf(chart(driver, "loss")), QStringList("c"));

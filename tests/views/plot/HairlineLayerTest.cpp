@@ -38,6 +38,18 @@ private slots:
         }
     }
 
+    void aLineIsCutWhereItLeavesTheArea()
+    {
+        HairlineLayer layer({0, 0, 10, 10}, 1);
+        layer.drawUnder({QPointF(-1e9, 5.5), QPointF(2.5, 5.5), QPointF(2.5, 1e9), QPointF(7.5, 1e9),
+                         QPointF(7.5, 2.5), QPointF(9.5, 2.5)},
+                        red);
+        const QImage image = painted(layer, {10, 10}, 1);
+        for (const QPoint point : {QPoint(0, 5), {2, 9}, {7, 9}, {7, 2}, {9, 2}})
+            QCOMPARE(image.pixel(point), red);
+        QCOMPARE(image.pixel(5, 9), paper);
+    }
+
     void aLaterLineLiesUnderAndReachesTheFarCorner()
     {
         HairlineLayer layer({0, 0, 10, 10}, 2);

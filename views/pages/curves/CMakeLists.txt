@@ -6,12 +6,13 @@ tensorscope_sources(views
     CurveControls.cpp
     CurveRecipes.cpp
     CurvesPage.cpp
+    DeriveDialog.cpp
     PageState.cpp
     ReadoutTable.cpp
-    RunTableView.cpp
     StepSlider.cpp
     TagPicker.cpp
     Zooming.cpp
 )
 
 add_subdirectory(summaries)
+add_subdirectory(sweep)

@@ -3,6 +3,7 @@
 #include "views/common/Elision.h"
 #include "views/common/GlyphButton.h"
 #include "views/common/Widgets.h"
+#include "views/pages/curves/DeriveDialog.h"
 #include "views/pages/curves/StepSlider.h"
 #include "views/pages/curves/TagPicker.h"
 #include "views/plot/PlotGestures.h"
@@ -119,9 +120,10 @@ void CurveCard::display(Drawing drawing)
     m_overlay.highlighted.reset();
     m_table->setPicture(m_picture, m_reversedTags);
     state().view.activity.discard(std::move(previous));
+    const QStringList formulas = m_feed.request() ? m_feed.request()->spec.derived : QStringList();
     setNotes(m_picture->curves.empty() && m_picture->notes.isEmpty()
                  ? QStringList(tr("None of the shown runs has this"))
-                 : m_picture->notes);
+                 : formulas + m_picture->notes);
     layout()->activate();
     showAxes();
     if (m_pointer)
@@ -208,7 +210,7 @@ void CurveCard::fillMenu(QMenu& menu, std::optional<QPoint> position)
         const DrawnCurve& drawn = m_picture->curves[pick->curve];
         const Step step = drawn.curve->series.stepAt(pick->position);
         menu.addAction(tr("What changed here?"), this,
-                       [this, run = drawn.runs.front(), tag = drawn.tag, step] {
+                       [this, run = drawn.runs.front(), tag = state().loggedTagOf(drawn.tag), step] {
                            state().view.explainChange(run, tag, step);
                        });
         addRunEntries(menu, drawn);
@@ -229,6 +231,24 @@ void CurveCard::addRunEntries(QMenu& menu, const ChartCurve& curve)
     menu.addAction(tr("Hide %1").arg(name), this, [this, runs = curve.runs] {
         state().view.session.edit(
             [&](Workspace& workspace) { workspace.hiddenRuns.insert(runs.begin(), runs.end()); });
+    });
+}
+
+void CurveCard::addDerivingEntries(QMenu& menu, const QString& tag)
+{
+    // The card may go while its dialog is open.
+    const auto addAsking = [&](const QString& text, bool isEditing) {
+        menu.addAction(text, this, [this, tag, isEditing] {
+            askForDerivation(state(), *parentWidget(), tag, isEditing);
+        });
+    };
+    addAsking(tr("Derive a curve…"), false);
+    if (state().loggedTagOf(tag) == tag)
+        return;
+    addAsking(tr("Change the formula…"), true);
+    menu.addAction(tr("Remove this derived curve"), this, [this, tag] {
+        if (const Result<void> removed = removeDerivation(state(), tag); !removed)
+            state().view.showMessage(removed.error().cause());
     });
 }
 
@@ -259,7 +279,7 @@ void CurveCard::addTagEntries(QMenu& menu)
         const bool isHigher = isHigherBetter(tag, m_picture ? m_picture->trendOf(tag) : 0, m_reversedTags);
         addEdit(isHigher ? tr("Take the lowest as best") : tr("Take the highest as best"),
                 [tag](CurveSpec& spec) { toggleItem(spec.reversedTags, tag); });
-        return;
+        return addDerivingEntries(menu, tag);
     }
     for (const QString& tag : own)
         addEdit(tr("Remove %1").arg(plainMenuText(tag)),

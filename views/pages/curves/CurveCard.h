@@ -51,6 +51,7 @@ private:
     void followPointerAndCursor();
     void choose(const Pick& pick);
     void addRunEntries(QMenu& menu, const ChartCurve& curve);
+    void addDerivingEntries(QMenu& menu, const QString& tag);
     void addTagEntries(QMenu& menu);
 
     PlotWidget* m_plot = new PlotWidget;

@@ -1,14 +1,9 @@
 #include "views/pages/curves/CurveControls.h"
 
 #include "model/core/Numbers.h"
-#include "model/curves/Groups.h"
-#include "model/curves/RunTable.h"
 #include "views/common/Widgets.h"
-#include "views/pages/curves/TagPicker.h"
 
-#include <QCompleter>
 #include <QRegularExpressionValidator>
-#include <QStringListModel>
 
 namespace tensorscope {
 namespace {
@@ -38,12 +33,13 @@ CurveControls::CurveControls(PageState& state, OptionsPanel& panel)
     , m_state(state)
     , m_panel(panel)
 {
-    addTableOptions();
     panel.addSection(tr("Curves"));
     addSmoothing();
     addAxes();
     panel.addSection(tr("Runs"));
-    addGroups();
+    m_sweep->addRunOptions();
+    m_band = m_panel.addChoice(tr("Band"), {tr("± deviation"), tr("± standard error"), tr("Min to max")},
+                               bindOption(m_state, &CurveOptions::band));
 
     Session& session = state.view.session;
     panel.addSection(tr("Layout"));
@@ -109,69 +105,12 @@ void CurveControls::chooseX(int choice)
     });
 }
 
-void CurveControls::addGroups()
-{
-    const Binding<QStringList> groups = bindOption(m_state, &CurveOptions::groups);
-    const auto set = [this, groups](const QString& text) {
-        QStringList keys;
-        for (const QString& key : text.split(';')) {
-            if (!key.trimmed().isEmpty())
-                keys << key.trimmed();
-        }
-        requireGroupKeys(*m_state.runs, keys);
-        groups.set(keys);
-    };
-    m_groups = m_panel.addText(
-        tr("Group by"), tr("lr  or  (.*)_seed"), {[groups] { return groups.get().join("; "); }, set},
-        tr("Average runs by a hyperparameter, a glob such as adam*, or what the brackets "
-           "of a regular expression capture. Put ; between several"));
-    auto* completer = new QCompleter(new QStringListModel(this), this);
-    completer->setFilterMode(Qt::MatchContains);
-    m_groups->setCompleter(completer);
-    m_band = m_panel.addChoice(tr("Band"), {tr("± deviation"), tr("± standard error"), tr("Min to max")},
-                               bindOption(m_state, &CurveOptions::band));
-}
-
-void CurveControls::addTableOptions()
-{
-    m_tableRows = {m_panel.addSection(tr("Table")),
-                   m_panel.addCheck(tr("Only columns that differ"),
-                                    bindSpec(m_state.view.session, &CurveSpec::showsOnlyDiffering))};
-    m_tableTags = m_panel.addButton(
-        tr("Choose tags"), [this] { showTableTagMenu(); },
-        tr("The tags whose best and last values the table shows"));
-    m_tableRows << m_tableTags;
-}
-
-void CurveControls::showTableTagMenu()
-{
-    const QStringList all = m_state.index->scalarTags();
-    const QStringList shown = tableTagsOf(m_state.spec, all);
-    const auto toggle = [this, shown](const QString& tag) {
-        m_state.edit([&](CurveSpec& spec) {
-            spec.tableTags = shown;
-            toggleItem(spec.tableTags, tag);
-        });
-    };
-    QMenu* menu = popupMenu(m_tableTags);
-    menu->addAction(tr("Add a tag…"), this, [=, this] {
-        QStringList others = all;
-        others.removeIf([&](const QString& tag) { return shown.contains(tag); });
-        pickTag(*m_tableTags, others, toggle);
-    });
-    for (const QString& tag : shown)
-        menu->addAction(tr("Remove %1").arg(plainMenuText(tag)), this, [=] { toggle(tag); })
-            ->setEnabled(shown.size() > 1);
-    menu->popup(m_tableTags->mapToGlobal(m_tableTags->rect().bottomLeft()));
-}
-
 void CurveControls::refresh()
 {
     const CurveOptions& options = m_state.spec.options;
     if (std::exchange(m_index, m_state.index) != m_state.index) {
         m_xTags = m_index->scalarTags();
         setChoices(*m_x, QStringList{tr("Step"), tr("Relative time"), tr("Wall time")} + m_xTags);
-        static_cast<QStringListModel*>(m_groups->completer()->model())->setStringList(m_index->hparams);
         const bool hasHistograms = std::ranges::count(m_index->cards, SeriesKind::Histogram, &Card::kind) > 0;
         m_panel.setRowVisible(m_histograms, hasHistograms);
     }
@@ -186,7 +125,7 @@ void CurveControls::refresh()
         m_smoothingBox->setText(exactText(options.smoothing));
 
     m_panel.setRowVisible(m_band, !options.groups.isEmpty());
-    m_panel.setRowsVisible(m_tableRows, m_state.spec.tab == CurveSpec::Tab::Runs);
+    m_sweep->refresh();
 }
 
 } // namespace tensorscope

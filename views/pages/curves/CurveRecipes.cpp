@@ -2,10 +2,10 @@
 
 #include "model/core/Numbers.h"
 #include "model/curves/Groups.h"
-#include "model/curves/RunTable.h"
 #include "model/spec/Cursor.h"
 #include "views/export/Writing.h"
 #include "views/pages/curves/summaries/SummaryRecipes.h"
+#include "views/pages/curves/sweep/SweepRecipes.h"
 #include "views/plot/FigurePainter.h"
 #include "views/plot/lines/CurvePainter.h"
 
@@ -105,6 +105,10 @@ void writeCurvesCsv(QIODevice& file, const ChartCurves& chart, const CurveOption
         header << (isPrCurve ? "recall" : "x");
     if (hasSmoothed)
         header << "smoothed";
+    const bool hasCounts = std::ranges::any_of(
+        chart.curves, [](const ChartCurve& entry) { return !entry.curve->dropouts.empty(); });
+    if (hasCounts)
+        bandNames << "count";
     BufferedWriter out{file, task, (header + bandNames).join(',').toStdString() + '\n'};
     std::string& text = out.text;
 
@@ -120,6 +124,8 @@ void writeCurvesCsv(QIODevice& file, const ChartCurves& chart, const CurveOption
         for (const Curve::Band& band : curve.bands)
             columns.insert(columns.end(), {&band.low, &band.high});
         columns.resize(header.size() + bandNames.size() - 2);
+        if (hasCounts && !curve.counts.isEmpty())
+            columns.back() = &curve.counts;
 
         const std::string names = csvText(entry.runName) + ',' + csvText(entry.tag);
         for (std::size_t position = 0; position < steps.size(); ++position) {
@@ -184,32 +190,6 @@ FigureRecipe chartRecipe(const Snapshot& snapshot, const ShownRuns& runs, Series
     return recipeOf({snapshot, runs}, kind, std::move(spec));
 }
 
-FigureRecipe runTableRecipe(const Snapshot& snapshot, const ShownRuns& runs, const CurveSpec& spec)
-{
-    const auto write = [runs, spec](QIODevice& file, const Task& task) {
-        const RunTable table = RunTable::of(runs, spec, task);
-        std::string text = "run";
-        for (const RunTable::Heading& heading : table.headings)
-            text += ',' + csvText(heading.text());
-        for (const RunTable::Row& row : table.rows) {
-            text += '\n' + csvText(row.run.name);
-            for (const RunTable::Cell& cell : row.cells)
-                text += ',' + csvCell(cell.text);
-        }
-        writeBytes(file, text + '\n');
-    };
-
-    ChartSpec subject{.tags = spec.tableTags};
-    if (runs.size() < shownRuns(snapshot, subject).size())
-        std::ranges::transform(runs, std::back_inserter(subject.runs), &ShownRun::name);
-    QStringList command = QStringList("plot") + snapshot.paths() + QStringList("--table") + flagsOf(subject);
-    if (spec.showsOnlyDiffering)
-        command << "--only-differing";
-    for (const QString& tag : spec.reversedTags)
-        command << "--reverse=" + tag;
-    return {Text::tr("Table of runs"), command, {}, {{Text::tr("Every run"), "csv", write}}};
-}
-
 std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace& workspace,
                                       const std::vector<Card>& cards)
 {
@@ -226,8 +206,7 @@ std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace&
         recipes.push_back(recipeOf(subject, card.kind, chart));
     }
     if (spec.tab == CurveSpec::Tab::Runs)
-        recipes.insert(recipes.begin(),
-                       runTableRecipe(snapshot, listedRuns(snapshot, workspace, spec.runFilter), spec));
+        std::ranges::move(sweepRecipes(snapshot, runs, spec), std::inserter(recipes, recipes.begin()));
     return recipes;
 }
 
@@ -236,7 +215,7 @@ std::vector<FigureRecipe> curveFigures(const Snapshot& snapshot, const Workspace
     const auto spec = workspace.spec<CurveSpec>();
     std::vector<Card> cards;
     for (const CardSection& section :
-         CardIndex::of(shownRuns(snapshot, workspace, spec.runFilter)).sections(spec))
+         CardIndex::of(shownRuns(snapshot, workspace, spec.runFilter), spec.derived).sections(spec))
         cards.insert(cards.end(), section.cards.begin(), section.cards.end());
     return cardRecipes(snapshot, workspace, cards);
 }

@@ -8,8 +8,6 @@ namespace tensorscope {
 /// The figure of one chart or summary, with its data. The spec's tags are names, not patterns. Its runs and
 /// colours are not read: `runs` says those. Throws for a tensor or a mesh, whose figures are heatmaps.
 FigureRecipe chartRecipe(const Snapshot& snapshot, const ShownRuns& runs, SeriesKind kind, ChartSpec spec);
-/// The table of runs, as CSV.
-FigureRecipe runTableRecipe(const Snapshot& snapshot, const ShownRuns& runs, const CurveSpec& spec);
 
 /// Those of the cards that have a figure, as the workspace has them.
 std::vector<FigureRecipe> cardRecipes(const Snapshot& snapshot, const Workspace& workspace,

@@ -1,5 +1,6 @@
 #include "views/pages/curves/CurvesPage.h"
 
+#include "model/curves/SpecProblems.h"
 #include "views/common/Widgets.h"
 
 #include <QKeyEvent>
@@ -12,8 +13,9 @@ CurvesPage::CurvesPage(ViewContext& context)
     : Page(context)
     , m_state(context)
 {
-    const QWidgetList parts{m_table, m_grid, m_empty};
-    setLayout(vbox({makeBar(), divider(), {splitterOf(Qt::Vertical, parts, {1000, 1200, 1200}), 1}}));
+    const QWidgetList parts{m_sweep, m_grid, m_empty};
+    setLayout(
+        vbox({makeBar(), divider(), m_problem, {splitterOf(Qt::Vertical, parts, {1000, 1200, 1200}), 1}}));
     std::ranges::for_each(parts, &QWidget::hide);
     connect(&m_state, &PageState::touchedChanged, this, &Page::stepsChanged);
 }
@@ -22,7 +24,7 @@ CurvesPage::~CurvesPage()
 {
     // They refer to the state, which would otherwise go before them.
     delete m_grid;
-    delete m_table;
+    delete m_sweep;
 }
 
 QLayout* CurvesPage::makeBar()
@@ -40,7 +42,8 @@ QLayout* CurvesPage::makeBar()
         QLineEdit* box = filterBox(name);
         box->setMinimumWidth(90);
         box->setMaximumWidth(190);
-        box->setToolTip(plainTip(tr("Words that must all occur, or globs such as train/*")));
+        box->setToolTip(plainTip(
+            tr("Words that must all occur, globs such as train/*, or regular expressions such as loss|lr")));
         connect(box, &QLineEdit::textChanged, this, bindSpec(context().session, member).set);
         return box;
     };
@@ -52,8 +55,8 @@ QLayout* CurvesPage::makeBar()
 
 void CurvesPage::refresh()
 {
-    m_state.spec = context().workspace().spec<CurveSpec>();
-    refreshRuns();
+    m_state.refresh();
+    refreshHparams();
     refreshIndex();
     revealSelection();
     refreshBar();
@@ -61,9 +64,9 @@ void CurvesPage::refresh()
     refreshEmptyState();
     m_controls->refresh();
 
-    m_table->setVisible(m_state.spec.tab == Tab::Runs && m_state.spec.maximised.isEmpty());
-    if (m_table->isVisible())
-        m_table->refresh();
+    m_sweep->setVisible(m_state.spec.tab == Tab::Runs && m_state.spec.maximised.isEmpty());
+    if (m_sweep->isVisible())
+        m_sweep->refresh();
     m_grid->refresh();
     if (const std::optional<TensorAddress> shown = shownAddress();
         std::exchange(m_shownAddress, shown) != shown)
@@ -72,24 +75,39 @@ void CurvesPage::refresh()
         m_state.touch(std::exchange(m_state.wanted, {}));
 }
 
-void CurvesPage::refreshRuns()
+void CurvesPage::refreshHparams()
 {
-    ShownRuns runs = shownRuns(context().snapshot(), context().workspace(), m_state.spec.runFilter);
-    if (runs != *m_state.runs)
-        m_state.runs = std::make_shared<ShownRuns>(std::move(runs));
+    using Found = std::pair<Hparams, std::vector<Error>>;
+    const bool isLoading = std::ranges::any_of(context().snapshot().sources, &Source::isLoading);
+    const CurveSpec spec = isLoading ? CurveSpec() : m_state.spec.forSweep();
+    const auto list = [runs = m_state.all, spec](const Task& task) {
+        return Found(Hparams::of(*runs, task), specProblems(*runs, spec));
+    };
+    m_hparamFeed.want({m_state.all, spec.options.groups + spec.derived + QStringList(spec.where)}, list,
+                      [this](const Result<Found>& found) {
+                          if (!found)
+                              return;
+                          m_problem->showText(Banner::Tone::Warning, sentence(found->second));
+                          if (found->first == *m_state.hparams)
+                              return;
+                          m_state.hparams = std::make_shared<Hparams>(found->first);
+                          scheduleRefresh();
+                      });
 }
 
 void CurvesPage::refreshIndex()
 {
-    const auto list = [runs = m_state.runs, old = m_state.index](const Task& task) {
-        auto index = std::make_shared<const CardIndex>(CardIndex::of(*runs, task));
+    const auto list = [runs = m_state.runs, derived = m_state.spec.derived,
+                       old = m_state.index](const Task& task) {
+        auto index = std::make_shared<const CardIndex>(CardIndex::of(*runs, derived, task));
         return *index == *old ? old : index;
     };
-    m_indexFeed.want(m_state.runs, list, [this](const Result<std::shared_ptr<const CardIndex>>& index) {
-        m_state.index = index.value_or(m_state.index);
-        scheduleRefresh();
-        emit stepsChanged();
-    });
+    m_indexFeed.want({m_state.runs, m_state.spec.derived}, list,
+                     [this](const Result<std::shared_ptr<const CardIndex>>& index) {
+                         m_state.index = index.value_or(m_state.index);
+                         scheduleRefresh();
+                         emit stepsChanged();
+                     });
 }
 
 void CurvesPage::revealSelection()
@@ -166,19 +184,20 @@ void CurvesPage::refreshEmptyState()
         std::ranges::any_of(snapshot.sources, [](const SourcePointer& source) { return source->isLoading; });
     if (isLoading || (m_indexFeed.isRunning() && !m_state.runs->empty()))
         m_empty->setText(tr("Reading…"), {});
-    else if (listedRuns(snapshot, context().workspace()).empty())
+    else if (m_state.all->empty())
         m_empty->setText(tr("No curves yet"), tr("Open a folder of training logs. If a run is about to "
                                                  "start, its curves appear here as they are written."));
     else if (m_state.runs->empty())
-        m_empty->setText(tr("No runs are shown"),
-                         tr("Tick a run in the list of sources, or clear the filter of runs."));
+        m_empty->setText(tr("No runs are shown"), tr("Tick a run in the list of sources, or clear the filter "
+                                                     "of runs and the condition under Where."));
     else if (m_state.spec.tab == Tab::Runs)
         m_empty->setText(tr("These runs have no scalars"), {});
     else if (m_state.spec.tagFilter.isEmpty())
         m_empty->setText(tr("Nothing of this kind was logged"), tr("The Runs tab has any hyperparameters."));
     else
         m_empty->setText(tr("No tag fits the filter"),
-                         tr("Every word must occur in the tag. Globs such as train/* work too."));
+                         tr("Every word must occur in the tag. Globs such as train/* work too, and regular "
+                            "expressions such as loss|lr."));
 }
 
 const Card* CurvesPage::currentCard() const
@@ -223,15 +242,13 @@ void CurvesPage::fit()
 
 bool CurvesPage::copySelection()
 {
-    if (!m_table->isVisible())
-        return false;
-    context().copy(m_table->selectedText(), tr("Copied the rows"));
-    return true;
+    return m_sweep->copyRows();
 }
 
 void CurvesPage::forget()
 {
     m_indexFeed.forget();
+    m_hparamFeed.forget();
     m_grid->dropCards();
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "model/core/Feed.h"
+#include "views/common/Banner.h"
 #include "views/pages/Page.h"
 #include "views/pages/curves/CardGrid.h"
 #include "views/pages/curves/CurveControls.h"
 #include "views/pages/curves/CurveRecipes.h"
 #include "views/pages/curves/PageState.h"
-#include "views/pages/curves/RunTableView.h"
+#include "views/pages/curves/sweep/SweepPane.h"
 
 namespace tensorscope {
 
@@ -32,7 +33,7 @@ protected:
 
 private:
     QLayout* makeBar();
-    void refreshRuns();
+    void refreshHparams();
     void refreshIndex();
     void refreshBar();
     void refreshSections();
@@ -45,13 +46,16 @@ private:
     QTabBar* m_tabs = nullptr;
     QLineEdit* m_tagFilter = nullptr;
     QLineEdit* m_runFilter = nullptr;
-    RunTableView* m_table = new RunTableView(m_state);
+    Banner* m_problem = new Banner;
+    SweepPane* m_sweep = new SweepPane(m_state);
     CardGrid* m_grid = new CardGrid(m_state);
     EmptyState* m_empty = new EmptyState;
     CurveControls* m_controls = new CurveControls(m_state, *options());
 
-    Feed<std::shared_ptr<const ShownRuns>> m_indexFeed{context().activity, tr("Listing tags"),
-                                                       FeedPace::AfterDelivery};
+    using RunsAndWords = std::pair<std::shared_ptr<const ShownRuns>, QStringList>;
+    Feed<RunsAndWords> m_indexFeed{context().activity, tr("Listing tags"), FeedPace::AfterDelivery};
+    Feed<RunsAndWords> m_hparamFeed{context().activity, tr("Listing hyperparameters"),
+                                    FeedPace::AfterDelivery};
     /// What the grid's sections were made from.
     std::shared_ptr<const CardIndex> m_sectionsIndex;
     CurveSpec m_sectionsSpec;

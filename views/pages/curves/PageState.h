@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/curves/CardIndex.h"
+#include "model/curves/Hparams.h"
 #include "views/common/ViewContext.h"
 
 namespace tensorscope {
@@ -18,17 +19,27 @@ public:
     ViewContext& view;
     CurveSpec spec;
     /// These keep their pointers for as long as they stay the same.
-    std::shared_ptr<const ShownRuns> runs = std::make_shared<ShownRuns>();
+    std::shared_ptr<const ShownRuns> all = std::make_shared<ShownRuns>();
+    /// Those that pass the filter and the condition, and of those, the ones that are not hidden.
+    std::shared_ptr<const ShownRuns> listed = all;
+    std::shared_ptr<const ShownRuns> runs = all;
+    std::shared_ptr<const std::set<RunAddress>> hidden = std::make_shared<std::set<RunAddress>>();
+    /// Of all runs.
+    std::shared_ptr<const Hparams> hparams = std::make_shared<Hparams>();
     std::shared_ptr<const CardIndex> index = std::make_shared<CardIndex>();
     /// The selection whose card has been brought into view.
     TensorAddress revealed;
     /// The id of a card to bring into view, once the grid has it.
     QString wanted;
 
+    /// Takes the spec and the runs from the workspace.
+    void refresh();
+    /// The tag itself, unless it is derived.
+    QString loggedTagOf(const QString& tag) const;
     /// Whose steps the card counts.
     TensorAddress addressOf(const Card& card) const
     {
-        return leadingTag(*runs, card.tags.value(0), view.workspace().selection.runAddress());
+        return leadingTag(*runs, loggedTagOf(card.tags.value(0)), view.workspace().selection.runAddress());
     }
     std::optional<Step> cursor(const Card& card) const
     {
@@ -56,6 +67,10 @@ signals:
     void hoverChanged();
 
 private:
+    /// What `all` was made from.
+    std::tuple<Snapshot, std::map<RunAddress, int>, std::map<RunAddress, int>, std::map<RunAddress, QString>,
+               QStringList>
+        m_origin;
     QString m_touched;
     std::optional<Step> m_hoveredStep;
 };

@@ -13,7 +13,8 @@ namespace {
 
 class TagPopup : public QFrame {
 public:
-    TagPopup(QWidget& anchor, const QStringList& tags, std::function<void(const QString&)> chosen)
+    TagPopup(QWidget& anchor, const QStringList& tags, std::function<void(const QString&)> chosen,
+             const QString& prompt)
         : QFrame(&anchor, Qt::Popup)
         , m_list(new QListView)
         , m_chosen(std::move(chosen))
@@ -27,7 +28,7 @@ public:
         m_list->setEditTriggers(QListView::NoEditTriggers);
         m_list->setFocusPolicy(Qt::NoFocus);
         m_list->setFrameShape(QFrame::NoFrame);
-        QLineEdit* filter = filterBox(Text::tr("Find a tag"));
+        QLineEdit* filter = filterBox(prompt);
         setLayout(vbox({filter, m_list}, {6, 6, 6, 6}, -1));
 
         const auto narrow = [this, model, tags](const QString& text) {
@@ -73,9 +74,10 @@ private:
 
 } // namespace
 
-void pickTag(QWidget& anchor, const QStringList& tags, const std::function<void(const QString&)>& chosen)
+void pickTag(QWidget& anchor, const QStringList& tags, const std::function<void(const QString&)>& chosen,
+             const QString& prompt)
 {
-    auto* popup = new TagPopup(anchor, tags, chosen);
+    auto* popup = new TagPopup(anchor, tags, chosen, prompt);
     QRect place(anchor.mapToGlobal(QPoint(8, 30)), QSize(320, 280));
     const QRect screen = anchor.screen()->availableGeometry();
     place.translate(std::min(0, screen.right() - place.right()),

@@ -1,5 +1,6 @@
 tensorscope_sources(views
     Clipping.cpp
+    Crowd.cpp
     CurvePainter.cpp
     HairlineLayer.cpp
 )

@@ -1,6 +1,7 @@
 #include "views/plot/lines/CurvePainter.h"
 
 #include "views/plot/lines/Clipping.h"
+#include "views/plot/lines/Crowd.h"
 
 #include <QPaintEngine>
 
@@ -111,15 +112,31 @@ bool CurvePainter::isCrowd() const
     return m_picture.curves.size() > 200;
 }
 
-template <class Paint>
-void CurvePainter::paintEach(const Task& task, Paint paint)
+void CurvePainter::paintEach(Path DrawnCurve::*path, const std::function<QPen(const DrawnCurve&)>& penFor,
+                             const Task& task)
 {
-    if (isCrowd() && m_medium == Medium::Screen)
+    const bool hasHairlines = isCrowd() && m_medium == Medium::Screen;
+    std::vector<CrowdLine> plain;
+    std::vector<const DrawnCurve*> others;
+    for (const DrawnCurve& drawn : m_picture.curves) {
+        if ((drawn.*path).vertices.empty())
+            continue;
+        const QPen pen = penFor(drawn);
+        const CrowdLine line{drawn.*path, m_picture.scaleOf(drawn), pen.color().rgb()};
+        if (hasHairlines && pen.style() == Qt::SolidLine && line.isPlain(m_picture.x, m_area))
+            plain.push_back(line);
+        else
+            others.push_back(&drawn);
+    }
+    paintCrowd(m_painter, m_area, m_picture.x, plain, task);
+
+    if (hasHairlines && !others.empty()) {
         m_hairlines.emplace(m_area, m_painter.deviceTransform().m11());
-    const std::size_t count = m_picture.curves.size();
-    for (std::size_t index = 0; index < count; ++index) {
+        std::ranges::reverse(others);
+    }
+    for (const DrawnCurve* drawn : others) {
         task.throwIfStopped();
-        paint(m_picture.curves[m_hairlines ? count - 1 - index : index]);
+        paintPath(drawn->*path, m_picture.scaleOf(*drawn), penFor(*drawn), path == &DrawnCurve::line);
     }
     if (m_hairlines)
         m_hairlines->paint(m_painter);
@@ -128,25 +145,28 @@ void CurvePainter::paintEach(const Task& task, Paint paint)
 
 void CurvePainter::paintAll(const Task& task)
 {
-    paintEach(task, [this](const DrawnCurve& drawn) {
-        const auto faint = [&](double strength) {
+    const auto faint = [this](double strength) {
+        return [this, strength](const DrawnCurve& drawn) {
             return QPen(blend(m_theme.canvas, penOf(drawn, m_theme).color(), strength), 1);
         };
-        paintPath(drawn.raw, m_picture.scaleOf(drawn), faint(0.36), false);
-        paintPath(drawn.superseded, m_picture.scaleOf(drawn), faint(0.42), false);
-    });
+    };
+    paintEach(&DrawnCurve::raw, faint(0.36), task);
+    paintEach(&DrawnCurve::superseded, faint(0.42), task);
     for (const DrawnCurve& drawn : m_picture.curves) {
         task.throwIfStopped();
         paintBands(drawn);
     }
-    paintEach(task, [this](const DrawnCurve& drawn) {
+    const auto bold = [this](const DrawnCurve& drawn) {
         QPen pen = penOf(drawn, m_theme);
         if (m_picture.curves.size() > 24)
             pen.setWidthF(1);
-        paintPath(drawn.line, m_picture.scaleOf(drawn), pen, true);
-    });
-    for (const DrawnCurve& drawn : m_picture.curves)
+        return pen;
+    };
+    paintEach(&DrawnCurve::line, bold, task);
+    for (const DrawnCurve& drawn : m_picture.curves) {
+        paintDropouts(drawn);
         paintMarks(drawn);
+    }
 }
 
 void CurvePainter::paintHighlighted(const DrawnCurve& drawn)
@@ -281,6 +301,34 @@ void CurvePainter::paintBands(const DrawnCurve& drawn)
                                    : QPen(Qt::NoPen));
         m_painter.setBrush(fill);
         m_painter.drawPolygon(clippedPolygon(std::move(outline), m_area));
+    }
+}
+
+void CurvePainter::paintDropouts(const DrawnCurve& drawn)
+{
+    constexpr double overhang = 4;
+    constexpr std::size_t mostLabels = 24;
+    for (const DrawnCurve::Dropout& dropout : drawn.dropouts) {
+        const QPointF top = pointOf({dropout.x, dropout.band.high}, m_picture.scaleOf(drawn));
+        const QPointF foot = pointOf({dropout.x, dropout.band.low}, m_picture.scaleOf(drawn));
+        const Interval rows{std::max(top.y() - overhang, m_area.top()),
+                            std::min(foot.y() + overhang, m_area.bottom())};
+        if (rows.isEmpty())
+            continue;
+        m_painter.setPen(QPen(penOf(drawn, m_theme).color(), 1.2));
+        m_painter.drawLine(QPointF(top.x(), rows.low), QPointF(top.x(), rows.high));
+        if (m_dropoutLabels.size() == mostLabels)
+            continue;
+
+        const QString text = QString("n=%1").arg(dropout.runsLeft);
+        m_painter.setFont(figureFont(10));
+        QRectF label(top.x() + 2, std::max(rows.low - 8, m_area.top()),
+                     m_painter.fontMetrics().horizontalAdvance(text) + 2, 12);
+        if (label.right() > m_area.right())
+            label.moveRight(top.x() - 1);
+        if (std::ranges::none_of(m_dropoutLabels,
+                                 [&](const QRectF& other) { return other.intersects(label); }))
+            m_painter.drawText(m_dropoutLabels.emplace_back(label), Qt::AlignCenter, text);
     }
 }
 

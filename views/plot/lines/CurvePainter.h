@@ -44,14 +44,15 @@ public:
 
 private:
     bool isCrowd() const;
-    /// Calls `paint(curve)` for each, so that later curves lie over earlier ones.
-    template <class Paint>
-    void paintEach(const Task& task, Paint paint);
+    /// One path of each curve, so that later curves lie over earlier ones.
+    void paintEach(Path DrawnCurve::*path, const std::function<QPen(const DrawnCurve&)>& penFor,
+                   const Task& task);
     QPointF pointOf(const Vertex& vertex, const ValueScale& y) const;
     std::vector<QPolygonF> linesOf(const Path& path, const ValueScale& y) const;
     void paintPath(const Path& path, const ValueScale& y, QPen pen, bool mayHaveDots);
     void stroke(const std::vector<QPolygonF>& lines, QPen pen);
     void paintBands(const DrawnCurve& drawn);
+    void paintDropouts(const DrawnCurve& drawn);
     void paintMarks(const DrawnCurve& drawn);
 
     QPainter& m_painter;
@@ -63,6 +64,7 @@ private:
     std::optional<HairlineLayer> m_hairlines;
     /// The kinds, rows and places along the edges that have a mark already.
     std::set<std::tuple<Mark::Kind, int, int>> m_marked;
+    std::vector<QRectF> m_dropoutLabels;
 };
 
 /// The picture's content alone, for a plot area of that size on screen.

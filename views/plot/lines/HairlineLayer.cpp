@@ -1,5 +1,7 @@
 #include "views/plot/lines/HairlineLayer.h"
 
+#include "views/plot/lines/Clipping.h"
+
 #include <QPainter>
 
 #include <algorithm>
@@ -14,7 +16,7 @@ constexpr std::uint64_t allRows = ~std::uint64_t(0);
 } // namespace
 
 HairlineLayer::HairlineLayer(const QRectF& area, double pixelRatio)
-    : m_origin(area.topLeft())
+    : m_area(area)
     , m_pixelRatio(pixelRatio)
     , m_size((area.size() * pixelRatio).toSize().expandedTo({1, 1}))
     , m_pixels(std::size_t(m_size.width()) * m_size.height())
@@ -25,31 +27,57 @@ HairlineLayer::HairlineLayer(const QRectF& area, double pixelRatio)
 
 void HairlineLayer::drawUnder(const QPolygonF& line, QRgb color)
 {
-    const auto pixelOf = [this](QPointF point) { return (point - m_origin) * m_pixelRatio; };
-    for (qsizetype index = 1; index < line.size(); ++index)
-        drawSegment(pixelOf(line[index - 1]), pixelOf(line[index]), color);
-}
-
-void HairlineLayer::drawSegment(QPointF from, QPointF to, QRgb color)
-{
-    if (to.x() < from.x())
-        std::swap(from, to);
-    const int first = std::clamp(int(from.x()), 0, m_size.width() - 1);
-    const int last = std::clamp(int(to.x()), 0, m_size.width() - 1);
-
-    double entry = from.y();
-    for (int column = first; column < last; ++column) {
-        const double exit = from.y() + (to.y() - from.y()) * (column + 1 - from.x()) / (to.x() - from.x());
-        fillColumn(column, entry, exit, color);
-        entry = exit;
+    const auto isInside = [left = m_area.left(), right = m_area.right(), top = m_area.top(),
+                           bottom = m_area.bottom()](QPointF point) {
+        return point.x() >= left && point.x() <= right && point.y() >= top && point.y() <= bottom;
+    };
+    for (const QPointF *first = line.constData(), *end = first + line.size(); end - first > 1;) {
+        if (const QPointF* outside = std::find_if_not(first, end, isInside); outside - first > 1) {
+            drawInside({first, outside}, color);
+            first = outside - 1;
+            continue;
+        }
+        std::vector<QPolygonF> parts;
+        appendClippedLine(parts, {first[0], first[1]}, m_area);
+        for (const QPolygonF& part : parts)
+            drawInside({part.constData(), std::size_t(part.size())}, color);
+        ++first;
     }
-    fillColumn(last, entry, to.y(), color);
 }
 
-void HairlineLayer::fillColumn(int column, double fromRow, double toRow, QRgb color)
+/// It gathers the rows that the line covers in a column, and fills them once, as it leaves that column.
+void HairlineLayer::drawInside(std::span<const QPointF> line, QRgb color)
 {
-    const int top = std::clamp(int(std::min(fromRow, toRow)), 0, m_size.height() - 1);
-    const int bottom = std::clamp(int(std::max(fromRow, toRow)), 0, m_size.height() - 1);
+    const auto pixelOf = [origin = m_area.topLeft(), ratio = m_pixelRatio](QPointF point) {
+        return (point - origin) * ratio;
+    };
+    const auto columnOf = [last = m_size.width() - 1](double x) { return std::clamp(int(x), 0, last); };
+    const auto rowOf = [last = m_size.height() - 1](double y) { return std::clamp(int(y), 0, last); };
+
+    QPointF from = pixelOf(line.front());
+    int column = columnOf(from.x());
+    int top = rowOf(from.y());
+    int bottom = top;
+    for (const QPointF point : line.subspan(1)) {
+        const QPointF to = pixelOf(point);
+        if (const int last = columnOf(to.x()); last != column) {
+            const int step = last > column ? 1 : -1;
+            const double slope = (to.y() - from.y()) / (to.x() - from.x());
+            for (; column != last; column += step) {
+                const int exit = rowOf(from.y() + slope * (column + std::max(step, 0) - from.x()));
+                fillColumn(column, std::min(top, exit), std::max(bottom, exit), color);
+                top = bottom = exit;
+            }
+        }
+        top = std::min(top, rowOf(to.y()));
+        bottom = std::max(bottom, rowOf(to.y()));
+        from = to;
+    }
+    fillColumn(column, top, bottom, color);
+}
+
+inline void HairlineLayer::fillColumn(int column, int top, int bottom, QRgb color)
+{
     for (int word = top / rowsInWord; word <= bottom / rowsInWord; ++word) {
         const int firstRow = word * rowsInWord;
         const std::uint64_t fromTop = allRows << std::max(top - firstRow, 0);
@@ -65,7 +93,7 @@ void HairlineLayer::paint(QPainter& painter) const
 {
     const QImage image(reinterpret_cast<const uchar*>(m_pixels.data()), m_size.width(), m_size.height(),
                        QImage::Format_ARGB32_Premultiplied);
-    painter.drawImage(QRectF(m_origin, QSizeF(m_size) / m_pixelRatio), image);
+    painter.drawImage(QRectF(m_area.topLeft(), QSizeF(m_size) / m_pixelRatio), image);
 }
 
 } // namespace tensorscope

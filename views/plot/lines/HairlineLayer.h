@@ -4,6 +4,7 @@
 #include <QPolygonF>
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 class QPainter;
@@ -16,15 +17,15 @@ class HairlineLayer {
 public:
     HairlineLayer(const QRectF& area, double pixelRatio);
 
-    /// The line must have been clipped to the area.
+    /// What lies outside the area is cut off.
     void drawUnder(const QPolygonF& line, QRgb color);
     void paint(QPainter& painter) const;
 
 private:
-    void drawSegment(QPointF from, QPointF to, QRgb color);
-    void fillColumn(int column, double fromRow, double toRow, QRgb color);
+    void drawInside(std::span<const QPointF> line, QRgb color);
+    void fillColumn(int column, int top, int bottom, QRgb color);
 
-    QPointF m_origin;
+    QRectF m_area;
     double m_pixelRatio;
     QSize m_size;
     std::vector<QRgb> m_pixels;

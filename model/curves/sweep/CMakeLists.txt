@@ -1,0 +1,4 @@
+tensorscope_sources(model
+    SweepAxis.cpp
+    SweepChart.cpp
+)

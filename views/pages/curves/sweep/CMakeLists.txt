@@ -1,0 +1,11 @@
+tensorscope_sources(views
+    ParallelAxes.cpp
+    RunTableModel.cpp
+    RunTableText.cpp
+    RunTableView.cpp
+    SweepControls.cpp
+    SweepFigure.cpp
+    SweepPane.cpp
+    SweepPlot.cpp
+    SweepRecipes.cpp
+)
