@@ -2,9 +2,9 @@
 #include "app/commands/WorkspaceFigures.h"
 #include "app/files/OutputFile.h"
 #include "app/files/OutputGuard.h"
-#include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
+#include "model/curves/SpecProblems.h"
 #include "model/spec/InputFiles.h"
 #include "views/export/Exporter.h"
 #include "views/export/FigureFile.h"
@@ -40,7 +40,7 @@ public:
     {
         if (m_folder.isEmpty())
             throw Error(Text::tr("say where to write with -o FOLDER"));
-        Workspace workspace = readWorkspace(arguments[0]);
+        Workspace workspace = console.openWorkspace(arguments[0]);
         if (isPageOnly() && m_format != Format::Png)
             throw Error(Text::tr("--format has no bearing on a web page"));
 
@@ -50,6 +50,8 @@ public:
             m_snapshot.inputs.push_back(opened(input, console));
         upgradeNames(workspace, m_snapshot);
         workspace.assignRunColors(m_snapshot);
+        for (const Error& problem : specProblems(allRuns(m_snapshot, workspace), workspace.spec<CurveSpec>()))
+            console.warn(problem, arguments[0]);
         if (!isPageOnly() && !QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 

@@ -8,6 +8,7 @@ tensorscope_sources(views
     FigureRecipe.cpp
     FigureSizeForm.cpp
     LabelForm.cpp
+    Latex.cpp
     SheetForm.cpp
     SheetSpec.cpp
     Table.cpp
