@@ -6,7 +6,9 @@ tensorscope_sources(app
     Commands.cpp
     DensityCommand.cpp
     DiffCommand.cpp
+    DistancesReport.cpp
     DriftCommand.cpp
+    DriftReport.cpp
     DumpCommand.cpp
     ExportCommand.cpp
     GraphCommand.cpp

@@ -1,12 +1,14 @@
 #include "app/cli/JsonWriter.h"
 #include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "app/commands/DistancesReport.h"
 #include "app/commands/RetryOnChange.h"
 #include "model/compare/SideFlags.h"
 #include "model/compare/Suspects.h"
 #include "model/core/Numbers.h"
 #include "readers/folders/NewestStep.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
+#include "views/pages/compare/distances/DistancesRecipes.h"
 #include "views/pages/compare/tensors/PairRecipe.h"
 
 namespace tensorscope {
@@ -91,7 +93,7 @@ class DiffCommand : public Command {
 public:
     Info info() const override
     {
-        return {"diff", "A B", Text::tr("Compare two checkpoints, tensor by tensor; exit 1 if they differ"),
+        return {"diff", "A B...", Text::tr("Compare two checkpoints tensor by tensor, or more by distance; exit 1 if they differ"),
                 "tensorscope diff model.pt model.safetensors --rtol 0.01"};
     }
 
@@ -100,8 +102,10 @@ public:
         const Fields output{
             outputField(m_output, "FILE",
                         Text::tr("Draw one pair, or write the table as .csv or B - A as .npy")),
-            choice("draw", m_drawing, {"pair", "slices", "surfaces", "renders"},
-                   Text::tr("What -o draws: a pair of tensors, or two NeRFs' density or colour"))};
+            choice("draw", m_drawing, {"pair", "slices", "surfaces", "renders", "sides"},
+                   Text::tr("What -o draws: a pair of tensors, NeRFs' density or colour, or one tensor of three or more sides")),
+            field("steps", m_steps, "N,N,...", Text::tr("A step for each path, in their order")),
+            field("side", m_more, "C:FLAG=VALUE", Text::tr("For the third or a later side alone: C:step=300"))};
         return m_spec.diffFields() + output + m_both.fields({}) + m_a.fields("a") + m_b.fields("b")
              + m_look.fields() + sharedDensityFields(m_density) + m_figure.fields() + console.jsonOption();
     }
@@ -117,7 +121,7 @@ public:
     }
 
 private:
-    enum class Drawing { Pair, Slices, Surfaces, Renders };
+    enum class Drawing { Pair, Slices, Surfaces, Renders, Sides };
 
     FigureRecipe recipe(const Snapshot& snapshot, const Sides& sides,
                         const std::shared_ptr<const Comparison>& comparison) const
@@ -135,21 +139,80 @@ private:
         return m_drawing == Drawing::Slices ? densitySlicesRecipe(choice) : densitySurfacesRecipe(choice);
     }
 
+    std::vector<SideFlags> flagsOfSides(qsizetype count) const
+    {
+        requireFewSides(count);
+        std::vector<SideFlags> own{m_a, m_b};
+        own.resize(count);
+        for (const QString& setting : m_more)
+            applySideSetting(own, setting);
+        if (m_steps && std::ssize(*m_steps) != count)
+            throw Error(Text::tr("--steps needs one step for each of the %1 paths").arg(count));
+        for (qsizetype side = 0; side < count; ++side) {
+            if (m_steps && !own[side].step)
+                own[side].step = (*m_steps)[side];
+            own[side] = own[side].over(m_both);
+        }
+        return own;
+    }
+
+    std::pair<Snapshot, std::vector<Side>> openSides(const QStringList& paths, Console& console) const
+    {
+        const std::vector<SideFlags> flags = flagsOfSides(paths.size());
+        std::vector<SourceSpec> sources;
+        std::vector<std::size_t> sourceOfSide;
+        for (qsizetype side = 0; side < paths.size(); ++side) {
+            SourceSpec source = sourceSpecFor(paths[side], sources);
+            source.raw = flags[side].raw.layout();
+            const auto same = std::ranges::find_if(sources, [&](const SourceSpec& other) {
+                return other.path == source.path && other.raw == source.raw;
+            });
+            sourceOfSide.push_back(same - sources.begin());
+            if (same == sources.end())
+                sources.push_back(std::move(source));
+        }
+        const Snapshot snapshot = console.open(sources);
+        std::vector<Side> sides;
+        for (std::size_t side = 0; side < flags.size(); ++side) {
+            const SourcePointer& source = snapshot.sources[sourceOfSide[side]];
+            requireKnownStep(*source, flags[side].step);
+            sides.push_back(flags[side].sideIn(source, console.task()));
+        }
+        return {snapshot, sides};
+    }
+
     ExitCode runOnce(const QStringList& arguments, Console& console) const
     {
-        const SideFlags a = m_a.over(m_both);
-        const SideFlags b = m_b.over(m_both);
-        std::vector<SourceSpec> sources{sourceSpecFor(arguments[0])};
-        sources.push_back(sourceSpecFor(arguments[1], sources));
-        sources[0].raw = a.raw.layout();
-        sources[1].raw = b.raw.layout();
-        if (sources[0].path == sources[1].path && sources[0].raw == sources[1].raw)
-            sources.pop_back();
-        const Snapshot snapshot = console.open(sources);
-        requireKnownStep(*snapshot.sources.front(), a.step);
-        requireKnownStep(*snapshot.sources.back(), b.step);
-        const Sides sides{a.sideIn(snapshot.sources.front(), console.task()),
-                          b.sideIn(snapshot.sources.back(), console.task())};
+        const auto [snapshot, sides] = openSides(arguments, console);
+        return sides.size() > 2 ? compareAll(snapshot, sides, arguments, console)
+                                : compareTwo(snapshot, {sides[0], sides[1]}, console);
+    }
+
+    ExitCode compareAll(const Snapshot& snapshot, const std::vector<Side>& sides, const QStringList& paths,
+                        Console& console) const
+    {
+        if (m_spec.ranksUnusual || m_spec.detail != CompareSpec::Detail::SideBySide || m_drawing == Drawing::Surfaces
+            || m_drawing == Drawing::Renders)
+            throw Error(Text::tr("--unusual, --show, and --draw surfaces or renders are for two checkpoints"));
+        const auto distances =
+            std::make_shared<const Distances>(measureDistances(snapshot, sides, m_spec.rules, console.task()));
+        if (!m_spec.tensor.isEmpty())
+            distances->tensorNamed(m_spec.tensor);
+        if (!m_output.isEmpty() || m_drawing != Drawing::Pair) {
+            const DistancesChoice choice{snapshot, sides, m_spec, m_look, m_density, distances};
+            const bool drawsTensor = m_drawing == Drawing::Sides || !(m_spec.tensor + m_spec.slice).isEmpty();
+            console.write(m_drawing == Drawing::Slices ? sideSlicesRecipe(choice)
+                          : drawsTensor                ? sideTensorsRecipe(choice)
+                                                       : distancesRecipe(choice),
+                          m_figure, m_output, snapshot);
+        }
+        return reportDistances(console, *distances, paths, m_output.isEmpty());
+    }
+
+    ExitCode compareTwo(const Snapshot& snapshot, const Sides& sides, Console& console) const
+    {
+        if (m_drawing == Drawing::Sides || !m_spec.slice.isEmpty())
+            throw Error(Text::tr("--draw sides and --slice are for three or more checkpoints; for two, --axes picks a slice"));
         if (m_spec.ranksUnusual && !areNeighbours(snapshot, sides.a, sides.b))
             throw Error(Text::tr("--unusual needs one folder as both A and B, and neighbouring steps as "
                                  "--step-a and --step-b"));
@@ -186,6 +249,8 @@ private:
     SideFlags m_both;
     SideFlags m_a;
     SideFlags m_b;
+    QStringList m_more;
+    std::optional<Shape> m_steps;
     FigureOptions m_figure;
     QString m_output;
 };

@@ -1,72 +1,22 @@
-#include "app/cli/JsonWriter.h"
-#include "app/cli/TextTable.h"
 #include "app/commands/Commands.h"
+#include "app/commands/DriftReport.h"
 #include "app/commands/RetryOnChange.h"
-#include "model/core/Numbers.h"
+#include "model/compare/CellMeasuring.h"
+#include "model/compare/CompareSpec.h"
+#include "model/spec/Cursor.h"
 #include "readers/folders/SourceReader.h"
-#include "views/pages/compare/drift/DriftFigure.h"
-
-#include <QSet>
+#include "views/pages/compare/drift/DriftCurve.h"
+#include "views/pages/compare/drift/DriftRecipe.h"
 
 namespace tensorscope {
 namespace {
-
-void printDriftJson(Console& console, const Drift& drift, const std::vector<std::size_t>& rows)
-{
-    JsonWriter json;
-    json.array("steps", [&] {
-        for (const Step step : drift.steps)
-            json.value(step);
-    });
-    const auto writeRow = [&](const DriftRow& row) {
-        json.member("name", row.name);
-        json.member("label", row.label);
-        json.array("rel_l2", [&] {
-            for (const DriftCell& cell : row.cells.all())
-                json.value(cell.relativeL2);
-        });
-        json.array("kinds", [&] {
-            for (const DriftCell& cell : row.cells.all())
-                json.value(driftKindName(cell.kind));
-        });
-    };
-    json.array("tensors", [&] {
-        for (const std::size_t row : rows)
-            json.object([&] { writeRow(drift.rows[row]); });
-    });
-    json.finish(console.out());
-}
-
-void printDrift(Console& console, const Drift& drift, const std::vector<std::size_t>& rows)
-{
-    QStringList header{Text::tr("tensor"), Text::tr("label")};
-    for (std::size_t step = 1; step < drift.steps.size(); ++step)
-        header << QString("%1..%2").arg(drift.steps[step - 1]).arg(drift.steps[step]);
-    std::vector<QStringList> lines;
-    // There may be millions of cells, but only thousands of texts, which they share.
-    QSet<QString> texts;
-    for (const std::size_t row : rows) {
-        const DriftRow& own = drift.rows[row];
-        lines.push_back({own.name, own.label == own.name ? QString() : own.label});
-        for (const DriftCell& cell : own.cells.all()) {
-            QStringList words;
-            if (cell.relativeL2)
-                words << roundedText(*cell.relativeL2, 3);
-            if (!cell.relativeL2
-                || (cell.kind != DriftCell::Kind::Moved && cell.kind != DriftCell::Kind::Frozen))
-                words << driftKindText(cell.kind);
-            lines.back() << *texts.insert(words.join(' '));
-        }
-    }
-    printTable(console, header, lines);
-}
 
 class DriftCommand : public Command {
 public:
     Info info() const override
     {
-        return {"drift", "FOLDER", Text::tr("Show each tensor's change from one checkpoint to the next"),
-                "tensorscope drift runs/latest -o drift.png"};
+        return {"drift", "FOLDER", Text::tr("Map each tensor's change, norm or other measure over the checkpoints"),
+                "tensorscope drift runs/latest --measure rms -o drift.png"};
     }
 
     Fields options(Console& console) override
@@ -77,41 +27,99 @@ public:
                         Text::tr("Write the drift map as a figure, or its numbers as .csv or .npy")),
             field("curves", m_curves, "PATH", Text::tr("Take the curve above the map from this log")),
             field("curves-run", m_curvesRun, "R", Text::tr("The run of that log")),
+            field("step", m_step, "N", Text::tr("The step that --grid shows; the latest by default")),
+            flag("no-optimizer", m_hidesOptimizer, Text::tr("Leave optimizer state out")),
         };
-        return own + m_spec.driftFields() + m_figure.fields() + console.jsonOption() + console.rawOptions();
+        return own + mapFields() + m_figure.fields() + console.jsonOption() + console.rawOptions();
     }
 
     Needs needs() const override { return needsFor(m_output); }
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
+        if (!m_hasRole)
+            m_spec.map.role = needs() == Needs::Painter ? DriftRole::Model : DriftRole::All;
+        requireFittingFlags();
         return retryOnChange(console, [&] { return runOnce(arguments, console); });
     }
 
 private:
+    /// The spec's, but `--measure` takes a list, and `--role` has a default of its own.
+    Fields mapFields()
+    {
+        Fields fields = m_spec.driftFields();
+        Field& measure = *std::ranges::find(fields, "measure", &Field::name);
+        measure.help = Text::tr("What the cells hold. Those from norm to kurtosis take one pass, and print together: norm,zeros");
+        measure.set = [this](const QStringList& items) {
+            QStringList names = items.value(0).remove(' ').split(',');
+            names.removeDuplicates();
+            m_measures.clear();
+            for (const QString& name : names)
+                m_measures.push_back(DriftMeasure(readChoice(name, driftMeasureNames())));
+            m_spec.map.measure = m_measures.front();
+        };
+        Field& role = *std::ranges::find(fields, "role", &Field::name);
+        role.set = [this, set = role.set](const QStringList& items) {
+            set(items);
+            m_hasRole = true;
+        };
+        return fields;
+    }
+
+    void requireFittingFlags() const
+    {
+        const DriftChoice& map = m_spec.map;
+        const auto isOfFirstPass = [&](DriftMeasure other) { return measuresOfPass(other) == measuresOfPass(map.measure); };
+        if (!std::ranges::all_of(m_measures, isOfFirstPass))
+            throw Error(Text::tr("only norm, rms, max_abs, zeros and kurtosis can be measured together"));
+        if (m_measures.size() > 1 && (map.isGrid || !m_output.isEmpty()))
+            throw Error(Text::tr("-o and --grid take one measure"));
+        if (m_step && !map.isGrid)
+            throw Error(Text::tr("--step is for --grid; --steps LO,HI narrows a map"));
+        if (map.isRelative && !map.dividesRows())
+            throw Error(Text::tr("--relative is for another --measure than rel_l2"));
+        if (!map.unfolded.isEmpty() && !map.isFolded)
+            throw Error(Text::tr("--unfold is for --fold"));
+    }
+
     ExitCode runOnce(const QStringList& arguments, Console& console) const
     {
         const Snapshot snapshot = console.open(arguments);
-        const RunAddress run = checkpointRun(snapshot, m_run).address;
-        DriftCache cache;
-        const auto drift = std::make_shared<const Drift>(
-            measureDrift(snapshot, {run, m_spec.rules.hidesOptimizer}, cache, console.task()));
+        DriftRequest request = DriftRequest::ofMap(checkpointRun(snapshot, m_run).address, m_spec.map);
+        request.hidesOptimizer = m_hidesOptimizer;
+        request.filter = m_spec.filter;
+        DriftCache cache(driftCacheFolder());
+        ShownDrifts drifts;
+        for (const DriftMeasure measure : m_measures) {
+            request.measure = measure;
+            drifts.push_back(std::make_shared<const Drift>(measureDrift(snapshot, request, cache, console.task())));
+        }
+        const std::shared_ptr<const Drift> drift = drifts.front();
         for (const Error& problem : drift->problems)
             console.warn(problem, arguments[0]);
         if (!drift->unlikeParts.isEmpty())
             console.warn(unlikePartsText(*drift));
+        // The window's cursor may stand between two checkpoints.
+        if (const Step shown = drift->stepOf(drift->columnAt(m_step)); m_step && shown != m_step)
+            console.warn(Text::tr("the map has no step %1, so the grid shows step %2").arg(*m_step).arg(shown));
+        QStringList blocks;
+        if (!m_spec.map.unfolded.isEmpty())
+            std::ranges::transform(drift->rows, std::back_inserter(blocks), &DriftRow::block);
+        for (const QString& block : m_spec.map.unfolded) {
+            if (!blocks.contains(block))
+                console.warn(unknownName(Text::tr("block"), block, blocks));
+        }
 
-        const std::vector<std::size_t> rows = driftRowsFitting(*drift, m_spec.filter);
-        if (rows.empty() && drift->rows.empty() && !drift->problems.empty())
-            throw Error(Text::tr("none of the checkpoints can be read"), arguments[0]);
-        if (rows.empty() && !m_spec.filter.isEmpty())
-            throw Error(Text::tr("no tensor fits the filter \"%1\"").arg(m_spec.filter));
+        for (std::shared_ptr<const Drift>& each : drifts)
+            each = withErrorPath(arguments[0], [&] { return shownDrift(each, m_spec.map, m_spec.filter); });
         if (!m_output.isEmpty())
             writeMap(snapshot, drift, console);
-        if (console.wantsJson())
-            printDriftJson(console, *drift, rows);
-        else if (m_output.isEmpty())
-            printDrift(console, *drift, rows);
+        if (!console.wantsJson() && !m_output.isEmpty())
+            return Done;
+        if (m_spec.map.isGrid)
+            printGrid(console, *drift, depthGrid(*drift, m_spec.map, m_spec.filter), drift->columnAt(m_step));
+        else
+            printDrifts(console, drifts);
         return Done;
     }
 
@@ -126,12 +134,18 @@ private:
                                     m_curvesRun.isEmpty() ? log->runNames().value(0) : m_curvesRun};
             workspace.curveLinks[drift->run] = snapshot.entry(curves).address;
         }
+        if (m_step)
+            workspace.cursor = momentAt(snapshot, workspace, {drift->run.source, drift->run.run}, *m_step);
         if (!m_spec.tag.isEmpty())
             requireMatches(Text::tr("curve"), {m_spec.tag}, driftTags(snapshot, workspace, drift->run));
         console.write(driftRecipe(snapshot, workspace, drift->run, drift), m_figure, m_output, snapshot);
     }
 
     CompareSpec m_spec;
+    std::vector<DriftMeasure> m_measures{DriftMeasure::Change};
+    bool m_hasRole = false;
+    bool m_hidesOptimizer = false;
+    std::optional<Step> m_step;
     QString m_run;
     QString m_curves;
     QString m_curvesRun;

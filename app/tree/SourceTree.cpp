@@ -2,6 +2,7 @@
 
 #include "app/tree/TreeDelegate.h"
 #include "model/compare/CompareSpec.h"
+#include "model/compare/Distances.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -202,11 +203,26 @@ void SourceTree::addRunActions(QMenu& menu, const TreeItem& item)
 
 void SourceTree::addCheckpointActions(QMenu& menu, const TreeItem& item)
 {
+    Side chosen{item.address, item.step ? item.step : m_context.cursorFor(item.address)};
+    if (item.kind == TreeItem::Kind::Scope) {
+        // A side goes by stored names, and the tree by labels.
+        if (item.storedScope.isEmpty())
+            return;
+        chosen.address.name = item.storedScope;
+    }
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
-        menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"), [this, side, item] {
+        menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"), [this, side, chosen] {
             m_context.session.edit([&](Workspace& workspace) {
-                setCompareSide(workspace, side, item.address,
-                               item.step ? item.step : m_context.cursorFor(item.address));
+                setCompareSide(workspace, side, chosen.address, chosen.step);
+                workspace.page = pageName::compare;
+            });
+        });
+    }
+    const std::vector<Side> sides = resolveAllSides(m_context.snapshot(), m_context.workspace());
+    if (sides[1].isSet() && sides.size() < mostSides) {
+        menu.addAction(tr("Compare as %1").arg(sideLetter(sides.size())), [this, chosen] {
+            m_context.session.edit([&](Workspace& workspace) {
+                addCompareSide(workspace, m_context.snapshot(), chosen);
                 workspace.page = pageName::compare;
             });
         });
@@ -257,7 +273,7 @@ void SourceTree::fillMenu(QMenu& menu, QPoint position)
     menu.addSeparator();
     const bool isLoggedTensor = item.kind == TreeItem::Kind::Tag && item.seriesKind != SeriesKind::Scalar;
     const bool isCurve = item.kind == TreeItem::Kind::Tag || item.kind == TreeItem::Kind::Tags;
-    if (isLoggedTensor || (run && !run->parts.empty() && !isCurve && item.kind != TreeItem::Kind::Scope))
+    if (isLoggedTensor || (run && !run->parts.empty() && !isCurve))
         addCheckpointActions(menu, item);
     menu.addSeparator();
     if (item.kind == TreeItem::Kind::Path)

@@ -105,6 +105,9 @@ Items scopeItems(const TensorAddress& part, const TensorScope& scope, const Tree
             TreeItem item{Kind::Scope, name, name.sliced(scope.end), groupedText(std::ssize(each.tensors)),
                           name,        part};
             item.hasChildren = true;
+            if (const QString prefix = shownName(first).first(each.end);
+                first.name.startsWith(prefix) && (prefix.endsWith('/') || prefix.endsWith('.')))
+                item.storedScope = prefix;
             item.opens =
                 opensAll
                 || (holdsSought && std::ranges::count(each.tensors, sought.name, &TensorEntry::name) > 0);

@@ -41,6 +41,8 @@ struct TreeItem {
     bool opens = false;
     /// What childItems() needs of a scope. It points into a catalog, so it does not outlast the listing.
     std::shared_ptr<const TensorScope> scope;
+    /// What the stored names in a scope begin with; empty where the tree shows labels in their place.
+    QString storedScope;
 
     bool operator==(const TreeItem&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "app/workbench/Opener.h"
 
 #include "model/compare/CompareSpec.h"
+#include "model/compare/Distances.h"
 #include "model/nerf/FieldKind.h"
 
 namespace tensorscope {
@@ -9,7 +10,7 @@ namespace {
 struct FirstView {
     QString page;
     TensorAddress selection;
-    std::optional<TensorAddress> comparedWith;
+    std::vector<TensorAddress> comparedWith;
 };
 
 bool hasCurves(const Run& run)
@@ -64,9 +65,12 @@ std::optional<FirstView> firstViewOfAll(const std::vector<SourcePointer>& source
     const auto isCheckpoint = [](const FirstView& view) {
         return view.page != pageName::curves && !view.selection.part.isEmpty();
     };
-    if (views.size() == 2 && std::ranges::all_of(views, isCheckpoint))
-        return FirstView{pageName::compare, views[0].selection, views[1].selection};
-    return views.front();
+    if (views.size() < 2 || views.size() > mostSides || !std::ranges::all_of(views, isCheckpoint))
+        return views.front();
+    FirstView compared{pageName::compare, views[0].selection};
+    std::transform(views.begin() + 1, views.end(), std::back_inserter(compared.comparedWith),
+                   [](const FirstView& view) { return view.selection; });
+    return compared;
 }
 
 } // namespace
@@ -151,9 +155,16 @@ void Opener::chooseWhenReady()
         const FirstView& view = **result;
         m_context.session.amend([&](Workspace& workspace) {
             workspace.selection = view.selection;
-            if (view.comparedWith) {
+            if (!view.comparedWith.empty()) {
                 setCompareSide(workspace, CompareSide::A, view.selection, {});
-                setCompareSide(workspace, CompareSide::B, *view.comparedWith, {});
+                setCompareSide(workspace, CompareSide::B, view.comparedWith[0], {});
+                auto spec = workspace.spec<CompareSpec>();
+                spec.more.clear();
+                for (std::size_t index = 1; index < view.comparedWith.size(); ++index)
+                    spec.more.push_back({view.comparedWith[index]});
+                if (!spec.more.empty())
+                    spec.view = CompareSpec::View::Distances;
+                workspace.setSpec(spec);
             }
             if (workspace.page == m_pageAtOpening)
                 workspace.page = m_wantedPage.value_or(view.page);

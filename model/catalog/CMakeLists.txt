@@ -4,4 +4,7 @@ tensorscope_sources(model
     Gaussians.cpp
     LayerGuess.cpp
     LayerTable.cpp
+    ModelOrder.cpp
+    OptimizerSlots.cpp
+    SlotMatching.cpp
 )

@@ -1,6 +1,8 @@
 #include "model/compare/CompareSpec.h"
 
+#include "model/compare/Distances.h"
 #include "model/compare/Drift.h"
+#include "model/core/Numbers.h"
 #include "model/spec/Cursor.h"
 
 #include <algorithm>
@@ -19,6 +21,28 @@ Field addressField(const QString& name, TensorAddress& address)
     return windowOnly({.name = name, .arity = Field::Arity::Many, .get = get, .set = set});
 }
 
+/// Five items for each: its address, and its step.
+Field moreSidesField(std::vector<Side>& sides)
+{
+    constexpr qsizetype itemsEach = 5;
+    const auto get = [&sides] {
+        QStringList items;
+        for (const auto& [address, step] : sides)
+            items << address.source << address.run << address.part << address.name
+                  << (step ? QString::number(*step) : QString());
+        return items;
+    };
+    const auto set = [&sides](const QStringList& items) {
+        requireFewSides(2 + items.size() / itemsEach);
+        sides.clear();
+        for (qsizetype first = 0; first + itemsEach <= items.size(); first += itemsEach) {
+            sides.push_back({{items[first], items[first + 1], items[first + 2], items[first + 3]},
+                             parseInteger(items[first + 4])});
+        }
+    };
+    return windowOnly({.name = "more", .arity = Field::Arity::Many, .get = get, .set = set});
+}
+
 Field renameField(QStringList& rules)
 {
     Field rename =
@@ -28,11 +52,6 @@ Field renameField(QStringList& rules)
         rules = items;
     };
     return rename;
-}
-
-Field optimizerField(CompareRules& rules)
-{
-    return flag("no-optimizer", rules.hidesOptimizer, Text::tr("Leave optimizer state out"));
 }
 
 bool isWholeRun(const TensorAddress& address)
@@ -100,6 +119,14 @@ void settle(Side& side, const Snapshot& snapshot)
         side.step = nearestOf(stepsOf(snapshot, side), side.step);
 }
 
+void takeCursorStep(Side& side, const Snapshot& snapshot, const Workspace& workspace)
+{
+    // After the newest step comes the final model, which has none.
+    const RunPointer run = snapshot.findRun(side.address.runAddress());
+    if (!side.step && (workspace.cursor || !run || !run->finalPart() || !isWholeRun(side.address)))
+        side.step = nearestOf(stepsToFollow(snapshot, side), cursorStep(snapshot, workspace, side.address));
+}
+
 void followCursor(Sides& sides, const Snapshot& snapshot, const Workspace& workspace)
 {
     const std::optional<Step> cursor = cursorStep(snapshot, workspace, sides.a.address);
@@ -110,16 +137,35 @@ void followCursor(Sides& sides, const Snapshot& snapshot, const Workspace& works
         sides.a.step = *std::prev(after);
         sides.b.step = sides.b.step.value_or(*after);
     }
-    // After the newest step comes the final model, which has none.
-    const auto needsStep = [&](const Side& side) {
-        const RunPointer run = snapshot.findRun(side.address.runAddress());
-        return !side.step && (workspace.cursor || !run || !run->finalPart() || !isWholeRun(side.address));
+    takeCursorStep(sides.a, snapshot, workspace);
+    takeCursorStep(sides.b, snapshot, workspace);
+}
+
+Side nextSide(const Snapshot& snapshot, const std::vector<Side>& taken)
+{
+    const TensorAddress& like = taken[1].address;
+    const auto runOf = [](const Side& side) { return side.address.runAddress(); };
+    const bool isOneRun = runOf(taken[0]) == runOf(taken[1]);
+    std::optional<Side> otherRun;
+    for (const RunEntry& entry : snapshot.runs()) {
+        if (!otherRun && !entry.run->parts.empty() && std::ranges::count(taken, entry.address, runOf) == 0)
+            otherRun = {{entry.address.source, entry.address.run}};
+    }
+    const auto distance = [&](Step step) {
+        std::uint64_t least = UINT64_MAX;
+        for (const Side& side : taken) {
+            if (side.address == like && side.step)
+                least = std::min(least, stepDistance(step, *side.step));
+        }
+        return least;
     };
-    if (needsStep(sides.a))
-        sides.a.step = nearestOf(stepsA, cursor);
-    if (needsStep(sides.b))
-        sides.b.step =
-            nearestOf(stepsToFollow(snapshot, sides.b), cursorStep(snapshot, workspace, sides.b.address));
+    const std::vector<Step> steps = stepsToFollow(snapshot, taken[1]);
+    const auto farthest = std::ranges::max_element(steps, {}, distance);
+    if (farthest != steps.end() && distance(*farthest) > 0 && (isOneRun || !otherRun))
+        return {like, *farthest};
+    if (!otherRun)
+        throw Error(Text::tr("every open checkpoint is compared already; open another"));
+    return *otherRun;
 }
 
 } // namespace
@@ -141,10 +187,11 @@ Fields CompareSpec::diffFields()
                field("atol", rules.tolerance.absolute, "X", Text::tr("The absolute part of that tolerance"))),
     };
     const Fields rest{
-        optimizerField(rules),
+        flag("no-optimizer", rules.hidesOptimizer, Text::tr("Leave optimizer state out")),
         flag("unusual", ranksUnusual,
              Text::tr("Rank two neighbouring checkpoints' tensors by how unusual their change is")),
         field("tensor", tensor, "NAME", Text::tr("The pair that -o draws; the most changed by default")),
+        field("slice", slice, "S", Text::tr("With three or more, draw only this NumPy index of the tensor")),
         choice("show", detail, {"all", "one", "histograms"},
                Text::tr("Draw A, B and B - A, one side alone, or both sides' histograms")),
         flag("flip", showsB, Text::tr("With --show one, draw B in place of A")),
@@ -156,7 +203,13 @@ Fields CompareSpec::diffFields()
 Fields CompareSpec::driftFields()
 {
     return {
-        optimizerField(rules),
+        choice("measure", map.measure, driftMeasureNames(), Text::tr("What the cells hold")),
+        choice("role", map.role, driftRoleNames(),
+               Text::tr("Only these rows; model is all but the optimizer's, and a figure's default")),
+        flag("fold", map.isFolded, Text::tr("One row for each block")),
+        field("unfold", map.unfolded, "BLOCK", Text::tr("With --fold, keep this block's rows")),
+        flag("relative", map.isRelative, Text::tr("Divide each row by its first value")),
+        flag("grid", map.isGrid, Text::tr("One step, as a transformer's blocks × their kinds of weight")),
         field("filter", filter, "TEXT",
               Text::tr("Only tensors whose names hold these words, or fit this glob")),
         field("tag", tag, "TAG", Text::tr("The curve above the map; a loss by default")),
@@ -167,21 +220,21 @@ Fields CompareSpec::driftFields()
 
 Fields CompareSpec::fields()
 {
-    Fields drift = driftFields();
-    drift.erase(drift.begin());
     const QStringList columns{"name",    "status",  "shape",  "change",
                               "unusual", "max-abs", "cosine", "new-nans"};
     const Fields ofWindow{
         addressField("a", a.address),
         addressField("b", b.address),
+        moreSidesField(more),
         windowOnly(field("step-a", a.step, {}, {})),
         windowOnly(field("step-b", b.step, {}, {})),
-        windowOnly(choice("view", view, {"tensors", "drift", "density", "outputs"}, {})),
+        windowOnly(choice("view", view, {"tensors", "drift", "density", "outputs", "distances"}, {})),
+        windowOnly(flag("all-slices", showsDensity, {})),
         windowOnly(flag("by-scope", byScope, {})),
         windowOnly(choice("sort", sortColumn, columns, {})),
         windowOnly(flag("reversed", isSortReversed, {})),
     };
-    return diffFields() + drift + ofWindow;
+    return diffFields() + driftFields() + ofWindow;
 }
 
 std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side)
@@ -219,6 +272,30 @@ Sides resolveSides(const Snapshot& snapshot, const Workspace& workspace)
     return sides;
 }
 
+CompareSpec specAsShown(const Snapshot& snapshot, const Workspace& workspace)
+{
+    auto spec = workspace.spec<CompareSpec>();
+    const Sides shown = resolveSides(snapshot, workspace);
+    spec.a.address = shown.a.address;
+    spec.b.address = shown.b.address;
+    std::erase_if(spec.more, [&](const Side& side) { return !isStillOpen(snapshot, side); });
+    return spec;
+}
+
+std::vector<Side> resolveAllSides(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const Sides first = resolveSides(snapshot, workspace);
+    std::vector<Side> sides{first.a, first.b};
+    for (Side side : workspace.spec<CompareSpec>().more) {
+        if (!isStillOpen(snapshot, side))
+            continue;
+        settle(side, snapshot);
+        takeCursorStep(side, snapshot, workspace);
+        sides.push_back(std::move(side));
+    }
+    return sides;
+}
+
 void showComparison(Workspace& workspace, const Snapshot& snapshot, const Sides& sides, const QString& tensor,
                     bool ranksUnusual)
 {
@@ -251,6 +328,15 @@ void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress&
     (side == CompareSide::A ? spec.a : spec.b) = {address, step};
     if (spec.view == CompareSpec::View::Drift)
         spec.view = CompareSpec::View::Tensors;
+    workspace.setSpec(spec);
+}
+
+void addCompareSide(Workspace& workspace, const Snapshot& snapshot, std::optional<Side> side)
+{
+    CompareSpec spec = specAsShown(snapshot, workspace);
+    requireFewSides(std::ssize(spec.more) + 3);
+    spec.more.push_back(side ? *side : nextSide(snapshot, resolveAllSides(snapshot, workspace)));
+    spec.view = CompareSpec::View::Distances;
     workspace.setSpec(spec);
 }
 
@@ -296,14 +382,17 @@ std::vector<SideChoice> sideChoices(const Snapshot& snapshot)
     return choices;
 }
 
-std::optional<RunAddress> driftRun(const Snapshot& snapshot, const Sides& sides)
+std::optional<RunAddress> driftRun(const Snapshot& snapshot, const Sides& sides, DriftMeasure measure)
 {
+    std::optional<RunAddress> lone;
     for (const Side& side : {sides.b, sides.a}) {
         const RunPointer run = snapshot.findRun(side.address.runAddress());
         if (run && hasDrift(*run))
             return side.address.runAddress();
+        if (run && !run->parts.empty() && !lone && measure != DriftMeasure::Change)
+            lone = side.address.runAddress();
     }
-    return std::nullopt;
+    return lone;
 }
 
 } // namespace tensorscope

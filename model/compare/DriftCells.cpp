@@ -1,26 +1,39 @@
 #include "model/compare/DriftCells.h"
 
+#include <algorithm>
+#include <array>
 #include <tuple>
 
 namespace tensorscope {
 
-PackedCells::PackedCells(const std::vector<DriftCell>& cells)
+int alarmOf(DriftCell::Kind kind)
 {
-    m_kinds.reserve(cells.size());
-    m_relativeL2.reserve(cells.size());
-    for (const DriftCell& cell : cells) {
-        if (cell.nonfiniteBefore > 0 || cell.nonfiniteAfter > 0)
-            m_nonfinite.try_emplace(m_kinds.size(), cell.nonfiniteBefore, cell.nonfiniteAfter);
-        m_kinds.push_back(cell.kind);
-        m_relativeL2.push_back(cell.relativeL2.value_or(-1));
-    }
+    using enum DriftCell::Kind;
+    static constexpr std::array order{Missing, Moved, Frozen, Zero, Reshaped, Reset, Exploded, Nonfinite};
+    return int(std::ranges::find(order, kind) - order.begin());
+}
+
+PackedCells::PackedCells(std::size_t count)
+    : m_kinds(count, DriftCell::Kind::Missing)
+    , m_values(count, -1)
+    , m_sizes(count)
+{
+}
+
+void PackedCells::set(std::size_t position, const DriftCell& cell)
+{
+    if (cell.nonfiniteBefore > 0 || cell.nonfiniteAfter > 0)
+        m_nonfinite[position] = {cell.nonfiniteBefore, cell.nonfiniteAfter};
+    m_kinds[position] = cell.kind;
+    m_values[position] = cell.value.value_or(-1);
+    m_sizes[position] = cell.size;
 }
 
 DriftCell PackedCells::operator[](std::size_t position) const
 {
-    DriftCell cell{.kind = m_kinds[position], .relativeL2 = m_relativeL2[position]};
-    if (m_relativeL2[position] < 0)
-        cell.relativeL2.reset();
+    DriftCell cell{.kind = m_kinds[position], .value = m_values[position], .size = m_sizes[position]};
+    if (m_values[position] < 0)
+        cell.value.reset();
     if (const auto found = m_nonfinite.find(position); found != m_nonfinite.end())
         std::tie(cell.nonfiniteBefore, cell.nonfiniteAfter) = found->second;
     return cell;
@@ -32,8 +45,16 @@ DriftCells::DriftCells(std::shared_ptr<const std::vector<DriftColumn>> columns, 
 {
 }
 
+DriftCells::DriftCells(std::size_t count, std::function<DriftCell(std::size_t)> cellAt)
+    : m_count(count)
+    , m_cellAt(std::make_shared<const std::function<DriftCell(std::size_t)>>(std::move(cellAt)))
+{
+}
+
 DriftCell DriftCells::operator[](std::size_t column) const
 {
+    if (m_cellAt)
+        return (*m_cellAt)(column);
     const DriftColumn& own = (*m_columns)[column];
     if (!own.positions || m_row >= own.positions->size() || (*own.positions)[m_row] == DriftColumn::absent)
         return {};

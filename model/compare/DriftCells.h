@@ -2,6 +2,7 @@
 
 #include "model/core/Step.h"
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,22 +10,27 @@
 
 namespace tensorscope {
 
-/// What happened to one tensor between two checkpoints.
+/// What happened to one tensor between two checkpoints, or what it is like in one.
 struct DriftCell {
     enum class Kind : std::uint8_t {
         Missing, ///< It is not in both, cannot be read, or is not measured yet.
         Frozen, ///< No value changed.
-        Moved,
+        Moved, ///< Or, in one checkpoint, nothing is amiss.
         Reset, ///< It kept nothing of its direction, or was zeroed.
         Exploded, ///< Its norm grew tenfold, and is no longer small.
         Nonfinite, ///< It ends with NaN or Inf that it did not have, or with nothing else.
         Reshaped,
+        Zero, ///< It holds nothing but zeros.
     };
 
     Kind kind = Kind::Missing;
     /// The earlier checkpoint: the one before, unless that lacks the part or cannot be read.
     Step from = 0;
-    std::optional<double> relativeL2;
+    /// Of the map's measure; nothing where that is undefined.
+    std::optional<double> value;
+    /// What it weighs in its block. For a ratio of norms, the divisor, or the dividend if that is 0. For the
+    /// other measures, the root of the count of values.
+    float size = 0;
     std::int64_t nonfiniteBefore = 0;
     std::int64_t nonfiniteAfter = 0;
     /// A tensor that is saved less often than others has one measure for several columns, in the last of
@@ -32,18 +38,24 @@ struct DriftCell {
     std::size_t toMeasured = 0;
 };
 
-/// What was measured between two checkpoints, in nine bytes for a tensor: a run may have millions of cells.
+/// Higher for the kind that should show where only one cell can.
+int alarmOf(DriftCell::Kind kind);
+
+/// One measure of one checkpoint, in 13 bytes for a tensor: a run may have millions of cells.
 /// It leaves out `from` and `toMeasured`, which are the column's.
 class PackedCells {
 public:
-    explicit PackedCells(const std::vector<DriftCell>& cells);
+    /// So many missing cells.
+    explicit PackedCells(std::size_t count);
 
     DriftCell operator[](std::size_t position) const;
+    void set(std::size_t position, const DriftCell& cell);
 
 private:
     std::vector<DriftCell::Kind> m_kinds;
     /// Negative for none.
-    std::vector<double> m_relativeL2;
+    std::vector<double> m_values;
+    std::vector<float> m_sizes;
     /// Before and after, for the few that have any.
     std::map<std::size_t, std::pair<std::int64_t, std::int64_t>> m_nonfinite;
 };
@@ -60,19 +72,23 @@ struct DriftColumn {
     std::size_t toMeasured = 0;
 };
 
-/// One row of a part's columns, which all its rows share.
+/// One row of a part's columns, which all its rows share; or cells that were worked out from other rows.
 class DriftCells {
 public:
     DriftCells() = default;
     DriftCells(std::shared_ptr<const std::vector<DriftColumn>> columns, std::size_t row);
+    /// `cellAt` is asked each time, so that no copy of a large map is held.
+    DriftCells(std::size_t count, std::function<DriftCell(std::size_t)> cellAt);
 
-    std::size_t size() const { return m_columns ? m_columns->size() : 0; }
+    std::size_t size() const { return m_columns ? m_columns->size() : m_count; }
     DriftCell operator[](std::size_t column) const;
     std::vector<DriftCell> all() const;
 
 private:
     std::shared_ptr<const std::vector<DriftColumn>> m_columns;
     std::size_t m_row = 0;
+    std::size_t m_count = 0;
+    std::shared_ptr<const std::function<DriftCell(std::size_t)>> m_cellAt;
 };
 
 } // namespace tensorscope

@@ -21,4 +21,11 @@ Framing PairLook::framingFor(const Shape& shape) const
     return !framedShape || framedShape == shape ? framing : Framing();
 }
 
+Framing& PairLook::framingToEdit(const Shape& shape)
+{
+    framing = framingFor(shape);
+    framedShape = shape;
+    return framing;
+}
+
 } // namespace tensorscope

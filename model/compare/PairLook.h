@@ -15,6 +15,8 @@ struct PairLook {
 
     Fields fields();
     Framing framingFor(const Shape& shape) const;
+    /// The same, which from now on belongs to that shape.
+    Framing& framingToEdit(const Shape& shape);
 };
 
 } // namespace tensorscope

@@ -67,6 +67,16 @@ SideTensor sideTensorOf(const RunState& state, const NamedTensor& named, const R
     return tensor;
 }
 
+/// As if the scope were a file of its own. A moving average is then a model like any other.
+SideTensor withoutScope(SideTensor tensor, const QString& scope)
+{
+    tensor.name = tensor.label = tensor.address.name.sliced(scope.size());
+    tensor.aliases.clear();
+    if (tensor.role == Role::Other && tensor.tensor.isNumeric() && !isInteger(tensor.tensor.dtype()))
+        tensor.role = Role::Trainable;
+    return tensor;
+}
+
 } // namespace
 
 bool SideTensor::isWeight() const
@@ -108,6 +118,8 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
         known << named.name;
         if (side.address.name.isEmpty() || state.entry(named).name == side.address.name)
             contents.tensors.push_back(sideTensorOf(state, named, run));
+        else if (side.isScope() && state.entry(named).name.startsWith(side.address.name))
+            contents.tensors.push_back(withoutScope(sideTensorOf(state, named, run), side.address.name));
     }
     if (contents.tensors.empty())
         throw unknownName(Text::tr("tensor"), side.address.name, known).naming(main.checkpoint.path);
@@ -115,6 +127,11 @@ SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& ta
     for (const ScannedPart& part : state.parts)
         contents.problems.insert(contents.problems.end(), part.catalog->problems.begin(),
                                  part.catalog->problems.end());
+    if (side.isScope()) {
+        contents.title += ", " + side.address.name.chopped(1);
+        contents.adapter = nullptr;
+        return contents;
+    }
     contents.isLone =
         !side.address.name.isEmpty() || (contents.tensors.size() == 1 && main.catalog->isOneUnnamedArray());
     return contents;

@@ -6,12 +6,17 @@ namespace tensorscope {
 
 /// What stands as A or as B: all that a run saved at one step, one part of that, or one tensor.
 struct Side {
-    /// With no part and no name, the whole run; with a name and no part, a logged tag.
+    /// With no part and no name, the whole run; with a name and no part, a logged tag. A name
+    /// that ends in `/` or `.` is a scope: the tensors whose names begin with it, without it.
     TensorAddress address;
     /// None is the newest.
     std::optional<Step> step;
 
     bool isSet() const { return !address.source.isEmpty(); }
+    bool isScope() const
+    {
+        return !address.part.isEmpty() && (address.name.endsWith('/') || address.name.endsWith('.'));
+    }
     bool operator==(const Side&) const = default;
 };
 

@@ -10,6 +10,7 @@ struct SideFlags {
     QString run;
     std::optional<Step> step;
     QString part;
+    QString scope;
     QString name;
     RawOptions raw;
 
@@ -23,7 +24,11 @@ struct SideFlags {
     Side sideIn(const SourcePointer& source, const Task& task) const;
 };
 
+/// Takes `C:step=300` into the third of them. Throws for a side or a flag that there is not.
+void applySideSetting(std::vector<SideFlags>& sides, const QString& setting);
+
 /// The paths and flags with which `diff` compares these sides.
 QStringList sideArguments(const Snapshot& snapshot, const Side& a, const Side& b);
+QStringList sideArguments(const Snapshot& snapshot, const std::vector<Side>& sides);
 
 } // namespace tensorscope

@@ -31,10 +31,10 @@ std::optional<double> medianOf(std::vector<double> values)
 /// Updates add up much as a random walk does, so this makes long and short intervals alike.
 std::optional<double> paceOf(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)
 {
-    if (!row.cells[column].relativeL2)
+    if (!row.cells[column].value)
         return std::nullopt;
     const DriftCell cell = row.cells[column];
-    return *cell.relativeL2 / std::sqrt(double(stepDistance(cell.from, drift.steps[column + 1])));
+    return *cell.value / std::sqrt(double(stepDistance(cell.from, drift.steps[column + 1])));
 }
 
 std::optional<double> usualPace(const Drift& drift, const DriftRow& row, std::ptrdiff_t column)

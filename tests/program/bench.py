@@ -22,12 +22,13 @@ class Outcome:
     megabytes: float
 
 
-def tensorscope(*words, platform="offscreen"):
+def tensorscope(*words, platform="offscreen", cache=None):
     """One whole process, from its launch to its end."""
     command = [BUILD / "tensorscope", *map(str, words)]
     with tempfile.TemporaryFile() as output:
+        environment = {**os.environ, "QT_QPA_PLATFORM": platform} | ({"XDG_CACHE_HOME": cache} if cache else {})
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, env={**os.environ, "QT_QPA_PLATFORM": platform})
+        process = subprocess.Popen(command, stdout=output, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         require(os.waitstatus_to_exitcode(status) in (0, 1), f"{words} failed")
@@ -66,6 +67,21 @@ def race_diff(with_rival):
     largest = max(tensor["rel_l2"] for tensor in json.loads(ours.output)["tensors"])
     expected, seconds = rivals.pytorch("diff", *pair)
     require(abs(largest / expected - 1) < 0.01, f"the largest change is {largest}, not {expected}")
+    return ours, seconds
+
+
+def race_measures(with_rival):
+    path = tensors(32, 4096)
+    words = "drift", path, "--measure", "norm,rms,max_abs,zeros,kurtosis", "--json"
+    with tempfile.TemporaryDirectory() as cache:
+        ours, again = (tensorscope(*words, cache=cache) for _ in range(2))
+    require(again.output == ours.output, "the second look differs")
+    print(f"  a second look: {again.seconds:.3f} s")
+    if not with_rival:
+        return ours, None
+    largest = max(tensor["kurtosis"][0] for tensor in json.loads(ours.output)["tensors"])
+    expected, seconds = rivals.pytorch("measures", path)
+    require(abs(largest / expected - 1) < 0.01, f"the largest kurtosis is {largest}, not {expected}")
     return ours, seconds
 
 
@@ -229,6 +245,7 @@ def benchmarks(options):
         "window": race_window,
         "empty-window": lambda _: (show_window(platform="xcb"), None),
         "diff": race_diff,
+        "measures": race_measures,
     }
     # Their inputs are written by the rivals themselves.
     if options.rivals:

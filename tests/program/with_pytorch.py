@@ -1,5 +1,5 @@
-"""What a PyTorch user would run in place of `diff`, `density` and `render`. It prints the answer, and the
-seconds of the work alone."""
+"""What a PyTorch user would run in place of `diff`, `drift`, `density` and `render`. It prints the answer, and
+the seconds of the work alone."""
 
 import itertools
 import sys
@@ -25,6 +25,23 @@ def diff(path_a, path_b):
             size = a.norm()
             measures.append((float(change.norm() / size), change.abs().max(), a.dot(b) / size / b.norm()))
     return max(measure[0] for measure in measures), time.perf_counter() - start
+
+
+def measures(path):
+    """The largest kurtosis of a tensor. The norm, RMS, largest value and share of zeros are taken too."""
+    start = time.perf_counter()
+    found = []
+    with safe_open(path, "pt") as file:
+        for name in file.keys():
+            values = file.get_tensor(name).float().ravel()
+            count = len(values)
+            norm = values.dot(values).sqrt()
+            low, high = values.aminmax()
+            zeros = 1 - values.count_nonzero() / count
+            squares = values.sub_(values.mean()).square_()
+            kurtosis = squares.dot(squares) * count / squares.sum() ** 2
+            found.append((float(kurtosis), norm, norm / count**0.5, max(-low, high), zeros))
+    return max(row[0] for row in found), time.perf_counter() - start
 
 
 def encoded(vectors, octaves):
@@ -135,6 +152,6 @@ def hash_grid(folder, resolution):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (diff, density, render, write_nerfacto, hash_grid)}
+    jobs = {job.__name__: job for job in (diff, measures, density, render, write_nerfacto, hash_grid)}
     with torch.inference_mode():
         print(*jobs[sys.argv[1]](*sys.argv[2:]))

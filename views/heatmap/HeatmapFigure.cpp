@@ -182,7 +182,8 @@ HeatmapFigure::HeatmapFigure(Figure frame, std::vector<HeatmapScenePointer> scen
     , m_geometries(m_scenes.size())
     , m_figure(std::move(frame))
 {
-    m_figure.columns = int(m_scenes.size());
+    if (m_figure.columns == 0)
+        m_figure.columns = int(m_scenes.size());
     m_figure.panels.resize(m_scenes.size());
     for (std::size_t index = 0; index < m_scenes.size(); ++index) {
         const HeatmapScene& scene = *m_scenes[index];

@@ -4,5 +4,6 @@ tensorscope_sources(readers
     OwnExports.cpp
     SavedFile.cpp
     SideFiles.cpp
+    SlotLabels.cpp
     StepName.cpp
 )

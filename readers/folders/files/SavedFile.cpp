@@ -1,6 +1,7 @@
 #include "readers/folders/files/SavedFile.h"
 
 #include "model/run/CatalogCache.h"
+#include "readers/folders/files/SlotLabels.h"
 
 namespace tensorscope {
 namespace {
@@ -30,6 +31,7 @@ Catalog scanSaved(const Location& file, const Format& format, bool isFolder, con
         for (TensorEntry& entry : catalog.tensors)
             entry.role = Role::Other;
     }
+    labelSlots(catalog, file, task);
     return catalog;
 }
 

@@ -1,5 +1,6 @@
 #include "readers/formats/python/ObjectWalk.h"
 
+#include "model/catalog/OptimizerSlots.h"
 #include "model/core/Numbers.h"
 #include "model/graph/Graph.h"
 #include "model/tensor/Sources.h"
@@ -193,9 +194,31 @@ private:
         else if (isInstance && hasRoomForMetadata(m_catalog))
             m_catalog.metadata[joinedName(name, "__class__")] = object.type;
 
-        if (!object.entry(u"param_groups").isNone()) {
-            for (TensorEntry& entry : std::span(m_catalog.tensors).subspan(first))
-                entry.role = Role::Optimizer;
+        if (const pickle::Value& groups = object.entry(u"param_groups"); !groups.isNone())
+            markOptimizer(std::span(m_catalog.tensors).subspan(first), groups);
+    }
+
+    /// An optimizer that was given `named_parameters()` stores their names.
+    void markOptimizer(std::span<TensorEntry> tensors, const pickle::Value& groups)
+    {
+        QHash<QString, QString> names;
+        for (const pickle::Value* group : groups.items()) {
+            const pickle::Value& numbers = group->entry(u"params");
+            const pickle::Value& given = group->entry(u"param_names");
+            spend(1 + std::ssize(entriesOf(*group)), {});
+            spendOnCopies(given.items());
+            for (std::size_t index = 0; index < given.items().size(); ++index) {
+                if (const auto* number = numbers.item(index).as<std::int64_t>())
+                    names.insert(QString::number(*number), given.item(index).text());
+            }
+        }
+        for (TensorEntry& entry : tensors) {
+            entry.role = Role::Optimizer;
+            const std::optional<SlotName> slot = names.isEmpty() ? std::nullopt : slotNameOf(entry.name);
+            if (const QString name = slot ? names.value(slot->parameter) : QString(); !name.isEmpty()) {
+                spend(1, name);
+                entry.label = slot->nameFor(name);
+            }
         }
     }
 

@@ -41,11 +41,18 @@ void addTorchEntry(Catalog& model, const QString& stem, Catalog inner)
 {
     for (TensorEntry& entry : inner.tensors) {
         entry.name = entry.name.isEmpty() ? stem : joinedName(stem, entry.name);
+        if (!entry.label.isEmpty())
+            entry.label = joinedName(stem, entry.label);
         if (!entry.storage.isEmpty())
             entry.storage.prepend(stem + ':');
         if (stem != u"policy")
             entry.role = stem.endsWith(u"optimizer") ? Role::Optimizer : Role::Other;
         model.tensors.push_back(std::move(entry));
+    }
+    // An optimizer's rates, and which of its slots each is for.
+    for (const auto& [key, value] : inner.metadata) {
+        if (key.startsWith(u"param_groups/") && hasRoomForMetadata(model))
+            model.metadata[joinedName(stem, key)] = value;
     }
     for (const Error& problem : inner.problems)
         noteProblem(model, problem);

@@ -95,7 +95,7 @@ private slots:
         for (const DriftRow& row : driftOf(run).rows) {
             rows << row.name;
             for (const DriftCell& cell : row.cells.all())
-                rows << (cell.relativeL2 ? QString::number(*cell.relativeL2) : "-");
+                rows << (cell.value ? QString::number(*cell.value) : "-");
         }
         QCOMPARE(rows.join(' '), "a 2 - b 1 - c - 3 d - -");
     }
@@ -108,7 +108,7 @@ private slots:
                                              madeCheckpoint(2, {{"w", vectorOf({2})}})}});
         DriftCache cache;
         const auto change = [&] {
-            return measureDrift(madeSnapshot(run), {madeAddress()}, cache).rows[0].cells[0].relativeL2;
+            return measureDrift(madeSnapshot(run), {madeAddress()}, cache).rows[0].cells[0].value;
         };
         QCOMPARE(change(), std::optional(1.0));
         run.parts[0].checkpoints[0] = madeCheckpoint(1, {{"w", vectorOf({4})}});
@@ -122,7 +122,7 @@ private slots:
                 if (name == "c.weight" && step == 400)
                     values[0] += 1;
             }));
-        QVERIFY(drift.rows[0].cells[2].relativeL2 > drift.rows[2].cells[2].relativeL2);
+        QVERIFY(drift.rows[0].cells[2].value > drift.rows[2].cells[2].value);
         QCOMPARE(suspectsAt(drift, 400).front().name, "c.weight");
     }
 

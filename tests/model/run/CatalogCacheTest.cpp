@@ -180,8 +180,8 @@ private slots:
         files.add(1);
         const Drift drift = measureDrift(files.snapshot(), {{"made", "."}}, cache);
         QCOMPARE(files.scans, std::vector({1, 1, 1, 1, 2, 1}));
-        QCOMPARE(drift.rows.back().cells[0].relativeL2, std::optional(1.0));
-        QCOMPARE(drift.rows.back().cells[3].relativeL2, std::optional(0.25));
+        QCOMPARE(drift.rows.back().cells[0].value, std::optional(1.0));
+        QCOMPARE(drift.rows.back().cells[3].value, std::optional(0.25));
     }
 };
 

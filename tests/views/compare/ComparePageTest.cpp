@@ -1,7 +1,6 @@
-#include "support/Driver.h"
+#include "FigureCommands.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
-#include "views/export/FigureFile.h"
 #include "views/heatmap/HeatmapPane.h"
 #include "views/pages/compare/drift/DriftView.h"
 #include "views/pages/compare/tensors/PairTableView.h"
@@ -33,18 +32,6 @@ QStringList topRows(const Driver& driver)
 const Comparison& shownComparison(const Driver& driver)
 {
     return *driver.find<PairTableView>().table().comparison;
-}
-
-void checkCommandMakesTheFirstFigure(const Driver& driver)
-{
-    const FigureRecipe recipe = driver.page().figures(driver.workspace()).at(0);
-    const FigureStyle style = FigureOptions().style();
-    const QImage fromWindow = draftImage(recipe.prepare(style, {}), style).finished();
-
-    const Scratch scratch;
-    const CommandResult result = command(recipe.command + QStringList{"-o", scratch.path("figure.png")});
-    QVERIFY2(result.status != Failed, qPrintable(result.err));
-    QCOMPARE(QImage(scratch.path("figure.png")).convertToFormat(fromWindow.format()), fromWindow);
 }
 
 } // namespace
@@ -193,7 +180,7 @@ private slots:
         QCOMPARE(driver.find<nerf::SlicePane>("A").view().plane.axis(), std::optional(1));
         QVERIFY(driver.find<nerf::SlicePane>("B − A").picture()->samples->range.size() > 0);
         QCOMPARE(middleOf("B − A"), middleOf("B") - middleOf("A"));
-        checkCommandMakesTheFirstFigure(driver);
+        checkCommandMakesTheFigure(driver);
     }
 
     void oneFileSaysWhatIsMissing()
@@ -209,11 +196,11 @@ private slots:
         driver.choose("Colours", "Magma");
         for (const char* tab : {"Heatmaps", "Flip", "Histograms", "Drift"}) {
             driver.clickTab(tab);
-            checkCommandMakesTheFirstFigure(driver);
+            checkCommandMakesTheFigure(driver);
         }
         driver.type("Filter tensors", "fine");
         driver.choose("Curve", "psnr");
-        checkCommandMakesTheFirstFigure(driver);
+        checkCommandMakesTheFigure(driver);
     }
 };
 

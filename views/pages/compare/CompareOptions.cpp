@@ -4,7 +4,7 @@
 #include "views/common/Widgets.h"
 #include "views/heatmap/AxisControls.h"
 #include "views/pages/compare/density/DensityPairView.h"
-#include "views/pages/compare/drift/DriftPicture.h"
+#include "views/pages/compare/distances/SideHeatmaps.h"
 #include "views/pages/compare/tensors/PairView.h"
 
 namespace tensorscope {
@@ -15,18 +15,20 @@ constexpr int slicePositions = 200;
 } // namespace
 
 CompareOptions::CompareOptions(ViewContext& context, OptionsPanel& panel, PairView& pair,
-                               const DensityPairView& density)
+                               const DensityPairView& density, SideHeatmaps& sides)
     : QObject(&panel)
     , m_context(context)
     , m_panel(panel)
     , m_pair(pair)
     , m_density(density)
+    , m_sides(sides)
 {
     addTableOptions();
     addPairingOptions();
     addHeatmapOptions();
     addDensityOptions();
     connect(&pair, &PairView::picturesChanged, this, &CompareOptions::showAxes);
+    connect(&sides, &SideHeatmaps::picturesChanged, this, &CompareOptions::showAxes);
     connect(&density, &DensityPairView::settingChanged, this, &CompareOptions::showSlicePosition);
 }
 
@@ -44,7 +46,7 @@ void CompareOptions::addTableOptions()
         });
     });
 
-    m_forNames.push_back(m_panel.addCheck(
+    m_forTensors.push_back(m_panel.addCheck(
         tr("Hide optimizer state"), bindSpec(session, &CompareSpec::rules, &CompareRules::hidesOptimizer)));
     m_forTensors.push_back(
         m_panel.addCheck(tr("Roll up by scope"), bindSpec(session, &CompareSpec::byScope)));
@@ -59,10 +61,7 @@ void CompareOptions::addTableOptions()
     m_unusual = m_panel.addCheck(tr("Rank by how unusual"), unusual,
                                  tr("Holds each change against that tensor's changes before and after"));
 
-    const auto curve = bindWith<CompareSpec>(
-        session, [this](const CompareSpec& spec) { return int(m_tags.indexOf(spec.tag)) + 1; },
-        [this](CompareSpec& spec, int index) { spec.tag = m_tags.value(index - 1); });
-    m_curve = m_panel.addChoice(tr("Curve"), {}, curve, tr("The curve above the map"));
+    m_drift.emplace(m_context, m_panel);
 }
 
 void CompareOptions::addPairingOptions()
@@ -77,7 +76,7 @@ void CompareOptions::addPairingOptions()
     const Binding<bool> transposes =
         bindSpec(session, &CompareSpec::rules, &CompareRules::pairing, &PairingRules::transposes);
     const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
-    m_forTensors += {m_panel.addSection(tr("Pairing")),
+    m_forPairing = {m_panel.addSection(tr("Pairing")),
                      m_panel.addText(tr("Rename"), "OLD=NEW", renames,
                                      tr("Replaces a piece of A's names. Put spaces between rules.")),
                      m_panel.addCheck(tr("Transpose kernels"), transposes,
@@ -90,7 +89,7 @@ void CompareOptions::addHeatmapOptions()
 {
     Session& session = m_context.session;
 
-    m_forTensors +=
+    m_forHeatmaps =
         {m_panel.addSection(tr("Heatmaps")),
          m_panel.addChoice(tr("Colours"), colorMapLabels(),
                            bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
@@ -101,15 +100,18 @@ void CompareOptions::addHeatmapOptions()
          m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
                          tr("Leaves this percentage of the values beyond each end of the colour bars"))};
 
+    m_slice = m_panel.addText(tr("Slice"), "0,:,:", bindField<CompareSpec>(session, "slice"), tr("A NumPy index"));
     m_axes = new AxisControls;
     m_panel.addRow({}, m_axes);
-    connect(m_axes, &AxisControls::arrangementAsked, &m_pair, &PairView::arrangeAs);
+    connect(m_axes, &AxisControls::arrangementAsked, this, [this](const Arrangement& axes) {
+        m_sides.isVisible() ? m_sides.arrangeAs(axes) : m_pair.arrangeAs(axes);
+    });
 }
 
 void CompareOptions::addDensityOptions()
 {
     Session& session = m_context.session;
-    m_forDensity = {
+    m_forSlices = {
         m_panel.addSection(tr("NeRFs")),
         m_panel.addChoice(tr("Slice across"), {"x", "y", "z"}, bindSpec(session, &CompareSpec::sliceAxis))};
     m_position = new QSlider(Qt::Horizontal);
@@ -126,21 +128,22 @@ void CompareOptions::addDensityOptions()
                                       range.size() / (10 * slicePositions));
         m_context.session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
     });
-    m_forDensity.push_back(m_position);
-    m_forDensity.push_back(m_panel.addText(tr("Threshold"), tr("automatic"),
+    m_forSlices.push_back(m_panel.addText(tr("Threshold"), tr("automatic"),
                                            bindField<DensitySpec>(session, "threshold"),
                                            tr("The density of the surfaces and the contours")));
-    m_forDensity.push_back(m_panel.addText(tr("Bounds"), tr("LO,HI"),
+    m_forSlices.push_back(m_panel.addText(tr("Bounds"), tr("LO,HI"),
                                            bindField<DensitySpec>(session, "bounds"),
                                            tr("The box that is looked at: LO,HI or X0,X1,Y0,Y1,Z0,Z1")));
 }
 
 void CompareOptions::showAxes()
 {
-    const Arrangement axes = m_pair.arrangement();
-    const bool hasChoice = axes.size() > 1 && m_pair.isVisible();
+    const SideScenes& all = m_sides.shown();
+    const bool isOfAll = m_sides.isVisible() && !all.scenes.empty();
+    const Arrangement axes = isOfAll ? all.scenes.front()->heatmap->arranged().arrangement() : m_pair.arrangement();
+    const bool hasChoice = axes.size() > 1 && (isOfAll || m_pair.isVisible());
     if (hasChoice)
-        m_axes->display(m_pair.shownPair()->either().tensor.shape(), axes);
+        m_axes->display(isOfAll ? all.shape : m_pair.shownPair()->either().tensor.shape(), axes);
     m_panel.setRowVisible(m_axes, hasChoice);
 }
 
@@ -160,8 +163,13 @@ void CompareOptions::follow(const Sides& sides)
     const bool showsTensors = spec.view == CompareSpec::View::Tensors;
     m_panel.setRowsVisible(m_forTensors, showsTensors);
     m_panel.setRowsVisible(m_forNames, showsTensors || spec.view == CompareSpec::View::Drift);
-    m_panel.setRowsVisible(m_forDensity, spec.view == CompareSpec::View::Density);
-    if (!m_axes->isHidden() != m_pair.isVisible())
+    const bool showsAll = spec.view == CompareSpec::View::Distances;
+    m_panel.setRowsVisible(m_forPairing, showsTensors || showsAll);
+    m_panel.setRowsVisible(m_forHeatmaps, showsTensors || (showsAll && !spec.showsDensity));
+    m_panel.setRowVisible(m_slice, showsAll && !spec.showsDensity);
+    m_panel.setRowsVisible(m_forSlices, spec.view == CompareSpec::View::Density || (showsAll && spec.showsDensity));
+    m_panel.setRowVisible(m_position, spec.view == CompareSpec::View::Density);
+    if (std::exchange(m_view, spec.view) != spec.view || m_axes->isHidden() == (m_pair.isVisible() || m_sides.isVisible()))
         showAxes();
     m_panel.setRowVisible(m_unusual, showsTensors && areNeighbours(snapshot, sides.a, sides.b));
     if (m_filter->text() != spec.filter) {
@@ -169,15 +177,7 @@ void CompareOptions::follow(const Sides& sides)
         m_filter->setText(spec.filter);
     }
 
-    const std::optional<RunAddress> run =
-        spec.view == CompareSpec::View::Drift ? driftRun(snapshot, sides) : std::nullopt;
-    if (QStringList tags = run ? driftTags(snapshot, m_context.workspace(), *run) : QStringList();
-        tags != m_tags) {
-        m_tags = std::move(tags);
-        setChoices(*m_curve, QStringList{tr("Automatic")} + m_tags);
-        m_curve->setCurrentIndex(int(m_tags.indexOf(spec.tag)) + 1);
-    }
-    m_panel.setRowVisible(m_curve, !m_tags.isEmpty());
+    m_drift->follow(spec.view == CompareSpec::View::Drift, driftRun(snapshot, sides, spec.map.measure));
 }
 
 } // namespace tensorscope

@@ -4,7 +4,8 @@
 #include "views/activations/ModelInput.h"
 #include "views/activations/PartingRecipe.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
-#include "views/pages/compare/drift/DriftFigure.h"
+#include "views/pages/compare/distances/DistancesRecipes.h"
+#include "views/pages/compare/drift/DriftRecipe.h"
 #include "views/pages/compare/tensors/PairRecipe.h"
 
 namespace tensorscope {
@@ -14,6 +15,7 @@ namespace {
 std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& workspace,
                                     const std::shared_ptr<const Comparison>& comparison,
                                     const std::shared_ptr<const Drift>& drift,
+                                    const std::shared_ptr<const Distances>& distances,
                                     const std::shared_ptr<nerf::Cache>& densities, bool lacksColour)
 {
     const auto spec = workspace.spec<CompareSpec>();
@@ -31,10 +33,15 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
         figures = {partingRecipe(snapshot, sides, input)};
     if (hasSides)
         figures.push_back(pairRecipe({snapshot, sides, spec, workspace.spec<PairLook>()}, comparison));
-    if (const std::optional<RunAddress> run = driftRun(snapshot, sides)) {
+    if (const std::vector<Side> all = resolveAllSides(snapshot, workspace); hasSides && all.size() > 2) {
+        const DistancesChoice choice{snapshot, all, spec, workspace.spec<PairLook>(), sharedDensitySpec(workspace), distances};
+        figures.insert(spec.view == CompareSpec::View::Distances ? figures.begin() : figures.end(),
+                       {distancesRecipe(choice), spec.showsDensity ? sideSlicesRecipe(choice) : sideTensorsRecipe(choice)});
+    }
+    if (const std::optional<RunAddress> run = driftRun(snapshot, sides, spec.map.measure)) {
         const auto place = spec.view == CompareSpec::View::Drift ? figures.begin() : figures.end();
         figures.insert(place,
-                       driftRecipe(snapshot, workspace, *run, drift && drift->run == *run ? drift : nullptr));
+                       driftRecipe(snapshot, workspace, *run, drift));
     }
     return figures;
 }
@@ -44,25 +51,38 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
 ComparePage::ComparePage(ViewContext& context)
     : Page(context)
 {
-    setLayout(vbox({makeHeader(), divider(), m_banner, {m_stack, 1}}));
+    setLayout(vbox({makeHeader(), divider(), m_banner, m_copies, {m_stack, 1}}));
     connect(m_drift, &DriftView::problemsChanged, this, &ComparePage::showDriftProblems);
+    m_copies->onFound = [this] { scheduleRefresh(); };
     connect(m_density, &DensityPairView::offerChanged, this, &Page::scheduleRefresh);
     connect(m_parting, &PartingView::offerChanged, this, &Page::scheduleRefresh);
 }
 
 QLayout* ComparePage::makeHeader()
 {
-    m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs"), tr("Outputs")},
+    m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs"), tr("Outputs"), tr("All")},
                      bindSpec(context().session, &CompareSpec::view).set);
     m_views->setUsesScrollButtons(false);
     m_views->setTabToolTip(0, tr("A and B, tensor by tensor"));
-    m_views->setTabToolTip(1, tr("Each tensor's change over all of the run's checkpoints"));
+    m_views->setTabToolTip(1, tr("Each tensor's change, or another measure, over all of the run's checkpoints"));
     m_views->setTabToolTip(2, tr("A and B as slices, renders and surfaces"));
     m_views->setTabToolTip(3, tr("A and B on one input, layer by layer"));
+    m_views->setTabToolTip(4, tr("The distances between all sides, and one tensor of each"));
 
     QToolButton* swap = flatButton(QStringLiteral("↔"), tr("Swap A and B"), [this] { swapSides(); });
     swap->setAccessibleName(tr("Swap A and B"));
-    return hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, m_views}, {12, 4, 6, 4}, 6);
+    QToolButton* add = flatButton(QStringLiteral("+"), tr("Compare one more checkpoint"), [this] { addSide(); });
+    add->setAccessibleName(tr("Add a side"));
+    return hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, add, m_views}, {12, 4, 6, 4}, 6);
+}
+
+void ComparePage::addSide()
+{
+    const Result<void> added = attempt([&] {
+        context().session.edit([&](Workspace& workspace) { addCompareSide(workspace, context().snapshot()); });
+    });
+    if (!added)
+        context().showMessage(sentence(added.error()));
 }
 
 void ComparePage::swapSides()
@@ -85,9 +105,13 @@ std::vector<FigureRecipe> ComparePage::figures(const Workspace& workspace) const
 {
     const Sides sides = resolveSides(context().snapshot(), workspace);
     const QWidget* shown = m_stack->currentWidget();
+    const DriftChoice map = workspace.spec<CompareSpec>().map;
+    const std::optional<RunAddress> run = driftRun(context().snapshot(), sides, map.measure);
     return figuresOf(
         context().snapshot(), workspace, shown == m_comparison ? m_comparison->finished(sides) : nullptr,
-        shown == m_drift ? m_drift->measured() : nullptr, m_density->cache(), m_density->lacksColour());
+        shown == m_drift && run ? m_drift->measured(DriftRequest::ofMap(*run, map)) : nullptr,
+        shown == m_distances ? m_distances->finished(resolveAllSides(context().snapshot(), workspace)) : nullptr,
+        m_density->cache(), m_density->lacksColour());
 }
 
 void ComparePage::fit()
@@ -96,6 +120,8 @@ void ComparePage::fit()
         return m_comparison->pairView().fit();
     if (m_stack->currentWidget() == m_density)
         return m_density->fit();
+    if (m_stack->currentWidget() == m_distances)
+        return m_distances->fit();
     context().session.editSpec<CompareSpec>(
         [](CompareSpec& spec) { spec.stepRange = spec.rowRange = std::nullopt; });
 }
@@ -125,6 +151,7 @@ void ComparePage::forget()
     m_comparison->forget();
     m_drift->forget();
     m_density->forget();
+    m_distances->forget();
 }
 
 void ComparePage::pause()
@@ -133,25 +160,31 @@ void ComparePage::pause()
     m_comparison->pause();
     m_drift->pause();
     m_density->pause();
+    m_distances->pause();
 }
 
 void ComparePage::refresh()
 {
     const Snapshot& snapshot = context().snapshot();
-    const Sides sides = resolveSides(snapshot, context().workspace());
-    const std::vector<SideChoice> choices = sideChoices(snapshot);
+    const std::vector<Side> all = resolveAllSides(snapshot, context().workspace());
+    const Sides sides{all[0], all[1]};
+    const CompareSpec::View view = context().workspace().spec<CompareSpec>().view;
+    m_copies->follow(sides, view == CompareSpec::View::Tensors);
+    std::vector<SideChoice> choices = sideChoices(snapshot);
+    std::ranges::copy(m_copies->choices(), std::back_inserter(choices));
     m_pickerA->follow(choices, sides.a);
     m_pickerB->follow(choices, sides.b);
 
-    const CompareSpec::View view = context().workspace().spec<CompareSpec>().view;
     m_density->probe(sides);
     m_parting->probe(sides);
     showTabs(*m_views, int(view), [&](int tab) {
+        if (tab == int(CompareSpec::View::Distances))
+            return tab == int(view) || all.size() > 2;
         if (tab == int(CompareSpec::View::Outputs))
             return tab == int(view) || m_parting->isOffered();
         return tab != int(CompareSpec::View::Density) || tab == int(view) || m_density->isOffered();
     });
-    showView(view, sides);
+    showView(view, all, choices);
     m_options->follow(sides);
     m_activationOptions->display(
         view == CompareSpec::View::Outputs ? std::optional(ActivationSpec::View::Overview) : std::nullopt);
@@ -160,8 +193,11 @@ void ComparePage::refresh()
         emit stepsChanged();
 }
 
-void ComparePage::showView(CompareSpec::View view, const Sides& sides)
+void ComparePage::showView(CompareSpec::View view, const std::vector<Side>& all, const std::vector<SideChoice>& choices)
 {
+    const Sides sides{all[0], all[1]};
+    if (view != CompareSpec::View::Distances)
+        m_distances->pause();
     if (view != CompareSpec::View::Tensors)
         m_comparison->pause();
     if (view != CompareSpec::View::Density)
@@ -169,10 +205,12 @@ void ComparePage::showView(CompareSpec::View view, const Sides& sides)
     if (view != CompareSpec::View::Outputs)
         m_parting->pause();
     if (view == CompareSpec::View::Drift) {
-        const std::optional<RunAddress> run = driftRun(context().snapshot(), sides);
+        const DriftMeasure measure = context().workspace().spec<CompareSpec>().map.measure;
+        const std::optional<RunAddress> run = driftRun(context().snapshot(), sides, measure);
         if (!run) {
             return showEmpty(tr("No run with several checkpoints"),
-                             tr("Open a folder of numbered checkpoints, and choose it as B."));
+                             tr("Open a folder of numbered checkpoints, and choose it as B. "
+ "For the other measures, one checkpoint will do."));
         }
         m_stack->setCurrentWidget(m_drift);
         return m_drift->follow(*run);
@@ -192,6 +230,10 @@ void ComparePage::showView(CompareSpec::View view, const Sides& sides)
     if (view == CompareSpec::View::Outputs) {
         m_stack->setCurrentWidget(m_parting);
         return m_parting->follow(sides);
+    }
+    if (view == CompareSpec::View::Distances) {
+        m_stack->setCurrentWidget(m_distances);
+        return m_distances->follow(all, choices);
     }
     m_stack->setCurrentWidget(m_comparison);
     m_comparison->follow(sides);
@@ -224,7 +266,7 @@ PageKind comparePage()
                         .hasColour();
         };
         const bool showsNerfs = workspace.spec<CompareSpec>().view == CompareSpec::View::Density;
-        return figuresOf(snapshot, workspace, nullptr, nullptr, densities,
+        return figuresOf(snapshot, workspace, nullptr, nullptr, nullptr, densities,
                          !showsNerfs || attempt(lacksColour).value_or(true));
     };
     return pageKindOf<ComparePage, CompareSpec, PairLook>(Text::tr("Compare"),

@@ -6,15 +6,17 @@
 #include "views/common/Widgets.h"
 #include "views/pages/Page.h"
 #include "views/pages/compare/CompareOptions.h"
+#include "views/pages/compare/CopiesOffer.h"
 #include "views/pages/compare/PartingView.h"
 #include "views/pages/compare/SidePicker.h"
 #include "views/pages/compare/density/DensityPairView.h"
+#include "views/pages/compare/distances/DistancesView.h"
 #include "views/pages/compare/drift/DriftView.h"
 #include "views/pages/compare/tensors/ComparisonView.h"
 
 namespace tensorscope {
 
-/// Two checkpoints side by side, or all of a run's in the drift map.
+/// Two or more checkpoints side by side, or all of a run's in the drift map.
 class ComparePage : public Page {
     Q_OBJECT
 
@@ -36,23 +38,26 @@ protected:
 private:
     QLayout* makeHeader();
     void swapSides();
-    void showView(CompareSpec::View view, const Sides& sides);
+    void addSide();
+    void showView(CompareSpec::View view, const std::vector<Side>& all, const std::vector<SideChoice>& choices);
     void showEmpty(const QString& heading, const QString& hint);
     void showDriftProblems();
 
-    SidePicker* m_pickerA = new SidePicker(context(), "A", &CompareSpec::a);
-    SidePicker* m_pickerB = new SidePicker(context(), "B", &CompareSpec::b);
+    SidePicker* m_pickerA = new SidePicker(context(), 0);
+    SidePicker* m_pickerB = new SidePicker(context(), 1);
     QTabBar* m_views = nullptr;
     Banner* m_banner = new Banner;
+    CopiesOffer* m_copies = new CopiesOffer(context());
     EmptyState* m_empty = new EmptyState;
     ComparisonView* m_comparison = new ComparisonView(context());
     DriftView* m_drift = new DriftView(context());
     DensityPairView* m_density = new DensityPairView(context());
     PartingView* m_parting = new PartingView(context());
-    QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density, m_parting});
+    DistancesView* m_distances = new DistancesView(context());
+    QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density, m_parting, m_distances});
     ActivationOptions* m_activationOptions = new ActivationOptions(context(), *options(), m_parting->input());
     CompareOptions* m_options =
-        new CompareOptions(context(), *options(), m_comparison->pairView(), *m_density);
+        new CompareOptions(context(), *options(), m_comparison->pairView(), *m_density, m_distances->heatmaps());
     std::vector<Step> m_steps;
 };
 

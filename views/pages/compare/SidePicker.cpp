@@ -1,5 +1,6 @@
 #include "views/pages/compare/SidePicker.h"
 
+#include "model/compare/Distances.h"
 #include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
 
@@ -7,10 +8,11 @@
 
 namespace tensorscope {
 
-SidePicker::SidePicker(ViewContext& context, const QString& letter, Side CompareSpec::*member)
+SidePicker::SidePicker(ViewContext& context, std::size_t side)
     : m_context(context)
-    , m_member(member)
+    , m_side(side)
 {
+    const QString letter = sideLetter(side);
     m_what->setAccessibleName(tr("Side %1").arg(letter));
 
     m_what->setProperty(namesProperty, QVariant::fromValue<const NameSet*>(&m_labels));
@@ -30,12 +32,11 @@ SidePicker::SidePicker(ViewContext& context, const QString& letter, Side Compare
 
 void SidePicker::choose(const TensorAddress& address, std::optional<Step> step)
 {
-    // The other side must stay what it is shown as, even if it was only a default.
-    const Sides shown = resolveSides(m_context.snapshot(), m_context.workspace());
-    m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
-        spec.a.address = shown.a.address;
-        spec.b.address = shown.b.address;
-        spec.*m_member = {address, step};
+    m_context.session.edit([&](Workspace& workspace) {
+        CompareSpec spec = specAsShown(m_context.snapshot(), workspace);
+        if (m_side < spec.more.size() + 2)
+            spec.sideAt(m_side) = {address, step};
+        workspace.setSpec(spec);
     });
 }
 
@@ -44,7 +45,9 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
     m_resolved = resolved;
     if (resolved.isSet() && std::ranges::count(choices, resolved.address, &SideChoice::address) == 0) {
         const QString run = resolved.address.run == "." ? resolved.address.source : resolved.address.run;
-        const QString inner = resolved.address.name.isEmpty() ? resolved.address.part : resolved.address.name;
+        const QString inner = resolved.address.name.isEmpty() ? resolved.address.part
+                            : resolved.isScope()              ? resolved.address.name.chopped(1)
+                                                              : resolved.address.name;
         choices.push_back({inner.isEmpty() ? run : run + " › " + inner, resolved.address});
     }
     if (choices != m_choices) {
@@ -69,7 +72,7 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
         setChoices(*m_when, labels);
     }
     m_when->setVisible(m_steps.size() > 1);
-    const std::optional<Step> pinned = (m_context.workspace().spec<CompareSpec>().*m_member).step;
+    const std::optional<Step> pinned = specAsShown(m_context.snapshot(), m_context.workspace()).sideAt(m_side).step;
     const auto at = std::ranges::find(m_steps, pinned);
     const bool follows = at == m_steps.end();
     m_when->setItemText(0, follows && resolved.step ? tr("%1 (cursor)").arg(groupedText(*resolved.step))

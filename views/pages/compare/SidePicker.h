@@ -13,7 +13,8 @@ class SidePicker : public QWidget {
     Q_OBJECT
 
 public:
-    SidePicker(ViewContext& context, const QString& letter, Side CompareSpec::*member);
+    /// Side 0 is A.
+    SidePicker(ViewContext& context, std::size_t side);
 
     /// `resolved` is what the spec's side comes to.
     void follow(std::vector<SideChoice> choices, const Side& resolved);
@@ -22,7 +23,7 @@ private:
     void choose(const TensorAddress& address, std::optional<Step> step);
 
     ViewContext& m_context;
-    Side CompareSpec::*m_member;
+    std::size_t m_side;
     NameSet m_labels;
     QComboBox* m_what = choiceBox();
     QComboBox* m_when = choiceBox();

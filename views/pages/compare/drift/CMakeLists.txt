@@ -1,5 +1,9 @@
 tensorscope_sources(views
+    DriftCurve.cpp
     DriftFigure.cpp
+    DriftOptions.cpp
     DriftPicture.cpp
+    DriftRecipe.cpp
     DriftView.cpp
+    RowLens.cpp
 )

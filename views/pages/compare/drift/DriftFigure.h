@@ -5,16 +5,15 @@
 
 namespace tensorscope {
 
+/// Rows that are lower have no room for a name each.
+inline constexpr double lowestNamedRow = 9;
+
 /// The cells are its last panel, below the curve if there is one.
 Figure driftFigure(const DriftPicturePointer& picture, const FigureStyle& style, const Theme& theme);
 
-/// `position` counts the picture's rows.
-QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, std::size_t position,
-                     std::size_t column);
+QRectF driftCellRect(const DriftPicture& picture, const QRectF& cells, CellPlace place);
 
-/// The drift map of a run as the workspace has it, and its numbers. `measured` saves reading the checkpoints
-/// again; it must be of that run.
-FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
-                         const std::shared_ptr<const Drift>& measured = {});
+/// "step 100 to 200", or "step 200"; empty for a lone file.
+QString driftStepsText(const Drift& drift, const DriftCell& cell, std::size_t column);
 
 } // namespace tensorscope

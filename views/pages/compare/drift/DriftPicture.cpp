@@ -1,16 +1,15 @@
 #include "views/pages/compare/drift/DriftPicture.h"
 
-#include "model/health/CurveScan.h"
-#include "model/spec/Cursor.h"
+#include "model/core/Numbers.h"
 #include "views/pages/compare/drift/DriftFigure.h"
 #include "views/plot/FigureLayout.h"
+
+#include <numeric>
 
 namespace tensorscope {
 namespace {
 
 constexpr std::size_t mostPaintedCells = 4000;
-
-constexpr double largestColoredChange = 100;
 
 Interval shownPart(Interval whole, const std::optional<Interval>& zoom)
 {
@@ -20,12 +19,59 @@ Interval shownPart(Interval whole, const std::optional<Interval>& zoom)
     return shown.size() > 0 ? shown : whole;
 }
 
-/// Which of two cells a pixel shows.
-std::pair<int, double> notability(const DriftCell& cell)
+/// A change fills its interval, and another measure the stretch around its step.
+std::vector<double> edgesOf(const Drift& drift)
 {
-    using enum DriftCell::Kind;
-    static constexpr std::array order{Missing, Moved, Frozen, Reshaped, Reset, Exploded, Nonfinite};
-    return {int(std::ranges::find(order, cell.kind) - order.begin()), cell.relativeL2.value_or(0)};
+    std::vector<double> steps(drift.steps.begin(), drift.steps.end());
+    if (drift.isOfIntervals())
+        return steps;
+    const double before = steps.size() > 1 ? steps[1] - steps[0] : 1;
+    const double after = steps.size() > 1 ? steps.back() - steps[steps.size() - 2] : 1;
+    std::vector<double> edges{steps.front() - before / 2};
+    for (std::size_t index = 1; index < steps.size(); ++index)
+        edges.push_back(std::midpoint(steps[index - 1], steps[index]));
+    edges.push_back(steps.back() + after / 2);
+    return edges;
+}
+
+/// Over all steps, so that the colours mean the same while one zooms or steps through a grid.
+void chooseColors(DriftPicture& picture, const std::vector<const DriftRow*>& rows, const Task& task)
+{
+    Interval values;
+    double logs = 0;
+    double count = 0;
+    for (const DriftRow* row : rows) {
+        task.throwIfStopped();
+        for (const DriftCell& cell : row->cells.all()) {
+            if (cell.toMeasured > 0)
+                continue;
+            if (cell.kind != DriftCell::Kind::Moved || !cell.value) {
+                picture.kinds.insert(cell.kind);
+            } else if (*cell.value > 0 && std::isfinite(*cell.value)) {
+                values.include(*cell.value);
+                logs += std::ilogb(*cell.value);
+                ++count;
+            }
+        }
+    }
+
+    // A learning rate that is set to 1e20 must not leave one colour for all the rest.
+    if (picture.choice.dividesRows()) {
+        const double reach = std::clamp(values.isEmpty() ? 0 : std::max(values.high, 1 / values.low), 1.01, 10.0);
+        picture.colors = ColorScale(ValueScale({1 / reach, reach}, ScaleKind::Log), ColorMap::Diverging);
+    } else if (picture.choice.measure == DriftMeasure::Zeros) {
+        picture.colors = ColorScale(ValueScale({0, values.isEmpty() ? 1 : values.high}));
+    } else {
+        constexpr double largestChange = 100;
+        constexpr double farthestFromUsual = 1e4;
+        const double usual = count > 0 ? std::exp2(logs / count) : 1;
+        if (!picture.drift->isOfIntervals())
+            values.high = std::min(values.high, usual * farthestFromUsual);
+        else if (values.low < 1)
+            values.high = std::min(values.high, largestChange);
+        values.low = std::max(values.low, values.high * 1e-6);
+        picture.colors = ColorScale(ValueScale(values.isEmpty() ? Interval{1e-3, 1} : values, ScaleKind::Log));
+    }
 }
 
 QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, const Task& task)
@@ -43,11 +89,12 @@ QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, con
     for (std::size_t row = rows.first; row < rows.last; ++row) {
         task.throwIfStopped();
         const auto [top, bottom] = pixelsOf(picture.rowRange, double(row), double(row + 1), size.height());
+        const DriftRow& own = picture.drift->rows[row];
         for (std::size_t column = columns.first; column < columns.last; ++column) {
-            const DriftCell cell = picture.rowAt(row).cells[picture.rowAt(row).measuredColumn(column)];
-            const auto [left, right] = pixelsOf(picture.steps, double(picture.drift->steps[column]),
-                                                double(picture.drift->steps[column + 1]), size.width());
-            const std::optional rank = notability(cell);
+            const DriftCell cell = own.cells[own.measuredColumn(column)];
+            const auto [left, right] = pixelsOf(picture.steps, picture.edges[column],
+                                                picture.edges[column + 1], size.width());
+            const std::optional rank = picture.notability(cell);
             std::optional<QRgb> color;
             for (int y = top; y < bottom; ++y) {
                 for (int x = left; x < right; ++x) {
@@ -86,82 +133,72 @@ void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const
     picture.curveScale = ValueScale::around(range.isEmpty() ? values.extent().finite : range, false, 0.08);
 }
 
-/// Calls `visit(tag, series, offset)` for each curve whose steps count what the run's checkpoints' do, less
-/// `offset`.
-template <class Visit>
-void forEachCurveBeside(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
-                        Visit visit)
+void prepareGrid(DriftPicture& picture, const DriftPictureRequest& request, const Task& task)
 {
-    const Timeline timeline = timelineOf(snapshot, workspace, run);
-    const std::optional<StepScale> saved = stepScaleOf(snapshot, workspace, {run.source, run.run});
-    for (const RunAddress& address : curveRunsOf(snapshot, workspace, run)) {
-        const RunPointer logged = snapshot.findRun(address);
-        if (!logged || !saved)
-            continue;
-        for (const auto& [tag, series] : logged->scalars) {
-            if (series.unit() == saved->unit)
-                visit(tag, series, timeline.scaleOf(series.unit()).offset - saved->offset);
-        }
+    picture.drift = request.drift;
+    const DepthGrid& grid = picture.grid.emplace(depthGrid(*request.drift, picture.choice, request.spec.filter));
+    std::vector<const DriftRow*> rows;
+    for (const std::optional<DriftRow>& row : grid.rows) {
+        if (row)
+            rows.push_back(&*row);
+    }
+    chooseColors(picture, rows, task);
+    picture.kinds.clear();
+    picture.gridColumn = request.drift->columnAt(request.step);
+    picture.table = {grid.blocks, grid.kinds};
+    for (std::size_t index = 0; index < grid.rows.size(); ++index) {
+        const DriftCell cell = grid.cellAt(index / grid.kinds.size(), index % grid.kinds.size(), picture.gridColumn);
+        picture.table.cells.emplace_back(picture.colorOf(cell, *request.theme), picture.textOf(cell, 2));
+        if (cell.kind != DriftCell::Kind::Moved || !cell.value)
+            picture.kinds.insert(cell.kind);
+    }
+}
+
+void prepareMap(DriftPicture& picture, const DriftPictureRequest& request, const Task& task)
+{
+    picture.drift = shownDrift(request.drift, picture.choice, request.spec.filter);
+    const std::vector<DriftRow>& all = picture.drift->rows;
+    picture.edges = edgesOf(*picture.drift);
+    const double first = picture.edges.front();
+    picture.steps =
+        shownPart({first, std::max(picture.edges.back(), std::nextafter(first, HUGE_VAL))}, request.spec.stepRange);
+    picture.rowRange = shownPart({0, double(all.size())}, request.spec.rowRange);
+
+    std::vector<const DriftRow*> rows;
+    std::ranges::transform(all, std::back_inserter(rows), [](const DriftRow& row) { return &row; });
+    chooseColors(picture, rows, task);
+    const Segment visible = picture.visibleRows();
+    for (std::size_t row = visible.first; row <= visible.last; ++row) {
+        if (row == visible.first || row == visible.last || all[row].block != all[row - 1].block)
+            picture.blockStarts.push_back(row);
+    }
+    if (request.curve && picture.drift->steps.size() > 1) {
+        picture.curveTag = request.curve->tag;
+        addCurve(picture, *request.curve, std::max(1, request.style.pixelSize().width()), task);
     }
 }
 
 } // namespace
 
-QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run)
-{
-    QStringList tags;
-    forEachCurveBeside(snapshot, workspace, run,
-                       [&](const QString& tag, const Series&, Step) { tags << tag; });
-    tags.removeDuplicates();
-    return tags;
-}
-
-std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& workspace,
-                                     const RunAddress& run)
-{
-    const QString wanted = workspace.spec<CompareSpec>().tag;
-    std::optional<DriftCurve> best;
-    std::pair<bool, CurveRank> bestRank;
-    forEachCurveBeside(snapshot, workspace, run, [&](const QString& tag, const Series& series, Step offset) {
-        const std::pair rank(!matchesPattern(tag, wanted), curveRank(tag, meaningOfTag(tag), series));
-        if (!best || rank < bestRank) {
-            best = DriftCurve{tag, series, offset};
-            bestRank = rank;
-        }
-    });
-    return best;
-}
-
-std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& filter)
-{
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < drift.rows.size(); ++row) {
-        if (matchesFilter(drift.rows[row].name, filter) || matchesFilter(drift.rows[row].label, filter))
-            rows.push_back(row);
-    }
-    return rows;
-}
-
 Segment DriftPicture::visibleRows() const
 {
-    return {std::size_t(rowRange.low), std::min(rows.size(), std::size_t(std::ceil(rowRange.high)))};
+    return {std::size_t(rowRange.low), std::min(drift->rows.size(), std::size_t(std::ceil(rowRange.high)))};
 }
 
 Segment DriftPicture::visibleColumns() const
 {
-    const std::vector<Step>& all = drift->steps;
-    const auto asDouble = [](Step step) { return double(step); };
-    const auto first = std::ranges::upper_bound(all.begin() + 1, all.end(), steps.low, {}, asDouble) - 1;
-    const auto last = std::ranges::lower_bound(all.begin(), all.end() - 1, steps.high, {}, asDouble);
-    return {std::size_t(first - all.begin()), std::size_t(std::max(first, last) - all.begin())};
+    const auto first = std::upper_bound(edges.begin() + 1, edges.end(), steps.low) - 1;
+    const auto last = std::lower_bound(edges.begin(), edges.end() - 1, steps.high);
+    return {std::size_t(first - edges.begin()), std::size_t(std::max(first, last) - edges.begin())};
 }
 
 QColor DriftPicture::colorOf(const DriftCell& cell, const Theme& theme) const
 {
     switch (cell.kind) {
     case DriftCell::Kind::Moved:
-        return cell.relativeL2 ? QColor(colors.colorOf(*cell.relativeL2)) : theme.border;
+        return cell.value ? QColor(colors.colorOf(*cell.value)) : theme.border;
     case DriftCell::Kind::Frozen:
+    case DriftCell::Kind::Zero:
         return {0xc4e6ff};
     case DriftCell::Kind::Reset:
         return {0xff9d3b};
@@ -177,45 +214,38 @@ QColor DriftPicture::colorOf(const DriftCell& cell, const Theme& theme) const
     return theme.panel;
 }
 
+QString DriftPicture::textOf(const DriftCell& cell, int digits) const
+{
+    if (cell.kind == DriftCell::Kind::Missing)
+        return {};
+    if (cell.kind != DriftCell::Kind::Moved)
+        return driftKindText(cell.kind, choice.measure);
+    // A size moves little beside what it is.
+    if (cell.value)
+        return roundedText(*cell.value, drift->isOfIntervals() || choice.measure == DriftMeasure::AdamUpdate ? digits : digits + 1);
+    return drift->isOfIntervals() ? Text::tr("from 0") : driftKindText(cell.kind, choice.measure);
+}
+
+std::pair<int, double> DriftPicture::notability(const DriftCell& cell) const
+{
+    if (!cell.value)
+        return {alarmOf(cell.kind), -HUGE_VAL};
+    if (choice.dividesRows())
+        return {alarmOf(cell.kind), std::abs(std::log(*cell.value))};
+    return {alarmOf(cell.kind), choice.measure == DriftMeasure::StableRank ? -*cell.value : *cell.value};
+}
+
 DriftPicturePointer prepareDriftPicture(const DriftPictureRequest& request, const Task& task)
 {
-    const Drift& drift = *request.drift;
-    const auto shared = std::make_shared<DriftPicture>(
-        DriftPicture{request.drift, driftRowsFitting(drift, request.spec.filter)});
+    const auto shared = std::make_shared<DriftPicture>(DriftPicture{.choice = request.spec.map});
     DriftPicture& picture = *shared;
-    if (picture.rows.empty()) {
-        throw Error(request.spec.filter.isEmpty()
-                        ? Text::tr("the checkpoints hold no tensors")
-                        : Text::tr("no tensor fits the filter \"%1\"").arg(request.spec.filter));
+    if (picture.choice.isGrid) {
+        prepareGrid(picture, request, task);
+        return shared;
     }
-    const auto firstStep = double(drift.steps.front());
-    const double lastStep = std::max(double(drift.steps.back()), std::nextafter(firstStep, HUGE_VAL));
-    picture.steps = shownPart({firstStep, lastStep}, request.spec.stepRange);
-    picture.rowRange = shownPart({0, double(picture.rows.size())}, request.spec.rowRange);
+    prepareMap(picture, request, task);
 
-    Interval changes;
-    for (const std::size_t row : picture.rows) {
-        task.throwIfStopped();
-        for (const DriftCell& cell : drift.rows[row].cells.all()) {
-            if (cell.toMeasured > 0)
-                continue;
-            if (cell.kind != DriftCell::Kind::Moved || !cell.relativeL2)
-                picture.kinds.insert(cell.kind);
-            else if (cell.relativeL2.value_or(0) > 0)
-                changes.include(*cell.relativeL2);
-        }
-    }
-    // A learning rate that is set to 1e20 must not leave one colour for all the rest.
-    if (changes.low < 1)
-        changes.high = std::min(changes.high, largestColoredChange);
-    changes.low = std::max(changes.low, changes.high * 1e-6);
-    picture.colors = ColorScale(ValueScale(changes.isEmpty() ? Interval{1e-3, 1} : changes, ScaleKind::Log));
-
-    picture.curveTag = request.curve ? request.curve->tag : QString();
     const FigureStyle& style = request.style;
-    if (request.curve)
-        addCurve(picture, *request.curve, std::max(1, style.pixelSize().width()), task);
-
     const FigureLayout layout = layOut(driftFigure(shared, style, *request.theme), {QPointF(), style.size});
     const QSize pixels = (layout.panels.back().area.size() * style.scale).toSize();
     const Segment rows = picture.visibleRows();

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "model/compare/CompareSpec.h"
-#include "model/compare/Drift.h"
+#include "model/compare/DriftMap.h"
 #include "model/curves/chart/Trace.h"
 #include "views/common/Theme.h"
 #include "views/export/FigureRecipe.h"
+#include "views/pages/compare/CellTable.h"
+#include "views/pages/compare/drift/DriftCurve.h"
 #include "views/plot/ColorScale.h"
 
 #include <QImage>
@@ -13,51 +15,50 @@
 
 namespace tensorscope {
 
-/// The curve that goes above a run's drift map.
-struct DriftCurve {
-    QString tag;
-    Series series;
-    /// What its steps lack of the checkpoints' numbers.
-    Step offset = 0;
-};
-
-/// The curves whose steps count what the run's checkpoints' do.
-QStringList driftTags(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run);
-/// Of those, the one that the spec names, or else the most telling one. For workers.
-std::optional<DriftCurve> driftCurve(const Snapshot& snapshot, const Workspace& workspace,
-                                     const RunAddress& run);
-
-/// Indexes of the rows that fit a filter.
-std::vector<std::size_t> driftRowsFitting(const Drift& drift, const QString& filter);
-
 /// A drift map that is ready to paint, however many tensors, steps and points it stands for.
 struct DriftPicture {
+    /// With the rows that are shown.
     std::shared_ptr<const Drift> drift;
-    std::vector<std::size_t> rows;
+    DriftChoice choice;
 
+    /// Column `i` reaches from `edges[i]` to `edges[i + 1]`.
+    std::vector<double> edges;
     /// What is in view. Row `i` reaches from `i` to `i + 1`.
     Interval steps;
     Interval rowRange;
     ColorScale colors{ValueScale()};
+    /// Those that are not coloured by their value.
     std::set<DriftCell::Kind> kinds;
     /// Stands for the cells where they are too many to paint one by one. A pixel shows its most notable cell.
     QImage raster;
+    /// The rows in view at which a block begins, and then the end of the last.
+    std::vector<std::size_t> blockStarts;
 
     QString curveTag;
     Trace trace;
     ValueScale curveScale;
 
-    const DriftRow& rowAt(std::size_t position) const { return drift->rows[rows[position]]; }
+    /// In place of the map, these show one of the drift's columns.
+    std::optional<DepthGrid> grid;
+    std::size_t gridColumn = 0;
+    CellTable table;
+
     /// The rows and the columns that are at least partly in view.
     Segment visibleRows() const;
     Segment visibleColumns() const;
     QColor colorOf(const DriftCell& cell, const Theme& theme) const;
+    /// Its value with so many digits, or what it is.
+    QString textOf(const DriftCell& cell, int digits) const;
+    /// Of two cells, a pixel shows the greater.
+    std::pair<int, double> notability(const DriftCell& cell) const;
 };
 
 struct DriftPictureRequest {
     std::shared_ptr<const Drift> drift;
     std::optional<DriftCurve> curve;
     CompareSpec spec;
+    /// For the grid; the newest for none.
+    std::optional<Step> step;
     FigureStyle style;
     const Theme* theme = &Theme::light();
 };

@@ -3,6 +3,7 @@
 #include "model/core/Numbers.h"
 #include "views/common/Widgets.h"
 #include "views/pages/compare/drift/DriftFigure.h"
+#include "views/pages/compare/drift/RowLens.h"
 
 namespace tensorscope {
 namespace {
@@ -27,7 +28,7 @@ DriftView::DriftView(ViewContext& context)
     onOutdated = [this] { redraw(); };
     setOverlay(std::bind_front(&DriftView::paintOverlay, this));
     auto* gestures = new PlotGestures(this);
-    connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(placeAt(position)); });
+    connect(gestures, &PlotGestures::hovered, this, [this](QPointF position) { hover(position); });
     connect(gestures, &PlotGestures::left, this, [this] { hover(std::nullopt); });
     connect(gestures, &PlotGestures::clicked, this, &DriftView::open);
     connect(gestures, &PlotGestures::zoomed, this, &DriftView::zoom);
@@ -35,8 +36,8 @@ DriftView::DriftView(ViewContext& context)
 
 void DriftView::follow(const RunAddress& run)
 {
-    const DriftRequest request{run, m_context.workspace().spec<CompareSpec>().rules.hidesOptimizer};
-    if ((m_drift && run != m_drift->run) || (m_picture && run != m_picture->drift->run)) {
+    const auto request = DriftRequest::ofMap(run, m_context.workspace().spec<CompareSpec>().map);
+    if (const auto& before = m_measureFeed.request(); !before || before->first != request) {
         m_drawJob.cancel();
         m_drift.reset();
         m_picture.reset();
@@ -65,8 +66,15 @@ void DriftView::follow(const RunAddress& run)
         setPicture(nullptr, tr("Reading the checkpoints…"));
 }
 
+std::shared_ptr<const Drift> DriftView::measured(const DriftRequest& request) const
+{
+    const auto& own = m_measureFeed.request();
+    return own && own->first == request && !m_measureFeed.isRunning() ? m_drift : nullptr;
+}
+
 void DriftView::pause()
 {
+    m_pointer.reset();
     if (m_measureFeed.isRunning())
         forget();
 }
@@ -87,26 +95,29 @@ void DriftView::redraw()
 {
     update();
     const RunPointer run = m_drift ? m_context.snapshot().findRun(m_drift->run) : nullptr;
-    if (!run || !hasDrift(*run))
+    if (!run || run->parts.empty())
         return;
     const auto spec = m_context.workspace().spec<CompareSpec>();
     const auto work = [drift = m_drift, spec, snapshot = m_context.snapshot(),
                        workspace = m_context.workspace(), style = FigureStyle{size(), devicePixelRatioF()},
                        theme = &Theme::of(this)](const Task& task) {
         const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, drift->run);
-        return prepareDriftPicture({drift, curve, spec, style, theme}, task);
+        const std::optional<Step> step = cursorStep(snapshot, workspace, {drift->run.source, drift->run.run});
+        return prepareDriftPicture({drift, curve, spec, step, style, theme}, task);
     };
     m_drawJob.start(work, [this](const Result<DriftPicturePointer>& picture) {
-        setPicture(picture.value_or(nullptr), picture ? QString() : sentence(picture.error()));
+        // The rows that it lacks may yet come.
+        if (picture || !m_measureFeed.isRunning())
+            setPicture(picture.value_or(nullptr), picture ? QString() : sentence(picture.error()));
     });
 }
 
 void DriftView::setPicture(DriftPicturePointer picture, const QString& message)
 {
-    if (!picture || !m_picture || picture->rows != m_picture->rows || picture->drift != m_picture->drift)
-        m_hovered.reset();
     m_picture = std::move(picture);
     setFigure(m_picture ? driftFigure(m_picture, {size()}, Theme::of(this)) : Figure(), message);
+    if (m_pointer)
+        hover(m_pointer);
 }
 
 QRectF DriftView::cellArea() const
@@ -114,77 +125,114 @@ QRectF DriftView::cellArea() const
     return m_picture ? area(figure().panels.size() - 1) : QRectF();
 }
 
-QRectF DriftView::cellRect(const QString& tensor, Step step) const
+QRectF DriftView::cellRect(const QString& name, Step step) const
 {
-    for (std::size_t row = 0; m_picture && row < m_picture->rows.size(); ++row) {
-        const std::vector<Step>& steps = m_picture->drift->steps;
-        const auto end = std::find(steps.begin() + 1, steps.end(), step);
-        if (m_picture->rowAt(row).name == tensor && end != steps.end())
-            return driftCellRect(*m_picture, cellArea(), row, end - steps.begin() - 1);
+    if (!m_picture)
+        return {};
+    const std::optional<DepthGrid>& grid = m_picture->grid;
+    for (std::size_t index = 0; index < (grid ? grid->rows.size() : m_picture->drift->rows.size()); ++index) {
+        const CellPlace place = grid ? CellPlace{index / grid->kinds.size(), index % grid->kinds.size()}
+                                     : CellPlace{index, m_picture->drift->columnAt(step)};
+        if (const DriftRow* row = contentsAt(place).first; row && row->name == name)
+            return driftCellRect(*m_picture, cellArea(), place);
     }
     return {};
 }
 
-std::optional<DriftView::Place> DriftView::placeAt(QPointF position) const
+std::optional<CellPlace> DriftView::placeAt(QPointF position) const
 {
     const QRectF area = cellArea();
-    if (!area.contains(position))
+    if (!m_picture || !area.contains(position))
         return std::nullopt;
-    const std::vector<Step>& steps = m_picture->drift->steps;
+    if (m_picture->grid)
+        return m_picture->table.placeAt(area, position);
+    const std::vector<double>& edges = m_picture->edges;
     const double step = m_picture->steps.at((position.x() - area.left()) / area.width());
-    const auto end = std::lower_bound(steps.begin() + 1, steps.end() - 1, step,
-                                      [](Step known, double wanted) { return double(known) < wanted; });
-    const double row = m_picture->rowRange.at((position.y() - area.top()) / area.height());
-    const std::size_t place = std::min(std::size_t(row), m_picture->rows.size() - 1);
-    return Place{place, m_picture->rowAt(place).measuredColumn(end - steps.begin() - 1)};
+    const std::size_t column = std::lower_bound(edges.begin() + 1, edges.end() - 1, step) - edges.begin() - 1;
+
+    // Of the rows that share a pixel, the one whose colour it has.
+    const std::vector<DriftRow>& rows = m_picture->drift->rows;
+    const auto rowAt = [&](double y) {
+        return std::min(std::size_t(m_picture->rowRange.at((y - area.top()) / area.height())), rows.size() - 1);
+    };
+    const bool isShared = m_picture->rowRange.size() > area.height();
+    const auto first = rows.begin() + std::ptrdiff_t(rowAt(isShared ? std::floor(position.y()) : position.y() + 0.5));
+    const auto last = isShared ? rows.begin() + std::ptrdiff_t(rowAt(std::floor(position.y()) + 1)) + 1 : first + 1;
+    const auto row = std::ranges::max_element(first, last, {}, [&](const DriftRow& own) {
+        return m_picture->notability(own.cells[own.measuredColumn(column)]);
+    });
+    return CellPlace{std::size_t(row - rows.begin()), row->measuredColumn(column)};
 }
 
-void DriftView::hover(std::optional<Place> place)
+std::pair<const DriftRow*, std::size_t> DriftView::contentsAt(CellPlace place) const
 {
-    m_hovered = place;
-    setCursor(place ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    if (!m_picture->grid)
+        return {&m_picture->drift->rows[place.row], place.column};
+    const std::optional<DriftRow>& row = m_picture->grid->at(place.row, place.column);
+    return {row ? &*row : nullptr, row ? row->measuredColumn(m_picture->gridColumn) : 0};
+}
+
+void DriftView::hover(std::optional<QPointF> position)
+{
+    m_pointer = position;
+    const std::optional<CellPlace> place = position ? placeAt(*position) : std::nullopt;
+    const auto [row, column] = place ? contentsAt(*place) : std::pair<const DriftRow*, std::size_t>();
+    setCursor(row ? Qt::PointingHandCursor : Qt::ArrowCursor);
     update();
-    if (!place)
+    if (!row)
         return m_context.showReadout({});
 
     const Drift& drift = *m_picture->drift;
-    const DriftRow& row = m_picture->rowAt(place->row);
-    const DriftCell cell = row.cells[place->column];
-    const Step from = cell.kind == DriftCell::Kind::Missing ? drift.steps[place->column] : cell.from;
-    QString text = tr("%1   %2 to %3   %4")
-                       .arg(row.label, stepText(from, drift.unit),
-                            groupedText(drift.steps[place->column + 1]), driftKindText(cell.kind));
-    if (cell.relativeL2.value_or(0) > 0)
-        text += tr("   relative change %1").arg(roundedText(*cell.relativeL2, 6));
-    m_context.showReadout(text);
+    const DriftCell cell = row->cells[column];
+    QStringList words{row->folded > 0 ? tr("%1 (%2 tensors)").arg(row->label, groupedText(Step(row->folded))) : row->label,
+                      driftStepsText(drift, cell, column)};
+    if (cell.kind != DriftCell::Kind::Moved || drift.isOfIntervals() || !cell.value)
+        words << driftKindText(cell.kind, drift.measure);
+    if (cell.value && (*cell.value > 0 || !drift.isOfIntervals()))
+        words << measureText(m_picture->choice) + ' ' + roundedText(*cell.value, 6);
+    m_context.showReadout(words.join("   "));
 }
 
 void DriftView::open(QPointF position)
 {
-    const std::optional<Place> place = placeAt(position);
-    if (!place)
+    const std::optional<CellPlace> place = placeAt(position);
+    const auto [shown, column] = place ? contentsAt(*place) : std::pair<const DriftRow*, std::size_t>();
+    if (!shown)
         return;
-    const DriftRow& row = m_picture->rowAt(place->row);
-    const DriftCell cell = row.cells[place->column];
+    const DriftRow row = *shown;
+    if (row.folded > 0 && !m_picture->grid) {
+        return m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
+            spec.map.unfolded << row.block;
+            spec.rowRange.reset();
+        });
+    }
+    const DriftCell cell = row.cells[column];
     if (cell.kind == DriftCell::Kind::Missing)
         return;
-    const TensorAddress whole{row.address.source, row.address.run};
-    const Sides sides{{whole, cell.from}, {whole, m_picture->drift->steps[place->column + 1]}};
-    m_context.showReadout({});
-    m_context.session.edit(
-        [&](Workspace& workspace) { showComparison(workspace, m_context.snapshot(), sides, row.name); });
+    const std::shared_ptr<const Drift> drift = m_picture->drift;
+    const Step step = drift->stepOf(column);
+    hover(std::nullopt);
+    m_context.session.edit([&](Workspace& workspace) {
+        const TensorAddress whole{row.address.source, row.address.run};
+        if (drift->isOfIntervals())
+            return showComparison(workspace, m_context.snapshot(), {{whole, cell.from}, {whole, step}}, row.name);
+        workspace.selection = row.address;
+        workspace.page = pageName::tensor;
+        if (drift->hasSteps)
+            workspace.cursor = momentAt(m_context.snapshot(), workspace, row.address, step);
+    });
 }
 
 void DriftView::zoom(const ZoomGesture& gesture)
 {
-    if (!m_picture)
+    if (!m_picture || m_picture->grid)
         return;
     const QRectF area = cellArea();
     const QRectF box = gesture.target(area);
     const Interval across{area.left(), area.right()};
     const Interval down{area.top(), area.bottom()};
-    const Interval allSteps{double(m_picture->drift->steps.front()), double(m_picture->drift->steps.back())};
-    const Interval allRows{0, double(m_picture->rows.size())};
+    const Interval allSteps{m_picture->edges.front(), m_picture->edges.back()};
+    const Interval allRows{0, double(m_picture->drift->rows.size())};
     m_context.session.editSpec<CompareSpec>([&](CompareSpec& spec) {
         // From the spec, which a quick drag has moved on since the picture was made.
         spec.stepRange = zoomedRange(spec.stepRange.value_or(allSteps), across.fractionOf(box.left()),
@@ -196,17 +244,22 @@ void DriftView::zoom(const ZoomGesture& gesture)
 
 void DriftView::paintOverlay(QPainter& painter, const QRectF& first, const Theme& theme) const
 {
+    if (!m_picture)
+        return;
     const std::optional<Step> cursor =
         m_context.cursorFor({m_picture->drift->run.source, m_picture->drift->run.run});
-    if (cursor && m_picture->steps.contains(double(*cursor))) {
+    if (cursor && !m_picture->grid && m_picture->drift->steps.size() > 1 && m_picture->steps.contains(double(*cursor))) {
         const double x = placeOf(double(*cursor), 0).x();
         painter.setPen(QPen(theme.text, 1, Qt::DashLine));
         painter.drawLine(QPointF(x, first.top()), QPointF(x, cellArea().bottom()));
     }
-    if (m_hovered) {
-        painter.setPen(QPen(theme.text, 2));
-        painter.drawRect(driftCellRect(*m_picture, cellArea(), m_hovered->row, m_hovered->column));
-    }
+    const std::optional<CellPlace> place = m_pointer ? placeAt(*m_pointer) : std::nullopt;
+    if (!place)
+        return;
+    painter.setPen(QPen(theme.text, 2));
+    painter.drawRect(driftCellRect(*m_picture, cellArea(), *place));
+    if (!m_picture->grid && cellArea().height() / m_picture->rowRange.size() < lowestNamedRow)
+        paintRowLens(painter, *m_picture, *place, *m_pointer, rect(), theme);
 }
 
 } // namespace tensorscope

@@ -12,31 +12,6 @@ namespace {
 
 constexpr int pairBuckets = 80;
 
-HeatmapPointer heatmapOf(const Tensor& tensor, const SideTensor& like, const std::optional<Arrangement>& axes,
-                         const Task& task)
-{
-    const QString names = (like.name + like.aliases.join(' ')).toLower();
-    TensorChoice::Loaded loaded;
-    loaded.tensor = tensor;
-    loaded.hints = {like.axisOrder, names.contains("weight") || names.contains("kernel"),
-                    like.kind == SeriesKind::Image || like.tensor.dtype() == DType::UInt8};
-    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}, task), task);
-}
-
-ValueScale sharedScale(const PairHeatmaps& heatmaps, const HeatmapSpec& look, const Task& task)
-{
-    Interval range;
-    bool isOwn = look.range.has_value();
-    for (const HeatmapPointer& side : {heatmaps[0], heatmaps[1]}) {
-        if (!side)
-            continue;
-        isOwn |= side->arranged().channels() > 1;
-        range.include(isOwn || look.percentile > 0 ? scaleFor(*side, look, task).range()
-                                                   : side->statistics().range());
-    }
-    return isOwn ? ValueScale(range, look.scale) : scaleFor(range, look);
-}
-
 HeatmapScenePointer differenceScene(const HeatmapPointer& heatmap, const HeatmapSpec& look, const Task& task)
 {
     const HeatmapSpec centred{.colorMap = ColorMap::Diverging,
@@ -81,6 +56,31 @@ QString distributionText(const Statistics& statistics, std::int64_t binned)
 
 } // namespace
 
+HeatmapPointer sideHeatmap(const Tensor& tensor, const SideTensor& like, const std::optional<Arrangement>& axes,
+                         const Task& task)
+{
+    const QString names = (like.name + like.aliases.join(' ')).toLower();
+    TensorChoice::Loaded loaded;
+    loaded.tensor = tensor;
+    loaded.hints = {like.axisOrder, names.contains("weight") || names.contains("kernel"),
+                    like.kind == SeriesKind::Image || like.tensor.dtype() == DType::UInt8};
+    return std::make_shared<Heatmap>(arrange(loaded, {.axes = axes}, task), task);
+}
+
+ValueScale sharedScale(std::span<const HeatmapPointer> sides, const HeatmapSpec& look, const Task& task)
+{
+    Interval range;
+    bool isOwn = look.range.has_value();
+    for (const HeatmapPointer& side : sides) {
+        if (!side)
+            continue;
+        isOwn |= side->arranged().channels() > 1;
+        range.include(isOwn || look.percentile > 0 ? scaleFor(*side, look, task).range()
+                                                   : side->statistics().range());
+    }
+    return isOwn ? ValueScale(range, look.scale) : scaleFor(range, look);
+}
+
 PairHeatmaps pairHeatmaps(const ComparedPair& pair, const std::optional<Arrangement>& axes, const Task& task)
 {
     if (pair.error)
@@ -96,12 +96,12 @@ PairHeatmaps pairHeatmaps(const ComparedPair& pair, const std::optional<Arrangem
             continue;
         const bool takesAxes = side->tensor.shape() == pair.either().tensor.shape();
         heatmaps[index] =
-            heatmapOf(side->tensor, hasOneShape ? *pair.a : *side, takesAxes ? axes : std::nullopt, task);
+            sideHeatmap(side->tensor, hasOneShape ? *pair.a : *side, takesAxes ? axes : std::nullopt, task);
     }
     if (!heatmaps[0] && !heatmaps[1])
         throw Error(Text::tr("%1 has no values").arg(pair.name));
     if (hasOneShape)
-        heatmaps[2] = heatmapOf(differenceTensor(pair.a->tensor, pair.b->tensor), *pair.a, axes, task);
+        heatmaps[2] = sideHeatmap(differenceTensor(pair.a->tensor, pair.b->tensor), *pair.a, axes, task);
     return heatmaps;
 }
 
@@ -111,7 +111,7 @@ PairScenes pairScenes(const PairHeatmaps& heatmaps, const Comparison& comparison
     PairScenes scenes;
     if (spec.detail == CompareSpec::Detail::Histograms)
         return scenes;
-    const ValueScale scale = sharedScale(heatmaps, look, task);
+    const ValueScale scale = sharedScale(std::span(heatmaps).first(2), look, task);
     // The lines of two vectors share their axis too.
     HeatmapSpec shared = look;
     if (look.scale == ScaleKind::Linear)

@@ -73,6 +73,7 @@ QStringList pairCommand(PairChoice choice, const Comparison* measured)
         choice.spec.tensor = pair.name;
         choice.look.framing = choice.look.framingFor(pair.either().tensor.shape());
     }
+    choice.spec.slice.clear();
     return QStringList{"diff"} + sideArguments(choice.snapshot, choice.sides.a, choice.sides.b)
          + changedFlags(choice.spec.diffFields(), CompareSpec().diffFields()) + flagsOf(choice.look);
 }

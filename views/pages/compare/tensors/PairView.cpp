@@ -185,11 +185,7 @@ void PairView::editFraming(const std::function<void(Framing&)>& edit)
     if (!shownPair())
         return;
     const Shape& shape = m_shown.pair.either().tensor.shape();
-    m_context.session.editSpec<PairLook>([&](PairLook& look) {
-        look.framing = look.framingFor(shape);
-        look.framedShape = shape;
-        edit(look.framing);
-    });
+    m_context.session.editSpec<PairLook>([&](PairLook& look) { edit(look.framingToEdit(shape)); });
 }
 
 void PairView::hover(const HeatmapPane* pane, const std::optional<Cell>& cell)
