@@ -93,8 +93,10 @@ class DiffCommand : public Command {
 public:
     Info info() const override
     {
-        return {"diff", "A B...", Text::tr("Compare two checkpoints tensor by tensor, or more by distance; exit 1 if they differ"),
-                "tensorscope diff model.pt model.safetensors --rtol 0.01"};
+        return {
+            "diff", "A B...",
+            Text::tr("Compare two checkpoints tensor by tensor, or more by distance; exit 1 if they differ"),
+            "tensorscope diff model.pt model.safetensors --rtol 0.01"};
     }
 
     Fields options(Console& console) override
@@ -103,9 +105,11 @@ public:
             outputField(m_output, "FILE",
                         Text::tr("Draw one pair, or write the table as .csv or B - A as .npy")),
             choice("draw", m_drawing, {"pair", "slices", "surfaces", "renders", "sides"},
-                   Text::tr("What -o draws: a pair of tensors, NeRFs' density or colour, or one tensor of three or more sides")),
+                   Text::tr("What -o draws: a pair of tensors, NeRFs' density or colour, or one tensor of "
+                            "three or more sides")),
             field("steps", m_steps, "N,N,...", Text::tr("A step for each path, in their order")),
-            field("side", m_more, "C:FLAG=VALUE", Text::tr("For the third or a later side alone: C:step=300"))};
+            field("side", m_more, "C:FLAG=VALUE",
+                  Text::tr("For the third or a later side alone: C:step=300"))};
         return m_spec.diffFields() + output + m_both.fields({}) + m_a.fields("a") + m_b.fields("b")
              + m_look.fields() + sharedDensityFields(m_density) + m_figure.fields() + console.jsonOption();
     }
@@ -191,11 +195,12 @@ private:
     ExitCode compareAll(const Snapshot& snapshot, const std::vector<Side>& sides, const QStringList& paths,
                         Console& console) const
     {
-        if (m_spec.ranksUnusual || m_spec.detail != CompareSpec::Detail::SideBySide || m_drawing == Drawing::Surfaces
-            || m_drawing == Drawing::Renders)
-            throw Error(Text::tr("--unusual, --show, and --draw surfaces or renders are for two checkpoints"));
-        const auto distances =
-            std::make_shared<const Distances>(measureDistances(snapshot, sides, m_spec.rules, console.task()));
+        if (m_spec.ranksUnusual || m_spec.detail != CompareSpec::Detail::SideBySide
+            || m_drawing == Drawing::Surfaces || m_drawing == Drawing::Renders)
+            throw Error(
+                Text::tr("--unusual, --show, and --draw surfaces or renders are for two checkpoints"));
+        const auto distances = std::make_shared<const Distances>(
+            measureDistances(snapshot, sides, m_spec.rules, console.task()));
         if (!m_spec.tensor.isEmpty())
             distances->tensorNamed(m_spec.tensor);
         if (!m_output.isEmpty() || m_drawing != Drawing::Pair) {
@@ -212,7 +217,8 @@ private:
     ExitCode compareTwo(const Snapshot& snapshot, const Sides& sides, Console& console) const
     {
         if (m_drawing == Drawing::Sides || !m_spec.slice.isEmpty())
-            throw Error(Text::tr("--draw sides and --slice are for three or more checkpoints; for two, --axes picks a slice"));
+            throw Error(Text::tr(
+                "--draw sides and --slice are for three or more checkpoints; for two, --axes picks a slice"));
         if (m_spec.ranksUnusual && !areNeighbours(snapshot, sides.a, sides.b))
             throw Error(Text::tr("--unusual needs one folder as both A and B, and neighbouring steps as "
                                  "--step-a and --step-b"));

@@ -40,7 +40,8 @@ void printDistances(Console& console, const Distances& distances)
 
 } // namespace
 
-ExitCode reportDistances(Console& console, const Distances& distances, const QStringList& paths, bool wantsTable)
+ExitCode reportDistances(Console& console, const Distances& distances, const QStringList& paths,
+                         bool wantsTable)
 {
     for (const Error& problem : distances.problems)
         console.warn(problem);

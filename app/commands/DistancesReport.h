@@ -5,7 +5,9 @@
 
 namespace tensorscope {
 
-/// What `diff` says of three or more checkpoints: its warnings, the JSON or else perhaps the table, and its exit.
-ExitCode reportDistances(Console& console, const Distances& distances, const QStringList& paths, bool wantsTable);
+/// What `diff` says of three or more checkpoints: its warnings, the JSON or else perhaps the table, and its
+/// exit.
+ExitCode reportDistances(Console& console, const Distances& distances, const QStringList& paths,
+                         bool wantsTable);
 
 } // namespace tensorscope

@@ -15,7 +15,8 @@ class DriftCommand : public Command {
 public:
     Info info() const override
     {
-        return {"drift", "FOLDER", Text::tr("Map each tensor's change, norm or other measure over the checkpoints"),
+        return {"drift", "FOLDER",
+                Text::tr("Map each tensor's change, norm or other measure over the checkpoints"),
                 "tensorscope drift runs/latest --measure rms -o drift.png"};
     }
 
@@ -49,7 +50,8 @@ private:
     {
         Fields fields = m_spec.driftFields();
         Field& measure = *std::ranges::find(fields, "measure", &Field::name);
-        measure.help = Text::tr("What the cells hold. Those from norm to kurtosis take one pass, and print together: norm,zeros");
+        measure.help = Text::tr(
+            "What the cells hold. Those from norm to kurtosis take one pass, and print together: norm,zeros");
         measure.set = [this](const QStringList& items) {
             QStringList names = items.value(0).remove(' ').split(',');
             names.removeDuplicates();
@@ -69,7 +71,9 @@ private:
     void requireFittingFlags() const
     {
         const DriftChoice& map = m_spec.map;
-        const auto isOfFirstPass = [&](DriftMeasure other) { return measuresOfPass(other) == measuresOfPass(map.measure); };
+        const auto isOfFirstPass = [&](DriftMeasure other) {
+            return measuresOfPass(other) == measuresOfPass(map.measure);
+        };
         if (!std::ranges::all_of(m_measures, isOfFirstPass))
             throw Error(Text::tr("only norm, rms, max_abs, zeros and kurtosis can be measured together"));
         if (m_measures.size() > 1 && (map.isGrid || !m_output.isEmpty()))
@@ -92,7 +96,8 @@ private:
         ShownDrifts drifts;
         for (const DriftMeasure measure : m_measures) {
             request.measure = measure;
-            drifts.push_back(std::make_shared<const Drift>(measureDrift(snapshot, request, cache, console.task())));
+            drifts.push_back(
+                std::make_shared<const Drift>(measureDrift(snapshot, request, cache, console.task())));
         }
         const std::shared_ptr<const Drift> drift = drifts.front();
         for (const Error& problem : drift->problems)
@@ -101,7 +106,8 @@ private:
             console.warn(unlikePartsText(*drift));
         // The window's cursor may stand between two checkpoints.
         if (const Step shown = drift->stepOf(drift->columnAt(m_step)); m_step && shown != m_step)
-            console.warn(Text::tr("the map has no step %1, so the grid shows step %2").arg(*m_step).arg(shown));
+            console.warn(
+                Text::tr("the map has no step %1, so the grid shows step %2").arg(*m_step).arg(shown));
         QStringList blocks;
         if (!m_spec.map.unfolded.isEmpty())
             std::ranges::transform(drift->rows, std::back_inserter(blocks), &DriftRow::block);

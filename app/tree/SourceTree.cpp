@@ -211,12 +211,13 @@ void SourceTree::addCheckpointActions(QMenu& menu, const TreeItem& item)
         chosen.address.name = item.storedScope;
     }
     for (const CompareSide side : {CompareSide::A, CompareSide::B}) {
-        menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"), [this, side, chosen] {
-            m_context.session.edit([&](Workspace& workspace) {
-                setCompareSide(workspace, side, chosen.address, chosen.step);
-                workspace.page = pageName::compare;
-            });
-        });
+        menu.addAction(side == CompareSide::A ? tr("Compare as A") : tr("Compare as B"),
+                       [this, side, chosen] {
+                           m_context.session.edit([&](Workspace& workspace) {
+                               setCompareSide(workspace, side, chosen.address, chosen.step);
+                               workspace.page = pageName::compare;
+                           });
+                       });
     }
     const std::vector<Side> sides = resolveAllSides(m_context.snapshot(), m_context.workspace());
     if (sides[1].isSet() && sides.size() < mostSides) {

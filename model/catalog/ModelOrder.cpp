@@ -25,7 +25,8 @@ std::vector<std::size_t> orderByNames(const Catalog& catalog)
     for (const TensorEntry& entry : catalog.tensors) {
         const auto [block, inner] = blockNameOf(entry.name);
         if (block.isEmpty()) {
-            const bool isNorm = entry.name.contains(u"norm", Qt::CaseInsensitive) || entry.name.contains(u"ln_");
+            const bool isNorm =
+                entry.name.contains(u"norm", Qt::CaseInsensitive) || entry.name.contains(u"ln_");
             places.emplace_back(meaningOfTensor(entry.name) == TensorMeaning::Embedding ? Embedding
                                 : isNorm                                                ? Norm
                                                                                         : Rest,
@@ -83,11 +84,14 @@ BlockKind blockKindOf(const QString& inner)
         kind("norm 3", "pre_feedforward_layernorm"),
         kind("gate, up", "gate_up_proj"),
         kind("gate", "gate_proj|ffn_gate|w1|wi_0"),
-        kind("up", R"(up_proj|ffn_up|w3|wi|wi_1|c_fc|fc1|fc_in|lin1|linear1|dense_h_to_4h|intermediate\.dense)"),
-        kind("down", R"(down_proj|ffn_down|w2|wo|c_proj|fc2|fc_out|lin2|linear2|dense_4h_to_h|output\.dense)"),
+        kind("up",
+             R"(up_proj|ffn_up|w3|wi|wi_1|c_fc|fc1|fc_in|lin1|linear1|dense_h_to_4h|intermediate\.dense)"),
+        kind("down",
+             R"(down_proj|ffn_down|w2|wo|c_proj|fc2|fc_out|lin2|linear2|dense_4h_to_h|output\.dense)"),
         kind("out norm", R"(post_feedforward_layernorm|final_layer_norm|output\.layernorm)"),
     };
-    const auto found = std::ranges::find_if(kinds, [&](const auto& each) { return inner.contains(each.second); });
+    const auto found =
+        std::ranges::find_if(kinds, [&](const auto& each) { return inner.contains(each.second); });
     return {found == kinds.end() ? QString() : found->first, int(found - kinds.begin())};
 }
 

@@ -8,7 +8,8 @@ std::optional<SlotName> slotNameOf(const QString& name)
 {
     constexpr QStringView key = u"state/";
     const qsizetype slot = name.lastIndexOf('/') + 1;
-    const qsizetype state = QStringView(name).first(std::max<qsizetype>(slot - 2, 0)).lastIndexOf(u"/state/") + 1;
+    const qsizetype state =
+        QStringView(name).first(std::max<qsizetype>(slot - 2, 0)).lastIndexOf(u"/state/") + 1;
     if ((state == 0 && !name.startsWith(key)) || slot < state + key.size() + 2)
         return std::nullopt;
     const qsizetype parameter = state + key.size();

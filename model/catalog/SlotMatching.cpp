@@ -36,7 +36,8 @@ bool hasParameterShape(const QString& slot)
 /// What an optimizer may have been given: each trainable weight once, and no moving average.
 Parameters trainedParameters(const Catalog& model, const std::vector<std::size_t>& order)
 {
-    static const QRegularExpression average("(^|[_./])(ema|swa)[_./]", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression average("(^|[_./])(ema|swa)[_./]",
+                                            QRegularExpression::CaseInsensitiveOption);
     Parameters parameters;
     QSet<QString> storages;
     for (const std::size_t index : order) {
@@ -109,8 +110,9 @@ Matches matchLoneShapes(const std::map<std::int64_t, const Shape*>& shapes, cons
 }
 
 /// What one group settles may settle another, so they are gone through twice.
-void matchGroups(const std::vector<ParameterGroup>& groups, const std::map<std::int64_t, const Shape*>& shapes,
-                 const Parameters& parameters, Matches& matches)
+void matchGroups(const std::vector<ParameterGroup>& groups,
+                 const std::map<std::int64_t, const Shape*>& shapes, const Parameters& parameters,
+                 Matches& matches)
 {
     constexpr std::size_t mostGroups = 64;
     for (int round = 0; round < 2 && groups.size() <= mostGroups; ++round) {
@@ -132,7 +134,8 @@ void matchGroups(const std::vector<ParameterGroup>& groups, const std::map<std::
 
 bool hasNumberedSlots(const Catalog& catalog)
 {
-    return std::ranges::any_of(catalog.tensors, [](const TensorEntry& entry) { return bool(numberedSlot(entry)); });
+    return std::ranges::any_of(catalog.tensors,
+                               [](const TensorEntry& entry) { return bool(numberedSlot(entry)); });
 }
 
 void nameNumberedSlots(Catalog& state, const Catalog& model,

@@ -4,8 +4,9 @@
 #include "model/core/Numbers.h"
 #include "model/tensor/Computed.h"
 
-#include <Eigen/Core>
 #include <QRegularExpression>
+
+#include <Eigen/Core>
 
 namespace tensorscope {
 namespace {
@@ -23,7 +24,8 @@ QString settingText(const Catalog& catalog, const QString& key)
     if (const auto found = catalog.metadata.find(key); found != catalog.metadata.end())
         return propertyText(found->second);
     const TensorEntry* entry = catalog.find(key);
-    return entry && entry->tensor.size() == 1 ? entry->tensor.textAt(Shape(entry->tensor.rank(), 0)) : QString();
+    return entry && entry->tensor.size() == 1 ? entry->tensor.textAt(Shape(entry->tensor.rank(), 0))
+                                              : QString();
 }
 
 /// The numbers of a setting on which all those groups agree; none if it is not stored.
@@ -32,9 +34,10 @@ std::vector<double> settingOf(const Catalog& catalog, const QStringList& groups,
     QString text = groups.isEmpty() ? QString() : settingText(catalog, groups.front() + name);
     for (const QString& group : groups.mid(1)) {
         if (settingText(catalog, group + name) != text)
-            throw Error(Text::tr("the optimizer's groups differ in \"%1\", and the checkpoint does not show which "
-                                 "weight is in which")
-                            .arg(name));
+            throw Error(
+                Text::tr("the optimizer's groups differ in \"%1\", and the checkpoint does not show which "
+                         "weight is in which")
+                    .arg(name));
     }
     std::vector<double> numbers;
     for (const QString& item : text.remove('[').remove(']').split(',')) {
@@ -55,7 +58,8 @@ AdamState::AdamState(const Catalog& model, std::vector<CatalogPointer> catalogs)
         const QString whole = withoutWrappers(entry.name);
         for (const QString& spelling : {whole, whole.section('/', -1)}) {
             if (entry.role == Role::Trainable)
-                weights[spelling] = weights.value(spelling, entry.name) == entry.name ? entry.name : QString();
+                weights[spelling] =
+                    weights.value(spelling, entry.name) == entry.name ? entry.name : QString();
         }
     }
     for (const CatalogPointer& catalog : m_catalogs)
@@ -66,7 +70,8 @@ void AdamState::addSlots(const Catalog& catalog, const QHash<QString, QString>& 
 {
     QHash<QString, std::vector<ParameterGroup>> groups;
     for (const TensorEntry& entry : catalog.tensors) {
-        const std::optional<SlotName> stored = entry.role == Role::Optimizer ? slotNameOf(entry.name) : std::nullopt;
+        const std::optional<SlotName> stored =
+            entry.role == Role::Optimizer ? slotNameOf(entry.name) : std::nullopt;
         if (!stored)
             continue;
         const std::optional<std::int64_t> number = parseInteger(stored->parameter);
@@ -104,13 +109,15 @@ std::optional<Tensor> AdamState::updateOf(const TensorEntry& weight) const
     const auto setting = [&](const QString& name, std::size_t count) {
         std::vector<double> numbers = settingOf(*own.catalog, own.groups, name);
         if (numbers.size() != count)
-            throw Error(Text::tr("Adam's update needs \"%1\", which the checkpoint does not store").arg(name));
+            throw Error(
+                Text::tr("Adam's update needs \"%1\", which the checkpoint does not store").arg(name));
         return numbers;
     };
     const double rate = setting("lr", 1).front();
     const std::vector<double> betas = setting("betas", 2);
     const auto epsilon = float(setting("eps", 1).front());
-    // Before PyTorch 1.12 it is a plain number, beside the moments, and fused optimizers keep it in the group.
+    // Before PyTorch 1.12 it is a plain number, beside the moments, and fused optimizers keep it in the
+    // group.
     const Tensor counter = own.tensors.value("step");
     const auto stored = own.catalog->metadata.find(own.stepKey);
     const std::optional<double> plain =

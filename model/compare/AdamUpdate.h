@@ -12,8 +12,8 @@ public:
     /// `catalogs` may include the model's own.
     AdamState(const Catalog& model, std::vector<CatalogPointer> catalogs);
 
-    /// lr · m̂ / (√v̂ + ε), worked out as it is read; nothing for a weight with no moments of its own. Throws if
-    /// they are there, but a setting is not.
+    /// lr · m̂ / (√v̂ + ε), worked out as it is read; nothing for a weight with no moments of its own. Throws
+    /// if they are there, but a setting is not.
     std::optional<Tensor> updateOf(const TensorEntry& weight) const;
     /// Whether some moments have only a number, and so belong to no known weight.
     bool hasUnmatched() const { return m_hasUnmatched; }

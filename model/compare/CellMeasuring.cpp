@@ -138,8 +138,8 @@ void measureEach(const CellSources& sources, const std::optional<AdamState>& ada
         if (sources.measure != DriftMeasure::StableRank)
             return plainCells(entry.tensor, task);
         const bool isOfTokens = sources.kind == Part::Kind::Array && entry.tensor.rank() == 3;
-        return {stableRankCell(entry.tensor, isOfTokens || sources.catalog->axisOrder == AxisOrder::ChannelsLast,
-                               task)};
+        return {stableRankCell(entry.tensor,
+                               isOfTokens || sources.catalog->axisOrder == AxisOrder::ChannelsLast, task)};
     };
     std::vector<Result<void>> results(batch.positions.size());
     parallelFor(std::ssize(results), task, [&](std::int64_t place) {
@@ -196,8 +196,9 @@ void measureCells(const CellSources& sources, std::span<const std::size_t> posit
         else
             measureEach(sources, adam, batch, task);
         if (adam && adam->hasUnmatched()) {
-            batch.problems.emplace_back(Text::tr("some weights have no update, as order and shapes do not settle "
-                                                 "whose moments are whose; give the optimizer named_parameters()"));
+            batch.problems.emplace_back(
+                Text::tr("some weights have no update, as order and shapes do not settle "
+                         "whose moments are whose; give the optimizer named_parameters()"));
         }
         measured(batch);
         positions = positions.subspan(count);

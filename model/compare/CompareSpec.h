@@ -100,7 +100,8 @@ enum class CompareSide { A, B };
 void setCompareSide(Workspace& workspace, CompareSide side, const TensorAddress& address,
                     std::optional<Step> step);
 /// Turns to the distances, with one more side. Without one, it is something open that is not yet a side, or
-/// else the step that is farthest from those of B's run that are. Throws past the limit, or if nothing is left.
+/// else the step that is farthest from those of B's run that are. Throws past the limit, or if nothing is
+/// left.
 void addCompareSide(Workspace& workspace, const Snapshot& snapshot, std::optional<Side> side = {});
 /// Turns to the Compare page, on the checkpoints either side of a step of one curve. Throws an
 /// Error that says why, if there are none.

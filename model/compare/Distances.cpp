@@ -48,8 +48,10 @@ public:
             if (from == 0)
                 share(pair, to);
         }
-        if (const std::int64_t unpaired = std::ssize(comparison.pairs) - comparison.count(PairStatus::Pending))
-            m_unpaired << Text::tr("%1 of %2 and %3").arg(groupedText(unpaired), sideLetter(from), sideLetter(to));
+        if (const std::int64_t unpaired =
+                std::ssize(comparison.pairs) - comparison.count(PairStatus::Pending))
+            m_unpaired
+                << Text::tr("%1 of %2 and %3").arg(groupedText(unpaired), sideLetter(from), sideLetter(to));
     }
 
     Distances measure(QStringList titles, const Tolerance& tolerance, const Task& task)
@@ -91,7 +93,8 @@ private:
         m_totals[cell].merge(*result);
         if (weight.from == 0) {
             Prominence& most = m_distances.tensors[m_shared[weight.name]].prominence;
-            most = std::max(most, prominenceOf(result->changed > 0 ? PairStatus::Changed : PairStatus::Same, *result));
+            most = std::max(
+                most, prominenceOf(result->changed > 0 ? PairStatus::Changed : PairStatus::Same, *result));
         }
     }
 
@@ -147,7 +150,8 @@ QString sideLetter(std::size_t index)
 void requireFewSides(qsizetype count)
 {
     if (std::cmp_greater(count, mostSides))
-        throw Error(Text::tr("at most %1 checkpoints are compared at once; drift follows any number").arg(mostSides));
+        throw Error(
+            Text::tr("at most %1 checkpoints are compared at once; drift follows any number").arg(mostSides));
 }
 
 QStringList Distances::shortTitles() const
@@ -173,8 +177,8 @@ const SharedTensor& Distances::tensorNamed(const QString& name) const
                          : unknownName(Text::tr("shared weight"), name, known);
 }
 
-Distances measureDistances(const Snapshot& snapshot, const std::vector<Side>& sides, const CompareRules& rules,
-                           const Task& task)
+Distances measureDistances(const Snapshot& snapshot, const std::vector<Side>& sides,
+                           const CompareRules& rules, const Task& task)
 {
     requireFewSides(std::ssize(sides));
     std::vector<SideContents> contents;

@@ -45,7 +45,7 @@ struct Distances {
     const SharedTensor& tensorNamed(const QString& name) const;
 };
 
-Distances measureDistances(const Snapshot& snapshot, const std::vector<Side>& sides, const CompareRules& rules,
-                           const Task& task = {});
+Distances measureDistances(const Snapshot& snapshot, const std::vector<Side>& sides,
+                           const CompareRules& rules, const Task& task = {});
 
 } // namespace tensorscope

@@ -36,15 +36,15 @@ void dropEmptyRows(Drift& drift)
 {
     const bool hadRows = !drift.rows.empty();
     std::erase_if(drift.rows, [](const DriftRow& row) {
-        return std::ranges::all_of(row.cells.all(),
-                                   [](const DriftCell& cell) { return cell.kind == DriftCell::Kind::Missing; });
+        return std::ranges::all_of(
+            row.cells.all(), [](const DriftCell& cell) { return cell.kind == DriftCell::Kind::Missing; });
     });
     if (!hadRows || !drift.rows.empty())
         return;
-    throw drift.problems.empty()
-        ? Error(Text::tr("there is no Adam update to show: that takes a PyTorch optimizer's state, saved with "
-                         "the weights or beside them"))
-        : drift.problems.front();
+    throw drift.problems.empty() ? Error(
+        Text::tr("there is no Adam update to show: that takes a PyTorch optimizer's state, saved with "
+                 "the weights or beside them"))
+                                 : drift.problems.front();
 }
 
 } // namespace
@@ -72,7 +72,8 @@ std::size_t Drift::columnAt(std::optional<Step> step) const
         return columns() - 1;
     if (isOfIntervals())
         return std::lower_bound(steps.begin() + 1, steps.end() - 1, *step) - steps.begin() - 1;
-    return std::ranges::min_element(steps, {}, [&](Step own) { return stepDistance(own, *step); }) - steps.begin();
+    return std::ranges::min_element(steps, {}, [&](Step own) { return stepDistance(own, *step); })
+         - steps.begin();
 }
 
 bool hasDrift(const Run& run)
@@ -105,9 +106,10 @@ Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftC
 {
     const RunEntry run = snapshot.entry(request.run);
     if (request.measure == DriftMeasure::Change && !hasDrift(*run.run))
-        throw Error(Text::tr("drift needs a folder with checkpoints of at least two steps; with --measure, one "
-                             "checkpoint will do"),
-                    run.run->folder);
+        throw Error(
+            Text::tr("drift needs a folder with checkpoints of at least two steps; with --measure, one "
+                     "checkpoint will do"),
+            run.run->folder);
 
     const Task quiet = task.quiet();
     DriftBuilder builder(run, request, cache, quiet);

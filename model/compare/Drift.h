@@ -81,7 +81,8 @@ QString unlikePartsText(const Drift& drift);
 /// Equal for two runs only if they have the same checkpoints, none of them rewritten.
 std::vector<std::shared_ptr<const void>> filesOf(const Run& run);
 
-/// A change needs a part with two checkpoints, and throws without one. `progressed` is given the drift so far now and then.
+/// A change needs a part with two checkpoints, and throws without one. `progressed` is given the drift so far
+/// now and then.
 Drift measureDrift(const Snapshot& snapshot, const DriftRequest& request, DriftCache& cache,
                    const Task& task = {}, const std::function<void(const Drift&)>& progressed = {});
 

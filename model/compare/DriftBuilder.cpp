@@ -19,13 +19,15 @@ bool suits(const Part& part, const DriftRequest& request)
 {
     const bool wantsCaptures = request.role == DriftRole::Activations || request.role == DriftRole::Gradients;
     if (part.kind == Part::Kind::Array)
-        return request.measure != DriftMeasure::AdamUpdate && (wantsCaptures || request.role >= DriftRole::Model);
+        return request.measure != DriftMeasure::AdamUpdate
+            && (wantsCaptures || request.role >= DriftRole::Model);
     return request.role != DriftRole::Activations;
 }
 
 } // namespace
 
-DriftBuilder::DriftBuilder(const RunEntry& run, const DriftRequest& request, DriftCache& cache, const Task& task)
+DriftBuilder::DriftBuilder(const RunEntry& run, const DriftRequest& request, DriftCache& cache,
+                           const Task& task)
     : m_request(request)
     , m_cache(cache)
     , m_task(task)
@@ -46,9 +48,11 @@ DriftBuilder::DriftBuilder(const RunEntry& run, const DriftRequest& request, Dri
 std::vector<const Part*> DriftBuilder::chooseParts(const Run& run)
 {
     const Part* leader = &partNamed(run, m_request.leadingPart);
-    const bool wantsCaptures = m_request.role == DriftRole::Activations || m_request.role == DriftRole::Gradients;
+    const bool wantsCaptures =
+        m_request.role == DriftRole::Activations || m_request.role == DriftRole::Gradients;
     const auto fitness = [&](const Part& part) {
-        return std::tuple(hasSeveralSteps(part), wantsCaptures && part.kind == Part::Kind::Array, &part == leader);
+        return std::tuple(hasSeveralSteps(part), wantsCaptures && part.kind == Part::Kind::Array,
+                          &part == leader);
     };
     leader = &*std::ranges::max_element(run.parts, {}, fitness);
     const Checkpoint& last = leader->checkpoints.back();
@@ -60,8 +64,9 @@ std::vector<const Part*> DriftBuilder::chooseParts(const Run& run)
 
     std::vector<const Part*> parts;
     for (const Part& part : run.parts) {
-        const bool isOnAxis = m_drift.isOfIntervals() ? hasSeveralSteps(part)
-                                                      : part.checkpoints.back().step.has_value() == m_drift.hasSteps;
+        const bool isOnAxis = m_drift.isOfIntervals()
+                                ? hasSeveralSteps(part)
+                                : part.checkpoints.back().step.has_value() == m_drift.hasSteps;
         if (!isOnAxis || !suits(part, m_request))
             continue;
         if (countAlike(part, *leader))
@@ -122,7 +127,8 @@ void DriftBuilder::addCells(const Part& part, const Checkpoint* earlier, const C
     if (shift == 0)
         earlier = &checkpoint == part.checkpoints.data() ? nullptr : &checkpoint - 1;
     PartRows& own = m_parts[&part];
-    own.columns[last] = {measures.cells, own.positions, (shift == 1 ? *earlier : checkpoint).step.value_or(0)};
+    own.columns[last] = {measures.cells, own.positions,
+                         (shift == 1 ? *earlier : checkpoint).step.value_or(0)};
     for (std::size_t column = earlier ? indexOfStep(*earlier) + 1 - shift : last; column < last; ++column)
         own.columns[column] = {.positions = own.positions, .toMeasured = last - column};
 }
@@ -158,7 +164,8 @@ std::optional<DriftRow> DriftBuilder::rowOf(const Part& part, const DriftCache::
     using enum DriftMeasure;
     const DriftMeasure measure = m_request.measure;
     if (entry.role == Role::Encoding || (m_request.hidesOptimizer && entry.role == Role::Optimizer)
-        || (measure != Change && entry.dtype == DType::String) || (measure == StableRank && entry.shape.size() < 2)
+        || (measure != Change && entry.dtype == DType::String)
+        || (measure == StableRank && entry.shape.size() < 2)
         || (measure == AdamUpdate && entry.role != Role::Trainable))
         return std::nullopt;
 

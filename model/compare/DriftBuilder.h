@@ -18,7 +18,8 @@ public:
     const Work& work() const { return m_work; }
     /// Gives the positions of the checkpoint's tensors that have rows; nothing if it cannot be read.
     std::optional<std::vector<std::size_t>> addRows(const Part& part, const Checkpoint& checkpoint);
-    /// For the checkpoint whose rows were added last. `earlier` is the part's last that could be read before it.
+    /// For the checkpoint whose rows were added last. `earlier` is the part's last that could be read before
+    /// it.
     void addCells(const Part& part, const Checkpoint* earlier, const Checkpoint& checkpoint,
                   const DriftCache::Measures& measures);
 

@@ -67,7 +67,8 @@ DriftCache::Measures DriftCache::measure(const Request& request, const Task& tas
     Pass& pass = passFor(request, task);
     const std::vector<DriftMeasure> measures = measuresOfPass(request.measure);
     const auto soFar = [&] {
-        return Measures{pass.cells[std::ranges::find(measures, request.measure) - measures.begin()], pass.problems};
+        return Measures{pass.cells[std::ranges::find(measures, request.measure) - measures.begin()],
+                        pass.problems};
     };
     std::vector<std::size_t> wanted = request.positions;
     const auto dropMeasured = [&] {

@@ -6,9 +6,9 @@
 
 namespace tensorscope {
 
-/// Keeps what was listed and measured in a file for as long as it is unchanged, so that a growing run costs one
-/// pass for each new checkpoint, and no older one is scanned again. It holds no catalog. One thread at a time
-/// may use it.
+/// Keeps what was listed and measured in a file for as long as it is unchanged, so that a growing run costs
+/// one pass for each new checkpoint, and no older one is scanned again. It holds no catalog. One thread at a
+/// time may use it.
 class DriftCache {
 public:
     struct Listed {
@@ -48,8 +48,8 @@ public:
     const Contents& contentsOf(const Checkpoint& checkpoint, const Task& task);
     /// Its tensors' positions, in the model's order.
     const std::vector<std::size_t>& orderOf(const Checkpoint& checkpoint, const Task& task);
-    /// Reads only the tensors that it has no cells of. `progressed` is given the cells so far, and the share of
-    /// those tensors that is done. What is finished is kept even if the task stops.
+    /// Reads only the tensors that it has no cells of. `progressed` is given the cells so far, and the share
+    /// of those tensors that is done. What is finished is kept even if the task stops.
     Measures measure(const Request& request, const Task& task,
                      const std::function<void(const Measures&, double)>& progressed);
     /// Drops what belongs to files that are no longer open.

@@ -10,8 +10,8 @@ namespace {
 
 using Members = std::vector<const DriftRow*>;
 
-/// As if the tensors were laid end to end. A kurtosis or a stable rank cannot be had that way, so those are the
-/// most extreme one's.
+/// As if the tensors were laid end to end. A kurtosis or a stable rank cannot be had that way, so those are
+/// the most extreme one's.
 std::optional<double> foldedValue(DriftMeasure measure, const std::vector<DriftCell>& cells)
 {
     using enum DriftMeasure;
@@ -100,7 +100,8 @@ Members rowsFitting(const Drift& drift, const DriftChoice& choice, const QString
         throw Error(Text::tr("none of the checkpoints can be read"));
     if (!filter.isEmpty())
         throw Error(Text::tr("no tensor fits the filter \"%1\"").arg(filter));
-    const QString what = choice.role < DriftRole::Model ? driftRoleTexts()[int(choice.role)] : Text::tr("tensors");
+    const QString what =
+        choice.role < DriftRole::Model ? driftRoleTexts()[int(choice.role)] : Text::tr("tensors");
     throw Error(drift.measure == DriftMeasure::Change
                     ? Text::tr("the checkpoints hold no %1").arg(what)
                     : Text::tr("the checkpoints hold no %1 to take the %2 of")
@@ -174,7 +175,8 @@ DepthGrid depthGrid(const Drift& drift, const DriftChoice& choice, const QString
     static const QRegularExpression bias("(^|[._/])(bias|beta)$");
     static const QRegularExpression expert(R"((?<=experts[./])\d+)");
     Members rows = rowsFitting(drift, choice, filter);
-    std::erase_if(rows, [](const DriftRow* row) { return row->block.isEmpty() || !row->block.back().isDigit(); });
+    std::erase_if(rows,
+                  [](const DriftRow* row) { return row->block.isEmpty() || !row->block.back().isDigit(); });
     prefer(rows, [](const DriftRow* row) { return row->use == DriftRole::Weights; });
     prefer(rows, [](const DriftRow* row) { return !row->inner.contains(bias); });
 
@@ -196,18 +198,21 @@ DepthGrid depthGrid(const Drift& drift, const DriftChoice& choice, const QString
             .push_back(row);
     }
     if (std::ssize(members) == inners.size())
-        throw Error(Text::tr("depth × kind takes a model of numbered blocks that are alike, as a transformer's are"));
+        throw Error(
+            Text::tr("depth × kind takes a model of numbered blocks that are alike, as a transformer's are"));
     constexpr qsizetype mostKinds = 100;
     constexpr qsizetype mostBlocks = 1000;
     if (inners.size() > mostKinds || grid.blocks.size() > mostBlocks)
-        throw Error(Text::tr("depth × kind is past its limit of %1 blocks and %2 kinds; a filter can narrow it")
-                        .arg(mostBlocks)
-                        .arg(mostKinds));
+        throw Error(
+            Text::tr("depth × kind is past its limit of %1 blocks and %2 kinds; a filter can narrow it")
+                .arg(mostBlocks)
+                .arg(mostKinds));
 
     grid.kinds = kindTitles(inners);
     grid.rows.resize(grid.blocks.size() * inners.size());
     for (const auto& [place, own] : members) {
-        DriftRow& row = grid.rows[place.first * inners.size() + place.second].emplace(foldedRow(drift.measure, own));
+        DriftRow& row =
+            grid.rows[place.first * inners.size() + place.second].emplace(foldedRow(drift.measure, own));
         if (row.folded > 0)
             row.name = row.label = row.block + '.' + inners[qsizetype(place.second)];
         if (choice.dividesRows())

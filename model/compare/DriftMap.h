@@ -28,8 +28,8 @@ struct DepthGrid {
     DriftCell cellAt(std::size_t block, std::size_t kind, std::size_t column) const;
 };
 
-/// Of the weights, without their biases; where the rows have none, of those that they have. `drift` must not be
-/// folded. Throws if no blocks repeat.
+/// Of the weights, without their biases; where the rows have none, of those that they have. `drift` must not
+/// be folded. Throws if no blocks repeat.
 DepthGrid depthGrid(const Drift& drift, const DriftChoice& choice, const QString& filter);
 
 } // namespace tensorscope

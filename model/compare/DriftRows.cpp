@@ -53,10 +53,11 @@ void describeRow(DriftRow& row, Part::Kind kind)
     const QString name = slot ? slot->parameter : row.label;
     // A part's name may hold a number too, and a capture may be a whole block.
     const bool isCapture = row.address.name.isEmpty();
-    const qsizetype start = slot || isCapture || row.name == row.address.name ? 0 : row.address.part.size() + 1;
+    const qsizetype start =
+        slot || isCapture || row.name == row.address.name ? 0 : row.address.part.size() + 1;
     const auto [block, inner] = blockNameOf(name.sliced(start) + (isCapture ? "." : ""));
     const qsizetype lastSeparator = std::max(name.lastIndexOf('.'), name.lastIndexOf('/'));
-    const qsizetype end = !block.isEmpty()                      ? start + block.size()
+    const qsizetype end = !block.isEmpty()                       ? start + block.size()
                         : isCapture || lastSeparator < start + 1 ? name.size()
                                                                  : lastSeparator;
     row.block = slot ? slot->nameFor(name.first(end)) : name.first(end);

@@ -27,7 +27,8 @@ void describe(QDataStream& key, const Checkpoint& checkpoint, const Catalog& cat
     for (std::size_t index = 0; index < catalog.tensors.size(); ++index) {
         const TensorEntry& entry = catalog.tensors[index];
         const Tensor& tensor = entry.tensor;
-        key << entry.name << entry.label << int(entry.role) << tensor.storedType() << shapeText(tensor.shape());
+        key << entry.name << entry.label << int(entry.role) << tensor.storedType()
+            << shapeText(tensor.shape());
         // A copy may keep the size and the time of the file that it replaces.
         if (index % stride == 0 && tensor.isNumeric()) {
             const std::int64_t count = std::min(sampledValues, tensor.size());
@@ -108,8 +109,8 @@ void KeptCells::save(const std::vector<std::shared_ptr<const PackedCells>>& cell
         stream << isMeasured[position];
         for (std::size_t measure = 0; isMeasured[position] && measure < m_measures; ++measure) {
             const DriftCell cell = (*cells[measure])[position];
-            stream << quint8(cell.kind) << cell.value.value_or(-1) << cell.size << qint64(cell.nonfiniteBefore)
-                   << qint64(cell.nonfiniteAfter);
+            stream << quint8(cell.kind) << cell.value.value_or(-1) << cell.size
+                   << qint64(cell.nonfiniteBefore) << qint64(cell.nonfiniteAfter);
         }
     }
     file.write(QCryptographicHash::hash(bytes, keptHash) + bytes);

@@ -6,8 +6,8 @@
 namespace tensorscope {
 
 /// The file in which one pass over a large checkpoint is kept between launches. It is named after the paths,
-/// sizes and times of all that the pass reads, their tensors and a sample of their values. It only saves time,
-/// so one that cannot be read or written is no error.
+/// sizes and times of all that the pass reads, their tensors and a sample of their values. It only saves
+/// time, so one that cannot be read or written is no error.
 class KeptCells {
 public:
     /// With no folder, or for a small checkpoint, it keeps nothing.

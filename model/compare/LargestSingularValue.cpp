@@ -85,7 +85,8 @@ double largestSingularValue(const Tensor& matrix, double maxAbs, const Task& tas
             Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
             solver.computeFromTridiagonal(diagonal.head(step + 1), beside.head(step));
             const double largest = solver.eigenvalues()[step];
-            if (isExhausted || beside[step] * std::abs(solver.eigenvectors()(step, step)) <= tolerance * largest)
+            if (isExhausted
+                || beside[step] * std::abs(solver.eigenvectors()(step, step)) <= tolerance * largest)
                 return std::sqrt(largest) * maxAbs;
         }
         previous = std::exchange(current, next / beside[step]);

@@ -61,7 +61,8 @@ QStringList modelCopiesIn(const Catalog& catalog)
     QStringList best;
     const auto isCopy = [](const QString& scope) { return scope.contains(copy); };
     for (const auto& [signature, names] : alike) {
-        const bool isLarger = best.isEmpty() || (!names.isEmpty() && scopes[names[0]].values > scopes[best[0]].values);
+        const bool isLarger =
+            best.isEmpty() || (!names.isEmpty() && scopes[names[0]].values > scopes[best[0]].values);
         if (names.size() > 1 && isLarger && std::ranges::any_of(names, isCopy))
             best = names;
     }
@@ -75,7 +76,8 @@ QString scopeNamed(const Catalog& catalog, const QString& name)
 {
     const bool isWhole = name.endsWith('/') || name.endsWith('.');
     for (const QString& scope : isWhole ? QStringList{name} : QStringList{name + '/', name + '.'}) {
-        if (std::ranges::any_of(catalog.tensors, [&](const TensorEntry& entry) { return entry.name.startsWith(scope); }))
+        if (std::ranges::any_of(catalog.tensors,
+                                [&](const TensorEntry& entry) { return entry.name.startsWith(scope); }))
             return scope;
     }
     QStringList known;

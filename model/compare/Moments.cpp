@@ -83,8 +83,8 @@ void Moments::merge(const Moments& other)
         fourth += other.fourth + between * shift * shift * (own * own - own * share + share * share)
                 + 6 * shift * shift * (own * own * other.second + share * share * second)
                 + 4 * shift * (own * other.third - share * third);
-        third += other.third + between * shift * (own - share)
-               + 3 * shift * (own * other.second - share * second);
+        third +=
+            other.third + between * shift * (own - share) + 3 * shift * (own * other.second - share * second);
         second += other.second + between;
         mean += shift * share;
         maxAbs = std::max(maxAbs, other.maxAbs);

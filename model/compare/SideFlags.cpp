@@ -57,7 +57,8 @@ Side SideFlags::sideIn(const SourcePointer& source, const Task& task) const
     if (!scope.isEmpty()) {
         const Part& holder = partAt(*entry.run, part, step);
         const Checkpoint& file = checkpointAt(holder, step);
-        const QString prefix = withErrorPath(file.path, [&] { return scopeNamed(*file.catalog(task), scope); });
+        const QString prefix =
+            withErrorPath(file.path, [&] { return scopeNamed(*file.catalog(task), scope); });
         return {{entry.address.source, entry.address.run, holder.name, prefix}, step};
     }
     return {

@@ -104,6 +104,11 @@ private slots:
                "diff $DEMO/toys_fast $DEMO/toys_slow --tensor model_fine/2 --show histograms");
         figure("pair-slices", "diff $DEMO/toys_fast $DEMO/toys_slow --draw slices");
         figure("drift", "drift $DEMO/toys_fast");
+        figure("drift-blocks", "drift hot-block/run --measure rms --relative --size 85x80mm --dpi 150");
+        figure("drift-grid", "drift hot-block/run --measure adam_update --grid --size 640x300");
+        const QString three = "diff hot-block/run hot-block/run hot-block/run --steps 100,300,500 ";
+        figure("distances", three + "--size 85x50mm --dpi 150");
+        figure("sides", three + "--draw sides --size 720x300");
     }
 
     void itDrawsAsItDid()

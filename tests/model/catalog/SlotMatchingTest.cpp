@@ -12,8 +12,8 @@ namespace {
 
 using Groups = std::vector<std::vector<int>>;
 
-/// Weight `i` is called `wi` and has `sizes[i]` values. The groups list weights. Gives the weight that each slot
-/// is said to belong to, or -1.
+/// Weight `i` is called `wi` and has `sizes[i]` values. The groups list weights. Gives the weight that each
+/// slot is said to belong to, or -1.
 std::vector<int> matchedWeights(const std::vector<int>& sizes, const Groups& groups, bool isOrdered = true)
 {
     Catalog catalog;
@@ -28,9 +28,11 @@ std::vector<int> matchedWeights(const std::vector<int>& sizes, const Groups& gro
         QStringList numbers;
         for (const int weight : groups[group]) {
             numbers << QString::number(number++);
-            catalog.tensors.push_back({"opt/state/" + numbers.back() + "/exp_avg", vector(sizes[weight]), Role::Optimizer});
+            catalog.tensors.push_back(
+                {"opt/state/" + numbers.back() + "/exp_avg", vector(sizes[weight]), Role::Optimizer});
         }
-        catalog.metadata[QString("opt/param_groups/%1/params").arg(group)] = QString('[' + numbers.join(", ") + ']');
+        catalog.metadata[QString("opt/param_groups/%1/params").arg(group)] =
+            QString('[' + numbers.join(", ") + ']');
     }
     nameNumberedSlots(catalog, catalog, isOrdered ? std::optional(order) : std::nullopt);
     std::vector<int> matched;

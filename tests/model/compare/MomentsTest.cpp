@@ -1,6 +1,7 @@
+#include "model/compare/Moments.h"
+
 #include "MadeRuns.h"
 #include "model/compare/LargestSingularValue.h"
-#include "model/compare/Moments.h"
 #include "support/Suite.h"
 
 #include <Eigen/SVD>
@@ -47,7 +48,8 @@ private slots:
 
         const Moments moments = momentsOf(vectorOf(values));
         QVERIFY(isWithin(moments.squares(), exact.square().sum(), 1e-6));
-        QVERIFY(isWithin(moments.kurtosis().value_or(0), squares.square().mean() / squares.mean() / squares.mean(), 1e-5));
+        QVERIFY(isWithin(moments.kurtosis().value_or(0),
+                         squares.square().mean() / squares.mean() / squares.mean(), 1e-5));
         QCOMPARE(double(moments.maxAbs), double(exact.abs().maxCoeff()));
     }
 
@@ -68,13 +70,15 @@ private slots:
     void theLargestSingularValueIsThatOfAFullDecomposition()
     {
         unsigned seed = 0;
-        for (const auto& [rows, columns] : {std::pair(1, 9), {9, 1}, {2, 2}, {5, 300}, {600, 40}, {150, 150}}) {
+        for (const auto& [rows, columns] :
+             {std::pair(1, 9), {9, 1}, {2, 2}, {5, 300}, {600, 40}, {150, 150}}) {
             const std::vector<float> random = normalValues(std::size_t(rows) * columns, ++seed);
             const Eigen::MatrixXd noise = Eigen::MatrixXf::Map(random.data(), columns, rows).cast<double>();
             const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(columns, rows);
             for (const Eigen::MatrixXd& matrix : std::vector<Eigen::MatrixXd>{
                      noise, noise * 1e200, identity, identity + noise * 1e-3, noise.col(0) * noise.row(0)}) {
-                const Tensor tensor = memoryTensor({rows, columns}, std::vector(matrix.data(), matrix.data() + matrix.size()));
+                const Tensor tensor =
+                    memoryTensor({rows, columns}, std::vector(matrix.data(), matrix.data() + matrix.size()));
                 QVERIFY(isWithin(largestSingularValue(tensor, matrix.cwiseAbs().maxCoeff()),
                                  Eigen::JacobiSVD<Eigen::MatrixXd>(matrix).singularValues()[0], 1e-5));
             }

@@ -31,8 +31,9 @@ private slots:
     void theMatrixIsNumPysOverTheWeightsAlone()
     {
         const QString run = fixture("hot-block/run");
-        for (const QStringList& words : {threeModels(), QStringList{run, run, run, "--steps=100,300,500"},
-                                         QStringList{run, run, run, "--step=300", "--step-a=100", "--side=C:step=500"}}) {
+        for (const QStringList& words :
+             {threeModels(), QStringList{run, run, run, "--steps=100,300,500"},
+              QStringList{run, run, run, "--step=300", "--step-a=100", "--side=C:step=500"}}) {
             const CommandResult result = command(QStringList{"diff", "--json"} + words);
             QCOMPARE(result.status, FoundSomething);
             QCOMPARE(result.json()["paths"].toArray(), QJsonArray::fromStringList(words.mid(0, 3)));
@@ -47,7 +48,8 @@ private slots:
     {
         const QString model = threeModels().front();
         QCOMPARE(command({"diff", model, model, model}).status, Done);
-        const CommandResult unlike = command({"diff", model, model, fixture("hot-block/average.pt"), "--json"});
+        const CommandResult unlike =
+            command({"diff", model, model, fixture("hot-block/average.pt"), "--json"});
         QCOMPARE(unlike.status, FoundSomething);
         QVERIFY(unlike.json().value("rel_l2")[0][2].isNull());
         VERIFY_CONTAINS(unlike.err, "no partner");
@@ -65,7 +67,10 @@ private slots:
         QVERIFY(a.scene()->colors == c.scene()->colors);
         driver.hover(a, a.positionOf({0, 2, 3}).toPoint());
         VERIFY_CONTAINS(driver.visibleText(),
-                        "C = " + command({"dump", threeModels()[2], "lm_head.weight", "--slice=2,3"}).out.trimmed().section('\n', -1));
+                        "C = "
+                            + command({"dump", threeModels()[2], "lm_head.weight", "--slice=2,3"})
+                                  .out.trimmed()
+                                  .section('\n', -1));
         checkCommandMakesTheFigure(driver, 0);
         driver.type("Slice", "4:12");
         QCOMPARE(c.scene()->heatmap->arranged().rows(), 8);
@@ -87,7 +92,8 @@ private slots:
         QCOMPARE(steps(), std::vector<Step>({400, 500, 100, 300}));
         checkCommandMakesTheFigure(driver);
 
-        QTest::mouseClick(&driver.find("Distances"), Qt::LeftButton, {}, driver.find<DistancesView>().cellRect(2, 1).center().toPoint());
+        QTest::mouseClick(&driver.find("Distances"), Qt::LeftButton, {},
+                          driver.find<DistancesView>().cellRect(2, 1).center().toPoint());
         driver.settle();
         QCOMPARE(driver.find<PairTableView>().table().comparison->stepA, std::optional<Step>(100));
         driver.clickTab("All");
@@ -119,7 +125,8 @@ private slots:
             QCOMPARE(float(*comparison.pairNamed(name).difference->relativeL2()),
                      float(trainedFacts()["average"]["rel_l2"][name].toDouble()));
         checkCommandMakesTheFigure(driver);
-        VERIFY_CONTAINS(command({"diff", file, file, "--scope-a=model", "--scope-b=emma"}).err, "the nearest: \"ema\"");
+        VERIFY_CONTAINS(command({"diff", file, file, "--scope-a=model", "--scope-b=emma"}).err,
+                        "the nearest: \"ema\"");
     }
 };
 

@@ -30,7 +30,9 @@ QMap<QString, QJsonObject> rowsOf(const QStringList& words)
 bool agree(const QJsonValue& actual, const QJsonValue& expected, double tolerance = 1e-5)
 {
     if (expected.isArray())
-        return std::ranges::equal(actual.toArray(), expected.toArray(), [=](const QJsonValue& a, const QJsonValue& b) { return agree(a, b, tolerance); });
+        return std::ranges::equal(
+            actual.toArray(), expected.toArray(),
+            [=](const QJsonValue& a, const QJsonValue& b) { return agree(a, b, tolerance); });
     return actual.type() == expected.type()
         && std::abs(actual.toDouble() - expected.toDouble()) <= tolerance * expected.toDouble();
 }
@@ -38,7 +40,8 @@ bool agree(const QJsonValue& actual, const QJsonValue& expected, double toleranc
 QStringList rowNamesOf(const Driver& driver)
 {
     QStringList names;
-    std::ranges::transform(driver.find<DriftView>().picture()->drift->rows, std::back_inserter(names), &DriftRow::label);
+    std::ranges::transform(driver.find<DriftView>().picture()->drift->rows, std::back_inserter(names),
+                           &DriftRow::label);
     return names;
 }
 
@@ -71,7 +74,8 @@ private slots:
             const QJsonValue values = expected[name][measure];
             // The expected update is the difference of two rounded weights.
             if (values[0].isDouble())
-                QVERIFY2(agree(rows[name][measure], values, measure == "adam_update" ? 1e-4 : 1e-5), qPrintable(name));
+                QVERIFY2(agree(rows[name][measure], values, measure == "adam_update" ? 1e-4 : 1e-5),
+                         qPrintable(name));
             else
                 QVERIFY2(!rows.contains(name), qPrintable(name));
         }
@@ -81,7 +85,8 @@ private slots:
     {
         for (const char* measure : {"rel_l2", "norm", "rms"}) {
             const auto rows = rowsOf({"drift", hotRun(), "--fold", "--measure", measure});
-            QVERIFY(agree(rows["model/model.layers.3"][measure], expectedOf("run").value("hot_block")[measure]));
+            QVERIFY(
+                agree(rows["model/model.layers.3"][measure], expectedOf("run").value("hot_block")[measure]));
         }
     }
 
@@ -99,15 +104,19 @@ private slots:
 
         const auto updates = rowsOf({"drift", file, "--measure=adam_update"});
         for (const QString name : {"2.weight", "3.bias"})
-            QVERIFY(agree(updates["model/" + name]["adam_update"][0], expectedOf("average").value("adam_update")[name], 1e-4));
+            QVERIFY(agree(updates["model/" + name]["adam_update"][0],
+                          expectedOf("average").value("adam_update")[name], 1e-4));
     }
 
     void slotsGoByStoredNamesOrByTheModelBesideThem()
     {
-        QCOMPARE(rowsOf({"ls", hotRun() + "/checkpoint-100/optimizer.pt"})["state/48/exp_avg"]["label"].toString(),
-                 "state/model.layers.3.self_attn.q_proj.weight/exp_avg");
-        const auto trainer = rowsOf({"ls", fixture("cases/folders/trainer-output-dir/bert-digits/checkpoint-40/optimizer.pt")});
-        QCOMPARE(trainer["state/4/exp_avg"]["label"].toString(), "state/bert.encoder.layer.0.attention.self.key.weight/exp_avg");
+        QCOMPARE(
+            rowsOf({"ls", hotRun() + "/checkpoint-100/optimizer.pt"})["state/48/exp_avg"]["label"].toString(),
+            "state/model.layers.3.self_attn.q_proj.weight/exp_avg");
+        const auto trainer = rowsOf(
+            {"ls", fixture("cases/folders/trainer-output-dir/bert-digits/checkpoint-40/optimizer.pt")});
+        QCOMPARE(trainer["state/4/exp_avg"]["label"].toString(),
+                 "state/bert.encoder.layer.0.attention.self.key.weight/exp_avg");
         const auto keras = rowsOf({"ls", fixture("cases/keras/keras3-sequential/model.keras")});
         QCOMPARE(keras["optimizer/vars/5"]["label"].toString(), "optimizer/vars/conv2d/bias/slot_1");
     }
@@ -141,8 +150,9 @@ private slots:
         Driver driver({hotRun()}, pageName::compare);
         driver.clickTab("Drift");
         const QStringList names = rowNamesOf(driver);
-        QCOMPARE(names.mid(0, 3), QStringList({"model/model.embed_tokens.weight", "model/model.layers.0.input_layernorm.weight",
-                                              "model/model.layers.0.self_attn.q_proj.weight"}));
+        QCOMPARE(names.mid(0, 3), QStringList({"model/model.embed_tokens.weight",
+                                               "model/model.layers.0.input_layernorm.weight",
+                                               "model/model.layers.0.self_attn.q_proj.weight"}));
         QVERIFY(names.filter("exp_avg").isEmpty());
         driver.choose("Rows", "Gradients");
         QCOMPARE(rowNamesOf(driver), QStringList{"lm_head.weight.grad"});
@@ -180,7 +190,8 @@ private slots:
         const QString name = "model/model.layers.3.self_attn.q_proj.weight";
         driver.hover(map, map.cellRect(name, 0).center().toPoint());
         const double norm = expectedOf("run").value("tensors")[name]["norm"][3].toDouble();
-        VERIFY_CONTAINS(driver.visibleText(), name + "   step 400   norm " + QString::number(norm, 'f', 6).left(4));
+        VERIFY_CONTAINS(driver.visibleText(),
+                        name + "   step 400   norm " + QString::number(norm, 'f', 6).left(4));
         checkCommandMakesTheFigure(driver);
     }
 
@@ -191,12 +202,15 @@ private slots:
         std::vector<float> values(5000, 1);
         values[3210] = 50;
         for (int index = 0; index < std::ssize(values); ++index) {
-            header[QString("w%1").arg(index)] = QJsonObject{
-                {"dtype", "F32"}, {"shape", QJsonArray{1}}, {"data_offsets", QJsonArray{4 * index, 4 * index + 4}}};
+            header[QString("w%1").arg(index)] =
+                QJsonObject{{"dtype", "F32"},
+                            {"shape", QJsonArray{1}},
+                            {"data_offsets", QJsonArray{4 * index, 4 * index + 4}}};
         }
         const QByteArray text = QJsonDocument(header).toJson(QJsonDocument::Compact);
         const qint64 length = text.size();
-        Driver driver({scratch.write("many.safetensors", QByteArray(reinterpret_cast<const char*>(&length), 8) + text
+        Driver driver({scratch.write("many.safetensors",
+                                     QByteArray(reinterpret_cast<const char*>(&length), 8) + text
                                          + QByteArray(reinterpret_cast<const char*>(values.data()), 20'000))},
                       pageName::compare);
         driver.clickTab("Drift");

@@ -46,7 +46,8 @@ Panel CellTable::panel(double width) const
         const auto across = std::size_t(table.columns.size());
         const double gap = area.height() / double(table.rows.size()) >= 6 ? 1 : 0;
         for (std::size_t index = 0; index < table.cells.size(); ++index) {
-            const QRectF box = table.rectOf(area, {index / across, index % across}).adjusted(0, 0, -gap, -gap);
+            const QRectF box =
+                table.rectOf(area, {index / across, index % across}).adjusted(0, 0, -gap, -gap);
             paintNumberedCell(painter, box, table.cells[index].first, table.cells[index].second);
         }
         painter.restore();

@@ -77,30 +77,31 @@ void CompareOptions::addPairingOptions()
         bindSpec(session, &CompareSpec::rules, &CompareRules::pairing, &PairingRules::transposes);
     const QString tolerance = tr("Values are the same if |B − A| is at most atol + rtol × |A|");
     m_forPairing = {m_panel.addSection(tr("Pairing")),
-                     m_panel.addText(tr("Rename"), "OLD=NEW", renames,
-                                     tr("Replaces a piece of A's names. Put spaces between rules.")),
-                     m_panel.addCheck(tr("Transpose kernels"), transposes,
-                                      tr("For a model that was ported between Keras and PyTorch")),
-                     m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
-                     m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance)};
+                    m_panel.addText(tr("Rename"), "OLD=NEW", renames,
+                                    tr("Replaces a piece of A's names. Put spaces between rules.")),
+                    m_panel.addCheck(tr("Transpose kernels"), transposes,
+                                     tr("For a model that was ported between Keras and PyTorch")),
+                    m_panel.addText("rtol", "0", bindField<CompareSpec>(session, "rtol"), tolerance),
+                    m_panel.addText("atol", "0", bindField<CompareSpec>(session, "atol"), tolerance)};
 }
 
 void CompareOptions::addHeatmapOptions()
 {
     Session& session = m_context.session;
 
-    m_forHeatmaps =
-        {m_panel.addSection(tr("Heatmaps")),
-         m_panel.addChoice(tr("Colours"), colorMapLabels(),
-                           bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
-         m_panel.addChoice(tr("Scale"), scaleKindLabels(),
-                           bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
-         m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
-                         tr("The values at the ends of A's and B's colour bar")),
-         m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
-                         tr("Leaves this percentage of the values beyond each end of the colour bars"))};
+    m_forHeatmaps = {
+        m_panel.addSection(tr("Heatmaps")),
+        m_panel.addChoice(tr("Colours"), colorMapLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::colorMap), tr("Of A and B")),
+        m_panel.addChoice(tr("Scale"), scaleKindLabels(),
+                          bindSpec(session, &PairLook::heatmap, &HeatmapSpec::scale)),
+        m_panel.addText(tr("Range"), tr("LO,HI"), bindField<PairLook>(session, "range"),
+                        tr("The values at the ends of A's and B's colour bar")),
+        m_panel.addText(tr("Clip %"), "0", bindField<PairLook>(session, "percentile"),
+                        tr("Leaves this percentage of the values beyond each end of the colour bars"))};
 
-    m_slice = m_panel.addText(tr("Slice"), "0,:,:", bindField<CompareSpec>(session, "slice"), tr("A NumPy index"));
+    m_slice =
+        m_panel.addText(tr("Slice"), "0,:,:", bindField<CompareSpec>(session, "slice"), tr("A NumPy index"));
     m_axes = new AxisControls;
     m_panel.addRow({}, m_axes);
     connect(m_axes, &AxisControls::arrangementAsked, this, [this](const Arrangement& axes) {
@@ -129,18 +130,19 @@ void CompareOptions::addDensityOptions()
         m_context.session.editSpec<DensitySpec>([&](DensitySpec& spec) { spec.crosshair = point; });
     });
     m_forSlices.push_back(m_panel.addText(tr("Threshold"), tr("automatic"),
-                                           bindField<DensitySpec>(session, "threshold"),
-                                           tr("The density of the surfaces and the contours")));
+                                          bindField<DensitySpec>(session, "threshold"),
+                                          tr("The density of the surfaces and the contours")));
     m_forSlices.push_back(m_panel.addText(tr("Bounds"), tr("LO,HI"),
-                                           bindField<DensitySpec>(session, "bounds"),
-                                           tr("The box that is looked at: LO,HI or X0,X1,Y0,Y1,Z0,Z1")));
+                                          bindField<DensitySpec>(session, "bounds"),
+                                          tr("The box that is looked at: LO,HI or X0,X1,Y0,Y1,Z0,Z1")));
 }
 
 void CompareOptions::showAxes()
 {
     const SideScenes& all = m_sides.shown();
     const bool isOfAll = m_sides.isVisible() && !all.scenes.empty();
-    const Arrangement axes = isOfAll ? all.scenes.front()->heatmap->arranged().arrangement() : m_pair.arrangement();
+    const Arrangement axes =
+        isOfAll ? all.scenes.front()->heatmap->arranged().arrangement() : m_pair.arrangement();
     const bool hasChoice = axes.size() > 1 && (isOfAll || m_pair.isVisible());
     if (hasChoice)
         m_axes->display(isOfAll ? all.shape : m_pair.shownPair()->either().tensor.shape(), axes);
@@ -167,9 +169,11 @@ void CompareOptions::follow(const Sides& sides)
     m_panel.setRowsVisible(m_forPairing, showsTensors || showsAll);
     m_panel.setRowsVisible(m_forHeatmaps, showsTensors || (showsAll && !spec.showsDensity));
     m_panel.setRowVisible(m_slice, showsAll && !spec.showsDensity);
-    m_panel.setRowsVisible(m_forSlices, spec.view == CompareSpec::View::Density || (showsAll && spec.showsDensity));
+    m_panel.setRowsVisible(m_forSlices,
+                           spec.view == CompareSpec::View::Density || (showsAll && spec.showsDensity));
     m_panel.setRowVisible(m_position, spec.view == CompareSpec::View::Density);
-    if (std::exchange(m_view, spec.view) != spec.view || m_axes->isHidden() == (m_pair.isVisible() || m_sides.isVisible()))
+    if (std::exchange(m_view, spec.view) != spec.view
+        || m_axes->isHidden() == (m_pair.isVisible() || m_sides.isVisible()))
         showAxes();
     m_panel.setRowVisible(m_unusual, showsTensors && areNeighbours(snapshot, sides.a, sides.b));
     if (m_filter->text() != spec.filter) {

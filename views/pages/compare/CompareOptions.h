@@ -18,7 +18,7 @@ class CompareOptions : public QObject {
 
 public:
     CompareOptions(ViewContext& context, OptionsPanel& panel, PairView& pair, const DensityPairView& density,
- SideHeatmaps& sides);
+                   SideHeatmaps& sides);
 
     void follow(const Sides& sides);
 

@@ -34,14 +34,15 @@ std::vector<FigureRecipe> figuresOf(const Snapshot& snapshot, const Workspace& w
     if (hasSides)
         figures.push_back(pairRecipe({snapshot, sides, spec, workspace.spec<PairLook>()}, comparison));
     if (const std::vector<Side> all = resolveAllSides(snapshot, workspace); hasSides && all.size() > 2) {
-        const DistancesChoice choice{snapshot, all, spec, workspace.spec<PairLook>(), sharedDensitySpec(workspace), distances};
+        const DistancesChoice choice{
+            snapshot, all, spec, workspace.spec<PairLook>(), sharedDensitySpec(workspace), distances};
         figures.insert(spec.view == CompareSpec::View::Distances ? figures.begin() : figures.end(),
-                       {distancesRecipe(choice), spec.showsDensity ? sideSlicesRecipe(choice) : sideTensorsRecipe(choice)});
+                       {distancesRecipe(choice),
+                        spec.showsDensity ? sideSlicesRecipe(choice) : sideTensorsRecipe(choice)});
     }
     if (const std::optional<RunAddress> run = driftRun(snapshot, sides, spec.map.measure)) {
         const auto place = spec.view == CompareSpec::View::Drift ? figures.begin() : figures.end();
-        figures.insert(place,
-                       driftRecipe(snapshot, workspace, *run, drift));
+        figures.insert(place, driftRecipe(snapshot, workspace, *run, drift));
     }
     return figures;
 }
@@ -64,14 +65,16 @@ QLayout* ComparePage::makeHeader()
                      bindSpec(context().session, &CompareSpec::view).set);
     m_views->setUsesScrollButtons(false);
     m_views->setTabToolTip(0, tr("A and B, tensor by tensor"));
-    m_views->setTabToolTip(1, tr("Each tensor's change, or another measure, over all of the run's checkpoints"));
+    m_views->setTabToolTip(1,
+                           tr("Each tensor's change, or another measure, over all of the run's checkpoints"));
     m_views->setTabToolTip(2, tr("A and B as slices, renders and surfaces"));
     m_views->setTabToolTip(3, tr("A and B on one input, layer by layer"));
     m_views->setTabToolTip(4, tr("The distances between all sides, and one tensor of each"));
 
     QToolButton* swap = flatButton(QStringLiteral("↔"), tr("Swap A and B"), [this] { swapSides(); });
     swap->setAccessibleName(tr("Swap A and B"));
-    QToolButton* add = flatButton(QStringLiteral("+"), tr("Compare one more checkpoint"), [this] { addSide(); });
+    QToolButton* add =
+        flatButton(QStringLiteral("+"), tr("Compare one more checkpoint"), [this] { addSide(); });
     add->setAccessibleName(tr("Add a side"));
     return hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, add, m_views}, {12, 4, 6, 4}, 6);
 }
@@ -79,7 +82,8 @@ QLayout* ComparePage::makeHeader()
 void ComparePage::addSide()
 {
     const Result<void> added = attempt([&] {
-        context().session.edit([&](Workspace& workspace) { addCompareSide(workspace, context().snapshot()); });
+        context().session.edit(
+            [&](Workspace& workspace) { addCompareSide(workspace, context().snapshot()); });
     });
     if (!added)
         context().showMessage(sentence(added.error()));
@@ -110,7 +114,8 @@ std::vector<FigureRecipe> ComparePage::figures(const Workspace& workspace) const
     return figuresOf(
         context().snapshot(), workspace, shown == m_comparison ? m_comparison->finished(sides) : nullptr,
         shown == m_drift && run ? m_drift->measured(DriftRequest::ofMap(*run, map)) : nullptr,
-        shown == m_distances ? m_distances->finished(resolveAllSides(context().snapshot(), workspace)) : nullptr,
+        shown == m_distances ? m_distances->finished(resolveAllSides(context().snapshot(), workspace))
+                             : nullptr,
         m_density->cache(), m_density->lacksColour());
 }
 
@@ -193,7 +198,8 @@ void ComparePage::refresh()
         emit stepsChanged();
 }
 
-void ComparePage::showView(CompareSpec::View view, const std::vector<Side>& all, const std::vector<SideChoice>& choices)
+void ComparePage::showView(CompareSpec::View view, const std::vector<Side>& all,
+                           const std::vector<SideChoice>& choices)
 {
     const Sides sides{all[0], all[1]};
     if (view != CompareSpec::View::Distances)
@@ -210,7 +216,7 @@ void ComparePage::showView(CompareSpec::View view, const std::vector<Side>& all,
         if (!run) {
             return showEmpty(tr("No run with several checkpoints"),
                              tr("Open a folder of numbered checkpoints, and choose it as B. "
- "For the other measures, one checkpoint will do."));
+                                "For the other measures, one checkpoint will do."));
         }
         m_stack->setCurrentWidget(m_drift);
         return m_drift->follow(*run);

@@ -39,7 +39,8 @@ private:
     QLayout* makeHeader();
     void swapSides();
     void addSide();
-    void showView(CompareSpec::View view, const std::vector<Side>& all, const std::vector<SideChoice>& choices);
+    void showView(CompareSpec::View view, const std::vector<Side>& all,
+                  const std::vector<SideChoice>& choices);
     void showEmpty(const QString& heading, const QString& hint);
     void showDriftProblems();
 
@@ -56,8 +57,8 @@ private:
     DistancesView* m_distances = new DistancesView(context());
     QStackedWidget* m_stack = stackOf({m_empty, m_comparison, m_drift, m_density, m_parting, m_distances});
     ActivationOptions* m_activationOptions = new ActivationOptions(context(), *options(), m_parting->input());
-    CompareOptions* m_options =
-        new CompareOptions(context(), *options(), m_comparison->pairView(), *m_density, m_distances->heatmaps());
+    CompareOptions* m_options = new CompareOptions(context(), *options(), m_comparison->pairView(),
+                                                   *m_density, m_distances->heatmaps());
     std::vector<Step> m_steps;
 };
 

@@ -13,7 +13,8 @@ void CopiesOffer::follow(const Sides& sides, bool isWanted)
 {
     const Side& side = sides.b.isSet() ? sides.b : sides.a;
     const RunPointer run = m_context.snapshot().findRun(side.address.runAddress());
-    const Result<const Part*> part = attempt([&] { return run ? &partAt(*run, side.address.part, side.step) : nullptr; });
+    const Result<const Part*> part =
+        attempt([&] { return run ? &partAt(*run, side.address.part, side.step) : nullptr; });
     if (!part || !*part) {
         m_feed.forget();
         m_choices.clear();
@@ -26,7 +27,8 @@ void CopiesOffer::follow(const Sides& sides, bool isWanted)
     const auto find = [file, address, label](const Task& task) {
         std::vector<SideChoice> choices;
         for (const QString& scope : modelCopiesIn(*file.catalog(task)))
-            choices.push_back({label + " › " + scope.chopped(1), {address.source, address.run, address.part, scope}});
+            choices.push_back(
+                {label + " › " + scope.chopped(1), {address.source, address.run, address.part, scope}});
         return choices;
     };
     // A file that cannot be read is the comparison's to report.

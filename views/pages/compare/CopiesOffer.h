@@ -26,7 +26,7 @@ private:
 
     ViewContext& m_context;
     Feed<std::pair<TensorAddress, std::shared_ptr<const void>>> m_feed{m_context.activity,
-                                                                      Text::tr("Reading the checkpoint")};
+                                                                       Text::tr("Reading the checkpoint")};
     std::vector<SideChoice> m_choices;
 };
 

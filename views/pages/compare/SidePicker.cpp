@@ -72,7 +72,8 @@ void SidePicker::follow(std::vector<SideChoice> choices, const Side& resolved)
         setChoices(*m_when, labels);
     }
     m_when->setVisible(m_steps.size() > 1);
-    const std::optional<Step> pinned = specAsShown(m_context.snapshot(), m_context.workspace()).sideAt(m_side).step;
+    const std::optional<Step> pinned =
+        specAsShown(m_context.snapshot(), m_context.workspace()).sideAt(m_side).step;
     const auto at = std::ranges::find(m_steps, pinned);
     const bool follows = at == m_steps.end();
     m_when->setItemText(0, follows && resolved.step ? tr("%1 (cursor)").arg(groupedText(*resolved.step))

@@ -89,7 +89,8 @@ FigureRecipe distancesRecipe(const DistancesChoice& choice)
     return {.name = Text::tr("distances"),
             .command = distancesCommand(choice, {}),
             .prepare = prepare,
-            .data = {{Text::tr("Every distance"), "csv", writeTable}, {Text::tr("The matrix"), "npy", writeMatrix}}};
+            .data = {{Text::tr("Every distance"), "csv", writeTable},
+                     {Text::tr("The matrix"), "npy", writeMatrix}}};
 }
 
 FigureRecipe sideTensorsRecipe(const DistancesChoice& choice)
@@ -100,9 +101,10 @@ FigureRecipe sideTensorsRecipe(const DistancesChoice& choice)
         const SharedTensor& tensor = chosenTensorOf(*choice.measured, choice.spec);
         own.tensor = tensor.name;
         const Tensor& whole = tensor.sides.front()->tensor;
-        look.framing = look.framingFor(attempt([&] {
-                                           return own.slice.isEmpty() ? whole.shape() : sliced(whole, own.slice).shape();
-                                       }).value_or(Shape()));
+        look.framing =
+            look.framingFor(attempt([&] {
+                                return own.slice.isEmpty() ? whole.shape() : sliced(whole, own.slice).shape();
+                            }).value_or(Shape()));
     }
     return {.name = Text::tr("side by side"),
             .command = distancesCommand(choice, own) + QStringList{"--draw=sides"} + flagsOf(look),
@@ -115,7 +117,8 @@ FigureRecipe sideSlicesRecipe(const DistancesChoice& choice)
         nerf::Cache cache;
         const SideDensities made =
             sideDensities(choice.snapshot, choice.sides, choice.density, choice.spec.sliceAxis, cache, task);
-        Figure figure = titledFigure(style, Text::tr("Density"), style.usesOwnTitle() ? made.plane.label() : QString());
+        Figure figure =
+            titledFigure(style, Text::tr("Density"), style.usesOwnTitle() ? made.plane.label() : QString());
         figure.sharesAxes = true;
         for (std::size_t side = 0; side < made.pictures.size(); ++side) {
             Panel& panel = figure.panels.emplace_back(
@@ -124,13 +127,15 @@ FigureRecipe sideSlicesRecipe(const DistancesChoice& choice)
             panel.title = sideLetter(side);
             panel.note = made.notes[qsizetype(side)];
         }
-        figure.colorBars = {{made.resolved.colors, made.resolved.valueName(), nerf::specialValuesIn(made.pictures)}};
+        figure.colorBars = {
+            {made.resolved.colors, made.resolved.valueName(), nerf::specialValuesIn(made.pictures)}};
         return paintingOf(std::move(figure));
     };
     DensitySpec spec = choice.density;
     DensitySpec defaults;
     return {.name = Text::tr("slices side by side"),
-            .command = distancesCommand(choice, {.sliceAxis = choice.spec.sliceAxis}) + QStringList{"--draw=slices"}
+            .command = distancesCommand(choice, {.sliceAxis = choice.spec.sliceAxis})
+                     + QStringList{"--draw=slices"}
                      + changedFlags(sharedDensityFields(spec), sharedDensityFields(defaults)),
             .prepare = prepare};
 }

@@ -37,7 +37,8 @@ QWidget* DistancesView::makeMatrixPart()
             return m_context.showReadout({});
         const std::optional<double> distance = m_measured.distances->at(place->row, place->column);
         m_context.showReadout(tr("%1 to %2   relative change %3")
-                                  .arg(m_table.rows[qsizetype(place->row)], m_table.rows[qsizetype(place->column)],
+                                  .arg(m_table.rows[qsizetype(place->row)],
+                                       m_table.rows[qsizetype(place->column)],
                                        distance ? roundedText(*distance, 6) : tr("undefined")));
     });
     connect(gestures, &PlotGestures::clicked, this, [this](QPointF position) {
@@ -103,7 +104,9 @@ void DistancesView::follow(const std::vector<Side>& sides, const std::vector<Sid
     std::ranges::transform(sides, std::back_inserter(identities), std::bind_front(identityOf, snapshot));
     const auto work = [snapshot, sides, rules](const Task& task) {
         Measured made{std::make_shared<const Distances>(measureDistances(snapshot, sides, rules, task))};
-        made.areNerfs = std::ranges::all_of(sides, [&](const Side& side) { return areNerfs(snapshot, {side, side}, task); });
+        made.areNerfs = std::ranges::all_of(sides, [&](const Side& side) {
+            return areNerfs(snapshot, {side, side}, task);
+        });
         if (made.areNerfs)
             made.labels << tr("Density");
         for (const SharedTensor& tensor : made.distances->tensors)
@@ -117,7 +120,8 @@ void DistancesView::follow(const std::vector<Side>& sides, const std::vector<Sid
             addOnce(problems, made->distances->problems);
             QStringList lines = QStringList{sentence(problems)} + made->distances->notices;
             lines.removeAll({});
-            m_banner->showText(problems.empty() ? Banner::Tone::Notice : Banner::Tone::Warning, lines.join('\n'));
+            m_banner->showText(problems.empty() ? Banner::Tone::Notice : Banner::Tone::Warning,
+                               lines.join('\n'));
         } else {
             m_banner->showProblem(made.error());
         }

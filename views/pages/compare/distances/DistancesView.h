@@ -58,7 +58,7 @@ private:
     QStackedWidget* m_pictures = stackOf({m_heatmaps, m_slices});
     QWidget* m_lower = nullptr;
     Feed<std::tuple<std::vector<Side>, CompareRules, std::vector<SideIdentity>>> m_feed{m_context.activity,
-                                                                                       tr("Comparing")};
+                                                                                        tr("Comparing")};
     std::vector<Side> m_sides;
     Measured m_measured;
     CellTable m_table;

@@ -68,7 +68,8 @@ void SideHeatmaps::arrange()
                      m_canvas->height() / std::max(1, (int(count) + columns - 1) / columns));
     for (int index = 0; index < std::ssize(m_panes); ++index) {
         const HeatmapScenePointer scene = std::size_t(index) < count ? m_shown.scenes[index] : nullptr;
-        m_panes[index]->setGeometry({{index % columns * each.width(), index / columns * each.height()}, each});
+        m_panes[index]->setGeometry(
+            {{index % columns * each.width(), index / columns * each.height()}, each});
         m_panes[index]->setScene(scene);
         m_panes[index]->setVisible(scene != nullptr);
         m_panes[index]->setAccessibleName(scene ? scene->title : QString());
@@ -88,7 +89,8 @@ void SideHeatmaps::showFraming()
 void SideHeatmaps::editFraming(const std::function<void(Framing&)>& edit)
 {
     if (!m_shown.scenes.empty())
-        m_context.session.editSpec<PairLook>([&](PairLook& look) { edit(look.framingToEdit(m_shown.shape)); });
+        m_context.session.editSpec<PairLook>(
+            [&](PairLook& look) { edit(look.framingToEdit(m_shown.shape)); });
 }
 
 void SideHeatmaps::arrangeAs(const Arrangement& axes)

@@ -54,7 +54,8 @@ SideScenes sideScenes(const Distances& distances, const SharedTensor& tensor, co
         scene.names = names;
         scene.showsColorBar = false;
         made.bar.colors = scene.colors;
-        made.bar.special.include({heatmap.statistics().nan > 0, heatmap.hasPositiveInf(), heatmap.hasNegativeInf()});
+        made.bar.special.include(
+            {heatmap.statistics().nan > 0, heatmap.hasPositiveInf(), heatmap.hasNegativeInf()});
         made.scenes.push_back(std::make_shared<const HeatmapScene>(std::move(scene)));
     }
     return made;
@@ -75,14 +76,15 @@ SideDensities sideDensities(const Snapshot& snapshot, const std::vector<Side>& s
 
     const nerf::ResolvedSpec resolved(frame, spec);
     SideDensities made{resolved, resolved.planes()[std::size_t(axis)]};
-    const nerf::Grid grid = nerf::sliceGrid(resolved.loadedField, made.plane, spec.zoom.value_or(nerf::SliceZoom()),
-                                            spec.resolution, usualPoints);
+    const nerf::Grid grid =
+        nerf::sliceGrid(resolved.loadedField, made.plane, spec.zoom.value_or(nerf::SliceZoom()),
+                        spec.resolution, usualPoints);
     nerf::requireRoom(grid.counts, int(sides.size()));
     for (const DensityPair& pair : pairs) {
         task.report(double(made.pictures.size()), double(pairs.size()));
         made.notes << (isOneRun ? pair.notes[0] : pair.a.title);
-        made.pictures.push_back(
-            nerf::paintSlice(made.plane, cache.sample(*pair.a.field, grid, {}, task.quiet()), resolved.sliceLook()));
+        made.pictures.push_back(nerf::paintSlice(
+            made.plane, cache.sample(*pair.a.field, grid, {}, task.quiet()), resolved.sliceLook()));
     }
     return made;
 }

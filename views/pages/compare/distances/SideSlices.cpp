@@ -16,18 +16,21 @@ void SideSlices::follow(const std::vector<Side>& sides)
 {
     const DensitySpec spec = sharedDensitySpec(m_context.workspace());
     const CompareSpec::SliceAxis axis = m_context.workspace().spec<CompareSpec>().sliceAxis;
-    const auto work = [snapshot = m_context.snapshot(), sides, spec, axis, cache = m_cache](const Task& task) {
+    const auto work = [snapshot = m_context.snapshot(), sides, spec, axis,
+                       cache = m_cache](const Task& task) {
         return sideDensities(snapshot, sides, spec, axis, *cache, task);
     };
-    m_feed.want({m_context.snapshot(), sides, settingsOf(spec), axis}, work, [this](Result<SideDensities> made) {
-        m_canvas->setFigure({}, made ? QString() : sentence(made.error()));
-        Figure bar{.padding = {0, 30, 4, 30}};
-        if (made)
-            bar.colorBars = {{made->resolved.colors, made->resolved.valueName(), nerf::specialValuesIn(made->pictures)}};
-        m_bar->setFigure(std::move(bar));
-        m_shown = made ? std::optional(std::move(*made)) : std::nullopt;
-        arrange();
-    });
+    m_feed.want({m_context.snapshot(), sides, settingsOf(spec), axis}, work,
+                [this](Result<SideDensities> made) {
+                    m_canvas->setFigure({}, made ? QString() : sentence(made.error()));
+                    Figure bar{.padding = {0, 30, 4, 30}};
+                    if (made)
+                        bar.colorBars = {{made->resolved.colors, made->resolved.valueName(),
+                                          nerf::specialValuesIn(made->pictures)}};
+                    m_bar->setFigure(std::move(bar));
+                    m_shown = made ? std::optional(std::move(*made)) : std::nullopt;
+                    arrange();
+                });
 }
 
 void SideSlices::arrange()
@@ -39,7 +42,8 @@ void SideSlices::arrange()
         m_panes.back()->linkTo(m_context);
     }
     const int columns = sideColumns(count, m_canvas->size());
-    const QSize each(m_canvas->width() / columns, m_canvas->height() / std::max(1, (count + columns - 1) / columns));
+    const QSize each(m_canvas->width() / columns,
+                     m_canvas->height() / std::max(1, (count + columns - 1) / columns));
     for (int index = 0; index < std::ssize(m_panes); ++index) {
         nerf::SlicePane& pane = *m_panes[index];
         pane.setVisible(index < count);

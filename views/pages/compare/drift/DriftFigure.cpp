@@ -51,7 +51,8 @@ void paintDriftCells(QPainter& painter, const QRectF& area, const DriftPicture& 
 
     // A line between two blocks must hide no row.
     const double rowHeight = area.height() / picture.rowRange.size();
-    for (std::size_t block = 1; rowHeight >= 2 && showsBlocks(picture) && block + 1 < picture.blockStarts.size(); ++block) {
+    for (std::size_t block = 1;
+         rowHeight >= 2 && showsBlocks(picture) && block + 1 < picture.blockStarts.size(); ++block) {
         const double top = driftCellRect(picture, area, {picture.blockStarts[block], 0}).top();
         const double width = rowHeight >= lowestNamedRow ? 2 : 1;
         painter.fillRect(QRectF(area.left(), top - 1, area.width(), width), theme.canvas);
@@ -82,7 +83,8 @@ Ticks blockNames(const DriftPicture& picture, double rowHeight)
     const std::vector<std::size_t>& starts = picture.blockStarts;
     std::vector<std::size_t> blocks(starts.size() - 1);
     std::iota(blocks.begin(), blocks.end(), 0);
-    std::ranges::stable_sort(blocks, std::greater(), [&](std::size_t block) { return starts[block + 1] - starts[block]; });
+    std::ranges::stable_sort(blocks, std::greater(),
+                             [&](std::size_t block) { return starts[block + 1] - starts[block]; });
     const double least = driftTextHeight / rowHeight;
     Ticks names;
     for (const std::size_t block : blocks) {
@@ -116,7 +118,8 @@ QString driftNote(const DriftPicture& picture, double width)
     const Drift& drift = *picture.drift;
     const QString measure = measureText(picture.choice);
     if (picture.grid) {
-        const auto any = std::ranges::find_if(picture.grid->rows, [](const auto& row) { return row.has_value(); });
+        const auto any =
+            std::ranges::find_if(picture.grid->rows, [](const auto& row) { return row.has_value(); });
         const std::size_t column = (*any)->measuredColumn(picture.gridColumn);
         const QString steps = driftStepsText(drift, (*any)->cells[column], column);
         return steps.isEmpty() ? measure : measure + ", " + steps;

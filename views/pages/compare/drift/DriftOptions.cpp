@@ -35,7 +35,8 @@ DriftOptions::DriftOptions(ViewContext& context, OptionsPanel& panel)
     , m_panel(panel)
 {
     Session& session = context.session;
-    m_always = {panel.addChoice(Text::tr("Rows"), capitalised(driftRoleTexts()), bindRows(session, &DriftChoice::role)),
+    m_always = {panel.addChoice(Text::tr("Rows"), capitalised(driftRoleTexts()),
+                                bindRows(session, &DriftChoice::role)),
                 panel.addChoice(Text::tr("Measure"), capitalised(driftMeasureTexts()),
                                 bindSpec(session, &CompareSpec::map, &DriftChoice::measure))};
     m_relative = panel.addCheck(Text::tr("Divide by the first value"),
@@ -43,8 +44,9 @@ DriftOptions::DriftOptions(ViewContext& context, OptionsPanel& panel)
                                 Text::tr("Shows which rows grow and which shrink, whatever their size"));
     m_fold = panel.addCheck(Text::tr("Fold by block"), bindRows(session, &DriftChoice::isFolded),
                             Text::tr("One row for each block. A click on it unfolds it."));
-    m_always << panel.addCheck(Text::tr("Depth × kind"), bindSpec(session, &CompareSpec::map, &DriftChoice::isGrid),
-                               Text::tr("A transformer's blocks against q, k, v and the rest, at the step cursor"));
+    m_always << panel.addCheck(
+        Text::tr("Depth × kind"), bindSpec(session, &CompareSpec::map, &DriftChoice::isGrid),
+        Text::tr("A transformer's blocks against q, k, v and the rest, at the step cursor"));
     const auto curve = bindWith<CompareSpec>(
         session, [this](const CompareSpec& spec) { return int(m_tags.indexOf(spec.tag)) + 1; },
         [this](CompareSpec& spec, int index) { spec.tag = m_tags.value(index - 1); });
@@ -58,7 +60,8 @@ void DriftOptions::follow(bool isShown, const std::optional<RunAddress>& run)
     m_panel.setRowVisible(m_relative, isShown && spec.map.measure != DriftMeasure::Change);
     m_panel.setRowVisible(m_fold, isShown && !spec.map.isGrid);
     const bool hasCurve = isShown && run && !spec.map.isGrid;
-    if (QStringList tags = hasCurve ? driftTags(m_context.snapshot(), m_context.workspace(), *run) : QStringList();
+    if (QStringList tags =
+            hasCurve ? driftTags(m_context.snapshot(), m_context.workspace(), *run) : QStringList();
         tags != m_tags) {
         m_tags = std::move(tags);
         setChoices(*m_curve, QStringList{Text::tr("Automatic")} + m_tags);

@@ -57,7 +57,8 @@ void chooseColors(DriftPicture& picture, const std::vector<const DriftRow*>& row
 
     // A learning rate that is set to 1e20 must not leave one colour for all the rest.
     if (picture.choice.dividesRows()) {
-        const double reach = std::clamp(values.isEmpty() ? 0 : std::max(values.high, 1 / values.low), 1.01, 10.0);
+        const double reach =
+            std::clamp(values.isEmpty() ? 0 : std::max(values.high, 1 / values.low), 1.01, 10.0);
         picture.colors = ColorScale(ValueScale({1 / reach, reach}, ScaleKind::Log), ColorMap::Diverging);
     } else if (picture.choice.measure == DriftMeasure::Zeros) {
         picture.colors = ColorScale(ValueScale({0, values.isEmpty() ? 1 : values.high}));
@@ -70,7 +71,8 @@ void chooseColors(DriftPicture& picture, const std::vector<const DriftRow*>& row
         else if (values.low < 1)
             values.high = std::min(values.high, largestChange);
         values.low = std::max(values.low, values.high * 1e-6);
-        picture.colors = ColorScale(ValueScale(values.isEmpty() ? Interval{1e-3, 1} : values, ScaleKind::Log));
+        picture.colors =
+            ColorScale(ValueScale(values.isEmpty() ? Interval{1e-3, 1} : values, ScaleKind::Log));
     }
 }
 
@@ -92,8 +94,8 @@ QImage rasterOf(const DriftPicture& picture, QSize size, const Theme& theme, con
         const DriftRow& own = picture.drift->rows[row];
         for (std::size_t column = columns.first; column < columns.last; ++column) {
             const DriftCell cell = own.cells[own.measuredColumn(column)];
-            const auto [left, right] = pixelsOf(picture.steps, picture.edges[column],
-                                                picture.edges[column + 1], size.width());
+            const auto [left, right] =
+                pixelsOf(picture.steps, picture.edges[column], picture.edges[column + 1], size.width());
             const std::optional rank = picture.notability(cell);
             std::optional<QRgb> color;
             for (int y = top; y < bottom; ++y) {
@@ -136,7 +138,8 @@ void addCurve(DriftPicture& picture, const DriftCurve& curve, int columns, const
 void prepareGrid(DriftPicture& picture, const DriftPictureRequest& request, const Task& task)
 {
     picture.drift = request.drift;
-    const DepthGrid& grid = picture.grid.emplace(depthGrid(*request.drift, picture.choice, request.spec.filter));
+    const DepthGrid& grid =
+        picture.grid.emplace(depthGrid(*request.drift, picture.choice, request.spec.filter));
     std::vector<const DriftRow*> rows;
     for (const std::optional<DriftRow>& row : grid.rows) {
         if (row)
@@ -147,7 +150,8 @@ void prepareGrid(DriftPicture& picture, const DriftPictureRequest& request, cons
     picture.gridColumn = request.drift->columnAt(request.step);
     picture.table = {grid.blocks, grid.kinds};
     for (std::size_t index = 0; index < grid.rows.size(); ++index) {
-        const DriftCell cell = grid.cellAt(index / grid.kinds.size(), index % grid.kinds.size(), picture.gridColumn);
+        const DriftCell cell =
+            grid.cellAt(index / grid.kinds.size(), index % grid.kinds.size(), picture.gridColumn);
         picture.table.cells.emplace_back(picture.colorOf(cell, *request.theme), picture.textOf(cell, 2));
         if (cell.kind != DriftCell::Kind::Moved || !cell.value)
             picture.kinds.insert(cell.kind);
@@ -160,8 +164,8 @@ void prepareMap(DriftPicture& picture, const DriftPictureRequest& request, const
     const std::vector<DriftRow>& all = picture.drift->rows;
     picture.edges = edgesOf(*picture.drift);
     const double first = picture.edges.front();
-    picture.steps =
-        shownPart({first, std::max(picture.edges.back(), std::nextafter(first, HUGE_VAL))}, request.spec.stepRange);
+    picture.steps = shownPart({first, std::max(picture.edges.back(), std::nextafter(first, HUGE_VAL))},
+                              request.spec.stepRange);
     picture.rowRange = shownPart({0, double(all.size())}, request.spec.rowRange);
 
     std::vector<const DriftRow*> rows;
@@ -222,7 +226,9 @@ QString DriftPicture::textOf(const DriftCell& cell, int digits) const
         return driftKindText(cell.kind, choice.measure);
     // A size moves little beside what it is.
     if (cell.value)
-        return roundedText(*cell.value, drift->isOfIntervals() || choice.measure == DriftMeasure::AdamUpdate ? digits : digits + 1);
+        return roundedText(*cell.value, drift->isOfIntervals() || choice.measure == DriftMeasure::AdamUpdate
+                                            ? digits
+                                            : digits + 1);
     return drift->isOfIntervals() ? Text::tr("from 0") : driftKindText(cell.kind, choice.measure);
 }
 

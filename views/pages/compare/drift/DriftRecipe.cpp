@@ -48,7 +48,8 @@ void writeGridCsv(QIODevice& file, const Drift& drift, const DepthGrid& grid, st
         for (qsizetype kind = 0; kind < grid.kinds.size(); ++kind) {
             const std::optional<DriftRow>& row = grid.at(block, kind);
             text += csvText(grid.blocks[block]) + ',' + csvText(grid.kinds[kind]);
-            appendCsvCell(text, drift, grid.cellAt(block, kind, column), row ? row->measuredColumn(column) : column);
+            appendCsvCell(text, drift, grid.cellAt(block, kind, column),
+                          row ? row->measuredColumn(column) : column);
         }
     }
     writeBytes(file, text);
@@ -75,7 +76,7 @@ Tensor gridMatrix(const DepthGrid& grid, std::size_t column)
 }
 
 QStringList driftCommand(const Snapshot& snapshot, const Workspace& workspace, const RunAddress& run,
- std::optional<Step> step)
+                         std::optional<Step> step)
 {
     QStringList words = QStringList{"drift"} + sourceArguments(snapshot.findSource(run.source)->spec);
     words << "--run=" + run.run;
@@ -110,8 +111,8 @@ FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, c
     };
     const auto prepare = [=](const FigureStyle& style, const Task& task) -> Painting {
         const std::optional<DriftCurve> curve = driftCurve(snapshot, workspace, run);
-        return paintingOf(
-            driftFigure(prepareDriftPicture({load(task), curve, spec, step, style}, task), style, Theme::light()));
+        return paintingOf(driftFigure(prepareDriftPicture({load(task), curve, spec, step, style}, task),
+                                      style, Theme::light()));
     };
     const auto writeTable = [=](QIODevice& file, const Task& task) {
         const std::shared_ptr<const Drift> drift = load(task);
@@ -127,10 +128,11 @@ FigureRecipe driftRecipe(const Snapshot& snapshot, const Workspace& workspace, c
                                  : driftMatrix(*shownDrift(drift, spec.map, spec.filter)),
                  task);
     };
-    return {.name = Text::tr("drift"),
-            .command = driftCommand(snapshot, workspace, run, step),
-            .prepare = prepare,
-            .data = {{Text::tr("Every cell"), "csv", writeTable}, {Text::tr("The matrix"), "npy", writeMatrix}}};
+    return {
+        .name = Text::tr("drift"),
+        .command = driftCommand(snapshot, workspace, run, step),
+        .prepare = prepare,
+        .data = {{Text::tr("Every cell"), "csv", writeTable}, {Text::tr("The matrix"), "npy", writeMatrix}}};
 }
 
 } // namespace tensorscope

@@ -153,11 +153,14 @@ std::optional<CellPlace> DriftView::placeAt(QPointF position) const
     // Of the rows that share a pixel, the one whose colour it has.
     const std::vector<DriftRow>& rows = m_picture->drift->rows;
     const auto rowAt = [&](double y) {
-        return std::min(std::size_t(m_picture->rowRange.at((y - area.top()) / area.height())), rows.size() - 1);
+        return std::min(std::size_t(m_picture->rowRange.at((y - area.top()) / area.height())),
+                        rows.size() - 1);
     };
     const bool isShared = m_picture->rowRange.size() > area.height();
-    const auto first = rows.begin() + std::ptrdiff_t(rowAt(isShared ? std::floor(position.y()) : position.y() + 0.5));
-    const auto last = isShared ? rows.begin() + std::ptrdiff_t(rowAt(std::floor(position.y()) + 1)) + 1 : first + 1;
+    const auto first =
+        rows.begin() + std::ptrdiff_t(rowAt(isShared ? std::floor(position.y()) : position.y() + 0.5));
+    const auto last =
+        isShared ? rows.begin() + std::ptrdiff_t(rowAt(std::floor(position.y()) + 1)) + 1 : first + 1;
     const auto row = std::ranges::max_element(first, last, {}, [&](const DriftRow& own) {
         return m_picture->notability(own.cells[own.measuredColumn(column)]);
     });
@@ -184,7 +187,8 @@ void DriftView::hover(std::optional<QPointF> position)
 
     const Drift& drift = *m_picture->drift;
     const DriftCell cell = row->cells[column];
-    QStringList words{row->folded > 0 ? tr("%1 (%2 tensors)").arg(row->label, groupedText(Step(row->folded))) : row->label,
+    QStringList words{row->folded > 0 ? tr("%1 (%2 tensors)").arg(row->label, groupedText(Step(row->folded)))
+                                      : row->label,
                       driftStepsText(drift, cell, column)};
     if (cell.kind != DriftCell::Kind::Moved || drift.isOfIntervals() || !cell.value)
         words << driftKindText(cell.kind, drift.measure);
@@ -215,7 +219,8 @@ void DriftView::open(QPointF position)
     m_context.session.edit([&](Workspace& workspace) {
         const TensorAddress whole{row.address.source, row.address.run};
         if (drift->isOfIntervals())
-            return showComparison(workspace, m_context.snapshot(), {{whole, cell.from}, {whole, step}}, row.name);
+            return showComparison(workspace, m_context.snapshot(), {{whole, cell.from}, {whole, step}},
+                                  row.name);
         workspace.selection = row.address;
         workspace.page = pageName::tensor;
         if (drift->hasSteps)
@@ -248,7 +253,8 @@ void DriftView::paintOverlay(QPainter& painter, const QRectF& first, const Theme
         return;
     const std::optional<Step> cursor =
         m_context.cursorFor({m_picture->drift->run.source, m_picture->drift->run.run});
-    if (cursor && !m_picture->grid && m_picture->drift->steps.size() > 1 && m_picture->steps.contains(double(*cursor))) {
+    if (cursor && !m_picture->grid && m_picture->drift->steps.size() > 1
+        && m_picture->steps.contains(double(*cursor))) {
         const double x = placeOf(double(*cursor), 0).x();
         painter.setPen(QPen(theme.text, 1, Qt::DashLine));
         painter.drawLine(QPointF(x, first.top()), QPointF(x, cellArea().bottom()));

@@ -35,7 +35,8 @@ void paintRowLens(QPainter& painter, const DriftPicture& picture, CellPlace plac
         paintNumberedCell(painter, {box.left() + margin, top, cellWidth, lineHeight - 1},
                           picture.colorOf(cell, theme), picture.textOf(cell, 2));
         painter.setPen(row == place.row ? theme.text : theme.mutedText);
-        painter.drawText(QRectF(box.left() + cellWidth + 2 * margin, top, nameWidth, lineHeight), Qt::AlignVCenter,
+        painter.drawText(QRectF(box.left() + cellWidth + 2 * margin, top, nameWidth, lineHeight),
+                         Qt::AlignVCenter,
                          metrics.elidedText(rows[row].label.simplified(), Qt::ElideMiddle, nameWidth));
     }
 }

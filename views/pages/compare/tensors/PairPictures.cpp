@@ -56,8 +56,8 @@ QString distributionText(const Statistics& statistics, std::int64_t binned)
 
 } // namespace
 
-HeatmapPointer sideHeatmap(const Tensor& tensor, const SideTensor& like, const std::optional<Arrangement>& axes,
-                         const Task& task)
+HeatmapPointer sideHeatmap(const Tensor& tensor, const SideTensor& like,
+                           const std::optional<Arrangement>& axes, const Task& task)
 {
     const QString names = (like.name + like.aliases.join(' ')).toLower();
     TensorChoice::Loaded loaded;

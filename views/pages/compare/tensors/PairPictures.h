@@ -12,8 +12,8 @@ using PairHeatmaps = std::array<HeatmapPointer, 3>;
 using PairScenes = std::array<HeatmapScenePointer, 3>;
 
 /// Unless `axes` says how, it is arranged as the tensor of that side would be.
-HeatmapPointer sideHeatmap(const Tensor& tensor, const SideTensor& like, const std::optional<Arrangement>& axes,
-                           const Task& task);
+HeatmapPointer sideHeatmap(const Tensor& tensor, const SideTensor& like,
+                           const std::optional<Arrangement>& axes, const Task& task);
 /// One for all of them. Some may be null.
 ValueScale sharedScale(std::span<const HeatmapPointer> sides, const HeatmapSpec& look, const Task& task);
 
