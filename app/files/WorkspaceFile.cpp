@@ -17,7 +17,8 @@ namespace {
 
 SettingNames knownSettings()
 {
-    SettingNames names = settingNamesOf<FigureOptions>();
+    SettingNames names = settingNamesOf<FigureOptions, SheetSpec>();
+    names["panel"] = namesOf(KeptPanel().fields());
     // The step bar reads this of version 1.
     names["cursor"] = QStringList{"iteration"};
     for (const PageKind& kind : pageKinds())
