@@ -13,8 +13,11 @@ tensorscope_sources(app
     HeatmapCommand.cpp
     LayersCommand.cpp
     ListCommand.cpp
+    MeshCommand.cpp
     PlotCommand.cpp
+    ProjectCommand.cpp
     RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp
+    SpectrumCommand.cpp
 )

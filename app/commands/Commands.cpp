@@ -5,10 +5,11 @@ namespace tensorscope {
 std::vector<std::unique_ptr<Command>> allCommands()
 {
     static constexpr std::array makers{
-        makeListCommand,    makeScalarsCommand,     makeDumpCommand,          makeLayersCommand,
-        makeGraphCommand,   makeActivationsCommand, makeDensityCommand,       makeRenderCommand,
-        makeDiffCommand,    makeDriftCommand,       makeCheckCommand,         makePlotCommand,
-        makeHeatmapCommand, makeExportCommand,      makeCaptureModuleCommand,
+        makeListCommand,    makeScalarsCommand,       makeDumpCommand,    makeLayersCommand,
+        makeGraphCommand,   makeActivationsCommand,   makeDensityCommand, makeRenderCommand,
+        makeDiffCommand,    makeDriftCommand,         makeCheckCommand,   makePlotCommand,
+        makeHeatmapCommand, makeSpectrumCommand,      makeProjectCommand, makeMeshCommand,
+        makeExportCommand,  makeCaptureModuleCommand,
     };
     std::vector<std::unique_ptr<Command>> commands;
     commands.reserve(makers.size());

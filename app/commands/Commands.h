@@ -22,6 +22,9 @@ std::unique_ptr<Command> makeDriftCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makePlotCommand();
 std::unique_ptr<Command> makeHeatmapCommand();
+std::unique_ptr<Command> makeSpectrumCommand();
+std::unique_ptr<Command> makeProjectCommand();
+std::unique_ptr<Command> makeMeshCommand();
 std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeCaptureModuleCommand();
 

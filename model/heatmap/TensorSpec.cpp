@@ -3,6 +3,26 @@
 #include "model/heatmap/StepTrace.h"
 
 namespace tensorscope {
+namespace {
+
+QStringList viewNames()
+{
+    return {"heatmap", "spectrum", "projection", "mesh"};
+}
+
+} // namespace
+
+template <>
+QString Spelling<TensorView>::write(const TensorView& value)
+{
+    return viewNames()[int(value)];
+}
+
+template <>
+TensorView Spelling<TensorView>::read(const QString& text)
+{
+    return TensorView(readChoice(text, viewNames()));
+}
 
 Fields TensorSpec::fields()
 {
@@ -16,6 +36,7 @@ Fields TensorSpec::fields()
               Text::tr("Plot that statistic, or the marked cell, over steps")),
         windowOnly(field("shape", framedShape, {}, {})),
         windowOnly(flag("table", showsTable, {})),
+        windowOnly(field("view", view, {}, {})),
     };
     return heatmap.fields() + own;
 }

@@ -18,6 +18,9 @@ struct Framing {
     bool operator==(const Framing&) const = default;
 };
 
+enum class TensorView { Heatmap, Spectrum, Projection, Mesh };
+TENSORSCOPE_DECLARE_SPELLING(TensorView);
+
 /// What the Tensor page, and the command `heatmap`, show of a tensor.
 struct TensorSpec {
     static constexpr auto key = "tensor";
@@ -29,6 +32,8 @@ struct TensorSpec {
     /// A statistic's name, or `cell` for the marked element, to plot over steps.
     QString trace;
     bool showsTable = false;
+    /// None is the one that suits the tensor best.
+    std::optional<TensorView> view;
 
     Fields fields();
     Framing framingFor(const Shape& shape) const;

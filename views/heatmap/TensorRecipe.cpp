@@ -1,6 +1,6 @@
 #include "views/heatmap/TensorRecipe.h"
 
-#include "model/run/RunState.h"
+#include "model/heatmap/TensorStep.h"
 #include "model/spec/Cursor.h"
 #include "model/spec/RawOptions.h"
 #include "model/tensor/Slicing.h"
@@ -57,26 +57,24 @@ QStringList tensorCommand(const Snapshot& snapshot, const TensorChoice& choice, 
     if (source->spec.path.isEmpty())
         return {};
 
-    const bool isActivation = !settled.layer.isEmpty();
-    QStringList words{isActivation ? "activations" : "heatmap"};
-    words << sourceArguments(source->spec);
     spec.framing = spec.framingFor(settled.shape);
-    if (isActivation) {
-        ActivationSpec activation = choice.activation();
-        activation.layer = settled.layer;
-        activation.overlaysInput &= settled.canOverlay;
-        words << activationFlags(activation, snapshot);
-        if (source->isFolder)
-            words << "--part=" + address.part;
-    } else {
+    if (choice.track().size() < 2)
+        step.reset();
+    if (settled.layer.isEmpty()) {
         address.name = settled.name;
-        if (!source->isFolder && !address.name.isEmpty())
-            address.part.clear();
-        words << commandLineName(address);
+        return QStringList("heatmap") + tensorArguments(snapshot, address, step) + flagsOf(spec);
     }
+
+    ActivationSpec activation = choice.activation();
+    activation.layer = settled.layer;
+    activation.overlaysInput &= settled.canOverlay;
+    QStringList words{"activations"};
+    words << sourceArguments(source->spec) << activationFlags(activation, snapshot);
+    if (source->isFolder)
+        words << "--part=" + address.part;
     if (source->runs.size() > 1)
         words << "--run=" + address.run;
-    if (step && choice.track().size() > 1)
+    if (step)
         words << "--step=" + QString::number(*step);
     return words + flagsOf(spec);
 }

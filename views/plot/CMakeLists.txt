@@ -8,6 +8,7 @@ tensorscope_sources(views
     PanelGrid.cpp
     PlotGestures.cpp
     PlotWidget.cpp
+    PointLabels.cpp
     Ticks.cpp
     Titles.cpp
 )

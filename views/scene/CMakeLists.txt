@@ -1,6 +1,8 @@
 tensorscope_sources(views
     Frusta.cpp
     Mesh.cpp
+    MeshRecipe.cpp
+    ModelScene.cpp
     OrbitPane.cpp
     SceneContent.cpp
     SceneFigure.cpp

@@ -18,6 +18,7 @@ public:
     void setCamera(const Camera& camera) { m_camera = camera; }
     const Camera& camera() const { return m_camera; }
     bool isDragged() const { return m_dragPixel.has_value(); }
+    PlotGestures* gestures() const { return m_gestures; }
 
 signals:
     /// None asks for the first view.
@@ -29,7 +30,6 @@ protected:
     /// A drag begins. Returns true to have it go to dragHeld(), and not turn the camera.
     virtual bool takeHold(QPointF) { return false; }
     virtual void dragHeld(QPointF) { }
-    PlotGestures* gestures() const { return m_gestures; }
 
     void keyPressEvent(QKeyEvent* event) override;
 

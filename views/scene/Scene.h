@@ -1,11 +1,16 @@
 #pragma once
 
+#include "views/plot/PointLabels.h"
 #include "views/scene/Frusta.h"
 #include "views/scene/Mesh.h"
 #include "views/slice/RayMarks.h"
 
 #include <QColor>
 #include <QImage>
+
+namespace tensorscope {
+struct ColoredMesh;
+}
 
 namespace tensorscope::nerf {
 
@@ -41,6 +46,18 @@ struct Cloud {
 /// Alpha is how much a fiftieth of the box's diagonal hides.
 using CloudColors = std::array<QRgb, 256>;
 
+/// A logged mesh or point cloud, or a projection's points.
+struct SceneModel {
+    std::shared_ptr<const ColoredMesh> mesh;
+    /// For one without colours.
+    QColor color;
+    /// Across a point, in the screen's points.
+    double pointSize = 3;
+    std::vector<std::pair<Vec3, PointLabel>> labels;
+
+    bool operator==(const SceneModel&) const = default;
+};
+
 /// All that a 3D picture shows. Copies are cheap.
 struct Scene {
     Box bounds = Box::cube(-1, 1);
@@ -50,6 +67,7 @@ struct Scene {
     std::vector<ScenePlane> planes;
     std::shared_ptr<const Cloud> cloud;
     CloudColors cloudColors{};
+    SceneModel model;
     Frusta frusta;
     /// It is drawn over all else, as most of it lies inside matter.
     RayPointer ray;

@@ -81,6 +81,10 @@ void paintSceneLabels(QPainter& painter, const QRectF& area, const Scene& scene,
     painter.setRenderHint(QPainter::Antialiasing);
     paintBounds(painter, area, scene.bounds, projection, theme);
     paintOrientation(painter, orientationOrigin(area), projection, theme);
+    std::vector<std::pair<QPointF, PointLabel>> labels;
+    for (const auto& [point, label] : scene.model.labels)
+        labels.emplace_back(area.topLeft() + projection.pixelOf(point), label);
+    paintPointLabels(painter, area, labels, theme);
     if (scene.ray) {
         painter.setClipRect(area, Qt::IntersectClip);
         paintRay(painter, *scene.ray, scene.framed(),

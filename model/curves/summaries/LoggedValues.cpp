@@ -2,8 +2,6 @@
 
 #include "model/core/Numbers.h"
 
-#include <QtEndian>
-
 namespace tensorscope {
 namespace {
 
@@ -85,20 +83,6 @@ bool isNumericTable(const Tensor& strings)
         return parseNumber(QString::fromUtf8(cell)).has_value();
     };
     return strings.size() > 1 && std::ranges::all_of(strings.readStrings(), isNumber);
-}
-
-QString describeSound(const QByteArray& file)
-{
-    // The usual header: RIFF, WAVE, a format chunk of 16 bytes, and the data chunk.
-    constexpr qsizetype headerSize = 44;
-    if (file.size() < headerSize || !file.startsWith("RIFF") || file.sliced(8, 8) != "WAVEfmt ")
-        return byteSizeText(file.size());
-    const auto channels = qFromLittleEndian<quint16>(file.constData() + 22);
-    const auto rate = qFromLittleEndian<quint32>(file.constData() + 24);
-    const auto bytesPerSecond = qFromLittleEndian<quint32>(file.constData() + 28);
-    const QString seconds = roundedText(double(file.size() - headerSize) / std::max(bytesPerSecond, 1U), 3);
-    const QString layout = channels == 1 ? Text::tr("mono") : Text::tr("%1 channels").arg(channels);
-    return Text::tr("%1 s, %2 Hz, %3").arg(seconds, QString::number(rate), layout);
 }
 
 } // namespace tensorscope

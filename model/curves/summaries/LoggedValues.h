@@ -29,7 +29,5 @@ std::vector<LoggedValues> loggedValuesAt(const ShownRuns& runs, const QString& t
 QString loggedText(const Tensor& strings);
 /// Whether it has several strings, and all are numbers, as `tf.as_string` makes them.
 bool isNumericTable(const Tensor& strings);
-/// `1.5 s, 16000 Hz, mono` for a WAV file; the size of anything else.
-QString describeSound(const QByteArray& file);
 
 } // namespace tensorscope

@@ -6,6 +6,7 @@ tensorscope_sources(readers
     Lightning.cpp
     Mlflow.cpp
     Mmcv.cpp
+    Projector.cpp
     RadianceFields.cpp
     RayTrial.cpp
     Sacred.cpp

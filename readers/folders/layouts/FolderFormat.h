@@ -76,6 +76,8 @@ FolderFormat mlflowFolderFormat();
 FolderFormat mmcvFormat();
 FolderFormat nerfstudioFormat();
 FolderFormat neusFormat();
+/// The tables that the projector's configuration lists, which are no runs of their own.
+FolderFormat projectorFolderFormat();
 FolderFormat rayTrialFormat();
 FolderFormat sacredFormat();
 /// The subfolders of `add_hparams`, and one that only holds an experiment's logs.

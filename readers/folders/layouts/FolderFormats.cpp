@@ -34,6 +34,7 @@ const std::vector<FolderFormat>& folderFormats()
         gaussianSplattingFormat(),
         hydraFormat(),
         summaryWriterFormat(),
+        projectorFolderFormat(),
     };
     return all;
 }

@@ -61,6 +61,8 @@ CardFrame* makeSummaryCard(PageState& state, const Card& card)
         return makeRidgeCard(state, card);
     if (card.kind == SeriesKind::Image)
         return makeImageCard(state, card);
+    if (card.kind == SeriesKind::Audio)
+        return makeSoundCard(state, card);
     return card.kind == SeriesKind::Text ? makeTextCard(state, card) : makeItemCard(state, card);
 }
 

@@ -1,4 +1,9 @@
 tensorscope_sources(views
+    MeshView.cpp
+    ProjectionOptions.cpp
+    ProjectionView.cpp
+    SpectrumView.cpp
+    StepView.cpp
     TensorOptions.cpp
     TensorPage.cpp
     ValueTable.cpp

@@ -19,11 +19,38 @@ TensorOptions::TensorOptions(ViewContext& context, OptionsPanel& panel)
     , m_context(context)
     , m_panel(panel)
 {
+    addViewChoice();
     addAxesSection();
     addTraceChoice();
     addColorSection();
     addStatisticsSection();
     showTensor(nullptr, nullptr, false);
+}
+
+void TensorOptions::addViewChoice()
+{
+    m_panel.addRow(tr("Show as"), m_view);
+    connect(m_view, &QComboBox::activated, this, [this](int index) {
+        m_context.session.editSpec<TensorSpec>([&](TensorSpec& spec) {
+            spec.view = m_views[index] == m_usualView ? std::nullopt : std::optional(m_views[index]);
+            spec.showsTable = index == 1;
+        });
+    });
+}
+
+void TensorOptions::showViews(const TensorChoice::Loaded& loaded, TensorView view)
+{
+    const QStringList titles{tr("Heatmap"), tr("Spectrum"), tr("Projection"), tr("3D")};
+    m_usualView = resolvedView({}, loaded, m_context.snapshot());
+    m_views = viewsOf(loaded);
+    QStringList items;
+    for (const TensorView offered : m_views)
+        items << titles[int(offered)];
+    m_views.insert(m_views.begin(), TensorView::Heatmap);
+    items.insert(1, tr("Table"));
+    setChoices(*m_view, items);
+    const bool isTable = view == TensorView::Heatmap && m_context.workspace().spec<TensorSpec>().showsTable;
+    m_view->setCurrentIndex(isTable ? 1 : int(items.indexOf(titles[int(view)])));
 }
 
 void TensorOptions::addAxesSection()
@@ -48,9 +75,7 @@ void TensorOptions::addAxesSection()
     };
     m_slice =
         m_panel.addText(tr("Slice"), "0, :, 10:20", {getSlice, setSlice}, tr("A NumPy index, applied first"));
-    m_axisRows = {heading, m_axes, m_slice};
-    m_numberRows << m_panel.addCheck(tr("Show as a table"),
-                                     bindSpec(m_context.session, &TensorSpec::showsTable));
+    m_axisRows = {heading, m_axes};
 }
 
 void TensorOptions::addTraceChoice()
@@ -133,9 +158,13 @@ void TensorOptions::addStatisticsSection()
 }
 
 void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged,
-                               bool hasSteps)
+                               bool hasSteps, TensorView view)
 {
-    const bool isNumeric = loaded && loaded->tensor.isNumeric() && loaded->tensor.size() > 0;
+    const bool hasNumbers = loaded && loaded->tensor.isNumeric() && loaded->tensor.size() > 0;
+    const bool isNumeric = hasNumbers && view == TensorView::Heatmap;
+    if (hasNumbers)
+        showViews(*loaded, view);
+    m_panel.setRowVisible(m_view, hasNumbers);
     m_shape = loaded ? loaded->tensor.shape() : Shape();
     const Framing framing = m_context.workspace().spec<TensorSpec>().framingFor(m_shape);
     if (!m_slice->isModified())
@@ -145,7 +174,9 @@ void TensorOptions::showTensor(const TensorChoice::Loaded* loaded, const Arrange
         const Arrangement fallback = arranged ? arranged->arrangement() : Arrangement(part->shape().size());
         m_axes->display(part->shape(), framing.axes.value_or(fallback));
     }
-    m_panel.setRowsVisible(m_axisRows, !m_shape.empty());
+    m_panel.setRowsVisible(m_axisRows, !m_shape.empty() && view == TensorView::Heatmap);
+    m_panel.setRowVisible(m_slice,
+                          !m_shape.empty() && (view != TensorView::Mesh || loaded->kind != SeriesKind::Mesh));
     m_panel.setRowsVisible(m_numberRows, isNumeric);
     m_panel.setRowsVisible(m_tileRows, isNumeric && arranged && arranged->tiles() > 1);
     m_panel.setRowVisible(m_trace, isNumeric && hasSteps);

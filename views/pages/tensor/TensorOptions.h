@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/heatmap/Extremum.h"
-#include "model/heatmap/ShownTensor.h"
+#include "model/heatmap/TensorStep.h"
 #include "views/common/OptionsPanel.h"
 #include "views/common/ViewContext.h"
 
@@ -21,7 +21,8 @@ public:
     TensorOptions(ViewContext& context, OptionsPanel& panel);
 
     /// Null while there is none. `arranged` is null if it could not be arranged.
-    void showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged, bool hasSteps);
+    void showTensor(const TensorChoice::Loaded* loaded, const ArrangedTensor* arranged, bool hasSteps,
+                    TensorView view = TensorView::Heatmap);
     void showColors(const ColorScale& colors);
     void showHistogram(ValueHistogram histogram);
     /// Of the whole tensor; none while they are being worked out.
@@ -32,6 +33,8 @@ signals:
     void extremumAsked(tensorscope::Extremum extremum);
 
 private:
+    void addViewChoice();
+    void showViews(const TensorChoice::Loaded& loaded, TensorView view);
     void addAxesSection();
     void addTraceChoice();
     void addColorSection();
@@ -43,6 +46,11 @@ private:
     Shape m_shape;
     Interval m_colorRange{0, 1};
 
+    QComboBox* m_view = choiceBox();
+    /// One for each of its items. The second is the table, which is a form of the heatmap.
+    std::vector<TensorView> m_views;
+    /// What the tensor is shown as until the user chooses.
+    TensorView m_usualView = TensorView::Heatmap;
     QWidgetList m_axisRows;
     QWidgetList m_numberRows;
     QWidgetList m_tileRows;

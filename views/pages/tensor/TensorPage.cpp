@@ -1,12 +1,43 @@
 #include "views/pages/tensor/TensorPage.h"
 
 #include "model/core/Numbers.h"
+#include "model/mesh/LoggedMesh.h"
+#include "model/projection/ProjectionSpec.h"
+#include "model/spectrum/SpectrumSpec.h"
 #include "model/tensor/Slicing.h"
 #include "views/common/Widgets.h"
 #include "views/heatmap/TensorRecipe.h"
 #include "views/plot/HistogramStrip.h"
 
 namespace tensorscope {
+namespace {
+
+TensorStep stepAtCursor(const Snapshot& snapshot, const Workspace& workspace, const TensorChoice& choice)
+{
+    return {snapshot, choice,
+            choice.track().nearestPosition(cursorStep(snapshot, workspace, choice.address()))};
+}
+
+/// For `tensorscope export`. Only the tensor's shape tells how it can be shown, so this may read it.
+std::vector<FigureRecipe> savedFigures(const Snapshot& snapshot, const Workspace& workspace)
+{
+    const std::optional<TensorChoice> choice = chosenTensor(snapshot, workspace);
+    const auto spec = workspace.spec<TensorSpec>();
+    if (choice && (spec.view || choice->address().part.isEmpty())) {
+        TensorStep tensor = stepAtCursor(snapshot, workspace, *choice);
+        // If it cannot be read, the heatmap will say so.
+        tensor.known = attempt([&] { return tensor.load({}); }).value_or(nullptr);
+        const TensorView view =
+            tensor.known ? resolvedView(spec.view, *tensor.known, snapshot) : TensorView::Heatmap;
+        if (view != TensorView::Heatmap) {
+            tensor.slice = spec.framingFor(tensor.known->tensor.shape()).slice;
+            return {stepViewRecipe(view, tensor, workspace)};
+        }
+    }
+    return tensorFigures(snapshot, workspace, choice, spec, std::nullopt);
+}
+
+} // namespace
 
 TensorPage::TensorPage(ViewContext& context)
     : Page(context)
@@ -60,6 +91,7 @@ void TensorPage::refresh()
     followModel(choice);
     if (!choice) {
         forget();
+        showStepView(TensorView::Heatmap);
         m_banner->clear();
         m_tracePane->hide();
         m_options->showTensor(nullptr, nullptr, false);
@@ -81,14 +113,18 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
     const bool isSameTensor = m_shown && m_shown->identity == identity;
     const bool isFramed = spec.framing.axes || !spec.framing.slice.isEmpty();
     const LoadKey key{identity, spec.framing.slice, spec.framing.axes,
-                      isFramed ? spec.framedShape : std::nullopt};
+                      isFramed ? spec.framedShape : std::nullopt, spec.view};
     if (choice.isWaitingForInput())
         return;
 
-    const auto work = [=, known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
+    const auto work = [=, snapshot = context().snapshot(),
+                       known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
         Shown shown{identity,
                     known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
         shown.framing = spec.framingFor(shown.loaded->tensor.shape());
+        shown.view = resolvedView(spec.view, *shown.loaded, snapshot);
+        if (shown.view != TensorView::Heatmap)
+            return shown;
         const Result<void> arranged = attempt([&] {
             shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing, task));
             if (shown.loaded->tensor.isNumeric())
@@ -121,6 +157,8 @@ void TensorPage::accept(Result<Shown> shown)
     display(spec);
     if (!problem && m_shown->heatmap)
         measure();
+    if (const std::optional<TensorChoice> choice = chosenTensor(context().snapshot(), context().workspace()))
+        trace(*choice, spec);
 }
 
 void TensorPage::followModel(const std::optional<TensorChoice>& choice)
@@ -139,9 +177,14 @@ void TensorPage::followModel(const std::optional<TensorChoice>& choice)
 
 void TensorPage::display(const TensorSpec& spec)
 {
+    // What was loaded may be of a source that has been closed since.
+    if (m_shown && !context().snapshot().findRun(m_shown->loaded->address.runAddress()))
+        m_shown.reset();
+    const TensorView view = m_shown ? m_shown->view : TensorView::Heatmap;
     m_options->showTensor(m_shown ? m_shown->loaded.get() : nullptr,
-                          m_shown ? m_shown->arranged.get() : nullptr, m_steps.size() > 1);
-    if (!m_shown || m_shown->problem)
+                          m_shown ? m_shown->arranged.get() : nullptr, m_steps.size() > 1, view);
+    showStepView(view);
+    if (!m_shown || m_shown->problem || m_stepView)
         return;
     m_tracePane->setStep(m_shown->loaded->step);
     const Framing framing = spec.framingFor(m_shown->loaded->tensor.shape());
@@ -175,6 +218,34 @@ void TensorPage::display(const TensorSpec& spec)
                          m_pane->setScene(*scene);
                          m_options->showColors((*scene)->colors);
                      });
+}
+
+std::optional<TensorStep> TensorPage::shownStep(const Workspace& workspace) const
+{
+    const std::optional<TensorChoice> choice = chosenTensor(context().snapshot(), workspace);
+    if (!choice || !m_shown)
+        return std::nullopt;
+    TensorStep tensor = stepAtCursor(context().snapshot(), workspace, *choice);
+    tensor.slice = workspace.spec<TensorSpec>().framingFor(m_shown->loaded->tensor.shape()).slice;
+    if (choice->identityAt(tensor.position) == m_shown->identity)
+        tensor.known = m_shown->loaded;
+    return tensor;
+}
+
+void TensorPage::showStepView(TensorView view)
+{
+    StepView*& wanted = m_stepViews[view];
+    if (!wanted && view != TensorView::Heatmap)
+        m_stack->addWidget(wanted = makeStepView(view, context(), *options()));
+    if (StepView* before = std::exchange(m_stepView, wanted); before && before != wanted) {
+        before->forget();
+        before->hideRows();
+    }
+    if (!wanted)
+        return;
+    m_stack->setCurrentWidget(wanted);
+    if (const std::optional<TensorStep> tensor = shownStep(context().workspace()); tensor && tensor->known)
+        wanted->display(*tensor);
 }
 
 void TensorPage::measure()
@@ -211,7 +282,7 @@ void TensorPage::measure()
 void TensorPage::trace(const TensorChoice& choice, const TensorSpec& spec)
 {
     const std::size_t count = choice.track().size();
-    if (spec.trace.isEmpty() || count < 2) {
+    if (spec.trace.isEmpty() || count < 2 || m_stepView) {
         m_traceFeed.forget();
         return m_tracePane->hide();
     }
@@ -271,6 +342,8 @@ void TensorPage::fillMenu(QMenu& menu, QPoint position)
 
 void TensorPage::pause()
 {
+    if (m_stepView)
+        m_stepView->forget();
     if (m_loadFeed.isRunning() || m_sceneFeed.isRunning() || m_measureJob.isRunning()
         || m_traceFeed.isRunning())
         forget();
@@ -284,10 +357,14 @@ void TensorPage::forget()
     m_traceFeed.forget();
     m_extremumJob.cancel();
     m_shown.reset();
+    if (m_stepView)
+        m_stepView->forget();
 }
 
 void TensorPage::fit()
 {
+    if (m_stepView)
+        return m_stepView->fit();
     editFraming([](Framing& framing) { framing.zoom.reset(); });
 }
 
@@ -314,6 +391,10 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 {
     if (!m_shown)
         return {};
+    if (std::optional<TensorStep> tensor = m_stepView ? shownStep(workspace) : std::nullopt) {
+        tensor->choice = {tensor->snapshot, m_shown->loaded->address};
+        return {m_stepView->recipe(*tensor, workspace)};
+    }
     const Snapshot& snapshot = context().snapshot();
     std::vector<FigureRecipe> recipes =
         tensorFigures(snapshot, workspace, chosenTensor(snapshot, workspace), workspace.spec<TensorSpec>(),
@@ -325,12 +406,8 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 
 PageKind tensorPage()
 {
-    const auto figures = [](const Snapshot& snapshot, const Workspace& workspace) {
-        return tensorFigures(snapshot, workspace, chosenTensor(snapshot, workspace),
-                             workspace.spec<TensorSpec>(), std::nullopt);
-    };
-    return pageKindOf<TensorPage, TensorSpec>(Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"),
-                                              figures);
+    return pageKindOf<TensorPage, TensorSpec, SpectrumSpec, ProjectionSpec, MeshSpec>(
+        Text::tr("Tensor"), Text::tr("Any tensor as a heatmap"), savedFigures);
 }
 
 } // namespace tensorscope

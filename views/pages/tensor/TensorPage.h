@@ -8,6 +8,7 @@
 #include "views/heatmap/HeatmapPane.h"
 #include "views/heatmap/TracePane.h"
 #include "views/pages/Page.h"
+#include "views/pages/tensor/StepView.h"
 #include "views/pages/tensor/TensorOptions.h"
 #include "views/pages/tensor/ValueTable.h"
 
@@ -15,6 +16,7 @@ namespace tensorscope {
 
 /// One tensor at the cursor's step. Its work is a chain of jobs, each redone only when what it reads
 /// changes: load and summarise the tensor, then colour it; statistics and the trace follow behind.
+/// Shown as anything but a heatmap or a table, it is only loaded, and handed to a StepView.
 class TensorPage : public Page {
     Q_OBJECT
 
@@ -37,22 +39,25 @@ private:
     struct Shown {
         TensorChoice::Identity identity;
         std::shared_ptr<const TensorChoice::Loaded> loaded;
+        TensorView view = TensorView::Heatmap;
 
         Framing framing;
-        /// Null if `problem` says why.
+        /// Null if `problem` says why, and for a StepView.
         std::shared_ptr<const ArrangedTensor> arranged;
         /// Null for strings too.
         HeatmapPointer heatmap;
         std::optional<Error> problem;
     };
-    using LoadKey =
-        std::tuple<TensorChoice::Identity, QString, std::optional<Arrangement>, std::optional<Shape>>;
+    using LoadKey = std::tuple<TensorChoice::Identity, QString, std::optional<Arrangement>,
+                               std::optional<Shape>, std::optional<TensorView>>;
     using TraceKey = std::tuple<TensorChoice::Identity, std::size_t, QString, QString, std::optional<Shape>>;
 
     void load(const TensorChoice& choice, const TensorSpec& spec);
     void accept(Result<Shown> shown);
     void followModel(const std::optional<TensorChoice>& choice);
     void display(const TensorSpec& spec);
+    void showStepView(TensorView view);
+    std::optional<TensorStep> shownStep(const Workspace& workspace) const;
     void measure();
     void trace(const TensorChoice& choice, const TensorSpec& spec);
     void goTo(Extremum extremum);
@@ -68,6 +73,9 @@ private:
     InputBar* m_input = new InputBar(context());
     ActivationOptions* m_activationOptions = new ActivationOptions(context(), *options(), *m_input);
     TensorOptions* m_options = new TensorOptions(context(), *options());
+    /// Each is made when it is first shown.
+    std::map<TensorView, StepView*> m_stepViews;
+    StepView* m_stepView = nullptr;
 
     Feed<LoadKey> m_loadFeed{context().activity, tr("Reading the tensor")};
     Feed<std::pair<HeatmapPointer, HeatmapSpec>> m_sceneFeed{context().activity,

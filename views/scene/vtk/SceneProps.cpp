@@ -1,5 +1,6 @@
 #include "views/scene/vtk/SceneProps.h"
 
+#include "model/mesh/ColoredMesh.h"
 #include "views/common/Theme.h"
 
 #include <QPainter>
@@ -97,6 +98,36 @@ Prop surfaceProp(const SceneSurface& surface)
     look.SetDiffuse(0.78);
     look.SetSpecular(0.12);
     look.SetSpecularPower(24);
+    return actor;
+}
+
+Prop modelProp(const SceneModel& model, double pixelRatio)
+{
+    const ColoredMesh& mesh = *model.mesh;
+    vtkNew<vtkPoints> points;
+    points->SetData(arrayOf<vtkFloatArray>(mesh.points));
+    vtkNew<vtkPolyData> shape;
+    shape->SetPoints(points);
+    vtkNew<vtkCellArray> cells;
+    if (mesh.triangles.empty()) {
+        for (vtkIdType point = 0; point < std::ssize(mesh.points); ++point)
+            cells->InsertNextCell({point});
+        shape->SetVerts(cells);
+    } else {
+        cells->SetData(3, arrayOf<vtkTypeInt32Array>(mesh.triangles, 1));
+        shape->SetPolys(cells);
+    }
+    if (!mesh.colors.empty())
+        shape->GetPointData()->SetScalars(arrayOf<vtkUnsignedCharArray>(mesh.colors));
+
+    const auto actor = actorOf(shape);
+    vtkProperty& look = *actor->GetProperty();
+    look.SetColor(model.color.redF(), model.color.greenF(), model.color.blueF());
+    look.SetPointSize(float(model.pointSize * pixelRatio));
+    look.RenderPointsAsSpheresOn();
+    // Points keep nearly the colours of their legend.
+    look.SetAmbient(mesh.triangles.empty() ? 0.72 : 0.36);
+    look.SetDiffuse(mesh.triangles.empty() ? 0.36 : 0.7);
     return actor;
 }
 

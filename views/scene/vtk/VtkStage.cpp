@@ -95,6 +95,10 @@ private:
                        scene.cloud ? cloudProp(*scene.cloud, scene.cloudColors, scene.bounds) : Prop()};
         if (scene.cloud)
             wanted.push_back(m_cloud.second);
+        if (const std::pair model(scene.model, lineWidth); model != m_model.first)
+            m_model = {model, scene.model.mesh ? modelProp(scene.model, lineWidth) : Prop()};
+        if (scene.model.mesh)
+            wanted.push_back(m_model.second);
 
         std::array<Frusta::Lines, 2> frusta;
         for (const int index : scene.frusta.shown())
@@ -156,6 +160,7 @@ private:
     vtkNew<vtkRenderer> m_renderer;
     std::vector<KeptSurface> m_surfaces;
     std::pair<std::pair<std::shared_ptr<const Cloud>, CloudColors>, Prop> m_cloud;
+    std::pair<std::pair<SceneModel, double>, Prop> m_model;
     std::vector<Prop> m_shown;
 };
 

@@ -2,7 +2,7 @@ set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
 
 add_library(tensorflow_messages STATIC)
-foreach(name checkpoint event example graph tensor)
+foreach(name checkpoint event example graph projector tensor)
     set(stem readers/formats/tensorflow/proto/${name})
     set(outputs ${generated_root}/${stem}.pb.cc ${generated_root}/${stem}.pb.h)
     add_custom_command(OUTPUT ${outputs}

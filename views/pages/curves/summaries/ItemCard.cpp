@@ -1,54 +1,38 @@
+#include "model/heatmap/TensorSpec.h"
+#include "model/run/LoggedEmbedding.h"
 #include "views/common/Widgets.h"
-#include "views/export/Writing.h"
 #include "views/pages/curves/summaries/SummaryCards.h"
-
-#include <QFileDialog>
-#include <QRegularExpression>
 
 namespace tensorscope {
 namespace {
 
 struct Item {
-    LoggedValues values;
+    RunAddress run;
     QString summary;
+    /// The button's text; empty if there is nothing to open.
+    QString action;
 };
-
-Item tensorItem(LoggedValues& values, const Task&)
-{
-    if (values.tensors.empty())
-        return {values, Text::tr("nothing at this step")};
-    return {values,
-            dtypeName(values.tensors.back().dtype()) + ' ' + shapeText(values.tensors.back().shape())};
-}
-
-Item soundItem(LoggedValues& values, const Task& task)
-{
-    const std::vector<Tensor>& clips = values.tensors;
-    if (clips.empty())
-        return tensorItem(values, task);
-    const QString sound = describeSound(clips.back().readStrings().value(0));
-    return {values, clips.size() == 1 ? sound : Text::tr("%1 clips of %2").arg(clips.size()).arg(sound)};
-}
 
 class ItemPanel : public QWidget {
 public:
-    ItemPanel(const QString& text, const std::function<void(const LoggedValues&, QWidget&)>& act)
-        : m_button(pushButton(text, {}, [this, act] { act(m_values, *m_button); }))
+    explicit ItemPanel(const std::function<void(const RunAddress&)>& open)
+        : m_button(pushButton({}, {}, [this, open] { open(m_run); }))
     {
         m_summary->setFont(figureFont(12));
         m_summary->setContentsMargins(13, 0, 6, 0);
         setLayout(vbox({hbox({{m_summary, 1}, m_button}), Gap{}}));
     }
 
-    void display(Item item)
+    void display(const Item& item)
     {
-        m_values = std::move(item.values);
+        m_run = item.run;
         m_summary->setText(item.summary);
-        m_button->setEnabled(!m_values.tensors.empty());
+        m_button->setText(item.action);
+        m_button->setVisible(!item.action.isEmpty());
     }
 
 private:
-    LoggedValues m_values;
+    RunAddress m_run;
     QLabel* m_summary = elidedNote();
     QPushButton* m_button;
 };
@@ -61,57 +45,49 @@ public:
     }
 
 private:
+    using Items = std::pair<std::vector<LoggedValues>, std::vector<Item>>;
+
+    static void addItem(Items& items, const ShownRun& run, const Request& request, const Task& task)
+    {
+        const QString& tag = request.spec.tags.front();
+        // Its shape is known only once all its text has been parsed.
+        if (embeddingAt(*run.run, tag, request.spec.step)) {
+            const LoggedSeries& series = *run.run->logged.at(tag);
+            items.first.push_back(
+                {run, series.points[series.nearestPosition(request.spec.step)].step, series.unit});
+            return items.second.push_back({run.address, tr("embedding"), tr("Open in the projector")});
+        }
+        items.first.push_back(loggedValuesAt({run}, tag, request.kind, request.spec.step, task).front());
+        const std::vector<Tensor>& tensors = items.first.back().tensors;
+        if (tensors.empty())
+            return items.second.push_back({run.address, tr("nothing at this step")});
+        items.second.push_back(
+            {run.address, dtypeName(tensors.back().dtype()) + ' ' + shapeText(tensors.back().shape()),
+             request.kind == SeriesKind::Mesh ? tr("Open in 3D") : tr("Open as a tensor")});
+    }
+
     void load(const Request& request) override
     {
-        loadEach<ItemPanel>(request, request.kind == SeriesKind::Audio ? soundItem : tensorItem);
+        const auto read = [request](const Task& task) {
+            Items items;
+            for (const ShownRun& run : std::span(request.runs).subspan(request.first, request.count))
+                addItem(items, run, request, task);
+            return items;
+        };
+        start(request, read, [this](const Items& items) {
+            describe(items.first);
+            for (std::size_t index = 0; index < panelCount(); ++index)
+                panel<ItemPanel>(index).display(items.second[index]);
+        });
     }
 
     QWidget* makePanel() override
     {
-        return new ItemPanel(card().kind == SeriesKind::Audio ? tr("Save…") : tr("Open as a tensor"),
-                             std::bind_front(&ItemCard::act, this));
-    }
-
-    void act(const LoggedValues& values, QWidget& button)
-    {
-        if (card().kind != SeriesKind::Audio)
-            return state().openAsTensor(values.run.address, card().tags.front());
-
-        const QString name = card().title() + '-' + QString::number(values.step);
-        if (values.tensors.size() == 1)
-            return saveSound(values.tensors.front(), name);
-        QMenu* menu = popupMenu(this);
-        for (std::size_t clip = 0; clip < values.tensors.size(); ++clip) {
-            const auto save = [this, tensor = values.tensors[clip],
-                               clipName = name + '-' + QString::number(clip)] {
-                saveSound(tensor, clipName);
-            };
-            menu->addAction(tr("Clip %1…").arg(clip), this, save);
-        }
-        menu->popup(button.mapToGlobal(button.rect().bottomLeft()));
-    }
-
-    void saveSound(const Tensor& clip, const QString& name)
-    {
-        static const QRegularExpression unsafe(R"([^\w-]+)");
-        auto* dialog = new QFileDialog(this, tr("Save the sound"),
-                                       QString(name).replace(unsafe, "_") + ".wav", tr("Sound (*.wav)"));
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        connect(dialog, &QFileDialog::fileSelected, this, [this, clip](const QString& path) {
-            const auto write = [clip, path, writeFile = state().view.fileWriter()](const Task&) {
-                writeFile(path, [&](QIODevice& file) { writeBytes(file, clip.readStrings().value(0)); });
-                return path;
-            };
-            m_saveJob.start(write, [this](const Result<QString>& saved) {
-                if (accept(saved))
-                    state().view.showMessage(tr("Saved %1").arg(*saved));
-            });
+        return new ItemPanel([this](const RunAddress& run) {
+            state().view.session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.view.reset(); });
+            state().openAsTensor(run, card().tags.front());
         });
-        dialog->open();
     }
-
-    LatestJob m_saveJob{state().view.activity, tr("Saving the sound")};
 };
 
 } // namespace

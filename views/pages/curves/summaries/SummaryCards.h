@@ -12,7 +12,9 @@ CardFrame* makeRidgeCard(PageState& state, const Card& card);
 CardFrame* makeImageCard(PageState& state, const Card& card);
 /// Logged text. Markdown is laid out, but nothing that it refers to is loaded, and HTML stays text.
 CardFrame* makeTextCard(PageState& state, const Card& card);
-/// Sound, which can be saved, and tensors and meshes, which open on the Tensor page.
+/// Logged sound as its waveform. It can be played and saved.
+CardFrame* makeSoundCard(PageState& state, const Card& card);
+/// Tensors, embeddings and meshes, which open on the Tensor page.
 CardFrame* makeItemCard(PageState& state, const Card& card);
 
 } // namespace tensorscope

@@ -5,6 +5,7 @@
 #include "views/export/Writing.h"
 #include "views/pages/curves/summaries/LoggedImages.h"
 #include "views/pages/curves/summaries/RidgePainter.h"
+#include "views/pages/curves/summaries/Waveform.h"
 #include "views/plot/CellImage.h"
 #include "views/plot/FigurePainter.h"
 
@@ -56,6 +57,32 @@ Painting imagePainting(ShownRuns runs, const ChartSpec& spec, const FigureStyle&
             figure.footnotes << panel.title + ": " + loaded.note;
         figure.panels.push_back(std::move(panel));
     }
+    return paintingOf(std::move(figure));
+}
+
+Painting soundPainting(const ShownRuns& runs, const ChartSpec& spec, const FigureStyle& style,
+                       const Task& task)
+{
+    const auto most = std::size_t(std::max(1.0, style.size.height() / 100));
+    Figure figure = titledFigure(style, spec.tags.front());
+    figure.columns = 1;
+    std::size_t clips = 0;
+    for (const ShownRun& run : runs) {
+        const LoggedValues loaded =
+            loggedValuesAt({run}, spec.tags.front(), SeriesKind::Audio, spec.step, task).front();
+        for (const Tensor& clip : loaded.tensors) {
+            if (++clips > most)
+                continue;
+            const Waveform waveform = Waveform::of(clip);
+            figure.panels.push_back(waveform.panel(run.color));
+            figure.panels.back().title = run.label;
+            figure.panels.back().note = stepText(loaded.step, loaded.unit) + "  ·  " + waveform.description;
+        }
+        if (!loaded.note.isEmpty())
+            figure.footnotes << run.label + ": " + loaded.note;
+    }
+    if (clips > most)
+        figure.footnotes << Text::tr("%1 of %2 clips fit a figure of this size").arg(most).arg(clips);
     return paintingOf(std::move(figure));
 }
 
@@ -137,6 +164,9 @@ FigureRecipe summaryRecipe(const std::shared_ptr<const ShownRuns>& runs, SeriesK
         recipe.data = {everyStepFile(runs, tag, kind, "text", textRows)};
         break;
     case SeriesKind::Audio:
+        recipe.prepare = [=](const FigureStyle& style, const Task& task) {
+            return soundPainting(runsWithLogged(*runs, tag, kind), spec, style, task);
+        };
         recipe.data = {{Text::tr("The first clip"), "wav", [first](QIODevice& file, const Task& task) {
                             writeBytes(file, first(task).readStrings().value(0));
                         }}};

@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    Lanczos.cpp
+    Matrix.cpp
+    ALONE
+    RowKernel.cpp
+)

@@ -1,0 +1,3 @@
+tensorscope_sources(model
+    LoggedMesh.cpp
+)

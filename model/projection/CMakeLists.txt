@@ -1,0 +1,10 @@
+tensorscope_sources(model
+    Alignment.cpp
+    Labels.cpp
+    Neighbours.cpp
+    Pca.cpp
+    PointMarks.cpp
+    Projection.cpp
+    ProjectionSpec.cpp
+    Umap.cpp
+)

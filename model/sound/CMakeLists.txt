@@ -1,0 +1,4 @@
+tensorscope_sources(model
+    Sound.cpp
+)
+add_subdirectory(alsa)

@@ -1,0 +1,5 @@
+tensorscope_sources(model
+    Spectra.cpp
+    Spectrum.cpp
+    SpectrumSpec.cpp
+)

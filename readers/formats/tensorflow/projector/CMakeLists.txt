@@ -1,0 +1,4 @@
+tensorscope_sources(readers
+    EmbeddingFiles.cpp
+    ProjectorConfig.cpp
+)

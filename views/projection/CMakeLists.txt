@@ -1,0 +1,6 @@
+tensorscope_sources(views
+    PointPicture.cpp
+    ProjectionRecipe.cpp
+    Scatter.cpp
+    ScatterPane.cpp
+)

@@ -1,0 +1,4 @@
+tensorscope_sources(views
+    SpectrumFigure.cpp
+    SpectrumRecipe.cpp
+)
