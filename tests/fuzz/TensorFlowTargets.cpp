@@ -1,6 +1,7 @@
 #include "fuzz/Exercise.h"
 #include "fuzz/Targets.h"
 #include "model/core/Limits.h"
+#include "model/run/LoggedEmbedding.h"
 #include "model/tensor/Sources.h"
 #include "readers/Registry.h"
 #include "readers/formats/tensorflow/checkpoint/CheckpointFormats.h"
@@ -11,6 +12,7 @@
 #include "readers/formats/tensorflow/events/EventTail.h"
 #include "readers/formats/tensorflow/graph/GraphFile.h"
 #include "readers/formats/tensorflow/graph/Nodes.h"
+#include "readers/formats/tensorflow/projector/ProjectorConfig.h"
 #include "readers/formats/tensorflow/proto/graph.pb.h"
 #include "readers/formats/tensorflow/wire/Messages.h"
 #include "support/Containers.h"
@@ -173,6 +175,40 @@ QByteArrayList graphSeeds()
     return seeds;
 }
 
+/// The configuration, and the table and the metadata of one step.
+int runProjector(const QByteArray& input, const Scratch& scratch)
+{
+    const QByteArrayList pieces = piecesOf(input);
+    scratch.write("00000/features/tensors.tsv", pieces.value(1));
+    scratch.write("00000/features/metadata.tsv", pieces.value(2));
+    return tolerate([&] {
+        const auto tail =
+            tf::projectorFormat().openLog(Location(scratch.write("projector_config.pbtxt", pieces.front())));
+        tail->readMore(limits::mebibyte, {});
+        const Run run{tail->contents()};
+        int read = exercise(run, {});
+        for (const auto& [tag, series] : run.logged) {
+            const LoggedEmbedding& embedding = *embeddingAt(run, tag, 0);
+            read +=
+                tolerate([&] { return int(embedding.labels(pieces.value(1).count('\n')).columns.size()); });
+        }
+        return read;
+    });
+}
+
+QByteArrayList projectorSeeds()
+{
+    const QString folder = fixture("matrices/logs/");
+    return {
+        joinedPieces({contentsOf(folder + "projector_config.pbtxt"),
+                      contentsOf(folder + "00000/features/tensors.tsv"),
+                      contentsOf(folder + "00000/features/metadata.tsv")}),
+        joinedPieces(
+            {"embeddings { tensor_name: 'w' tensor_path: '00000/features/tensors.tsv' tensor_shape: [2, 2] "
+             "metadata_path: '/logs/00000/features/metadata.tsv' } embeddings { tensor_name: 'v:0' }",
+             "1\t2\n3\t4\n", "a\nb\n"})};
+}
+
 } // namespace
 
 std::vector<FuzzTarget> tensorFlowTargets()
@@ -184,6 +220,7 @@ std::vector<FuzzTarget> tensorFlowTargets()
         {"tables", runTable, tableSeeds},
         {"objects", runObjects, objectSeeds},
         {"graph", runGraph, graphSeeds},
+        {"projector", runProjector, projectorSeeds},
     };
 }
 

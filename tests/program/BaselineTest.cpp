@@ -83,6 +83,11 @@ private slots:
         figure("heatmap-tiles", "heatmap runs/keras-blowup/conv2 conv2 --step 250");
         figure("heatmap-line", "heatmap $DEMO/toys_fast model_fine/1");
         figure("over-steps", "heatmap $DEMO/toys_fast model_fine/2 --over-steps norm");
+        figure("spectrum", "spectrum cases/running/hf-lora/adapter model.layers.0.self_attn.q_proj.weight "
+                           "--minus cases/running/hf-lora/base --size 85x60mm --dpi 150");
+        figure("projection", "project matrices/logs features --near 7 --count 4");
+        figure("mesh", "mesh matrices/logs pyramid --size 500x400");
+        figure("sound", "plot matrices/logs --tag tone --size 600x240");
         figure("layers", "layers cases/keras/keras2-functional/model.h5");
         const QString sentence = "activations language/manual --text 'A file that is missing stays in the' ";
         figure("attention", sentence + "--layer model.layers.1.self_attn:attention_probs");

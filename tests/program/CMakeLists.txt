@@ -7,5 +7,5 @@ tensorscope_program(tools soak SOURCES Soak.cpp LIBRARIES window_support)
 tensorscope_sanitizer_options(soak)
 
 tensorscope_test_executable(program_tests CoreMain.cpp Qt6::Gui)
-tensorscope_suites(program_tests BaselineTest.cpp)
+tensorscope_suites(program_tests BaselineTest.cpp CoreCountTest.cpp)
 add_dependencies(program_tests tensorscope)

@@ -174,7 +174,7 @@ private slots:
     void theTableCopiesExactValues()
     {
         Driver driver({nanInf()});
-        driver.click("Show as a table");
+        driver.choose("Show as", "Table");
         auto& table = driver.find<ValueTable>();
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
                           table.visualRect(table.model()->index(0, 0)).center());

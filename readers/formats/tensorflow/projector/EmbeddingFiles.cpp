@@ -104,18 +104,17 @@ RowLabels parseMetadata(std::string_view text, std::int64_t rows)
     const auto cellsOf = [](std::string_view line) {
         return QString::fromUtf8(line.data(), std::ssize(line)).split('\t');
     };
+    const bool hasColumns =
+        !lines.empty() && !isBlank(lines.front()) && lines.front().find('\t') != std::string_view::npos;
     // A blank line may be the label of a token that is white space, so it counts if that makes the rows fit.
-    const auto first = std::ranges::find_if_not(lines, isBlank);
-    const bool hasColumns = first != lines.end() && trimmed(*first).find('\t') != std::string_view::npos;
-    if (std::ssize(lines) != rows + int(hasColumns)) {
-        while (std::ssize(lines) > rows + int(hasColumns) && isBlank(lines.back()))
-            lines.pop_back();
-        if (std::ssize(lines) - std::ranges::count_if(lines, isBlank) >= rows)
-            std::erase_if(lines, isBlank);
-    }
+    const std::int64_t wanted = rows + int(hasColumns);
+    while (std::ssize(lines) > wanted && isBlank(lines.back()))
+        lines.pop_back();
+    if (std::ssize(lines) - std::ranges::count_if(lines, isBlank) == wanted)
+        std::erase_if(lines, isBlank);
     // PyTorch writes a header over a single column too, if it is given one.
     const bool hasHeader = std::ssize(lines) == rows + 1;
-    if (!hasHeader && std::ssize(lines) != rows) {
+    if (!hasHeader && std::ssize(lines) != wanted) {
         throw Error(Text::tr("it has %1 lines of labels, and the embedding has %2 rows")
                         .arg(groupedText(std::ssize(lines) - int(hasColumns)), groupedText(rows)));
     }

@@ -15,16 +15,6 @@ namespace {
 /// By tag and step. What is written later for the same replaces what was there, as its files do.
 using Embeddings = std::map<std::pair<QString, Step>, EmbeddingFiles>;
 
-template <class Message>
-Message textMessageIn(const Location& file)
-{
-    Message message;
-    withErrorPath(file.path(), [&] {
-        parseText(ByteRange(wholeText(file.bytes(), 16 * limits::mebibyte)), message, Text::tr("the file"));
-    });
-    return message;
-}
-
 /// A resumed training begins the configuration anew, and leaves the earlier steps' folders where they are.
 void addStepFolders(const Location& folder, Embeddings& embeddings)
 {
@@ -46,25 +36,26 @@ void addStepFolders(const Location& folder, Embeddings& embeddings)
     }
 }
 
-QStringList checkpointsOf(const pb::ProjectorConfig& config, const Location& state)
+/// Their prefixes: the one that is named, or else all in the folder.
+QStringList checkpointsOf(const pb::ProjectorConfig& config, const Location& folder)
 {
     if (!config.model_checkpoint_path().empty())
         return {toText(config.model_checkpoint_path())};
-    if (!state.isFile())
-        return {};
-    const auto saved = textMessageIn<pb::CheckpointState>(state);
     QStringList prefixes;
-    for (const std::string& prefix : saved.all_model_checkpoint_paths())
-        prefixes << toText(prefix);
-    return prefixes << toText(saved.model_checkpoint_path());
+    for (const FolderEntry& index :
+         folder.list([](auto& entry) { return entry.name.endsWith(u".index"); }).entries)
+        prefixes << index.name.chopped(6);
+    return prefixes;
 }
 
-Embeddings embeddingsOf(const Location& file, const Location& state, std::vector<Error>& problems)
+Embeddings embeddingsOf(const Location& file, std::vector<Error>& problems)
 {
     static const QRegularExpression withStep(R"(^(.+):(\d{5,18})$)");
     static const QRegularExpression savedStep(R"(-(\d{1,18})$)");
     static const QRegularExpression output(R"(:\d$)");
-    const auto config = textMessageIn<pb::ProjectorConfig>(file);
+    pb::ProjectorConfig config;
+    parseText(ByteRange(wholeText(file.bytes(), 16 * limits::mebibyte)), config,
+              Text::tr("the list of embeddings"));
     std::optional<QStringList> checkpoints;
     Embeddings embeddings;
     for (const pb::ProjectorConfig::Embedding& embedding : config.embeddings()) {
@@ -80,12 +71,10 @@ Embeddings embeddingsOf(const Location& file, const Location& state, std::vector
             continue;
         }
         if (!checkpoints)
-            checkpoints = checkpointsOf(config, state);
+            checkpoints = checkpointsOf(config, file.parent());
         if (checkpoints->isEmpty())
             problems.emplace_back(
-                Text::tr("\"%1\" is in a checkpoint, and no file \"checkpoint\" beside this "
-                         "one says which")
-                    .arg(name));
+                Text::tr("the embedding \"%1\" is in a checkpoint, and its folder has none").arg(name));
         if (std::ssize(embeddings) + checkpoints->size() > limits::expandedValues / 100)
             throw Error(Text::tr("it is past the limit of %1 steps of embeddings")
                             .arg(groupedText(limits::expandedValues / 100)));
@@ -111,12 +100,12 @@ public:
 
     bool readMore(std::int64_t, const Task&) override
     {
-        m_stateStamp = state().fileStamp();
+        m_folderStamp = m_location.parent().status();
         const double time = double(m_location.fileStamp().value_or(FileStamp()).modifiedNanoseconds) / 1e9;
         LogContents contents;
         decltype(m_known) known;
         std::map<QString, LoggedSeries> tags;
-        for (const auto& [key, files] : embeddingsOf(m_location, state(), contents.problems)) {
+        for (const auto& [key, files] : embeddingsOf(m_location, contents.problems)) {
             // A step keeps its source while its file stays as it is, so that nothing made from it is made
             // again.
             const auto stamp = attempt([&] { return files.folder.checkedChild(files.values).fileStamp(); });
@@ -134,7 +123,8 @@ public:
     }
 
     LogContents contents() const override { return m_contents; }
-    bool hasNewsElsewhere() override { return state().fileStamp() != m_stateStamp; }
+    /// A checkpoint may have been saved.
+    bool hasNewsElsewhere() override { return m_location.parent().status() != m_folderStamp; }
 
 private:
     struct Known {
@@ -143,10 +133,8 @@ private:
         LoggedPoint point;
     };
 
-    Location state() const { return m_location.parent().child("checkpoint"); }
-
     Location m_location;
-    std::optional<FileStamp> m_stateStamp;
+    std::optional<FileStamp> m_folderStamp;
     std::map<Embeddings::key_type, Known> m_known;
     LogContents m_contents;
 };

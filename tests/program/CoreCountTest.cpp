@@ -1,0 +1,49 @@
+#include "model/core/Parallel.h"
+#include "support/Fixtures.h"
+#include "support/Suite.h"
+
+#include <QProcess>
+
+#include <sched.h>
+
+#include <random>
+
+namespace tensorscope::testing {
+
+class CoreCountTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void oneCoreGivesTheSameBytesAsAll()
+    {
+        if (coreCount() < 2)
+            QSKIP("there is only one core");
+        const Scratch scratch;
+        std::mt19937 random(3);
+        QByteArray bytes(qsizetype(1200) * 500, 0);
+        std::ranges::generate(bytes, [&] { return char(random()); });
+        const QStringList matrix{scratch.write("matrix.bin", bytes), "matrix", "--dtype=int8",
+                                 "--shape=1200,500"};
+        const auto resultOf = [&](QStringList words) {
+            const QString program = words.takeFirst();
+            const QString path = scratch.path("out.npy");
+            return QProcess::execute(program, words + matrix + QStringList{"-o", path}) == 0
+                     ? contentsOf(path)
+                     : QByteArray();
+        };
+        const QString program = QCoreApplication::applicationDirPath() + "/../tensorscope";
+        const QStringList oneCore{"taskset", "-c", QString::number(::sched_getcpu())};
+        for (const QStringList& words :
+             {QStringList{program, "spectrum", "--top=20"}, {program, "project", "--method=umap"}}) {
+            const QByteArray withAll = resultOf(words);
+            QVERIFY(!withAll.isEmpty());
+            QCOMPARE(resultOf(oneCore + words), withAll);
+        }
+    }
+};
+
+TENSORSCOPE_SUITE(CoreCountTest);
+
+} // namespace tensorscope::testing
+
+#include "CoreCountTest.moc"
