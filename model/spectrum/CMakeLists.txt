@@ -1,4 +1,5 @@
 tensorscope_sources(model
+    ChangeSpectrum.cpp
     Spectra.cpp
     Spectrum.cpp
     SpectrumSpec.cpp

@@ -108,6 +108,18 @@ private slots:
         QVERIFY(isRebuilt(driver, "tensor-spectrum.csv"));
     }
 
+    void aPairOfComparesLeadsToTheSpectrumOfItsChange()
+    {
+        Driver driver({fixture("cases/running/hf-lora/base"), fixture("cases/running/hf-lora/adapter")},
+                      pageName::compare);
+        auto& table = driver.find<QAbstractItemView>("Paired tensors");
+        driver.chooseFromMenu(*table.viewport(), rowCentre(table, "model.layers.0.self_attn.v_proj.weight"),
+                              "Spectrum of B");
+        const Figure& figure = driver.find<PlotWidget>("Singular values").figure();
+        QCOMPARE(figure.title, "model.layers.0.self_attn.v_proj.weight");
+        VERIFY_CONTAINS(figure.note, "rank 4");
+    }
+
     void aLoggedEmbeddingOpensAsPointsThatCanBeExplored()
     {
         Driver driver({m_logs});

@@ -229,6 +229,11 @@ std::optional<TensorStep> TensorPage::shownStep(const Workspace& workspace) cons
     tensor.slice = workspace.spec<TensorSpec>().framingFor(m_shown->loaded->tensor.shape()).slice;
     if (choice->identityAt(tensor.position) == m_shown->identity)
         tensor.known = m_shown->loaded;
+    // With the name that was settled on, all its steps are of one tensor.
+    TensorAddress part = m_shown->loaded->address;
+    part.name.clear();
+    if (choice->address() == part)
+        tensor.choice = {tensor.snapshot, m_shown->loaded->address};
     return tensor;
 }
 
@@ -391,10 +396,8 @@ std::vector<FigureRecipe> TensorPage::figures(const Workspace& workspace) const
 {
     if (!m_shown)
         return {};
-    if (std::optional<TensorStep> tensor = m_stepView ? shownStep(workspace) : std::nullopt) {
-        tensor->choice = {tensor->snapshot, m_shown->loaded->address};
+    if (const std::optional<TensorStep> tensor = m_stepView ? shownStep(workspace) : std::nullopt)
         return {m_stepView->recipe(*tensor, workspace)};
-    }
     const Snapshot& snapshot = context().snapshot();
     std::vector<FigureRecipe> recipes =
         tensorFigures(snapshot, workspace, chosenTensor(snapshot, workspace), workspace.spec<TensorSpec>(),

@@ -1,6 +1,7 @@
 #include "views/pages/compare/tensors/ComparisonView.h"
 
 #include "model/compare/Suspects.h"
+#include "model/spectrum/ChangeSpectrum.h"
 #include "views/common/Widgets.h"
 
 namespace tensorscope {
@@ -17,6 +18,16 @@ ComparisonView::ComparisonView(ViewContext& context)
     splitter->setStretchFactor(1, 3);
     m_body = widgetWith(vbox({hbox({m_counts, {m_restore, 1}}, {12, 6, 12, 6}, 12), {splitter, 1}}));
     setLayout(vbox({m_banner, {m_body, 1}, Gap{}}));
+    addContextMenu(m_table, [this](QMenu& menu, QPoint position) {
+        const QString name = m_table->indexAt(position).data(PairTableModel::pairNameRole).toString();
+        const ComparedPair* pair = m_table->table().comparison->find(name);
+        if (!pair || !hasSpectrumOfChange(m_context.snapshot(), m_context.workspace(), *pair))
+            return;
+        menu.addAction(tr("Spectrum of B − A"), this, [this, shown = *pair] {
+            m_context.session.edit(
+                [&](Workspace& edited) { showSpectrumOfChange(edited, m_context.snapshot(), shown); });
+        });
+    });
 }
 
 void ComparisonView::follow(const Sides& sides)
