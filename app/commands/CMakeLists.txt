@@ -15,13 +15,16 @@ tensorscope_sources(app
     HeatmapCommand.cpp
     LayersCommand.cpp
     ListCommand.cpp
+    MeshCommand.cpp
     PlotCommand.cpp
     PlotFlags.cpp
     PlotSweep.cpp
+    ProjectCommand.cpp
     RenderCommand.cpp
     RetryOnChange.cpp
     ScalarsCommand.cpp
     SheetCommand.cpp
     SheetPanels.cpp
+    SpectrumCommand.cpp
     WorkspaceFigures.cpp
 )

@@ -12,6 +12,7 @@ tensorscope_sources(views
     PanelGrid.cpp
     PlotGestures.cpp
     PlotWidget.cpp
+    PointLabels.cpp
     Sheet.cpp
     SheetSharing.cpp
     TableFigure.cpp

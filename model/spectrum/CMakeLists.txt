@@ -1,0 +1,6 @@
+tensorscope_sources(model
+    ChangeSpectrum.cpp
+    Spectra.cpp
+    Spectrum.cpp
+    SpectrumSpec.cpp
+)
