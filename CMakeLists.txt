@@ -10,6 +10,9 @@ include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Dependencies.cmake)
 
+# With docs/, these are what the Help menu shows.
+set(TENSORSCOPE_MANUAL README.md CHANGELOG.md CONTRIBUTING.md LICENSE)
+
 add_subdirectory(model)
 add_subdirectory(readers)
 add_subdirectory(views)

@@ -1,8 +1,10 @@
 #include "app/commands/Commands.h"
+#include "app/dialogs/LoginPrompt.h"
 #include "app/files/WorkspaceFile.h"
 #include "app/program/CommandLine.h"
 #include "app/program/Help.h"
 #include "app/window/Launch.h"
+#include "model/core/Module.h"
 #include "readers/containers/io/Location.h"
 
 #include <QApplication>
@@ -28,6 +30,9 @@ std::unique_ptr<QCoreApplication> startQt(Command::Needs needs, char** argv)
     if (needs == Command::Needs::Nothing)
         return std::make_unique<QCoreApplication>(argumentCount, argv);
 
+    // The archive brings its fonts, as a login node may have none.
+    if (const std::string fonts = libraryFilePath("fonts.conf"); pathExists(pathFromSystem(fonts.c_str())))
+        ::setenv("FONTCONFIG_FILE", fonts.c_str(), 0); // NOLINT(concurrency-mt-unsafe): there is one thread
     if (needs == Command::Needs::Painter || !hasDisplay())
         qputenv("QT_QPA_PLATFORM", "offscreen");
     else if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM") && qEnvironmentVariableIsSet("DISPLAY"))
@@ -61,6 +66,8 @@ ExitCode runWithoutCommand(const QStringList& words, Console& console,
     const auto workspaces = std::ranges::count_if(paths, isWorkspacePath);
     if (workspaces > 1)
         throw Error(Text::tr("a window has one workspace; give only one"));
+    if (workspaces == 0)
+        console.refuseFlags({"connect"}, Text::tr("without a workspace"));
     if (paths.isEmpty() || workspaces > 0)
         console.refuseFlags(namesOf(options.raw.fields()),
                             workspaces > 0 ? Text::tr("with a workspace") : Text::tr("without a file"));
@@ -80,6 +87,10 @@ int runProgram(int argc, char** argv)
 
     std::unique_ptr<QCoreApplication> application;
     const auto prepare = [&](Command::Needs needs) { application = startQt(needs, argv); };
+    if (isStartedForLogin()) {
+        prepare(Command::Needs::Display);
+        return runLoginPrompt(words.join(' '));
+    }
     QFile out;
     QFile err;
     out.open(STDOUT_FILENO, QIODevice::WriteOnly | QIODevice::Unbuffered);

@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 
+#include "model/core/Paths.h"
 #include "model/run/RunState.h"
 #include "views/export/FigureFile.h"
 
@@ -7,7 +8,13 @@ namespace tensorscope {
 
 Field outputField(QString& path, const QString& valueName, const QString& help)
 {
-    return field("output", path, valueName, help);
+    Field output = field("output", path, valueName, help);
+    output.set = [set = output.set](const QStringList& items) {
+        if (isRemotePath(items.value(0)))
+            throw Error(Text::tr("nothing is ever written to a server; give a local path"));
+        set(items);
+    };
+    return output;
 }
 
 Command::Needs needsFor(const QString& output)

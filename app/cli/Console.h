@@ -67,6 +67,7 @@ public:
         std::function<void(const FigureRecipe&, const FigureOptions&, const Snapshot&)> take;
     };
     void runAsPanel(PanelHooks hooks, const Task& task);
+    bool isPanel() const { return bool(m_panel.take); }
     /// Runs the words after `tensorscope` in another console, and gives the exit code.
     std::function<int(const QStringList& words, Console&)> runOther;
 

@@ -2,6 +2,7 @@
 #include "app/commands/WorkspaceFigures.h"
 #include "app/files/OutputFile.h"
 #include "app/files/OutputGuard.h"
+#include "app/files/WorkspaceTrust.h"
 #include "app/files/WorkspaceUpgrade.h"
 #include "model/core/Paths.h"
 #include "model/curves/SpecProblems.h"
@@ -30,6 +31,7 @@ public:
             outputField(m_folder, "FOLDER",
                         Text::tr("Where the files go; a name that ends in .html gets only the web page")),
             choice("format", m_format, {"png", "svg", "pdf"}, Text::tr("The figures' format")),
+            connectFlag(m_connects),
         };
         return own + m_figure.fields();
     }
@@ -41,8 +43,12 @@ public:
         if (m_folder.isEmpty())
             throw Error(Text::tr("say where to write with -o FOLDER"));
         Workspace workspace = console.openWorkspace(arguments[0]);
-        if (isPageOnly() && m_format != Format::Png)
-            throw Error(Text::tr("--format has no bearing on a web page"));
+        if (isPageOnly())
+            console.refuseFlags({"format"}, Text::tr("on a web page"));
+        if (m_connects)
+            admitWorkspace(workspace);
+        else if (const QStringList servers = admitIfTrusted(arguments[0], workspace); !servers.isEmpty())
+            throw untrustedWorkspace(arguments[0], servers);
 
         for (const SourceSpec& source : workspace.sources)
             m_snapshot.sources.push_back(opened(source, console));
@@ -164,6 +170,7 @@ private:
 
     QString m_folder;
     Format m_format = Format::Png;
+    bool m_connects = false;
     FigureOptions m_figure;
     Snapshot m_snapshot;
     QSet<QString> m_stems;

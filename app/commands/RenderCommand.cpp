@@ -6,6 +6,7 @@
 #include "model/nerf/RenderSpec.h"
 #include "model/run/RunState.h"
 #include "model/run/TensorTrack.h"
+#include "readers/containers/remote/Remotes.h"
 #include "readers/formats/cameras/CameraFiles.h"
 #include "views/export/FigureFile.h"
 #include "views/render/PictureFiles.h"
@@ -55,7 +56,7 @@ public:
         if (m_spec.showsDepth)
             console.warnOfFlags({"background"}, Text::tr("with --depth"));
         if (!m_pose.isEmpty())
-            m_spec.matrix = readPose(Location(m_pose)).affine();
+            m_spec.matrix = readPose(locationOf(m_pose)).affine();
 
         const Snapshot snapshot = console.openAt(arguments, m_choice.step);
         const nerf::LoadedField loadedField = load(snapshot, m_choice, console);

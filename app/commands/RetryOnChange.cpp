@@ -1,6 +1,6 @@
 #include "app/commands/RetryOnChange.h"
 
-#include "readers/containers/io/Location.h"
+#include "readers/containers/remote/Remotes.h"
 
 namespace tensorscope {
 namespace {
@@ -11,10 +11,14 @@ void waitUntilQuiet(const QString& path)
 {
     constexpr std::chrono::milliseconds pause(300);
     constexpr int mostPauses = 200;
-    std::optional<FileStamp> stamp = Location(path).fileStamp();
+    const auto look = [file = locationOf(path)] {
+        file.lookAgain();
+        return file.fileStamp();
+    };
+    std::optional<FileStamp> stamp = look();
     for (int pauses = 0; pauses < mostPauses; ++pauses) {
         std::this_thread::sleep_for(pause);
-        if (const auto before = std::exchange(stamp, Location(path).fileStamp()); before == stamp)
+        if (const auto before = std::exchange(stamp, look()); before == stamp)
             return;
     }
 }

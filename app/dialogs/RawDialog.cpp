@@ -2,6 +2,7 @@
 
 #include "model/core/Numbers.h"
 #include "readers/containers/io/Location.h"
+#include "readers/containers/remote/Remotes.h"
 #include "readers/formats/raw/RawDump.h"
 
 #include <QDialogButtonBox>
@@ -90,7 +91,7 @@ void RawDialog::suggest()
     using Suggestions = std::pair<std::int64_t, std::vector<RawLayout>>;
     const auto work = [path = m_source.path,
                        offset = parseInteger(m_offset->text()).value_or(0)](const Task&) {
-        const std::int64_t size = Location(path).bytes().size();
+        const std::int64_t size = locationOf(path).bytes().size();
         return Suggestions{size, offset >= 0 && offset < size ? suggestRawLayouts(size, offset)
                                                               : std::vector<RawLayout>()};
     };
@@ -114,7 +115,7 @@ void RawDialog::preview()
                                                   const LatestJob::Publish<HeatmapScenePointer>& publish) {
         if (!layout)
             throw Error(layout.error());
-        const Tensor tensor = rawTensor(Location(source.path), *layout);
+        const Tensor tensor = rawTensor(locationOf(source.path), *layout);
         // The layout fits, so the file can be opened without waiting for its picture.
         publish(nullptr);
         const auto heatmap =

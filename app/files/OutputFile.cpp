@@ -38,6 +38,8 @@ void writeOutput(const QString& path, const Snapshot& open, const std::function<
     using std::filesystem::file_type;
     const QString failure = Text::tr("cannot be written: %1");
     const QString target = realPath(absolutePath(path));
+    if (isRemotePath(target))
+        throw Error(failure.arg(Text::tr("servers are only read")), path, Error::Kind::Io);
     if (!target.isValidUtf16())
         throw Error(failure.arg(Text::tr("its path is not UTF-8")), path, Error::Kind::Io);
 

@@ -1,10 +1,11 @@
 #include "app/files/WorkspaceFile.h"
 
 #include "app/files/OutputFile.h"
+#include "app/files/WorkspaceTrust.h"
 #include "model/activations/ActivationSpec.h"
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
-#include "readers/containers/io/Location.h"
+#include "readers/containers/remote/Remotes.h"
 #include "views/export/FigureFile.h"
 #include "views/export/SheetSpec.h"
 #include "views/export/Writing.h"
@@ -36,8 +37,10 @@ bool isWorkspacePath(const QString& path)
 Workspace readWorkspace(const QString& path, std::vector<Error>* unknown)
 {
     return withErrorPath(path, [&] {
-        const QByteArray json = Location(path).bytes().readAll(limits::headerBytes);
-        Workspace workspace = workspaceFromJson(json, path);
+        const Location file = locationOf(path);
+        file.lookAgain();
+        const QByteArray json = file.bytes().readAll(limits::headerBytes);
+        Workspace workspace = workspaceFromJson(json, file.path());
         if (unknown)
             *unknown = unknownKeys(json, workspace, knownSettings(), namesOf(ActivationSpec().fields()));
         workspace.page = pageNames()[pageIndex(workspace.page)];
@@ -60,6 +63,7 @@ void writeWorkspace(const QString& path, const Workspace& workspace, const Snaps
         throw Error(
             Text::tr("it was saved by a newer Tensorscope, and is left as it is; choose another name"), path);
     writeOutput(path, open, [&](QIODevice& file) { writeBytes(file, workspaceToJson(workspace, path)); });
+    trustWorkspace(path, workspace);
 }
 
 } // namespace tensorscope

@@ -3,6 +3,7 @@
 #include "app/commands/Commands.h"
 #include "app/program/Help.h"
 #include "model/core/JobScope.h"
+#include "readers/containers/remote/Access.h"
 
 #include <QCommandLineParser>
 
@@ -29,11 +30,20 @@ void noteGivenFlags(const QCommandLineParser& parser, const Fields& fields, Cons
         values.removeDuplicates();
         if (values.size() > 1)
             console.warn(Text::tr("--%1 takes one value, and the last counts: %2")
-                             .arg(option.name, parser.value(option.name)));
+                             .arg(option.name, option.get().value(0)));
         else if (values == QStringList(QString()))
             console.warn(Text::tr("--%1 is empty, and has no bearing").arg(option.name));
     }
     console.setGivenFlags(given);
+}
+
+/// `NAME=PATH` and `--flag=PATH` too.
+QString admitWord(const QString& word)
+{
+    const qsizetype equals = word.indexOf('=');
+    if (equals < 0 || word.first(equals).contains(':') || word.first(equals).contains('/'))
+        return remote::admit(word);
+    return word.first(equals + 1) + remote::admit(word.sliced(equals + 1));
 }
 
 /// Every command that takes a figure's size and title has this rule.
@@ -65,6 +75,12 @@ QStringList parseFlags(const QStringList& words, const Fields& fields, Console* 
         throw Error(parser.errorText());
     }
 
+    // A panel's words may come from a workspace, and not from the user.
+    const auto admitted = [&](QStringList typed) {
+        if (console && !console->isPanel())
+            std::ranges::transform(typed, typed.begin(), admitWord);
+        return typed;
+    };
     Settings settings;
     for (const Field& option : fields) {
         if (!option.isFlag || !parser.isSet(option.name))
@@ -74,11 +90,14 @@ QStringList parseFlags(const QStringList& words, const Fields& fields, Console* 
         else
             settings[option.name] =
                 QStringList{option.arity == Field::Arity::One ? parser.value(option.name) : QString()};
+        if (option.name != u"output"
+            && (option.valueName == u"FILE" || option.valueName == u"PATH" || option.name == u"feed"))
+            settings[option.name] = admitted(settings[option.name]);
     }
     applySettings(settings, fields);
     if (console)
         noteGivenFlags(parser, fields, *console);
-    return parser.positionalArguments();
+    return admitted(parser.positionalArguments());
 }
 
 bool asksForHelp(const QStringList& words)

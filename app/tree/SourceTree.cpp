@@ -230,7 +230,7 @@ void SourceTree::addSourceActions(QMenu& menu, const Source& source)
     const SourceSpec spec = source.spec;
     if (source.isUnrecognised || spec.raw)
         menu.addAction(tr("Read as Raw Dump…"), [this, spec] { emit rawLayoutAsked(spec); });
-    if (source.failure && !spec.path.isEmpty())
+    if (source.failure && spec.path.startsWith('/'))
         menu.addAction(tr("Locate…"), [this, spec] { emit relinkAsked(spec); });
     if (!spec.path.isEmpty())
         menu.addAction(tr("Copy Path"), [spec] { QApplication::clipboard()->setText(spec.path); });

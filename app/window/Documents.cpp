@@ -1,8 +1,11 @@
 #include "app/window/Documents.h"
 
 #include "app/dialogs/RawDialog.h"
+#include "app/dialogs/RemoteDialog.h"
 #include "app/files/WorkspaceFile.h"
+#include "app/files/WorkspaceTrust.h"
 #include "readers/Registry.h"
+#include "readers/containers/remote/Access.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -35,14 +38,20 @@ QStringList localPathsOf(const QMimeData& data)
     return paths;
 }
 
-QString demoFolder()
+QString dataFolder(const QString& name)
 {
     const QDir program(QApplication::applicationDirPath());
-    for (const char* place : {"demo", "../demo", "../share/tensorscope/demo"}) {
-        if (program.exists(QString(place) + "/summaries"))
-            return QDir(program.filePath(place)).canonicalPath();
+    const QString installed = program.filePath("../share/tensorscope/" + name);
+    for (const QString& place : {installed, program.filePath(name), program.filePath("../" + name)}) {
+        if (QDir(place).exists())
+            return QDir(place).canonicalPath();
     }
-    return QDir::cleanPath(program.filePath("../share/tensorscope/demo"));
+    return QDir::cleanPath(installed);
+}
+
+QString demoFolder()
+{
+    return dataFolder("demo");
 }
 
 Documents::Documents(Workbench& bench, QWidget* window)
@@ -60,12 +69,19 @@ void Documents::remember(const QString& path)
 
 QString Documents::startFolder() const
 {
-    return m_bench.preferences.recent.value(0).section('/', 0, -2);
+    const QStringList& recent = m_bench.preferences.recent;
+    const auto local = std::ranges::find_if_not(recent, isRemotePath);
+    return local == recent.end() ? QString() : folderOf(*local);
 }
 
-void Documents::open(const QStringList& paths, const std::optional<QString>& page,
+void Documents::open(const QStringList& typed, const std::optional<QString>& page,
                      const std::optional<RawLayout>& raw)
 {
+    QStringList paths;
+    const auto admitted =
+        attempt([&] { std::ranges::transform(typed, std::back_inserter(paths), remote::admit); });
+    if (!admitted)
+        return emit failed(admitted.error());
     const auto workspace = std::ranges::find_if(paths, isWorkspacePath);
     if (workspace != paths.end()) {
         QStringList others = paths;
@@ -83,21 +99,71 @@ void Documents::open(const QStringList& paths, const std::optional<QString>& pag
 void Documents::openWorkspace(const QString& path, const QStringList& others,
                               const std::optional<QString>& page)
 {
-    const auto unknown = std::make_shared<std::vector<Error>>();
-    m_openJob.start([path, unknown](const Task&) { return readWorkspace(path, unknown.get()); },
-                    [=, this](Result<Workspace> workspace) {
-                        if (!workspace)
-                            return emit failed(workspace.error());
-                        workspace->page = page.value_or(workspace->page);
-                        for (const QString& other : others)
-                            workspace->openSource(other);
-                        m_bench.opener.forget();
-                        m_bench.session.reset(std::move(*workspace));
-                        markSaved(path, m_bench.session.workspace());
-                        remember(path);
-                        for (const Error& key : *unknown)
-                            emit warned(key.naming(path));
-                    });
+    struct Read {
+        Workspace workspace;
+        std::vector<Error> unknownKeys;
+        QStringList untrustedServers;
+    };
+    const auto read = [path](const Task&) {
+        Read result;
+        result.workspace = readWorkspace(path, &result.unknownKeys);
+        result.untrustedServers = admitIfTrusted(path, result.workspace);
+        return result;
+    };
+    const auto show = [=, this](const Read& result) {
+        Workspace workspace = result.workspace;
+        admitWorkspace(workspace);
+        workspace.page = page.value_or(workspace.page);
+        for (const QString& other : others)
+            workspace.openSource(other);
+        m_bench.opener.forget();
+        m_bench.session.reset(std::move(workspace));
+        // One on a server cannot be saved again, so it is only a way to look at some files.
+        markSaved(isRemotePath(path) ? QString() : path, m_bench.session.workspace());
+        remember(path);
+        for (const Error& key : result.unknownKeys)
+            emit warned(key.naming(path));
+    };
+    m_openJob.start(read, [=, this](const Result<Read>& result) {
+        if (!result)
+            return emit failed(result.error());
+        if (result->untrustedServers.isEmpty() || m_connecting == Connecting::Allow)
+            return show(*result);
+        if (m_connecting == Connecting::Refuse)
+            return emit failed(untrustedWorkspace(path, result->untrustedServers));
+        askToConnect(path, result->untrustedServers, [=, this] {
+            const auto trust = [=](const Task&) {
+                trustWorkspace(path, result->workspace);
+                return *result;
+            };
+            m_trustJob.start(trust, [=](const Result<Read>&) { show(*result); });
+        });
+    });
+}
+
+void Documents::askToConnect(const QString& path, const QStringList& servers,
+                             const std::function<void()>& proceed)
+{
+    const QString question = tr("%1 reads from these servers, with your own keys:\n\n%2\n\nConnect to them?")
+                                 .arg(fileNameOf(path), servers.join('\n'));
+    auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Remote Sources"), question,
+                                QMessageBox::Yes | QMessageBox::Cancel, m_window);
+    box->setObjectName("connect");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->button(QMessageBox::Yes)->setText(tr("Connect"));
+    box->setDefaultButton(QMessageBox::Cancel);
+    connect(box, &QDialog::finished, this, [proceed](int button) {
+        if (button == QMessageBox::Yes)
+            proceed();
+    });
+    box->open();
+}
+
+void Documents::reload()
+{
+    remote::retryNow();
+    m_bench.loader.reload();
 }
 
 void Documents::openDemo()
@@ -110,7 +176,7 @@ void Documents::paste()
     const QMimeData* clipboard = QApplication::clipboard()->mimeData();
     QStringList paths = clipboard ? localPathsOf(*clipboard) : QStringList();
     const QString text = clipboard ? clipboard->text() : QString();
-    if (paths.isEmpty() && text.startsWith('/') && !text.trimmed().contains('\n'))
+    if (paths.isEmpty() && isAbsolutePath(text) && !text.trimmed().contains('\n'))
         paths << text.trimmed();
 
     if (!paths.isEmpty())
@@ -189,6 +255,13 @@ void Documents::chooseFolder()
     const QString folder = QFileDialog::getExistingDirectory(m_window, tr("Open Folder"), startFolder());
     if (!folder.isEmpty())
         open({folder});
+}
+
+void Documents::chooseRemote()
+{
+    auto* dialog = new RemoteDialog(m_bench.activity, m_bench.preferences.recent, m_window);
+    connect(dialog, &RemoteDialog::chosen, this, [this](const QString& path) { open({path}); });
+    dialog->open();
 }
 
 void Documents::save()

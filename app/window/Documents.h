@@ -12,10 +12,16 @@ class Documents : public QObject {
     Q_OBJECT
 
 public:
+    /// What is done about a workspace from someone else that has remote sources.
+    enum class Connecting { Ask, Allow, Refuse };
+
     Documents(Workbench& bench, QWidget* window);
+    void setConnecting(Connecting connecting) { m_connecting = connecting; }
+    /// Reads all sources again, and connects at once where a connection has failed.
+    void reload();
 
     /// A workspace among the paths replaces what is open; the others are added to it.
-    void open(const QStringList& paths, const std::optional<QString>& page = {},
+    void open(const QStringList& typed, const std::optional<QString>& page = {},
               const std::optional<RawLayout>& raw = {});
     void openDemo();
     void paste();
@@ -31,6 +37,7 @@ public:
     /// These ask the user first.
     void chooseFiles();
     void chooseFolder();
+    void chooseRemote();
     void save();
     void saveAs();
     void relink(const SourceSpec& source);
@@ -48,6 +55,7 @@ signals:
 
 private:
     void openWorkspace(const QString& path, const QStringList& others, const std::optional<QString>& page);
+    void askToConnect(const QString& path, const QStringList& servers, const std::function<void()>& proceed);
     void markSaved(const QString& path, const Workspace& saved);
     void remember(const QString& path);
     QString startFolder() const;
@@ -56,6 +64,8 @@ private:
     QWidget* m_window;
     LatestJob m_openJob{m_bench.activity, tr("Opening the workspace")};
     LatestJob m_saveJob{m_bench.activity, tr("Saving the workspace")};
+    LatestJob m_trustJob{m_bench.activity, {}};
+    Connecting m_connecting = Connecting::Ask;
     QString m_workspacePath;
     bool m_hasSaveFailed = false;
     /// What waits for the save that is under way.
@@ -65,7 +75,8 @@ private:
 /// The files and folders among what was dropped or copied.
 QStringList localPathsOf(const QMimeData& data);
 
-/// The demo run: beside an installed program, else where the build linked it.
+/// A folder of ours, such as `manual`: where the build linked it, else beside the installed program.
+QString dataFolder(const QString& name);
 QString demoFolder();
 
 } // namespace tensorscope

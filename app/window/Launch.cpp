@@ -1,6 +1,8 @@
 #include "app/window/Launch.h"
 
+#include "app/dialogs/LoginPrompt.h"
 #include "app/files/OutputFile.h"
+#include "app/files/WorkspaceTrust.h"
 #include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
 #include "model/graph/KeptResults.h"
@@ -55,6 +57,7 @@ Fields LaunchOptions::fields()
         field("size", size, "WxH", Text::tr("The window's size")),
         choice("theme", theme, lookNames(), Text::tr("The theme, for this run only")),
         flag("demo", opensDemo, Text::tr("Open the demo: two training runs of a small NeRF")),
+        connectFlag(connects),
         flag("version", showsVersion, Text::tr("Print the version")),
     };
     return own + raw.fields();
@@ -89,6 +92,10 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
             status = Failed;
         });
     }
+    using enum Documents::Connecting;
+    window.documents().setConnecting(options.connects ? Allow : isInteractive ? Ask : Refuse);
+    if (isInteractive)
+        askLoginsOver(window);
     window.documents().open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, page,
                             options.raw.layout());
     window.show();

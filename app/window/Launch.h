@@ -13,6 +13,7 @@ struct LaunchOptions {
     std::optional<FigureSize> size;
     Look theme = Look::Saved;
     bool opensDemo = false;
+    bool connects = false;
     bool showsVersion = false;
     RawOptions raw;
 

@@ -2,6 +2,7 @@
 
 #include "app/dialogs/FindDialog.h"
 #include "app/dialogs/HelpDialogs.h"
+#include "app/dialogs/ManualDialog.h"
 #include "app/window/Documents.h"
 #include "app/window/MainWindow.h"
 #include "app/window/PageArea.h"
@@ -36,6 +37,8 @@ void addFileMenu(MainWindow& window)
     menu->addAction(Text::tr("Open File…"), QKeySequence("Ctrl+O"), documents, &Documents::chooseFiles);
     menu->addAction(Text::tr("Open Folder…"), QKeySequence("Ctrl+Shift+O"), documents,
                     &Documents::chooseFolder);
+    menu->addAction(Text::tr("Open Remote…"), QKeySequence("Ctrl+Shift+R"), documents,
+                    &Documents::chooseRemote);
     QMenu* recent = menu->addMenu(Text::tr("Open Recent"));
     QObject::connect(menu, &QMenu::aboutToShow, recent, [recent, documents, &bench] {
         recent->clear();
@@ -47,7 +50,7 @@ void addFileMenu(MainWindow& window)
     menu->addAction(Text::tr("Open Pasted Tensor"), QKeySequence("Ctrl+V"), documents, &Documents::paste);
     menu->addSeparator();
     const auto reload = [&window] {
-        window.bench().loader.reload();
+        window.documents().reload();
         window.pages().redo();
     };
     for (QAction* action : {
@@ -147,6 +150,9 @@ void addMenus(MainWindow& window)
     addViewMenu(window);
     addExportMenu(window);
     QMenu* help = window.menuBar()->addMenu(Text::tr("&Help"));
+    help->addAction(Text::tr("Manual"), QKeySequence("Shift+F1"), [&window] {
+        (new ManualDialog(window.bench().activity, dataFolder("manual"), &window))->show();
+    });
     help->addAction(Text::tr("Keys and Mouse"), QKeySequence("F1"), [&window] { showKeys(window); });
     help->addAction(Text::tr("About Tensorscope"), [&window] { showAbout(window); });
 }

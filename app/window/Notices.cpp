@@ -1,6 +1,7 @@
 #include "app/window/Notices.h"
 
 #include "app/window/Documents.h"
+#include "model/core/Paths.h"
 #include "views/common/Widgets.h"
 
 namespace tensorscope {
@@ -74,6 +75,8 @@ void Notices::showFailure(const Source& source)
                               : sentence(*source.failure));
     if ((source.isUnrecognised || spec.raw) && !spec.path.isEmpty())
         offer(tr("Read as Raw Dump…"), [this, spec] { m_documents.chooseRawLayout(spec); });
+    else if (isRemotePath(spec.path))
+        offer(tr("Try Again"), [this] { m_documents.reload(); });
     else if (!spec.path.isEmpty())
         offer(tr("Locate…"), [this, spec] { m_documents.relink(spec); });
     offer(tr("Close"), [this, spec] {

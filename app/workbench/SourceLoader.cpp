@@ -8,6 +8,8 @@
 #include "model/spec/InputFiles.h"
 #include "readers/folders/SourceReader.h"
 
+#include <QDeadlineTimer>
+
 #include <ranges>
 
 namespace tensorscope {
@@ -27,6 +29,9 @@ struct SourceLoader::Follower {
     LatestJob job;
     bool hasStarted = false;
     bool isCancelled = false;
+    /// A server is asked less often, and the less the longer that it has had no news: S3 bills each request.
+    std::chrono::milliseconds pause{0};
+    QDeadlineTimer due;
 };
 
 SourceLoader::SourceLoader(ViewContext& context)
@@ -93,7 +98,7 @@ void SourceLoader::poll()
     if (m_followers.empty())
         m_timer.stop();
     for (const auto& [name, follower] : m_followers) {
-        if (follower->job.isRunning() || follower->isCancelled)
+        if (follower->job.isRunning() || follower->isCancelled || !follower->due.hasExpired())
             continue;
         follower->job.setLabel({});
         read(*follower);
@@ -126,6 +131,12 @@ void SourceLoader::read(Follower& follower)
 void SourceLoader::accept(Follower& follower, const Result<SourcePointer>& result)
 {
     const SourcePointer shown = m_context.snapshot().findInput(follower.spec.name);
+    if (isRemotePath(follower.spec.path)) {
+        using namespace std::chrono_literals;
+        const std::chrono::milliseconds longest = follower.spec.path.startsWith(u"ssh") ? 3s : 15s;
+        follower.pause = result && *result == shown ? std::min(follower.pause * 5 / 4, longest) : 800ms;
+        follower.due = QDeadlineTimer(follower.pause);
+    }
     if (result && *result == shown)
         return;
     if (result) {

@@ -3,6 +3,7 @@
 #include "model/catalog/ModelOrder.h"
 #include "model/catalog/OptimizerSlots.h"
 #include "model/core/Numbers.h"
+#include "model/graph/Graph.h"
 
 #include <QRegularExpression>
 #include <QSet>

@@ -1,5 +1,6 @@
 tensorscope_sources(model
     Activity.cpp
+    ChildProcess.cpp
     Error.cpp
     JobScope.cpp
     LatestJob.cpp

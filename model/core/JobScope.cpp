@@ -26,6 +26,12 @@ JobScope::JobScope(const JobScope* job)
 {
 }
 
+JobScope::JobScope(Task task)
+    : m_outer(std::exchange(currentJob, this))
+    , m_task(std::move(task))
+{
+}
+
 JobScope::~JobScope()
 {
     currentJob = m_outer;
@@ -41,6 +47,11 @@ JobScope::~JobScope()
 const JobScope* JobScope::current()
 {
     return currentJob;
+}
+
+Task JobScope::task()
+{
+    return currentJob ? currentJob->m_task.quiet() : Task();
 }
 
 void JobScope::keep(std::shared_ptr<const void> resource)

@@ -67,7 +67,7 @@ public:
                 task.throwIfStopped();
                 Delivery deliver;
                 {
-                    const JobScope job;
+                    const JobScope job(task);
                     deliver = request->run(task, post);
                 }
                 answer(task, {std::move(deliver), true});

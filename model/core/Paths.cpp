@@ -1,6 +1,7 @@
 #include "model/core/Paths.h"
 
-#include <QStringList>
+#include <QDir>
+#include <QRegularExpression>
 
 #include <filesystem>
 
@@ -19,12 +20,56 @@ QString pathText(const std::filesystem::path& path)
     return pathFromSystem(QByteArray::fromStdString(path.string()));
 }
 
+qsizetype originLength(const QString& path)
+{
+    if (path.startsWith('/'))
+        return 0;
+    for (const QStringView scheme : {u"ssh://", u"s3://", u"https://", u"http://"}) {
+        if (path.startsWith(scheme, Qt::CaseInsensitive)) {
+            const qsizetype slash = path.indexOf('/', scheme.size());
+            return slash < 0 ? path.size() : slash;
+        }
+    }
+    return 0;
+}
+
 } // namespace
+
+QString originOf(const QString& path)
+{
+    const QString origin = path.left(originLength(path));
+    const qsizetype colon = origin.indexOf(':');
+    return origin.left(colon).toLower() + origin.mid(colon);
+}
+
+bool isRemotePath(const QString& path)
+{
+    return originLength(path) > 0;
+}
+
+bool isAbsolutePath(const QString& path)
+{
+    return path.startsWith('/') || isRemotePath(path);
+}
+
+QString meantPath(const QString& typed)
+{
+    static const QRegularExpression hostAndPath(R"(\A((?:[^/:]+@)?\[[^/\]]+\]|[^/:]+):(?!//)(.*)\z)",
+                                                QRegularExpression::DotMatchesEverythingOption);
+    const QRegularExpressionMatch match = hostAndPath.match(typed);
+    // A TensorFlow checkpoint is named by a prefix of its files.
+    if (!match.hasMatch() || pathExists(typed.section('/', 0, 0)) || pathExists(typed + ".index"))
+        return absolutePath(typed);
+    const QString path = match.captured(2);
+    const QString start = path.startsWith('/') ? "" : path.section('/', 0, 0) == u"~" ? "/" : "/~/";
+    return absolutePath("ssh://" + match.captured(1) + start + path);
+}
 
 QString folderOf(const QString& path)
 {
+    const qsizetype root = originLength(path) + 1;
     const qsizetype slash = path.lastIndexOf('/');
-    return slash < 0 ? QString(".") : path.left(std::max<qsizetype>(slash, 1));
+    return slash < 0 ? QString(".") : path.left(std::max(slash, root));
 }
 
 QString fileNameOf(const QString& path)
@@ -42,11 +87,14 @@ QString childPath(const QString& folder, const QString& name)
 bool isAtOrUnder(const QString& path, const QString& folder)
 {
     return folder == u"." || folder == u"/"
-        || (path.startsWith(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+        || (path.startsWith(folder)
+            && (path.size() == folder.size() || path[folder.size()] == '/' || folder.endsWith('/')));
 }
 
 QString absolutePath(const QString& path)
 {
+    if (isRemotePath(path))
+        return cleanPath(path);
     std::error_code failure;
     QString whole = path.startsWith('/') ? "/" : pathText(std::filesystem::current_path());
     for (const QString& name : path.split('/', Qt::SkipEmptyParts)) {
@@ -64,6 +112,8 @@ QString absolutePath(const QString& path)
 
 QString realPath(const QString& path)
 {
+    if (isRemotePath(path))
+        return path;
     std::error_code failure;
     const std::filesystem::path real = std::filesystem::weakly_canonical(systemPath(path), failure);
     return failure ? path : pathText(real);
@@ -73,6 +123,19 @@ bool pathExists(const QString& path)
 {
     std::error_code failure;
     return std::filesystem::exists(systemPath(path), failure);
+}
+
+QString cleanPath(const QString& path)
+{
+    const QString origin = originOf(path);
+    if (origin.isEmpty())
+        return QDir::cleanPath(path);
+    const QString rest = path.sliced(origin.size());
+    // The home folder stays, as only the server knows what lies above it.
+    if (!origin.startsWith(u"ssh") || !(rest + '/').startsWith(u"/~/"))
+        return origin + QDir::cleanPath('/' + rest);
+    const QString inHome = QDir::cleanPath("./" + rest.sliced(2));
+    return origin + (inHome == u"." ? "/~" : "/~/" + inHome);
 }
 
 QString pathFromSystem(const QByteArray& bytes)

@@ -30,8 +30,8 @@ QString unusedSourceName(const QString& wanted, const std::vector<SourceSpec>& o
 
 SourceSpec sourceSpecFor(const QString& path, const std::vector<SourceSpec>& open)
 {
-    const QString absolute = absolutePath(path);
-    QString name = absolute == "/" ? absolute : absolute.section('/', -1);
+    const QString absolute = meantPath(path);
+    QString name = absolute == "/" ? absolute : absolute.section('/', -1, -1, QString::SectionSkipEmpty);
     if (std::ranges::count(open, name, &SourceSpec::name) > 0)
         name = QString("%1 (%2)").arg(name, absolute.section('/', -2, -2));
     return {.name = unusedSourceName(name, open), .path = absolute};

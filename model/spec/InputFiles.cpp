@@ -1,6 +1,7 @@
 #include "model/spec/InputFiles.h"
 
 #include "model/core/Numbers.h"
+#include "model/core/Paths.h"
 #include "model/tensor/Sources.h"
 
 namespace tensorscope {
@@ -59,7 +60,7 @@ std::vector<SourceSpec> inputSpecs(const Workspace& workspace)
     std::vector<SourceSpec> specs;
     for (const auto& [source, settings] : workspace.activations) {
         for (const QString& file : inputFilesOf(settings)) {
-            if (file.startsWith('/') && std::ranges::count(specs, file, &SourceSpec::name) == 0)
+            if (isAbsolutePath(file) && std::ranges::count(specs, file, &SourceSpec::name) == 0)
                 specs.push_back({.name = file, .path = file});
         }
     }

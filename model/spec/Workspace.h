@@ -21,10 +21,14 @@ inline constexpr auto compare = "compare";
 struct Workspace {
     std::vector<SourceSpec> sources;
     QString page = pageName::curves;
+    /// Another page, kept in view above that one; empty for none.
+    QString pinnedPage;
     /// None follows the newest step.
     std::optional<Moment> cursor;
     /// The Tensor page shows this tensor; the Layers and Density pages its part, or its run's main part.
     TensorAddress selection;
+    /// By page: what it showed last, and goes on showing while the selection is nothing for it.
+    std::map<QString, TensorAddress> lastShown;
     std::set<RunAddress> hiddenRuns;
     /// Indexes into the palette. A run keeps its colour when others come and go.
     std::map<RunAddress, int> runColors;

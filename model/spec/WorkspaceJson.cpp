@@ -108,7 +108,7 @@ struct WorkspaceFolder {
 
     QString resolve(const QString& path) const
     {
-        if (path.startsWith('/'))
+        if (isAbsolutePath(path))
             return absolutePath(path);
         // The user's spelling is kept where it is right, so that the same file is not opened twice.
         return absolutePath((realPath(spelled) == real ? spelled : real) + '/' + path);
@@ -116,7 +116,7 @@ struct WorkspaceFolder {
 
     QString relativePath(const QString& path) const
     {
-        if (path.split('/').contains(u".."))
+        if (isRemotePath(path) || path.split('/').contains(u".."))
             return path;
         const auto place = [](const QString& of) {
             return childPath(realPath(folderOf(of)), fileNameOf(of));
@@ -147,7 +147,7 @@ QJsonObject activationsToJson(const Settings& settings, const Workspace& workspa
                               const WorkspaceFolder& folder)
 {
     return settingsToJson(withInputFiles(settings, [&](const QString& file) {
-        if (!file.startsWith('/'))
+        if (!isAbsolutePath(file))
             return file;
         const QString path = folder.relativePath(file);
         return namesSource(workspace, path) ? "./" + path : path;

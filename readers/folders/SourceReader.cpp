@@ -1,5 +1,6 @@
 #include "readers/folders/SourceReader.h"
 
+#include "readers/containers/remote/Remotes.h"
 #include "readers/folders/Opened.h"
 #include "readers/folders/runs/RunAssembler.h"
 #include "readers/formats/cameras/DataSets.h"
@@ -102,8 +103,8 @@ struct SourceReader::State {
     }
 };
 
-SourceReader::SourceReader(SourceSpec spec)
-    : SourceReader(std::move(spec), localDisk(), folderFormats())
+SourceReader::SourceReader(const SourceSpec& spec)
+    : SourceReader(spec, fileSystemOf(spec.path), folderFormats())
 {
 }
 
@@ -120,6 +121,8 @@ SourceReader::~SourceReader() = default;
 SourcePointer SourceReader::refresh(const Task& task, const Publish& publish)
 {
     State& state = *m_state;
+    // A file is read with its neighbours.
+    (state.isFolder ? state.location : state.location.parent()).lookAgain();
     if (const std::optional<Error> reason = state.locate())
         return state.outOfReach(*reason);
     if (!state.opened)

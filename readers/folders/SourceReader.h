@@ -14,8 +14,8 @@ class SourceReader {
 public:
     using Publish = std::function<void(SourcePointer)>;
 
-    /// On the local disk, with all of folderFormats().
-    explicit SourceReader(SourceSpec spec);
+    /// Wherever its path lies, with all of folderFormats().
+    explicit SourceReader(const SourceSpec& spec);
     SourceReader(SourceSpec spec, std::shared_ptr<const FileSystem> system,
                  std::vector<FolderFormat> formats);
     ~SourceReader();

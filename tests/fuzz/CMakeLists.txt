@@ -13,6 +13,7 @@ tensorscope_sources(fuzz_targets
     FieldTargets.cpp
     KerasTarget.cpp
     OnnxTarget.cpp
+    RemoteTargets.cpp
     ShardedTargets.cpp
     SweepTargets.cpp
     Targets.cpp

@@ -312,6 +312,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         std::ranges::move(huggingFaceTargets(), std::back_inserter(targets));
         std::ranges::move(fieldTargets(), std::back_inserter(targets));
         std::ranges::move(shardedTargets(), std::back_inserter(targets));
+        std::ranges::move(remoteTargets(), std::back_inserter(targets));
         std::ranges::move(sweepTargets(), std::back_inserter(targets));
         std::ranges::move(tensorFlowTargets(), std::back_inserter(targets));
         std::ranges::move(trackerTargets(), std::back_inserter(targets));

@@ -22,6 +22,7 @@ FuzzTarget onnxTarget();
 std::vector<FuzzTarget> exportedTargets();
 std::vector<FuzzTarget> huggingFaceTargets();
 std::vector<FuzzTarget> fieldTargets();
+std::vector<FuzzTarget> remoteTargets();
 std::vector<FuzzTarget> shardedTargets();
 std::vector<FuzzTarget> sweepTargets();
 std::vector<FuzzTarget> tensorFlowTargets();

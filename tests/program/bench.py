@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import remote
 import rivals
 from inputs import BUILD, ROOT, checkpoints, kept, logs, splats, tensors
 
@@ -261,6 +262,7 @@ def benchmarks(options):
     found = {name: partial(report_race, options, race) for name, race in races.items()}
     found["growth"] = partial(report_growth, options)
     found["indexes"] = report_indexes
+    found["remote"] = partial(remote.report, tensorscope, options.repeat)
     found["splats"] = partial(report_splats, options)
     found["pauses"] = partial(report_pauses, options)
     for program in sorted((BUILD / "benchmarks").glob("*_benchmark")):

@@ -50,7 +50,7 @@ Binding<QString> ActivationOptions::bindFeeds()
     const auto set = [this](const QString& text) {
         Settings typed =
             withInputFiles({{"feed", QProcess::splitCommand(text)}}, [this](const QString& file) {
-                return m_context.snapshot().findSource(file) ? file : absolutePath(file);
+                return m_context.snapshot().findSource(file) ? file : meantPath(file);
             });
         editInput(m_context.session, m_bar.sources(),
                   [&](ModelInput& input) { input.feeds = typed["feed"]; });

@@ -61,6 +61,9 @@ public:
     virtual QString resolved(const QString& path) const { return path; }
     /// An extended attribute; empty if the file has none of that name.
     virtual QByteArray attribute(const QString& /*path*/, const char* /*name*/) const { return {}; }
+    /// A distant system answers from what it has lately seen. This has it forget that, for all under
+    /// `folder`.
+    virtual void lookAgain(const QString& /*folder*/) const { }
 };
 
 const std::shared_ptr<const FileSystem>& localDisk();

@@ -39,6 +39,8 @@ public:
     /// False also if the system cannot tell.
     bool isKnownToExist() const;
     QByteArray attribute(const char* name) const { return m_system->attribute(m_path, name); }
+    /// Call it before looking for what has changed here, or under here.
+    void lookAgain() const { m_system->lookAgain(m_path); }
 
     /// `isWanted` sees every entry, and spares the rest of a huge folder from being sorted.
     FolderListing list(const std::function<bool(const FolderEntry&)>& isWanted) const;

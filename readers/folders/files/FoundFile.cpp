@@ -163,6 +163,8 @@ FoundFile::Change FoundFile::update(bool hasNewNeighbours)
 
 void FoundFile::identify()
 {
+    // It stays so if a distant read is cancelled.
+    m_isIdentified = false;
     const FileKind unknown{.setName = path()};
     const Result<FileKind> outcome =
         attempt([&] { return stamp ? kindOfFile(location, isFoundInFolder) : unknown; });

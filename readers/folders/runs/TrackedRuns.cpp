@@ -2,7 +2,6 @@
 
 #include "readers/folders/runs/RunLinking.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace tensorscope {
@@ -22,9 +21,9 @@ QString projectFolderOf(const QString& log)
 /// so its ends are tried too.
 QStringList foldersMeantBy(QString setting, const QString& project)
 {
-    setting = QDir::cleanPath(setting.replace('\\', '/'));
+    setting = cleanPath(setting.replace('\\', '/'));
     const bool isAbsolute = setting.startsWith('/') || setting.mid(1, 2) == u":/";
-    QStringList folders{isAbsolute ? setting : QDir::cleanPath(project + '/' + setting)};
+    QStringList folders{isAbsolute ? originOf(project) + setting : cleanPath(project + '/' + setting)};
     for (qsizetype slash = setting.indexOf('/'); isAbsolute && slash >= 0;
          slash = setting.indexOf('/', slash + 1))
         folders << project + setting.mid(slash);

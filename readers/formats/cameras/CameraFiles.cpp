@@ -109,7 +109,7 @@ QString photographAt(QString path, const QString& folder)
     // The Blender scenes leave the suffix out.
     if (!fileNameOf(path).contains('.'))
         path += ".png";
-    return path.startsWith('/') ? path : childPath(folder, path);
+    return path.startsWith('/') ? originOf(folder) + path : childPath(folder, path);
 }
 
 } // namespace

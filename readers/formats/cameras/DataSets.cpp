@@ -1,5 +1,6 @@
 #include "readers/formats/cameras/DataSets.h"
 
+#include "readers/containers/remote/Remotes.h"
 #include "readers/formats/cameras/CameraFiles.h"
 #include "readers/formats/picture/Picture.h"
 
@@ -26,7 +27,7 @@ QStringList dataFoldersOf(const Properties& settings, const QString& runFolder)
         const auto found = settings.find(name);
         const QString path = found == settings.end() ? QString() : pathOfSetting(propertyText(found->second));
         if (path.startsWith('/'))
-            folders << path;
+            folders << originOf(runFolder) + path;
         QString start = runFolder;
         for (int level = 0; level <= mostLevelsUp && !path.isEmpty() && !path.startsWith('/'); ++level) {
             folders << childPath(start, path.startsWith(u"./") ? path.sliced(2) : path);
@@ -60,14 +61,20 @@ public:
 
     Tensor photograph(const QString& path) const override
     {
-        return withErrorPath(path, [&] { return decodePicture(m_opened.withPath(path).bytes()); });
+        return withErrorPath(path, [&] { return decodePicture(fileAt(path).bytes()); });
     }
 
 private:
+    /// The user may name cameras that lie elsewhere than the field.
+    Location fileAt(const QString& path) const
+    {
+        return originOf(path) == originOf(m_opened.path()) ? m_opened.withPath(path) : locationOf(path);
+    }
+
     /// A place that cannot be looked into holds nothing.
     bool isFile(const QString& path) const
     {
-        return attempt([&] { return m_opened.withPath(path).isFile(); }).value_or(false);
+        return attempt([&] { return fileAt(path).isFile(); }).value_or(false);
     }
 
     QString findTransforms(const nerf::LoadedField& loadedField, const Run& run) const
@@ -97,7 +104,7 @@ private:
 
     Cameras camerasIn(const QString& path, const nerf::LoadedField& loadedField) const
     {
-        CameraFile file = readTransforms(m_opened.withPath(path));
+        CameraFile file = readTransforms(fileAt(path));
         if (!loadedField.dataFrame) {
             throw Error(Text::tr("a data set's cameras cannot be placed in this field: %1. The render "
                                  "command takes a --pose "

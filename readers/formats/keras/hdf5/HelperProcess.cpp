@@ -1,17 +1,17 @@
 #include "readers/formats/keras/hdf5/HelperProcess.h"
 
+#include "model/core/ChildProcess.h"
 #include "model/core/Module.h"
 #include "model/core/Parallel.h"
+#include "model/core/Paths.h"
 
-#include <fcntl.h>
+#include <QScopeGuard>
+
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <system_error>
 
 namespace tensorscope::hdf5 {
@@ -27,37 +27,24 @@ class HelperProcess {
 public:
     HelperProcess()
     {
-        std::string program = libraryFilePath("hdf5-helper");
+        const std::string program = libraryFilePath("hdf5-helper");
         std::array<int, 2> ends{};
         if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
             throw startFailure(std::generic_category().message(errno));
 
-        // It outlives the job, so it must hold nothing of ours but the socket. A crash is foreseen, and
-        // silent.
-        posix_spawn_file_actions_t actions;
-        ::posix_spawn_file_actions_init(&actions);
-        ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-        ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-        ::posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-        ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-        const std::array<char*, 2> arguments{program.data(), nullptr};
-        const int code =
-            ::posix_spawn(&m_process, program.c_str(), &actions, nullptr, arguments.data(), environ);
-        ::posix_spawn_file_actions_destroy(&actions);
-        ::close(ends[1]);
         m_socket = ends[0];
-        if (code != 0) {
+        const auto closeTheirs = qScopeGuard([&] { ::close(ends[1]); });
+        try {
+            // A crash is foreseen, and silent.
+            m_process.emplace(QStringList(pathFromSystem(program.c_str())),
+                              std::array{ends[1], ChildProcess::noStream, ChildProcess::noStream});
+        } catch (const std::system_error& failure) {
             ::close(m_socket);
-            throw startFailure(program + ": " + std::generic_category().message(code));
+            throw startFailure(program + ": " + failure.code().message());
         }
     }
 
-    ~HelperProcess()
-    {
-        ::kill(m_process, SIGKILL);
-        ::close(m_socket);
-        while (::waitpid(m_process, nullptr, 0) < 0 && errno == EINTR) { }
-    }
+    ~HelperProcess() { ::close(m_socket); }
 
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
@@ -72,7 +59,7 @@ public:
     }
 
 private:
-    pid_t m_process = 0;
+    std::optional<ChildProcess> m_process;
     int m_socket = -1;
 };
 

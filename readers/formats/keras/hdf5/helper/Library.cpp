@@ -75,6 +75,10 @@ herr_t readForLibrary(H5FD_t*, H5FD_mem_t, hid_t, haddr_t address, size_t count,
 hid_t registerDriver()
 {
     H5FD_class_t driver{};
+#if H5_VERSION_GE(1, 14, 0)
+    driver.version = H5FD_CLASS_VERSION;
+    driver.value = H5_VFD_RESERVED; // The first number that is left to drivers which no file names.
+#endif
     driver.name = "tensorscope";
     driver.maxaddr = largestAddress;
     driver.fc_degree = H5F_CLOSE_WEAK;

@@ -1,0 +1,6 @@
+tensorscope_sources(readers
+    SftpPackets.cpp
+    SftpSession.cpp
+    SftpStore.cpp
+    SshCommand.cpp
+)

@@ -1,0 +1,76 @@
+#include "Servers.h"
+
+#include "support/Reading.h"
+
+#include <QJsonDocument>
+
+namespace tensorscope::testing {
+
+Servers::Servers(const QStringList& options)
+{
+    m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+    m_process.start("/usr/bin/python3",
+                    QStringList{"-B", fixture("../program/servers.py"), scratch.path()} + options);
+    m_ports = readAnswer();
+    qputenv("HOME", scratch.path().toUtf8());
+    qputenv("TENSORSCOPE_SSH", "ssh -F '" + scratch.path(".ssh/config").toUtf8() + '\'');
+    qputenv("no_proxy", "*");
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys().filter("AWS_"))
+        qunsetenv(qPrintable(name));
+    qputenv("AWS_ENDPOINT_URL", url({}, m_ports.contains("s3") ? "s3" : "http").toUtf8());
+}
+
+Servers::~Servers()
+{
+    m_process.closeWriteChannel();
+    m_process.waitForFinished();
+}
+
+QString Servers::url(const QString& path, const QString& server) const
+{
+    return QString("%1://127.0.0.1:%2/").arg(server == u"https" ? "https" : "http").arg(port(server)) + path;
+}
+
+QJsonObject Servers::tell(const QByteArray& word)
+{
+    m_process.write(word + '\n');
+    return readAnswer();
+}
+
+std::int64_t Servers::bytesSentFor(const std::function<void()>& work)
+{
+    const std::int64_t before = tell("report")["down"].toInteger();
+    work();
+    return tell("report")["down"].toInteger() - before;
+}
+
+QJsonObject Servers::readAnswer()
+{
+    constexpr int patienceMilliseconds = 200'000;
+    while (!m_process.canReadLine()) {
+        if (!m_process.waitForReadyRead(patienceMilliseconds))
+            qFatal("the test servers have stopped");
+    }
+    return QJsonDocument::fromJson(m_process.readLine()).object();
+}
+
+std::pair<QString, QString> remoteAndLocal(const QStringList& words, const QString& remote,
+                                           const QString& local)
+{
+    const auto printed = [&](const QString& path) {
+        const CommandResult result = command(QStringList(words).replaceInStrings("PATH", path));
+        return (result.status == Failed ? "failed at " + originOf(meantPath(path)) : QString())
+             + QString(result.out + result.err).replace(meantPath(path), local);
+    };
+    return {printed(remote), printed(local)};
+}
+
+void writeSparseModel(const QString& path)
+{
+    const QByteArray head = safetensorsFile(
+        R"({"a.weight":{"dtype":"F32","shape":[50000,50000],"data_offsets":[0,10000000000]},)"
+        R"("b.weight":{"dtype":"F32","shape":[50000,50000],"data_offsets":[10000000000,20000000000]}})");
+    QFile::resize(writeFile(path, head), head.size() + 20'000'000'000);
+}
+
+} // namespace tensorscope::testing
