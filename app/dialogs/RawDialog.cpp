@@ -20,6 +20,7 @@ RawDialog::RawDialog(Activity& activity, SourceSpec source, QWidget* parent)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Read %1 as a Raw Dump").arg(m_source.name));
     resize(900, 540);
+    fitToScreen(*this);
     m_stack->setBackgroundRole(QPalette::Base);
     m_stack->setAutoFillBackground(true);
     QWidget* side = widgetWith(makeForm());

@@ -44,6 +44,8 @@ Workspace readWorkspace(const QString& path, std::vector<Error>* unknown)
         if (unknown)
             *unknown = unknownKeys(json, workspace, knownSettings(), namesOf(ActivationSpec().fields()));
         workspace.page = pageNames()[pageIndex(workspace.page)];
+        if (!workspace.pinnedPage.isEmpty())
+            workspace.pinnedPage = pageNames()[pageIndex(workspace.pinnedPage)];
         for (const PageKind& kind : pageKinds())
             kind.checkSpecs(workspace);
         checkFigureOptions(workspace);

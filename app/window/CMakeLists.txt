@@ -1,6 +1,8 @@
 tensorscope_sources(app
     Documents.cpp
+    FocusRing.cpp
     KeyRouter.cpp
+    LastSession.cpp
     Launch.cpp
     MainWindow.cpp
     Menus.cpp

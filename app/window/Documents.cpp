@@ -4,6 +4,7 @@
 #include "app/dialogs/RemoteDialog.h"
 #include "app/files/WorkspaceFile.h"
 #include "app/files/WorkspaceTrust.h"
+#include "app/window/LastSession.h"
 #include "readers/Registry.h"
 #include "readers/containers/remote/Access.h"
 
@@ -118,9 +119,13 @@ void Documents::openWorkspace(const QString& path, const QStringList& others,
             workspace.openSource(other);
         m_bench.opener.forget();
         m_bench.session.reset(std::move(workspace));
-        // One on a server cannot be saved again, so it is only a way to look at some files.
-        markSaved(isRemotePath(path) ? QString() : path, m_bench.session.workspace());
-        remember(path);
+        // Neither one on a server nor the last session is a file for the user to save again.
+        const bool isLastSession = path == absolutePath(LastSession::path());
+        markSaved(isRemotePath(path) || isLastSession ? QString() : path, m_bench.session.workspace());
+        if (isLastSession)
+            emit changed();
+        else
+            remember(path);
         for (const Error& key : result.unknownKeys)
             emit warned(key.naming(path));
     };
@@ -164,6 +169,11 @@ void Documents::reload()
 {
     remote::retryNow();
     m_bench.loader.reload();
+}
+
+void Documents::reopenLastSession()
+{
+    open({LastSession::path()});
 }
 
 void Documents::openDemo()

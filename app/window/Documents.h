@@ -23,6 +23,7 @@ public:
     /// A workspace among the paths replaces what is open; the others are added to it.
     void open(const QStringList& typed, const std::optional<QString>& page = {},
               const std::optional<RawLayout>& raw = {});
+    void reopenLastSession();
     void openDemo();
     void paste();
     void closeAll();

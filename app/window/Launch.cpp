@@ -4,6 +4,7 @@
 #include "app/files/OutputFile.h"
 #include "app/files/WorkspaceTrust.h"
 #include "app/window/Documents.h"
+#include "app/window/LastSession.h"
 #include "app/window/MainWindow.h"
 #include "model/graph/KeptResults.h"
 #include "views/export/FigureFile.h"
@@ -94,14 +95,16 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
     }
     using enum Documents::Connecting;
     window.documents().setConnecting(options.connects ? Allow : isInteractive ? Ask : Refuse);
-    if (isInteractive)
+    std::optional<LastSession> lastSession;
+    if (isInteractive) {
         askLoginsOver(window);
+        lastSession.emplace(bench, window.documents());
+    }
     window.documents().open(options.opensDemo ? paths + QStringList{demoFolder()} : paths, page,
                             options.raw.layout());
     window.show();
     if (isInteractive) {
         QApplication::exec();
-        bench.preferences.save();
         return Done;
     }
 

@@ -4,6 +4,7 @@
 #include "app/files/OutputFile.h"
 #include "app/program/CommandLine.h"
 #include "app/tree/SourceTree.h"
+#include "app/window/FocusRing.h"
 #include "app/window/KeyRouter.h"
 #include "app/window/Menus.h"
 #include "app/window/Notices.h"
@@ -33,6 +34,19 @@ int runPanelCommand(const QStringList& words, Console& console)
     return runCommand(words, console);
 }
 
+/// The largest that takes the keyboard, which is its list or its picture and not a filter or a button.
+QWidget* mainControlOf(const QWidget& panel)
+{
+    QWidget* best = nullptr;
+    const auto areaOf = [](const QWidget* widget) { return widget ? widget->width() * widget->height() : 0; };
+    for (QWidget* widget : panel.findChildren<QWidget*>()) {
+        if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus)
+            && areaOf(widget) > areaOf(best))
+            best = widget;
+    }
+    return best;
+}
+
 } // namespace
 
 void applyNamedTheme(const QString& name)
@@ -54,9 +68,11 @@ MainWindow::MainWindow(Workbench& bench)
 
     addMenus(*this);
     new KeyRouter(this);
+    new FocusRing(this);
     setAcceptDrops(true);
     resize(1280, 720);
     restoreGeometry(bench.preferences.geometry);
+    fitToScreen(*this);
     showPanels();
     updateTitle();
 
@@ -68,7 +84,7 @@ MainWindow::MainWindow(Workbench& bench)
         const int wanted = m_bench.session.workspace().sources.empty() ? 0 : 1;
         if (stack->currentIndex() != wanted) {
             stack->setCurrentIndex(wanted);
-            stack->setFocus();
+            (wanted == 1 && currentPage() ? static_cast<QWidget*>(currentPage()) : stack)->setFocus();
         }
         updateTitle();
     });
@@ -125,6 +141,20 @@ void MainWindow::showPanels()
     m_pages->setOptionsVisible(m_bench.preferences.showsOptions);
 }
 
+void MainWindow::focusNextPanel()
+{
+    QWidgetList panels = QWidgetList{m_leftRows->widget(0), m_leftRows->widget(1)} + m_pages->regions()
+                       + QWidgetList{m_stepBar};
+    panels.removeIf([](const QWidget* panel) { return !panel || !panel->isVisible(); });
+    const auto holdsFocus = [this](const QWidget* panel) { return panel->isAncestorOf(focusWidget()); };
+    if (const auto current = std::ranges::find_if(panels, holdsFocus); current != panels.end())
+        std::rotate(panels.begin(), current + 1, panels.end());
+    for (QWidget* panel : std::as_const(panels)) {
+        if (QWidget* const target = mainControlOf(*panel))
+            return target->setFocus(Qt::TabFocusReason);
+    }
+}
+
 void MainWindow::updateTitle()
 {
     const QStringList names = sourceLabels(m_bench.session.workspace().sources);
@@ -142,7 +172,7 @@ Page* MainWindow::currentPage() const
 
 bool MainWindow::isSettled() const
 {
-    return !m_bench.activity.isBusy() && !(currentPage() && currentPage()->hasRefreshPending());
+    return !m_bench.activity.isBusy() && !m_pages->hasRefreshPending();
 }
 
 void MainWindow::showExportDialog()

@@ -33,6 +33,8 @@ public:
     void exportWebPage();
     void copy();
     void copyCommand();
+    /// F6: the tree, Health, the pages, the options and the step bar, in turn.
+    void focusNextPanel();
     /// As the preferences say.
     void showPanels();
 

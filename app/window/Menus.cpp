@@ -46,6 +46,9 @@ void addFileMenu(MainWindow& window)
         for (const QString& path : std::as_const(bench.preferences.recent))
             recent->addAction(plainMenuText(path), [documents, path] { documents->open({path}); });
     });
+    QAction* last =
+        menu->addAction(Text::tr("Reopen the Last Session"), documents, &Documents::reopenLastSession);
+    last->setEnabled(!bench.preferences.lastSession.isEmpty());
     menu->addAction(Text::tr("Open the Demo"), documents, &Documents::openDemo);
     menu->addAction(Text::tr("Open Pasted Tensor"), QKeySequence("Ctrl+V"), documents, &Documents::paste);
     menu->addSeparator();
@@ -114,6 +117,19 @@ void addViewMenu(MainWindow& window)
             pageKinds()[index].title, QKeySequence(QString("Ctrl+%1").arg(index + 1)),
             [&window, index] { turnTo(window.bench().context, pageKinds()[index].name); });
     }
+    QAction* keep =
+        menu->addAction(Text::tr("Keep This Page in View"), QKeySequence("Ctrl+P"), [&window, &session] {
+            const Workspace& workspace = session.workspace();
+            pinPage(window.bench().context,
+                    workspace.pinnedPage == workspace.page ? QString() : workspace.page);
+        });
+    keep->setCheckable(true);
+    QObject::connect(&session, &Session::changed, keep, [keep, &session] {
+        keep->setChecked(session.workspace().pinnedPage == session.workspace().page);
+    });
+    needSources << keep
+                << menu->addAction(Text::tr("Next Panel"), QKeySequence("F6"), &window,
+                                   &MainWindow::focusNextPanel);
     menu->addSeparator();
     StepBar* steps = &window.stepBar();
     needSources

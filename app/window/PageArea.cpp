@@ -1,5 +1,6 @@
 #include "app/window/PageArea.h"
 
+#include "views/common/GlyphButton.h"
 #include "views/pages/PageKinds.h"
 
 #include <QScrollArea>
@@ -22,11 +23,37 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     QToolButton* exportButton = flatButton(
         tr("Export…"), tr("Save this page's figures or their data (Ctrl+E)"), context.exportFigures);
 
+    addContextMenu(m_tabs, [this](QMenu& menu, QPoint position) {
+        if (const int index = m_tabs->tabAt(position); index >= 0) {
+            const PageKind& kind = pageKinds()[index];
+            menu.addAction(tr("Keep %1 in View").arg(kind.title),
+                           [this, &kind] { pinPage(m_context, kind.name); });
+        }
+    });
+
+    auto* unpin = new GlyphButton(GlyphButton::Glyph::Close, tr("Close the upper page"));
+    connect(unpin, &GlyphButton::clicked, this, [this] { pinPage(m_context, {}); });
+    m_pinnedFrame = widgetWith(vbox({hbox({{m_pinnedTitle, 1}, unpin}, {14, 4, 6, 4}), divider()}));
+    m_pinnedFrame->hide();
+
     m_side->setFixedWidth(optionsWidth);
     QLayout* tabRow = hbox({{m_tabs, 1}, exportButton}, {6, 0, 6, 0});
-    setLayout(hbox({{vbox({tabRow, divider(), notices, {m_pageStack, 1}}), 1}, m_side}));
-    connect(&context.session, &Session::changed, this, &PageArea::showWantedPage);
-    showWantedPage();
+    QWidget* lower = widgetWith(hbox({{vbox({tabRow, divider(), notices, {m_pageStack, 1}}), 1}, m_side}));
+    m_rows = splitterOf(Qt::Vertical, {m_pinnedFrame, lower}, {1, 1});
+    setLayout(vbox({m_rows}));
+    connect(&context.session, &Session::changed, this, &PageArea::showWantedPages);
+    showWantedPages();
+}
+
+bool PageArea::hasRefreshPending() const
+{
+    return std::ranges::any_of(m_pages,
+                               [](const auto& entry) { return entry.second.first->hasRefreshPending(); });
+}
+
+QWidgetList PageArea::regions() const
+{
+    return {m_pinned, currentPage(), m_optionsStack->currentWidget()};
 }
 
 Page* PageArea::currentPage() const
@@ -42,17 +69,14 @@ void PageArea::redo()
     }
 }
 
-void PageArea::showWantedPage()
+std::pair<Page*, QScrollArea*> PageArea::pageAt(int index)
 {
-    if (m_context.workspace().sources.empty())
-        return;
-    const int id = pageIndex(m_context.workspace().page);
-    auto& [page, options] = m_pages[id];
-    if (page && page == currentPage())
-        return;
+    auto& [page, options] = m_pages[index];
     if (!page) {
-        page = pageKinds()[id].make(m_context);
-        page->setAccessibleName(pageKinds()[id].title);
+        page = pageKinds()[index].make(m_context);
+        page->setAccessibleName(pageKinds()[index].title);
+        // No page may make the window larger than the user has.
+        page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         options = new QScrollArea;
         options->setFrameShape(QFrame::NoFrame);
         options->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -63,12 +87,61 @@ void PageArea::showWantedPage()
         m_optionsStack->addWidget(options);
         connect(page, &Page::stepsChanged, this, &PageArea::stepsChanged);
     }
+    return {page, options};
+}
 
-    showTabs(*m_tabs, id);
+void PageArea::showWantedPages()
+{
+    const Workspace& workspace = m_context.workspace();
+    if (workspace.sources.empty())
+        return;
+    const int index = pageIndex(workspace.page);
+    const auto [page, options] = pageAt(index);
+    const bool isTurned = page != currentPage();
+    const bool hasPinned = !workspace.pinnedPage.isEmpty() && workspace.pinnedPage != workspace.page;
+    // The keyboard stays in a list or on the tabs, if that is where the page was chosen.
+    const QWidget* const focused = window()->focusWidget();
+    const bool takesFocus = !focused || !focused->isVisible() || focused->isAncestorOf(this)
+                         || m_pageStack->isAncestorOf(focused) || m_side->isAncestorOf(focused);
+    pin(hasPinned ? pageAt(pageIndex(workspace.pinnedPage)).first : nullptr);
+    if (!isTurned)
+        return;
+
+    showTabs(*m_tabs, index);
     m_pageStack->setCurrentWidget(page);
     m_optionsStack->setCurrentWidget(options);
+    if (takesFocus)
+        page->setFocus();
     m_context.showReadout({});
     emit stepsChanged();
+}
+
+void PageArea::pin(Page* page)
+{
+    constexpr int leastHeight = 140;
+    if (page == m_pinned)
+        return;
+    if (m_pinned)
+        m_pageStack->addWidget(m_pinned);
+    m_pinned = page;
+    m_pinnedFrame->setVisible(page != nullptr);
+    if (!page)
+        return;
+    m_pageStack->removeWidget(page);
+    static_cast<QBoxLayout*>(m_pinnedFrame->layout())->addWidget(page, 1);
+    page->show();
+    m_pinnedTitle->setText(page->accessibleName());
+    if (m_pinnedFrame->minimumHeight() == 0) {
+        m_pinnedFrame->setMinimumHeight(leastHeight);
+        m_rows->setSizes({4000, 6000});
+    }
+}
+
+void pinPage(ViewContext& context, const QString& page)
+{
+    context.session.edit([&](Workspace& workspace) { workspace.pinnedPage = page; });
+    if (page == context.workspace().page)
+        context.showMessage(PageArea::tr("This page will stay in view when you turn to another"));
 }
 
 void turnTo(ViewContext& context, const QString& page)

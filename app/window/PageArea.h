@@ -9,7 +9,7 @@ class QScrollArea;
 
 namespace tensorscope {
 
-/// The tabs, the page that the workspace names, and that page's options beside it.
+/// The tabs, the page that the workspace names with its options beside it, and the pinned page above it.
 class PageArea : public QWidget {
     Q_OBJECT
 
@@ -19,6 +19,9 @@ public:
 
     /// Null while nothing is open.
     Page* currentPage() const;
+    bool hasRefreshPending() const;
+    /// The pinned page, the current one and its options, of those that are shown.
+    QWidgetList regions() const;
     void setOptionsVisible(bool visible) { m_side->setVisible(visible); }
     /// Makes every page do its work again.
     void redo();
@@ -28,16 +31,24 @@ signals:
     void stepsChanged();
 
 private:
-    void showWantedPage();
+    std::pair<Page*, QScrollArea*> pageAt(int index);
+    void showWantedPages();
+    void pin(Page* page);
 
     ViewContext& m_context;
     QTabBar* m_tabs = nullptr;
     QStackedWidget* m_pageStack = new QStackedWidget;
+    Page* m_pinned = nullptr;
+    QLabel* m_pinnedTitle = headingLabel();
+    QWidget* m_pinnedFrame = nullptr;
+    QSplitter* m_rows = nullptr;
     QStackedWidget* m_optionsStack = new QStackedWidget;
     QWidget* m_side = widgetWith(hbox({divider(Qt::Horizontal), m_optionsStack}));
     std::map<int, std::pair<Page*, QScrollArea*>> m_pages;
 };
 
 void turnTo(ViewContext& context, const QString& page);
+/// Keeps a page in view above the others; none for an empty name.
+void pinPage(ViewContext& context, const QString& page);
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #include "app/window/Welcome.h"
 
 #include "app/window/Documents.h"
+#include "app/window/LastSession.h"
 
 #include <QDir>
 
@@ -38,9 +39,9 @@ Welcome::Welcome(Documents& documents, const Preferences& preferences, QWidget* 
     connect(m_recent, &QListWidget::itemClicked, this, openItem);
     connect(m_recent, &QListWidget::itemActivated, this, openItem);
     connect(
-        &documents, &Documents::changed, this, [this, &preferences] { listRecent(preferences.recent); },
+        &documents, &Documents::changed, this, [this, &preferences] { listRecent(preferences); },
         Qt::QueuedConnection);
-    listRecent(preferences.recent);
+    listRecent(preferences);
 
     QWidget* card = widgetWith(vbox({{icon, 0, Qt::AlignHCenter},
                                      {headingLabel("Tensorscope", 26), 0, Qt::AlignHCenter},
@@ -55,11 +56,16 @@ Welcome::Welcome(Documents& documents, const Preferences& preferences, QWidget* 
     setLayout(vbox({notices, Gap{.stretch = 4}, {card, 0, Qt::AlignHCenter}, Gap{.stretch = 5}}));
 }
 
-void Welcome::listRecent(const QStringList& paths)
+void Welcome::listRecent(const Preferences& preferences)
 {
     constexpr int mostShown = 7;
     m_recent->clear();
-    for (const QString& path : paths.mid(0, mostShown)) {
+    if (!preferences.lastSession.isEmpty()) {
+        auto* item = new QListWidgetItem(tr("Where you left off: %1").arg(preferences.lastSession), m_recent);
+        item->setData(Qt::UserRole, LastSession::path());
+        item->setForeground(Theme::of(this).accent);
+    }
+    for (const QString& path : preferences.recent.mid(0, mostShown)) {
         const QString home = QDir::homePath() + '/';
         auto* item =
             new QListWidgetItem(path.startsWith(home) ? "~/" + path.sliced(home.size()) : path, m_recent);
@@ -67,8 +73,8 @@ void Welcome::listRecent(const QStringList& paths)
         item->setToolTip(plainTip(path));
     }
     m_recent->setFixedHeight(m_recent->count() * std::max(0, m_recent->sizeHintForRow(0)) + 4);
-    m_recent->setHidden(paths.isEmpty());
-    m_recentHeading->setHidden(paths.isEmpty());
+    m_recent->setHidden(m_recent->count() == 0);
+    m_recentHeading->setHidden(m_recent->count() == 0);
 }
 
 } // namespace tensorscope

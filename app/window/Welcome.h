@@ -18,7 +18,7 @@ public:
     Welcome(Documents& documents, const Preferences& preferences, QWidget* notices);
 
 private:
-    void listRecent(const QStringList& paths);
+    void listRecent(const Preferences& preferences);
 
     QLabel* m_recentHeading = headingLabel(tr("Recent"));
     QListWidget* m_recent = new QListWidget;

@@ -9,6 +9,7 @@ Preferences Preferences::load()
     const QSettings settings;
     return {.theme = settings.value("theme").toString(),
             .recent = settings.value("recent").toStringList(),
+            .lastSession = settings.value("lastSession").toString(),
             .geometry = settings.value("window/geometry").toByteArray(),
             .columns = settings.value("window/columns").toByteArray(),
             .leftRows = settings.value("window/leftRows").toByteArray(),
@@ -21,6 +22,7 @@ void Preferences::save() const
     QSettings settings;
     settings.setValue("theme", theme);
     settings.setValue("recent", recent);
+    settings.setValue("lastSession", lastSession);
     settings.setValue("window/geometry", geometry);
     settings.setValue("window/columns", columns);
     settings.setValue("window/leftRows", leftRows);

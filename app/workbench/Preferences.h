@@ -5,12 +5,14 @@
 
 namespace tensorscope {
 
-/// What the window remembers from one run to the next. It is read once at the start, and written at the end.
+/// What the window remembers from one run to the next. It is read once, at the start.
 struct Preferences {
     /// `light`, `dark`, or empty for the desktop's.
     QString theme;
     /// The newest first.
     QStringList recent;
+    /// The names of the sources that were open last; see LastSession.
+    QString lastSession;
     QByteArray geometry;
     QByteArray columns;
     QByteArray leftRows;

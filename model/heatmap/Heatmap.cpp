@@ -2,7 +2,10 @@
 
 #include "model/core/Parallel.h"
 
+#include <QDeadlineTimer>
+
 #include <numeric>
+#include <shared_mutex>
 
 namespace tensorscope {
 namespace {
@@ -76,22 +79,79 @@ Binning alignedTo(const Binning& overview, Binning wanted, bool usesOverview)
 } // namespace
 
 Heatmap::Heatmap(ArrangedTensor arranged, const Task& task)
+    : Heatmap(std::move(arranged), task, {})
+{
+}
+
+Heatmap::Heatmap(ArrangedTensor arranged, const Task& task, const Preview& preview)
     : m_arranged(std::move(arranged))
 {
-    if (m_arranged.showsAll())
-        m_arranged.tensor().source()->verify(task);
     if (fitsFloat(m_arranged.tensor().dtype()))
-        summarise<float>(task);
+        summarise<float>(task, preview);
     else
-        summarise<double>(task);
+        summarise<double>(task, preview);
+}
 
+void Heatmap::setTileStatistics(const std::vector<std::vector<Statistics>>& parts)
+{
+    m_tileStatistics.resize(m_arranged.tiles());
+    for (const std::vector<Statistics>& part : parts) {
+        for (std::size_t tile = 0; tile < part.size(); ++tile)
+            m_tileStatistics[tile].merge(part[tile]);
+    }
+    m_statistics = {};
     for (const Statistics& tile : m_tileStatistics)
         m_statistics.merge(tile);
 }
 
 template <class T>
-void Heatmap::summarise(const Task& task)
+Heatmap Heatmap::sampled(const Task& task, const Preview& preview) const
 {
+    constexpr std::int64_t mostBands = 256;
+    constexpr std::int64_t mostColumns = 1024;
+    constexpr std::int64_t longestRow = 1 << 22;
+    auto [rows, columns] = overviewBinning(m_arranged);
+    while (rows.count() > mostBands)
+        rows.cellsEach *= 2;
+    while (columns.count() > mostColumns)
+        columns.cellsEach *= 2;
+    const std::int64_t planes = m_arranged.tiles() * m_arranged.channels();
+    Heatmap sample = *this;
+    sample.m_overview.assign(planes, BinGrid(rows, columns));
+    sample.m_shareRead = 0;
+
+    std::vector<Statistics> statistics(m_arranged.tiles());
+    const bool isWorthIt = planes * rows.cells * columns.cells >= preview.leastSampled
+                        && planes * columns.cells <= longestRow
+                        && m_arranged.tensor().source()->hasRandomAccess();
+    const QDeadlineTimer deadline(400);
+    for (std::int64_t turn = 0; isWorthIt && turn < mostBands && !deadline.hasExpired(); ++turn) {
+        // A stride that shares no factor with their number spreads the bands that a slow disk has time for.
+        const std::int64_t band = turn * 157 % mostBands;
+        const auto takeBlock = [&](std::span<const T> values, AxisRange blockRows, AxisRange blockColumns) {
+            addToGrids(sample.m_overview, values, blockRows, blockColumns);
+            const std::size_t cells = values.size() / statistics.size();
+            for (std::size_t tile = 0; tile < statistics.size(); ++tile)
+                statistics[tile].merge(statisticsOf(values.subspan(tile * cells, cells)));
+        };
+        if (band < rows.count())
+            forEachBlock<T>(m_arranged, std::nullopt, {rows.startOf(band), 1}, {0, columns.cells}, task,
+                            takeBlock);
+    }
+    sample.setTileStatistics({statistics});
+    return sample;
+}
+
+template <class T>
+void Heatmap::summarise(const Task& task, const Preview& preview)
+{
+    const std::optional<Heatmap> sample =
+        preview.show ? std::optional(sampled<T>(task, preview)) : std::nullopt;
+    if (sample && sample->m_statistics.count > 0)
+        preview.show(std::make_shared<Heatmap>(*sample));
+    if (m_arranged.showsAll())
+        m_arranged.tensor().source()->verify(task);
+
     const auto [rows, columns] = overviewBinning(m_arranged);
     const std::int64_t tiles = m_arranged.tiles();
     m_overview.reserve(tiles * m_arranged.channels());
@@ -102,8 +162,29 @@ void Heatmap::summarise(const Task& task)
     std::vector<std::vector<Statistics>> statistics(stripes.size(), std::vector<Statistics>(tiles));
     std::atomic<bool> hasPositiveInf = false;
     std::atomic<bool> hasNegativeInf = false;
+    // Threads add to their own bins side by side, and a preview is taken between their blocks.
+    std::shared_mutex adding;
+    std::mutex previewing;
+    QDeadlineTimer nextPreview(preview.pause);
+    const auto previewIfDue = [&] {
+        const std::scoped_lock turn(previewing);
+        if (!nextPreview.hasExpired())
+            return;
+        const std::scoped_lock alone(adding);
+        const auto soFar = std::make_shared<Heatmap>(*sample);
+        for (std::size_t plane = 0; plane < m_overview.size(); ++plane)
+            soFar->m_overview[plane].add(m_overview[plane]);
+        soFar->setTileStatistics(statistics);
+        soFar->m_shareRead = double(soFar->m_statistics.count - sample->m_statistics.count)
+                           / (double(m_overview.size()) * double(rows.cells) * double(columns.cells));
+        preview.show(soFar);
+        nextPreview = QDeadlineTimer(preview.pause);
+    };
     parallelFor(std::ssize(stripes), task, [&](std::int64_t stripe) {
         const auto takeBlock = [&](std::span<const T> values, AxisRange blockRows, AxisRange blockColumns) {
+            if (sample)
+                previewIfDue();
+            const std::shared_lock beside(adding);
             addToGrids(m_overview, values, blockRows, blockColumns);
             const std::size_t cells = values.size() / tiles;
             for (std::int64_t tile = 0; tile < tiles; ++tile) {
@@ -125,24 +206,23 @@ void Heatmap::summarise(const Task& task)
 
     m_hasPositiveInf = hasPositiveInf;
     m_hasNegativeInf = hasNegativeInf;
-    m_tileStatistics.resize(tiles);
-    for (const std::vector<Statistics>& stripe : statistics) {
-        for (std::int64_t tile = 0; tile < tiles; ++tile)
-            m_tileStatistics[tile].merge(stripe[tile]);
-    }
+    setTileStatistics(statistics);
 }
 
 std::int64_t Heatmap::deadTiles() const
 {
-    return std::ranges::count_if(m_tileStatistics,
-                                 [](const Statistics& tile) { return tile.zeros == tile.count; });
+    return m_shareRead ? 0 : std::ranges::count_if(m_tileStatistics, [](const Statistics& tile) {
+        return tile.zeros == tile.count;
+    });
 }
 
 std::vector<BinGrid> Heatmap::bins(std::int64_t tile, Binning rows, Binning columns, const Task& task) const
 {
     const BinGrid& sample = m_overview.front();
+    const bool isTooMuchToRead = m_shareRead && rows.cells * columns.cells > 4 * overviewBins;
     const bool usesOverview =
-        rows.cellsEach >= sample.rows().cellsEach && columns.cellsEach >= sample.columns().cellsEach;
+        isTooMuchToRead
+        || (rows.cellsEach >= sample.rows().cellsEach && columns.cellsEach >= sample.columns().cellsEach);
     rows = alignedTo(sample.rows(), rows, usesOverview);
     columns = alignedTo(sample.columns(), columns, usesOverview);
     std::vector<BinGrid> grids;
@@ -197,7 +277,7 @@ Interval Heatmap::percentileRange(double percent, const Task& task) const
 
     // An outlier can leave all else in one bucket, so the search closes in until the ends lie well apart.
     Interval range = m_statistics.range();
-    for (int pass = 0; pass < mostPasses && range.size() > 0; ++pass) {
+    for (int pass = 0; pass < mostPasses && range.size() > 0 && !m_shareRead; ++pass) {
         ValueHistogram counted = histogram(range, buckets, task);
         std::inclusive_scan(counted.counts.begin(), counted.counts.end(), counted.counts.begin(), std::plus(),
                             counted.below);

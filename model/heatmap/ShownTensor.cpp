@@ -119,11 +119,23 @@ std::optional<TensorChoice> chosenTensor(const Snapshot& snapshot, const Workspa
         return TensorChoice(snapshot, address, activationsOf(workspace, address.source),
                             TensorChoice::IfNoModel::ShowStored);
     };
+    const auto isThere = [&](const TensorAddress& address) {
+        const RunPointer run = snapshot.findRun(address.runAddress());
+        return run
+            && (address.part.isEmpty() ? run->logged.contains(address.name)
+                                       : run->findPart(address.part) != nullptr);
+    };
     const TensorAddress& selection = workspace.selection;
-    if (const RunPointer run = snapshot.findRun(selection.runAddress())) {
-        if (selection.part.isEmpty() ? run->logged.contains(selection.name)
-                                     : run->findPart(selection.part) != nullptr)
-            return choiceOf(selection);
+    if (isThere(selection))
+        return choiceOf(selection);
+    if (const auto last = workspace.lastShown.find(pageName::tensor); last != workspace.lastShown.end()) {
+        const TensorAddress inSelectedRun{selection.source, selection.run, last->second.part,
+                                          last->second.name};
+        if (isThere(inSelectedRun))
+            return choiceOf(inSelectedRun);
+        const RunPointer run = snapshot.findRun(selection.runAddress());
+        if (isThere(last->second) && (!run || !run->mainPart()))
+            return choiceOf(last->second);
     }
     if (const auto part = selectedPart(snapshot, workspace)) {
         if (snapshot.findRun(part->runAddress())->findPart(part->part)->kind != Part::Kind::Graph

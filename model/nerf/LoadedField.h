@@ -41,6 +41,8 @@ struct LoadedField {
     QStringList warnings;
     /// Whether the options for skips, activations and frequencies apply to it.
     bool isMlp = false;
+    /// Whether its kind has a coarse and a fine network.
+    bool hasStages = false;
     bool hasSkips = false;
 
     bool isStoredVolume() const { return field->storedCounts().has_value(); }

@@ -91,8 +91,8 @@ bool Session::isModified() const
 {
     // Colours are given out as runs appear, and are no choice of the user's.
     const auto choices = [](const Workspace& of) {
-        return std::tie(of.sources, of.page, of.cursor, of.selection, of.hiddenRuns, of.chosenColors,
-                        of.runLabels, of.curveLinks, of.specs, of.activations);
+        return std::tie(of.sources, of.page, of.pinnedPage, of.cursor, of.selection, of.hiddenRuns,
+                        of.chosenColors, of.runLabels, of.curveLinks, of.specs, of.activations);
     };
     return choices(m_workspace) != choices(m_saved);
 }

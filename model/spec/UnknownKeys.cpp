@@ -35,9 +35,9 @@ std::vector<Error> unknownKeys(const QByteArray& json, const Workspace& workspac
     };
 
     const QJsonObject root = QJsonDocument::fromJson(json).object();
-    checkObject(
-        "workspace", root,
-        {"format", "version", "sources", "page", "cursor", "cursor_counts", "selection", "runs", "specs"});
+    checkObject("workspace", root,
+                {"format", "version", "sources", "page", "pinned_page", "last_shown", "cursor",
+                 "cursor_counts", "selection", "runs", "specs"});
     checkObject("selection", root["selection"], {"source", "run", "part", "name"});
     for (const QJsonValue source : root["sources"].toArray()) {
         checkObject("source", source, {"name", "path", "text", "raw", "activations", "old_names"});

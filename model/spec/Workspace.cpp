@@ -62,6 +62,7 @@ void Workspace::closeSource(const QString& name)
     std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });
     sourcesWithOldNames.removeAll(name);
     activations.erase(name);
+    std::erase_if(lastShown, [&](const auto& page) { return page.second.source == name; });
     std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
     const auto isOfSource = [&](const auto& item) { return item.first.source == name; };
     std::erase_if(runColors, isOfSource);
@@ -146,10 +147,17 @@ std::optional<TensorAddress> selectedModel(const Snapshot& snapshot, const Works
 {
     std::optional<TensorAddress> address = selectedPart(snapshot, workspace);
     const RunPointer run = address ? snapshot.findRun(address->runAddress()) : nullptr;
-    if (run && run->findPart(address->part)->kind == Part::Kind::Array
-        && run->mainPart()->kind == Part::Kind::Model)
-        address->part = run->mainPart()->name;
-    return address;
+    if (!run || run->findPart(address->part)->kind != Part::Kind::Array)
+        return address;
+    if (run->mainPart()->kind == Part::Kind::Model)
+        return TensorAddress{address->source, address->run, run->mainPart()->name};
+
+    const auto last = workspace.lastShown.find(pageName::layers);
+    const Workspace earlier{.selection = last == workspace.lastShown.end() ? TensorAddress() : last->second};
+    const std::optional<TensorAddress> other = selectedPart(snapshot, earlier);
+    const bool isModel =
+        other && snapshot.findRun(other->runAddress())->findPart(other->part)->kind != Part::Kind::Array;
+    return isModel ? other : address;
 }
 
 } // namespace tensorscope

@@ -98,6 +98,20 @@ RunAddress runFromJson(const QJsonObject& object)
     return {textMember(object, "source"), textMember(object, "run")};
 }
 
+QJsonObject addressToJson(const TensorAddress& address)
+{
+    QJsonObject object = runToJson(address.runAddress());
+    object["part"] = address.part;
+    object["name"] = address.name;
+    return object;
+}
+
+TensorAddress addressFromJson(const QJsonObject& object)
+{
+    const RunAddress run = runFromJson(object);
+    return {run.source, run.run, textMember(object, "part"), textMember(object, "name")};
+}
+
 /// The folders around a workspace: as its path spells it, and where the file really lies.
 struct WorkspaceFolder {
     explicit WorkspaceFolder(const QString& file)
@@ -272,9 +286,9 @@ QJsonObject checkedRoot(const QByteArray& json)
 
 QByteArray workspaceToJson(const Workspace& workspace, const QString& file)
 {
-    QJsonObject selection = runToJson(workspace.selection.runAddress());
-    selection["part"] = workspace.selection.part;
-    selection["name"] = workspace.selection.name;
+    QJsonObject lastShown;
+    for (const auto& [page, address] : workspace.lastShown)
+        lastShown[page] = addressToJson(address);
     QJsonObject specs;
     for (const auto& [key, settings] : workspace.specs)
         specs[key] = settingsToJson(settings);
@@ -285,9 +299,11 @@ QByteArray workspaceToJson(const Workspace& workspace, const QString& file)
                    {"version", workspaceVersion},
                    {"sources", sourcesToJson(workspace, WorkspaceFolder(file))},
                    {"page", workspace.page},
+                   {"pinned_page", workspace.pinnedPage},
                    {"cursor", workspace.cursor ? QJsonValue(qint64(workspace.cursor->step)) : QJsonValue()},
                    {"cursor_counts", scaleToJson(workspace.cursor ? workspace.cursor->scale : std::nullopt)},
-                   {"selection", selection},
+                   {"selection", addressToJson(workspace.selection)},
+                   {"last_shown", lastShown},
                    {"runs", runsToJson(workspace)},
                    {"specs", specs},
                })
@@ -307,9 +323,11 @@ Workspace workspaceFromJson(const QByteArray& json, const QString& file)
     if (const QJsonValue cursor = typedMember(root, "cursor", QJsonValue::Double); cursor.isDouble())
         workspace.cursor = {cursor.toInteger(), scaleFromJson(textMember(root, "cursor_counts"))};
 
-    const QJsonObject selection = objectMember(root, "selection");
-    const RunAddress run = runFromJson(selection);
-    workspace.selection = {run.source, run.run, textMember(selection, "part"), textMember(selection, "name")};
+    workspace.pinnedPage = textMember(root, "pinned_page");
+    workspace.selection = addressFromJson(objectMember(root, "selection"));
+    const QJsonObject lastShown = objectMember(root, "last_shown");
+    for (const QString& page : lastShown.keys())
+        workspace.lastShown[page] = addressFromJson(objectMember(lastShown, page));
     readRuns(typedMember(root, "runs", QJsonValue::Array).toArray(), workspace);
 
     const QJsonObject specs = objectMember(root, "specs");

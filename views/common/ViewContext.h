@@ -55,6 +55,13 @@ struct ViewContext {
     {
         return cursorStep(snapshot(), workspace(), address);
     }
+    /// See Workspace::lastShown.
+    void noteShown(const QString& page, const TensorAddress& address) const
+    {
+        if (const auto last = workspace().lastShown.find(page);
+            last == workspace().lastShown.end() || last->second != address)
+            session.amend([&](Workspace& amended) { amended.lastShown[page] = address; });
+    }
     void moveCursor(const TensorAddress& address, Step step) const
     {
         session.edit([&](Workspace& edited) { edited.cursor = momentAt(snapshot(), edited, address, step); });

@@ -4,6 +4,7 @@
 
 #include <QListView>
 #include <QPainter>
+#include <QScreen>
 #include <QStringListModel>
 
 namespace tensorscope {
@@ -138,6 +139,14 @@ void addContextMenu(QWidget* widget, const std::function<void(QMenu&, QPoint)>& 
         else
             menu->popup((view ? view->viewport() : widget)->mapToGlobal(position));
     });
+}
+
+void fitToScreen(QWidget& window)
+{
+    constexpr QSize titleBar(0, 32);
+    // A picture that is taken without a display has no screen to fit.
+    if (QGuiApplication::platformName() != u"offscreen")
+        window.resize(window.size().boundedTo(window.screen()->availableSize() - titleBar));
 }
 
 QWidget* divider(Qt::Orientation direction)

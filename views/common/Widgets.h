@@ -40,6 +40,8 @@ void setChoices(QComboBox& box, const QStringList& items);
 QMenu* popupMenu(QWidget* parent);
 /// `fill` is given the point that was clicked, in an item view's viewport. A menu left empty does not open.
 void addContextMenu(QWidget* widget, const std::function<void(QMenu&, QPoint)>& fill);
+/// Shrinks a window, if it must, to what its screen has room for.
+void fitToScreen(QWidget& window);
 /// A line one pixel thick, between the widgets of a layout that runs in `direction`.
 QWidget* divider(Qt::Orientation direction = Qt::Vertical);
 

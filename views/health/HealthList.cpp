@@ -91,9 +91,9 @@ void HealthList::showReport(const Result<HealthReport>& report)
         return;
     }
 
-    const auto alarms = std::ranges::count_if(
-        report->findings, [](const Finding& finding) { return finding.severity != Finding::Severity::Note; });
-    m_heading->setText(alarms > 0 ? tr("Health (%1)").arg(groupedText(alarms)) : tr("Health"));
+    m_heading->setText(report->findings.empty()
+                           ? tr("Health")
+                           : tr("Health (%1)").arg(groupedText(std::ssize(report->findings))));
     m_readAll->setVisible(report->unreadRuns > 0);
     if (m_checked.snapshot.sources.empty())
         m_verdict->clear();

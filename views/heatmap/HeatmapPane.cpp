@@ -9,7 +9,7 @@ HeatmapPane::HeatmapPane(Activity& activity, QWidget* parent)
 {
     setAccessibleName(tr("Heatmap"));
     setMinimumSize(180, 130);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
 
     auto* gestures = new PlotGestures(this);
     connect(gestures, &PlotGestures::zoomed, this, &HeatmapPane::zoom);

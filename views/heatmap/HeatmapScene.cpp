@@ -46,6 +46,23 @@ QImage colorise(const std::vector<BinGrid>& grids, const ColorScale& colors, dou
     return image;
 }
 
+bool isUnread(const Bin& bin)
+{
+    return bin.low > bin.high;
+}
+
+QImage withUnreadLeftOut(const QImage& cells, const BinGrid& grid)
+{
+    QImage image = cells.convertToFormat(QImage::Format_ARGB32);
+    for (int row = 0; row < image.height(); ++row) {
+        for (int column = 0; column < image.width(); ++column) {
+            if (isUnread(grid.at(row, column)))
+                image.setPixel(column, row, 0);
+        }
+    }
+    return image;
+}
+
 QImage translucent(const QImage& cells)
 {
     constexpr int opacity = 150;
@@ -66,6 +83,8 @@ Trace lineThrough(const BinGrid& grid, const QRectF& box)
         const auto [low, high] = grid.at(0, column);
         const double x = box.left() + (double(column) + 0.5) * box.width() / double(count);
         const bool startsLine = std::exchange(isBroken, !std::isfinite(low) || !std::isfinite(high));
+        if (isUnread(grid.at(0, column)))
+            continue;
         if (isBroken) {
             using enum Mark::Kind;
             line.marks.push_back({std::isnan(high)               ? Nan
@@ -106,6 +125,8 @@ HeatmapScenePointer makeHeatmapScene(HeatmapPointer heatmap, const HeatmapSpec& 
     HeatmapSpec resolved = spec;
     const bool isRgb = heatmap->arranged().channels() == 3;
     resolved.colorMap = isRgb ? ColorMap::Grey : resolvedMap(spec.colorMap, scale->range());
+    if (const std::optional<double> share = heatmap->shareRead())
+        note = Text::tr("partial: %1 % read").arg(int(100 * *share)) + "  ·  " + note;
     Mosaic mosaic(*heatmap, spec.order);
     return std::make_shared<HeatmapScene>(HeatmapScene{std::move(heatmap), std::move(mosaic), resolved,
                                                        ColorScale(*scale, resolved.colorMap),
@@ -163,6 +184,8 @@ HeatmapFrame prepareHeatmapFrame(const HeatmapScene& scene, const HeatmapGeometr
             QRectF(double(columns.first), double(rows.first), double(columns.cells), double(rows.cells))
                 .translated(corner);
         patch.image = colorise(grids, colors, double(own.mean));
+        if (heatmap.shareRead())
+            patch.image = withUnreadLeftOut(patch.image, grids.front());
         if (!scene.underlay.isNull())
             patch.image = translucent(patch.image);
         else if (showsNumbers && rows.cellsEach == 1 && columns.cellsEach == 1)

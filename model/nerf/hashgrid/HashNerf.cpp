@@ -79,6 +79,7 @@ LoadedField loadHashNerf(const FieldRequest& request)
     LoadedField loadedField = request.blank(isFine ? Text::tr("fine network") : Text::tr("coarse network"));
     loadedField.bounds = box;
     loadedField.depths = scene.depths;
+    loadedField.hasStages = true;
     loadedField.samples = 256;
     loadedField.background = Rgb::Constant(scene.hasWhiteBackground ? 1 : 0);
     loadedField.recognised << "HashNeRF" << shape.description();

@@ -159,6 +159,7 @@ LoadedField loadMlp(const FieldRequest& asked)
     loadedField.depths = settings.depths;
     loadedField.background = Rgb::Constant(settings.hasWhiteBackground ? 1 : 0);
     loadedField.isMlp = true;
+    loadedField.hasStages = true;
     loadedField.hasSkips = !found.architecture.skips().empty();
 
     const Conventions conventions =

@@ -1,3 +1,4 @@
 tensorscope_sources(readers
     Json.cpp
+    JsonItems.cpp
 )

@@ -10,6 +10,8 @@ tensorscope_sources(readers
     MmcvRows.cpp
     MonitorLog.cpp
     PickledHistory.cpp
+    PlainRows.cpp
     WallTime.cpp
     YoloResults.cpp
 )
+target_link_libraries(readers PRIVATE $<LINK_ONLY:simdjson::simdjson>)

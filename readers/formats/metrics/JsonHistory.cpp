@@ -1,8 +1,10 @@
 #include "model/core/Numbers.h"
+#include "readers/containers/json/JsonItems.h"
 #include "readers/containers/text/TableLayout.h"
 #include "readers/containers/text/TextFile.h"
 #include "readers/formats/metrics/JsonRow.h"
 #include "readers/formats/metrics/MetricFormats.h"
+#include "readers/formats/metrics/PlainRows.h"
 #include "readers/formats/metrics/WallTime.h"
 #include "readers/formats/metrics/WholeFileTail.h"
 
@@ -84,17 +86,26 @@ LogContents curvesWithOwnSteps(const Json& document)
     return contents;
 }
 
-LogContents readJsonHistory(const ByteRange& file, const Task&)
+LogContents readJsonHistory(const ByteRange& file, const Task& task)
 {
-    const Json document = parseJson(wholeText(file));
+    MetricRows metrics;
+    PlainRows plain;
+    std::int64_t count = 0;
+    const auto addRow = [&](std::string_view text) {
+        ++count;
+        if (const JsonRow* const row = plain.read(text))
+            return row->addTo(metrics);
+        const Result<Json> object = attempt([&] { return parseJson(text); });
+        if (!object)
+            throw Error(Text::tr("in row %1, %2").arg(groupedText(count), object.error().cause()));
+        JsonRow::of(*object).addTo(metrics);
+    };
+    const Json document = parseJson(takeJsonItems(file, "log_history", task, addRow));
     const Json& rows = document.is_array() ? document : member(document, "log_history");
     if (!rows.is_array()) {
         const LogContents curves = curvesWithOwnSteps(document);
         return curves.scalars.empty() && curves.problems.empty() ? historyOfColumns(document) : curves;
     }
-    MetricRows metrics;
-    for (const Json& row : rows)
-        JsonRow::of(row).addTo(metrics);
     LogContents contents = metrics.contents();
     for (const char* setting : {"train_batch_size", "num_train_epochs", "max_steps"}) {
         if (const Json& value = member(document, setting); value.is_number())

@@ -2,6 +2,7 @@
 #include "readers/formats/metrics/LineTail.h"
 #include "readers/formats/metrics/MetricFormats.h"
 #include "readers/formats/metrics/MmcvRows.h"
+#include "readers/formats/metrics/PlainRows.h"
 
 namespace tensorscope {
 namespace {
@@ -15,8 +16,14 @@ public:
 
     void addLine(std::string_view line, std::int64_t number, bool hasEnded) override
     {
-        const Result<Json> object = jsonOfLine(line);
-        const Result<void> added = object ? attempt([&] { add(*object); }) : tl::unexpected(object.error());
+        const Result<void> added = attempt([&] {
+            if (const JsonRow* const row = m_isMmcv ? nullptr : m_plain.read(line))
+                return row->addTo(m_rows);
+            const Result<Json> object = jsonOfLine(line);
+            if (!object)
+                throw Error(object.error());
+            add(*object);
+        });
         if (!added && hasEnded)
             m_rows.note(Error(
                 Text::tr("line %1 was left out: %2").arg(QString::number(number), added.error().cause())));
@@ -52,6 +59,7 @@ private:
     }
 
     bool m_isMmcv;
+    PlainRows m_plain;
     MetricRows m_rows;
     MmcvRows m_mmcv;
     Properties m_settings;

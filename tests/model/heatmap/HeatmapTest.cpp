@@ -13,6 +13,29 @@ class HeatmapTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void previewsHoldOnlyTrueValuesAndFillIn()
+    {
+        constexpr std::int64_t side = 1024;
+        std::vector<float> values(side * side);
+        std::iota(values.begin(), values.end(), 0.0F);
+        const Tensor tensor = memoryTensor({side, side}, values);
+        const ArrangedTensor arranged(tensor, defaultArrangement(tensor.shape(), {}));
+        std::vector<HeatmapPointer> previews;
+        const auto keep = [&](HeatmapPointer preview) { previews.push_back(std::move(preview)); };
+        const Heatmap whole(arranged, {}, {keep, std::chrono::milliseconds(0), 0});
+
+        QVERIFY(!whole.shareRead());
+        QCOMPARE(whole.statistics().count, side * side);
+        QVERIFY(std::ranges::is_sorted(previews, {}, &Heatmap::shareRead));
+        QCOMPARE(previews.front()->shareRead(), 0);
+        QVERIFY(previews.back()->shareRead() > 0.5 && previews.back()->shareRead() < 1);
+        const auto topRow = [](const Heatmap& of) {
+            return of.bins(0, {0, side, 4}, {0, side, side}, {}).front().at(0, 0).high;
+        };
+        QCOMPARE(topRow(*previews.front()), side - 1);
+        QCOMPARE(topRow(whole), 4 * side - 1);
+    }
+
     void defaultsSuitTheTensor_data()
     {
         QTest::addColumn<QString>("shape");

@@ -1,3 +1,6 @@
 tensorscope_suites(readers_tests
-    ConsoleLogTest.cpp FrameworkLogsTest.cpp MetricLogsTest.cpp
+    ConsoleLogTest.cpp
+    FrameworkLogsTest.cpp
+    JsonRowsTest.cpp
+    MetricLogsTest.cpp
 )

@@ -77,7 +77,14 @@ private slots:
         QTest::mousePress(panels[0], Qt::LeftButton, {}, corner);
         driver.hover(*panels[0], corner + QPoint(side / 8, side / 8));
         QTest::mouseRelease(panels[0], Qt::LeftButton, {}, corner + QPoint(side / 8, side / 8));
-        QCOMPARE(panels[1]->grab().toImage().pixel(corner + QPoint(side / 3, side / 3)), qRgb(1, 2, 3));
+        driver.settle();
+        const QPoint magnified = corner + QPoint(side / 3, side / 3);
+        QCOMPARE(panels[1]->grab().toImage().pixel(magnified), qRgb(1, 2, 3));
+
+        driver.window.documents().saveTo(scratch.path("zoomed.tscope"));
+        driver.settle();
+        const Driver reopened({scratch.path("zoomed.tscope")});
+        QCOMPARE(reopened.find("Images of sample").grab().toImage().pixel(magnified), qRgb(1, 2, 3));
     }
 
     void runsThatDoNotFitAreOnFurtherPages()

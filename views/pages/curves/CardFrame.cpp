@@ -85,7 +85,7 @@ PlotGestures* CardFrame::addGestures(QWidget* plot)
 
 PlotGestures* CardFrame::addZoomGestures(PlotWidget* plot, bool zoomsY)
 {
-    plot->setFocusPolicy(Qt::ClickFocus);
+    plot->setFocusPolicy(Qt::StrongFocus);
     PlotGestures* gestures = addGestures(plot);
     connect(gestures, &PlotGestures::zoomed, this, [this, plot, zoomsY](const ZoomGesture& gesture) {
         if (plot->figure().panels.empty())

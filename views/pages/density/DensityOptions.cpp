@@ -32,9 +32,8 @@ DensityOptions::DensityOptions(OptionsPanel& panel, Session& session,
 void DensityOptions::addShown()
 {
     m_panel.addSection(tr("Slices"));
-    m_forNetworks.push_back(
-        m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
-                          bindSpec(m_session, &DensitySpec::model, &FieldOptions::network)));
+    m_network = m_panel.addChoice(tr("Network"), {tr("As selected"), tr("Fine"), tr("Coarse")},
+                                  bindSpec(m_session, &DensitySpec::model, &FieldOptions::network));
     const auto layer = bindWith<DensitySpec>(
         m_session, [this](const DensitySpec& spec) { return choiceOf(spec.channel); },
         [this](DensitySpec& spec, int index) {
@@ -168,6 +167,7 @@ void DensityOptions::present(const ResolvedSpec* resolved, const SceneContent& c
     const bool isNetwork = !resolved || !resolved->loadedField.isStoredVolume();
     m_render.present(resolved);
     m_panel.setRowsVisible(m_forNetworks, isNetwork);
+    m_panel.setRowVisible(m_network, !resolved || resolved->loadedField.hasStages);
     m_panel.setRowsVisible(m_forMlps, !resolved || resolved->loadedField.isMlp);
     m_panel.setRowsVisible(m_forOblique, spec.oblique.has_value());
     m_panel.setRowVisible(m_up, isNetwork && !(resolved && resolved->loadedField.isForwardFacing));

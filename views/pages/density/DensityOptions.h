@@ -34,6 +34,7 @@ private:
     Session& m_session;
     RenderOptions m_render{m_panel, m_session};
     Box m_bounds = Box::cube(-1.2, 1.2);
+    QWidget* m_network = nullptr;
     QWidgetList m_forNetworks;
     QWidgetList m_forMlps;
     bool m_offersDistance = false;

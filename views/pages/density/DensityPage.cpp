@@ -49,7 +49,7 @@ DensityPage::DensityPage(ViewContext& context)
           context.activity, tr("Reading the network"),
           [cache = m_cache](const SurveyRequest& request, const Task& task,
                             const auto&) -> std::optional<Surveyed> {
-              const std::optional<Origin> origin = request.origins.choose(task);
+              const std::optional<Origin> origin = request.origins.choose(request.options, *cache, task);
               if (!origin)
                   return std::nullopt;
               return survey(*origin, request.options, request.channel, *cache, task);
@@ -159,7 +159,16 @@ std::optional<Origin> DensityPage::shownOrigin(const Workspace& workspace) const
 {
     const Origins origins = Origins::of(context().snapshot(), workspace);
     const bool showsPart = m_surveyed && !m_surveyed->loadedField.address.part.isEmpty();
-    return origins.logged && !showsPart ? origins.logged : origins.part;
+    if (origins.logged && !showsPart)
+        return origins.logged;
+    const auto isShown = [&](const Origin& origin) {
+        const TensorAddress& shown = m_surveyed->loadedField.address;
+        return origin.address.runAddress() == shown.runAddress();
+    };
+    if (!showsPart || !origins.part || isShown(*origins.part))
+        return origins.part;
+    const auto other = std::ranges::find_if(origins.others, isShown);
+    return other == origins.others.end() ? origins.part : *other;
 }
 
 std::optional<TensorAddress> DensityPage::shownAddress() const
@@ -293,6 +302,7 @@ void DensityPage::takeSurvey(Result<std::optional<Surveyed>> surveyed)
             m_volume.reset();
             m_sceneContent = {};
             emit stepsChanged();
+            context().noteShown(pageName::density, m_surveyed->loadedField.address);
         }
     }
     advance();

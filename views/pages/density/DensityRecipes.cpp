@@ -1,6 +1,7 @@
 #include "views/pages/density/DensityRecipes.h"
 
 #include "model/core/Numbers.h"
+#include "model/nerf/FieldKind.h"
 #include "model/run/TensorTrack.h"
 #include "model/spec/Cursor.h"
 #include "model/spec/RawOptions.h"
@@ -91,19 +92,47 @@ Origins Origins::of(const Snapshot& snapshot, const Workspace& workspace)
         return origins;
     if (selection.runAddress() == address->runAddress() && selection.part == address->part)
         address->name = selection.name;
-    const Part& part = *snapshot.findRun(address->runAddress())->findPart(address->part);
-    origins.part = Origin{snapshot, *address, part.nearest(cursorStep(snapshot, workspace, *address)).step};
+    const auto originAt = [&](const TensorAddress& at) {
+        const Part& part = *snapshot.findRun(at.runAddress())->findPart(at.part);
+        return Origin{snapshot, at, part.nearest(cursorStep(snapshot, workspace, at)).step};
+    };
+    origins.part = originAt(*address);
+
+    if (const auto last = workspace.lastShown.find(pageName::density); last != workspace.lastShown.end()) {
+        if (const RunPointer run = snapshot.findRun(last->second.runAddress());
+            run && run->findPart(last->second.part))
+            origins.others.push_back(originAt(last->second));
+    }
+    constexpr std::size_t mostTried = 4;
+    for (const SourcePointer& source : snapshot.sources) {
+        const auto hasModel = [](const RunPointer& run) { return run->mainPart() != nullptr; };
+        if (const auto run = std::ranges::find_if(source->runs, hasModel);
+            run != source->runs.end() && origins.others.size() < mostTried)
+            origins.others.push_back(originAt({source->spec.name, (*run)->name, (*run)->mainPart()->name}));
+    }
     return origins;
 }
 
-std::optional<Origin> Origins::choose(const Task& task) const
+std::optional<Origin> Origins::choose(const FieldOptions& options, Cache& cache, const Task& task) const
 {
-    if (!logged)
+    if (logged) {
+        const TensorTrack track(logged->snapshot, logged->address);
+        const auto loaded = attempt([&] { return track.load(track.nearestPosition(logged->step), task); });
+        // One that cannot be read stays, so that the reason is shown.
+        if (!loaded || isVolume(loaded->tensor))
+            return logged;
+    }
+    const auto isForThisPage = [&](const Origin& origin) {
+        const TensorAddress& at = origin.address;
+        const Checkpoint& checkpoint =
+            origin.snapshot.findRun(at.runAddress())->findPart(at.part)->nearest(origin.step);
+        return attempt([&] { return looksLikeNerf(*checkpoint.catalog(task)); }).value_or(&origin == &*part)
+            || attempt([&] { loadField(origin.snapshot, at, origin.step, options, cache, task); });
+    };
+    if (!part || isForThisPage(*part))
         return part;
-    const TensorTrack track(logged->snapshot, logged->address);
-    const auto loaded = attempt([&] { return track.load(track.nearestPosition(logged->step), task); });
-    // One that cannot be read stays, so that the reason is shown.
-    return !loaded || isVolume(loaded->tensor) ? logged : part;
+    const auto other = std::ranges::find_if(others, isForThisPage);
+    return other == others.end() ? part : *other;
 }
 
 Recipes::Recipes(Origin origin, DensitySpec spec, std::shared_ptr<Cache> cache)
@@ -318,7 +347,10 @@ std::vector<FigureRecipe> Recipes::all(DensitySpec::Pane first, const Offer& off
 
 std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspace& workspace)
 {
-    const std::optional<nerf::Origin> origin = nerf::Origins::of(snapshot, workspace).choose({});
+    nerf::Cache unshared;
+    const std::optional<nerf::Origin> origin =
+        nerf::Origins::of(snapshot, workspace)
+            .choose(workspace.spec<nerf::DensitySpec>().model, unshared, {});
     if (!origin)
         return {};
     const nerf::Recipes recipes(*origin, workspace.spec<DensitySpec>());

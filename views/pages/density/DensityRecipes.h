@@ -13,9 +13,12 @@ struct Origins {
 
     std::optional<Origin> logged;
     std::optional<Origin> part;
+    /// What was shown last, and then the first few models that are open.
+    std::vector<Origin> others;
 
-    /// The logged tensor if it is a volume, else the part. For workers.
-    std::optional<Origin> choose(const Task& task) const;
+    /// The logged tensor if it is a volume, else the part; but one of the others, if that is a field and the
+    /// part is nothing of the kind. For workers.
+    std::optional<Origin> choose(const FieldOptions& options, Cache& cache, const Task& task) const;
     bool operator==(const Origins&) const = default;
 };
 

@@ -181,6 +181,7 @@ void LayersPage::refresh()
         return display(spec);
     }
 
+    context().noteShown(pageName::layers, *m_part);
     const RunEntry entry = context().snapshot().entry(m_part->runAddress());
     const Checkpoint& checkpoint = entry.run->findPart(m_part->part)->nearest(context().cursorFor(*m_part));
     QStringList title{entry.label, entry.run->parts.size() > 1 ? m_part->part : QString(),

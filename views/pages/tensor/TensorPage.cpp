@@ -100,6 +100,8 @@ void TensorPage::refresh()
         return m_stack->setCurrentWidget(m_empty);
     }
 
+    if (!choice->address().name.isEmpty())
+        context().noteShown(pageName::tensor, choice->address());
     const auto spec = context().workspace().spec<TensorSpec>();
     load(*choice, spec);
     display(spec);
@@ -117,8 +119,8 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
     if (choice.isWaitingForInput())
         return;
 
-    const auto work = [=, snapshot = context().snapshot(),
-                       known = isSameTensor ? m_shown->loaded : nullptr](const Task& task) {
+    const auto work = [=, snapshot = context().snapshot(), known = isSameTensor ? m_shown->loaded : nullptr](
+                          const Task& task, const LatestJob::Publish<Shown>& publish) {
         Shown shown{identity,
                     known ? known : std::make_shared<TensorChoice::Loaded>(choice.load(position, task))};
         shown.framing = spec.framingFor(shown.loaded->tensor.shape());
@@ -127,14 +129,19 @@ void TensorPage::load(const TensorChoice& choice, const TensorSpec& spec)
             return shown;
         const Result<void> arranged = attempt([&] {
             shown.arranged = std::make_shared<ArrangedTensor>(arrange(*shown.loaded, shown.framing, task));
+            const auto preview = [&](HeatmapPointer partial) {
+                Shown soFar = shown;
+                soFar.heatmap = std::move(partial);
+                publish(std::move(soFar));
+            };
             if (shown.loaded->tensor.isNumeric())
-                shown.heatmap = std::make_shared<Heatmap>(*shown.arranged, task);
+                shown.heatmap = std::make_shared<Heatmap>(*shown.arranged, task, Heatmap::Preview{preview});
         });
         if (!arranged)
             shown.problem = arranged.error();
         return shown;
     };
-    if (m_loadFeed.want(key, work, [this](Result<Shown> shown) { accept(std::move(shown)); }))
+    if (m_loadFeed.wantInStages<Shown>(key, work, [this](Result<Shown> shown) { accept(std::move(shown)); }))
         m_measureJob.cancel();
 }
 
@@ -155,7 +162,9 @@ void TensorPage::accept(Result<Shown> shown)
             m_banner->showProblem(*problem);
     }
     display(spec);
-    if (!problem && m_shown->heatmap)
+    if (!problem && m_shown->heatmap && m_shown->heatmap->shareRead())
+        m_options->showStatistics(std::nullopt, m_shown->loaded->tensor.dtype(), m_shown->heatmap.get());
+    else if (!problem && m_shown->heatmap)
         measure();
     if (const std::optional<TensorChoice> choice = chosenTensor(context().snapshot(), context().workspace()))
         trace(*choice, spec);

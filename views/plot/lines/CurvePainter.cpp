@@ -134,6 +134,12 @@ void CurvePainter::paintEach(Path DrawnCurve::*path, const std::function<QPen(co
         m_hairlines.emplace(m_area, m_painter.deviceTransform().m11());
         std::ranges::reverse(others);
     }
+    for (const DrawnCurve* drawn :
+         isCrowd() || others.size() < 2 ? std::vector<const DrawnCurve*>() : others) {
+        if (!(drawn->*path).isCloud)
+            m_greatestDensity = std::max(
+                m_greatestDensity, inkOf(linesOf(drawn->*path, m_picture.scaleOf(*drawn))) / m_area.width());
+    }
     for (const DrawnCurve* drawn : others) {
         task.throwIfStopped();
         paintPath(drawn->*path, m_picture.scaleOf(*drawn), penFor(*drawn), path == &DrawnCurve::line);
@@ -141,6 +147,7 @@ void CurvePainter::paintEach(Path DrawnCurve::*path, const std::function<QPen(co
     if (m_hairlines)
         m_hairlines->paint(m_painter);
     m_hairlines.reset();
+    m_greatestDensity = 0;
 }
 
 void CurvePainter::paintAll(const Task& task)
@@ -254,14 +261,14 @@ void CurvePainter::stroke(const std::vector<QPolygonF>& lines, QPen pen)
     const double density = inkOf(lines) / m_area.width();
     const bool isDense = density > 7;
     const bool isCloud = pen.capStyle() == Qt::SquareCap && pen.widthF() > 1;
-    if (isDense && !isCloud)
-        pen = QPen(pen.color(), 1, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
+    if (std::max(density, m_greatestDensity) > 7 && !isCloud)
+        pen = QPen(pen.color(), 1, isDense ? Qt::SolidLine : pen.style(), Qt::FlatCap, Qt::BevelJoin);
 
     const bool isHeavy = density > 30 || isCrowd();
     const bool isScaled = m_painter.deviceTransform().m11() > 1.2;
     // In an exported picture, a crowd of wider lines would take minutes.
-    const bool wantsHairline =
-        m_medium == Medium::Screen ? isHeavy || !isScaled : m_medium == Medium::Image && isCrowd();
+    const bool wantsHairline = m_medium == Medium::Screen ? isHeavy || m_greatestDensity > 30 || !isScaled
+                                                          : m_medium == Medium::Image && isCrowd();
     const bool isHairline = wantsHairline && !isCloud && pen.widthF() == 1;
     if (isHairline && m_hairlines && pen.style() == Qt::SolidLine) {
         for (const QPolygonF& line : lines)

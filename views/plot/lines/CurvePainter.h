@@ -60,6 +60,8 @@ private:
     const ChartPicture& m_picture;
     const Theme& m_theme;
     Medium m_medium;
+    /// Of the densest line among those being drawn, which all take their width from it.
+    double m_greatestDensity = 0;
     /// Takes the solid hairlines while a crowd is drawn on screen.
     std::optional<HairlineLayer> m_hairlines;
     /// The kinds, rows and places along the edges that have a mark already.

@@ -58,7 +58,7 @@ RemoteFile::Piece readRange(const Handle& file, std::int64_t offset, std::int64_
     for (Session::Answer& answer : answers) {
         const Reply reply = Session::await(std::move(answer));
         const QByteArray data = reply.isEnd() ? QByteArray() : reply.data();
-        piece.bytes += data.left(std::min(requestBytes, count - piece.bytes.size()));
+        piece.bytes += data.left(std::min<std::int64_t>(requestBytes, count - piece.bytes.size()));
         if (data.size() < requestBytes)
             break;
     }

@@ -94,7 +94,25 @@ public:
     }
 
 private:
-    void load(const Request& request) override { loadEach<ImagePanel>(request, LoggedImages::of); }
+    void load(const Request& request) override
+    {
+        const auto& zooms = state().spec.zooms;
+        const Zoom zoom = zooms.contains(zoomKey()) ? zooms.at(zoomKey()) : Zoom();
+        const Interval across = zoom.x.value_or(Interval{0, 1});
+        if (const QRectF part = partAt({across.low, zoom.y.value_or(across).low}, across.size());
+            std::exchange(m_part, part) != part)
+            update();
+        loadEach<ImagePanel>(request, LoggedImages::of);
+    }
+
+    /// Not the card's own id, whose zoom is that of a chart's axes.
+    QString zoomKey() const { return "picture:" + card().id; }
+
+    static QRectF partAt(QPointF corner, double size)
+    {
+        size = std::clamp(size, 1e-6, 1.0);
+        return {std::clamp(corner.x(), 0.0, 1 - size), std::clamp(corner.y(), 0.0, 1 - size), size, size};
+    }
 
     QWidget* makePanel() override
     {
@@ -121,9 +139,14 @@ private:
 
     void showPart(QPointF corner, double size)
     {
-        size = std::min(size, 1.0);
-        m_part = {std::clamp(corner.x(), 0.0, 1 - size), std::clamp(corner.y(), 0.0, 1 - size), size, size};
-        update();
+        const QRectF part = partAt(corner, size);
+        state().edit([&](CurveSpec& spec) {
+            if (part.width() < 1)
+                spec.zooms[zoomKey()] = {Interval{part.left(), part.right()},
+                                         Interval{part.top(), part.bottom()}};
+            else
+                spec.zooms.erase(zoomKey());
+        });
     }
 
     void fit() override { showPart({}, 1); }

@@ -1,6 +1,7 @@
 #include "model/heatmap/TensorSpec.h"
 #include "model/run/LoggedEmbedding.h"
 #include "views/common/Widgets.h"
+#include "views/heatmap/HeatmapPane.h"
 #include "views/pages/curves/summaries/SummaryCards.h"
 
 namespace tensorscope {
@@ -11,22 +12,37 @@ struct Item {
     QString summary;
     /// The button's text; empty if there is nothing to open.
     QString action;
+    HeatmapScenePointer heatmap;
 };
+
+/// Null for what has no numbers, or too many for a glance.
+HeatmapScenePointer glanceAt(const Tensor& tensor, const Task& task)
+{
+    constexpr std::int64_t mostValues = 1 << 24;
+    if (!tensor.isNumeric() || tensor.size() == 0 || tensor.size() > mostValues)
+        return nullptr;
+    const ArrangedTensor arranged(tensor, defaultArrangement(tensor.shape(), {}));
+    return makeHeatmapScene(std::make_shared<Heatmap>(arranged, task), {}, {}, {}, task);
+}
 
 class ItemPanel : public QWidget {
 public:
-    explicit ItemPanel(const std::function<void(const RunAddress&)>& open)
+    ItemPanel(ViewContext& context, const std::function<void(const RunAddress&)>& open)
         : m_button(pushButton({}, {}, [this, open] { open(m_run); }))
+        , m_heatmap(new HeatmapPane(context.activity))
     {
         m_summary->setFont(figureFont(12));
         m_summary->setContentsMargins(13, 0, 6, 0);
-        setLayout(vbox({hbox({{m_summary, 1}, m_button}), Gap{}}));
+        setLayout(vbox({hbox({{m_summary, 1}, m_button}), {m_heatmap, 1}}));
+        connect(m_heatmap, &HeatmapPane::readout, this, context.showReadout);
+        connect(m_heatmap, &HeatmapPane::cellClicked, m_button, &QPushButton::click);
     }
 
     void display(const Item& item)
     {
         m_run = item.run;
         m_summary->setText(item.summary);
+        m_heatmap->setScene(item.heatmap);
         m_button->setText(item.action);
         m_button->setVisible(!item.action.isEmpty());
     }
@@ -35,12 +51,13 @@ private:
     RunAddress m_run;
     QLabel* m_summary = elidedNote();
     QPushButton* m_button;
+    HeatmapPane* m_heatmap;
 };
 
 class ItemCard : public RunPanelsCard {
 public:
     ItemCard(PageState& state, const Card& card)
-        : RunPanelsCard(state, card, {300, 52})
+        : RunPanelsCard(state, card, {300, card.kind == SeriesKind::Tensor ? 170 : 52})
     {
     }
 
@@ -63,7 +80,10 @@ private:
             return items.second.push_back({run.address, tr("nothing at this step")});
         items.second.push_back(
             {run.address, dtypeName(tensors.back().dtype()) + ' ' + shapeText(tensors.back().shape()),
-             request.kind == SeriesKind::Mesh ? tr("Open in 3D") : tr("Open as a tensor")});
+             request.kind == SeriesKind::Mesh ? tr("Open in 3D") : tr("Open as a tensor"),
+             request.kind == SeriesKind::Mesh ? nullptr : attempt([&] {
+                                                              return glanceAt(tensors.back(), task);
+                                                          }).value_or(nullptr)});
     }
 
     void load(const Request& request) override
@@ -83,7 +103,7 @@ private:
 
     QWidget* makePanel() override
     {
-        return new ItemPanel([this](const RunAddress& run) {
+        return new ItemPanel(state().view, [this](const RunAddress& run) {
             state().view.session.editSpec<TensorSpec>([](TensorSpec& spec) { spec.view.reset(); });
             state().openAsTensor(run, card().tags.front());
         });
