@@ -49,13 +49,6 @@ QWidget* mainControlOf(const QWidget& panel)
 
 } // namespace
 
-void applyNamedTheme(const QString& name)
-{
-    // Asked once, before our own palette hides the desktop's.
-    static const bool isDesktopDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-    applyTheme(name == "dark" || (name != "light" && isDesktopDark) ? Theme::dark() : Theme::light());
-}
-
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench)
 {

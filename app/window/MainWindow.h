@@ -57,7 +57,4 @@ private:
     QSplitter* m_leftRows = nullptr;
 };
 
-/// `light`, `dark`, or anything else for the desktop's.
-void applyNamedTheme(const QString& name);
-
 } // namespace tensorscope

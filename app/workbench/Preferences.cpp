@@ -1,5 +1,8 @@
 #include "app/workbench/Preferences.h"
 
+#include "views/common/Theme.h"
+
+#include <QApplication>
 #include <QSettings>
 
 namespace tensorscope {
@@ -36,6 +39,13 @@ void Preferences::addRecent(const QString& path)
     recent.removeAll(path);
     recent.prepend(path);
     recent = recent.mid(0, mostRecent);
+}
+
+void applyNamedTheme(const QString& name)
+{
+    // Asked once, before our own palette hides the desktop's.
+    static const bool isDesktopDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    applyTheme(name == "dark" || (name != "light" && isDesktopDark) ? Theme::dark() : Theme::light());
 }
 
 } // namespace tensorscope

@@ -24,4 +24,7 @@ struct Preferences {
     void addRecent(const QString& path);
 };
 
+/// `light`, `dark`, or anything else for the desktop's.
+void applyNamedTheme(const QString& name);
+
 } // namespace tensorscope

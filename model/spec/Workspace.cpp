@@ -62,7 +62,7 @@ void Workspace::closeSource(const QString& name)
     std::erase_if(sources, [&](const SourceSpec& source) { return source.name == name; });
     sourcesWithOldNames.removeAll(name);
     activations.erase(name);
-    std::erase_if(lastShown, [&](const auto& page) { return page.second.source == name; });
+    std::erase_if(lastShown, [&](const auto& shown) { return shown.second.source == name; });
     std::erase_if(hiddenRuns, [&](const RunAddress& run) { return run.source == name; });
     const auto isOfSource = [&](const auto& item) { return item.first.source == name; };
     std::erase_if(runColors, isOfSource);

@@ -1,3 +1,4 @@
+#include "app/files/WorkspaceFile.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"

@@ -1,5 +1,6 @@
 #include "MadeRuns.h"
 #include "model/curves/Groups.h"
+#include "model/curves/MeanCurve.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
 

@@ -1,4 +1,5 @@
 #include "model/heatmap/TensorSpec.h"
+#include "model/plot/RunPalette.h"
 #include "model/spec/InputFiles.h"
 #include "model/spec/Session.h"
 #include "model/spec/WorkspaceJson.h"
@@ -143,4 +144,3 @@ TENSORSCOPE_SUITE(WorkspaceTest);
 } // namespace tensorscope::testing
 
 #include "WorkspaceTest.moc"
-#include "model/plot/RunPalette.h"

@@ -64,13 +64,13 @@ private slots:
         for (int row = 0; row < 30'000; ++row)
             rows << randomObject(random, 0);
         const QByteArray before =
-            R"({"a": [1, 2], "b": {"log_history": [3]}, "c": "log_history", "log_history" : [)";
+            "{\"a\": [1, 2], \"b\": {\"log_history\": [3]}, \"c\": \"log_history\", \"log_history\" : [";
         QByteArrayList taken;
         const QByteArray rest =
-            takeJsonItems(ByteRange(before + rows.join(',') + R"(], "d": [4]})"), "log_history", {},
+            takeJsonItems(ByteRange(before + rows.join(',') + "], \"d\": [4]}"), "log_history", {},
                           [&](std::string_view item) { taken << QByteArrayView(item).toByteArray(); });
         QCOMPARE(taken, rows);
-        QCOMPARE(rest, before + R"(], "d": [4]})");
+        QCOMPARE(rest, before + "], \"d\": [4]}");
     }
 
     void aDamagedRowIsNamed()
@@ -78,12 +78,12 @@ private slots:
         const Scratch scratch;
         const auto failureOf = [&](const QByteArray& rows) {
             return opened(scratch.write("trainer_state.json",
-                                        R"({"log_history": [{"step": 1, "loss": 2},)" + rows))
+                                        "{\"log_history\": [{\"step\": 1, \"loss\": 2}," + rows))
                 ->failure.value()
                 .message();
         };
-        VERIFY_CONTAINS(failureOf(R"({"step": 2 "loss": 1}]})"), "in row 2, the JSON is damaged");
-        VERIFY_CONTAINS(failureOf(R"({"step": 2, "lo)"), "truncated");
+        VERIFY_CONTAINS(failureOf("{\"step\": 2 \"loss\": 1}]}"), "in row 2, the JSON is damaged");
+        VERIFY_CONTAINS(failureOf("{\"step\": 2, \"lo"), "truncated");
     }
 };
 

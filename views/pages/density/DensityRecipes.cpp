@@ -349,8 +349,7 @@ std::vector<FigureRecipe> densityFigures(const Snapshot& snapshot, const Workspa
 {
     nerf::Cache unshared;
     const std::optional<nerf::Origin> origin =
-        nerf::Origins::of(snapshot, workspace)
-            .choose(workspace.spec<nerf::DensitySpec>().model, unshared, {});
+        nerf::Origins::of(snapshot, workspace).choose(workspace.spec<DensitySpec>().model, unshared, {});
     if (!origin)
         return {};
     const nerf::Recipes recipes(*origin, workspace.spec<DensitySpec>());

@@ -25,7 +25,8 @@ SideScenes sideScenes(const Distances& distances, const SharedTensor& tensor, co
         return slice.isEmpty() ? side.tensor : sliced(side.tensor, slice);
     };
     const SideTensor& first = *tensor.sides.front();
-    SideScenes made{slicedOf(first).shape()};
+    SideScenes made;
+    made.shape = slicedOf(first).shape();
     if (elementCount(made.shape) == 0)
         throw Error(Text::tr("%1 has no values").arg(tensor.name));
 
