@@ -133,8 +133,8 @@ private:
     {
         DensitySpec density;
         const QStringList look = namesOf(PairLook().fields()) + QStringList{"show", "flip"};
-        if (m_drawing != Drawing::Pair) {
-            console.refuseFlags(look + QStringList{"tensor"}, Text::tr("unless --draw is pair"));
+        if (m_drawing != Drawing::Pair && m_drawing != Drawing::Sides) {
+            console.refuseFlags(look + QStringList{"tensor"}, Text::tr("unless --draw is pair or sides"));
             const QStringList idle = m_drawing == Drawing::Slices ? QStringList{"camera"}
                                    : m_drawing == Drawing::Surfaces
                                        ? QStringList{"across", "slice-zoom", "at"}

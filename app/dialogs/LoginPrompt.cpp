@@ -34,16 +34,17 @@ LoginPrompt::LoginPrompt(const QString& question, const QString& hint)
 
     if (hint == u"confirm" || question.contains(u"(yes/no")) {
         buttons->addButton(QDialogButtonBox::Yes)->setAutoDefault(false);
-        buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
     } else if (hint != u"none") {
         m_secret = new QLineEdit;
         m_secret->setEchoMode(QLineEdit::Password);
         m_secret->setAccessibleName(tr("Answer"));
         column->addWidget(m_secret);
-        buttons->addButton(QDialogButtonBox::Ok)->setDefault(true);
+        buttons->addButton(QDialogButtonBox::Ok);
     }
     column->addWidget(buttons);
     setLayout(column);
+    // A button is the default only once it is in its dialog.
+    buttons->button(m_secret ? QDialogButtonBox::Ok : QDialogButtonBox::Cancel)->setDefault(true);
 }
 
 QString LoginPrompt::answer() const

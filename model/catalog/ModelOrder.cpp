@@ -122,6 +122,37 @@ std::optional<std::vector<std::size_t>> storedOrder(const Catalog& catalog, cons
     return order;
 }
 
+std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, const Task& task)
+{
+    // PyTorch pickles a state dict as it is.
+    if (catalog.format.contains(u"PyTorch"))
+        return indexesOf(catalog);
+    std::optional<std::vector<std::size_t>> order = storedOrder(catalog, task);
+    if (!order || catalog.graph(task)->layers.empty())
+        return std::nullopt;
+
+    // The graph has the order in which they run. These are made later than that, each after those above it.
+    static const std::array later{
+        QRegularExpression(R"(self_attn\.(qkv_proj|[qk]_norm)\.|embeddings\.position_embeddings)"),
+        QRegularExpression(R"(\.mlp\.|token_type_embeddings|patch_embeddings)"),
+        QRegularExpression(
+            R"((input|post_attention|feedforward)_layernorm|layernorm_(before|after)|embeddings\.LayerNorm)"),
+    };
+    QHash<QString, std::size_t> starts;
+    std::vector<std::pair<std::size_t, std::ptrdiff_t>> places(order->size());
+    for (std::size_t place = 0; place < order->size(); ++place) {
+        const QString& name = catalog.tensors[(*order)[place]].name;
+        const QString block = name.contains(u"embeddings.") ? "embeddings" : blockNameOf(name).block;
+        const auto rule =
+            std::ranges::find_if(later, [&](const auto& pattern) { return name.contains(pattern); });
+        if (!starts.contains(block) || block.isEmpty())
+            starts[block] = place;
+        places[(*order)[place]] = {starts[block], rule == later.end() ? -1 : rule - later.begin()};
+    }
+    std::ranges::stable_sort(*order, {}, [&](std::size_t index) { return places[index]; });
+    return order;
+}
+
 std::vector<std::size_t> modelOrder(const Catalog& catalog, const Task& task)
 {
     std::optional<std::vector<std::size_t>> stored = storedOrder(catalog, task);

@@ -27,6 +27,8 @@ BlockKind blockKindOf(const QString& inner);
 /// Indexes into the tensors, as the file's layers or its own order give them. Nothing if the file sorts its
 /// tensors by name and describes no model. It may make the graph.
 std::optional<std::vector<std::size_t>> storedOrder(const Catalog& catalog, const Task& task = {});
+/// As PyTorch's `parameters()` lists them; nothing unless the file or a known family tells.
+std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, const Task& task);
 
 /// The same, or else as the names suggest: embeddings, then the blocks, each as it runs, and then the rest.
 std::vector<std::size_t> modelOrder(const Catalog& catalog, const Task& task = {});

@@ -71,16 +71,23 @@ std::vector<FilterWord> wordsOfFilter(QString filter)
     return words;
 }
 
+/// Two letters that have changed places are one slip.
 qsizetype editDistance(QStringView from, QStringView to)
 {
     std::vector<qsizetype> row(to.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const QChar character : from) {
-        qsizetype diagonal = row[0]++;
+    std::vector<qsizetype> above = row;
+    std::vector<qsizetype> twoAbove = row;
+    for (qsizetype line = 1; line <= from.size(); ++line) {
+        twoAbove.swap(above);
+        above.swap(row);
+        row[0] = line;
         for (qsizetype column = 1; column <= to.size(); ++column) {
-            const qsizetype replaced = diagonal + (character == to[column - 1] ? 0 : 1);
-            diagonal = row[column];
-            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+            const qsizetype replaced = above[column - 1] + (from[line - 1] == to[column - 1] ? 0 : 1);
+            row[column] = std::min({replaced, above[column] + 1, row[column - 1] + 1});
+            if (line > 1 && column > 1 && from[line - 1] == to[column - 2]
+                && from[line - 2] == to[column - 1])
+                row[column] = std::min(row[column], twoAbove[column - 2] + 1);
         }
     }
     return row.back();
@@ -96,8 +103,11 @@ QStringList nearestNames(const QString& name, QStringList known)
     std::vector<std::pair<qsizetype, QString>> ranked;
     for (const QString& candidate : known) {
         const QString lower = candidate.toLower().left(comparedLength);
-        const qsizetype penalty = lower.contains(wanted) ? 0 : comparedLength;
-        ranked.emplace_back(penalty + editDistance(wanted, lower), candidate);
+        // One slip comes first, then the names that hold what was typed. Of equals, one that begins alike is
+        // nearer.
+        const qsizetype distance = editDistance(wanted, lower);
+        const qsizetype penalty = distance <= 1 || lower.contains(wanted) ? 0 : comparedLength;
+        ranked.emplace_back(2 * (penalty + distance) + (lower.left(3) == wanted.left(3) ? 0 : 1), candidate);
     }
     std::ranges::sort(ranked);
     ranked.resize(std::min(ranked.size(), suggestions));

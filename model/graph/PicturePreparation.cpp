@@ -58,6 +58,9 @@ Array resampled(const Array& pixels, int axis, std::int64_t size, Filter filter)
         double total = 0;
         for (std::int64_t source = first; source < end; ++source)
             total += weights.emplace_back(weightAt(filter, std::abs(double(source) + 0.5 - centre) / spread));
+        // Pillow's weights have 22 bits, which decides how a half is rounded.
+        for (double& weight : weights)
+            weight = std::ldexp(std::round(std::ldexp(weight / total, 22)), -22);
 
         for (std::int64_t outer = 0; outer < old.outer; ++outer) {
             for (std::int64_t inner = 0; inner < old.inner; ++inner) {
@@ -65,7 +68,7 @@ Array resampled(const Array& pixels, int axis, std::int64_t size, Filter filter)
                 for (std::int64_t source = first; source < end; ++source)
                     sum += weights[source - first] * given[(outer * old.size + source) * old.inner + inner];
                 values[(outer * size + index) * old.inner + inner] =
-                    float(std::clamp(std::round(sum / total), 0.0, 255.0));
+                    float(std::clamp(std::round(sum), 0.0, 255.0));
             }
         }
     }

@@ -91,8 +91,9 @@ Projection project(const ProjectionRequest& request, const Projection* anchor, c
     if (progressed && blank.shape[0] > 4000)
         show = [&](const Points& points) { progressed(std::make_shared<Projection>(placed(points, true))); };
     // Starting from the middles of the classes would sort the points by their labels, whatever their values.
-    const Points& start = targets && targets->areSameRows ? targets->points : principal.points;
-    return placed(umapLayout(graph, start, method.dimensions, method.seed, task, show), false);
+    const bool followsOther = targets && targets->areSameRows;
+    const Points& start = followsOther ? targets->points : principal.points;
+    return placed(umapLayout(graph, start, followsOther, method.dimensions, method.seed, task, show), false);
 }
 
 } // namespace

@@ -118,6 +118,41 @@ Place moved(std::int64_t row, const NeighbourGraph& graph, const std::vector<Pla
     return place;
 }
 
+using Island = std::vector<std::int32_t>;
+
+std::vector<Island> islandsOf(const NeighbourGraph& graph)
+{
+    std::vector<Island> islands;
+    std::vector<bool> isReached(graph.edges.size());
+    for (std::int32_t first = 0; first < std::ssize(isReached); ++first) {
+        if (isReached[first])
+            continue;
+        isReached[first] = true;
+        Island& island = islands.emplace_back(1, first);
+        for (std::size_t index = 0; index < island.size(); ++index) {
+            for (const NeighbourGraph::Edge& edge : graph.edges[island[index]]) {
+                if (!isReached[edge.row])
+                    island.push_back(edge.row);
+                isReached[edge.row] = true;
+            }
+        }
+    }
+    return islands;
+}
+
+/// Moves each island, as a whole, that share of the way back.
+void drawBack(const std::vector<Island>& islands, const std::vector<Place>& home, float share,
+              std::vector<Place>& places)
+{
+    for (const Island& island : islands) {
+        Place shift = Place::Zero();
+        for (const std::int32_t row : island)
+            shift += home[row] - places[row];
+        for (const std::int32_t row : island)
+            places[row] += shift * (share / float(island.size()));
+    }
+}
+
 } // namespace
 
 NeighbourGraph::NeighbourGraph(const std::vector<Neighbour>& neighbours, int count)
@@ -145,13 +180,15 @@ NeighbourGraph::NeighbourGraph(const std::vector<Neighbour>& neighbours, int cou
     }
 }
 
-Points umapLayout(const NeighbourGraph& graph, const Points& start, int dimensions, std::uint64_t seed,
-                  const Task& task, const std::function<void(const Points&)>& progressed)
+Points umapLayout(const NeighbourGraph& graph, const Points& start, bool holdsIslands, int dimensions,
+                  std::uint64_t seed, const Task& task, const std::function<void(const Points&)>& progressed)
 {
     constexpr std::int64_t blockRows = 256;
     const std::int64_t rows = start.rows();
     const int epochs = rows <= 10'000 ? 500 : 200;
     std::vector<Place> places = startingPlaces(start, dimensions, seed);
+    const std::vector<Place> home = places;
+    const std::vector<Island> islands = holdsIslands ? islandsOf(graph) : std::vector<Island>();
     std::vector<Place> next(places.size());
     for (int epoch = 0; epoch < epochs; ++epoch) {
         const float rate = 1 - float(epoch) / float(epochs);
@@ -160,6 +197,7 @@ Points umapLayout(const NeighbourGraph& graph, const Points& start, int dimensio
                 next[row] = moved(row, graph, places, epoch, rate, Dice(seed, epoch * rows + row));
         });
         places.swap(next);
+        drawBack(islands, home, 0.02F * rate, places);
         task.report(epoch + 1, epochs);
         if (progressed && epoch % 10 == 9)
             progressed(centredPoints(places));

@@ -23,8 +23,10 @@ struct NeighbourGraph {
 };
 
 /// Moves the points from `start` until they lie as the graph says. The result depends on the seed, and not on
-/// the number of threads. `progressed` is given them now and then.
-Points umapLayout(const NeighbourGraph& graph, const Points& start, int dimensions, std::uint64_t seed,
-                  const Task& task, const std::function<void(const Points&)>& progressed = {});
+/// the number of threads. `progressed` is given them now and then. With `holdsIslands`, each set of rows that
+/// no edge joins to the others stays near where it began, as nothing in the graph says where it belongs.
+Points umapLayout(const NeighbourGraph& graph, const Points& start, bool holdsIslands, int dimensions,
+                  std::uint64_t seed, const Task& task,
+                  const std::function<void(const Points&)>& progressed = {});
 
 } // namespace tensorscope

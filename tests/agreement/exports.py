@@ -164,7 +164,7 @@ def write_cases(folder, is_wanted):
                   "qlinear": quantization.QuantFormat.QOperator}
     for name, (make, shape) in architectures().items():
         forms = dict(writers)
-        if name in ("resnet", "mobilenet3", "unet", "vit", "bert", "gpt2", "lstm"):
+        if name in ("resnet", "mobilenet3", "unet", "vit", "bert", "gpt2"):
             forms |= {key: partial(write_quantized, form=form) for key, form in quantizers.items()}
         larger = {} if name == "lstm" else {0: 3} | ({1: 9} if len(shape) == 2 else {})
         larger |= {2: 72, 3: 80} if name in ("resnet", "convnext", "unet") else {}

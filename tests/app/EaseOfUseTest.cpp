@@ -28,7 +28,7 @@ private slots:
     {
         Driver driver({demoPath()});
         driver.press(Qt::Key_3, Qt::ControlModifier);
-        auto& filter = driver.find<QLineEdit>();
+        auto& filter = driver.find<QLineEdit>("Filter runs, tags and tensors");
         filter.setFocus();
         driver.press(Qt::Key_A);
         driver.press(Qt::Key_Z, Qt::ControlModifier);
@@ -45,7 +45,7 @@ private slots:
     {
         Driver driver({demoPath()});
         int tabs = 0;
-        for (; tabs < 30 && !driver.window.focusWidget()->inherits("tensorscope::PlotWidget"); ++tabs)
+        for (; tabs < 30 && !dynamic_cast<PlotWidget*>(driver.window.focusWidget()); ++tabs)
             driver.press(Qt::Key_Tab);
         QVERIFY2(tabs <= 10, qPrintable(QString::number(tabs)));
 
@@ -87,7 +87,7 @@ private slots:
         QVERIFY(driver.page().figures(driver.workspace()).front().command.join(' ').contains("demo"));
 
         driver.bench.session.edit([](Workspace& workspace) {
-            workspace.selection = {"demo", "toys_slow", "model_fine"};
+            workspace.selection = {"demo", "summaries/toys_slow", "model_fine"};
         });
         driver.settle();
         driver.press(Qt::Key_3, Qt::ControlModifier);
@@ -110,7 +110,8 @@ private slots:
         QVERIFY(curves.isVisible() && driver.page().isVisible() && &curves != &driver.page());
         const QString newest = driver.find<HeatmapPane>().scene()->note;
         auto& chart = driver.find<PlotWidget>();
-        QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.area().center().toPoint());
+        QTest::mouseClick(&chart, Qt::LeftButton, {},
+                          QPointF(chart.area().center().x(), chart.area().bottom() - 4).toPoint());
         driver.settle();
         QCOMPARE(driver.workspace().page, "tensor");
         QVERIFY(driver.find<HeatmapPane>().scene()->note != newest);

@@ -1,5 +1,6 @@
 #include "app/dialogs/FindDialog.h"
 #include "app/dialogs/RawDialog.h"
+#include "model/curves/CurveSpec.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -73,7 +74,7 @@ private slots:
         QTest::addColumn<QStringList>("tabs");
         QTest::addColumn<QString>("complaining");
         QTest::newRow("curves") << QStringList{"Curves"} << "Group by";
-        QTest::newRow("runs") << QStringList{"Curves", "Runs"} << "Group by";
+        QTest::newRow("runs") << QStringList{"Curves", "Runs"} << "Decimals, Where, Group by";
         QTest::newRow("tensor") << QStringList{"Tensor"} << "Slice, Limits";
         QTest::newRow("layers") << QStringList{"Layers"} << "";
         QTest::newRow("density") << QStringList{"Density"}
@@ -141,6 +142,18 @@ private slots:
         QCOMPARE(complainingBoxes(driver, driver.find<RawDialog>()), "");
         enter(driver, driver.find<QLineEdit>("Shape"), "*");
         VERIFY_CONTAINS(driver.visibleText(), "This layout does not fit");
+    }
+
+    void theBoxesOfAChartsLabelsSurviveThem()
+    {
+        Driver driver({demoPath()});
+        driver.bench.session.editSpec<CurveSpec>([](CurveSpec& spec) {
+            spec.maximised = spec.combine(Card::of(SeriesKind::Scalar, "loss"), "psnr", true);
+        });
+        driver.settle();
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(complainingBoxes(driver, driver.find<ExportDialog>()),
+                 "Width, Height, DPI, Font size, X limits, Y limits");
     }
 
     // A box that shows only in some state needs a test above that reaches it.

@@ -198,7 +198,7 @@ int runProjector(const QByteArray& input, const Scratch& scratch)
 
 QByteArrayList projectorSeeds()
 {
-    const QString folder = fixture("matrices/logs/");
+    const QString folder = fixture("matrices/logs") + '/';
     return {
         joinedPieces({contentsOf(folder + "projector_config.pbtxt"),
                       contentsOf(folder + "00000/features/tensors.tsv"),

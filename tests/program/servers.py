@@ -144,7 +144,7 @@ class Files(http.server.BaseHTTPRequestHandler):
         seen.append({"server": self.server.name, "path": self.path, "headers": str(self.headers)})
         path = self.server.home / name
         if manner == "moved":
-            return self.answer(307, Location=f"{self.server.elsewhere}/plain/{name}")
+            return self.answer(307, Location=f"{self.server.elsewhere}/plain/{urllib.parse.quote(name)}")
         if manner == "signed" and url.query != "Signature=a%2Fsecret&Expires=9":
             return self.answer(403)
         if manner == "busy" and sum(request["path"] == self.path for request in seen) <= 2:

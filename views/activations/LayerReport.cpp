@@ -1,8 +1,11 @@
 #include "views/activations/LayerReport.h"
 
+#include "model/catalog/ModelOrder.h"
 #include "model/core/Numbers.h"
 #include "views/export/Writing.h"
 #include "views/plot/FigurePainter.h"
+
+#include <QRegularExpression>
 
 namespace tensorscope {
 namespace {
@@ -25,25 +28,45 @@ ValueScale scaleOfChart(const LayerReport::Chart& chart)
     return ValueScale::around(range, true, 0.08);
 }
 
+/// `layers.3` of `model.layers.3.mlp.up_proj`, and `norm` of `model.norm`.
+QString blockOfLayer(const QString& layer)
+{
+    static const QRegularExpression scopes(R"(\A.*[./](?=[^./]*[^./\d][^./]*(?:[./]\d+)?\z))");
+    const QString module = layer.section(':', 0, 0);
+    const QString block = blockNameOf(module + '.').block;
+    return QString(block.isEmpty() ? module : block).remove(scopes);
+}
+
 Axis layerAxis(const LayerReportPointer& report, bool namesLayers)
 {
-    constexpr double nameRoom = 130;
+    constexpr double nameRoom = 100;
     constexpr double namePitch = 12;
     const qsizetype count = report->layers.size();
     Axis axis{ValueScale({0.5, double(count) + 0.5}), TickFormat::Steps, Text::tr("layer")};
     if (!namesLayers)
         return axis;
 
+    // Whole names would leave a printed figure no room for its data, so only the blocks are named.
+    std::vector<std::pair<qsizetype, QString>> starts;
+    for (qsizetype layer = 0; layer < count; ++layer) {
+        const QString block = blockOfLayer(report->layers[layer]);
+        if (starts.empty() || starts.back().second != block)
+            starts.emplace_back(layer, block);
+    }
     const QFontMetricsF metrics(figureFont(tickFontSize));
-    for (const QString& name : report->layers)
+    for (const auto& [layer, name] : starts)
         axis.turnedTickLength =
-            std::clamp(std::ceil(metrics.horizontalAdvance(name)), axis.turnedTickLength, nameRoom);
+            std::clamp(std::ceil(metrics.horizontalAdvance(name)) + 1, axis.turnedTickLength, nameRoom);
     axis.label.clear();
-    axis.ticks = [report, count](double length) {
-        const auto stride = qsizetype(std::ceil(double(count) * namePitch / std::max(length, 1.0)));
+    axis.ticks = [starts, count](double length) {
         Ticks ticks;
-        for (auto layer = qsizetype(report->marked.value_or(0)) % stride; layer < count; layer += stride)
-            ticks[double(layer + 1)] = report->layers[layer];
+        double free = 0;
+        for (const auto& [layer, name] : starts) {
+            if (const double place = double(layer) * length / double(count); place >= free) {
+                ticks[double(layer + 1)] = name;
+                free = place + namePitch;
+            }
+        }
         return ticks;
     };
     return axis;

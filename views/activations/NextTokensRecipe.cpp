@@ -17,7 +17,7 @@ QString chanceText(double probability)
 
 QString nextTokensTitle(const NextTokens& next)
 {
-    constexpr int mostQuoted = 6;
+    constexpr int mostQuoted = 16;
     if (!next.isCausal)
         return Text::tr("The likeliest tokens in place of \"%1\"")
             .arg(visibleToken(next.tokens[next.position]));

@@ -84,7 +84,7 @@ LayerReport overviewReport(const Overview& overview, const RunRequest& request)
              layer.zeroShare() ? roundedText(zeros.values.back(), 3) + " %" : QString(),
              overviewRemark(layer)});
     }
-    report.charts = {{Text::tr("magnitude"), {rms, largest}}, {"%", {zeros}, true}};
+    report.charts = {{Text::tr("size"), {rms, largest}}, {"%", {zeros}, true}};
     return report;
 }
 

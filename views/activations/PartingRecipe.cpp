@@ -82,7 +82,8 @@ LayerReport partingReport(const Parting& parting, const Snapshot& snapshot, cons
 {
     LayerReport report{
         .title = Text::tr("Two models on %1").arg(input.label()),
-        .note = Text::tr("A: %1   B: %2").arg(titleOfSide(snapshot, sides.a), titleOfSide(snapshot, sides.b)),
+        .note =
+            Text::tr("A: %1  ·  B: %2").arg(titleOfSide(snapshot, sides.a), titleOfSide(snapshot, sides.b)),
         .summary = partingSummary(parting),
         .marked = parting.firstParted()};
     report.table.header = {"#",

@@ -21,7 +21,7 @@ QStringList wrappedLines(const QString& text, const QFont& font, double width, q
 {
     constexpr qsizetype mostMeasured = 4000;
     constexpr QChar mayBreak(0x200b);
-    static const QRegularExpression joint(R"(([_:]|\.(?=\D))(?=\w))");
+    static const QRegularExpression joint(R"(([_:]|\.(?=\D)|[a-z](?=[A-Z][a-z]))(?=\w))");
     static const QRegularExpression danglingDot(QStringLiteral(R"(\A·\s*|\s*·\z)"));
     QString plain = text.left(mostMeasured).simplified();
     if (plain.isEmpty() || textWidth(plain, font) <= width)

@@ -37,7 +37,9 @@ public:
                 ++m_depth;
                 m_listDepth = m_depth == 1 || opensNamedList() ? m_depth : 0;
             } else if (character == '[' || character == '{') {
-                ++m_depth;
+                if (++m_depth > limits::nesting)
+                    throw Error(
+                        Text::tr("the JSON is nested past the limit of %1 levels").arg(limits::nesting));
             } else if (character == ']' || character == '}') {
                 --m_depth;
             }

@@ -40,7 +40,7 @@ void labelFromModelBeside(Catalog& catalog, const Location& file, const Task& ta
         if (!format || !format->scan)
             continue;
         const Catalog model = scanAs(*format, probe, task);
-        return nameNumberedSlots(catalog, model, storedOrder(model, task));
+        return nameNumberedSlots(catalog, model, parameterOrder(model, task));
     }
 }
 

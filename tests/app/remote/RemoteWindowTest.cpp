@@ -29,8 +29,8 @@ private slots:
     {
         const Scratch scratch;
         const QString path = scratch.write(
-            "theirs.tscope",
-            R"({"format": "tensorscope-workspace", "version": 2, "sources": [{"name": "exp1", "path": "ssh://cluster/~/runs/exp1"}]})");
+            "theirs.tscope", "{\"format\": \"tensorscope-workspace\", \"version\": 2, \"sources\": "
+                             "[{\"name\": \"exp1\", \"path\": \"ssh://cluster/~/runs/exp1\"}]}");
         VERIFY_CONTAINS(command({"export", path, "-o", scratch.path("out")}).err,
                         "ssh://cluster, and you did not save it yourself");
         Driver driver({path});

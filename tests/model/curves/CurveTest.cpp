@@ -155,7 +155,7 @@ private slots:
                                        {"base", lossLog(loss)},
                                        {"sgd_s1", lossLog(loss, {{"lr", 0.1}})}});
         QCOMPARE(groupLabels(runs, {"lr"}), QStringList({"lr=0.1:2", "lr=0.2:1", "base:1"}));
-        QCOMPARE(groupLabels(runs, {"(.*)_s\\d"}), QStringList({"adam:2", "base:1", "sgd:1"}));
+        QCOMPARE(groupLabels(runs, {"(.*)_s\\d"}), QStringList({"adam:2", "sgd:1", "base:1"}));
         QCOMPARE(groupLabels(runs, {"*_s1"}), QStringList({"*_s1:2", "adam_s2:1", "base:1"}));
         VERIFY_CONTAINS(errorOf([&] { requireGroupKeys(runs, {"lrr"}); }), "nearest: \"lr\"");
         VERIFY_CONTAINS(errorOf([&] { requireGroupKeys(runs, {"(a"}); }), "no regular expression");

@@ -147,7 +147,7 @@ private slots:
             const Points principal = principalComponents(matrix, 3, {}).points;
             QVERIFY(principal.isZero(0));
             const NeighbourGraph graph(nearestNeighbours(std::get<0>(matrix), 1, {}), 1);
-            QVERIFY(umapLayout(graph, principal, 2, 0, {}).allFinite());
+            QVERIFY(umapLayout(graph, principal, false, 2, 0, {}).allFinite());
         }
     }
 
@@ -172,7 +172,7 @@ private slots:
             stop.request_stop();
         };
         QVERIFY_THROWS_EXCEPTION(
-            Error, umapLayout(graph, Points::Zero(3, 3), 2, 0, Task(stop.get_token()), glimpse));
+            Error, umapLayout(graph, Points::Zero(3, 3), false, 2, 0, Task(stop.get_token()), glimpse));
         QCOMPARE(glimpses, 1);
     }
 };

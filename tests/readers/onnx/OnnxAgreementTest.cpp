@@ -15,7 +15,7 @@ private slots:
     {
         QTest::addColumn<QString>("stem");
         for (const char* const name : {"opset9", "opset10", "opset12", "opset23"})
-            QTest::newRow(name) << fixture("onnx/") + name;
+            QTest::newRow(name) << fixture(QString("onnx/") + name);
     }
 
     void everyValueIsThatOfOnnxRuntime()

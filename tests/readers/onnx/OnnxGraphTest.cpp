@@ -89,7 +89,8 @@ private slots:
 
     void anEndlessLoopIsRefused()
     {
-        const QByteArray body = input("turn", {}) + input("on", {}) + field(12, field(1, "on"));
+        const QByteArray body =
+            input("turn", {}) + input("on", {}) + field(12, field(1, "on")) + field(12, field(1, "turn"));
         const auto graph = graphOf(node("Loop", {"", ""}, "y", attribute("body", field(6, body))));
         VERIFY_CONTAINS(errorOf([&] { run(*graph, "y"); }), "limit of 65536 turns");
     }

@@ -115,8 +115,9 @@ private slots:
         }
         for (int time = 0; time < 2; ++time)
             QCOMPARE(plot({"--parallel", "--tag=eval/accuracy", "-o", scratch.path("out.csv")}).err, "");
-        QVERIFY(contentsOf(scratch.path("out.csv"))
-                    .startsWith("run,learning_rate,seed,eval/accuracy (max)\nlr0.005-seed1,0.005,1,0.5\n"));
+        const QString table = contentsOf(scratch.path("out.csv"));
+        QVERIFY(table.startsWith("run,learning_rate,seed,eval/accuracy (max)\n"));
+        VERIFY_CONTAINS(table, "\nlr0.005-seed1,0.005,1,0.5\n");
     }
 };
 

@@ -204,7 +204,7 @@ private slots:
             QBuffer data;
             data.open(QIODevice::WriteOnly);
             recipe.data.front().write(data, {});
-            QCOMPARE(command(recipe.command + QStringList{"-o", scratch.path("data.npy")}).err, QString());
+            QCOMPARE(command(recipe.command + QStringList{"-o", scratch.path("data.npy")}).status, Done);
             QVERIFY2(contentsOf(scratch.path("data.npy")) == data.data(), qPrintable(recipe.name));
             if (recipe.needsDisplay)
                 continue;

@@ -76,7 +76,7 @@ private slots:
             scratch.copy(blowup("conv2/step_250.npy"), name + step);
         const QString texts = textsOf({"diff", scratch.path(), scratch.path(), "--step-a=1", "--step-b=2"});
         VERIFY_CONTAINS(texts, name);
-        VERIFY_CONTAINS(texts, "same  ·  at [0, :, :, :]|");
+        VERIFY_CONTAINS(texts, "same · at [0, :, :, :]|");
     }
 
     void onlyNanHasAKeyAndNoBar()
@@ -108,10 +108,10 @@ private slots:
 
     void axesBarsAndLegendsTakeOtherWords()
     {
-        const QString curves =
-            textsOf({"plot", demoPath(), "--tag=loss", "--right-tag=psnr", "--x-label=Updates",
-                     "--y-label=none", "--right-label=dB", "--no-title",
-                     "--legend-text=toys_fast · loss=lr=0.1", "--legend-text=toys_slow · loss=none"});
+        const QString curves = textsOf({"plot", demoPath(), "--tag=loss", "--right-tag=psnr",
+                                        "--x-label=Updates", "--y-label=none", "--right-label=dB",
+                                        "--no-title", "--legend-text=summaries/toys_fast · loss=lr=0.1",
+                                        "--legend-text=summaries/toys_slow · loss=none"});
         for (const char* text : {"|Updates|", "|dB|", "|lr=0.1|"})
             VERIFY_CONTAINS(curves, text);
         QVERIFY2(!curves.contains("loss") && !curves.contains("step") && !curves.contains("none"),

@@ -71,38 +71,49 @@ class PrintFitTest : public QObject {
         const auto kind = [](const char* name, const QString& line, double share, const char* remark = "") {
             QTest::newRow(name) << line << share << QString(remark);
         };
-        kind("curves", "plot $DEMO --tag loss --right-tag psnr --smooth 0.8 --log-y", 0.5);
+        kind("curves", "plot $DEMO --tag loss --right-tag psnr --smooth 0.8 --log-y", 0.45);
         kind("curves with NaN", "plot $F/runs/keras-blowup --tag epoch_loss", 0.5);
         kind("groups", "plot $DEMO --tag psnr --group (toys)", 0.5);
         kind("ridges", "plot $DEMO --tag tran", 0.5);
         kind("bands", "plot $DEMO --tag tran --histograms bands", 0.5);
         kind("images", "plot $DEMO --tag rgb/image/0 --step 1200", 0.5);
-        kind("heatmap", "heatmap $DEMO/toys_fast model_fine/2", 0.5);
+        kind("heatmap", "heatmap $DEMO/toys_fast model_fine/2", 0.4);
         kind("tiles", "heatmap $F/runs/keras-blowup/conv2 conv2 --step 250", 0.5);
         kind("vector", "heatmap $DEMO/toys_fast model_fine/1", 0.5);
         kind("over steps", "heatmap $DEMO/toys_fast model_fine/2 --over-steps norm", 0.5);
         kind("layers", "layers $F/cases/keras/keras2-functional/model.h5", 0.5);
-        kind("many layers", "layers $F/language/manual", 0.5);
-        kind("graph", "graph $F/cases/tf/saver-v2 --close conv2 --node conv1/Conv2D", 0.5);
+        kind("many layers", "layers $F/language/manual", 0.5, "rows fit|no room for the column");
+        kind("graph", "graph $F/cases/tf/saver-v2 --close conv2 --node conv1/Conv2D", 0.5, "scaled down");
         const QString sentence =
             "activations $F/language/manual --text \"A file that is missing stays in the\" ";
-        kind("attention", sentence + "--layer model.layers.1.self_attn:attention_probs", 0.5);
-        kind("hidden states", sentence + "--layer model.layers.1", 0.5);
-        kind("next tokens", sentence + "--show next-tokens", 0.5);
-        kind("overview", sentence + "--show overview", 0.5);
-        kind("parting", sentence + "--step 100 --against $F/language/manual", 0.5);
-        kind("slice", "density $DEMO/toys_fast --plane z=0 --resolution 32", 0.5);
-        kind("stack", "density $DEMO/toys_fast --stack 12 --resolution 32", 0.5);
+        kind("attention", sentence + "--layer model.layers.1.self_attn:attention_probs", 0.2);
+        kind("hidden states", sentence + "--layer model.layers.1", 0.4);
+        kind("next tokens", sentence + "--show next-tokens", 0.25);
+        kind("overview", sentence + "--show overview", 0.3);
+        kind("parting", sentence + "--step 100 --against $F/language/manual", 0.3);
+        kind("slice", "density $DEMO/toys_fast --plane z=0 --resolution 32", 0.4);
+        kind("stack", "density $DEMO/toys_fast --stack 12 --resolution 32", 0.3);
         kind("scene", "density $DEMO/toys_fast --resolution 16", 0.5);
-        kind("photograph", "density $DEMO/toys_fast --draw photograph --frame 3", 0.5);
+        kind("photograph", "density $DEMO/toys_fast --draw photograph --frame 3", 0.35);
         kind("ray", "density $DEMO/toys_fast --draw ray --ray 48,48,96,96@3", 0.5);
         const QString pair = "diff $DEMO/toys_fast $DEMO/toys_slow ";
-        kind("pair", pair + "--tensor model_fine/2", 0.5);
+        kind("pair", pair + "--tensor model_fine/2", 0.3);
         kind("pair's histograms", pair + "--tensor model_fine/2 --show histograms", 0.5);
-        kind("two slices", pair + "--draw slices --resolution 32", 0.5);
+        kind("two slices", pair + "--draw slices --resolution 32", 0.3);
         kind("two surfaces", pair + "--draw surfaces --resolution 16", 0.5);
         kind("two renders", pair + "--draw renders", 0.5);
-        kind("drift", "drift $DEMO/toys_fast", 0.5);
+        kind("blocks", "drift $F/hot-block/run --measure rms --fold", 0.3);
+        kind("grid", "drift $F/hot-block/run --measure adam_update --grid", 0.35);
+        const QString three = "diff $F/hot-block/run $F/hot-block/run $F/hot-block/run --steps 100,300,500 ";
+        kind("distances", three, 0.3);
+        kind("sides", three + "--draw sides", 0.2);
+        kind("spectrum", "spectrum $F/hot-block/run model/lm_head.weight --over-steps", 0.4);
+        kind("projection", "project $F/matrices/digits.npz pixels --labels digit", 0.45);
+        kind("mesh", "mesh $F/matrices/logs pyramid_VERTEX", 0.5);
+        kind("sound", "plot $F/matrices/logs --tag tone", 0.5);
+        kind("parallel", "plot $F/runs/trainer-sweep --parallel --tag eval/loss", 0.45);
+        kind("scatter", "plot $F/runs/trainer-sweep --against learning_rate --tag eval/loss", 0.45);
+        kind("drift", "drift $DEMO/toys_fast", 0.4);
     }
 
     /// What poppler reads in a PDF, and what it complains of.

@@ -51,7 +51,7 @@ private slots:
         for (const char* text : {"(a) long", "(b) short", "one", "two", "Updates", "100"})
             QVERIFY2(stacked.count(text) == 1, qPrintable(text + (": " + stacked.join('|'))));
 
-        QCOMPARE(textsOf(plot + QStringList{"--panels=1x2"}).count("100"), 2);
+        QCOMPARE(textsOf(plot + QStringList{"--panels=1x2"}).count("80"), 2);
         const QStringList apart = textsOf(plot + QStringList{"--panels=2x1", "--share=none", "--no-marks"});
         QCOMPARE(apart.count("Updates"), 2);
         QCOMPARE(apart.count("100"), 1);
@@ -85,7 +85,7 @@ private slots:
                                            "density",
                                            run,
                                            "--draw=render"});
-        for (const char* text : {"Figure 1", "MSE", "Density", "model_fine/2", "toys_slow"})
+        for (const char* text : {"Figure 1", "MSE", "Density", "model_fine/2", "summaries/toys_slow"})
             QVERIFY2(texts.count(text) == 1, qPrintable(text + (": " + texts.join('|'))));
     }
 
@@ -156,7 +156,7 @@ private slots:
         driver.choose("Preset", "Two columns (180 mm)");
         driver.choose("Format", "SVG");
         driver.choose("Grid", "1 × 3");
-        driver.choose("Entry", "toys_slow");
+        driver.choose("Entry", "summaries/toys_slow");
         driver.type("Entry text", "lr=1e-4");
         driver.choose("Edit", "(c) loss");
         driver.type("Y label", "$(MSE) 'x'");

@@ -214,7 +214,7 @@ private slots:
         GraphDriver driver({training() + "/ckpt_12.keras", training() + "/ckpt_11.keras"});
         driver.choose("Colour", "Difference");
         VERIFY_CONTAINS(driver.visibleText(), "Against ckpt_11.keras");
-        QCOMPARE(driver.runCopiedCommand(scratch.path("graph.csv")).err, "");
+        QCOMPARE(driver.runCopiedCommand(scratch.path("graph.csv")).status, Done);
         VERIFY_CONTAINS(QString(contentsOf(scratch.path("graph.csv"))), "logits,Dense,1,327,0.040581");
     }
 

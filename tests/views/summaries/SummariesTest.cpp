@@ -127,7 +127,7 @@ private slots:
         for (const char* run : {"a", "b"})
             writeRun(scratch, run, events::histogram("w", 0, {0, 1, 2}, {5, 5}));
         Driver driver({scratch.path("logs")});
-        const QList<PlotGestures*> panels = driver.page().findChildren<PlotGestures*>();
+        const QList<PlotGestures*> panels = driver.find<CardFrame>().findChildren<PlotGestures*>();
         QCOMPARE(panels.size(), 2);
         const QPointer<QWidget> last = qobject_cast<QWidget*>(panels.back()->parent());
         const QSignalSpy left(panels.back(), &PlotGestures::left);

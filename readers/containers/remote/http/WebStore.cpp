@@ -11,6 +11,13 @@ bool isWebPage(const HttpResponse& response)
     return response.headers.value("content-type").startsWith("text/html");
 }
 
+/// An address is encoded already, but for the spaces and letters that a browser shows plainly. QUrl would
+/// also respell the rest, which breaks a signature.
+QByteArray encodedOnce(const QString& text)
+{
+    return QUrl::toPercentEncoding(text, "/:@!$&'()*+,;=?").replace("%25", "%");
+}
+
 class WebStore : public RemoteStore {
 public:
     explicit WebStore(QString origin)
@@ -41,11 +48,8 @@ public:
 private:
     HttpResponse get(const QString& path, HttpRequest request) const
     {
-        // The user's address is encoded already, but for the spaces and letters that a browser shows plainly.
-        const QByteArray kept = "/%:@!$&'()*+,;=";
         const QString query = queryOf(m_origin + path);
-        request.url = m_origin.toUtf8() + QUrl::toPercentEncoding(path, kept)
-                    + (query.isEmpty() ? "" : '?' + QUrl::toPercentEncoding(query, kept + '?'));
+        request.url = m_origin.toUtf8() + encodedOnce(query.isEmpty() ? path : path + '?' + query);
         request.usesNetrc = true;
         HttpResponse response = httpGet(request);
         // Many servers answer every address with a page.

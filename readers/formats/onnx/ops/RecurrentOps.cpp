@@ -1,7 +1,7 @@
 #include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/ShapeOperations.h"
-#include "readers/formats/onnx/ops/QuantizedOps.h"
+#include "readers/formats/onnx/ops/Op.h"
 
 #include <algorithm>
 
@@ -42,15 +42,6 @@ Activation activationNamed(const QString& name, QVariantList& alphas, QVariantLi
     throw Error(Text::tr("its activation \"%1\" is not supported").arg(name));
 }
 
-/// What a weight multiplies: ONNX Runtime's quantized LSTM first rounds it to 8 bits.
-Array factorFor(const Call& call, const Array& x)
-{
-    if (call.op.type != u"DynamicQuantizeLSTM")
-        return x;
-    const Arrays parts = dynamicallyQuantized(x);
-    return (cast(parts[0], DType::Float32) - parts[2]) * parts[1];
-}
-
 /// The weights and settings of one direction.
 struct Cell {
     const Call& call;
@@ -60,10 +51,7 @@ struct Cell {
     Arrays peepholes;
     std::span<const Activation> activations;
 
-    Array fromState(const Array& hidden) const
-    {
-        return linear(factorFor(call, hidden), recurrent, recurrentBias, call.task);
-    }
+    Array fromState(const Array& hidden) const { return linear(hidden, recurrent, recurrentBias, call.task); }
 
     Array activate(std::size_t which, const Array& sum) const
     {
@@ -179,7 +167,7 @@ Arrays recurrence(const Call& call, const CellKind& kind, const Array& x, const 
                         std::span(activations).subspan(direction * each, each)};
         Arrays states;
         std::ranges::transform(initial, std::back_inserter(states), own);
-        const Array fromInputs = linear(factorFor(call, x), own(call[1]), biases[0], call.task);
+        const Array fromInputs = linear(x, own(call[1]), biases[0], call.task);
         results[0].push_back(unrolled(kind, cell, fromInputs, states, goesBackward[direction]));
         for (std::size_t state = 0; state < states.size(); ++state)
             results[1 + state].push_back(states[state]);

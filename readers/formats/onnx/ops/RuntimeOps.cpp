@@ -85,30 +85,6 @@ Array qLinearWhereOp(const Call& call)
     return quantizedResult(call, chosen, 7, call[1].dtype());
 }
 
-/// An LSTM whose two weights are transposed and quantized. Their scales and zero points follow its inputs.
-Arrays dynamicQuantizeLstmOp(const Call& call)
-{
-    constexpr std::size_t plainInputs = 8;
-    const auto weight = [&](std::size_t input) {
-        const auto spread = [&](std::size_t index) {
-            return reshape(call[index], {call[input].sizeOf(0), 1, -1});
-        };
-        const std::size_t scale = plainInputs + 2 * (input - 1);
-        return moveAxis((cast(call[input], DType::Float32) - spread(scale + 1)) * spread(scale), 1, 2);
-    };
-    Op plain = call.op;
-    plain.kernel = kernelOf("LSTM");
-    plain.isGiven.resize(plainInputs);
-    Operands operands{{}, call.task};
-    for (std::size_t input = 0; input < plainInputs; ++input) {
-        if (plain.isGiven[input])
-            operands.arrays.push_back(input == 1 || input == 2 ? weight(input) : call[input]);
-    }
-    for (const QString& name : call.attributes.values().keys())
-        call.attributes.value(name);
-    return outputsOf(plain, operands, call.isAhead);
-}
-
 /// The first `count` codes of each row of bytes, in which the low bits come first.
 Array unpackedCodes(const Array& bytes, std::int64_t bits, std::int64_t count)
 {
@@ -169,7 +145,6 @@ Array matMulNBitsOp(const Call& call)
 Kernels runtimeOps()
 {
     return {
-        {"com.microsoft.DynamicQuantizeLSTM", dynamicQuantizeLstmOp},
         {"com.microsoft.MatMulNBits", single(matMulNBitsOp)},
         {"com.microsoft.QGemm", single(qGemmOp)},
         {"com.microsoft.QLinearAdd", qLinearOp("Add", 2)},

@@ -117,7 +117,7 @@ FigureRecipe densitySurfacesRecipe(const DensityChoice& choice)
             openDensityPair(choice.snapshot, choice.sides, choice.spec.model, *choice.cache, task);
         const nerf::ResolvedSpec resolved(pair.b, choice.spec);
         const nerf::Scene scene = pairScene(resolved, pairSurfaces({pair, resolved}, *choice.cache, task));
-        const QString title = Text::tr("A: %1   B: %2").arg(pair.notes[0], pair.notes[1]);
+        const QString title = Text::tr("A: %1  ·  B: %2").arg(pair.notes[0], pair.notes[1]);
         const Figure figure =
             titledFigure(style, title, style.usesOwnTitle() ? pairSceneNote(resolved) : QString());
         return nerf::renderedScenePainting(figure, scene, choice.spec.camera.value_or(nerf::Camera()), style,
