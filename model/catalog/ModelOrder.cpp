@@ -138,16 +138,20 @@ std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, c
         QRegularExpression(
             R"((input|post_attention|feedforward)_layernorm|layernorm_(before|after)|embeddings\.LayerNorm)"),
     };
-    QHash<QString, std::size_t> starts;
-    std::vector<std::pair<std::size_t, std::ptrdiff_t>> places(order->size());
+    QHash<QString, std::size_t> firstPlaces;
+    std::vector<std::tuple<std::size_t, std::ptrdiff_t, std::size_t, bool>> places(order->size());
     for (std::size_t place = 0; place < order->size(); ++place) {
         const QString& name = catalog.tensors[(*order)[place]].name;
         const QString block = name.contains(u"embeddings.") ? "embeddings" : blockNameOf(name).block;
         const auto rule =
             std::ranges::find_if(later, [&](const auto& pattern) { return name.contains(pattern); });
-        if (!starts.contains(block) || block.isEmpty())
-            starts[block] = place;
-        places[(*order)[place]] = {starts[block], rule == later.end() ? -1 : rule - later.begin()};
+        const auto firstPlaceOf = [&](const QString& scope) {
+            return *firstPlaces.insert(scope, firstPlaces.value(scope, place));
+        };
+        const std::size_t ofModule = firstPlaceOf(name.section('.', 0, -2) + '.');
+        places[(*order)[place]] = {block.isEmpty() ? ofModule : firstPlaceOf(block),
+                                   rule == later.end() ? -1 : rule - later.begin(), ofModule,
+                                   name.endsWith(u".bias")};
     }
     std::ranges::stable_sort(*order, {}, [&](std::size_t index) { return places[index]; });
     return order;

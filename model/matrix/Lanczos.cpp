@@ -180,7 +180,7 @@ private:
 
 double toleranceOf(double value, double largest)
 {
-    return 1e-9 * value + 1e-14 * largest;
+    return 1e-8 * value + 1e-14 * largest;
 }
 
 /// One start finds a repeated value only once, until rounding brings out the next copy. So a second start
@@ -203,14 +203,17 @@ void advanceUntilSettled(const Matrix& matrix, Basis& basis, Recurrence& recurre
     // Stopping early would then save less than the checks cost.
     const bool runsToEnd = 3 * count > columns;
     std::vector<double> values;
+    // A check costs as much as ten steps, so they are far apart until the last value has nearly settled.
+    bool isNear = false;
     while (!basis.isFull()) {
         const auto done = double(recurrence.steps());
         task.report(done, runsToEnd ? double(columns) : std::max(likely, done * 1.05));
         const bool isChecked = !runsToEnd && recurrence.steps() >= count;
-        recurrence.advance(isChecked ? 8 + recurrence.steps() / 32 : 8);
+        recurrence.advance(isChecked ? 8 + recurrence.steps() / (isNear ? 64 : 8) : 8);
         if (!isChecked || basis.isFull())
             continue;
         const std::vector<double> before = std::exchange(values, recurrence.largestValues(count));
+        isNear = !before.empty() && values.back() - before.back() < 5e-3 * values.back();
         const auto isSame = [&](double now, double then) {
             return std::abs(now - then) <= toleranceOf(now, values.front());
         };

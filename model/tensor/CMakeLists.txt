@@ -17,3 +17,6 @@ tensorscope_sources(model
     Tensor.cpp
     ValueHistogram.cpp
 )
+
+# At -O2, GCC leaves the loops that decode each dtype scalar.
+set_source_files_properties(DType.cpp TARGET_DIRECTORY model PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -1,6 +1,7 @@
 #include "views/projection/Scatter.h"
 
 #include "model/core/Numbers.h"
+#include "model/core/Parallel.h"
 #include "views/plot/FigureLayout.h"
 #include "views/scene/ModelScene.h"
 
@@ -37,14 +38,14 @@ public:
         }
     }
 
-    /// The image is premultiplied, and the colour opaque.
-    void stamp(QRgb* pixels, QSize size, QPointF centre, QRgb color) const
+    /// `pixels` are the rows from `firstRow` on. The image is premultiplied, and the colour opaque.
+    void stamp(QRgb* pixels, QSize size, int firstRow, QPointF centre, QRgb color) const
     {
         // Moved so that they are positive, where cutting off rounds down.
         const auto x = int((centre.x() + (m_side + 1) / 2.0) * phases);
         const auto y = int((centre.y() + (m_side + 1) / 2.0) * phases);
         const int left = x / phases - m_side;
-        const int top = y / phases - m_side;
+        const int top = y / phases - m_side - firstRow;
         const std::uint32_t* covers =
             &m_covers[std::size_t(y % phases * phases + x % phases) * m_side * m_side];
         const int endColumn = std::min(m_side, size.width() - left);
@@ -152,10 +153,19 @@ ScatterDots Scatter::dots(double pixelRatio, bool prefersShapes, const Task& tas
     const DotStamp stamp(result.dotSize * pixelRatio);
     const QTransform toImage = planeToArea(m_window, {QPointF(), pixels});
     auto* bits = reinterpret_cast<QRgb*>(result.image.bits());
-    for (const std::int32_t row : shown) {
-        task.throwIfStopped();
-        stamp.stamp(bits, pixels, toImage.map(placeOf(row)), m_picture->colors[row]);
-    }
+    const int bands = std::min(coreCount(), 4);
+    const double reach = result.dotSize * pixelRatio / 2 + 2;
+    parallelFor(bands, task.quiet(), [&](std::int64_t band) {
+        const auto top = int(pixels.height() * band / bands);
+        const QSize size(pixels.width(), int(pixels.height() * (band + 1) / bands) - top);
+        for (const std::int32_t row : shown) {
+            const QPointF centre(points(row, 0) * toImage.m11() + toImage.dx(),
+                                 points(row, 1) * toImage.m22() + toImage.dy());
+            if (centre.y() > top - reach && centre.y() < top + size.height() + reach)
+                stamp.stamp(bits + std::ptrdiff_t(top) * size.width(), size, top, centre,
+                            m_picture->colors[row]);
+        }
+    });
     return result;
 }
 

@@ -57,9 +57,11 @@ public:
     {
         endColumn();
         if (m_hasGap || m_path.vertices.empty() || m_path.vertices.back().x >= x)
-            keep({x, y, std::exchange(m_hasGap, false)});
-        else
-            m_path.vertices.push_back({x, y});
+            return keep({x, y, std::exchange(m_hasGap, false)});
+        // In place: copying a vertex that has just been written stalls the processor.
+        Vertex& vertex = m_path.vertices.emplace_back();
+        vertex.x = x;
+        vertex.y = y;
     }
 
     void reserve(std::size_t count) { m_path.vertices.reserve(count); }

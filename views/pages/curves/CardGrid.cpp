@@ -194,6 +194,7 @@ void CardGrid::place()
         return;
     std::map<QString, CardFrame*> cards;
     std::map<QString, QWidget*> headings;
+    const std::size_t before = m_cards.size();
     const int from = verticalScrollBar()->value();
     const int to = from + viewport()->height();
     const int pitch = m_cardSize.height() + cardGap;
@@ -214,10 +215,32 @@ void CardGrid::place()
              ++index)
             placeCard(members[index], boxOf(section, index).translated(0, -from), cards);
     }
+    const bool hasNewCards = cards.size() + m_cards.size() > before;
     discard(m_cards);
     discard(m_headings);
     m_cards = std::move(cards);
     m_headings = std::move(headings);
+    if (hasNewCards)
+        orderTabs();
+}
+
+/// Qt would put a new card after all else in the window.
+void CardGrid::orderTabs()
+{
+    QWidgetList parts = viewport()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+    std::ranges::sort(parts, {}, [](const QWidget* part) { return std::pair(part->y(), part->x()); });
+    QWidget* previous = this;
+    for (QWidget* part : std::as_const(parts)) {
+        QWidgetList controls = QWidgetList{part} + part->findChildren<QWidget*>();
+        // The chart comes before its buttons.
+        std::ranges::stable_sort(controls, {}, [](QWidget* control) {
+            return qobject_cast<QAbstractButton*>(control) != nullptr;
+        });
+        for (QWidget* control : std::as_const(controls)) {
+            if (control->focusPolicy() & Qt::TabFocus)
+                setTabOrder(std::exchange(previous, control), control);
+        }
+    }
 }
 
 void CardGrid::placeCard(const Card& card, const QRect& box, std::map<QString, CardFrame*>& kept)

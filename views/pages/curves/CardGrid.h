@@ -38,6 +38,7 @@ private:
 
     void layOut();
     void place();
+    void orderTabs();
     void placeCard(const Card& card, const QRect& box, std::map<QString, CardFrame*>& kept);
     void placeHeading(const CardSection& section, int top, std::map<QString, QWidget*>& kept);
     QRect boxOf(std::size_t section, int index) const;

@@ -13,6 +13,13 @@ namespace {
 constexpr int rowsInWord = 64;
 constexpr std::uint64_t allRows = ~std::uint64_t(0);
 
+std::uint64_t rowsOfWord(int word, int top, int bottom)
+{
+    const int firstRow = word * rowsInWord;
+    return allRows << std::max(top - firstRow, 0)
+         & allRows >> std::max(firstRow + rowsInWord - 1 - bottom, 0);
+}
+
 } // namespace
 
 HairlineLayer::HairlineLayer(const QRectF& area, double pixelRatio)
@@ -33,7 +40,7 @@ void HairlineLayer::drawUnder(const QPolygonF& line, QRgb color)
     };
     for (const QPointF *first = line.constData(), *end = first + line.size(); end - first > 1;) {
         if (const QPointF* outside = std::find_if_not(first, end, isInside); outside - first > 1) {
-            drawInside({first, outside}, color);
+            drawWhatShows({first, outside}, color);
             first = outside - 1;
             continue;
         }
@@ -43,6 +50,39 @@ void HairlineLayer::drawUnder(const QPolygonF& line, QRgb color)
             drawInside({part.constData(), std::size_t(part.size())}, color);
         ++first;
     }
+}
+
+/// In a crowd, most stretches lie wholly behind what has been drawn, and that is quicker to tell than to
+/// draw.
+void HairlineLayer::drawWhatShows(std::span<const QPointF> line, QRgb color)
+{
+    constexpr std::size_t stretchPoints = 16;
+    for (std::size_t first = 0; first + 1 < line.size(); first += stretchPoints) {
+        const std::span stretch = line.subspan(first, std::min(stretchPoints + 1, line.size() - first));
+        QPointF low = stretch.front();
+        QPointF high = low;
+        for (const QPointF point : stretch) {
+            low = {std::min(low.x(), point.x()), std::min(low.y(), point.y())};
+            high = {std::max(high.x(), point.x()), std::max(high.y(), point.y())};
+        }
+        if (!isTaken((low - m_area.topLeft()) * m_pixelRatio, (high - m_area.topLeft()) * m_pixelRatio))
+            drawInside(stretch, color);
+    }
+}
+
+bool HairlineLayer::isTaken(QPointF low, QPointF high) const
+{
+    const int top = std::min(int(low.y()), m_size.height() - 1);
+    const int bottom = std::min(int(high.y()), m_size.height() - 1);
+    const int right = std::min(int(high.x()), m_size.width() - 1);
+    for (int word = top / rowsInWord; word <= bottom / rowsInWord; ++word) {
+        std::uint64_t inAll = allRows;
+        for (int column = std::min(int(low.x()), right); column <= right; ++column)
+            inAll &= m_taken[column * m_wordsInColumn + word];
+        if ((rowsOfWord(word, top, bottom) & ~inAll) != 0)
+            return false;
+    }
+    return true;
 }
 
 /// It gathers the rows that the line covers in a column, and fills them once, as it leaves that column.
@@ -80,12 +120,11 @@ inline void HairlineLayer::fillColumn(int column, int top, int bottom, QRgb colo
 {
     for (int word = top / rowsInWord; word <= bottom / rowsInWord; ++word) {
         const int firstRow = word * rowsInWord;
-        const std::uint64_t fromTop = allRows << std::max(top - firstRow, 0);
-        const std::uint64_t toBottom = allRows >> std::max(firstRow + rowsInWord - 1 - bottom, 0);
+        const std::uint64_t rows = rowsOfWord(word, top, bottom);
         std::uint64_t& taken = m_taken[column * m_wordsInColumn + word];
-        for (std::uint64_t fresh = fromTop & toBottom & ~taken; fresh != 0; fresh &= fresh - 1)
+        for (std::uint64_t fresh = rows & ~taken; fresh != 0; fresh &= fresh - 1)
             m_pixels[std::size_t(firstRow + std::countr_zero(fresh)) * m_size.width() + column] = color;
-        taken |= fromTop & toBottom;
+        taken |= rows;
     }
 }
 

@@ -22,6 +22,9 @@ public:
     void paint(QPainter& painter) const;
 
 private:
+    void drawWhatShows(std::span<const QPointF> line, QRgb color);
+    /// Whether every pixel between those corners is set.
+    bool isTaken(QPointF low, QPointF high) const;
     void drawInside(std::span<const QPointF> line, QRgb color);
     void fillColumn(int column, int top, int bottom, QRgb color);
 
