@@ -96,8 +96,9 @@ void PageArea::showWantedPages()
     if (workspace.sources.empty())
         return;
     const int index = pageIndex(workspace.page);
+    const Page* const before = currentPage();
     const auto [page, options] = pageAt(index);
-    const bool isTurned = page != currentPage();
+    const bool isTurned = page != before;
     const bool hasPinned = !workspace.pinnedPage.isEmpty() && workspace.pinnedPage != workspace.page;
     // The keyboard stays in a list or on the tabs, if that is where the page was chosen.
     const QWidget* const focused = window()->focusWidget();

@@ -128,7 +128,7 @@ std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, c
     if (catalog.format.contains(u"PyTorch"))
         return indexesOf(catalog);
     std::optional<std::vector<std::size_t>> order = storedOrder(catalog, task);
-    if (!order || catalog.graph(task)->layers.empty())
+    if (!order || (catalog.graph(task)->layers.empty() && catalog.graph(task)->nodes.empty()))
         return std::nullopt;
 
     // The graph has the order in which they run. These are made later than that, each after those above it.

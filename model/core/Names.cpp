@@ -1,5 +1,6 @@
 #include "model/core/Names.h"
 
+#include <QCache>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -180,6 +181,55 @@ struct TagWords {
         R"(ap[smlrcf]|m?a[pr].?(s|m|l|small|medium|large)|(ap|iou|acc)[-.][a-z]+|class(es)?|category)");
 };
 
+TagMeaning meaningOfWords(const QString& tag)
+{
+    static const TagWords words;
+    static const QRegularExpression letter(R"(\p{L})");
+    // A capital begins a word in `valLoss` but not in `mIoU`, so both readings count.
+    const QString apart = withWordsApart(tag);
+    const QString lower = tag.toLower();
+    const auto has = [&](const QRegularExpression& word) {
+        return apart.contains(word) || (lower.size() != apart.size() && lower.contains(word));
+    };
+
+    TagMeaning meaning{.isGradient = has(words.gradient), .isValidation = has(words.validation)};
+    const bool isCost = has(words.loss) || has(words.cost);
+    const bool isScore = !isCost && has(words.score);
+    if (isCost)
+        meaning.better = TagMeaning::Better::Lower;
+    else if (isScore || has(words.speed))
+        meaning.better = TagMeaning::Better::Higher;
+
+    if (has(words.setting) || (!isCost && !isScore && !meaning.isGradient && has(words.counter)))
+        meaning.role = CurveRole::Setting;
+    else if (isCost || meaning.isGradient)
+        meaning.role = CurveRole::Loss;
+    else if (isScore)
+        meaning.role = CurveRole::Score;
+
+    const bool isTrainedOn = meaning.role == CurveRole::Loss && !meaning.isGradient;
+    meaning.isLoss = isTrainedOn && has(words.loss);
+    meaning.isWholeLoss = meaning.isLoss && !QString(apart).remove(words.circumstance).contains(letter);
+    meaning.isPenalty = meaning.isLoss && has(words.penalty);
+
+    const bool isPlayer = isTrainedOn && has(words.player);
+    const bool isOfEpisodes = !isCost && has(words.episode) && !has(words.preference);
+    meaning.showsMovingTarget = isPlayer || isOfEpisodes || has(words.exploring);
+    meaning.followsMovingTarget = isPlayer || meaning.isWholeLoss || meaning.isGradient
+                               || (isTrainedOn && (has(words.lesserPlayer) || has(words.episode)));
+
+    using enum TagMeaning::Undefined;
+    if (has(words.variance))
+        meaning.undefined = WithoutVariance;
+    else if (isOfEpisodes)
+        meaning.undefined = WithoutEpisodes;
+    else if (isScore && has(words.subset))
+        meaning.undefined = WithoutSamples;
+    else if (has(words.soFar))
+        meaning.undefined = AtFirst;
+    return meaning;
+}
+
 } // namespace
 
 bool NaturalOrder::operator()(const QString& left, const QString& right) const
@@ -253,51 +303,11 @@ void requireMatches(const QString& what, const QStringList& patterns, const QStr
 
 TagMeaning meaningOfTag(const QString& tag)
 {
-    static const TagWords words;
-    static const QRegularExpression letter(R"(\p{L})");
-    // A capital begins a word in `valLoss` but not in `mIoU`, so both readings count.
-    const QString apart = withWordsApart(tag);
-    const QString lower = tag.toLower();
-    const auto has = [&](const QRegularExpression& word) {
-        return apart.contains(word) || (lower.size() != apart.size() && lower.contains(word));
-    };
-
-    TagMeaning meaning{.isGradient = has(words.gradient), .isValidation = has(words.validation)};
-    const bool isCost = has(words.loss) || has(words.cost);
-    const bool isScore = !isCost && has(words.score);
-    if (isCost)
-        meaning.better = TagMeaning::Better::Lower;
-    else if (isScore || has(words.speed))
-        meaning.better = TagMeaning::Better::Higher;
-
-    if (has(words.setting) || (!isCost && !isScore && !meaning.isGradient && has(words.counter)))
-        meaning.role = CurveRole::Setting;
-    else if (isCost || meaning.isGradient)
-        meaning.role = CurveRole::Loss;
-    else if (isScore)
-        meaning.role = CurveRole::Score;
-
-    const bool isTrainedOn = meaning.role == CurveRole::Loss && !meaning.isGradient;
-    meaning.isLoss = isTrainedOn && has(words.loss);
-    meaning.isWholeLoss = meaning.isLoss && !QString(apart).remove(words.circumstance).contains(letter);
-    meaning.isPenalty = meaning.isLoss && has(words.penalty);
-
-    const bool isPlayer = isTrainedOn && has(words.player);
-    const bool isOfEpisodes = !isCost && has(words.episode) && !has(words.preference);
-    meaning.showsMovingTarget = isPlayer || isOfEpisodes || has(words.exploring);
-    meaning.followsMovingTarget = isPlayer || meaning.isWholeLoss || meaning.isGradient
-                               || (isTrainedOn && (has(words.lesserPlayer) || has(words.episode)));
-
-    using enum TagMeaning::Undefined;
-    if (has(words.variance))
-        meaning.undefined = WithoutVariance;
-    else if (isOfEpisodes)
-        meaning.undefined = WithoutEpisodes;
-    else if (isScore && has(words.subset))
-        meaning.undefined = WithoutSamples;
-    else if (has(words.soFar))
-        meaning.undefined = AtFirst;
-    return meaning;
+    // Every run of a sweep asks about the same tags.
+    thread_local QCache<QString, TagMeaning> known(1000);
+    if (!known.contains(tag))
+        known.insert(tag, new TagMeaning(meaningOfWords(tag)));
+    return *known[tag];
 }
 
 TensorMeaning meaningOfTensor(const QString& name)

@@ -18,6 +18,8 @@ struct RunTable {
         /// The hyperparameter or the tag.
         QString name;
         bool isHigherBetter = false;
+        /// A hyperparameter that tells nothing about the runs: it is the same in all, or only names them.
+        bool isIdle = false;
 
         bool isResult() const { return kind >= Kind::Best; }
         QString text() const;

@@ -53,10 +53,8 @@ void addRows(RunTable& table, const ShownRuns& runs, const QStringList& keys,
 }
 
 /// For groups: their keys, and whatever else tells one from another.
-QStringList hparamColumns(const RunTable& table, const ShownRuns& runs, const CurveSpec& spec,
-                          const Task& task)
+QStringList hparamColumns(const RunTable& table, const Hparams& hparams, const CurveSpec& spec)
 {
-    const Hparams hparams = Hparams::of(runs, task);
     QStringList names = spec.sweep.hparams;
     if (!names.isEmpty()) {
         names.removeIf([&](const QString& name) {
@@ -120,9 +118,12 @@ RunTable RunTableSource::table(const ShownRuns& runs, const CurveSpec& spec, con
 
     RunTable table;
     addRows(table, runs, spec.options.groups, hidden);
-    const QStringList hparams = hparamColumns(table, runs, spec, task);
+    const Hparams known = Hparams::of(runs, task);
+    const QStringList hparams = hparamColumns(table, known, spec);
+    const bool showsAll = !table.isGrouped && spec.sweep.hparams.isEmpty();
     for (const QString& name : hparams)
-        table.headings.push_back({Heading::Kind::Hparam, name});
+        table.headings.push_back(
+            {Heading::Kind::Hparam, name, false, showsAll && !known.swept.contains(name)});
     if (table.isGrouped) {
         table.headings.push_back({Heading::Kind::Count});
         table.hasKeyColumns = std::ranges::all_of(spec.options.groups, [&](const QString& key) {

@@ -6,6 +6,7 @@
 #include "support/Suite.h"
 #include "views/export/ExportDialog.h"
 #include "views/heatmap/HeatmapPane.h"
+#include "views/pages/curves/CurveCard.h"
 #include "views/pages/curves/CurvesPage.h"
 #include "views/plot/PlotWidget.h"
 
@@ -109,7 +110,7 @@ private slots:
         driver.press(Qt::Key_2, Qt::ControlModifier);
         QVERIFY(curves.isVisible() && driver.page().isVisible() && &curves != &driver.page());
         const QString newest = driver.find<HeatmapPane>().scene()->note;
-        auto& chart = driver.find<PlotWidget>();
+        auto& chart = driver.find<CurveCard>("loss").plot();
         QTest::mouseClick(&chart, Qt::LeftButton, {},
                           QPointF(chart.area().center().x(), chart.area().bottom() - 4).toPoint());
         driver.settle();

@@ -154,7 +154,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return drawBox(*painter, option->rect, withAlpha(theme.text, 0.08), Qt::transparent);
     case PE_PanelLineEdit:
         if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
-            frame && frame->lineWidth > 0)
+            (frame && frame->lineWidth > 0) || (widget && widget->inherits("QExpandingLineEdit")))
             drawBox(*painter, option->rect, theme.canvas,
                     hasState(*option, State_HasFocus) ? theme.accent : theme.border);
         return;

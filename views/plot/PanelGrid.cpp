@@ -341,7 +341,8 @@ private:
                                           : isForFile() ? placed.cell.right() + columnGap() / 2
                                                         : placed.area.right());
             if (showsX(index) && hasName(panel.x)) {
-                const double length = placed.area.width() + std::min(10.0, columnGap() - 2);
+                const double length = std::min(placed.area.width() + std::min(10.0, columnGap() - 2),
+                                               2 * (layout.bounds.right() - placed.area.center().x()) - 1);
                 widen(m_rows[rowOf(index)].after,
                       tickRoomOf(panel.x) + fitName(placed.x, panel.x.label, length, remarksOf(layout)));
             }
@@ -364,6 +365,8 @@ private:
             free.high = lastOf(bar) + 1 < count() ? rect.right() + columnGap() / 2 : layout.bounds.right();
             PlacedAxis axis = levelTicks({bar.colors.scale()}, rect, free);
             widen(row.bar, 14 + tickRowHeight + fitName(axis, bar.label, rect.width(), remarksOf(layout)));
+            // Where no number fits, the name takes their row.
+            free.low = std::max(free.low, rect.right());
             layout.bars.push_back({rect, Qt::Horizontal, bar.colors, axis});
         }
     }

@@ -122,14 +122,17 @@ Interval reachOf(const Path& path, const ValueScale& x, bool isLog)
         if (!isLog || y > 0)
             reach.include(y);
     };
+    const Interval view = x.range();
+    bool wasWithin = false;
     for (std::size_t index = 0; index < path.vertices.size(); ++index) {
         const Vertex& to = path.vertices[index];
-        if (x.range().contains(to.x))
+        const bool isWithin = view.contains(to.x);
+        if (isWithin)
             include(to.y);
-        if (index == 0 || to.startsLine)
+        if ((std::exchange(wasWithin, isWithin) && isWithin) || index == 0 || to.startsLine)
             continue;
         const Vertex& from = path.vertices[index - 1];
-        for (const double edge : {x.range().low, x.range().high}) {
+        for (const double edge : {view.low, view.high}) {
             if ((from.x < edge) == (to.x < edge))
                 continue;
             const Interval ends =

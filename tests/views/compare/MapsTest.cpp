@@ -118,7 +118,7 @@ private slots:
         QCOMPARE(trainer["state/4/exp_avg"]["label"].toString(),
                  "state/bert.encoder.layer.0.attention.self.key.weight/exp_avg");
         const auto keras = rowsOf({"ls", fixture("cases/keras/keras3-sequential/model.keras")});
-        QCOMPARE(keras["optimizer/vars/5"]["label"].toString(), "optimizer/vars/conv2d/bias/slot_1");
+        QCOMPARE(keras["optimizer/vars/5"]["label"].toString(), "optimizer/vars/features/bias/slot_1");
     }
 
     void whatCannotBeMappedIsRefusedWithTheReason()

@@ -216,8 +216,12 @@ private slots:
         const auto chooseOnRun = [&](const QString& run, const QString& entry) {
             driver.chooseFromMenu(*tree.viewport(), rowCentre(tree, run), entry);
         };
-        chooseOnRun("b", "Rename");
+        // Without a display, a menu that closes takes the focus from the editor that it has opened.
+        driver.clickRow(tree, "b");
+        tree.setFocus();
+        driver.press(Qt::Key_F2);
         auto* editor = tree.findChild<QLineEdit*>();
+        QVERIFY(editor);
         QTest::keyClicks(editor, "ours");
         QTest::keyClick(editor, Qt::Key_Return);
         QTRY_COMPARE(rowOfRun(driver, 1).data(), "ours");

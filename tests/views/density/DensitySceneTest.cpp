@@ -85,7 +85,7 @@ private slots:
 
         const FigureRecipe recipe = driver.page().figures(driver.workspace()).front();
         QVERIFY(recipe.needsDisplay);
-        const FigureStyle style{{320, 240}};
+        const FigureStyle style{.size = {320, 240}, .isForFile = true};
         const QImage picture = draftImage(recipe.prepare(style, {}), style).finished();
         const Scratch scratch;
         QCOMPARE(command(recipe.command + QStringList{"--size=320x240", "-o", scratch.path("scene.png")}).err,

@@ -150,8 +150,10 @@ void CardGrid::layOut()
             break;
         }
     }
+    // A low page, such as a pinned one, still shows whole charts.
+    const int lowest = std::clamp(height() - 2 * cardGap, 140, least.height());
     const int cardHeight =
-        std::clamp(heightToFill(), least.height(), std::max(least.height(), width() / m_columns * 9 / 10));
+        std::clamp(heightToFill(), lowest, std::max(least.height(), width() / m_columns * 9 / 10));
 
     m_placed.clear();
     int top = cardGap;

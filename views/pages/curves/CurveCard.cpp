@@ -73,6 +73,7 @@ void CurveCard::refreshBody()
         m_slider->refresh();
     if (std::exchange(m_reversedTags, state().spec.reversedTags) != state().spec.reversedTags && m_picture)
         m_table->setPicture(m_picture, m_reversedTags);
+    m_table->setVisible(height() >= 220);
     m_table->setMostRows(std::clamp((height() - 150) / 48, 2, 10));
 
     // While a slow drawing is under way, the old one is stretched to where the axes are going.

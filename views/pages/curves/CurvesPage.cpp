@@ -18,6 +18,7 @@ CurvesPage::CurvesPage(ViewContext& context)
         vbox({makeBar(), divider(), m_problem, {splitterOf(Qt::Vertical, parts, {1000, 1200, 1200}), 1}}));
     std::ranges::for_each(parts, &QWidget::hide);
     connect(&m_state, &PageState::touchedChanged, this, &Page::stepsChanged);
+    connect(&m_state, &PageState::sweepAnswered, this, &Page::scheduleRefresh);
 }
 
 CurvesPage::~CurvesPage()
@@ -67,7 +68,9 @@ void CurvesPage::refresh()
     m_sweep->setVisible(m_state.spec.tab == Tab::Runs && m_state.spec.maximised.isEmpty());
     if (m_sweep->isVisible())
         m_sweep->refresh();
-    m_grid->refresh();
+    // Thousands of curves would take the cores from what the user is waiting for.
+    if (!m_sweep->isWorking())
+        m_grid->refresh();
     if (const std::optional<TensorAddress> shown = shownAddress();
         std::exchange(m_shownAddress, shown) != shown)
         emit stepsChanged();

@@ -65,6 +65,8 @@ public:
 signals:
     void touchedChanged();
     void hoverChanged();
+    /// The table or the chart of the runs is up to date.
+    void sweepAnswered();
 
 private:
     /// What `all` was made from.

@@ -63,6 +63,7 @@ void RunTableView::refresh()
             m_state.view.showMessage(sentence(shown.error()));
         display(shown.value_or(std::make_shared<const ShownTable>()));
         selectShownRuns();
+        emit m_state.sweepAnswered();
     });
 }
 
@@ -83,6 +84,7 @@ void RunTableView::display(std::shared_ptr<const ShownTable> shown)
     if (!isReshaped)
         return;
     fitColumns();
+    putIdleColumnsLast();
     emit reshaped();
 }
 
@@ -100,6 +102,19 @@ void RunTableView::fitColumns()
         }
         setColumnWidth(column, std::max(horizontalHeader()->sectionSizeHint(column),
                                         metrics.horizontalAdvance(longest) + (column == 0 ? 36 : 20)));
+    }
+}
+
+/// A trainer records a hundred settings, which would push the results out of view.
+void RunTableView::putIdleColumnsLast()
+{
+    const std::vector<RunTable::Heading>& headings = m_model->table().headings;
+    int place = 1;
+    for (const bool isIdle : {false, true}) {
+        for (int column = 1; column <= std::ssize(headings); ++column) {
+            if (headings[column - 1].isIdle == isIdle)
+                horizontalHeader()->moveSection(horizontalHeader()->visualIndex(column), place++);
+        }
     }
 }
 

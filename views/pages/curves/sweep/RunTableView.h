@@ -38,6 +38,7 @@ private:
 
     void display(std::shared_ptr<const ShownTable> shown);
     void fitColumns();
+    void putIdleColumnsLast();
     void sortBy(int column, Qt::SortOrder order);
     std::vector<std::size_t> chosenRows() const;
     void selectShownRuns();

@@ -11,6 +11,7 @@ public:
     explicit SweepPane(PageState& state);
 
     void refresh();
+    bool isWorking() const { return isVisible() && (m_table->isListing() || m_plot->isDrawing()); }
     /// Returns false if the table is not on show.
     bool copyRows() const;
 

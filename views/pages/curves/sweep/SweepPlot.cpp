@@ -125,6 +125,7 @@ void SweepPlot::refresh()
         }
         followBrushes();
         setFigure(m_drawing.figure, drawing ? QString() : sentence(drawing.error()));
+        emit m_state.sweepAnswered();
     });
 }
 
