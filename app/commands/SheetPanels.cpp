@@ -110,6 +110,7 @@ FigureRecipe sheetRecipe(const Snapshot& snapshot, const Workspace& workspace, c
     const std::vector<KeptPanel> kept = keptPanels(workspace);
     const Result<std::vector<QStringList>> commands = attempt([&] {
         std::vector<QStringList> all;
+        all.reserve(kept.size());
         for (const KeptPanel& panel : kept)
             all.push_back(panel.words(workspace));
         return all;

@@ -23,6 +23,10 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     QToolButton* exportButton = flatButton(
         tr("Export…"), tr("Save this page's figures or their data (Ctrl+E)"), context.exportFigures);
 
+    m_optionsButton =
+        flatButton(tr("Options"), tr("Show or hide this page's options"), [this] { showOptions(); });
+    m_optionsButton->setCheckable(true);
+
     addContextMenu(m_tabs, [this](QMenu& menu, QPoint position) {
         if (const int index = m_tabs->tabAt(position); index >= 0) {
             const PageKind& kind = pageKinds()[index];
@@ -37,12 +41,26 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     m_pinnedFrame->hide();
 
     m_side->setFixedWidth(optionsWidth);
-    QLayout* tabRow = hbox({{m_tabs, 1}, exportButton}, {6, 0, 6, 0});
+    QLayout* tabRow = hbox({{m_tabs, 1}, m_optionsButton, exportButton}, {6, 0, 6, 0});
     QWidget* lower = widgetWith(hbox({{vbox({tabRow, divider(), notices, {m_pageStack, 1}}), 1}, m_side}));
     m_rows = splitterOf(Qt::Vertical, {m_pinnedFrame, lower}, {1, 1});
     setLayout(vbox({m_rows}));
     connect(&context.session, &Session::changed, this, &PageArea::showWantedPages);
     showWantedPages();
+}
+
+void PageArea::setOptionsVisible(bool visible)
+{
+    m_wantsOptions = visible;
+    showOptions();
+}
+
+void PageArea::showOptions()
+{
+    constexpr int leastPageWidth = 460;
+    const bool isNarrow = width() < leastPageWidth + optionsWidth;
+    m_optionsButton->setVisible(m_wantsOptions && isNarrow);
+    m_side->setVisible(m_wantsOptions && (!isNarrow || m_optionsButton->isChecked()));
 }
 
 bool PageArea::hasRefreshPending() const

@@ -22,7 +22,7 @@ public:
     bool hasRefreshPending() const;
     /// The pinned page, the current one and its options, of those that are shown.
     QWidgetList regions() const;
-    void setOptionsVisible(bool visible) { m_side->setVisible(visible); }
+    void setOptionsVisible(bool visible);
     /// Makes every page do its work again.
     void redo();
 
@@ -30,7 +30,11 @@ signals:
     /// Another page is shown, or the page has other steps.
     void stepsChanged();
 
+protected:
+    void resizeEvent(QResizeEvent*) override { showOptions(); }
+
 private:
+    void showOptions();
     std::pair<Page*, QScrollArea*> pageAt(int index);
     void showWantedPages();
     void pin(Page* page);
@@ -42,6 +46,9 @@ private:
     QLabel* m_pinnedTitle = headingLabel();
     QWidget* m_pinnedFrame = nullptr;
     QSplitter* m_rows = nullptr;
+    bool m_wantsOptions = true;
+    /// In a narrow window, the options wait behind this.
+    QToolButton* m_optionsButton = nullptr;
     QStackedWidget* m_optionsStack = new QStackedWidget;
     QWidget* m_side = widgetWith(hbox({divider(Qt::Horizontal), m_optionsStack}));
     std::map<int, std::pair<Page*, QScrollArea*>> m_pages;

@@ -8,7 +8,7 @@ namespace tensorscope {
 
 QString ModelAbilities::valueFor(const QString& name) const
 {
-    const QString attention = name + attentionSuffix.toString();
+    QString attention = name + attentionSuffix.toString();
     if (names.contains(attention))
         return attention;
     return names.contains(name) ? name : QString();

@@ -82,7 +82,7 @@ std::optional<RunAdvice> adviceOnRunning(const Catalog& catalog, const Task& tas
 std::shared_ptr<const Graph> graphToRun(const CatalogPointer& catalog, Architecture confirmed,
                                         const Task& task)
 {
-    const std::shared_ptr<const Graph> own = catalog->graph(task);
+    std::shared_ptr<const Graph> own = catalog->graph(task);
     if (own->canRun() || confirmed == Architecture::Unconfirmed)
         return own;
     const std::shared_ptr<const Graph> resnet = keptResnet(catalog);

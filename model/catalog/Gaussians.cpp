@@ -18,7 +18,7 @@ std::optional<QString> gaussianPrefix(const Catalog& catalog)
     for (const TensorEntry& entry : catalog.tensors) {
         if (!entry.name.endsWith(key) || entry.role == Role::Optimizer)
             continue;
-        const QString prefix = entry.name.chopped(key.size());
+        QString prefix = entry.name.chopped(key.size());
         if (catalog.find(prefix + "means") && catalog.find(prefix + "opacities")
             && (catalog.find(prefix + "features_dc") || catalog.find(prefix + "sh0")))
             return prefix;
@@ -40,7 +40,8 @@ public:
                                  "convert it to a plain .ply"));
         }
         if (!m_catalog.find("vertex/scale_2"))
-            throw Error(Text::tr("its Gaussians have no scale_2, so they are 2D discs, which cannot be drawn"));
+            throw Error(
+                Text::tr("its Gaussians have no scale_2, so they are 2D discs, which cannot be drawn"));
         if (m_catalog.find("vertex/scale_3"))
             throw Error(Text::tr("its Gaussians have more than three scales, so they are no plain 3D ones"));
         m_found.count = rowsOf("vertex/opacity");
@@ -180,9 +181,10 @@ void describeGaussians(Catalog& catalog)
     };
     const std::int64_t count = gaussians->count;
     add("gaussians/count", memoryTensor({}, std::vector{count}));
-    add("gaussians/opacity",
-        largestActivated(gaussians->opacities, count, [](float logit) { return 1 / (1 + std::exp(-logit)); }));
-    add("gaussians/size", largestActivated(gaussians->scales, count, [](float log) { return std::exp(log); }));
+    add("gaussians/opacity", largestActivated(gaussians->opacities, count,
+                                              [](float logit) { return 1 / (1 + std::exp(-logit)); }));
+    add("gaussians/size",
+        largestActivated(gaussians->scales, count, [](float log) { return std::exp(log); }));
 }
 
 } // namespace tensorscope

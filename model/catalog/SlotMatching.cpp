@@ -188,6 +188,7 @@ void nameListedSlots(Catalog& catalog, const Task& task)
 
     // Adam lists a weight's two slots together, and RMSprop lists one kind of slot after the other.
     std::vector<TensorEntry*> listed;
+    listed.reserve(byNumber.size());
     for (const auto& [number, entry] : byNumber)
         listed.push_back(entry);
     const std::size_t each = listed.size() / parameters.size();

@@ -149,7 +149,7 @@ Side nextSide(const Snapshot& snapshot, const std::vector<Side>& taken)
     std::optional<Side> otherRun;
     for (const RunEntry& entry : snapshot.runs()) {
         if (!otherRun && !entry.run->parts.empty() && std::ranges::count(taken, entry.address, runOf) == 0)
-            otherRun = {{entry.address.source, entry.address.run}};
+            otherRun = Side{{entry.address.source, entry.address.run}};
     }
     const auto distance = [&](Step step) {
         std::uint64_t least = UINT64_MAX;

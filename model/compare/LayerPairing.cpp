@@ -1,6 +1,7 @@
 #include "model/compare/LayerPairing.h"
 
 #include <map>
+#include <ranges>
 
 namespace tensorscope {
 namespace {
@@ -139,13 +140,13 @@ void pairByKeys(PairedModel& a, PairedModel& b, const Keys& keysA, const Keys& k
                 const std::function<bool(const Node&, const Node&)>& mayPair = {})
 {
     // Backwards, so that a module comes before those that it lies in.
-    for (auto key = keysA.rbegin(); key != keysA.rend(); ++key) {
-        const auto other = keysB.find(key->first);
-        if (other == keysB.end() || a.partners[key->second] || b.partners[other->second])
+    for (const auto& [key, own] : keysA | std::views::reverse) {
+        const auto other = keysB.find(key);
+        if (other == keysB.end() || a.partners[own] || b.partners[other->second])
             continue;
-        if (!mayPair || mayPair(a.nodeOf(key->second), b.nodeOf(other->second))) {
-            a.partners[key->second] = other->second;
-            b.partners[other->second] = key->second;
+        if (!mayPair || mayPair(a.nodeOf(own), b.nodeOf(other->second))) {
+            a.partners[own] = other->second;
+            b.partners[other->second] = own;
         }
     }
 }

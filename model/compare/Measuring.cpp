@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t blockBytes = 1 << 17;
 constexpr std::int64_t scatteredBlockBytes = 1 << 22;
 constexpr std::int64_t shortestStripe = 1 << 22;
-constexpr std::int64_t mostStripes = 256;
+constexpr std::int64_t mostMeasuredStripes = 256;
 
 /// One core's piece of work on a pair.
 struct Stripe {
@@ -129,7 +129,7 @@ void appendStripes(std::vector<Stripe>& stripes, std::size_t index, const Tensor
     }
     // The checksums get a stripe of their own, so that no other core waits for them.
     stripes.push_back({index, 0, 0, true});
-    const std::int64_t length = shortestStripe * (1 + size / (shortestStripe * mostStripes));
+    const std::int64_t length = shortestStripe * (1 + size / (shortestStripe * mostMeasuredStripes));
     for (std::int64_t first = 0; first < size; first += length)
         stripes.push_back({index, first, std::min(length, size - first), false});
 }

@@ -87,6 +87,7 @@ void sortRows(RunTable& table, const SweepOptions& options)
     }
 
     std::vector<TableCell> keys;
+    keys.reserve(table.rows.size());
     for (const Row& row : table.rows) {
         keys.push_back(heading == table.headings.end()
                            ? TableCell::ofHparam(*row.runs.front().run, options.sort)

@@ -152,12 +152,12 @@ DotLayout parseDotOutput(const QByteArray& output, std::size_t boxes, std::size_
     const std::vector<double> bounds = coordinatesIn(graph["bb"].toString(), 4);
     DotLayout layout{
         {bounds[2], bounds[3]}, std::vector<QRectF>(boxes), std::vector<DotLayout::Route>(edges)};
-    for (const QJsonValue& value : graph["objects"].toArray()) {
+    for (const auto& value : graph["objects"].toArray()) {
         const QJsonObject object = value.toObject();
         layout.boxes[indexIn(object["name"].toString().remove("cluster"), boxes)] =
             rectOfObject(object, bounds[3]);
     }
-    for (const QJsonValue& value : graph["edges"].toArray()) {
+    for (const auto& value : graph["edges"].toArray()) {
         const QJsonObject edge = value.toObject();
         layout.edges[indexIn(edge["id"].toString(), edges)] = routeIn(edge["pos"].toString(), bounds[3]);
     }

@@ -53,6 +53,7 @@ std::vector<Arrays> valuesAhead(const Graph& graph, const FedValues& fed, const 
                                 const Task& task)
 {
     std::vector<std::vector<std::size_t>> producers;
+    producers.reserve(graph.nodes.size());
     for (const Node& node : graph.nodes)
         producers.push_back(node.producers());
 

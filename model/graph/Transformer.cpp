@@ -54,6 +54,7 @@ std::vector<std::vector<LikelyToken>> likeliestTokens(const Graph& graph, const 
         throw Error(Text::tr("there is no position %1 among %2 tokens").arg(position).arg(length));
 
     std::vector<Port> outputs;
+    outputs.reserve(model.blocks.size());
     for (const Transformer::Block& block : model.blocks)
         outputs.push_back(graph.find(block.output));
     inference::Arrays states(outputs.size());
@@ -70,6 +71,7 @@ std::vector<std::vector<LikelyToken>> likeliestTokens(const Graph& graph, const 
         softmax(inference::evaluate(graph, graph.find(model.logits), fed, task.quiet()));
     const std::int64_t vocabulary = probabilities.sizeOf(-1);
     std::vector<std::vector<LikelyToken>> tokens;
+    tokens.reserve(states.size());
     for (std::int64_t block = 0; block < std::ssize(states); ++block)
         tokens.push_back(
             likeliestOf(probabilities.values<float>().subspan(block * vocabulary, vocabulary), count));

@@ -209,7 +209,7 @@ Array convolveChannelsFirst(const Array& x, const Array& kernel, const std::opti
     const Sweep sweep(moveAxis(Array::outline(x.shape()), 1, -1).shape(), windowSize, window);
     const std::int64_t filters = kernel.sizeOf(0);
     const std::int64_t groups = groupsOf(x.sizeOf(1), kernel.sizeOf(1), filters, x, kernel);
-    const Array outline = moveAxis(Array::outline(sweep.resultShape(filters)), -1, 1);
+    Array outline = moveAxis(Array::outline(sweep.resultShape(filters)), -1, 1);
     if (bias)
         requireFit(shapesAgree(bias->shape(), {filters}), bias->shape(), kernel.shape());
     if (x.isOutline() || kernel.isOutline() || (bias && bias->isOutline()))

@@ -129,7 +129,7 @@ Array softmax(const Array& x, const Integers& axes)
 {
     if (fullPrecision(x.dtype()) == DType::Float32 && axes.size() == 1
         && x.axis(axes.front()) == x.rank() - 1) {
-        return mappedByRow(x, 1, [](auto in, auto out) {
+        return mappedByRow(x, 1, [](const auto& in, auto&& out) {
             if constexpr (std::is_same_v<decltype(out.data()), float*>)
                 softmaxOfRow(in.data(), in.size(), out.data());
         });
@@ -167,7 +167,7 @@ Array standardize(const Array& x, const Moments& moments, double epsilon)
 Array layerNormalize(const Array& x, int axes, const std::optional<Array>& scale,
                      const std::optional<Array>& offset, double epsilon)
 {
-    const Array standard = mappedByRow(x, axes, [epsilon](auto in, auto out) {
+    const Array standard = mappedByRow(x, axes, [epsilon](const auto& in, auto out) {
         out = in - in.mean();
         out *= typename decltype(out)::Scalar(1 / std::sqrt(out.square().mean() + epsilon));
     });
@@ -177,7 +177,7 @@ Array layerNormalize(const Array& x, int axes, const std::optional<Array>& scale
 
 Array rmsNormalize(const Array& x, int axes, const std::optional<Array>& scale, double epsilon)
 {
-    const Array normal = mappedByRow(x, axes, [epsilon](auto in, auto out) {
+    const Array normal = mappedByRow(x, axes, [epsilon](const auto& in, auto out) {
         out = in * typename decltype(out)::Scalar(1 / std::sqrt(in.square().mean() + epsilon));
     });
     return scale ? normal * *scale : normal;

@@ -98,6 +98,7 @@ Array resample(const Array& x, std::int64_t axis, const std::vector<float>& plac
         auto values = valuesFor<T>(shape);
         std::ranges::fill(values, T(0));
         std::vector<std::vector<WeightedSample>> blends;
+        blends.reserve(places.size());
         for (const float place : places)
             blends.push_back(samplesAround(place, source.size, filter));
         const T* from = input.values<T>().data();

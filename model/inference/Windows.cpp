@@ -197,7 +197,7 @@ Array pool(Pooling pooling, const Array& x, const Shape& size, const Window& win
 {
     const Shape lastShape = toChannelsLast(Array::outline(x.shape()), window).shape();
     const Sweep sweep(lastShape, size, window);
-    const Array outline = fromChannelsLast(Array::outline(sweep.resultShape(lastShape.back())), window);
+    Array outline = fromChannelsLast(Array::outline(sweep.resultShape(lastShape.back())), window);
     if (x.isOutline())
         return outline;
     // A window that is larger than the array would mostly gather padding.

@@ -56,7 +56,8 @@ std::vector<const RecordColumnSource*> sharedColumns(std::span<const Tensor> ten
     std::vector<const RecordColumnSource*> columns;
     for (const Tensor& tensor : tensors) {
         const auto* column = dynamic_cast<const RecordColumnSource*>(tensor.source().get());
-        if (!column || tensor.rank() != 1 || (!columns.empty() && column->records != columns.front()->records))
+        if (!column || tensor.rank() != 1
+            || (!columns.empty() && column->records != columns.front()->records))
             return {};
         columns.push_back(column);
     }

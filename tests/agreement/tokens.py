@@ -14,10 +14,13 @@ from cases import Case, main
 
 ROOT = Path(__file__).parents[2]
 SPECIAL = ["<unk>", "<s>", "</s>"]
-WORDS = """It's THEY'LL we'Re don’t 2024 3.14159 1234567 x²+½ ٣٤ Ⅷ naïve Straße İstanbul ΟΔΟΣ ǅ ﬁn ｆｕｌｌ ㍿ e\u0301 Å
-    Привет 你好世界 こんにちは ｶﾞ 한국어 \u1112\u1161\u11ab مرحبا שָׁלוֹם नमस्ते ภาษาไทย 👍🏽 👨‍👩‍👧 🇩🇪 𝒜𝐁 𠀀 🫠 \ufffd \ue000 ▁ Ġ ##ing
+WORDS = """It's THEY'LL we'Re don’t 2024 3.14159 1234567 x²+½ ٣٤ Ⅷ naïve Straße İstanbul ΟΔΟΣ ǅ
+    ﬁn ｆｕｌｌ ㍿ e\u0301 Å
+    Привет 你好世界 こんにちは ｶﾞ 한국어 \u1112\u1161\u11ab مرحبا שָׁלוֹם नमस्ते ภาษาไทย
+    👍🏽 👨‍👩‍👧 🇩🇪 𝒜𝐁 𠀀 🫠 \ufffd \ue000 ▁ Ġ ##ing
     <s> </s> <mask> <tool> a<tool>b <0x41> snake_case f(x)={1,2}; $5+€6 … — «» ¿ http://a.b/c?d""".split()
-GAPS = [" "] * 12 + ["", "", "  ", "    ", "\n", "\n\n", " \n ", "\r\n", "\t", *"\x01\x0b\x0c\x1c\x7f\x85\xa0\xad",
+GAPS = [" "] * 12 + ["", "", "  ", "    ", "\n", "\n\n", " \n ", "\r\n", "\t",
+                     *"\x01\x0b\x0c\x1c\x7f\x85\xa0\xad",
                      *"\u180e\u2003\u200b\u2028\u202f\u3000\ufeff"]
 LLAMA3 = (r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|"
           r"\s*[\r\n]+|\s+(?!\S)|\s+")

@@ -62,7 +62,7 @@ private slots:
     void theWheelLeavesSettingsAsTheyAre()
     {
         Driver driver({demoPath()}, "density");
-        const Workspace before = driver.workspace();
+        const auto before = std::make_unique<Workspace>(driver.workspace());
         int controls = 0;
         for (QWidget* control : driver.page().options()->findChildren<QWidget*>()) {
             if (!control->isVisible()
@@ -75,7 +75,7 @@ private slots:
             QVERIFY(!turn.isAccepted());
         }
         QVERIFY(controls > 3);
-        QVERIFY(driver.workspace() == before);
+        QVERIFY(driver.workspace() == *before);
     }
 
     void eachPageKeepsWhatItCouldShow()
@@ -135,6 +135,9 @@ private slots:
             driver.press(page, Qt::ControlModifier);
             QCOMPARE(driver.window.size(), QSize(800, 460));
         }
+        QVERIFY(driver.page().width() > 500 && !driver.page().options()->isVisible());
+        driver.click("Options");
+        QVERIFY(driver.page().options()->isVisible());
     }
 
     void theLastSessionIsOfferedWithoutAProperEnd()

@@ -124,4 +124,3 @@ TENSORSCOPE_SUITE(IdleFlagsTest);
 } // namespace tensorscope::testing
 
 #include "IdleFlagsTest.moc"
-#include "app/files/WorkspaceFile.h"

@@ -58,7 +58,8 @@ private slots:
         QTest::addColumn<QString>("line");
         const auto page = [](const char* name, const QString& words,
                              const QString& environment = "DISPLAY=") {
-            QTest::newRow(name) << environment + " $PROGRAM --size 1280x720 --theme light " + words
+            const QString theme = words.contains("--theme") ? "" : "--theme light ";
+            QTest::newRow(name) << environment + " $PROGRAM --size 1280x720 " + theme + words
                                        + " --screenshot $OUT";
         };
         const auto figure = [](const char* name, const QString& words) {

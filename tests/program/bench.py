@@ -27,7 +27,8 @@ def tensorscope(*words, platform="offscreen", cache=None):
     """One whole process, from its launch to its end."""
     command = [BUILD / "tensorscope", *map(str, words)]
     with tempfile.TemporaryFile() as output:
-        environment = {**os.environ, "QT_QPA_PLATFORM": platform} | ({"XDG_CACHE_HOME": cache} if cache else {})
+        environment = {**os.environ, "QT_QPA_PLATFORM": platform} | ({"XDG_CACHE_HOME": cache}
+                                                                     if cache else {})
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
@@ -105,7 +106,8 @@ def race_render(nerf, with_rival):
         out, pose = Path(scratch, "picture.npy"), Path(scratch, "pose.txt")
         # As the Blender scenes' cameras stand: 4 from the origin, and 30 degrees up.
         pose.write_text("0.8 -0.3 0.52 2.08\n0.6 0.4 -0.693 -2.772\n0 0.866 0.5 2\n")
-        ours = tensorscope("render", nerf, "--pose", pose, f"--size={side}x{side}", "--focal", focal, "--near=2",
+        ours = tensorscope("render", nerf, "--pose", pose, f"--size={side}x{side}", "--focal", focal,
+                           "--near=2",
                            "--far=6", "--samples=128", "--background=white", "-o", out)
         if not with_rival:
             return ours, None
@@ -212,7 +214,7 @@ def report_indexes():
 
 
 def report_splats(options):
-    """A million Gaussians: the whole process for one picture, and then each thing that the window asks for."""
+    """A million Gaussians: the whole process for one picture, then each thing that the window asks for."""
     scene = splats(1_000_000)
     with tempfile.TemporaryDirectory() as scratch:
         pose, picture = Path(scratch, "pose.txt"), Path(scratch, "picture.png")

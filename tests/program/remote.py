@@ -52,7 +52,8 @@ def report(tensorscope, repeat):
         for name, path in sweeps.items():
             output, figures = best("ls", path, "--stats", "--json")
             assert [series["count"] for series in json.loads(output)["series"]] == [500] * 800
-            poll = min(float(subprocess.check_output([BUILD / "tools/poll_meter", path])) for _ in range(repeat))
+            poll = min(float(subprocess.check_output([BUILD / "tools/poll_meter", path]))
+                       for _ in range(repeat))
             print(f"  200 runs by {name}: {figures}; an idle poll: {poll:.2f} s")
         index = f"http://127.0.0.1:{running.ports['http']}/plain/model/model.safetensors.index.json"
         for name, path in {"ssh": "cluster:model", "http": index}.items():

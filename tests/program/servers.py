@@ -80,10 +80,11 @@ class Relays:
 
 
 def start_ssh(folder, relays):
-    """The real sshd, run for each connection as inetd would. `cluster` is known, and its key is not locked."""
+    """The real sshd, run for each connection as inetd would. `cluster` is known, with an unlocked key."""
     for key, phrase in ("host", ""), ("user", ""), ("locked", "open sesame"):
         quietly("ssh-keygen", "-t", "ed25519", "-a", 1, "-N", phrase, "-f", folder / key)
-    (folder / "authorized").write_text("".join((folder / f"{key}.pub").read_text() for key in ("user", "locked")))
+    (folder / "authorized").write_text("".join((folder / f"{key}.pub").read_text()
+                                               for key in ("user", "locked")))
     (folder / "sshd_config").write_text(
         f"HostKey {folder}/host\nAuthorizedKeysFile {folder}/authorized\nStrictModes no\nUsePAM no\n"
         "PasswordAuthentication no\nKbdInteractiveAuthentication no\n"
@@ -94,7 +95,8 @@ def start_ssh(folder, relays):
     def connect():
         ours, theirs = socket.socketpair()
         with theirs:
-            subprocess.Popen(["/usr/sbin/sshd", "-i", "-f", folder / "sshd_config", "-E", folder / "sshd.log"],
+            subprocess.Popen(["/usr/sbin/sshd", "-i", "-f", folder / "sshd_config", "-E",
+                              folder / "sshd.log"],
                              stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL)
         return ours
 
@@ -167,7 +169,8 @@ class Files(http.server.BaseHTTPRequestHandler):
 
 
 def start_web(folder, relays, seen):
-    quietly("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+    quietly("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+            "-subj",
             "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / "key.pem", "-out",
             folder / "certificate.pem")
     ports = {}
@@ -191,15 +194,20 @@ class Seaweed:
 
     def __init__(self, program, folder, relays, cleanup):
         with ExitStack() as held:
-            ports = [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(8)]
-        names = [f"-{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+            ports = [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+                     for _ in range(8)]
+        names = [f"-{part}.port{kind}" for part in ("master", "volume", "filer", "s3")
+                 for kind in ("", ".grpc")]
         keys = [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]
         (folder / "s3.json").write_text(
-            json.dumps({"identities": [{"name": "reader", "credentials": keys, "actions": ["Read", "List"]}]}))
+            json.dumps({"identities": [{"name": "reader", "credentials": keys,
+                                        "actions": ["Read", "List"]}]}))
         (folder / "weed").mkdir()
         process = subprocess.Popen(
-            [program, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-s3",
-             "-s3.port.iceberg=0", "-master.raftHashicorp", "-volume.minFreeSpace=0", "-master.volumeSizeLimitMB=512",
+            [program, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
+             "-s3",
+             "-s3.port.iceberg=0", "-master.raftHashicorp", "-volume.minFreeSpace=0",
+             "-master.volumeSizeLimitMB=512",
              f"-s3.config={folder}/s3.json", *(f"{name}={port}" for name, port in zip(names, ports))],
             cwd=folder / "weed", stdout=subprocess.DEVNULL, stderr=(folder / "weed.log").open("w"))
         cleanup.callback(process.kill)
@@ -221,7 +229,8 @@ class Seaweed:
             if path.is_file() and self.sent.get(path) != path.stat().st_mtime_ns:
                 self.sent[path] = path.stat().st_mtime_ns
                 name = urllib.parse.quote(str(path.relative_to(self.home)))
-                request = urllib.request.Request(f"http://127.0.0.1:{self.filer}/buckets/runs/{name}", path.read_bytes(),
+                request = urllib.request.Request(f"http://127.0.0.1:{self.filer}/buckets/runs/{name}",
+                                                 path.read_bytes(),
                                                  {"Content-Type": "application/octet-stream"}, method="PUT")
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
 

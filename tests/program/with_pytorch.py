@@ -1,5 +1,5 @@
-"""What a PyTorch user would run in place of `diff`, `drift`, `density` and `render`. It prints the answer, and
-the seconds of the work alone."""
+"""What a PyTorch user would run in place of `diff`, `drift`, `density` and `render`. It prints the answer,
+and the seconds of the work alone."""
 
 import itertools
 import sys
@@ -98,7 +98,8 @@ def render(path, pose_path, side, focal, ours_path):
     down, across = torch.cartesian_prod(offsets, offsets).T
     depths = torch.linspace(2, 6, 128)
     pixels = []
-    for rays in (torch.stack([across, -down, -torch.ones_like(down)], 1) @ pose[:3, :3].T).split(BATCH // 128):
+    for rays in (torch.stack([across, -down, -torch.ones_like(down)], 1) @ pose[:3,
+                                                                                :3].T).split(BATCH // 128):
         lengths = rays.norm(dim=1, keepdim=True)
         hidden = nerf.trunk((pose[:3, 3] + rays[:, None] * depths[:, None]).reshape(-1, 3))
         colours = nerf.colour(hidden, (rays / lengths).repeat_interleave(128, 0)).view(-1, 128, 3)

@@ -8,4 +8,5 @@ tensorscope_sources(views
     Tables.cpp
     Theme.cpp
     Widgets.cpp
+    WrappingRow.cpp
 )

@@ -195,8 +195,10 @@ void ElidedLabel::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.setPen(palette().color(foregroundRole()));
     const QRect area = contentsRect();
-    painter.drawText(area, int(alignment()) | Qt::TextSingleLine,
-                     fontMetrics().elidedText(text(), Qt::ElideMiddle, area.width() + 1));
+    const QString shown = fontMetrics().elidedText(text(), Qt::ElideMiddle, area.width() + 1);
+    // A scrap of a note says nothing.
+    if (shown == text() || shown.size() > 9 || foregroundRole() != QPalette::PlaceholderText)
+        painter.drawText(area, int(alignment()) | Qt::TextSingleLine, shown);
 }
 
 EmptyState::EmptyState()

@@ -326,6 +326,8 @@ void ExportDialog::showControls()
 void ExportDialog::preview()
 {
     showControls();
+    if (!recipe().prepare && QStringList{"csv", "md", "tex"}.contains(kind().suffix))
+        return m_preview->showText(recipe().data[*kind().data]);
     m_preview->showFigure(recipe(), figureOptionsOf(m_context.workspace(), recipe().name),
                           kind().data ? tr("The data behind this figure, in full") : QString());
 }

@@ -3,6 +3,8 @@
 #include "views/common/Widgets.h"
 #include "views/export/FigureFile.h"
 
+#include <QBuffer>
+#include <QFontDatabase>
 #include <QPainter>
 
 namespace tensorscope {
@@ -47,8 +49,27 @@ void FigurePreview::showFigure(const FigureRecipe& recipe, const FigureOptions& 
     });
 }
 
+void FigurePreview::showText(const DataFile& file)
+{
+    const auto write = [file](const Task& task) {
+        QBuffer buffer;
+        buffer.open(QIODevice::WriteOnly);
+        file.write(buffer, task);
+        QStringList lines = QString::fromUtf8(buffer.data().left(1 << 18)).split('\n').mid(0, 60);
+        for (QString& line : lines)
+            line = line.size() > 500 ? line.left(500) + u'…' : line;
+        return lines.join('\n');
+    };
+    m_job.start(write, [this](const Result<QString>& text) {
+        display({}, text ? QString() : sentence(text.error()));
+        m_text = text.value_or(QString());
+        setAccessibleDescription(m_caption + m_text);
+    });
+}
+
 void FigurePreview::display(QImage picture, QString caption, const FigureReport& report)
 {
+    m_text.clear();
     m_picture = std::move(picture);
     m_caption = std::move(caption);
     setAccessibleDescription(m_caption);
@@ -62,6 +83,12 @@ void FigurePreview::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.fillRect(rect(), blend(theme.panel, theme.border, 0.55));
     const QRect room = rect().adjusted(20, 20, -20, -40);
+    if (!m_text.isEmpty()) {
+        painter.fillRect(room, theme.canvas);
+        painter.setPen(theme.text);
+        painter.setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+        return painter.drawText(room.adjusted(14, 12, -14, -12), Qt::AlignTop | Qt::TextWordWrap, m_text);
+    }
     painter.setPen(theme.mutedText);
     if (m_picture.isNull())
         return painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap, m_caption);

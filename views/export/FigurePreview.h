@@ -14,6 +14,8 @@ public:
 
     /// `caption` is for under the picture; empty gives its size.
     void showFigure(const FigureRecipe& recipe, const FigureOptions& options, const QString& caption);
+    /// The beginning of a table's file.
+    void showText(const DataFile& file);
 
     /// Called for each figure, with an empty report if it has no picture.
     std::function<void(const FigureReport&)> onDrawn;
@@ -27,6 +29,7 @@ private:
     LatestJob m_job;
     QImage m_picture;
     QString m_caption;
+    QString m_text;
 };
 
 } // namespace tensorscope

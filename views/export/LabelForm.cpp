@@ -10,7 +10,7 @@ void applyWhileTyping(QLineEdit* box, const Binding<QString>& binding)
 }
 
 template <class Get, class Set>
-auto bindPart(const Binding<FigureOptions>& whole, Get get, Set set)
+auto bindPart(const Binding<FigureOptions>& whole, const Get& get, const Set& set)
 {
     using Value = std::invoke_result_t<Get, FigureOptions>;
     return Binding<Value>{[=] { return get(whole.get()); },

@@ -166,6 +166,7 @@ Figure edited(Figure figure, FigureReport* report)
         if (panel.right)
             rightLabels.push_back(&panel.right->label);
     }
+    barLabels.reserve(figure.colorBars.size());
     for (ColorBar& bar : figure.colorBars)
         barLabels.push_back(&bar.label);
 

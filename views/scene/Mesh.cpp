@@ -89,7 +89,8 @@ MeshPointer surfaceOf(const Samples& volume, double threshold, const Task& task)
     return mesh;
 }
 
-std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField& loadedField, const Task& task)
+std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField& loadedField,
+                           const Task& task)
 {
     if (!loadedField.field->hasColour())
         return {};
@@ -100,9 +101,11 @@ std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField
     std::vector<Vec3> directions;
     for (std::size_t index = 0; index < mesh.points.size(); ++index) {
         const Vec3 inwards = -Eigen::Vector3f(mesh.normals[index].data()).cast<double>().normalized();
-        points.emplace_back(Eigen::Vector3f(mesh.points[index].data()).cast<double>() + inwards.cwiseProduct(halfStep));
+        points.emplace_back(Eigen::Vector3f(mesh.points[index].data()).cast<double>()
+                            + inwards.cwiseProduct(halfStep));
         // A forward-facing scene was only ever seen from the front.
-        directions.push_back(loadedField.isForwardFacing || !(inwards.norm() > 0) ? Vec3(-Vec3::UnitZ()) : inwards);
+        directions.push_back(loadedField.isForwardFacing || !(inwards.norm() > 0) ? Vec3(-Vec3::UnitZ())
+                                                                                  : inwards);
     }
     return loadedField.field->coloursAt(points, directions, task);
 }

@@ -23,6 +23,7 @@ using MeshPointer = std::shared_ptr<const Mesh>;
 MeshPointer surfaceOf(const Samples& volume, double threshold, const Task& task = {});
 /// The field's colour at each point of a surface that was made on `grid`, to an eye that faces it. Empty for
 /// a field without colour.
-std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField& loadedField, const Task& task = {});
+std::vector<Rgb> coloursOf(const Mesh& mesh, const Grid& grid, const LoadedField& loadedField,
+                           const Task& task = {});
 
 } // namespace tensorscope::nerf

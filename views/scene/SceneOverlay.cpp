@@ -82,6 +82,7 @@ void paintSceneLabels(QPainter& painter, const QRectF& area, const Scene& scene,
     paintBounds(painter, area, scene.bounds, projection, theme);
     paintOrientation(painter, orientationOrigin(area), projection, theme);
     std::vector<std::pair<QPointF, PointLabel>> labels;
+    labels.reserve(scene.model.labels.size());
     for (const auto& [point, label] : scene.model.labels)
         labels.emplace_back(area.topLeft() + projection.pixelOf(point), label);
     paintPointLabels(painter, area, labels, theme);

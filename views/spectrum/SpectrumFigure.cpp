@@ -26,7 +26,8 @@ QPolygonF lineOf(const Spectrum& spectrum, const ValueScale& x, const ValueScale
     return points;
 }
 
-PlotPaint spectrumPaint(std::vector<SpectrumLine> lines, std::optional<double> floor, QPen floorPen)
+PlotPaint spectrumPaint(const std::vector<SpectrumLine>& lines, std::optional<double> floor,
+                        const QPen& floorPen)
 {
     return [=](QPainter& painter, const QRectF& area, const Theme&) {
         const QTransform place(area.width(), 0, 0, -area.height(), area.left(), area.bottom());

@@ -12,7 +12,7 @@ std::optional<QString> prefixBefore(const Catalog& catalog, const QString& endin
     for (const TensorEntry& entry : catalog.tensors) {
         if (!entry.name.endsWith(ending))
             continue;
-        const QString prefix = entry.name.chopped(ending.size());
+        QString prefix = entry.name.chopped(ending.size());
         if (prefix.isEmpty() || prefix.endsWith('/') || prefix.endsWith('.'))
             return prefix;
     }

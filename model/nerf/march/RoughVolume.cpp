@@ -211,7 +211,7 @@ inline Eigen::Array4f RoughVolume::voxelAt(int index) const
 
 Blend RoughVolume::march(const Course& course, const Interval& depths) const
 {
-    constexpr float leastTransmittance = 0.01F;
+    constexpr float nearlyOpaque = 0.01F;
     // In thinner fog, a cell's first corner does as well as a blend of all eight.
     constexpr int leastBlended = 12;
     const Interval inside = course.ray.within(m_box);
@@ -237,7 +237,7 @@ Blend RoughVolume::march(const Course& course, const Interval& depths) const
             sum += seen;
             stepsIn += seen[3] * float(taken);
             transmittance -= seen[3];
-            if (transmittance < leastTransmittance)
+            if (transmittance < nearlyOpaque)
                 break;
         }
         place = {place[0] + advance[0], place[1] + advance[1], place[2] + advance[2]};

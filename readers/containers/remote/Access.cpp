@@ -5,6 +5,8 @@
 
 #include <QSet>
 
+#include <mutex>
+
 namespace tensorscope::remote {
 namespace {
 

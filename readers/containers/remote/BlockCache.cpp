@@ -5,6 +5,7 @@
 #include <QCache>
 
 #include <cstring>
+#include <mutex>
 
 namespace tensorscope::remote {
 namespace {

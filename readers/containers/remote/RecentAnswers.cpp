@@ -63,7 +63,7 @@ std::optional<FileStamp> RecentAnswers::note(const QString& path, const Status& 
     return givenOut(path, status.stamp);
 }
 
-void RecentAnswers::note(const QString& folder, std::shared_ptr<const Listing> listing)
+void RecentAnswers::note(const QString& folder, const std::shared_ptr<const Listing>& listing)
 {
     // A larger one is of a data set, whose files nobody asks after.
     constexpr qsizetype mostKept = 50'000;
@@ -74,7 +74,7 @@ void RecentAnswers::note(const QString& folder, std::shared_ptr<const Listing> l
         if (item.kind == FolderEntry::Kind::Folder)
             m_folders << childPath(folder, name);
     }
-    m_listings[folder] = {std::move(listing)};
+    m_listings[folder] = {listing};
 }
 
 void RecentAnswers::noteResolved(QString path)

@@ -26,7 +26,7 @@ public:
 
     /// Gives the stamp, as stamp() will.
     std::optional<FileStamp> note(const QString& path, const Status& status);
-    void note(const QString& folder, std::shared_ptr<const Listing> listing);
+    void note(const QString& folder, const std::shared_ptr<const Listing>& listing);
     /// A path with no link in it, which holds for the folders above it too.
     void noteResolved(QString path);
 

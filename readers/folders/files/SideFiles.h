@@ -9,7 +9,8 @@ namespace tensorscope {
 /// Where two give the same setting, the earlier one wins.
 const QStringList& sideFileNames();
 
-/// YAML or JSON, whose nested keys are joined with `.`; lines of `name = value`, or a Python namespace; or Trainer's arguments. Errors name the file.
+/// YAML or JSON, whose nested keys are joined with `.`; lines of `name = value`, or a Python namespace; or
+/// Trainer's arguments. Errors name the file.
 Properties readSideFile(const ByteRange& file);
 
 } // namespace tensorscope

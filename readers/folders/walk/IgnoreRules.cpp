@@ -72,10 +72,10 @@ bool isTrackersOwn(const QString& folder, const FolderEntries& entries, const QS
 
 bool isPlainlyNoRunFile(const QString& name)
 {
-    static const QSet<QString> others{"py",  "pyc",  "pyi",  "ipynb", "c",   "cc",    "cpp", "cu",  "h",
-                                      "hpp", "js",   "sh",   "so",    "o",   "a",     "md",  "rst", "tex",
-                                      "pdf", "svg",  "html", "css",   "xml", "toml",  "ini", "cfg", "yaml",
-                                      "yml", "lock", "obj",   "stl", "tscope"};
+    static const QSet<QString> others{"py",  "pyc", "pyi",  "ipynb", "c",    "cc",  "cpp", "cu",
+                                      "h",   "hpp", "js",   "sh",    "so",   "o",   "a",   "md",
+                                      "rst", "tex", "pdf",  "svg",   "html", "css", "xml", "toml",
+                                      "ini", "cfg", "yaml", "yml",   "lock", "obj", "stl", "tscope"};
     return name.startsWith('.') || isMediaName(name)
         || (others.contains(extensionOf(name)) && name != u"meta.yaml");
 }

@@ -9,10 +9,10 @@ namespace {
 Body bodyOf(const Json& graph, const Task& task);
 
 /// Empty for anything but a list.
-const Json& listIn(const Json& value)
+const Json::array_t& listIn(const Json& value)
 {
-    static const Json none = Json::array();
-    return value.is_array() ? value : none;
+    static const Json::array_t none;
+    return value.is_array() ? value.get_ref<const Json::array_t&>() : none;
 }
 
 /// The oldest files name an optional tensor with a bare string.

@@ -3,6 +3,7 @@
 #include "model/core/Limits.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace tensorscope::exported {
 namespace {
@@ -26,9 +27,9 @@ QString symbolOf(const Json& size)
 bool liesInOrder(const ValueMeta& meta, const inference::Integers& axes)
 {
     std::int64_t stride = 1;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        const std::int64_t size = meta.exampleShape[*axis];
-        if (size < 0 || (size > 1 && (meta.strides[*axis] != stride || stride > limits::elements / size)))
+    for (const std::int64_t axis : axes | std::views::reverse) {
+        const std::int64_t size = meta.exampleShape[axis];
+        if (size < 0 || (size > 1 && (meta.strides[axis] != stride || stride > limits::elements / size)))
             return false;
         stride *= std::max<std::int64_t>(size, 1);
     }

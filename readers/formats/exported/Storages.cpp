@@ -3,6 +3,8 @@
 #include "model/inference/ShapeOperations.h"
 #include "readers/formats/exported/ops/Places.h"
 
+#include <ranges>
+
 namespace tensorscope::exported {
 
 using inference::Arrays;
@@ -80,8 +82,8 @@ Port Storages::placesOf(std::size_t view)
     for (std::optional<std::size_t> link = view; link && !m_views[*link].places; link = m_views[*link].viewed)
         chain.push_back(*link);
 
-    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-        View& next = m_views[*link];
+    for (const std::size_t link : chain | std::views::reverse) {
+        View& next = m_views[link];
         if (!next.viewed) {
             const auto count = [](const Operands& in) { return Arrays{placesIn(in[0])}; };
             next.places = m_graph.add({.inputs = {next.port}, .operation = count});

@@ -19,7 +19,7 @@ std::optional<double> optionalPositiveIn(const Arguments& config, const QString&
 
 QString activationIn(const Arguments& config, const DecoderTraits& traits)
 {
-    const QString named = config.text("hidden_act");
+    QString named = config.text("hidden_act");
     if (!traits.isGemma)
         return named;
     // The first Gemma's files say "gelu", though it was trained with the approximation.

@@ -82,9 +82,11 @@ std::vector<TensorEntry> unpackedPlyColumns(const PlyElement& element, std::endi
         Shape shape{values[index].size() / elementSize(dtype)};
         if (!own.empty() && !isRagged)
             shape = {element.rows, own.front()};
-        entries.push_back(plyEntry(element, name, denseTensor(dtype, shape, ByteRange(values[index]), order)));
+        entries.push_back(
+            plyEntry(element, name, denseTensor(dtype, shape, ByteRange(values[index]), order)));
         if (isRagged)
-            entries.push_back(plyEntry(element, name + " lengths", memoryTensor({element.rows}, std::move(own))));
+            entries.push_back(
+                plyEntry(element, name + " lengths", memoryTensor({element.rows}, std::move(own))));
     }
     return entries;
 }
@@ -107,7 +109,8 @@ void addPlyElements(Catalog& catalog, const PlyHeader& header, const ByteRange& 
             }
             failure = entries.error().naming(body.path());
             if (failure->kind() == Error::Kind::Unfinished) {
-                const QString cause = Text::tr("the file is incomplete: it ends within the %1 rows of \"%2\"");
+                const QString cause =
+                    Text::tr("the file is incomplete: it ends within the %1 rows of \"%2\"");
                 failure = Error::unfinished(cause.arg(groupedText(element.rows), element.name), body.path());
             }
             catalog.problems.push_back(*failure);
@@ -118,8 +121,8 @@ void addPlyElements(Catalog& catalog, const PlyHeader& header, const ByteRange& 
         }
     }
     if (!failure && !cursor.atEnd()) {
-        catalog.problems.emplace_back(
-            Text::tr("%1 bytes follow its last element, and are not read").arg(groupedText(cursor.remaining())));
+        catalog.problems.emplace_back(Text::tr("%1 bytes follow its last element, and are not read")
+                                          .arg(groupedText(cursor.remaining())));
     }
 }
 

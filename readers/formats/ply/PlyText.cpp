@@ -29,7 +29,8 @@ public:
         for (std::int64_t row = 0; row < element.rows && !element.properties.empty() && !atEnd(); ++row) {
             task.throwIfStopped();
             if (binary.size() > limits::inflatedBytes)
-                throw Error(Text::tr("its values are past the limit of %1").arg(byteSizeText(limits::inflatedBytes)));
+                throw Error(
+                    Text::tr("its values are past the limit of %1").arg(byteSizeText(limits::inflatedBytes)));
             for (const PlyProperty& property : element.properties) {
                 if (!convert(property)) {
                     throw Error(Text::tr("the file is damaged: in row %1, %2/%3 cannot be \"%4\"")
@@ -43,7 +44,10 @@ public:
     QByteArray binary;
 
 private:
-    static bool isSpace(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
+    static bool isSpace(char character)
+    {
+        return character == ' ' || (character >= '\t' && character <= '\r');
+    }
 
     bool convert(const PlyProperty& property)
     {
@@ -66,7 +70,8 @@ private:
         m_text.remove_prefix(m_word.size());
         double value = 0;
         const char* const end = m_word.data() + m_word.size();
-        const auto [stop, failure] = std::from_chars(m_word.data() + int(m_word.starts_with('+')), end, value);
+        const auto [stop, failure] =
+            std::from_chars(m_word.data() + int(m_word.starts_with('+')), end, value);
         if (failure != std::errc() || stop != end)
             return std::nullopt;
 

@@ -16,7 +16,8 @@ std::vector<TensorEntry> splatCamerasIn(const QByteArray& json)
     std::vector<double> lenses;
     const auto require = [&](bool isThere) {
         if (!isThere)
-            throw Error(Text::tr("camera %1 lacks its position, rotation, size or focal lengths").arg(names.size()));
+            throw Error(
+                Text::tr("camera %1 lacks its position, rotation, size or focal lengths").arg(names.size()));
     };
     const auto numberOf = [&](const Json& value) {
         require(value.is_number() && std::isfinite(value.get<double>()));

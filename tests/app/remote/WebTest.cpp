@@ -6,6 +6,8 @@
 
 #include <QJsonDocument>
 
+#include <random>
+
 namespace tensorscope::testing {
 
 class WebTest : public QObject {

@@ -207,4 +207,3 @@ TENSORSCOPE_SUITE(CurveTest);
 } // namespace tensorscope::testing
 
 #include "CurveTest.moc"
-#include "model/curves/MeanCurve.h"

@@ -42,7 +42,8 @@ struct MadeUpGaussians {
                                           {"_model.opacities", memoryTensor({count, 1}, opacities)},
                                           {"_model.features_dc", memoryTensor({count, 3}, first)},
                                           {"_model.features_rest", memoryTensor({count, higher, 3}, rest)}}};
-        const auto contents = std::make_shared<Lazy<Catalog>>([catalog](const Task&) { return catalog; });
+        const auto contents =
+            std::make_shared<Lazy<Catalog>>([catalog](const Task&) { return Catalog(catalog); });
         const auto run = std::make_shared<Run>();
         run->name = ".";
         run->parts = {{"model", Part::Kind::Model, {{"/step-1.ckpt", 1, {}, contents}}}};

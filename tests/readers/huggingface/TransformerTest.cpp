@@ -228,9 +228,9 @@ private slots:
 
     void picturesShrinkAsInPillow()
     {
-        std::vector<float> values;
-        for (int place = 0; place < 6 * 9; ++place)
-            values.push_back(float((37 * (place % 9) + 91 * (place / 9) * (place / 9)) % 256));
+        std::vector<float> values(54);
+        for (int place = 0; place < std::ssize(values); ++place)
+            values[place] = float((37 * (place % 9) + 91 * (place / 9) * (place / 9)) % 256);
         const auto shrunk = [&](PicturePreparation::Filter filter) {
             const PicturePreparation preparation{.size = PicturePreparation::Size{2, 3}, .filter = filter};
             return preparation.framed({{6, 9, 1}, values}).toTensor().readAll<float>();

@@ -4,6 +4,8 @@
 #include "support/Reading.h"
 #include "support/Suite.h"
 
+#include <random>
+
 namespace tensorscope::testing {
 
 class JsonRowsTest : public QObject {

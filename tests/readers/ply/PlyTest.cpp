@@ -19,7 +19,9 @@ class PlyTest : public QObject {
     {
         QByteArray header = "element vertex " + QByteArray::number(rows.size());
         for (const QByteArray& name :
-             QByteArray("opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 x y z nx f_dc_0 f_dc_1 f_dc_2").split(' '))
+             QByteArray(
+                 "opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 x y z nx f_dc_0 f_dc_1 f_dc_2")
+                 .split(' '))
             header += ";property float " + name;
         QByteArray body;
         for (const QByteArray& row : rows)
@@ -34,10 +36,12 @@ private slots:
     {
         QTest::addColumn<QByteArray>("format");
         QTest::addColumn<QByteArray>("body");
-        QTest::newRow("ascii") << QByteArray("ascii") << QByteArray("200 1.5 -2\r\n7 -2 +3\n3 0 1 1\n2 1 0\n1 258\n");
+        QTest::newRow("ascii") << QByteArray("ascii")
+                               << QByteArray("200 1.5 -2\r\n7 -2 +3\n3 0 1 1\n2 1 0\n1 258\n");
         QTest::newRow("little") << QByteArray("binary_little_endian")
-                                << QByteArray::fromHex("c8 0000c03f feff 07 000000c0 0300  03 00 01 01 02 01 00"
-                                                       "01 02010000");
+                                << QByteArray::fromHex(
+                                       "c8 0000c03f feff 07 000000c0 0300  03 00 01 01 02 01 00"
+                                       "01 02010000");
         QTest::newRow("big") << QByteArray("binary_big_endian")
                              << QByteArray::fromHex("c8 3fc00000 fffe 07 c0000000 0003  03 00 01 01 02 01 00"
                                                     "01 00000102");
@@ -51,7 +55,8 @@ private slots:
             m_scratch,
             plyFile(format,
                     "comment by hand;element vertex 2;property uchar red;property float x;property short n;"
-                    "element face 2;property list uchar uchar corners;element edge 1;property list uchar int ends",
+                    "element face 2;property list uchar uchar corners;element edge 1;property list uchar int "
+                    "ends",
                     body));
         QCOMPARE(messagesOf(catalog.problems), "");
         QCOMPARE(described(catalog, "vertex/red"), "uint8 [2] 200 7");
@@ -68,8 +73,8 @@ private slots:
 
     void cutFileKeepsItsWholeElements()
     {
-        const Catalog catalog =
-            scanned(m_scratch, plyFile("ascii", "element a 1;property int x;element b 3;property int x", "5 1 2"));
+        const Catalog catalog = scanned(
+            m_scratch, plyFile("ascii", "element a 1;property int x;element b 3;property int x", "5 1 2"));
         QCOMPARE(described(catalog, "a/x"), "int32 [1] 5");
         VERIFY_CONTAINS(described(catalog, "b/x"), "ends within the 3 rows of \"b\"");
         QCOMPARE(catalog.problems.at(0).kind(), Error::Kind::Unfinished);
@@ -77,7 +82,8 @@ private slots:
 
     void whatIsNotReadIsNamed()
     {
-        const auto complaint = [&](const QByteArray& format, const QByteArray& property, const QByteArray& body) {
+        const auto complaint = [&](const QByteArray& format, const QByteArray& property,
+                                   const QByteArray& body) {
             const auto catalog =
                 attempt([&] { return scanned(m_scratch, plyFile(format, "element a 1;" + property, body)); });
             return catalog ? messagesOf(catalog->problems) : catalog.error().message();
@@ -88,7 +94,8 @@ private slots:
         VERIFY_CONTAINS(complaint("ascii", "property half x", "1"), "line 4 of the PLY header");
         VERIFY_CONTAINS(complaint("ascii", "property int x;property int x", "1 1"), "a/x twice");
         VERIFY_CONTAINS(complaint("binary_big_endian", "property list char int x", "\xff"), "length is -1");
-        VERIFY_CONTAINS(complaint("binary_big_endian", "property list uint int x", "\x7f\xff\xff\xff"), "limit");
+        VERIFY_CONTAINS(complaint("binary_big_endian", "property list uint int x", "\x7f\xff\xff\xff"),
+                        "limit");
     }
 
     void gaussiansAreAlsoListedInTrueUnits()
@@ -121,7 +128,8 @@ private slots:
     {
         const Scratch scratch;
         scratch.copy(fixture("cases/fields/splat-original"), "output/toys");
-        scratch.write("output/toys/meshes/fuse.ply", plyFile("ascii", "element vertex 1;property int x", "1"));
+        scratch.write("output/toys/meshes/fuse.ply",
+                      plyFile("ascii", "element vertex 1;property int x", "1"));
         const SourcePointer source = opened(scratch.path("output"));
         QCOMPARE(outlineOf(*source), "toys(point_cloud@7000,30000)");
         QCOMPARE(messagesOf(source->problems), "");

@@ -21,8 +21,8 @@ QJsonObject expectedOf(const QString& what)
 QMap<QString, QJsonObject> rowsOf(const QStringList& words)
 {
     QMap<QString, QJsonObject> rows;
-    for (const QJsonValue& row : command(words + QStringList{"--json"}).json()["tensors"].toArray())
-        rows[row["name"].toString()] = row.toObject();
+    for (const auto& row : command(words + QStringList{"--json"}).json()["tensors"].toArray())
+        rows[row.toObject()["name"].toString()] = row.toObject();
     return rows;
 }
 

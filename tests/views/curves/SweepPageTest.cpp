@@ -62,6 +62,7 @@ private slots:
 
         driver.click("Export…");
         driver.choose("Format", "LaTeX (.tex)");
+        VERIFY_CONTAINS(driver.find<QWidget>("Preview").accessibleDescription(), "\\toprule");
         driver.click("Copy as Command");
         const QString line = QApplication::clipboard()->text();
         driver.type("File", scratch.path("window.tex"));

@@ -3,6 +3,7 @@
 #include "model/compare/PairLook.h"
 #include "views/activations/ModelInput.h"
 #include "views/activations/PartingRecipe.h"
+#include "views/common/WrappingRow.h"
 #include "views/pages/compare/density/DensityPairRecipe.h"
 #include "views/pages/compare/distances/DistancesRecipes.h"
 #include "views/pages/compare/drift/DriftRecipe.h"
@@ -59,7 +60,7 @@ ComparePage::ComparePage(ViewContext& context)
     connect(m_parting, &PartingView::offerChanged, this, &Page::scheduleRefresh);
 }
 
-QLayout* ComparePage::makeHeader()
+QWidget* ComparePage::makeHeader()
 {
     m_views = tabBar(tr("Comparisons"), {tr("Tensors"), tr("Drift"), tr("NeRFs"), tr("Outputs"), tr("All")},
                      bindSpec(context().session, &CompareSpec::view).set);
@@ -76,7 +77,8 @@ QLayout* ComparePage::makeHeader()
     QToolButton* add =
         flatButton(QStringLiteral("+"), tr("Compare one more checkpoint"), [this] { addSide(); });
     add->setAccessibleName(tr("Add a side"));
-    return hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, add, m_views}, {12, 4, 6, 4}, 6);
+    return new WrappingRow(hbox({{m_pickerA, 10}, swap, {m_pickerB, 10}, add}, {12, 4, 0, 4}, 6),
+                           hbox({m_views}, {6, 0, 6, 0}));
 }
 
 void ComparePage::addSide()

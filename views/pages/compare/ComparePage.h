@@ -36,7 +36,7 @@ protected:
     void pause() override;
 
 private:
-    QLayout* makeHeader();
+    QWidget* makeHeader();
     void swapSides();
     void addSide();
     void showView(CompareSpec::View view, const std::vector<Side>& all,

@@ -16,7 +16,6 @@ SidePicker::SidePicker(ViewContext& context, std::size_t side)
     m_what->setAccessibleName(tr("Side %1").arg(letter));
 
     m_what->setProperty(namesProperty, QVariant::fromValue<const NameSet*>(&m_labels));
-    m_what->setMinimumContentsLength(6);
     m_what->setPlaceholderText(tr("Nothing"));
     m_when->setAccessibleName(tr("Step of %1").arg(letter));
     m_when->setToolTip(tr("Keep %1 at one step, or let it follow the step cursor").arg(letter));

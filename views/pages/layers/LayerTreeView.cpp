@@ -6,6 +6,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
@@ -274,7 +275,8 @@ void LayerTreeView::resizeEvent(QResizeEvent* event)
 {
     // An output that opens below the table must not hide the row that it is of.
     const QRect current = visualRect(currentIndex());
-    const bool wasInView = current.isValid() && current.top() >= 0 && current.top() < event->oldSize().height();
+    const bool wasInView =
+        current.isValid() && current.top() >= 0 && current.top() < event->oldSize().height();
     QTreeView::resizeEvent(event);
     fitColumns();
     if (wasInView)

@@ -127,7 +127,7 @@ tl::expected<RemoteFile::Piece, HttpResponse> RangedFiles::fetch(const QString& 
         const QByteArray tag = response.headers.value("etag");
         const QByteArray modified = response.headers.value("last-modified");
         const QByteArray version = tag.isEmpty() ? QByteArray::number(quint64(qHash(response.body, 0))) : tag;
-        whole = {{response.body, stampOfResponse(response, response.body.size(), version)}};
+        whole = WholeFile{{response.body, stampOfResponse(response, response.body.size(), version)}};
         if (!tag.isEmpty() || !modified.isEmpty())
             whole->conditions << (tag.isEmpty() ? "If-Modified-Since: " + modified : "If-None-Match: " + tag);
         const std::scoped_lock lock(m_mutex);

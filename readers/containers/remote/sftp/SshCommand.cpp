@@ -10,6 +10,8 @@
 #include <glob.h>
 #include <wordexp.h>
 
+#include <span>
+
 namespace tensorscope::remote {
 namespace {
 

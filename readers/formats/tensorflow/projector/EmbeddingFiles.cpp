@@ -6,6 +6,8 @@
 #include "readers/formats/tensorflow/checkpoint/CheckpointFormats.h"
 #include "readers/formats/text/TextFormats.h"
 
+#include <span>
+
 namespace tensorscope::tf {
 namespace {
 
@@ -17,7 +19,7 @@ std::optional<Location> findInFolder(const Location& folder, const QString& path
     const QStringList names = QString(path).replace('\\', '/').split('/', Qt::SkipEmptyParts);
     for (qsizetype first = std::max(names.lastIndexOf("..") + 1, names.size() - deepest);
          first < names.size(); ++first) {
-        if (const Location file = folder.checkedChild(names.sliced(first).join('/')); file.isFile())
+        if (Location file = folder.checkedChild(names.sliced(first).join('/')); file.isFile())
             return file;
     }
     return std::nullopt;

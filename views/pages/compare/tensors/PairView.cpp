@@ -1,6 +1,7 @@
 #include "views/pages/compare/tensors/PairView.h"
 
 #include "views/common/OptionsPanel.h"
+#include "views/common/WrappingRow.h"
 #include "views/heatmap/HeatmapPane.h"
 
 #include <QShortcut>
@@ -36,13 +37,15 @@ PairView::PairView(ViewContext& context)
     connect(new QShortcut(Qt::Key_X, this), &QShortcut::activated, this, &PairView::flip);
 }
 
-QLayout* PairView::makeHeader()
+QWidget* PairView::makeHeader()
 {
     m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_details = tabBar(tr("Pictures of the pair"), {tr("Heatmaps"), tr("Flip"), tr("Histograms")},
                        bindSpec(m_context.session, &CompareSpec::detail).set);
     m_details->setUsesScrollButtons(false);
-    return hbox({m_name, {m_note, 1}, m_flip, m_largest, m_details}, {10, 0, 6, 0}, 8);
+    m_name->setMinimumWidth(160);
+    return new WrappingRow(hbox({m_name, {m_note, 1}}, {10, 2, 8, 2}, 8),
+                           hbox({m_flip, m_largest, m_details}, {0, 0, 6, 0}, 8));
 }
 
 HeatmapPane* PairView::makePane()

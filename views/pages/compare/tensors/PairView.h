@@ -54,7 +54,7 @@ private:
         QString message;
     };
 
-    QLayout* makeHeader();
+    QWidget* makeHeader();
     HeatmapPane* makePane();
     void arrange();
     void load(const std::shared_ptr<const Comparison>& comparison, const Request& request);

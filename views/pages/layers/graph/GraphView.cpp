@@ -195,7 +195,7 @@ void GraphView::accept(const Result<DrawingPointer>& result, const GraphChoice& 
     if (!result)
         return showNotices();
 
-    const DrawingPointer drawing = *result;
+    const DrawingPointer& drawing = *result;
     const Diagram& diagram = drawing->diagram;
     DrawingPointer previous = m_canvas->drawing();
     const std::pair search(choice.search.text, choice.search.op);

@@ -29,6 +29,7 @@ std::vector<Drawing::Label> shapeLabels(const Drawing& drawing)
 {
     const QFontMetricsF metrics(boxStyle::noteFont());
     std::vector<QRectF> taken;
+    taken.reserve(drawing.boxes.size());
     for (const Drawing::Box& box : drawing.boxes)
         taken.push_back(box.isOpen ? box.header() : box.rect);
 
