@@ -130,16 +130,19 @@ std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, c
     std::optional<std::vector<std::size_t>> order = storedOrder(catalog, task);
     if (!order || (catalog.graph(task)->layers.empty() && catalog.graph(task)->nodes.empty()))
         return std::nullopt;
+    // Releases of transformers make a ViT's modules in different orders.
+    if (std::ranges::any_of(catalog.tensors, [](const auto& entry) { return entry.name.contains(u"layernorm_before"); }))
+        return std::nullopt;
 
     // The graph has the order in which they run. These are made later than that, each after those above it.
     static const std::array later{
         QRegularExpression(R"(self_attn\.(qkv_proj|[qk]_norm)\.|embeddings\.position_embeddings)"),
-        QRegularExpression(R"(\.mlp\.|token_type_embeddings|patch_embeddings)"),
+        QRegularExpression(R"(\.mlp\.|token_type_embeddings)"),
         QRegularExpression(
-            R"((input|post_attention|feedforward)_layernorm|layernorm_(before|after)|embeddings\.LayerNorm)"),
+            R"((input|post_attention|feedforward)_layernorm|embeddings\.LayerNorm)"),
     };
     QHash<QString, std::size_t> firstPlaces;
-    std::vector<std::tuple<std::size_t, std::ptrdiff_t, std::size_t, bool>> places(order->size());
+    std::vector<std::tuple<std::size_t, std::ptrdiff_t, std::size_t, int, bool>> places(order->size());
     for (std::size_t place = 0; place < order->size(); ++place) {
         const QString& name = catalog.tensors[(*order)[place]].name;
         const QString block = name.contains(u"embeddings.") ? "embeddings" : blockNameOf(name).block;
@@ -148,9 +151,13 @@ std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, c
         const auto firstPlaceOf = [&](const QString& scope) {
             return *firstPlaces.insert(scope, firstPlaces.value(scope, place));
         };
+        // A module's own parameters come before its children's, as the bias of BERT's head does.
+        const int depth = int(name.count('.'));
+        for (int level = 0; level < depth - 1; ++level)
+            firstPlaceOf(name.section('.', 0, level) + '.');
         const std::size_t ofModule = firstPlaceOf(name.section('.', 0, -2) + '.');
         places[(*order)[place]] = {block.isEmpty() ? ofModule : firstPlaceOf(block),
-                                   rule == later.end() ? -1 : rule - later.begin(), ofModule,
+                                   rule == later.end() ? -1 : rule - later.begin(), ofModule, depth,
                                    name.endsWith(u".bias")};
     }
     std::ranges::stable_sort(*order, {}, [&](std::size_t index) { return places[index]; });
