@@ -40,12 +40,14 @@ ManualPage readManualPage(const QString& path, double pixelRatio)
 void spaceOut(QTextDocument& document, const QColor& rule)
 {
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        if (block.blockFormat().headingLevel() > 1) {
-            QTextBlockFormat format;
-            format.setTopMargin(20);
-            format.setBottomMargin(6);
-            QTextCursor(block).mergeBlockFormat(format);
-        }
+        const bool isWithinCode = block.blockFormat().hasProperty(QTextFormat::BlockCodeFence)
+                               && block.next().blockFormat().hasProperty(QTextFormat::BlockCodeFence);
+        if (isWithinCode || QTextCursor(block).currentTable())
+            continue;
+        QTextBlockFormat format;
+        format.setTopMargin(block.blockFormat().headingLevel() > 1 ? 20 : 0);
+        format.setBottomMargin(block.textList() ? 4 : 9);
+        QTextCursor(block).mergeBlockFormat(format);
     }
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
         if (auto* const table = qobject_cast<QTextTable*>(frame)) {

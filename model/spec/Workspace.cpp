@@ -7,6 +7,21 @@
 
 namespace tensorscope {
 
+namespace {
+
+/// Those of runs that are gone. A live run is renamed when its tracker first writes, and keeps its colour so.
+std::set<int> freeColors(std::map<RunAddress, int>& colors, const Source& source)
+{
+    std::set<int> freed;
+    std::erase_if(colors, [&](const auto& entry) {
+        return entry.first.source == source.spec.name && !source.findRun(entry.first.run)
+            && freed.insert(entry.second).second;
+    });
+    return freed;
+}
+
+} // namespace
+
 void Workspace::assignRunColors(const Snapshot& snapshot)
 {
     int next = 0;
@@ -28,7 +43,13 @@ void Workspace::assignRunColors(const Snapshot& snapshot)
             else
                 waiting.emplace(startTimeOf(run).value_or(std::numeric_limits<double>::infinity()), place);
         }
+        std::set<int> freed =
+            waiting.empty() || source->isLoading ? std::set<int>() : freeColors(runColors, *source);
         for (const auto& [start, place] : waiting) {
+            if (!freed.empty()) {
+                given[place] = runColors[addressAt(place)] = freed.extract(freed.begin()).value();
+                continue;
+            }
             const auto after = given.upper_bound(place);
             while ((after != given.end() && colorsLookAlike(next, after->second))
                    || (after != given.begin() && colorsLookAlike(next, std::prev(after)->second)))

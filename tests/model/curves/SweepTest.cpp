@@ -160,8 +160,13 @@ private slots:
             Workspace live;
             for (const int name : names) {
                 const auto start = Step(logs.size());
-                logs[QString("run%1").arg(name)] =
-                    lossLog(seriesOver(start, start + 1, [](Step) { return 1.0; }));
+                const Log log = lossLog(seriesOver(start, start + 1, [](Step) { return 1.0; }));
+                // As a run is called before its tracker has written its name.
+                const QString early = QString("run%1-out").arg(name);
+                logs[early] = log;
+                live.assignRunColors({{sourceOf(logs)}});
+                logs.erase(early);
+                logs[QString("run%1").arg(name)] = log;
                 logs[QString("run%1-weights").arg(name)] = {};
                 live.assignRunColors({{sourceOf(logs)}});
             }
