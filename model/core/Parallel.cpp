@@ -1,6 +1,7 @@
 #include "model/core/Parallel.h"
 
 #include "model/core/JobScope.h"
+#include "model/core/Paths.h"
 #include "model/core/ThreadPool.h"
 
 #include <QThread>
@@ -111,7 +112,8 @@ void parallelFor(std::int64_t count, const Task& task, const std::function<void(
     runOnCores(std::make_shared<SharedLoop>(count, task, body), count);
 }
 
-void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body)
+void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body,
+                   const QString& path)
 {
     using namespace std::chrono_literals;
     // Each may hold a descriptor or two.
@@ -119,7 +121,7 @@ void parallelForIo(std::int64_t count, const Task& task, const std::function<voi
     static ThreadPool waiters(mostWaiters);
 
     std::shared_ptr<SharedLoop> loop;
-    std::atomic<bool> isWide = false;
+    std::atomic<bool> isWide = isRemotePath(path);
     const std::function<void(std::int64_t)> timed = [&](std::int64_t index) {
         if (isWide || index + 1 == count)
             return body(index);
@@ -131,6 +133,8 @@ void parallelForIo(std::int64_t count, const Task& task, const std::function<voi
             addHelpers(loop, waiters, std::min<std::int64_t>(count - index - 1, mostWaiters));
     };
     loop = std::make_shared<SharedLoop>(count, task, timed);
+    if (isWide)
+        addHelpers(loop, waiters, std::min<std::int64_t>(count - 1, mostWaiters));
     runOnCores(loop, count);
 }
 

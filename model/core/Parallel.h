@@ -15,7 +15,8 @@ int coreCount();
 void parallelFor(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body);
 
 /// The same, for work that may mostly wait, such as listing folders or reading headers. Once it is seen to
-/// wait, as on a network mount, many more threads than cores join in.
-void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body);
+/// wait, as on a network mount, many more threads than cores join in; for a remote `path`, at once.
+void parallelForIo(std::int64_t count, const Task& task, const std::function<void(std::int64_t)>& body,
+                   const QString& path = {});
 
 } // namespace tensorscope

@@ -1,3 +1,4 @@
+#include "model/core/Parallel.h"
 #include "readers/FileNames.h"
 #include "readers/folders/Opened.h"
 #include "readers/folders/runs/RunJoining.h"
@@ -55,14 +56,19 @@ private:
     /// An experiment's folder that has no logs may have them in `../summaries/<its name>`.
     void updateOutsideLogs(const Task& task)
     {
-        for (const QString& sibling : m_outside || holdsLogs(m_tree) ? QStringList() : logFolderNames()) {
-            const Location twin = m_location.parent().child(sibling).child(m_location.name());
+        const QStringList siblings = m_outside || holdsLogs(m_tree) ? QStringList() : logFolderNames();
+        std::vector<std::optional<Location>> twins(siblings.size());
+        const auto look = [&](std::int64_t index) {
+            const Location twin = m_location.parent().child(siblings[index]).child(m_location.name());
             const auto isFolder = attempt([&] { return twin.status().value_or(FileStamp()).isFolder; });
             // One that the system cannot tell about is followed, and so is named with the reason.
-            if (isFolder ? *isFolder : twin.parent().isKnownToExist()) {
-                m_outside.emplace(twin);
-                break;
-            }
+            if (isFolder ? *isFolder : twin.parent().isKnownToExist())
+                twins[index] = twin;
+        };
+        parallelForIo(siblings.size(), task.quiet(), look, m_location.path());
+        for (const std::optional<Location>& twin : twins) {
+            if (twin && !m_outside)
+                m_outside.emplace(*twin);
         }
         if (m_outside)
             m_isStale |= m_outside->update(task) == FoundFile::Change::Other;

@@ -15,8 +15,8 @@ IndexedFiles::IndexedFiles(const Location& folder, const Sizes& sizes, const Tas
     for (const auto& [name, size] : sizes)
         files.push_back(folder.checkedChild(name));
     std::vector<std::optional<FileStamp>> stamps(files.size());
-    parallelForIo(std::ssize(files), task,
-                  [&](std::int64_t index) { stamps[index] = files[index].fileStamp(); });
+    const auto look = [&](std::int64_t index) { stamps[index] = files[index].fileStamp(); };
+    parallelForIo(std::ssize(files), task, look, folder.path());
 
     const auto isMissing = [](const std::optional<FileStamp>& stamp) { return !stamp; };
     std::size_t index = 0;

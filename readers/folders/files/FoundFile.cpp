@@ -1,6 +1,7 @@
 #include "readers/folders/files/FoundFile.h"
 
 #include "model/core/Parallel.h"
+#include "model/core/Paths.h"
 #include "readers/Registry.h"
 #include "readers/Unrecognised.h"
 #include "readers/folders/files/OwnExports.h"
@@ -192,15 +193,17 @@ FoundFile::Change updateFiles(std::vector<FoundFile>& files, bool hasNewNeighbou
                               Clock::time_point changedSince, const Task& task)
 {
     // Most folders have so few that waking another thread would cost more than it saves.
-    constexpr std::int64_t batch = 4;
+    const QString path = files.empty() ? QString() : files.front().path();
+    const std::int64_t batch = isRemotePath(path) ? 1 : 4;
     const std::int64_t count = std::ssize(files);
     std::vector<FoundFile::Change> changes(count);
-    parallelForIo((count + batch - 1) / batch, task, [&](std::int64_t number) {
+    const auto update = [&](std::int64_t number) {
         for (std::int64_t index = number * batch; index < std::min(count, (number + 1) * batch); ++index) {
             if (files[index].changedAt >= changedSince)
                 changes[index] = files[index].update(hasNewNeighbours);
         }
-    });
+    };
+    parallelForIo((count + batch - 1) / batch, task, update, path);
     return changes.empty() ? FoundFile::Change::None : std::ranges::max(changes);
 }
 

@@ -249,7 +249,7 @@ void FolderTree::poll(const std::vector<FoundFolder*>& folders, bool includesQui
 {
     const Clock::time_point now = Clock::now();
     const Clock::time_point dueSince = includesQuiet ? Clock::time_point() : now - quietAfter;
-    parallelForIo(std::ssize(folders), task.quiet(), [&](std::int64_t index) {
+    const auto look = [&](std::int64_t index) {
         FoundFolder& folder = *folders[index];
         const bool hasNewEntries = folder.changedAt >= dueSince && folder.update();
         if (hasNewEntries)
@@ -269,7 +269,9 @@ void FolderTree::poll(const std::vector<FoundFolder*>& folders, bool includesQui
         note(updateFiles(folder.files, hasNewNeighbours, hasNewNeighbours ? Clock::time_point() : dueSince,
                          task.quiet()));
         cancelled.dismiss();
-    });
+    };
+    parallelForIo(std::ssize(folders), task.quiet(), look,
+                  folders.empty() ? QString() : folders.front()->location.path());
 }
 
 void FolderTree::note(FoundFile::Change change)

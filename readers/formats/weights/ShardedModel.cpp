@@ -98,9 +98,10 @@ Catalog scanShards(const Probe& probe, const std::vector<Format>& formats, const
     const std::vector<Location> files = !shard || indexFile.isFile() ? readShardIndex(indexFile).shards
                                                                      : shardsByName(probe.location, *shard);
     std::vector<Result<Catalog>> shards(files.size());
-    parallelForIo(std::ssize(files), task, [&](std::int64_t index) {
+    const auto scan = [&](std::int64_t index) {
         shards[index] = attempt([&] { return scanShard(files[index], formats, task.quiet()); });
-    });
+    };
+    parallelForIo(std::ssize(files), task, scan, probe.path());
 
     Catalog model;
     for (std::size_t index = 0; index < shards.size(); ++index) {
