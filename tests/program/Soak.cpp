@@ -1,7 +1,9 @@
 // Follows two live runs while a monkey works the window, and prints the memory in use each minute.
+#include "app/files/WorkspaceFile.h"
 #include "support/Monkey.h"
 #include "support/Trainer.h"
 
+#include <QDir>
 #include <QElapsedTimer>
 #include <QFile>
 
@@ -19,6 +21,15 @@ qint64 residentMegabytes()
     return pages * ::sysconf(_SC_PAGESIZE) >> 20;
 }
 
+/// Left alone, the monkey would seldom reach a graph, a projection or a ray. The manual's pictures show each.
+void showNextPicture(Driver& driver, const QString& liveFolder, int turn)
+{
+    const QFileInfoList pictures = QDir(fixture("../../docs/images")).entryInfoList({"*.tscope"});
+    Workspace shown = readWorkspace(pictures[turn % pictures.size()].filePath());
+    shown.openSource(liveFolder);
+    driver.bench.session.edit([&](Workspace& workspace) { workspace = shown; });
+}
+
 void soak(int minutes, unsigned seed)
 {
     const Scratch folder;
@@ -31,6 +42,10 @@ void soak(int minutes, unsigned seed)
         qint64 lowest = residentMegabytes();
         qint64 highest = lowest;
         for (const QDeadlineTimer end(std::chrono::minutes(1)); !end.hasExpired(); ++actions) {
+            if (constexpr int actionsOnEach = 150; actions % actionsOnEach == actionsOnEach - 1) {
+                monkey.tidyUp();
+                showNextPicture(driver, folder.path(), actions / actionsOnEach);
+            }
             monkey.act();
             QTest::qWait(30);
             const qint64 resident = residentMegabytes();

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import remote
 import rivals
-from inputs import BUILD, ROOT, checkpoints, kept, logs, splats, tensors
+from inputs import BUILD, ROOT, checkpoints, json_log, kept, logs, splats, tensors, workspace
 
 
 @dataclass
@@ -48,6 +48,13 @@ def list_scalars(runs, tags, steps, style="torch"):
     found = [(series["count"], series["max"]) for series in json.loads(outcome.output)["series"]]
     require(found == [(steps, 9)] * (runs * tags), "points or spikes are missing")
     return outcome
+
+
+def list_json(name, rows, metrics, _):
+    outcome = tensorscope("ls", json_log(name, rows, metrics), "--stats", "--json")
+    counts = [series["count"] for series in json.loads(outcome.output)["series"]]
+    require(counts == [rows] * metrics, "points are missing")
+    return outcome, None
 
 
 def list_tensors(count):
@@ -233,7 +240,21 @@ def report_pauses(options):
         "two models of 100,000 tensors": [tensors(100_000, 8, seed) for seed in (1, 2)],
         "two models of 1 GiB": [tensors(32, 4096, seed) for seed in (1, 2)],
         "a NeRF": [options.nerf or ROOT / "resources/demo"],
+        "1M Gaussians": [splats(1_000_000)],
+        "parallel coordinates of 2,000 runs":
+            [workspace("sweep", logs(2000, 4, 500), "curves",
+                       curves={"tab": "runs", "runs-view": "parallel"})],
+        "a map of 50 checkpoints of 2,000 tensors":
+            [workspace("map", checkpoints(50, 2000, 64), "compare", compare={"view": "drift"})],
+        **{f"the {view} of 4096 x 4096": [workspace(view, tensors(1, 4096), "tensor", tensor={"view": view})]
+           for view in ("spectrum", "projection")},
     }
+    if options.rivals:
+        models = kept("models", lambda path: rivals.models("write", path))
+        given = {"activations": {"input": str(models / "tokens.npy"), "layer": "transformer.h.5"}}
+        cases["GPT-2's activations"] = [workspace("gpt2", models / "gpt2", "layers", source=given)]
+        cases["ResNet-50's graph"] = [workspace("resnet", models / "resnet50.onnx", "layers",
+                                                layers={"tab": "graph"})]
     for name, paths in cases.items():
         print(name)
         subprocess.run([BUILD / "tools/pause_meter", *paths], check=True)
@@ -247,6 +268,8 @@ def benchmarks(options):
         "many-runs": partial(race_loading, (2000, 4, 500)),
         "window": race_window,
         "empty-window": lambda _: (show_window(platform="xcb"), None),
+        "json-lines": partial(list_json, "metrics.jsonl", 1_000_000, 5),
+        "trainer-state": partial(list_json, "trainer_state.json", 500_000, 20),
         "diff": race_diff,
         "measures": race_measures,
     }

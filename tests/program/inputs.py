@@ -1,5 +1,7 @@
 """The benchmarks' inputs. Each is made once, and kept in build-bench."""
 
+import json
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -51,3 +53,28 @@ def checkpoints(steps, count, side):
             (folder / "model.safetensors").hardlink_to(tensors(count, side, 1 + step % 2))
 
     return kept(f"checkpoints-{steps}-{count}-{side}", make)
+
+
+def json_log(name, rows, metrics):
+    """JSON lines, or else a Trainer's state."""
+    def make(path):
+        path.mkdir()
+        chance = random.Random(1)
+        history = ({"step": step} | {f"loss_{tag}": chance.random() for tag in range(metrics)}
+                   for step in range(rows))
+        with (path / name).open("w") as file:
+            if name.endswith(".jsonl"):
+                file.writelines(json.dumps(row) + "\n" for row in history)
+            else:
+                json.dump({"global_step": rows, "log_history": list(history)}, file, indent=2)
+
+    return kept(f"json-{rows}-{metrics}", make) / name
+
+
+def workspace(name, path, page, **settings):
+    """A workspace that opens `path` on one view."""
+    file = KEPT / f"{name}.tscope"
+    source = {"name": name, "path": str(path), **settings.pop("source", {})}
+    file.write_text(json.dumps({"format": "tensorscope-workspace", "version": 2, "sources": [source],
+                                "page": page, "specs": settings}))
+    return file
