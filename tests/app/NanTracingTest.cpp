@@ -71,14 +71,14 @@ private slots:
         const QJsonObject loss = findingNamed(kerasRun(), "epoch_loss");
         VERIFY_CONTAINS(loss["message"].toString(),
                         "every weight that trains holds NaN or Inf by the next checkpoint (epoch 13)");
-        QCOMPARE(loss["suspects"], QJsonArray());
+        QCOMPARE(QJsonValue(loss["suspects"]), QJsonValue(QJsonArray()));
     }
 
     void tensorsComeInTheModelsOrderAndUnderItsNames()
     {
         VERIFY_CONTAINS(findingNamed(kerasRun(), "ckpt/layers/conv2d/vars/0")["message"].toString(),
                         "ckpt/stem/kernel holds NaN or Inf in 72 of its 72 values, first at epoch 13");
-        QCOMPARE(findingNamed(kerasRun(), "conv2")["related"], QJsonArray({"relu2", "logits"}));
+        QCOMPARE(findingNamed(kerasRun(), "conv2")["related"].toArray(), QJsonArray({"relu2", "logits"}));
     }
 
     void capturesComeInTheOrderInWhichTheyWereWritten()
@@ -310,7 +310,7 @@ private slots:
     void iterationsAreKeptOffAnAxisOfEpochs()
     {
         const CommandResult drift = command({"drift", kerasRun(), "--json"});
-        QCOMPARE(drift.json()["steps"], QJsonArray({11, 12, 13, 14}));
+        QCOMPARE(drift.json()["steps"].toArray(), QJsonArray({11, 12, 13, 14}));
         VERIFY_CONTAINS(drift.err, "left out, as they do not count epochs: conv2, logits, relu2");
 
         const Scratch scratch;
@@ -327,7 +327,7 @@ private slots:
                                           "--no-optimizer", "--json"})
                                      .json();
         QCOMPARE(diff["tensors"].toArray().size(), 10);
-        QCOMPARE(diff["only_a"], QJsonArray());
+        QCOMPARE(QJsonValue(diff["only_a"]), QJsonValue(QJsonArray()));
     }
 };
 

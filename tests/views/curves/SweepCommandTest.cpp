@@ -25,7 +25,7 @@ private slots:
         QCOMPARE(rows.size(), 2);
         const QJsonValue row = rows.at(1);
         QCOMPARE(row["name"], "learning_rate=0.02");
-        QCOMPARE(row["runs"], QJsonArray({"lr0.02-seed1", "lr0.02-seed2"}));
+        QCOMPARE(row["runs"].toArray(), QJsonArray({"lr0.02-seed1", "lr0.02-seed2"}));
         QCOMPARE(row["hparams"]["max_steps"], 40);
         QVERIFY(row["hparams"]["seed"].isUndefined());
         QCOMPARE(row["values"]["eval/loss"]["best"]["mean"].toDouble(), 0.9049239754676819);
