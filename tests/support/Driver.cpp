@@ -78,6 +78,18 @@ QPoint rowCentre(QAbstractItemView& view, const QString& text)
     throw Error("no row shows " + text);
 }
 
+void clickAction(QMenu& menu, QAction* action)
+{
+    // A menu ignores a click until the mouse has moved in it, lest the click that opened it count twice.
+    const QPoint centre = menu.actionGeometry(action).center();
+    for (int step = 8; step >= 0; --step) {
+        const QPoint at = centre - QPoint(step, 0);
+        QMouseEvent move(QEvent::MouseMove, at, menu.mapToGlobal(at), Qt::NoButton, {}, {});
+        QApplication::sendEvent(&menu, &move);
+    }
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, centre);
+}
+
 Driver::Driver(const QStringList& paths, const std::optional<QString>& page)
 {
     window.show();
@@ -175,7 +187,7 @@ void Driver::chooseFromMenu(QWidget& widget, QPoint position, const QString& ent
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     for (QAction* action : menu ? menu->actions() : QList<QAction*>()) {
         if (action->text().startsWith(entry)) {
-            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            clickAction(*menu, action);
             return settle();
         }
     }

@@ -78,4 +78,6 @@ CommandResult commandFromShellLine(const QString& line);
 /// Where the row that shows `text` is, in the view's viewport; it is scrolled into view.
 QPoint rowCentre(QAbstractItemView& view, const QString& text);
 
+void clickAction(QMenu& menu, QAction* action);
+
 } // namespace tensorscope::testing

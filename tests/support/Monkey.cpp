@@ -96,7 +96,7 @@ void Monkey::useMenu(QMenu& menu)
 {
     QAction* action = menu.actions().value(below(menu.actions().size() + 1));
     if (action && isHarmless(action))
-        QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+        clickAction(menu, action);
     else
         tidyUp();
 }

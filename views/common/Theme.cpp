@@ -107,6 +107,13 @@ QFont figureFont(int pixelSize, QFont::Weight weight)
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias
                                                | (plainGlyphUsers > 0 ? QFont::PreferNoShaping : 0)));
+#if QT_VERSION >= QT_VERSION_CHECK(6, 7, 0)
+    // These releases shape the text all the same.
+    if (plainGlyphUsers > 0) {
+        for (const QFont::Tag feature : {QFont::Tag("calt"), QFont::Tag("liga"), QFont::Tag("ccmp")})
+            font.setFeature(feature, 0);
+    }
+#endif
     return font;
 }
 

@@ -53,7 +53,8 @@ void paintTexts(QPainter& painter, const std::vector<FigureLayout::PlacedText>& 
 {
     constexpr double descent = 3;
     for (const auto& [rect, text, font, isMuted] : texts) {
-        painter.setFont(font);
+        // Made anew, as a worker may have laid the text out, unaware of PlainGlyphs.
+        painter.setFont(figureFont(font.pixelSize(), font.weight()));
         painter.setPen(isMuted ? theme.mutedText : theme.text);
         painter.drawText(QPointF(rect.left(), rect.bottom() - descent), text);
     }

@@ -104,7 +104,7 @@ private slots:
         qputenv("AWS_SESSION_TOKEN", "TOKEN");
         writeFile(m_servers.home("guarded.npy"), smallNpy());
         QCOMPARE(command({"ls", m_servers.url("moved/guarded.npy")}).status, Done);
-        QCOMPARE(command({"ls", "s3://moved/guarded.npy"}).status, Done);
+        QCOMPARE(command({"ls", "s3://moved/guarded.npy"}).err, "");
         VERIFY_CONTAINS(headersAt("http"), "Authorization: Basic");
         VERIFY_CONTAINS(headersAt("http"), "Credential=KEYID/");
         VERIFY_CONTAINS(headersAt("http"), "x-amz-security-token: TOKEN");

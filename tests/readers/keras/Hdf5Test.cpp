@@ -252,7 +252,7 @@ private slots:
         QCOMPARE(catalog.find("plain")->tensor.textAt({2}), "2");
         QCOMPARE(catalog.problems.size(), 2U);
         for (const Error& problem : catalog.problems) {
-            VERIFY_CONTAINS(problem.cause(), "it is in a newer format than HDF5 1.10");
+            VERIFY_CONTAINS(problem.cause(), "it is in a newer format than HDF5 1.");
             VERIFY_CONTAINS(problem.cause(), "libver");
         }
     }

@@ -25,7 +25,7 @@ class SweepPageTest : public QObject {
         const auto action = std::ranges::find(actions, text, &QAction::text);
         if (action == actions.end())
             throw Error("no menu entry is " + text);
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+        clickAction(*menu, *action);
         driver.settle();
     }
 

@@ -105,7 +105,8 @@ void setUp(CURL* easy, const HttpRequest& request, Receiver& receiver, curl_slis
     set(CURLOPT_USERAGENT, "Tensorscope");
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_NETRC, long(request.usesNetrc ? CURL_NETRC_OPTIONAL : CURL_NETRC_IGNORED));
-    set(CURLOPT_PATH_AS_IS, 1L);
+    // Since 8.14, libcurl refuses to sign such a request.
+    set(CURLOPT_PATH_AS_IS, long(!request.keys));
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_QUICK_EXIT, 1L); // A stop does not wait for a name server.
     set(CURLOPT_CONNECTTIMEOUT, long(longestSilence.count()));
