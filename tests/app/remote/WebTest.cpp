@@ -1,6 +1,7 @@
 #include "Servers.h"
 #include "readers/containers/remote/Access.h"
 #include "readers/containers/remote/Remotes.h"
+#include "readers/containers/remote/http/AwsSignature.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
 
@@ -94,6 +95,16 @@ private slots:
         const CommandResult twice = command({"graph", m_model, "--against=" + m_servers.url("x?secret"),
                                              "--against=" + m_servers.url("y?secret")});
         QVERIFY(!QString(good.out + bad.err + twice.err).contains("secret"));
+    }
+
+    void aRequestIsSignedAsInAmazonsExample()
+    {
+        const remote::AwsKeys keys{"KEYID", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", {}, "us-east-1"};
+        const QByteArrayList headers =
+            remote::signedHeaders({"https://examplebucket.s3.amazonaws.com/?prefix=J&max-keys=2"}, keys,
+                                  QDateTime::fromString("2013-05-24T00:00:00Z", Qt::ISODate));
+        QCOMPARE(headers.last().right(64),
+                 "34b48302e7b5fa45bde8084f4b7868a86f0a534bc59db6670ed5711ef69dc6f7");
     }
 
     void credentialsStayWithTheirServer()

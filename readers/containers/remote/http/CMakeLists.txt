@@ -1,5 +1,6 @@
 tensorscope_sources(readers
     AwsSettings.cpp
+    AwsSignature.cpp
     Http.cpp
     RangedFiles.cpp
     S3Listing.cpp

@@ -3,6 +3,7 @@
 #include "model/core/JobScope.h"
 #include "model/core/Module.h"
 #include "readers/containers/remote/RemoteStore.h"
+#include "readers/containers/remote/http/AwsSignature.h"
 
 #include <QRegularExpression>
 
@@ -26,7 +27,10 @@ HttpResponse getPatiently(const HttpRequest& request)
     const auto giveUpAt = std::chrono::steady_clock::now() + longestSilence;
     std::chrono::milliseconds pause = 100ms;
     for (int tries = 1;; ++tries, pause *= 2) {
-        HttpResponse response = moduleTable<HttpModule>().transfer(request, task);
+        HttpRequest sent = request;
+        if (request.keys)
+            sent.headers = signedHeaders(request, *request.keys, QDateTime::currentDateTimeUtc());
+        HttpResponse response = moduleTable<HttpModule>().transfer(sent, task);
         task.throwIfStopped();
         if (response.status != 0 && !mayPass(response))
             return response;

@@ -2,7 +2,6 @@
 #include "readers/containers/remote/RemoteStore.h"
 #include "readers/containers/remote/http/Http.h"
 
-#include <QCryptographicHash>
 #include <QFile>
 #include <QScopeGuard>
 
@@ -87,16 +86,7 @@ QByteArray certificatesFor(const HttpRequest& request)
 void setUp(CURL* easy, const HttpRequest& request, Receiver& receiver, curl_slist*& headers)
 {
     const auto set = [easy](CURLoption option, auto value) { curl_easy_setopt(easy, option, value); };
-    QByteArrayList lines = request.headers;
-    if (const std::optional<AwsKeys>& keys = request.keys) {
-        set(CURLOPT_AWS_SIGV4, QByteArray("aws:amz:" + keys->region + ":s3").constData());
-        set(CURLOPT_USERNAME, keys->id.constData());
-        set(CURLOPT_PASSWORD, keys->secret.constData());
-        lines << "x-amz-content-sha256: " + QCryptographicHash::hash({}, QCryptographicHash::Sha256).toHex();
-        if (!keys->sessionToken.isEmpty())
-            lines << "x-amz-security-token: " + keys->sessionToken;
-    }
-    for (const QByteArray& line : std::as_const(lines))
+    for (const QByteArray& line : request.headers)
         headers = curl_slist_append(headers, line.constData());
     if (const QByteArray certificates = certificatesFor(request); !certificates.isEmpty())
         set(CURLOPT_CAINFO, certificates.constData());
@@ -105,8 +95,7 @@ void setUp(CURL* easy, const HttpRequest& request, Receiver& receiver, curl_slis
     set(CURLOPT_USERAGENT, "Tensorscope");
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_NETRC, long(request.usesNetrc ? CURL_NETRC_OPTIONAL : CURL_NETRC_IGNORED));
-    // Since 8.14, libcurl refuses to sign such a request.
-    set(CURLOPT_PATH_AS_IS, long(!request.keys));
+    set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_QUICK_EXIT, 1L); // A stop does not wait for a name server.
     set(CURLOPT_CONNECTTIMEOUT, long(longestSilence.count()));
