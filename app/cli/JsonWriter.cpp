@@ -28,12 +28,13 @@ JsonWriter::JsonWriter()
 
 void JsonWriter::finish(QIODevice& out)
 {
-    writeBytes(out, m_text + "}\n");
+    m_text += "}\n";
+    writeBytes(out, QByteArray::fromRawData(m_text.data(), std::ssize(m_text)));
 }
 
 void JsonWriter::separate()
 {
-    if (!m_text.endsWith('{') && !m_text.endsWith('[') && !m_text.endsWith(' '))
+    if (m_text.back() != '{' && m_text.back() != '[' && m_text.back() != ' ')
         m_text += ", ";
 }
 
@@ -76,7 +77,7 @@ void JsonWriter::value(const QString& text)
         m_text.append(next, special - next);
         if (special == bytes.end())
             break;
-        m_text += escaped(*special);
+        m_text += escaped(*special).toStdString();
         next = special + 1;
     }
     m_text += '"';
@@ -91,7 +92,7 @@ void JsonWriter::value(bool truth)
 void JsonWriter::value(std::int64_t number)
 {
     separate();
-    m_text += QByteArray::number(qlonglong(number));
+    m_text += std::to_string(number);
 }
 
 void JsonWriter::value(double number)
@@ -101,10 +102,11 @@ void JsonWriter::value(double number)
 
 void JsonWriter::number(const QString& text)
 {
-    if (text == "nan" || text.endsWith("inf"))
+    if (text == u"nan" || text.endsWith(u"inf"))
         return value(text);
     separate();
-    m_text += text.toLatin1();
+    for (const QChar digit : text)
+        m_text += digit.toLatin1();
 }
 
 void JsonWriter::value(const QStringList& texts)

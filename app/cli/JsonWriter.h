@@ -59,7 +59,7 @@ public:
 private:
     void separate();
 
-    QByteArray m_text;
+    std::string m_text;
 };
 
 } // namespace tensorscope

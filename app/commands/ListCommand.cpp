@@ -60,12 +60,13 @@ void writeTensorMembers(JsonWriter& json, const ListedTensor& row, bool withStat
 
 void writeSeriesMembers(JsonWriter& json, const ListedSeries& row, bool withStatistics)
 {
-    json.member("run", row.run);
-    json.member("tag", row.tag);
-    json.member("kind", kindName(row.kind));
-    json.member("count", row.count);
+    static const QStringList extremes{"min", "max", "last", "best"};
+    json.member(QStringLiteral("run"), row.run);
+    json.member(QStringLiteral("tag"), row.tag);
+    json.member(QStringLiteral("kind"), kindName(row.kind));
+    json.member(QStringLiteral("count"), row.count);
     if (withStatistics && row.kind == SeriesKind::Scalar)
-        writeNumbers(json, {"min", "max", "last", "best"}, {row.min, row.max, row.last, row.best});
+        writeNumbers(json, extremes, {row.min, row.max, row.last, row.best});
 }
 
 void writeCheckpoints(JsonWriter& json, const RunEntry& entry)

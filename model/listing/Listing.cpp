@@ -27,7 +27,9 @@ void listSeries(Listing& listing, bool withStatistics, const Task& task)
             return position ? series.valueTextAt(*position) : QString();
         };
         // Unlike the best, the extremes count the points that a resumed run left behind.
-        const auto [lowest, highest] = positionsOfExtremes(curve.values, {{0, series.size()}});
+        const auto [lowest, highest] = curve.lineage.superseded.empty()
+                                         ? std::pair(curve.lowest, curve.highest)
+                                         : positionsOfExtremes(curve.values, {{0, series.size()}});
         row.min = textAt(lowest);
         row.max = textAt(highest);
         row.best = textAt(curve.best(isHigherBetter(row.tag, curve.trend)));

@@ -66,7 +66,10 @@ def json_log(name, rows, metrics):
             if name.endswith(".jsonl"):
                 file.writelines(json.dumps(row) + "\n" for row in history)
             else:
-                json.dump({"global_step": rows, "log_history": list(history)}, file, indent=2)
+                # Row by row, as a child's peak memory starts from its parent's.
+                file.write(f'{{"global_step": {rows}, "log_history": [')
+                file.writelines("," * bool(row["step"]) + json.dumps(row, indent=2) for row in history)
+                file.write("]}")
 
     return kept(f"json-{rows}-{metrics}", make) / name
 

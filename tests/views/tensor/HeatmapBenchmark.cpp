@@ -43,14 +43,25 @@ void measureMatrix(const QString& path, std::int64_t side, const std::vector<dou
 {
     FigurePainter painter;
     HeatmapScenePointer scene;
+    QElapsedTimer sinceStart;
+    sinceStart.start();
+    std::atomic<bool> hasPreview = false;
+    const auto notePreview = [&](const std::shared_ptr<const Heatmap>& partial) {
+        if (hasPreview.exchange(true))
+            return;
+        const HeatmapScenePointer early = makeHeatmapScene(partial, {}, "matrix", {}, {});
+        prepareHeatmapFrame(*early, HeatmapFigure(early, benchmarkPane, {}).geometry(), 1, {});
+        std::printf("%ld x %ld: a partial picture in %lld ms\n", side, side, sinceStart.elapsed());
+    };
     const double first = millisecondsFor([&] {
         const Tensor tensor = denseTensor(DType::Float32, {side, side}, Location(path).bytes());
         const auto heatmap =
-            std::make_shared<Heatmap>(ArrangedTensor(tensor, defaultArrangement(tensor.shape())), Task());
+            std::make_shared<Heatmap>(ArrangedTensor(tensor, defaultArrangement(tensor.shape())), Task(),
+                                      Heatmap::Preview{notePreview});
         scene = makeHeatmapScene(heatmap, {}, "matrix", {}, {});
         prepareAndPaint(painter, scene, std::nullopt);
     });
-    std::printf("%ld x %ld: first picture in %.0f ms\n", side, side, first);
+    std::printf("%ld x %ld: the whole picture in %.0f ms\n", side, side, first);
 
     constexpr int frames = 30;
     for (const double width : zoomWidths) {
