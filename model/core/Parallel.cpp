@@ -6,6 +6,8 @@
 
 #include <QThread>
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <chrono>
 #include <ctime>
@@ -99,6 +101,14 @@ std::chrono::nanoseconds threadProcessorTime()
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+/// How often another thread has taken this one's core, which also makes time pass.
+long threadPreemptions()
+{
+    rusage usage{};
+    ::getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nivcsw;
+}
+
 } // namespace
 
 int coreCount()
@@ -127,9 +137,11 @@ void parallelForIo(std::int64_t count, const Task& task, const std::function<voi
             return body(index);
         const auto start = std::chrono::steady_clock::now();
         const auto computedBefore = threadProcessorTime();
+        const long preemptionsBefore = threadPreemptions();
         body(index);
         const auto elapsed = std::chrono::steady_clock::now() - start;
-        if (elapsed > 1ms && elapsed > 4 * (threadProcessorTime() - computedBefore) && !isWide.exchange(true))
+        if (elapsed > 1ms && elapsed > 4 * (threadProcessorTime() - computedBefore)
+            && threadPreemptions() == preemptionsBefore && !isWide.exchange(true))
             addHelpers(loop, waiters, std::min<std::int64_t>(count - index - 1, mostWaiters));
     };
     loop = std::make_shared<SharedLoop>(count, task, timed);

@@ -16,6 +16,7 @@ tensorscope_sources(model
     Statistics.cpp
     Tensor.cpp
     ValueHistogram.cpp
+    ALONE Widening.cpp
 )
 
 # At -O2, GCC leaves the loops that decode each dtype scalar.

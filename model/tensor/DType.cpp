@@ -2,6 +2,7 @@
 
 #include "model/core/Error.h"
 #include "model/core/Numbers.h"
+#include "model/tensor/Widening.h"
 
 #include <QFloat16>
 
@@ -235,8 +236,12 @@ void decodeElements(DType dtype, const std::byte* elements, std::int64_t count, 
         return convertEach<std::uint32_t>(elements, count, out);
     case DType::UInt64:
         return convertEach<std::uint64_t>(elements, count, out);
-    case DType::BFloat16:
-        return convertEach<std::uint16_t>(elements, count, out, fromBFloat16);
+    case DType::BFloat16: {
+        std::int64_t done = 0;
+        if constexpr (std::is_same_v<T, float>)
+            done = widenBFloat16(elements, count, out);
+        return convertEach<std::uint16_t>(elements + 2 * done, count - done, out + done, fromBFloat16);
+    }
     case DType::Float16:
         return convertHalves(elements, count, out);
     case DType::Float32:
