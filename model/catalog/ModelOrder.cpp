@@ -131,15 +131,15 @@ std::optional<std::vector<std::size_t>> parameterOrder(const Catalog& catalog, c
     if (!order || (catalog.graph(task)->layers.empty() && catalog.graph(task)->nodes.empty()))
         return std::nullopt;
     // Releases of transformers make a ViT's modules in different orders.
-    if (std::ranges::any_of(catalog.tensors, [](const auto& entry) { return entry.name.contains(u"layernorm_before"); }))
+    if (std::ranges::any_of(catalog.tensors,
+                            [](const auto& entry) { return entry.name.contains(u"layernorm_before"); }))
         return std::nullopt;
 
     // The graph has the order in which they run. These are made later than that, each after those above it.
     static const std::array later{
         QRegularExpression(R"(self_attn\.(qkv_proj|[qk]_norm)\.|embeddings\.position_embeddings)"),
         QRegularExpression(R"(\.mlp\.|token_type_embeddings)"),
-        QRegularExpression(
-            R"((input|post_attention|feedforward)_layernorm|embeddings\.LayerNorm)"),
+        QRegularExpression(R"((input|post_attention|feedforward)_layernorm|embeddings\.LayerNorm)"),
     };
     QHash<QString, std::size_t> firstPlaces;
     std::vector<std::tuple<std::size_t, std::ptrdiff_t, std::size_t, int, bool>> places(order->size());

@@ -16,7 +16,6 @@ tensorscope_sources(model
     Statistics.cpp
     Tensor.cpp
     ValueHistogram.cpp
-    ALONE Widening.cpp
 )
 
 # At -O2, GCC leaves the loops that decode each dtype scalar.

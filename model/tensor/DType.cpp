@@ -2,7 +2,7 @@
 
 #include "model/core/Error.h"
 #include "model/core/Numbers.h"
-#include "model/tensor/Widening.h"
+#include "model/tensor/FloatKernels.h"
 
 #include <QFloat16>
 
@@ -239,7 +239,7 @@ void decodeElements(DType dtype, const std::byte* elements, std::int64_t count, 
     case DType::BFloat16: {
         std::int64_t done = 0;
         if constexpr (std::is_same_v<T, float>)
-            done = widenBFloat16(elements, count, out);
+            done = decodeBFloat16(elements, count, out);
         return convertEach<std::uint16_t>(elements + 2 * done, count - done, out + done, fromBFloat16);
     }
     case DType::Float16:

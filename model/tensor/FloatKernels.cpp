@@ -91,6 +91,20 @@ void widenExtremesOnTarget(const float* values, std::size_t count, float* lows, 
         widenLanes(hn::CappedTag<float, 1>(), values + index, lows + index, highs + index);
 }
 
+std::int64_t decodeBFloat16OnTarget(const std::uint16_t* halves, std::int64_t count, float* out)
+{
+    const hn::ScalableTag<float> floats;
+    const hn::RebindToUnsigned<decltype(floats)> words;
+    const hn::Rebind<std::uint16_t, decltype(floats)> narrow;
+    const auto lanes = std::int64_t(hn::Lanes(floats));
+    std::int64_t done = 0;
+    for (; done + lanes <= count; done += lanes) {
+        const auto bits = hn::ShiftLeft<16>(hn::PromoteTo(words, hn::LoadU(narrow, halves + done)));
+        hn::StoreU(hn::BitCast(floats, bits), floats, out + done);
+    }
+    return done;
+}
+
 } // namespace tensorscope::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -100,6 +114,13 @@ namespace tensorscope {
 HWY_EXPORT(sumFloatsOnTarget);
 HWY_EXPORT(sumSquaredDistancesOnTarget);
 HWY_EXPORT(widenExtremesOnTarget);
+HWY_EXPORT(decodeBFloat16OnTarget);
+
+std::int64_t decodeBFloat16(const std::byte* elements, std::int64_t count, float* out)
+{
+    return HWY_DYNAMIC_DISPATCH(decodeBFloat16OnTarget)(reinterpret_cast<const std::uint16_t*>(elements),
+                                                        count, out);
+}
 
 void widenExtremes(std::span<const float> values, float* lows, float* highs)
 {

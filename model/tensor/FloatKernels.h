@@ -18,5 +18,7 @@ FloatSums sumFloats(std::span<const float> values);
 double sumSquaredDistances(std::span<const float> values, double centre);
 /// Lowers each of `lows` and raises each of `highs` to take in its value. A NaN goes into `highs`, and stays.
 void widenExtremes(std::span<const float> values, float* lows, float* highs);
+/// Gives how many it has done: all but the last few.
+std::int64_t decodeBFloat16(const std::byte* elements, std::int64_t count, float* out);
 
 } // namespace tensorscope
