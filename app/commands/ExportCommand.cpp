@@ -30,7 +30,7 @@ public:
         const Fields own{
             outputField(m_folder, "FOLDER",
                         Text::tr("Where the files go; a name that ends in .html gets only the web page")),
-            choice("format", m_format, {"png", "svg", "pdf"}, Text::tr("The figures' format")),
+            choice("format", m_format, figureSuffixes(), Text::tr("The figures' format")),
             connectFlag(m_connects),
         };
         return own + m_figure.fields();
@@ -61,9 +61,15 @@ public:
         if (!isPageOnly() && !QDir().mkpath(absolutePath(m_folder)))
             throw Error(Text::tr("the folder cannot be made"), m_folder);
 
+        Settings given;
+        for (const Field& option : m_figure.fields()) {
+            const bool isEmpty = option.arity == Field::Arity::One && option.get().value(0).isEmpty();
+            if (console.wasGiven(option.name) && !isEmpty)
+                given[option.name] = option.get();
+        }
         for (const ListedFigure& figure : workspaceFigures(m_snapshot, workspace, console.runOther)) {
             FigureOptions options = figureOptionsOf(workspace, figure.recipe.name);
-            applySettings(settingsOf(m_figure), options.fields());
+            applySettings(given, options.fields());
             writeAll(figure, options, console);
         }
         if (m_made == 0)
@@ -75,8 +81,6 @@ public:
     }
 
 private:
-    enum class Format { Png, Svg, Pdf };
-
     bool isPageOnly() const { return suffixOf(m_folder) == u"html" || suffixOf(m_folder) == u"htm"; }
     QString pathOf(const QString& name) const
     {
@@ -131,7 +135,7 @@ private:
         };
 
         const bool isInPixels = (recipe.needsDisplay && figure.pageName != sheetName) || recipe.isPixelsOnly;
-        QStringList suffixes{isInPixels ? "png" : QStringList{"png", "svg", "pdf"}[int(m_format)]};
+        QStringList suffixes{isInPixels ? "png" : figureSuffixes().at(int(m_format))};
         QByteArray svg;
         FigureReport report;
         const auto draw = [&](const QString& path) {
@@ -169,7 +173,7 @@ private:
     }
 
     QString m_folder;
-    Format m_format = Format::Png;
+    FigureFormat m_format = FigureFormat::Png;
     bool m_connects = false;
     FigureOptions m_figure;
     Snapshot m_snapshot;

@@ -67,6 +67,9 @@ int runLoginPrompt(const QString& question)
 {
     // It goes with ssh, when the window is closed meanwhile.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // If ssh has gone already, the parent is whoever adopts orphans, such as the user's systemd.
+    if (::getpgid(::getppid()) != ::getpgrp())
+        return 1;
     applyNamedTheme(Preferences::load().theme);
     const bool isOnX11 = QGuiApplication::platformName() == u"xcb";
     const std::unique_ptr<QWindow> window(isOnX11 ? QWindow::fromWinId(qgetenv(loginVariable).toULongLong())

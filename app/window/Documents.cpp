@@ -290,8 +290,13 @@ void Documents::saveAs()
     dialog.selectFile(m_workspacePath.isEmpty() ? "workspace.tscope" : m_workspacePath);
     if (dialog.exec() != QDialog::Accepted)
         return;
-    const QString path = dialog.selectedFiles().front();
-    saveTo(isWorkspacePath(path) ? path : path + ".tscope");
+    // The dialog adds no suffix to a name with a dot, and so has not asked about the file that is meant.
+    const QString typed = dialog.selectedFiles().front();
+    const QString path = isWorkspacePath(typed) ? typed : typed + ".tscope";
+    const QString question = tr("%1 exists already. Replace it?").arg(fileNameOf(path));
+    if (path == typed || !pathExists(path)
+        || QMessageBox::question(m_window, tr("Save Workspace"), question) == QMessageBox::Yes)
+        saveTo(path);
 }
 
 void Documents::saveTo(const QString& path)

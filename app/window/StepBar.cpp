@@ -136,9 +136,7 @@ std::optional<TensorAddress> StepBar::countedPart() const
 {
     const TensorAddress& address = m_counted;
     const RunPointer run = m_context.snapshot().findRun(address.runAddress());
-    const Part* part = !run                                             ? nullptr
-                     : address.part.isEmpty() && address.name.isEmpty() ? run->mainPart()
-                                                                        : run->findPart(address.part);
+    const Part* part = !run ? nullptr : address.isWholeRun() ? run->mainPart() : run->findPart(address.part);
     if (part && part->checkpoints.back().step)
         return TensorAddress{address.source, address.run, part->name};
     return selectedModel(m_context.snapshot(), m_context.workspace());

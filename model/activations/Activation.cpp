@@ -147,7 +147,7 @@ Activation activationFor(const ModelRun& run, const ActivationSpec& spec, const 
     const QString layer = spec.layer.isEmpty() ? firstTellingLayer(graph, layerValuesOf(graph)) : spec.layer;
     const FittedInput input = run.fittedFor(layer);
     Activation output{layer, inference::activationOf(graph, layer, input.tensor, input.feeds, task)};
-    output.isFromPicture = input.picture.has_value();
+    output.isFromPicture = input.isFromPicture;
 
     const Node& node = graph.nodes[graph.find(layer).node];
     const Shape shape = output.tensor.shape();

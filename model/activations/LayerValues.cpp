@@ -2,6 +2,7 @@
 
 #include "model/graph/Transformer.h"
 
+#include <QRegularExpression>
 #include <QSet>
 
 #include <map>
@@ -98,9 +99,11 @@ QString firstTellingLayer(const Graph& graph, const std::vector<LayerValue>& val
 {
     if (graph.transformer && !graph.transformer->blocks.empty())
         return graph.transformer->blocks.front().attention;
-    for (const char* const kind : {"Conv", "Dense", "MatMul", "Linear", "Gemm"}) {
+    for (const char* const pattern :
+         {"conv(?!ert)", "dense", "matmul", "(?<!bi|tri|upsample_|quantize|^q)linear", "gemm"}) {
+        const QRegularExpression kind(pattern, QRegularExpression::CaseInsensitiveOption);
         for (const LayerValue& value : values) {
-            if (graph.nodes[value.port.node].type.contains(kind, Qt::CaseInsensitive))
+            if (graph.nodes[value.port.node].type.contains(kind))
                 return value.name;
         }
     }

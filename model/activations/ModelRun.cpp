@@ -119,7 +119,7 @@ FittedInput ModelRun::fittedFor(const QString& layer) const
     std::erase_if(open, [&](const inference::Input& other) { return fitted.feeds.contains(other.name); });
     if (looksLikePicture(m_input) && !open.empty() && !inference::fitsAsItIs(m_input, open.front())) {
         const Graph& preparer = m_partner && !m_graph->picture ? *m_partner : *m_graph;
-        fitted.picture = m_input;
+        fitted.isFromPicture = true;
         fitted.tensor = inference::fitPicture(m_input, open.front(), m_given.scaling, preparer.picture.get());
     }
     return fitted;

@@ -23,8 +23,7 @@ struct RunRequest {
 struct FittedInput {
     Tensor tensor;
     inference::Feeds feeds;
-    /// As it was given, if it was a picture: uint8 [H, W, C].
-    std::optional<Tensor> picture;
+    bool isFromPicture = false;
 };
 
 /// A model with its input read and tokenized. It is for workers.

@@ -14,7 +14,8 @@ namespace {
 /// The optimizer may have been given a wrapped model, and the file the bare one.
 QString withoutWrappers(QString name)
 {
-    static const QRegularExpression wrapper(R"((?<![^./])(module|_orig_mod|_fsdp_wrapped_module)\.)");
+    static const QRegularExpression wrapper(
+        R"((?<![^./])(module|_orig_mod|_fsdp_wrapped_module|_checkpoint_wrapped_module)\.)");
     return name.remove(wrapper);
 }
 

@@ -54,11 +54,6 @@ Field renameField(QStringList& rules)
     return rename;
 }
 
-bool isWholeRun(const TensorAddress& address)
-{
-    return address.part.isEmpty() && address.name.isEmpty();
-}
-
 bool isStillOpen(const Snapshot& snapshot, const Side& side)
 {
     return side.isSet() && snapshot.findSource(side.address.source);
@@ -70,7 +65,7 @@ std::optional<TensorAddress> selectedHistory(const Snapshot& snapshot, const Wor
     if (const auto part = selectedPart(snapshot, workspace);
         part && hasDrift(*snapshot.findRun(part->runAddress())))
         return TensorAddress{part->source, part->run};
-    if (!isWholeRun(workspace.selection) && stepsOf(snapshot, {workspace.selection}).size() > 1)
+    if (!workspace.selection.isWholeRun() && stepsOf(snapshot, {workspace.selection}).size() > 1)
         return workspace.selection;
     return std::nullopt;
 }
@@ -123,7 +118,7 @@ void takeCursorStep(Side& side, const Snapshot& snapshot, const Workspace& works
 {
     // After the newest step comes the final model, which has none.
     const RunPointer run = snapshot.findRun(side.address.runAddress());
-    if (!side.step && (workspace.cursor || !run || !run->finalPart() || !isWholeRun(side.address)))
+    if (!side.step && (workspace.cursor || !run || !run->finalPart() || !side.address.isWholeRun()))
         side.step = nearestOf(stepsToFollow(snapshot, side), cursorStep(snapshot, workspace, side.address));
 }
 
@@ -240,7 +235,7 @@ Fields CompareSpec::fields()
 std::vector<Step> stepsToFollow(const Snapshot& snapshot, const Side& side)
 {
     const RunPointer run = snapshot.findRun(side.address.runAddress());
-    if (!run || !isWholeRun(side.address) || !run->mainPart())
+    if (!run || !side.address.isWholeRun() || !run->mainPart())
         return stepsOf(snapshot, side);
     return stepsOf(snapshot, {{side.address.source, side.address.run, run->mainPart()->name}});
 }

@@ -5,17 +5,7 @@
 namespace tensorscope {
 namespace {
 
-/// The first few scopes that lead to a tensor, outermost first.
-QStringList outerScopes(const QString& name)
-{
-    constexpr qsizetype deepest = 3;
-    QStringList scopes;
-    for (qsizetype end = 1; end + 1 < name.size() && scopes.size() < deepest; ++end) {
-        if (name[end] == '/' || name[end] == '.')
-            scopes << name.first(end + 1);
-    }
-    return scopes;
-}
+constexpr qsizetype deepestCopy = 3;
 
 struct ScopeContents {
     /// Of its tensors' names and shapes, in any order.
@@ -26,6 +16,16 @@ struct ScopeContents {
 };
 
 } // namespace
+
+QStringList outerScopes(const QString& name, qsizetype most)
+{
+    QStringList scopes;
+    for (qsizetype end = 1; end + 1 < name.size() && scopes.size() < most; ++end) {
+        if (name[end] == '/' || name[end] == '.')
+            scopes << name.first(end + 1);
+    }
+    return scopes;
+}
 
 QStringList modelCopiesIn(const Catalog& catalog)
 {
@@ -38,7 +38,7 @@ QStringList modelCopiesIn(const Catalog& catalog)
             continue;
         values += entry.tensor.size();
         const Shape& shape = entry.tensor.shape();
-        for (const QString& scope : outerScopes(entry.name)) {
+        for (const QString& scope : outerScopes(entry.name, deepestCopy)) {
             ScopeContents& own = scopes.try_emplace(scope, ScopeContents{.first = index}).first->second;
             const QStringView inner = QStringView(entry.name).sliced(scope.size());
             own.signature += qHashRange(shape.begin(), shape.end(),
@@ -82,7 +82,7 @@ QString scopeNamed(const Catalog& catalog, const QString& name)
     }
     QStringList known;
     for (const TensorEntry& entry : catalog.tensors) {
-        for (const QString& scope : outerScopes(entry.name))
+        for (const QString& scope : outerScopes(entry.name, deepestCopy))
             known << scope.chopped(1);
     }
     throw unknownName(Text::tr("scope"), name, known);

@@ -1,5 +1,7 @@
 #include "model/compare/ScopeTree.h"
 
+#include "model/compare/ModelCopies.h"
+
 #include <QHash>
 
 #include <algorithm>
@@ -9,17 +11,6 @@ namespace {
 
 /// A deeper name keeps the rest as one piece.
 constexpr qsizetype deepestScope = 16;
-
-/// `a.` and `a.b/` for `a.b/c`.
-QStringList scopesOf(const QString& name)
-{
-    QStringList scopes;
-    for (qsizetype end = 1; end + 1 < name.size() && scopes.size() < deepestScope; ++end) {
-        if (name[end] == '/' || name[end] == '.')
-            scopes << name.left(end + 1);
-    }
-    return scopes;
-}
 
 void addToScope(ScopeRow& scope, const ScopeRow& member)
 {
@@ -68,7 +59,7 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
 {
     QHash<QString, std::int64_t> sizes;
     for (const ComparedPair& pair : comparison.pairs) {
-        for (const QString& scope : byScope ? scopesOf(pair.name) : QStringList())
+        for (const QString& scope : byScope ? outerScopes(pair.name, deepestScope) : QStringList())
             ++sizes[scope];
     }
 
@@ -82,7 +73,7 @@ std::vector<ScopeRow> scopeRows(const Comparison& comparison, bool byScope)
     };
     for (std::size_t index = 0; index < comparison.pairs.size(); ++index) {
         const ComparedPair& pair = comparison.pairs[index];
-        const QStringList scopes = byScope ? scopesOf(pair.name) : QStringList();
+        const QStringList scopes = byScope ? outerScopes(pair.name, deepestScope) : QStringList();
         std::size_t parent = 0;
         for (qsizetype depth = 0; depth < scopes.size(); ++depth) {
             const std::int64_t sizeOfInner = depth + 1 < scopes.size() ? sizes[scopes[depth + 1]] : 1;

@@ -10,11 +10,6 @@
 namespace tensorscope {
 namespace {
 
-bool isLoggedTag(const TensorAddress& address)
-{
-    return address.part.isEmpty() && !address.name.isEmpty();
-}
-
 QString titleWithStep(const QString& name, std::optional<Step> step, StepUnit unit)
 {
     return step ? name + ", " + stepText(step, unit) : name;
@@ -87,7 +82,7 @@ bool SideTensor::isWeight() const
 
 SideContents loadSide(const Snapshot& snapshot, const Side& side, const Task& task)
 {
-    if (isLoggedTag(side.address))
+    if (side.address.isLoggedTag())
         return loadLoggedSide(snapshot, side, task);
 
     const RunEntry run = snapshot.entry(side.address.runAddress());
@@ -148,7 +143,7 @@ SideIdentity identityOf(const Snapshot& snapshot, const Side& side)
     const RunPointer run = snapshot.findRun(side.address.runAddress());
     if (!run)
         return {};
-    if (isLoggedTag(side.address)) {
+    if (side.address.isLoggedTag()) {
         if (!run->logged.contains(side.address.name))
             return {};
         const TensorTrack track(snapshot, side.address);
@@ -170,7 +165,7 @@ std::vector<Step> stepsOf(const Snapshot& snapshot, const Side& side)
     const RunPointer run = snapshot.findRun(side.address.runAddress());
     if (!run)
         return {};
-    if (side.address.part.isEmpty() && side.address.name.isEmpty())
+    if (side.address.isWholeRun())
         return run->checkpointSteps();
 
     std::vector<Step> steps;

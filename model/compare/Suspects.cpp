@@ -142,8 +142,7 @@ bool areAllBroken(const std::vector<Suspect>& suspects)
 bool areNeighbours(const Snapshot& snapshot, const Side& a, const Side& b)
 {
     const RunPointer run = snapshot.findRun(a.address.runAddress());
-    const bool isLogged = a.address.part.isEmpty() && !a.address.name.isEmpty();
-    if (!run || a.address != b.address || isLogged || !a.step || !b.step)
+    if (!run || a.address != b.address || a.address.isLoggedTag() || !a.step || !b.step)
         return false;
     return stepsAround(*run, *b.step) == std::pair(*a.step, *b.step);
 }

@@ -18,7 +18,11 @@ TableCell pointCell(const Series& series, std::optional<std::size_t> position)
 {
     if (!position)
         return {};
-    return {series.valueTextAt(*position), series.valueAt(*position), series.stepAt(*position), 1};
+    return {.text = series.valueTextAt(*position),
+            .number = series.valueAt(*position),
+            .step = series.stepAt(*position),
+            .count = 1,
+            .unit = series.unit()};
 }
 
 /// A run that ended in NaN makes the mean NaN: to leave it out would flatter its group.

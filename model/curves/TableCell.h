@@ -16,6 +16,8 @@ struct TableCell {
     /// How many runs a result is of, and for several, their sample standard deviation.
     int count = 0;
     std::optional<double> deviation;
+    /// What `step` counts.
+    StepUnit unit = StepUnit::Iterations;
 
     /// A number if the text is one.
     static TableCell of(const QString& text);

@@ -16,7 +16,8 @@ OpFamily familyOf(const QString& type)
         {OpFamily::Attention, words("attention")},
         {OpFamily::Embedding, words("embed")},
         {OpFamily::Normalization, words("(?<!random|truncated|standard)norm|^lrn")},
-        {OpFamily::Layer, words("conv(?!ert)|dense|(?<!bi)linear|matmul|gemm|addmm|fully_conn|lstm|gru|rnn")},
+        {OpFamily::Layer, words("conv(?!ert)|dense|(?<!bi|tri|upsample_|quantize|^q)linear|matmul|gemm|addmm|"
+                                "fully_conn|lstm|gru|rnn")},
         {OpFamily::Activation,
          words("elu|silu|swish|sigmoid|logistic|tanh|softmax|softplus|mish|activation|clip")},
         {OpFamily::Pooling, words("pool|resize|upsampl|mean")},

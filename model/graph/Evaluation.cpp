@@ -197,12 +197,6 @@ private:
 
 } // namespace
 
-std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target, const FedValues& fed)
-{
-    return evaluationOrder(graph, std::array{Port{target}},
-                           [&](std::size_t index) { return fed.contains(index); });
-}
-
 std::vector<std::size_t> evaluationOrder(const Graph& graph, std::span<const Port> targets,
                                          const std::function<bool(std::size_t)>& isGiven)
 {

@@ -5,10 +5,8 @@
 
 namespace tensorscope::inference {
 
-/// The nodes that `target` depends on, each after its inputs, and `target` last. What only a fed node needs
-/// is left out. Throws if there is a loop.
-std::vector<std::size_t> evaluationOrder(const Graph& graph, std::size_t target, const FedValues& fed);
-/// The same for several, where `isGiven` says which nodes need nothing.
+/// The targets' nodes and those that they depend on, each after its inputs. `isGiven` says which nodes need
+/// nothing. Throws if there is a loop.
 std::vector<std::size_t> evaluationOrder(const Graph& graph, std::span<const Port> targets,
                                          const std::function<bool(std::size_t)>& isGiven);
 

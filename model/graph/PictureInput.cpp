@@ -47,6 +47,8 @@ std::optional<PictureLayout> layoutOf(const Shape& shape)
             return PictureLayout{shape[0], shape[1], shape[2], false, Form::Unbatched};
         if (shape[0] == unknownSize && shape[1] == unknownSize && shape[2] == 3)
             return PictureLayout{unknownSize, unknownSize, 3, false, Form::Unbatched};
+        if (shape[0] == 3)
+            return PictureLayout{shape[1], shape[2], 3, true, Form::Unbatched};
         return PictureLayout{shape[1], shape[2], 1, false, Form::NoChannels};
     }
     if (shape.size() != 4)
@@ -116,6 +118,8 @@ Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scal
     pixels =
         isInteger(input.dtype) ? apply(Unary::Round, pixels) : scaledPicture(pixels, scaling, preparation);
 
+    if (layout->isChannelsFirst)
+        pixels = moveAxis(pixels, 2, 0);
     switch (layout->form) {
     case PictureLayout::Form::Unbatched:
         return pixels.toTensor();
@@ -124,7 +128,7 @@ Tensor fitPicture(const Tensor& picture, const Input& input, PictureScaling scal
     case PictureLayout::Form::Flat:
         return reshape(pixels, {1, -1}).toTensor();
     default:
-        return expandDims(layout->isChannelsFirst ? moveAxis(pixels, 2, 0) : pixels, 0).toTensor();
+        return expandDims(pixels, 0).toTensor();
     }
 }
 

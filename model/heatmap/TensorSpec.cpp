@@ -2,6 +2,8 @@
 
 #include "model/heatmap/StepTrace.h"
 
+#include <algorithm>
+
 namespace tensorscope {
 namespace {
 
@@ -39,6 +41,18 @@ Fields TensorSpec::fields()
         windowOnly(field("view", view, {}, {})),
     };
     return heatmap.fields() + own;
+}
+
+void Framing::toggleMark(const Shape& index)
+{
+    mark = mark == index ? std::nullopt : std::optional(index);
+}
+
+void Framing::rearrange(const Arrangement& before, const Arrangement& after)
+{
+    if (!std::ranges::equal(before, after, {}, &AxisUse::role, &AxisUse::role))
+        zoom.reset();
+    axes = after;
 }
 
 Framing TensorSpec::framingFor(const Shape& shape) const

@@ -15,6 +15,11 @@ struct Framing {
     /// The index of the outlined element.
     std::optional<Shape> mark;
 
+    /// Marks the element, or unmarks it if it is the marked one.
+    void toggleMark(const Shape& index);
+    /// The zoom stays only if every axis keeps the role that it has in `before`.
+    void rearrange(const Arrangement& before, const Arrangement& after);
+
     bool operator==(const Framing&) const = default;
 };
 

@@ -168,6 +168,15 @@ Array matMul(const Array& left, const Array& right, const Task& task)
     return productOf(left, right, false, task);
 }
 
+Array matMulOrDot(const Array& left, const Array& right, const Task& task)
+{
+    Array product = matMul(left.rank() == 1 ? expandDims(left, 0) : left,
+                           right.rank() == 1 ? expandDims(right, 1) : right, task);
+    if (left.rank() == 1)
+        product = squeeze(product, {-2});
+    return right.rank() == 1 ? squeeze(product, {-1}) : product;
+}
+
 Array matMulTransposed(const Array& left, const Array& right, const Task& task)
 {
     return productOf(left, right, true, task);

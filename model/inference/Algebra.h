@@ -10,6 +10,8 @@ namespace tensorscope::inference {
 /// Multiplies the matrices in the last two axes; the axes before them broadcast. For a transposed operand,
 /// pass `moveAxis(x, -1, -2)`.
 Array matMul(const Array& left, const Array& right, const Task& task = {});
+/// As NumPy's `matmul`, which also takes vectors.
+Array matMulOrDot(const Array& left, const Array& right, const Task& task = {});
 /// Sums over the last `axes` axes of `x` and the first of `kernel`. With one, this is a dense layer.
 Array contract(const Array& x, const Array& kernel, const Task& task = {}, int axes = 1);
 

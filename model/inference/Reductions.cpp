@@ -125,6 +125,14 @@ Array indexOfExtreme(Reduction extreme, const Array& x, std::int64_t axis, bool 
     return reducedBy(x, {axis}, keepsAxis, DType::Int64, [=](auto row) { return extremeIn(row, extreme); });
 }
 
+Array logSumExp(const Array& x, const Integers& axes, bool keepsAxes)
+{
+    const Array largest = reduce(Reduction::Max, x, axes, true);
+    const Array shift = select(apply(Unary::IsFinite, largest), largest, Array());
+    const Array sum = reduce(Reduction::Sum, apply(Unary::Exp, x - shift), axes, keepsAxes);
+    return apply(Unary::Log, sum) + shift.withShape(sum.shape());
+}
+
 Array softmax(const Array& x, const Integers& axes)
 {
     if (fullPrecision(x.dtype()) == DType::Float32 && axes.size() == 1

@@ -13,6 +13,8 @@ enum class Reduction { Sum, Mean, Product, Max, Min, All, Any };
 Array reduce(Reduction reduction, const Array& x, const Integers& axes, bool keepsAxes = false);
 /// The index of the first Max or Min, as int64.
 Array indexOfExtreme(Reduction extreme, const Array& x, std::int64_t axis, bool keepsAxis = false);
+/// `log(sum(exp(x)))`, without overflow.
+Array logSumExp(const Array& x, const Integers& axes, bool keepsAxes = false);
 
 // Of the rest, those that give the shape of `x` are computed in full precision, and rounded once.
 

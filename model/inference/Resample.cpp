@@ -96,7 +96,6 @@ Array resample(const Array& x, std::int64_t axis, const std::vector<float>& plac
     const Array input = cast(x, floatType(x.dtype()));
     return dispatchFloat(input.dtype(), [&]<class T>(T) {
         auto values = valuesFor<T>(shape);
-        std::ranges::fill(values, T(0));
         std::vector<std::vector<WeightedSample>> blends;
         blends.reserve(places.size());
         for (const float place : places)

@@ -34,30 +34,19 @@ std::int64_t placesInBlock(std::int64_t valuesEach)
     return std::clamp<std::int64_t>(blockValues / std::max<std::int64_t>(valuesEach, 1), 16, 1024);
 }
 
-/// Makes a sweep's result on all cores: `fill(first, count, out)` writes that many places' channels.
-template <class T, class Fill>
-Array sweptInBlocks(const Sweep& sweep, std::int64_t channels, DType dtype, std::int64_t block,
-                    const Task& task, Fill fill)
-{
-    const Shape shape = sweep.resultShape(channels);
-    std::vector<T> values = valuesFor<T>(shape);
-    const std::int64_t places = sweep.placeCount();
-    parallelFor((places + block - 1) / block, task, [&](std::int64_t index) {
-        const std::int64_t first = index * block;
-        fill(first, std::min(block, places - first), values.data() + first * channels);
-    });
-    return {shape, std::move(values), dtype};
-}
-
-/// The same, for work that is done place by place.
+/// Makes a sweep's result on all cores: `fill(place, out)` writes one place's channels, which begin as 0.
 template <class T, class Fill>
 Array sweptByPlace(const Sweep& sweep, std::int64_t channels, DType dtype, const Task& task, Fill fill)
 {
-    const auto fillBlock = [&](std::int64_t first, std::int64_t count, T* out) {
-        for (std::int64_t place = 0; place < count; ++place)
-            fill(first + place, out + place * channels);
-    };
-    return sweptInBlocks<T>(sweep, channels, dtype, placesInBlock(channels), task, fillBlock);
+    const Shape shape = sweep.resultShape(channels);
+    std::vector<T> values = valuesFor<T>(shape);
+    const Blocks blocks(sweep.placeCount(), placesInBlock(channels));
+    parallelFor(blocks.count(), task, [&](std::int64_t block) {
+        const std::int64_t end = blocks.first(block) + blocks.size(block);
+        for (std::int64_t place = blocks.first(block); place < end; ++place)
+            fill(place, values.data() + place * channels);
+    });
+    return {shape, std::move(values), dtype};
 }
 
 template <class T>

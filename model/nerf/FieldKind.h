@@ -32,7 +32,6 @@ struct FieldRequest {
 
 /// One way in which programs store a radiance field.
 struct FieldKind {
-    QString name;
     /// By names and shapes alone. Once a kind says yes, no other is tried.
     std::function<bool(const Catalog&)> recognises;
     /// Throws, with the reason, unless everything fits. The caller names the file, and applies `--bounds`.

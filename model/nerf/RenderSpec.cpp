@@ -7,9 +7,8 @@ namespace tensorscope {
 namespace nerf {
 namespace {
 
-/// Focal lengths, in widths of the picture: the Blender scenes', and the fern's.
+/// The Blender scenes' focal length, in widths of the picture.
 constexpr double usualFocal = 1.3889;
-constexpr double forwardFacingFocal = 0.81;
 
 Pinhole firstView(const LoadedField& loadedField)
 {

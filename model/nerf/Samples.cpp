@@ -22,8 +22,6 @@ Samples::Samples(const Grid& points, std::vector<float> sampled)
     for (const float value : values) {
         if (std::isfinite(value))
             range.include(value);
-        else
-            ++nonFinite;
     }
 }
 

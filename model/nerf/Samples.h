@@ -12,7 +12,6 @@ struct Samples {
     std::vector<float> values;
     /// Of the finite values.
     Interval range;
-    std::int64_t nonFinite = 0;
 
     /// Of the grid point nearest to `point`; none if that is more than half a step outside the grid.
     std::optional<float> valueNear(const Vec3& point) const;

@@ -14,7 +14,6 @@ Pinhole forwardFacingPinhole(const Camera& camera, QSize room)
     // origin.
     constexpr double reach = 0.3;
     constexpr double subjectDepth = 3;
-    constexpr double forwardFocal = 0.81;
     const Vec3 pan(camera.shiftRight, camera.shiftUp, 0);
     const Vec3 sway(std::sin(qDegreesToRadians(camera.turn)), std::sin(qDegreesToRadians(camera.tilt)), 0);
     // Device coordinates follow the focal length, so the camera zooms by coming closer.
@@ -22,7 +21,7 @@ Pinhole forwardFacingPinhole(const Camera& camera, QSize room)
     // They also span the picture, whatever its shape, and the training pictures are nearly always 4:3.
     const QSize size = QSize(4, 3) * std::max(1, std::min(room.width() / 4, room.height() / 3));
     return Pinhole::lookingAt(pan + reach * sway + closer, pan - subjectDepth * Vec3::UnitZ(), Vec3::UnitY(),
-                              forwardFocal * size.width(), size);
+                              forwardFacingFocal * size.width(), size);
 }
 
 } // namespace

@@ -16,6 +16,9 @@ using CamerasPointer = std::shared_ptr<const std::vector<TrainingCamera>>;
 /// A render is this much larger than the 3D scene, which needs room for the box's corners and labels.
 inline constexpr double renderCloseness = 1.3;
 
+/// The fern's focal length, in widths of the picture.
+inline constexpr double forwardFacingFocal = 0.81;
+
 enum class Background { Auto, White, Black };
 
 /// Where a render is taken from: a training camera, or else the 3D scene's.

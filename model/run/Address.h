@@ -27,6 +27,8 @@ struct TensorAddress {
     QString name;
 
     RunAddress runAddress() const { return {source, run}; }
+    bool isWholeRun() const { return part.isEmpty() && name.isEmpty(); }
+    bool isLoggedTag() const { return part.isEmpty() && !name.isEmpty(); }
     bool operator==(const TensorAddress&) const = default;
 };
 

@@ -231,6 +231,17 @@ private slots:
             VERIFY_CONTAINS(files, name);
         QCOMPARE(QImage(scratch.path("out/tensor-heatmap.png")).size(), QSize(709, 472));
     }
+
+    void exportsFlagHoldsEvenIfItIsTheDefault()
+    {
+        const Scratch scratch;
+        Workspace workspace{.page = "curves"};
+        workspace.openSource(scratch.write("run/log.csv", "step,loss\n1,2\n2,1\n"));
+        workspace.specs["figure"] = {{"size", {"400x300"}}};
+        writeWorkspace(scratch.path("a.tscope"), workspace, {});
+        command({"export", scratch.path("a.tscope"), "--size=900x560", "-o", scratch.path("out")});
+        QCOMPARE(QImage(scratch.path("out/curves-loss.png")).size(), QSize(900, 560));
+    }
 };
 
 TENSORSCOPE_SUITE(SavedWorkspaceTest);

@@ -1,7 +1,10 @@
 #include "fuzz/Exercise.h"
 #include "fuzz/Targets.h"
+#include "readers/containers/remote/http/AwsSettings.h"
 #include "readers/containers/remote/http/S3Listing.h"
 #include "readers/containers/remote/sftp/SftpPackets.h"
+
+#include <QFile>
 
 namespace tensorscope::testing {
 namespace {
@@ -50,11 +53,27 @@ QByteArrayList s3Seeds()
         "ListBucketResult>"};
 }
 
+int runAwsConfig(const QByteArray& input, const Scratch& scratch)
+{
+    const QByteArray path = QFile::encodeName(scratch.write("config", input));
+    qputenv("AWS_CONFIG_FILE", path);
+    qputenv("AWS_SHARED_CREDENTIALS_FILE", path);
+    return tolerate([&] { return int(remote::AwsSettings::current().region.size()); });
+}
+
+QByteArrayList awsConfigSeeds()
+{
+    return {"[default]\nregion = eu-west-1\nservices = a\n# note\n[services a]\ns3 =\n  endpoint_url = "
+            "http://a\n"};
+}
+
 } // namespace
 
 std::vector<FuzzTarget> remoteTargets()
 {
-    return {{"sftp", runSftp, sftpSeeds}, {"s3-listing", runS3Listing, s3Seeds}};
+    return {{"sftp", runSftp, sftpSeeds},
+            {"s3-listing", runS3Listing, s3Seeds},
+            {"aws-config", runAwsConfig, awsConfigSeeds}};
 }
 
 } // namespace tensorscope::testing

@@ -269,7 +269,7 @@ void ExportDialog::chooseFigure()
 {
     m_kinds.clear();
     m_kindBox->clear();
-    const QStringList formats = recipe().isPixelsOnly ? QStringList{"png"} : QStringList{"png", "svg", "pdf"};
+    const QStringList formats = recipe().isPixelsOnly ? QStringList{"png"} : figureSuffixes();
     for (const QString& suffix : recipe().prepare ? formats : QStringList()) {
         m_kinds.push_back({suffix});
         m_kindBox->addItem(suffix.toUpper());

@@ -56,6 +56,8 @@ void Exporter::prepareThen(const FigureRecipe& recipe,
 
 void Exporter::write(std::deque<Request> requests)
 {
+    if (!m_requests.empty())
+        return emit finished(tl::unexpected(Error(tr("an export is still being written"))));
     m_requests = std::move(requests);
     m_written = 0;
     m_remarks.clear();

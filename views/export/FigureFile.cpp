@@ -78,9 +78,14 @@ QString suffixOf(const QString& path)
     return name.contains('.') ? name.section('.', -1).toLower() : QString();
 }
 
+QStringList figureSuffixes()
+{
+    return {"png", "svg", "pdf"};
+}
+
 std::optional<FigureFormat> figureFormatOf(const QString& path)
 {
-    const qsizetype index = QStringList{"png", "svg", "pdf"}.indexOf(suffixOf(path));
+    const qsizetype index = figureSuffixes().indexOf(suffixOf(path));
     return index < 0 ? std::nullopt : std::optional(FigureFormat(index));
 }
 

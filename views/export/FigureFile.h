@@ -11,6 +11,8 @@ namespace tensorscope {
 
 enum class FigureFormat { Png, Svg, Pdf };
 
+/// In the order of the enumeration.
+QStringList figureSuffixes();
 /// By the path's suffix.
 std::optional<FigureFormat> figureFormatOf(const QString& path);
 /// In lower case, without the dot.

@@ -28,6 +28,13 @@ void requireChained(const std::vector<LayerWeights>& layers, Eigen::Index inputs
     }
 }
 
+void requireColourChain(const std::vector<LayerWeights>& layers, Eigen::Index inputs)
+{
+    requireChained(layers, inputs);
+    if (layers.back().outputs() != 3)
+        throw Error(Text::tr("layer \"%1\" does not have 3 outputs").arg(layers.back().name));
+}
+
 PackedWeights::PackedWeights(const LayerWeights& layer)
     : m_inputs(int(layer.inputs()))
     , m_outputs(int(layer.outputs()))

@@ -22,6 +22,8 @@ struct LayerWeights {
 
 /// Throws unless the first takes `inputs`, and each other what the one before it gives.
 void requireChained(const std::vector<LayerWeights>& layers, Eigen::Index inputs);
+/// The same, and the last must have 3 outputs.
+void requireColourChain(const std::vector<LayerWeights>& layers, Eigen::Index inputs);
 
 /// One dense layer, laid out for its kernel.
 class PackedWeights {

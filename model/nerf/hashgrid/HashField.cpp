@@ -175,10 +175,8 @@ FieldPointer hashField(HashNetwork network)
         throw Error(Text::tr("the grid has fewer values than its levels need"));
     requireChained(network.densityLayers, std::ssize(network.levels) * network.features);
     const bool takesDensity = network.colourInputs == HashNetwork::ColourInputs::OutputsFirst;
-    requireChained(network.colourLayers,
-                   harmonicCount + network.densityLayers.back().outputs() - (takesDensity ? 0 : 1));
-    if (network.colourLayers.back().outputs() != 3)
-        throw Error(Text::tr("layer \"%1\" does not have 3 outputs").arg(network.colourLayers.back().name));
+    requireColourChain(network.colourLayers,
+                       harmonicCount + network.densityLayers.back().outputs() - (takesDensity ? 0 : 1));
     return std::make_shared<HashField>(std::move(network));
 }
 

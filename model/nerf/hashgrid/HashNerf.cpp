@@ -93,7 +93,7 @@ LoadedField loadHashNerf(const FieldRequest& request)
 FieldKind hashNerfKind()
 {
     const auto recognises = [](const Catalog& catalog) { return catalog.find(tableName(0)) != nullptr; };
-    return {Text::tr("HashNeRF"), recognises, loadHashNerf};
+    return {recognises, loadHashNerf};
 }
 
 } // namespace tensorscope::nerf

@@ -200,7 +200,7 @@ FieldKind instantNgpKind()
     const auto recognises = [](const Catalog& catalog) {
         return catalog.find("snapshot/params_binary") != nullptr;
     };
-    return {Text::tr("instant-ngp"), recognises, loadSnapshot};
+    return {recognises, loadSnapshot};
 }
 
 } // namespace tensorscope::nerf

@@ -203,7 +203,7 @@ bool isNerfstudio(const Catalog& catalog)
 
 FieldKind nerfstudioKind()
 {
-    return {Text::tr("nerfstudio"), isNerfstudio, loadNerfstudio};
+    return {isNerfstudio, loadNerfstudio};
 }
 
 } // namespace tensorscope::nerf

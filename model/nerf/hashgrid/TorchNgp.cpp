@@ -72,7 +72,7 @@ FieldKind torchNgpKind()
     const auto recognises = [](const Catalog& catalog) {
         return prefixBefore(catalog, "aabb_train").has_value();
     };
-    return {Text::tr("torch-ngp"), recognises, loadTorchNgp};
+    return {recognises, loadTorchNgp};
 }
 
 } // namespace tensorscope::nerf

@@ -6,8 +6,6 @@
 #include "model/inference/ShapeOperations.h"
 #include "model/nerf/mlp/Mlp.h"
 
-#include <cmath>
-
 namespace tensorscope::nerf {
 namespace {
 
@@ -104,9 +102,7 @@ private:
 
     Port encodedInput(const QString& name, std::int64_t width)
     {
-        Encoding encoding{.includesPosition = width % 6 == 3};
-        for (int index = 0; index < width / 6; ++index)
-            encoding.frequencies.push_back(std::ldexp(1.F, index));
+        const Encoding encoding{width % 6 == 3, doublingFrequencies(int(width / 6))};
         const Port raw = add({.name = name, .type = "Input", .kind = Node::Kind::Placeholder}, 3);
         return add(
             {.name = "encoded_" + name,

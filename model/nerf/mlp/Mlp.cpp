@@ -128,9 +128,7 @@ MlpColour loadColour(const MlpArchitecture& architecture, const Mlp& network, co
         for (auto row : view.rowwise())
             std::rotate(row.data(), row.data() + directions, row.data() + row.size());
     }
-    requireChained(colour.layers, view.cols());
-    if (colour.layers.back().outputs() != 3)
-        throw Error(Text::tr("layer \"%1\" does not have 3 outputs").arg(colour.layers.back().name));
+    requireColourChain(colour.layers, view.cols());
     colour.direction = encodingOf(directions, conventions.directionSpacing, conventions);
     return colour;
 }

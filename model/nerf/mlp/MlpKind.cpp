@@ -189,7 +189,7 @@ LoadedField loadMlp(const FieldRequest& asked)
 
 FieldKind mlpKind()
 {
-    return {Text::tr("NeRF"), holdsPlainNerf, loadMlp};
+    return {holdsPlainNerf, loadMlp};
 }
 
 } // namespace tensorscope::nerf

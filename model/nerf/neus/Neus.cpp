@@ -149,6 +149,7 @@ LoadedField loadNeus(const FieldRequest& request)
 
     LoadedField loadedField = request.blank();
     loadedField.bounds = Box::cube(-1, 1);
+    loadedField.surfaceLevel = steepness / 2;
     loadedField.dataFrame = tl::unexpected(Error(Text::tr("NeuS does not store how it scaled the scene")));
     loadedField.recognised << "NeuS" << Text::tr("a signed distance within the unit sphere")
                            << Text::tr("the surface is at a density of %1").arg(roundedText(steepness / 2));
@@ -172,7 +173,7 @@ FieldKind neusKind()
     const auto recognises = [](const Catalog& catalog) {
         return catalog.find("sdf_network_fine/lin0.bias") != nullptr;
     };
-    return {Text::tr("NeuS"), recognises, loadNeus};
+    return {recognises, loadNeus};
 }
 
 } // namespace tensorscope::nerf

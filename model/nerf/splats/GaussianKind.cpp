@@ -101,7 +101,7 @@ LoadedField loadGaussians(const FieldRequest& request)
 
 FieldKind gaussianKind()
 {
-    return {Text::tr("3D Gaussians"), holdsGaussians, loadGaussians};
+    return {holdsGaussians, loadGaussians};
 }
 
 } // namespace tensorscope::nerf

@@ -1,5 +1,6 @@
 #include "model/nerf/splats/GaussianScene.h"
 
+#include "model/nerf/StoredSettings.h"
 #include "model/tensor/Records.h"
 
 namespace tensorscope::nerf {
@@ -73,7 +74,7 @@ std::vector<TrainingCamera> storedCameras(const Catalog& catalog, const QString&
         const Eigen::Vector4d lens(&lensValues[4 * cameras.size()]);
         Pinhole camera{
             .focal = lens[2], .size = {int(lens[0]), int(lens[1])}, .pixelAspect = lens[3] / lens[2]};
-        camera.pose.affine() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>(&poseValues[12 * cameras.size()]);
+        camera.pose = poseOf(&poseValues[12 * cameras.size()]);
         camera.pose.linear().rightCols<2>() *= -1;
         const QString name = QString::fromUtf8(stored);
         cameras.push_back({name, camera, photographs.isEmpty() ? QString() : photographs + '/' + name});

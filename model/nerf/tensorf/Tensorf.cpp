@@ -38,10 +38,8 @@ public:
         m_featureOctaves = mode == u"mlp" ? 0 : settings.integer("fea_pe", {0, mostFrequencies});
         m_viewOctaves = settings.integer("view_pe", {0, mostFrequencies});
         const std::vector<LayerWeights> layers = weights.layers("state_dict/renderModule.mlp.%1", 2);
-        requireChained(layers, basis.outputs() * (1 + 2 * m_featureOctaves)
-                                   + 3 * Eigen::Index(1 + 2 * m_viewOctaves));
-        if (layers.back().outputs() != 3)
-            throw Error(Text::tr("layer \"%1\" does not have 3 outputs").arg(layers.back().name));
+        requireColourChain(layers, basis.outputs() * (1 + 2 * m_featureOctaves)
+                                       + 3 * Eigen::Index(1 + 2 * m_viewOctaves));
         m_mlp.emplace(layers);
     }
 
@@ -206,7 +204,7 @@ bool isTensorf(const Catalog& catalog)
 
 FieldKind tensorfKind()
 {
-    return {Text::tr("TensoRF"), isTensorf, loadTensorf};
+    return {isTensorf, loadTensorf};
 }
 
 } // namespace tensorscope::nerf

@@ -9,6 +9,7 @@
 #include "readers/formats/metrics/WholeFileTail.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 namespace tensorscope {
 namespace {
@@ -33,12 +34,14 @@ void addColumns(const Json& columns, const QString& prefix, std::map<Step, JsonR
     }
 }
 
-LogContents historyOfColumns(const Json& columns)
+bool hasStep(const JsonRow& row)
 {
-    std::map<Step, JsonRow> rows;
-    addColumns(columns, {}, rows);
-    const auto namesStep = [](const auto& cell) { return stepRank(cell.first) >= 0; };
-    const bool hasSteps = !rows.empty() && std::ranges::any_of(rows.begin()->second.numbers, namesStep);
+    return std::ranges::any_of(row.numbers, [](const auto& cell) { return stepRank(cell.first) >= 0; });
+}
+
+LogContents historyOfRows(std::map<Step, JsonRow>& rows)
+{
+    const bool hasSteps = !rows.empty() && hasStep(rows.begin()->second);
     MetricRows metrics;
     for (auto& [number, row] : rows) {
         if (!hasSteps)
@@ -46,6 +49,38 @@ LogContents historyOfColumns(const Json& columns)
         row.addTo(metrics);
     }
     return metrics.contents();
+}
+
+/// A list that goes on past the steps, as that of each batch beside the epochs, does not count by them.
+std::map<Step, JsonRow> takeLongerColumns(std::map<Step, JsonRow>& rows)
+{
+    QSet<QString> longer;
+    if (rows.empty() || !hasStep(rows.begin()->second))
+        return {};
+    for (auto row = rows.rbegin(); !hasStep(row->second); ++row) {
+        for (const auto& [name, value] : row->second.numbers)
+            longer << name;
+    }
+    std::map<Step, JsonRow> taken;
+    for (auto& [number, row] : rows) {
+        const auto own = std::ranges::stable_partition(
+            row.numbers, [&](const auto& cell) { return !longer.contains(cell.first); });
+        if (!own.empty())
+            taken[number].numbers.assign(own.begin(), own.end());
+        row.numbers.erase(own.begin(), own.end());
+    }
+    return taken;
+}
+
+LogContents historyOfColumns(const Json& columns)
+{
+    std::map<Step, JsonRow> rows;
+    addColumns(columns, {}, rows);
+    std::map<Step, JsonRow> longer = takeLongerColumns(rows);
+    LogContents contents = historyOfRows(rows);
+    if (!longer.empty())
+        contents.scalars.merge(historyOfRows(longer).scalars);
+    return contents;
 }
 
 /// `times` are in UTC, and may be null.

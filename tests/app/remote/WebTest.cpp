@@ -1,6 +1,7 @@
 #include "Servers.h"
 #include "readers/containers/remote/Access.h"
 #include "readers/containers/remote/Remotes.h"
+#include "readers/containers/remote/http/AwsSettings.h"
 #include "readers/containers/remote/http/AwsSignature.h"
 #include "support/Reading.h"
 #include "support/Suite.h"
@@ -105,6 +106,20 @@ private slots:
                                   QDateTime::fromString("2013-05-24T00:00:00Z", Qt::ISODate));
         QCOMPARE(headers.last().right(64),
                  "34b48302e7b5fa45bde8084f4b7868a86f0a534bc59db6670ed5711ef69dc6f7");
+    }
+
+    void anotherServicesEndpointIsNotTakenForS3s()
+    {
+        const QByteArray endpoint = qgetenv("AWS_ENDPOINT_URL");
+        qunsetenv("AWS_ENDPOINT_URL");
+        const QString config = m_servers.scratch.write(
+            ".aws/config",
+            "[default]\nservices = lab\n[services lab]\ns3 =\n  endpoint_url = http://127.0.0.1:2\n"
+            "dynamodb =\n  endpoint_url = http://127.0.0.1:3\n");
+        const QString found = remote::AwsSettings::current().endpoint;
+        QFile::remove(config);
+        qputenv("AWS_ENDPOINT_URL", endpoint);
+        QCOMPARE(found, "http://127.0.0.1:2");
     }
 
     void credentialsStayWithTheirServer()

@@ -174,6 +174,7 @@ private slots:
         QCOMPARE(grey.at(0), 0.299F);
         QCOMPARE(grey.at(1), 0.114F);
         QCOMPARE(fitted({-1, 3, 1, 2}).readAll<float>(), std::vector<float>({255, 0, 0, 0, 0, 255}));
+        QCOMPARE(fitted({3, -1, -1}).shape(), Shape({3, 1, 2}));
         QCOMPARE(fitted({-1, 28, 28}).shape(), Shape({1, 28, 28}));
         QCOMPARE(fitted({-1, 784}).shape(), Shape({1, 784}));
         VERIFY_CONTAINS(errorOf([&] { fitted({-1, 90}); }), "not that of a picture");

@@ -120,9 +120,9 @@ private slots:
         catalog.tensors[1].tensor = memoryTensor({6}, std::vector<float>{0, 0, NAN, 0, 0, 0});
         const LoadedField loadedField = open(snapshotOf({partOf("model", catalog, {0})}), "model");
         VERIFY_CONTAINS(loadedField.warnings.value(0), "NaN or infinite: 1");
-        QCOMPARE(m_cache.sample(*loadedField.field, Grid::filling(loadedField.bounds, {2, 2, 2}), {}, {})
-                     ->nonFinite,
-                 8);
+        const std::vector<float> values =
+            loadedField.field->sample(Grid::filling(loadedField.bounds, {2, 2, 2}));
+        QCOMPARE(std::ranges::count_if(values, [](float value) { return !std::isfinite(value); }), 8);
     }
 
     void aTensorOfRankThreeIsAVolume()

@@ -43,6 +43,8 @@ private slots:
         row("a nested history after a setting", "history.json",
             R"({"epochs": 2, "train": {"loss": [2, 1]}, "val": {"loss": [3, 2]}})",
             "train/loss 0:2 1:1; val/loss 0:3 1:2");
+        row("batches beside epochs", "history.json",
+            R"({"step": [5, 10], "loss": [2, 1], "batch": [6, 5, 4]})", "batch 0:6 1:5 2:4; loss 5:2 10:1");
         row("pandas's rows, in its order of text", "history.json", R"({"loss": {"10": 1, "2": 3, "9": 2}})",
             "loss 2:3 9:2 10:1");
         row("Ray's table, where nothing counts timesteps", "progress.csv",

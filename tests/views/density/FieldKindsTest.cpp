@@ -57,6 +57,17 @@ private slots:
         QVERIFY(!slice(field("neus/checkpoints/ckpt_300000.pth")).out.contains("assumed"));
     }
 
+    void aNeusSurfaceIsWhereItsDistanceIsZero()
+    {
+        const auto surfaceAt = [&](const QStringList& flags) {
+            const QString path = m_scratch->path("surface.stl");
+            command(QStringList{"density", field("neus"), "--resolution=16", "-o", path} + flags);
+            return contentsOf(path).size();
+        };
+        QVERIFY(surfaceAt({}) != surfaceAt({"--threshold=10"}));
+        QCOMPARE(surfaceAt({}), surfaceAt({"--threshold=33.34"}));
+    }
+
     void settingsThatDoNotFitAreRefused_data()
     {
         QTest::addColumn<QString>("name");

@@ -129,6 +129,8 @@ void ComparePage::fit()
         return m_density->fit();
     if (m_stack->currentWidget() == m_distances)
         return m_distances->fit();
+    if (m_stack->currentWidget() != m_drift)
+        return;
     context().session.editSpec<CompareSpec>(
         [](CompareSpec& spec) { spec.stepRange = spec.rowRange = std::nullopt; });
 }
@@ -154,6 +156,7 @@ bool ComparePage::takeDroppedFile(const QString& path)
 
 void ComparePage::forget()
 {
+    m_copies->forget();
     m_parting->forget();
     m_comparison->forget();
     m_drift->forget();

@@ -15,6 +15,7 @@ public:
 
     /// Looks into B's file, or A's if there is no B. It hides unless `isWanted`.
     void follow(const Sides& sides, bool isWanted);
+    void forget() { m_feed.forget(); }
     /// For the side pickers.
     const std::vector<SideChoice>& choices() const { return m_choices; }
 

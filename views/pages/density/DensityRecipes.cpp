@@ -9,6 +9,7 @@
 #include "views/export/DataWriters.h"
 #include "views/pages/density/DensityFigures.h"
 #include "views/pages/density/VolumeFiles.h"
+#include "views/scene/ModelScene.h"
 
 namespace tensorscope {
 namespace nerf {
@@ -228,9 +229,7 @@ FigureRecipe Recipes::scene() const
     };
     const auto turned = [*this](double share) {
         Recipes moved = *this;
-        Camera camera = m_spec.camera.value_or(Camera());
-        camera.turn += 360 * share;
-        moved.m_spec.camera = camera.limited();
+        moved.m_spec.camera = turnedCamera(m_spec.camera, share);
         return moved.scene();
     };
     return {Text::tr("3D scene"),

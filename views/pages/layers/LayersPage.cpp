@@ -177,6 +177,7 @@ void LayersPage::refresh()
         m_empty->setText(tr("No checkpoint is open"),
                          tr("Drop a checkpoint, a saved model or a folder of them here."));
         m_options->showParts(nullptr, {});
+        m_options->showSelection(nullptr, {});
         m_input->follow({}, false);
         return display(spec);
     }
@@ -234,6 +235,7 @@ void LayersPage::accept(const Result<Loaded>& loaded)
             m_banner->showText(Banner::Tone::Notice, sentence(*noModel));
     } else {
         m_empty->setText(tr("There is no layer table"), sentence(loaded.error()));
+        m_options->showSelection(m_view->tree(), {});
     }
     if (m_banner->text().isEmpty() && (!spec.filter.upTo.isEmpty() || !spec.filter.scope.isEmpty())) {
         m_banner->showText(Banner::Tone::Notice, spec.filter.upTo.isEmpty()

@@ -59,11 +59,7 @@ void TensorOptions::addAxesSection()
     m_axes = new AxisControls;
     m_panel.addRow({}, m_axes);
     connect(m_axes, &AxisControls::arrangementAsked, this, [this](const Arrangement& axes) {
-        emit framingAsked([&](Framing& framing) {
-            if (!std::ranges::equal(axes, m_axes->arrangement(), {}, &AxisUse::role, &AxisUse::role))
-                framing.zoom.reset();
-            framing.axes = axes;
-        });
+        emit framingAsked([&](Framing& framing) { framing.rearrange(m_axes->arrangement(), axes); });
     });
 
     const auto getSlice = [this] {

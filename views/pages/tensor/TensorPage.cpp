@@ -53,9 +53,7 @@ TensorPage::TensorPage(ViewContext& context)
     });
     connect(m_pane, &HeatmapPane::cellClicked, this, [this](const Cell& cell) {
         const Shape index = m_pane->scene()->heatmap->arranged().indexOf(cell);
-        editFraming([&](Framing& framing) {
-            framing.mark = framing.mark == index ? std::nullopt : std::optional(index);
-        });
+        editFraming([&](Framing& framing) { framing.toggleMark(index); });
     });
     connect(m_input, &InputBar::abilitiesChanged, this, &Page::scheduleRefresh);
     connect(m_table, &ValueTable::failed, m_banner, &Banner::showProblem);
@@ -370,6 +368,7 @@ void TensorPage::forget()
     m_measureJob.cancel();
     m_traceFeed.forget();
     m_extremumJob.cancel();
+    m_input->forget();
     m_shown.reset();
     if (m_stepView)
         m_stepView->forget();

@@ -1,7 +1,7 @@
 #include "readers/containers/remote/http/AwsSettings.h"
 
 #include <QDir>
-#include <QSettings>
+#include <QFile>
 
 namespace tensorscope::remote {
 namespace {
@@ -14,14 +14,33 @@ QString firstSet(const QStringList& values)
     return found == values.end() ? QString() : *found;
 }
 
+/// A setting that is indented under `s3 =` is called `s3.endpoint_url`. QSettings would mix up the services.
 Section sectionOf(const char* variable, const QString& fileName, const QString& name)
 {
-    QSettings file(firstSet({qEnvironmentVariable(variable), QDir::homePath() + "/.aws/" + fileName}),
-                   QSettings::IniFormat);
-    file.beginGroup(name);
+    QFile file(firstSet({qEnvironmentVariable(variable), QDir::homePath() + "/.aws/" + fileName}));
+    const QString text = file.open(QFile::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
     Section section;
-    for (const QString& key : file.childKeys())
-        section[key.toLower()] = file.value(key).toString();
+    bool isInside = false;
+    QString outer;
+    qsizetype outerIndent = 0;
+    for (const QString& line : text.split('\n')) {
+        const QString setting = line.trimmed();
+        if (setting.startsWith('[')) {
+            isInside = setting.sliced(1).section(']', 0, 0).simplified() == name;
+            outer.clear();
+        } else if (isInside && setting.contains('=') && !setting.startsWith('#')
+                   && !setting.startsWith(';')) {
+            const QString key = setting.section('=', 0, 0).trimmed().toLower();
+            const QString value = setting.section('=', 1).trimmed();
+            const qsizetype indent = line.indexOf(setting);
+            const bool isNested = !outer.isEmpty() && indent > outerIndent;
+            section[isNested ? QString(outer + '.' + key) : key] = value;
+            if (!isNested) {
+                outer = value.isEmpty() ? key : QString();
+                outerIndent = indent;
+            }
+        }
+    }
     return section;
 }
 
@@ -39,7 +58,8 @@ AwsSettings AwsSettings::current()
 
     AwsSettings settings{
         .endpoint = firstSet({variable("AWS_ENDPOINT_URL_S3"), variable("AWS_ENDPOINT_URL"),
-                              service["endpoint_url"], profile["endpoint_url"]}),
+                              service.value("s3.endpoint_url"), profile.value("s3.endpoint_url"),
+                              profile.value("endpoint_url")}),
         .region =
             firstSet({variable("AWS_REGION"), variable("AWS_DEFAULT_REGION"), profile["region"], "us-east-1"})
                 .toUtf8(),

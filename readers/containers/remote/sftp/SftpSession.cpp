@@ -25,6 +25,14 @@ bool receiveInto(QByteArray& bytes, const QFile& socket)
     return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
 }
 
+void waitFor(const Session::Answer& answer)
+{
+    const Task task = JobScope::task();
+    do
+        task.throwIfStopped();
+    while (answer.wait_for(stopCheckPause) != std::future_status::ready);
+}
+
 } // namespace
 
 Session::SocketPair::SocketPair()
@@ -72,11 +80,38 @@ Session::Answer Session::send(Request request, const QByteArray& fields)
 
 Reply Session::await(Answer answer)
 {
-    const Task task = JobScope::task();
-    do
-        task.throwIfStopped();
-    while (answer.wait_for(stopCheckPause) != std::future_status::ready);
+    waitFor(answer);
     return answer.get();
+}
+
+QByteArray Session::open(Request request, const QByteArray& fields)
+{
+    Answer answer = send(request, fields);
+    try {
+        waitFor(answer);
+    } catch (...) {
+        const std::scoped_lock lock(m_mutex);
+        m_abandoned.push_back(std::move(answer));
+        throw;
+    }
+    return answer.get().handle();
+}
+
+void Session::closeAbandoned()
+{
+    std::vector<Answer> answered;
+    {
+        const std::scoped_lock lock(m_mutex);
+        const auto ready = std::ranges::partition(m_abandoned, [](const Answer& answer) {
+            return answer.wait_for(Clock::duration()) != std::future_status::ready;
+        });
+        std::ranges::move(ready, std::back_inserter(answered));
+        m_abandoned.erase(ready.begin(), ready.end());
+    }
+    for (Answer& answer : answered) {
+        if (const Result<QByteArray> handle = attempt([&] { return answer.get().handle(); }))
+            send(Request::Close, string(*handle));
+    }
 }
 
 void Session::wake()
@@ -124,6 +159,7 @@ bool Session::exchange()
     const bool isOpen = receiveInto(m_received, m_data.ours);
     for (Reply& reply : takeReplies(m_received))
         deliver(std::move(reply));
+    closeAbandoned();
     return isOpen;
 }
 

@@ -22,6 +22,9 @@ public:
     Answer send(Request request, const QByteArray& fields);
     /// Throws an Outage once the connection has ended, and throws when the job is stopped.
     static Reply await(Answer answer);
+    /// Sends an Open or an OpenFolder, and gives the handle. One that comes after the job was stopped is
+    /// closed.
+    QByteArray open(Request request, const QByteArray& fields);
 
     bool hasEnded() const { return m_hasEnded; }
     bool hasLoggedIn() const { return m_hasLoggedIn; }
@@ -41,6 +44,7 @@ private:
     bool exchange();
     void sendQueued();
     void deliver(Reply reply);
+    void closeAbandoned();
     void readComplaints();
     Outage outageAtEnd();
     void wake();
@@ -57,6 +61,7 @@ private:
     std::mutex m_mutex;
     QByteArray m_queued;
     std::unordered_map<std::uint32_t, std::promise<Reply>> m_awaited;
+    std::vector<Answer> m_abandoned;
     std::uint32_t m_lastNumber = 0;
     Clock::time_point m_heardAt;
     std::optional<Outage> m_outage;

@@ -22,7 +22,7 @@ class Handle {
 public:
     Handle(SessionPointer session, Request opening, const QByteArray& fields)
         : m_session(std::move(session))
-        , m_field(string(Session::await(m_session->send(opening, fields)).handle()))
+        , m_field(string(m_session->open(opening, fields)))
     {
     }
 

@@ -13,19 +13,9 @@ namespace {
 
 using namespace inference;
 
-/// As `torch.matmul`, which also takes vectors.
-Array productOf(const Call& call, const Array& left, const Array& right)
-{
-    if (right.rank() <= 2)
-        return contract(left, right, call.task());
-    if (left.rank() == 1)
-        return squeeze(matMul(expandDims(left, 0), right, call.task()), {-2});
-    return matMul(left, right, call.task());
-}
-
 Kernel multiplyingBy(const char* right)
 {
-    return single([right](const Call& call) { return productOf(call, call.self(), call.tensor(right)); });
+    return single([right](const Call& c) { return matMulOrDot(c.self(), c.tensor(right), c.task()); });
 }
 
 /// `beta × self + alpha × left · right`. With a beta of 0, not even a NaN in `self` counts.
@@ -34,7 +24,7 @@ Kernel addingProductOf(const char* left, const char* right)
     return single([=](const Call& call) {
         const auto scaled = [](const Array& x, double factor) { return factor == 1 ? x : x * factor; };
         const Array product =
-            scaled(productOf(call, call.tensor(left), call.tensor(right)), call.number("alpha", 1));
+            scaled(matMulOrDot(call.tensor(left), call.tensor(right), call.task()), call.number("alpha", 1));
         const Array addend = call.self();
         const double beta = call.number("beta", 1);
         return beta == 0 ? product : product + scaled(addend, beta);

@@ -23,6 +23,17 @@ Kernel reducing(Reduction reduction)
     });
 }
 
+/// To PyTorch, the first NaN is both the largest and the smallest.
+Array placeOfExtreme(Reduction extreme, const Array& x, std::int64_t axis, bool keepsAxis)
+{
+    Array place = indexOfExtreme(extreme, x, axis, keepsAxis);
+    if (isInteger(x.dtype()) || x.dtype() == DType::Bool || x.rank() == 0)
+        return place;
+    const Array isNan = cast(apply(Unary::IsNan, x), DType::Int32);
+    return select(reduce(Reduction::Max, isNan, {axis}, keepsAxis),
+                  indexOfExtreme(Reduction::Max, isNan, axis, keepsAxis), place);
+}
+
 /// `max` compares two tensors, or reduces all of one, or one axis with the indexes too.
 Kernel extremeOp(Reduction extreme, Binary pairwise)
 {
@@ -32,7 +43,7 @@ Kernel extremeOp(Reduction extreme, Binary pairwise)
             return Arrays{apply(pairwise, x, call.tensor("other"))};
         Arrays outputs{reducedAsAsked(call, extreme, x)};
         if (call.has("dim"))
-            outputs.push_back(indexOfExtreme(extreme, x, call.integer("dim"), call.flag("keepdim")));
+            outputs.push_back(placeOfExtreme(extreme, x, call.integer("dim"), call.flag("keepdim")));
         return outputs;
     };
 }
@@ -42,8 +53,8 @@ Kernel placeOfExtremeOp(Reduction extreme)
     return single([extreme](const Call& call) {
         const Array x = call.self();
         if (call.has("dim"))
-            return indexOfExtreme(extreme, x, call.integer("dim"), call.flag("keepdim"));
-        return indexOfExtreme(extreme, reshape(x, {-1}), 0)
+            return placeOfExtreme(extreme, x, call.integer("dim"), call.flag("keepdim"));
+        return placeOfExtreme(extreme, reshape(x, {-1}), 0, false)
             .withShape(Shape(call.flag("keepdim") ? x.rank() : 0, 1));
     });
 }
@@ -83,10 +94,7 @@ Kernel normOp(const char* orderArgument)
 Array logSumExpOp(const Call& call)
 {
     const Array x = call.self();
-    const Array largest = reduce(Reduction::Max, x, call.axes(x), true);
-    const Array shift = select(apply(Unary::IsFinite, largest), largest, Array());
-    const Array sum = reducedAsAsked(call, Reduction::Sum, apply(Unary::Exp, x - shift));
-    return apply(Unary::Log, sum) + shift.withShape(sum.shape());
+    return logSumExp(x, call.axes(x), call.flag("keepdim"));
 }
 
 Array cumulativeSumOp(const Call& call)

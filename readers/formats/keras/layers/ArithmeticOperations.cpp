@@ -131,11 +131,7 @@ Arrays matrixProduct(Invocation& call)
         const bool isAdjoint = options.flag(QString("adjoint_") + letter);
         sides[side] = cast(isTransposed || isAdjoint ? moveAxis(sides[side], -1, -2) : sides[side], dtype);
     }
-    if (sides[1].rank() == 1)
-        return {contract(sides[0], sides[1], call.task())};
-    if (sides[0].rank() == 1)
-        return {squeeze(matMul(expandDims(sides[0], 0), sides[1], call.task()), {-2})};
-    return {matMul(sides[0], sides[1], call.task())};
+    return {matMulOrDot(sides[0], sides[1], call.task())};
 }
 
 Arrays biasAddition(Invocation& call)

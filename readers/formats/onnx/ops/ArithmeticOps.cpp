@@ -180,15 +180,6 @@ Kernels activationOps()
 
 } // namespace
 
-Array matrixProduct(const Array& left, const Array& right, const Task& task)
-{
-    Array product = matMul(left.rank() == 1 ? expandDims(left, 0) : left,
-                           right.rank() == 1 ? expandDims(right, 1) : right, task);
-    if (left.rank() == 1)
-        product = squeeze(product, {-2});
-    return right.rank() == 1 ? squeeze(product, {-1}) : product;
-}
-
 Kernels arithmeticOps()
 {
     constexpr std::pair<const char*, Unary> unaries[] = {
@@ -248,7 +239,7 @@ Kernels arithmeticOps()
          })},
         {"Gemm", single(gemmOp)},
         {"IsInf", single(isInfOp)},
-        {"MatMul", single([](const Call& call) { return matrixProduct(call[0], call[1], call.task); })},
+        {"MatMul", single([](const Call& call) { return matMulOrDot(call[0], call[1], call.task); })},
         {"Max", variadicOp(Binary::Maximum)},
         {"Mean", single(meanOp)},
         {"Min", variadicOp(Binary::Minimum)},

@@ -91,6 +91,9 @@ Arrays attentionOp(const Call& call)
         return {withHeadsLike(mixed, call[0]), keys, values};
     }
 
+    if (cap > 0 && (call.optional(3) || call.optional(6) || attributes.flag("is_causal")))
+        throw Error(
+            Text::tr("it has both a mask and a softcap, and releases of ONNX disagree on which comes first"));
     const double scale = attributes.number("scale", 1 / std::sqrt(double(queries.sizeOf(3))));
     Array scores =
         matMulTransposed(cast(queries, fullPrecision(dtype)) * scale, repeatedHeads(keys, heads), call.task);

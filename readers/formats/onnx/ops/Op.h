@@ -114,7 +114,5 @@ Kernels windowOps();
 
 /// Conv, with the call's attributes, on other operands than its own.
 Array convolved(const Call& call, const Array& x, const Array& kernel, const std::optional<Array>& bias);
-/// As NumPy's `matmul`, which also takes vectors.
-Array matrixProduct(const Array& left, const Array& right, const Task& task);
 
 } // namespace tensorscope::onnx

@@ -1,5 +1,6 @@
 #include "readers/formats/onnx/ops/QuantizedOps.h"
 
+#include "model/inference/Algebra.h"
 #include "model/inference/Elementwise.h"
 #include "model/inference/Reductions.h"
 #include "model/inference/ShapeOperations.h"
@@ -10,7 +11,7 @@ namespace {
 
 using namespace inference;
 
-/// The same for QuantizeLinear and its inverse, where there may also be one for each block.
+/// spreadAlong() for QuantizeLinear and its inverse, where there may also be one for each block.
 Array spreadAsStated(const Call& call, const Array& parameter)
 {
     const Array& x = call[0];
@@ -56,8 +57,8 @@ Array requantized(const Call& call, const Array& sums, const Array& scale)
 
 Array matMulIntegerOp(const Call& call)
 {
-    const Array sums = matrixProduct(centred(call[0], call.optional(2), -2),
-                                     centred(call[1], call.optional(3), -1), call.task);
+    const Array sums = matMulOrDot(centred(call[0], call.optional(2), -2),
+                                   centred(call[1], call.optional(3), -1), call.task);
     return cast(cast(sums, DType::Int64), DType::Int32);
 }
 
@@ -70,7 +71,7 @@ Array convIntegerOp(const Call& call)
 
 Array qLinearMatMulOp(const Call& call)
 {
-    const Array sums = matrixProduct(centred(call[0], call[2], -2), centred(call[3], call[5], -1), call.task);
+    const Array sums = matMulOrDot(centred(call[0], call[2], -2), centred(call[3], call[5], -1), call.task);
     const Array rows = cast(spreadAlong(call[1], sums, -2), DType::Float32);
     return requantized(call, sums, rows * spreadAlong(call[4], sums, -1));
 }
@@ -81,6 +82,16 @@ Array qLinearConvOp(const Call& call)
         call.optional(8) ? std::optional(cast(call[8], DType::Float64)) : std::nullopt;
     const Array sums = convolved(call, centred(call[0], call[2], 1), centred(call[3], call[5], 0), bias);
     return requantized(call, sums, call[1].withShape({}) * spreadAlong(call[4], sums, 1));
+}
+
+Arrays dynamicallyQuantized(const Array& x)
+{
+    const Integers all = axesInOrder(x.rank());
+    const Array lowest = apply(Binary::Minimum, reduce(Reduction::Min, x, all), Array());
+    const Array extent = apply(Binary::Maximum, reduce(Reduction::Max, x, all), Array()) - lowest;
+    const Array scale = select(extent, extent / 255, Array::scalar(1));
+    const Array zero = saturatedTo(apply(Unary::Negate, lowest) / scale, DType::UInt8);
+    return {saturatedTo(apply(Unary::Round, x / scale) + zero, DType::UInt8), scale, zero};
 }
 
 } // namespace
@@ -96,16 +107,6 @@ Array centred(const Array& x, const std::optional<Array>& zero, std::int64_t axi
 {
     const Array wide = cast(x, DType::Float64);
     return zero ? wide - spreadAlong(*zero, x, axis) : wide;
-}
-
-Arrays dynamicallyQuantized(const Array& x)
-{
-    const Integers all = axesInOrder(x.rank());
-    const Array lowest = apply(Binary::Minimum, reduce(Reduction::Min, x, all), Array());
-    const Array extent = apply(Binary::Maximum, reduce(Reduction::Max, x, all), Array()) - lowest;
-    const Array scale = select(extent, extent / 255, Array::scalar(1));
-    const Array zero = saturatedTo(apply(Unary::Negate, lowest) / scale, DType::UInt8);
-    return {saturatedTo(apply(Unary::Round, x / scale) + zero, DType::UInt8), scale, zero};
 }
 
 Kernels quantizedOps()

@@ -49,11 +49,7 @@ Kernel sumBetween(std::optional<Unary> before, std::optional<Unary> after)
 Array logSumExpOp(const Call& call)
 {
     const Reducer reducer(call);
-    const Array x = cast(call[0], DType::Float64);
-    const Array largest = reduce(Reduction::Max, x, reducer.axes, true);
-    const Array shift = select(apply(Unary::IsFinite, largest), largest, Array());
-    const Array sum = reducer(Reduction::Sum, apply(Unary::Exp, x - shift));
-    return cast(apply(Unary::Log, sum) + shift.withShape(sum.shape()), call[0].dtype());
+    return cast(logSumExp(cast(call[0], DType::Float64), reducer.axes, reducer.keepsAxes), call[0].dtype());
 }
 
 Kernel argExtreme(Reduction extreme)

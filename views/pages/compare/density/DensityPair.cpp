@@ -11,7 +11,7 @@ constexpr int usualPairResolution = 96;
 nerf::Origin densityOriginOf(const Snapshot& snapshot, const Side& side)
 {
     TensorAddress address = side.address;
-    if (address.part.isEmpty() && address.name.isEmpty())
+    if (address.isWholeRun())
         address.part = partNamed(*snapshot.entry(address.runAddress()).run, {}).name;
     return {snapshot, address, side.step};
 }

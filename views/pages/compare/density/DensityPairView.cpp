@@ -75,7 +75,7 @@ void DensityPairView::probe(const Sides& sides)
         return;
     const auto work = [snapshot, sides](const Task& task) { return areNerfs(snapshot, sides, task); };
     m_probeJob.start(work, [this](const Result<bool>& isOffered) {
-        if (std::exchange(m_isOffered, isOffered.value_or(m_isOffered)) != m_isOffered)
+        if (isOffered && std::exchange(m_isOffered, *isOffered) != *isOffered)
             emit offerChanged();
     });
 }
@@ -171,6 +171,7 @@ void DensityPairView::pause()
 
 void DensityPairView::forget()
 {
+    m_probed = {};
     m_openFeed.forget();
     m_slicesFeed.forget();
     m_surfacesFeed.forget();

@@ -128,6 +128,14 @@ void DistancesView::follow(const std::vector<Side>& sides, const std::vector<Sid
         setChoices(*m_tensor, m_measured.labels);
         showMatrix();
         showPictures();
+        // The options and the figures go by the spec, and these sides have no density.
+        if (made && !made->areNerfs && m_context.workspace().spec<CompareSpec>().showsDensity) {
+            m_context.session.amend([](Workspace& workspace) {
+                auto spec = workspace.spec<CompareSpec>();
+                spec.showsDensity = false;
+                workspace.setSpec(spec);
+            });
+        }
     });
     showPictures();
 }

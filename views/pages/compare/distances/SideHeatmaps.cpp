@@ -23,9 +23,7 @@ HeatmapPane* SideHeatmaps::makePane()
     });
     connect(pane, &HeatmapPane::cellClicked, this, [this, pane](const Cell& cell) {
         const Shape index = pane->scene()->heatmap->arranged().indexOf(cell);
-        editFraming([&](Framing& framing) {
-            framing.mark = framing.mark == index ? std::nullopt : std::optional(index);
-        });
+        editFraming([&](Framing& framing) { framing.toggleMark(index); });
     });
     connect(pane, &HeatmapPane::cellHovered, this, &SideHeatmaps::hover);
     connect(pane, &HeatmapPane::failed, this, [this](const Error& error) {
@@ -100,10 +98,7 @@ void SideHeatmaps::arrangeAs(const Arrangement& axes)
         return emit picturesChanged();
     }
     editFraming([&](Framing& framing) {
-        const Arrangement& before = m_shown.scenes.front()->heatmap->arranged().arrangement();
-        if (!std::ranges::equal(axes, before, {}, &AxisUse::role, &AxisUse::role))
-            framing.zoom.reset();
-        framing.axes = axes;
+        framing.rearrange(m_shown.scenes.front()->heatmap->arranged().arrangement(), axes);
     });
 }
 

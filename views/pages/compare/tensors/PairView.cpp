@@ -58,9 +58,7 @@ HeatmapPane* PairView::makePane()
     });
     connect(pane, &HeatmapPane::cellClicked, this, [this, pane](const Cell& cell) {
         const Shape index = pane->scene()->heatmap->arranged().indexOf(cell);
-        editFraming([&](Framing& framing) {
-            framing.mark = framing.mark == index ? std::nullopt : std::optional(index);
-        });
+        editFraming([&](Framing& framing) { framing.toggleMark(index); });
     });
     connect(pane, &HeatmapPane::cellHovered, this,
             [this, pane](const std::optional<Cell>& cell) { hover(pane, cell); });
@@ -156,18 +154,13 @@ Arrangement PairView::arrangement() const
 
 void PairView::arrangeAs(const Arrangement& axes)
 {
-    const bool keepsRoles = std::ranges::equal(axes, arrangement(), {}, &AxisUse::role, &AxisUse::role);
     if (const Result<void> fits =
             attempt([&] { requireArrangement(axes, m_shown.pair.either().tensor.shape()); });
         !fits) {
         m_context.showMessage(sentence(fits.error()));
         return emit picturesChanged();
     }
-    editFraming([&](Framing& framing) {
-        framing.axes = axes;
-        if (!keepsRoles)
-            framing.zoom.reset();
-    });
+    editFraming([&](Framing& framing) { framing.rearrange(arrangement(), axes); });
 }
 
 void PairView::showFraming()

@@ -59,7 +59,7 @@ QString RunTableModel::tipOf(const RunTable::Row& row, std::size_t column) const
         return Text::tr("%1 ± %2: the mean and the sample standard deviation of %3 runs")
             .arg(cell.text, exactText(*cell.deviation))
             .arg(cell.count);
-    return cell.step ? Text::tr("%1 at %2").arg(cell.text, stepText(cell.step)) : cell.text;
+    return cell.step ? Text::tr("%1 at %2").arg(cell.text, stepText(cell.step, cell.unit)) : cell.text;
 }
 
 QVariant RunTableModel::data(const QModelIndex& index, int role) const

@@ -52,9 +52,7 @@ void addNeighbours(NodeFacts& facts, const QString& title, const Graph& graph,
 
 NodeFacts ownFacts(const Graph& graph, const Node& node)
 {
-    const QString dtype = node.dtype ? dtypeName(*node.dtype) : QString();
-    QStringList summary{node.type,
-                        (dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed()};
+    QStringList summary{node.type, nodeOutputText(node)};
     summary.removeAll({});
     return {node.fetchName(), summary.join("  ·  "),
             node.name.isEmpty() ? QString() : fetchScriptFor(graph, node)};
@@ -72,6 +70,12 @@ void addAttributes(NodeFacts& facts, const Node& node)
 }
 
 } // namespace
+
+QString nodeOutputText(const Node& node)
+{
+    const QString dtype = node.dtype ? dtypeName(*node.dtype) : QString();
+    return (dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed();
+}
 
 NodeFacts factsOfNode(const ModelGraph& model, std::size_t node)
 {

@@ -30,6 +30,8 @@ struct NodeFacts {
     std::optional<TensorAddress> largestWeight;
 };
 
+/// The type and the shape of its output, as far as they are known.
+QString nodeOutputText(const Node& node);
 /// With the neighbours that the file gives it.
 NodeFacts factsOfNode(const ModelGraph& model, std::size_t node);
 /// With the neighbours that are drawn, and the weights of the hidden nodes between.

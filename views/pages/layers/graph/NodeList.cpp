@@ -1,6 +1,7 @@
 #include "views/pages/layers/graph/NodeList.h"
 
 #include "model/core/Numbers.h"
+#include "views/pages/layers/graph/NodeFacts.h"
 
 namespace tensorscope {
 namespace {
@@ -10,8 +11,7 @@ QString nodeCellText(const Graph& graph, std::size_t index, int column)
     const Node& node = graph.nodes[index];
     const QString name =
         node.function.isEmpty() ? node.fetchName() : Text::tr("%1 in %2").arg(node.name, node.function);
-    const QString dtype = node.dtype ? dtypeName(*node.dtype) : QString();
-    const QString output = (dtype + ' ' + (node.shape ? shapeText(*node.shape) : QString())).trimmed();
+    const QString output = nodeOutputText(node);
     return QStringList{name, node.type, output, inputNamesOf(graph, index).mid(0, 50).join(", ")}[column];
 }
 
@@ -41,8 +41,10 @@ void NodeList::display(const GraphChoice& choice)
     m_feed.want(
         {choice.checkpoint().contents, filter.text, filter.op, filter.showsAuxiliary}, find,
         [this](Result<Found> found) {
-            if (!found)
-                return;
+            if (!found) {
+                setRows(0, {});
+                return emit counted(sentence(found.error()));
+            }
             if (found->model.graph != m_found.model.graph)
                 emit chosen(std::nullopt);
             m_found = std::move(*found);
