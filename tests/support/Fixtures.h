@@ -41,6 +41,6 @@ QString errorOf(Work work)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString& searchedText = (text);                                                                \
+        const QString& searchedText = QString(text);                                                         \
         QVERIFY2(searchedText.contains(part), qPrintable("it was: " + searchedText));                        \
     } while (false)

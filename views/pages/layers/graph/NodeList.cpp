@@ -1,6 +1,7 @@
 #include "views/pages/layers/graph/NodeList.h"
 
 #include "model/core/Numbers.h"
+#include "views/common/Widgets.h"
 #include "views/pages/layers/graph/NodeFacts.h"
 
 namespace tensorscope {
