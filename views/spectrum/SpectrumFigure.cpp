@@ -122,8 +122,7 @@ Figure spectrumFigure(const Spectra& spectra, std::optional<Step> step, bool isL
 
     const QPen floorPen(theme.mutedText, 1, Qt::DashLine);
     panel.paint = spectrumPaint(
-        std::move(lines), showsFloor ? std::optional(panel.y.scale.fractionOf(main.floor)) : std::nullopt,
-        floorPen);
+        lines, showsFloor ? std::optional(panel.y.scale.fractionOf(main.floor)) : std::nullopt, floorPen);
     figure.panels = {panel};
     if (showsFloor)
         figure.legend.push_back({Text::tr("rounding to %1").arg(dtypeName(main.precision)), floorPen});

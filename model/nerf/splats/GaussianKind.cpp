@@ -71,7 +71,10 @@ LoadedField loadGaussians(const FieldRequest& request)
     const GaussianTensors tensors = gaussianTensorsOf(request.catalog);
     LoadedField loadedField = request.blank();
     const bool antialiases = isAntialiased({request.settings(), {}}, loadedField.assumed);
-    request.load(loadedField, "gaussians" + cacheKey(antialiases), [&] {
+    // The frame is the newest step's, so a field kept from before that step came is out of date.
+    const Checkpoint& newest = request.part.nearest({});
+    const QByteArray variant = "gaussians" + cacheKey(antialiases, newest.step.value_or(0), newest.modified);
+    request.load(loadedField, variant, [&] {
         GaussianSet gaussians(tensors, request.task);
         const std::int64_t bytes = gaussians.bytes() + gaussians.count() * std::int64_t(sizeof(Gaussian));
         return CachedField{

@@ -34,7 +34,7 @@ struct MadeUpGaussians {
         rest = noise(3 * higher, 0, 0.2F);
     }
 
-    LoadedField load(const Properties& settings = {}) const
+    Checkpoint savedAt(Step step) const
     {
         const Catalog catalog{.tensors = {{"_model.means", memoryTensor({count, 3}, means)},
                                           {"_model.scales", memoryTensor({count, 3}, scales)},
@@ -44,13 +44,24 @@ struct MadeUpGaussians {
                                           {"_model.features_rest", memoryTensor({count, higher, 3}, rest)}}};
         const auto contents =
             std::make_shared<Lazy<Catalog>>([catalog](const Task&) { return Catalog(catalog); });
+        return {QString("/step-%1.ckpt").arg(step), step, {}, contents};
+    }
+
+    static LoadedField firstOf(const std::vector<Checkpoint>& steps, Cache& cache,
+                               const Properties& settings = {})
+    {
         const auto run = std::make_shared<Run>();
         run->name = ".";
-        run->parts = {{"model", Part::Kind::Model, {{"/step-1.ckpt", 1, {}, contents}}}};
+        run->parts = {{"model", Part::Kind::Model, steps}};
         run->hparams = settings;
-        Cache cache;
         return loadField({{std::make_shared<Source>(Source{.spec = {"toys"}, .runs = {run}})}},
-                         {"toys", ".", "model"}, {}, {}, cache);
+                         {"toys", ".", "model"}, steps.front().step, {}, cache);
+    }
+
+    LoadedField load(const Properties& settings = {}) const
+    {
+        Cache cache;
+        return firstOf({savedAt(1)}, cache, settings);
     }
 
     static Vec3 three(const std::vector<float>& values, std::int64_t row)
@@ -271,6 +282,18 @@ private slots:
                     0.1F);
         QCOMPARE(std::ranges::max(loaded.field->render(outwards, loaded.settingsAround(outwards)).opacity),
                  0);
+    }
+
+    void anEarlyStepTakesTheFrameOfOneThatArrivesLater()
+    {
+        MadeUpGaussians gaussians(100, 0, -4);
+        const Checkpoint early = gaussians.savedAt(1);
+        Cache cache;
+        QVERIFY(MadeUpGaussians::firstOf({early}, cache).bounds == gaussians.load().bounds);
+        for (float& mean : gaussians.means)
+            mean *= 3;
+        QVERIFY(MadeUpGaussians::firstOf({early, gaussians.savedAt(2)}, cache).bounds
+                == gaussians.load().bounds);
     }
 
     void upIsFoundFromCamerasThatLookDown()

@@ -34,6 +34,11 @@ private slots:
         QTest::newRow("sequence as input")
             << field(11, field(1, "list") + field(2, field(4, ""))) + node("Identity", {"list"}, "y")
             << "no tensor";
+        QTest::newRow("softcap beside a mask")
+            << integers("heads", {1, 1, 2, 1}) + node("Reshape", {"before", "heads"}, "q")
+                   + node("Attention", {"q", "q", "q"}, "y",
+                          integer("is_causal", 1) + attribute("softcap", QByteArray("\x15\0\0\0\x40", 5)))
+            << "both a mask and a softcap";
         QTest::newRow("sequence") << node("SequenceConstruct", {"before"}, "y") << "is a sequence";
     }
 

@@ -183,6 +183,23 @@ private slots:
         checkCommandMakesTheFigure(driver);
     }
 
+    void cancelledSlicesComeBackWithTheNextChoice()
+    {
+        Driver driver(
+            {demoPath("toys_slow/model_fine_002400.npy"), demoPath("toys_fast/model_fine_002400.npy")});
+        driver.bench.session.editSpec<DensitySpec>([](DensitySpec& spec) { spec.resolution = 24; });
+        driver.clickTab("NeRFs");
+        Activity& activity = driver.bench.activity;
+        connect(&activity, &Activity::busyChanged, &activity, &Activity::cancelAll,
+                Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
+        driver.choose("Slice across", "y");
+        VERIFY_CONTAINS(driver.visibleText(), "Cancelled");
+
+        driver.choose("Slice across", "x");
+        QVERIFY(!driver.visibleText().contains("Cancelled"));
+        QVERIFY(driver.find<nerf::SlicePane>("B − A").picture());
+    }
+
     void oneFileSaysWhatIsMissing()
     {
         VERIFY_CONTAINS(Driver({fineTunePaths()[0]}, pageName::compare).visibleText(), "Comparing takes two");

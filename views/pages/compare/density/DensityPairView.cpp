@@ -29,19 +29,34 @@ auto refining(T (*make)(const Request&, nerf::Cache&, const Task&), const std::s
 
 } // namespace
 
-template <class T, class Place>
-std::function<void(Result<T>)> DensityPairView::keepIn(Place& place)
+template <class T>
+std::function<void(Result<T>)> DensityPairView::keepIn(Result<T>& place)
 {
     return [this, &place](Result<T> result) {
-        if (!result) {
-            m_banner->showProblem(result.error());
-            m_body->hide();
-            m_pair.reset();
-            return;
-        }
-        place = std::move(*result);
+        place = std::move(result);
         advance();
     };
+}
+
+void DensityPairView::showPair(Result<DensityPair> pair)
+{
+    if (!pair) {
+        m_banner->showProblem(pair.error());
+        m_body->hide();
+        m_pair.reset();
+        return;
+    }
+    m_pair = std::move(*pair);
+    advance();
+}
+
+void DensityPairView::showBanner()
+{
+    if (!m_slices || !m_surfaces)
+        return m_banner->showProblem(m_slices ? m_surfaces.error() : m_slices.error());
+    QStringList warnings = m_pair->a.warnings + m_pair->b.warnings;
+    warnings.removeDuplicates();
+    m_banner->showText(Banner::Tone::Warning, warnings.join(' '));
 }
 
 DensityPairView::DensityPairView(ViewContext& context)
@@ -51,11 +66,10 @@ DensityPairView::DensityPairView(ViewContext& context)
           [cache = m_cache](const OpenRequest& request, const Task& task, const auto&) {
               return openDensityPair(request.snapshot, request.sides, request.options, *cache, task);
           },
-          keepIn<DensityPair>(m_pair))
-    , m_slicesFeed(context.activity, tr("Evaluating slices"), refining(pairSlices, m_cache),
-                   keepIn<PairSlices>(m_slices))
+          std::bind_front(&DensityPairView::showPair, this))
+    , m_slicesFeed(context.activity, tr("Evaluating slices"), refining(pairSlices, m_cache), keepIn(m_slices))
     , m_surfacesFeed(context.activity, tr("Finding the surfaces"), refining(pairSurfaces, m_cache),
-                     keepIn<PairSurfaces>(m_surfaces))
+                     keepIn(m_surfaces))
 {
     m_panes = {new nerf::SlicePane("A", m_body), new nerf::SlicePane("B", m_body),
                new nerf::SlicePane("B − A", m_body)};
@@ -98,14 +112,12 @@ void DensityPairView::advance()
         return;
     const nerf::ResolvedSpec now = *resolved();
     const nerf::Plane plane = now.planes()[std::size_t(m_context.workspace().spec<CompareSpec>().sliceAxis)];
-    QStringList warnings = m_pair->a.warnings + now.loadedField.warnings;
-    warnings.removeDuplicates();
-    m_banner->showText(Banner::Tone::Warning, warnings.join(' '));
+    const PairSlices slices = m_slices.value_or(PairSlices());
+    showBanner();
     m_body->show();
     layout()->activate();
 
-    const std::array<std::optional<ColorScale>, 3> colors{std::nullopt, now.colors,
-                                                          m_slices.differenceColors};
+    const std::array<std::optional<ColorScale>, 3> colors{std::nullopt, now.colors, slices.differenceColors};
     const std::array notes{m_pair->notes[0], m_pair->notes[1], plane.label()};
     for (std::size_t index = 0; index < m_panes.size(); ++index) {
         m_panes[index]->setView({.plane = plane,
@@ -117,19 +129,20 @@ void DensityPairView::advance()
                                  .names = NameSet({notes[0], notes[1]}),
                                  .colors = colors[index],
                                  .colorLabel = now.valueName()});
-        m_panes[index]->setPicture(m_slices.pictures[index]);
+        m_panes[index]->setPicture(slices.pictures[index]);
     }
     placePanes();
     advanceRenders(now);
     m_slicesFeed.want(
         {{m_pair->a.field, now.loadedField.field}, plane, m_panes[0]->screenGrid(), now.sliceLook()});
 
-    if (m_slicesFeed.isRunning() || !m_scene->canDraw())
+    if (m_slicesFeed.isRunning() || !m_slices || !m_scene->canDraw())
         m_surfacesFeed.pause();
     else
         m_surfacesFeed.want({*m_pair, now});
     m_scene->setNote(pairSceneNote(now));
-    m_scene->setScene(pairScene(now, m_surfaces), now.spec.camera.value_or(nerf::Camera()));
+    m_scene->setScene(pairScene(now, m_surfaces.value_or(PairSurfaces())),
+                      now.spec.camera.value_or(nerf::Camera()));
     emit settingChanged();
 }
 

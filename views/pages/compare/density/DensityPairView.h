@@ -55,9 +55,11 @@ private:
 
     void placePanes();
     void advanceRenders(const nerf::ResolvedSpec& resolved);
-    /// Stores a feed's result, or shows its failure, and goes on.
-    template <class T, class Place>
-    std::function<void(Result<T>)> keepIn(Place& place);
+    /// Stores a feed's result or its failure, and goes on.
+    template <class T>
+    std::function<void(Result<T>)> keepIn(Result<T>& place);
+    void showPair(Result<DensityPair> pair);
+    void showBanner();
     void advance();
 
     ViewContext& m_context;
@@ -71,8 +73,8 @@ private:
 
     std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
     std::optional<DensityPair> m_pair;
-    PairSlices m_slices;
-    PairSurfaces m_surfaces;
+    Result<PairSlices> m_slices;
+    Result<PairSurfaces> m_surfaces;
     bool m_isOffered = false;
     std::pair<SideIdentity, SideIdentity> m_probed;
 
