@@ -54,7 +54,7 @@ void DensityPairView::showBanner()
 {
     if (!m_slices || !m_surfaces)
         return m_banner->showProblem(m_slices ? m_surfaces.error() : m_slices.error());
-    QStringList warnings = m_pair->a.warnings + m_pair->b.warnings;
+    QStringList warnings = m_pair->a.warnings + m_pair->b.loadedField.warnings;
     warnings.removeDuplicates();
     m_banner->showText(Banner::Tone::Warning, warnings.join(' '));
 }
