@@ -11,6 +11,7 @@ tensorscope_sources(app
     DriftReport.cpp
     DumpCommand.cpp
     ExportCommand.cpp
+    FieldReport.cpp
     GraphCommand.cpp
     HeatmapCommand.cpp
     LayersCommand.cpp

@@ -1,5 +1,5 @@
-#include "app/cli/JsonWriter.h"
 #include "app/commands/Commands.h"
+#include "app/commands/FieldReport.h"
 #include "model/run/RunState.h"
 #include "model/run/TensorTrack.h"
 #include "views/export/FigureFile.h"
@@ -51,8 +51,7 @@ public:
         const auto cache = std::make_shared<nerf::Cache>();
         nerf::LoadedField loadedField =
             nerf::loadField(snapshot, origin.address, origin.step, m_spec.model, *cache, console.task());
-        for (const QString& warning : loadedField.warnings)
-            console.warn(Error(warning, loadedField.path));
+        warnOfField(console, loadedField);
         if (m_fitsContent && !loadedField.isStoredVolume()) {
             const double threshold =
                 m_spec.threshold ? *m_spec.threshold : nerf::levelsOf(loadedField, {}, *cache).threshold;
@@ -163,17 +162,11 @@ private:
     {
         const QString bounds = Spelling<nerf::Box>::write(loadedField.bounds);
         if (!console.wantsJson()) {
-            console.print(printable(loadedField.title));
-            console.print(Text::tr("found    %1").arg(loadedField.recognised.join(", ")));
-            if (!loadedField.assumed.isEmpty())
-                console.print(Text::tr("assumed  %1").arg(loadedField.assumed.join(", ")));
+            printField(console, loadedField);
             return console.print(Text::tr("bounds   %1").arg(bounds));
         }
         JsonWriter json;
-        json.member("path", loadedField.path);
-        json.member("step", loadedField.step);
-        json.member("found", loadedField.recognised);
-        json.member("assumed", loadedField.assumed);
+        writeFieldMembers(json, loadedField);
         json.array("bounds", [&] {
             for (const Interval& range : loadedField.bounds) {
                 json.value(range.low);

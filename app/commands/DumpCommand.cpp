@@ -1,5 +1,6 @@
 #include "app/cli/JsonWriter.h"
 #include "app/commands/Commands.h"
+#include "app/commands/TensorFlags.h"
 #include "model/run/RunState.h"
 #include "model/run/TensorTrack.h"
 #include "model/tensor/Slicing.h"
@@ -65,22 +66,18 @@ public:
 
     Fields options(Console& console) override
     {
-        const Fields own{
-            field("run", m_run, "R", Text::tr("The run, where several have that name")),
-            field("step", m_step, "N", Text::tr("The step; the latest by default")),
-            field("slice", m_slice, "S", Text::tr("A NumPy index, such as 0,:,:,3")),
-            outputField(m_output, "FILE", Text::tr("Write a .npy or .csv file")),
-        };
-        return own + console.jsonOption() + console.rawOptions();
+        const Fields output{outputField(m_output, "FILE", Text::tr("Write a .npy or .csv file"))};
+        return m_tensor.fields() + output + console.jsonOption() + console.rawOptions();
     }
 
     ExitCode run(const QStringList& arguments, Console& console) override
     {
-        const Snapshot snapshot = console.openAt({arguments[0]}, m_step);
-        const TensorTrack track(snapshot, findTensor(snapshot, arguments[1], m_run, m_step, console.task()));
-        const TensorAtStep loaded =
-            track.load(m_step ? track.exactPosition(*m_step) : track.nearestPosition({}), console.task());
-        Tensor tensor = sliced(loaded.tensor, m_slice);
+        const Snapshot snapshot = console.openAt({arguments[0]}, m_tensor.step);
+        const TensorTrack track(
+            snapshot, findTensor(snapshot, arguments[1], m_tensor.run, m_tensor.step, console.task()));
+        const TensorAtStep loaded = track.load(
+            m_tensor.step ? track.exactPosition(*m_tensor.step) : track.nearestPosition({}), console.task());
+        Tensor tensor = sliced(loaded.tensor, m_tensor.slice);
 
         withErrorPath(arguments[0], [&] {
             if (!m_output.isEmpty())
@@ -95,9 +92,7 @@ public:
     }
 
 private:
-    QString m_run;
-    std::optional<Step> m_step;
-    QString m_slice;
+    TensorFlags m_tensor;
     QString m_output;
 };
 

@@ -1,5 +1,5 @@
-#include "app/cli/JsonWriter.h"
 #include "app/commands/Commands.h"
+#include "app/commands/FieldReport.h"
 #include "app/files/OutputGuard.h"
 #include "model/core/Numbers.h"
 #include "model/nerf/DataSetReader.h"
@@ -84,8 +84,7 @@ private:
         nerf::Cache cache;
         nerf::LoadedField loadedField =
             nerf::loadField(snapshot, address, choice.step, m_spec.model, cache, console.task());
-        for (const QString& warning : loadedField.warnings)
-            console.warn(Error(warning, loadedField.path));
+        warnOfField(console, loadedField);
         if (const std::optional<Error> problem = loadedField.field->colourProblem())
             throw problem->naming(loadedField.path);
         return loadedField;
@@ -186,20 +185,14 @@ private:
     {
         const nerf::PoseMatrix pose = camera.pose.affine();
         if (!console.wantsJson()) {
-            console.print(printable(loadedField.title));
-            console.print(printable(Text::tr("found    %1").arg(loadedField.recognised.join(", "))));
-            if (!loadedField.assumed.isEmpty())
-                console.print(Text::tr("assumed  %1").arg(loadedField.assumed.join(", ")));
+            printField(console, loadedField);
             return console.print(Text::tr("camera   %1, focal length %2; %3 samples from %4 to %5")
                                      .arg(Spelling<QSize>::write(camera.size), roundedText(camera.focal),
                                           QString::number(settings.samples), roundedText(settings.near),
                                           roundedText(settings.far)));
         }
         JsonWriter json;
-        json.member("path", loadedField.path);
-        json.member("step", loadedField.step);
-        json.member("found", loadedField.recognised);
-        json.member("assumed", loadedField.assumed);
+        writeFieldMembers(json, loadedField);
         json.array("matrix", [&] {
             for (const double value : std::span(pose.data(), pose.size()))
                 json.value(value);

@@ -15,7 +15,7 @@ struct TensorFlags {
     {
         return {field("run", run, "R", Text::tr("The run, where several have that name")),
                 field("step", step, "N", Text::tr("The step; the latest by default")),
-                field("slice", slice, "S", Text::tr("A NumPy index, applied first"))};
+                field("slice", slice, "S", Text::tr("A NumPy index, such as 0,:,:,3; applied first"))};
     }
 
     /// In the snapshot's first source.

@@ -73,7 +73,7 @@ private:
 
     std::shared_ptr<nerf::Cache> m_cache = std::make_shared<nerf::Cache>();
     std::optional<DensityPair> m_pair;
-    Result<PairSlices> m_slices;
+    Result<PairSlices> m_slices = PairSlices();
     Result<PairSurfaces> m_surfaces;
     bool m_isOffered = false;
     std::pair<SideIdentity, SideIdentity> m_probed;
