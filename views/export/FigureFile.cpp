@@ -128,8 +128,11 @@ void writeFigure(QIODevice& file, const RenderedFigure& figure, const Task& task
 
 void writeFigure(QIODevice& file, const QImage& image)
 {
-    if (!image.save(&file, "PNG"))
-        throw Error(file.errorString());
+    // On a full disk, Qt's writer would leak, and libpng would print a line of its own.
+    QBuffer encoded;
+    if (!image.save(&encoded, "PNG"))
+        throw Error(Text::tr("the picture could not be encoded as PNG"));
+    writeBytes(file, encoded.data());
 }
 
 } // namespace tensorscope
