@@ -1,3 +1,4 @@
+#include "model/diagram/GraphSpec.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 #include "support/Suite.h"
@@ -163,6 +164,19 @@ private slots:
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\"logits/BiasAdd:0\"");
         driver.click("Gradients, initializers, savers");
         QVERIFY(nodes.model()->rowCount() > withoutGradients);
+    }
+
+    void theListOfNodesOpensOnTheChosenNode()
+    {
+        Driver driver({fixture("cases/tf/saver-v2")});
+        driver.clickTab("Graph");
+        driver.bench.session.editSpec<GraphSpec>([](GraphSpec& spec) { spec.node = "logits/BiasAdd"; });
+        driver.click("As a list");
+        auto& nodes = driver.find<QAbstractItemView>("Graph nodes");
+        QCOMPARE(nodes.currentIndex().data().toString(), "logits/BiasAdd:0");
+
+        driver.type("Filter by name, type or shape", "bias");
+        QCOMPARE(nodes.currentIndex().data().toString(), "logits/BiasAdd:0");
     }
 
     void withAnInputAClickOnARowShowsItsOutput()

@@ -36,7 +36,14 @@ void NodeList::display(const GraphChoice& choice)
 {
     const auto find = [choice](const Task& task) {
         const ModelGraph model = choice.load(task);
-        return Found{model, findNodes(*model.graph, choice.search), std::ssize(findNodes(*model.graph, {}))};
+        Found found{model, findNodes(*model.graph, choice.search), std::ssize(findNodes(*model.graph, {}))};
+        const auto saved = std::ranges::find_if(found.nodes, [&](std::size_t index) {
+            const Node& node = model.graph->nodes[index];
+            return node.label() == choice.spec.node && node.function == choice.spec.function;
+        });
+        if (!choice.spec.node.isEmpty() && saved != found.nodes.end())
+            found.chosenRow = int(saved - found.nodes.begin());
+        return found;
     };
     const NodeFilter& filter = choice.search;
     m_feed.want(
@@ -52,6 +59,8 @@ void NodeList::display(const GraphChoice& choice)
             setRows(m_found.nodes.size(), [this](int row, int column) {
                 return nodeCellText(*m_found.model.graph, m_found.nodes[row], column);
             });
+            if (m_found.chosenRow)
+                setCurrentIndex(model()->index(*m_found.chosenRow, 0));
             emit counted(
                 tr("%1 of %2 nodes").arg(groupedText(std::ssize(m_found.nodes)), groupedText(m_found.total)));
         });

@@ -34,6 +34,8 @@ private:
         /// The rows' nodes, ascending.
         std::vector<std::size_t> nodes;
         std::ptrdiff_t total = 0;
+        /// That of the workspace's node.
+        std::optional<int> chosenRow;
     };
 
     Found m_found;
