@@ -1,5 +1,6 @@
 #include "readers/formats/weights/PackedWeight.h"
 
+#include "model/core/Lazy.h"
 #include "model/tensor/Computed.h"
 #include "model/tensor/Pages.h"
 #include "model/tensor/Sources.h"
@@ -79,12 +80,34 @@ public:
         , m_scales(paged(transposed(*layer.scales, {1, 0})))
         , m_groups(layer.groups)
         , m_groupSize(layer.groups ? 0 : groupSizeOf(packing, config))
-        , m_storesZerosLessOne(!packing.isAwq && config.layout != u"gptq_v2")
+        , m_mayStoreZerosLessOne(!packing.isAwq && config.layout != u"gptq_v2")
         , m_hasConfig(config.exists)
     {
     }
 
-    void operator()(AxisRange outputs, AxisRange inputs, float* out) const
+    void unpack(AxisRange outputs, AxisRange inputs, bool isLessOne, float* out) const
+    {
+        forEachCode(outputs, inputs, isLessOne,
+                    [&](int steps, float scale) { *out++ = float(steps) * scale; });
+    }
+
+    /// With no config, the first format is the libraries' default. Throws if the codes speak against it.
+    bool storesZerosLessOne() const
+    {
+        if (!m_mayStoreZerosLessOne || m_hasConfig)
+            return m_mayStoreZerosLessOne;
+        if (storesMiddleCodes())
+            return false;
+        if (isCentredOnStoredZeros())
+            throw Error(Text::tr("its zero points look like gptq_v2's, and no config.json or "
+                                 "quantize_config.json gives its checkpoint_format"));
+        return true;
+    }
+
+private:
+    /// `visit` gets each code less its zero point, and its scale.
+    template <class Visit>
+    void forEachCode(AxisRange outputs, AxisRange inputs, bool isLessOne, Visit visit) const
     {
         const int bits = m_packing.bits;
         const std::vector<std::int64_t> groupOf = groupsOf(inputs);
@@ -95,7 +118,6 @@ public:
         const Words words = m_packing.isAwq ? Words(m_words, wordsOf(outputs), inputs)
                                             : Words(m_words, outputs, wordsOf(inputs));
         const Word mask = (1U << bits) - 1;
-        const bool isLessOne = m_storesZerosLessOne && (m_hasConfig || !storesMiddleCodes());
 
         std::vector<int> zeroOf(groups.count);
         for (std::int64_t output = outputs.start; output < outputs.start + outputs.count; ++output) {
@@ -108,12 +130,11 @@ public:
                 const Word code = m_packing.isAwq ? words.at(bit / wordBits, input) >> (bit % wordBits)
                                                   : codeAt(words, output, input * bits);
                 const std::int64_t group = groupOf[index] - lowest;
-                *out++ = float(int(code & mask) - zeroOf[group]) * scaleOf[group];
+                visit(int(code & mask) - zeroOf[group], scaleOf[group]);
             }
         }
     }
 
-private:
     /// A box of a matrix, indexed as the whole is.
     class Words {
     public:
@@ -191,6 +212,18 @@ private:
         return true;
     }
 
+    /// Weights average nearly 0, so the first format's codes average 1 more than its stored zero points. A
+    /// small layer's average tells nothing.
+    bool isCentredOnStoredZeros() const
+    {
+        constexpr std::int64_t side = 256;
+        if (m_packing.outputs < side || m_packing.inputs < side)
+            return false;
+        std::int64_t sum = 0;
+        forEachCode({0, side}, {0, side}, false, [&](int steps, float) { sum += steps; });
+        return std::abs(double(sum) / (side * side)) < 0.25;
+    }
+
     std::vector<std::int64_t> groupsOf(AxisRange inputs) const
     {
         std::vector<double> stored(m_groups ? inputs.count : 0);
@@ -212,7 +245,7 @@ private:
     Tensor m_scales;
     std::optional<Tensor> m_groups;
     std::int64_t m_groupSize;
-    bool m_storesZerosLessOne;
+    bool m_mayStoreZerosLessOne;
     bool m_hasConfig;
 };
 
@@ -236,9 +269,11 @@ Tensor packedWeight(const PackedLayer& layer, const QuantizationConfig& config, 
                         .arg(packing->bits));
 
     const std::vector inputs{layer.words, *layer.zeros, *layer.scales, layer.groups.value_or(Tensor())};
-    const auto fill = [unpack = Unpacker(layer, *packing, config), path](AxisRange rows, AxisRange columns,
-                                                                         float* out) {
-        withErrorPath(path, [&] { unpack(rows, columns, out); });
+    const auto unpacker = std::make_shared<const Unpacker>(layer, *packing, config);
+    const auto isLessOne = std::make_shared<const Lazy<bool>>(
+        [unpacker](const Task&) { return unpacker->storesZerosLessOne(); });
+    const auto fill = [unpacker, isLessOne, path](AxisRange rows, AxisRange columns, float* out) {
+        withErrorPath(path, [&] { unpacker->unpack(rows, columns, *isLessOne->get(Task()), out); });
     };
     return computedMatrix(packing->outputs, packing->inputs, inputs, fill)
         .storedAs((packing->isAwq ? "awq" : "gptq") + QString::number(packing->bits),

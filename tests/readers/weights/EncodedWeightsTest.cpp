@@ -65,6 +65,24 @@ private slots:
         }
     }
 
+    void asymmetricGptqWithNoConfigIsRefusedIfItLooksLikeTheSecondFormat()
+    {
+        const Scratch scratch;
+        // The codes are 3 and 7 by turns, around a zero point of 5.
+        const auto layerStoring = [&](char zeros) {
+            return scanned(scratch, fileOf({{"a.qweight", "I32", {32, 256}, QByteArray(32 * 1024L, '\x73')},
+                                            {"a.qzeros", "I32", {1, 32}, QByteArray(128, zeros)},
+                                            floats("a.scales", {1, 256}, QList<float>(256, 1))}));
+        };
+        const auto firstTwo = [](const Catalog& catalog) {
+            return catalog.find("a.weight")->tensor.readValues<float>({{0}, {0, 2}});
+        };
+        QCOMPARE(firstTwo(layerStoring('\x44')), (std::vector<float>{-2, 2}));
+        VERIFY_CONTAINS(described(layerStoring('\x55'), "a.weight"), "look like gptq_v2's");
+        scratch.write("config.json", configOf(R"("checkpoint_format":"gptq_v2")"));
+        QCOMPARE(firstTwo(layerStoring('\x55')), (std::vector<float>{-2, 2}));
+    }
+
     void theBlocksComeFromTheSettingsElseFromTheShapes()
     {
         const Scratch scratch;
