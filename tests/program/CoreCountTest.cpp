@@ -1,8 +1,7 @@
 #include "model/core/Parallel.h"
 #include "support/Fixtures.h"
+#include "support/Programs.h"
 #include "support/Suite.h"
-
-#include <QProcess>
 
 #include <sched.h>
 
@@ -24,12 +23,9 @@ private slots:
         std::ranges::generate(bytes, [&] { return char(random()); });
         const QStringList matrix{scratch.write("matrix.bin", bytes), "matrix", "--dtype=int8",
                                  "--shape=1200,500"};
-        const auto resultOf = [&](QStringList words) {
-            const QString program = words.takeFirst();
+        const auto resultOf = [&](const QStringList& words) {
             const QString path = scratch.path("out.npy");
-            return QProcess::execute(program, words + matrix + QStringList{"-o", path}) == 0
-                     ? contentsOf(path)
-                     : QByteArray();
+            return succeeds(words + matrix + QStringList{"-o", path}) ? contentsOf(path) : QByteArray();
         };
         const QString program = QCoreApplication::applicationDirPath() + "/../tensorscope";
         const QStringList oneCore{"taskset", "-c", QString::number(::sched_getcpu())};

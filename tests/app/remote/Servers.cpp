@@ -1,16 +1,25 @@
 #include "Servers.h"
 
+#include "support/Programs.h"
 #include "support/Reading.h"
 
 #include <QJsonDocument>
+#include <QProcessEnvironment>
+
+#include <sys/socket.h>
 
 namespace tensorscope::testing {
 
 Servers::Servers(const QStringList& options)
 {
-    m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    m_process.start("/usr/bin/python3",
-                    QStringList{"-B", fixture("../program/servers.py"), scratch.path()} + options);
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0
+        || !m_line.open(ends[0], QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle))
+        qFatal("there is no socket for the test servers");
+    m_process.emplace(QStringList{"/usr/bin/python3", "-B", fixture("../program/servers.py"), scratch.path()}
+                          + options,
+                      std::array{ends[1], ends[1], STDERR_FILENO});
+    ::close(ends[1]);
     m_ports = readAnswer();
     qputenv("HOME", scratch.path().toUtf8());
     qputenv("TENSORSCOPE_SSH", "ssh -F '" + scratch.path(".ssh/config").toUtf8() + '\'');
@@ -22,8 +31,9 @@ Servers::Servers(const QStringList& options)
 
 Servers::~Servers()
 {
-    m_process.closeWriteChannel();
-    m_process.waitForFinished();
+    ::shutdown(m_line.handle(), SHUT_WR);
+    if (m_process && !succeeds(*m_process))
+        qWarning("the test servers ended with an error");
 }
 
 QString Servers::url(const QString& path, const QString& server) const
@@ -33,7 +43,7 @@ QString Servers::url(const QString& path, const QString& server) const
 
 QJsonObject Servers::tell(const QByteArray& word)
 {
-    m_process.write(word + '\n');
+    m_line.write(word + '\n');
     return readAnswer();
 }
 
@@ -46,12 +56,10 @@ std::int64_t Servers::bytesSentFor(const std::function<void()>& work)
 
 QJsonObject Servers::readAnswer()
 {
-    constexpr int patienceMilliseconds = 200'000;
-    while (!m_process.canReadLine()) {
-        if (!m_process.waitForReadyRead(patienceMilliseconds))
-            qFatal("the test servers have stopped");
-    }
-    return QJsonDocument::fromJson(m_process.readLine()).object();
+    const QByteArray answer = m_line.readLine();
+    if (answer.isEmpty())
+        qFatal("the test servers have stopped");
+    return QJsonDocument::fromJson(answer).object();
 }
 
 std::pair<QString, QString> remoteAndLocal(const QStringList& words, const QString& remote,

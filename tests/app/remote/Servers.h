@@ -1,9 +1,10 @@
 #pragma once
 
+#include "model/core/ChildProcess.h"
 #include "support/Driver.h"
 #include "support/Fixtures.h"
 
-#include <QProcess>
+#include <QFile>
 
 namespace tensorscope::testing {
 
@@ -27,7 +28,9 @@ public:
 private:
     QJsonObject readAnswer();
 
-    QProcess m_process;
+    /// A socket to its input and output.
+    QFile m_line;
+    std::optional<ChildProcess> m_process;
     QJsonObject m_ports;
 };
 
