@@ -141,7 +141,7 @@ void Documents::openWorkspace(const QString& path, const QStringList& others,
                 trustWorkspace(path, result->workspace);
                 return *result;
             };
-            m_trustJob.start(trust, [=](const Result<Read>&) { show(*result); });
+            m_openJob.start(trust, [=](const Result<Read>&) { show(*result); });
         });
     });
 }

@@ -65,7 +65,6 @@ private:
     QWidget* m_window;
     LatestJob m_openJob{m_bench.activity, tr("Opening the workspace")};
     LatestJob m_saveJob{m_bench.activity, tr("Saving the workspace")};
-    LatestJob m_trustJob{m_bench.activity, {}};
     Connecting m_connecting = Connecting::Ask;
     QString m_workspacePath;
     bool m_hasSaveFailed = false;
