@@ -8,6 +8,7 @@
 #include "views/heatmap/HeatmapPane.h"
 #include "views/pages/curves/CurveCard.h"
 #include "views/pages/curves/CurvesPage.h"
+#include "views/pages/curves/TagPicker.h"
 #include "views/plot/PlotWidget.h"
 
 #include <QAbstractSlider>
@@ -57,6 +58,19 @@ private slots:
         QCOMPARE(tree.grab().toImage().pixelColor(0, 40), Theme::light().accent);
         driver.press(Qt::Key_F6);
         QVERIFY(tree.grab().toImage().pixelColor(0, 40) != Theme::light().accent);
+    }
+
+    void aCardsPopupStaysOutOfTheTabOrder()
+    {
+        Driver driver({demoPath()});
+        driver.window.resize(900, 600);
+        driver.settle();
+        const qsizetype cards = driver.window.findChildren<CurveCard*>().size();
+        pickTag(driver.find<CurveCard>(), {"loss"}, [](const QString&) {});
+        QTest::failOnWarning(QRegularExpression("setTabOrder"));
+        driver.window.resize(1800, 1200);
+        driver.settle();
+        QVERIFY(driver.window.findChildren<CurveCard*>().size() > cards);
     }
 
     void theWheelLeavesSettingsAsTheyAre()

@@ -239,7 +239,8 @@ void CardGrid::orderTabs()
             return qobject_cast<QAbstractButton*>(control) != nullptr;
         });
         for (QWidget* control : std::as_const(controls)) {
-            if (control->focusPolicy() & Qt::TabFocus)
+            // A card's menus and dialogs are its children too.
+            if (control->focusPolicy() & Qt::TabFocus && control->window() == window())
                 setTabOrder(std::exchange(previous, control), control);
         }
     }
