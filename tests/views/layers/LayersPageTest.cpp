@@ -179,6 +179,20 @@ private slots:
         QCOMPARE(nodes.currentIndex().data().toString(), "logits/BiasAdd:0");
     }
 
+    void theListOfNodesFitsItsWidth()
+    {
+        Driver driver({fixture("cases/tf/saver-v2")});
+        driver.clickTab("Graph");
+        driver.click("As a list");
+        auto& nodes = driver.find<QTreeView>("Graph nodes");
+        for (const int width : {1900, 1000}) {
+            driver.window.resize(width, 720);
+            driver.settle();
+            QVERIFY(nodes.header()->length() <= nodes.viewport()->width());
+            QCOMPARE(nodes.isColumnHidden(3), width == 1000);
+        }
+    }
+
     void withAnInputAClickOnARowShowsItsOutput()
     {
         Driver driver({keras()});

@@ -4,6 +4,8 @@
 #include "views/common/Widgets.h"
 #include "views/pages/layers/graph/NodeFacts.h"
 
+#include <QResizeEvent>
+
 namespace tensorscope {
 namespace {
 
@@ -22,9 +24,6 @@ NodeList::NodeList(Activity& activity)
     : TextTable(tr("Graph nodes"), {tr("Fetch as"), tr("Op"), tr("Output"), tr("Inputs")})
     , m_feed(activity, tr("Searching the graph"))
 {
-    setColumnWidth(0, 250);
-    setColumnWidth(1, 135);
-    setColumnWidth(2, 170);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& selected) {
                 if (!selected.isEmpty())
@@ -64,6 +63,22 @@ void NodeList::display(const GraphChoice& choice)
             emit counted(
                 tr("%1 of %2 nodes").arg(groupedText(std::ssize(m_found.nodes)), groupedText(m_found.total)));
         });
+}
+
+/// In a narrow list the inputs give way, as the chosen node's pane has them too.
+void NodeList::resizeEvent(QResizeEvent* event)
+{
+    TextTable::resizeEvent(event);
+    const int room = event->size().width();
+    if (room == event->oldSize().width())
+        return;
+    constexpr std::array roomyWidths{250, 160, 200};
+    constexpr int roomy = roomyWidths[0] + roomyWidths[1] + roomyWidths[2];
+    constexpr int narrowestInputs = 120;
+    const bool showsInputs = room >= roomy + narrowestInputs;
+    setColumnHidden(3, !showsInputs);
+    for (int column = 0; column < 3; ++column)
+        setColumnWidth(column, roomyWidths[column] * (showsInputs ? roomy : room) / roomy);
 }
 
 void NodeList::walkTo(std::size_t node)

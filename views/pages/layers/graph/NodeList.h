@@ -28,6 +28,9 @@ signals:
     /// "12 of 340 nodes"
     void counted(const QString& text);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Found {
         ModelGraph model;
