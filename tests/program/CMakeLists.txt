@@ -6,6 +6,9 @@ tensorscope_program(tools warm_pass SOURCES WarmPass.cpp LIBRARIES app test_supp
 tensorscope_program(tools splat_meter SOURCES SplatMeter.cpp LIBRARIES readers test_support)
 tensorscope_program(tools soak SOURCES Soak.cpp LIBRARIES window_support)
 tensorscope_sanitizer_options(soak)
+if(TENSORSCOPE_SANITIZE)
+    target_compile_definitions(soak PRIVATE TENSORSCOPE_SANITIZED)
+endif()
 
 tensorscope_test_executable(program_tests CoreMain.cpp Qt6::Gui)
 tensorscope_suites(program_tests BaselineTest.cpp CoreCountTest.cpp)

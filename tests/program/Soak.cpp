@@ -1,5 +1,6 @@
 // Follows two live runs while a monkey works the window, and prints the memory in use each minute.
 #include "app/files/WorkspaceFile.h"
+#include "app/window/Documents.h"
 #include "support/Monkey.h"
 #include "support/Trainer.h"
 
@@ -7,6 +8,11 @@
 #include <QElapsedTimer>
 #include <QFile>
 
+#ifdef TENSORSCOPE_SANITIZED
+#include <sanitizer/allocator_interface.h>
+#else
+#include <jemalloc/jemalloc.h>
+#endif
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,6 +25,24 @@ qint64 residentMegabytes()
 {
     const qint64 pages = contentsOf("/proc/self/statm").split(' ').value(1).toLongLong();
     return pages * ::sysconf(_SC_PAGESIZE) >> 20;
+}
+
+/// What has been allocated and not freed. Unlike resident memory, it leaves out the libraries' code, which is
+/// paged in as features are first used, and what the allocator keeps in reserve.
+double heapMegabytes()
+{
+#ifdef TENSORSCOPE_SANITIZED
+    const std::size_t bytes = __sanitizer_get_current_allocated_bytes();
+#else
+    std::uint64_t epoch = 1;
+    ::mallctl("epoch", nullptr, nullptr, &epoch, sizeof epoch);
+    std::size_t bytes = 0;
+    std::size_t size = sizeof bytes;
+    ::mallctl("stats.allocated", &bytes, &size, nullptr, 0);
+    // It does nothing unless MALLOC_CONF asks for profiles.
+    ::mallctl("prof.dump", nullptr, nullptr, nullptr, 0);
+#endif
+    return double(bytes) / (1 << 20);
 }
 
 /// Left alone, the monkey would seldom reach a graph, a projection or a ray. The manual's pictures show each.
@@ -38,9 +62,7 @@ void soak(int minutes, unsigned seed)
     Monkey monkey(driver, folder.path(), seed);
     int actions = 0;
     for (int minute = 1; minute <= minutes; ++minute) {
-        // What the monkey has on show moves the memory by hundreds of megabytes. A leak lifts the lowest.
-        qint64 lowest = residentMegabytes();
-        qint64 highest = lowest;
+        qint64 highest = 0;
         for (const QDeadlineTimer end(std::chrono::minutes(1)); !end.hasExpired(); ++actions) {
             if (constexpr int actionsOnEach = 150; actions % actionsOnEach == actionsOnEach - 1) {
                 monkey.tidyUp();
@@ -48,15 +70,19 @@ void soak(int minutes, unsigned seed)
             }
             monkey.act();
             QTest::qWait(30);
-            const qint64 resident = residentMegabytes();
-            lowest = std::min(lowest, resident);
-            highest = std::max(highest, resident);
+            highest = std::max(highest, residentMegabytes());
         }
-        std::printf("minute %2d: %5d actions, %4lld to %4lld MB resident, %4lld widgets\n", minute, actions,
-                    lowest, highest, QApplication::allWidgets().size());
+        // What is on show moves the memory by hundreds of megabytes. A leak shows in what stays without it.
+        monkey.tidyUp();
+        driver.bench.session.reset({});
+        driver.settle();
+        QTest::qWait(1000);
+        std::printf(
+            "minute %2d: %5d actions, at most %4lld MB resident; with all closed, %5.1f MB of heap and "
+            "%4lld widgets\n",
+            minute, actions, highest, heapMegabytes(), QApplication::allWidgets().size());
         std::fflush(stdout);
     }
-    monkey.tidyUp();
 }
 
 } // namespace
