@@ -6,7 +6,6 @@
 #include "app/window/Documents.h"
 #include "app/window/LastSession.h"
 #include "app/window/MainWindow.h"
-#include "model/graph/KeptResults.h"
 #include "views/export/FigureFile.h"
 #include "views/pages/PageKinds.h"
 
@@ -77,9 +76,6 @@ ExitCode runWindow(const QStringList& paths, const LaunchOptions& options, Conso
                                                                 : lookNames()[int(options.theme)]);
     QApplication::setWindowIcon(QIcon(":/icons/tensorscope.svg"));
     QApplication::setDesktopFileName("org.tensorscope.Tensorscope");
-
-    constexpr std::int64_t keptResultBytes = 512 << 20;
-    inference::KeptResults::setBudget(keptResultBytes);
 
     MainWindow window(bench);
     if (options.size)

@@ -13,6 +13,7 @@
 #include "app/window/StepBar.h"
 #include "app/window/Welcome.h"
 #include "model/compare/CompareSpec.h"
+#include "model/graph/KeptResults.h"
 #include "model/run/SourceLabels.h"
 #include "views/common/Theme.h"
 #include "views/common/Widgets.h"
@@ -52,6 +53,9 @@ QWidget* mainControlOf(const QWidget& panel)
 MainWindow::MainWindow(Workbench& bench)
     : m_bench(bench)
 {
+    constexpr std::int64_t keptResultBytes = 512 << 20;
+    inference::KeptResults::setBudget(keptResultBytes);
+
     auto* status = new StatusStrip(bench.activity);
     lendToViews(status);
     QStackedWidget* stack =

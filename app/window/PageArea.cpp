@@ -45,8 +45,8 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     QWidget* lower = widgetWith(hbox({{vbox({tabRow, divider(), notices, {m_pageStack, 1}}), 1}, m_side}));
     m_rows = splitterOf(Qt::Vertical, {m_pinnedFrame, lower}, {1, 1});
     setLayout(vbox({m_rows}));
-    connect(&context.session, &Session::changed, this, &PageArea::showWantedPages);
-    showWantedPages();
+    connect(&context.session, &Session::changed, this, &PageArea::followWorkspace);
+    followWorkspace();
 }
 
 void PageArea::setOptionsVisible(bool visible)
@@ -71,12 +71,7 @@ bool PageArea::hasRefreshPending() const
 
 QWidgetList PageArea::regions() const
 {
-    return {m_pinned, currentPage(), m_optionsStack->currentWidget()};
-}
-
-Page* PageArea::currentPage() const
-{
-    return qobject_cast<Page*>(m_pageStack->currentWidget());
+    return {m_pinned, m_current, m_optionsStack->currentWidget()};
 }
 
 void PageArea::redo()
@@ -108,15 +103,58 @@ std::pair<Page*, QScrollArea*> PageArea::pageAt(int index)
     return {page, options};
 }
 
+void PageArea::followWorkspace()
+{
+    dropPagesOfClosedSources();
+    m_sources = m_context.workspace().sources;
+    m_lastShown = m_context.workspace().lastShown;
+    showWantedPages();
+}
+
+/// What is hidden does not refresh, so it would keep a closed source in memory, and all that it made of it.
+/// Only a page in view, whose subject is still open, has anything to lose by being made again.
+void PageArea::dropPagesOfClosedSources()
+{
+    const std::vector<SourceSpec>& sources = m_context.workspace().sources;
+    QStringList closed;
+    for (const SourceSpec& source : m_sources) {
+        if (std::ranges::count(sources, source) == 0)
+            closed << source.name;
+    }
+    if (closed.isEmpty())
+        return;
+    const std::array inView{m_current, m_pinned};
+    for (const auto& [index, widgets] : std::map(m_pages)) {
+        const auto shown = m_lastShown.find(pageKinds()[index].name);
+        const bool losesSubject = shown != m_lastShown.end() && closed.contains(shown->second.source);
+        if (sources.empty() || losesSubject || std::ranges::count(inView, widgets.first) == 0)
+            dropPage(index);
+    }
+}
+
+void PageArea::dropPage(int index)
+{
+    const auto [page, options] = m_pages.extract(index).mapped();
+    if (page == m_pinned)
+        pin(nullptr);
+    if (page == m_current)
+        m_current = nullptr;
+    m_pageStack->removeWidget(page);
+    m_optionsStack->removeWidget(options);
+    page->hide();
+    // It may be one of the page's own controls that closed the source.
+    page->deleteLater();
+    options->deleteLater();
+}
+
 void PageArea::showWantedPages()
 {
     const Workspace& workspace = m_context.workspace();
     if (workspace.sources.empty())
         return;
     const int index = pageIndex(workspace.page);
-    const Page* const before = currentPage();
     const auto [page, options] = pageAt(index);
-    const bool isTurned = page != before;
+    const bool isTurned = std::exchange(m_current, page) != page;
     const bool hasPinned = !workspace.pinnedPage.isEmpty() && workspace.pinnedPage != workspace.page;
     // The keyboard stays in a list or on the tabs, if that is where the page was chosen.
     const QWidget* const focused = window()->focusWidget();

@@ -18,7 +18,7 @@ public:
     PageArea(ViewContext& context, QWidget* notices);
 
     /// Null while nothing is open.
-    Page* currentPage() const;
+    Page* currentPage() const { return m_current; }
     bool hasRefreshPending() const;
     /// The pinned page, the current one and its options, of those that are shown.
     QWidgetList regions() const;
@@ -36,12 +36,19 @@ protected:
 private:
     void showOptions();
     std::pair<Page*, QScrollArea*> pageAt(int index);
+    void followWorkspace();
+    void dropPagesOfClosedSources();
+    void dropPage(int index);
     void showWantedPages();
     void pin(Page* page);
 
     ViewContext& m_context;
+    /// As the workspace had them before its last change.
+    std::vector<SourceSpec> m_sources;
+    std::map<QString, TensorAddress> m_lastShown;
     QTabBar* m_tabs = nullptr;
     QStackedWidget* m_pageStack = new QStackedWidget;
+    Page* m_current = nullptr;
     Page* m_pinned = nullptr;
     QLabel* m_pinnedTitle = headingLabel();
     QWidget* m_pinnedFrame = nullptr;

@@ -5,6 +5,7 @@
 #include "model/core/Activity.h"
 #include "model/core/LatestJob.h"
 #include "model/core/Paths.h"
+#include "model/graph/KeptResults.h"
 #include "model/spec/InputFiles.h"
 #include "readers/folders/SourceReader.h"
 
@@ -83,6 +84,9 @@ void SourceLoader::put(const Follower& follower, const SourcePointer& source)
 
 void SourceLoader::close(const QString& name)
 {
+    // They do not say which source they came of, and are made again when they are asked for.
+    if (!m_followers.at(name)->isInput)
+        m_closed.push_back(inference::KeptResults::takeAll());
     m_closed.push_back(m_followers.at(name)->reader);
     m_closed.push_back(m_context.snapshot().findInput(name));
     m_followers.erase(name);

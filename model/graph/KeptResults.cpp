@@ -8,9 +8,11 @@
 namespace tensorscope::inference {
 namespace {
 
+using Results = QCache<std::pair<QByteArray, std::size_t>, Arrays>;
+
 struct Shelf {
     std::mutex mutex;
-    QCache<std::pair<QByteArray, std::size_t>, Arrays> results{0};
+    std::shared_ptr<Results> results = std::make_shared<Results>(0);
 };
 
 Shelf& shelf()
@@ -22,7 +24,7 @@ Shelf& shelf()
 bool hasBudget()
 {
     const std::scoped_lock lock(shelf().mutex);
-    return shelf().results.maxCost() > 0;
+    return shelf().results->maxCost() > 0;
 }
 
 template <class T>
@@ -36,7 +38,13 @@ void addTo(QCryptographicHash& hash, std::span<const T> values)
 void KeptResults::setBudget(std::int64_t bytes)
 {
     const std::scoped_lock lock(shelf().mutex);
-    shelf().results.setMaxCost(bytes);
+    shelf().results->setMaxCost(bytes);
+}
+
+std::shared_ptr<const void> KeptResults::takeAll()
+{
+    const std::scoped_lock lock(shelf().mutex);
+    return std::exchange(shelf().results, std::make_shared<Results>(shelf().results->maxCost()));
 }
 
 KeptResults::KeptResults(std::uint64_t graphSerial, const FedValues& fed)
@@ -58,7 +66,7 @@ KeptResults::KeptResults(std::uint64_t graphSerial, const FedValues& fed)
 std::optional<Arrays> KeptResults::find(std::size_t node) const
 {
     const std::scoped_lock lock(shelf().mutex);
-    const Arrays* const outputs = shelf().results.object({m_digest, node});
+    const Arrays* const outputs = shelf().results->object({m_digest, node});
     return outputs ? std::optional(*outputs) : std::nullopt;
 }
 
@@ -72,7 +80,7 @@ void KeptResults::keep(std::size_t node, const Arrays& outputs) const
     for (const Array& output : outputs)
         bytes += output.bytes();
     const std::scoped_lock lock(shelf().mutex);
-    shelf().results.insert({m_digest, node}, new Arrays(outputs), bytes);
+    shelf().results->insert({m_digest, node}, new Arrays(outputs), bytes);
 }
 
 } // namespace tensorscope::inference

@@ -16,6 +16,8 @@ class KeptResults {
 public:
     /// It is 0 at first: a command asks once, and runs faster in memory that it has just freed.
     static void setBudget(std::int64_t bytes);
+    /// Forgets those of every graph, and leaves it to the caller to free them.
+    static std::shared_ptr<const void> takeAll();
 
     KeptResults(std::uint64_t graphSerial, const FedValues& fed);
 

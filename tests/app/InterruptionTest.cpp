@@ -1,4 +1,5 @@
 #include "app/window/Documents.h"
+#include "app/window/PageArea.h"
 #include "app/workbench/HugePages.h"
 #include "support/Fixtures.h"
 #include "support/Monkey.h"
@@ -75,6 +76,61 @@ private slots:
             }
             QVERIFY(source.expired());
         }
+    }
+
+    void aClosedSourceLeavesMemory_data()
+    {
+        QTest::addColumn<QString>("picture");
+        QTest::addColumn<bool>("keepsAnother");
+        const QDir pictures(fixture("../../docs/images"));
+        QTest::newRow("the last source") << pictures.filePath("curves.tscope") << false;
+        for (const QFileInfo& picture : pictures.entryInfoList({"*.tscope"}))
+            QTest::newRow(qPrintable(picture.baseName())) << picture.filePath() << true;
+    }
+
+    void aClosedSourceLeavesMemory()
+    {
+        QFETCH(QString, picture);
+        QFETCH(bool, keepsAnother);
+        const Scratch scratch;
+        Driver driver({picture});
+        const QString page = driver.workspace().page;
+        for (const QString& name : pageNames() + QStringList{page}) {
+            turnTo(driver.bench.context, name);
+            driver.settle();
+        }
+        std::vector<std::weak_ptr<const Run>> runs;
+        for (const RunEntry& entry : driver.bench.store.snapshot().runs())
+            runs.emplace_back(entry.run);
+        QVERIFY(!runs.empty());
+
+        const std::vector<SourceSpec> shown = driver.workspace().sources;
+        driver.bench.session.edit([&](Workspace& workspace) {
+            if (keepsAnother)
+                workspace.openSource(scratch.write("other.csv", "step,loss\n1,2\n2,1\n"));
+            for (const SourceSpec& source : shown)
+                workspace.closeSource(source.name);
+        });
+        driver.settle();
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::all_of(runs, &std::weak_ptr<const Run>::expired), 60'000);
+
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.workspace().page, page);
+        QVERIFY(!driver.page().figures(driver.workspace()).empty());
+    }
+
+    void thePagesInViewOutliveAnotherSource()
+    {
+        const Scratch scratch;
+        Driver driver({demoPath(), scratch.write("other.csv", "step,loss\n1,2\n2,1\n")}, pageName::curves);
+        const QPointer<Page> curves = &driver.page();
+        pinPage(driver.bench.context, pageName::curves);
+        driver.clickTab("Layers");
+        const QPointer<Page> layers = &driver.page();
+        driver.bench.session.edit([](Workspace& workspace) { workspace.closeSource("other.csv"); });
+        driver.settle();
+        QCOMPARE(driver.workspace().sources.size(), 1U);
+        QVERIFY(curves && curves->isVisible() && layers && layers->isVisible());
     }
 
     void filesThatAreHarmedAndPutBackShowAsBefore_data() { addPages(); }

@@ -10,7 +10,8 @@
 namespace tensorscope {
 
 /// One tab of the window. It owns no state: it draws the store as the workspace says, and edits the
-/// workspace. A page is made when it is first shown, and does no work while it is hidden.
+/// workspace. A page is made when it is first shown. While it is hidden it does no work. It may be destroyed
+/// when a source is closed.
 class Page : public QWidget {
     Q_OBJECT
 

@@ -46,6 +46,9 @@ public:
     {
         const bool hasOtherMeans = m_chart && !m_chart->meanLines.empty() && request.hidden != m_made.hidden;
         if (request.runs != m_made.runs || request.spec != m_made.spec || hasOtherMeans) {
+            // If there is no new chart, the old one must not keep closed runs in memory.
+            m_made = {};
+            m_chart.reset();
             m_chart = std::make_shared<SweepChart>(
                 SweepChart::of(*request.runs, request.spec, m_source, task, *request.hidden));
             m_made = request;
