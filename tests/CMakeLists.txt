@@ -57,7 +57,7 @@ add_library(window_support STATIC)
 set_target_properties(window_support PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(window_support PUBLIC test_support app)
 target_compile_options(window_support PRIVATE -O0)
-tensorscope_sources(window_support support/Driver.cpp support/Monkey.cpp support/Trainer.cpp)
+tensorscope_sources(window_support support/Driver.cpp support/LateResults.cpp support/Monkey.cpp support/Trainer.cpp)
 
 add_subdirectory(model)
 add_subdirectory(program)

@@ -3,12 +3,33 @@
 #include "views/common/GlyphButton.h"
 #include "views/pages/PageKinds.h"
 
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <QScrollArea>
+#include <QWindow>
 
 namespace tensorscope {
 namespace {
 
 constexpr int optionsWidth = 252;
+
+/// A click, a key or a drop. What comes in streams is left out, so that one refresh still serves many.
+bool isCommand(const QEvent& event)
+{
+    switch (event.type()) {
+    case QEvent::ShortcutOverride:
+    case QEvent::KeyPress:
+        return !static_cast<const QKeyEvent&>(event).isAutoRepeat();
+    case QEvent::MouseButtonPress:
+    case QEvent::MouseButtonRelease:
+    case QEvent::MouseButtonDblClick:
+    case QEvent::ContextMenu:
+    case QEvent::Drop:
+        return true;
+    default:
+        return false;
+    }
+}
 
 } // namespace
 
@@ -47,6 +68,23 @@ PageArea::PageArea(ViewContext& context, QWidget* notices)
     setLayout(vbox({m_rows}));
     connect(&context.session, &Session::changed, this, &PageArea::followWorkspace);
     followWorkspace();
+}
+
+void PageArea::showEvent(QShowEvent*)
+{
+    window()->windowHandle()->installEventFilter(this);
+}
+
+/// Input may be ahead of a page's refresh in the queue, and would act on what is gone or is not yet there.
+bool PageArea::eventFilter(QObject*, QEvent* event)
+{
+    if (isCommand(*event)) {
+        for (Page* page : {m_pinned, m_current}) {
+            if (page)
+                QCoreApplication::sendPostedEvents(page, QEvent::MetaCall);
+        }
+    }
+    return false;
 }
 
 void PageArea::setOptionsVisible(bool visible)

@@ -32,6 +32,8 @@ signals:
 
 protected:
     void resizeEvent(QResizeEvent*) override { showOptions(); }
+    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* window, QEvent* event) override;
 
 private:
     void showOptions();

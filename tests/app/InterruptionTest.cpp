@@ -2,6 +2,7 @@
 #include "app/window/PageArea.h"
 #include "app/workbench/HugePages.h"
 #include "support/Fixtures.h"
+#include "support/LateResults.h"
 #include "support/Monkey.h"
 #include "support/Suite.h"
 #include "support/Trainer.h"
@@ -10,6 +11,8 @@
 
 #include <QBuffer>
 #include <QDirIterator>
+#include <QHelpEvent>
+#include <QWindow>
 
 #include <sys/prctl.h>
 
@@ -42,21 +45,95 @@ class InterruptionTest : public QObject {
         return paths;
     }
 
-    /// The numbers behind each of the page's figures.
+    /// The numbers behind each of the page's figures, whichever was touched last.
     static QByteArray shownData(const Driver& driver)
     {
-        QBuffer data;
-        data.open(QIODevice::WriteOnly);
+        QByteArrayList figures;
         for (const FigureRecipe& recipe : driver.page().figures(driver.workspace())) {
+            QBuffer data(&figures.emplace_back());
+            data.open(QIODevice::WriteOnly);
             for (const DataFile& file : recipe.data) {
                 if (!file.isBulky)
                     file.write(data, {});
             }
         }
-        return data.data();
+        std::ranges::sort(figures);
+        return figures.join();
+    }
+
+    /// All that asks about what is shown, and changes nothing.
+    static void lookAround(Driver& driver)
+    {
+        const auto closeMenu = [] {
+            if (QWidget* popup = QApplication::activePopupWidget())
+                popup->close();
+        };
+        // Some of Qt's own menus run a loop until they are closed.
+        QTimer closer;
+        closer.callOnTimeout(closeMenu);
+        closer.start();
+        const QWidgetList widgets = driver.window.findChildren<QWidget*>();
+        for (const QPointer<QWidget>& widget : QList<QPointer<QWidget>>(widgets.begin(), widgets.end())) {
+            if (!widget || !widget->isVisible() || widget->layout() || widget->isWindow())
+                continue;
+            const QPoint at = widget->rect().center();
+            QMouseEvent move(QEvent::MouseMove, at, widget->mapToGlobal(at), Qt::NoButton, {}, {});
+            QHelpEvent tip(QEvent::ToolTip, at, widget->mapToGlobal(at));
+            QContextMenuEvent menu(QContextMenuEvent::Mouse, at, widget->mapToGlobal(at));
+            QApplication::sendEvent(widget, &move);
+            QApplication::sendEvent(widget, &tip);
+            QApplication::sendEvent(widget, &menu);
+            closeMenu();
+        }
+        QApplication::setActiveWindow(&driver.window);
+        QTest::keyClick(&driver.window, Qt::Key_C, Qt::ControlModifier);
     }
 
 private slots:
+    void aClickOnTheHeelsOfAChangeFindsThePageUpToDate_data() { addPages(); }
+    void aClickOnTheHeelsOfAChangeFindsThePageUpToDate()
+    {
+        QFETCH(int, page);
+        Driver driver({demoPath()}, pageNames()[page == 0 ? 1 : 0]);
+        turnTo(driver.bench.context, pageNames()[page]);
+        QVERIFY(driver.page().hasRefreshPending());
+
+        // Unlike QTest's clicks, these leave the event loop no turn.
+        const QPoint at = driver.page().mapTo(&driver.window, driver.page().rect().center());
+        for (const QEvent::Type type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) {
+            QMouseEvent click(type, at, driver.window.mapToGlobal(at), Qt::RightButton,
+                              type == QEvent::MouseButtonPress ? Qt::RightButton : Qt::NoButton, {});
+            QApplication::sendEvent(driver.window.windowHandle(), &click);
+        }
+        QVERIFY(!driver.page().hasRefreshPending());
+    }
+
+    void aPageCanBeLookedOverBeforeItsResultsCome_data()
+    {
+        QTest::addColumn<QString>("picture");
+        for (const QFileInfo& picture : QDir(fixture("../../docs/images")).entryInfoList({"*.tscope"}))
+            QTest::newRow(qPrintable(picture.baseName())) << picture.filePath();
+    }
+
+    void aPageCanBeLookedOverBeforeItsResultsCome()
+    {
+        QFETCH(QString, picture);
+        Driver driver;
+        {
+            LateResults results;
+            driver.window.documents().open({picture});
+            for (int stage = 0; stage < 8; ++stage) {
+                QVERIFY(QTest::qWaitFor([&] { return results.waiting() > 0 || driver.window.isSettled(); },
+                                        300'000));
+                lookAround(driver);
+                results.letThrough(results.waiting());
+                QApplication::processEvents();
+            }
+        }
+        driver.settle();
+        QVERIFY(shownData(driver) == shownData(Driver({picture})));
+    }
+
     void closingOrQuittingLeavesNothingBehind_data() { addPages(); }
     void closingOrQuittingLeavesNothingBehind()
     {

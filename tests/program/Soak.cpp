@@ -1,6 +1,7 @@
 // Follows two live runs while a monkey works the window, and prints the memory in use each minute.
 #include "app/files/WorkspaceFile.h"
 #include "app/window/Documents.h"
+#include "support/LateResults.h"
 #include "support/Monkey.h"
 #include "support/Trainer.h"
 
@@ -54,6 +55,18 @@ void showNextPicture(Driver& driver, const QString& liveFolder, int turn)
     driver.bench.session.edit([&](Workspace& workspace) { workspace = shown; });
 }
 
+/// The demo's results come too soon for a click to get in before them.
+void actWhileResultsAreLate(Monkey& monkey, int actions)
+{
+    LateResults results;
+    for (int action = 0; action < actions; ++action) {
+        if (action % 12 == 2)
+            results.letThrough((results.waiting() + 1) / 2);
+        monkey.act();
+        QTest::qWait(10);
+    }
+}
+
 void soak(int minutes, unsigned seed)
 {
     const Scratch folder;
@@ -67,6 +80,7 @@ void soak(int minutes, unsigned seed)
             if (constexpr int actionsOnEach = 150; actions % actionsOnEach == actionsOnEach - 1) {
                 monkey.tidyUp();
                 showNextPicture(driver, folder.path(), actions / actionsOnEach);
+                actWhileResultsAreLate(monkey, actionsOnEach / 2);
             }
             monkey.act();
             QTest::qWait(30);

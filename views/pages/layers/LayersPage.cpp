@@ -383,7 +383,7 @@ void LayersPage::fillMenu(QMenu& menu, QPoint position)
     const LayerTree::Node node = m_view->tree()->node(LayerTreeModel::nodeAt(index));
     if (node.tensor) {
         menu.addAction(tr("Open"), this, [this, index] {
-            if (index.isValid())
+            if (index.isValid() && m_part)
                 openRow(index);
         });
     }
