@@ -253,6 +253,8 @@ private slots:
 
     void withoutDotItSaysHowToGetItAndOffersTheList()
     {
+        if (qEnvironmentVariableIsSet("TENSORSCOPE_TEST_RUNNER"))
+            QSKIP("under valgrind, posix_spawn cannot report that a program is missing");
         const Scratch scratch;
         const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
         qputenv("PATH", QFile::encodeName(scratch.path()));
