@@ -5,6 +5,8 @@
 #include <QCoreApplication>
 #include <QScopedValueRollback>
 
+#include <memory>
+
 namespace tensorscope::testing {
 
 LateResults::LateResults()
@@ -16,7 +18,7 @@ LateResults::~LateResults()
 {
     for (const QPointer<QObject>& job : m_jobs) {
         if (job)
-            QCoreApplication::postEvent(job, new QEvent(QEvent::User));
+            QCoreApplication::postEvent(job, std::make_unique<QEvent>(QEvent::User).release());
     }
 }
 
