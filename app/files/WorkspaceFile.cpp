@@ -6,6 +6,7 @@
 #include "model/core/Limits.h"
 #include "model/spec/WorkspaceJson.h"
 #include "readers/containers/remote/Remotes.h"
+#include "views/export/ExportDialogSpec.h"
 #include "views/export/FigureFile.h"
 #include "views/export/SheetSpec.h"
 #include "views/export/Writing.h"
@@ -18,7 +19,7 @@ namespace {
 
 SettingNames knownSettings()
 {
-    SettingNames names = settingNamesOf<FigureOptions, SheetSpec>();
+    SettingNames names = settingNamesOf<ExportDialogSpec, FigureOptions, SheetSpec>();
     names["panel"] = namesOf(KeptPanel().fields());
     // The step bar reads this of version 1.
     names["cursor"] = QStringList{"iteration"};

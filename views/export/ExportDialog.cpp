@@ -1,6 +1,7 @@
 #include "views/export/ExportDialog.h"
 
 #include "views/common/Theme.h"
+#include "views/export/ExportDialogSpec.h"
 #include "views/export/FigureFile.h"
 #include "views/export/FigureSizeForm.h"
 #include "views/export/SheetSpec.h"
@@ -13,15 +14,6 @@
 
 namespace tensorscope {
 namespace {
-
-struct DialogSpec {
-    static constexpr auto key = "export";
-
-    /// The suffix that was last chosen.
-    QString format = "png";
-
-    Fields fields() { return {windowOnly(field("format", format, {}, {}))}; }
-};
 
 /// Where the last export of this run of the program went.
 QString& lastExportFolder()
@@ -280,7 +272,7 @@ void ExportDialog::chooseFigure()
             QString("%1 (.%2)").arg(recipe().data[index].description, recipe().data[index].suffix));
     }
     const auto remembered =
-        std::ranges::find(m_kinds, m_context.workspace().spec<DialogSpec>().format, &Kind::suffix);
+        std::ranges::find(m_kinds, m_context.workspace().spec<ExportDialogSpec>().format, &Kind::suffix);
     m_kindBox->setCurrentIndex(remembered == m_kinds.end() ? 0 : int(remembered - m_kinds.begin()));
     m_report = {};
     m_labelForm->restart();
@@ -293,7 +285,8 @@ void ExportDialog::chooseFigure()
 
 void ExportDialog::rememberKind()
 {
-    m_context.session.amend([this](Workspace& workspace) { workspace.setSpec(DialogSpec{kind().suffix}); });
+    m_context.session.amend(
+        [this](Workspace& workspace) { workspace.setSpec(ExportDialogSpec{kind().suffix}); });
     chooseKind();
 }
 

@@ -91,6 +91,15 @@ private slots:
         driver.press(Qt::Key_E, Qt::ControlModifier);
         QCOMPARE(driver.find<QComboBox>("Format").currentText(), "PDF");
         QVERIFY(driver.find<QLineEdit>("File").text().endsWith(".pdf"));
+        driver.click("Cancel");
+
+        const Scratch scratch;
+        driver.window.documents().saveTo(scratch.path("a.tscope"));
+        driver.settle();
+        Driver reopened({scratch.path("a.tscope")});
+        QVERIFY(!reopened.visibleText().contains("there is no spec"));
+        reopened.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(reopened.find<QComboBox>("Format").currentText(), "PDF");
     }
 
     void cardsOutOfViewAreListedToo()
